@@ -1,0 +1,98 @@
+#!/usr/bin/env python3
+"""Set Tilestep up and run it, with nothing but the standard library.
+
+python3 run.py                        play the game
+python3 run.py test [ARGS]            run the tests; ARGS go to pytest
+python3 run.py bench [NAME] [--json]  run the benchmarks
+python3 run.py ARGS                   the same as `tilestep ARGS`; try --help
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+# Each is written when its step has finished, so an interrupted step runs again.
+CREATED = VENV / "created.stamp"
+INSTALLED = VENV / "installed.stamp"
+OLDEST_PYTHON = (3, 11)
+
+
+def holds(stamp: Path, text: str) -> bool:
+    """Whether `stamp` exists and says `text`."""
+    return stamp.exists() and stamp.read_text(encoding="utf-8") == text
+
+
+def step(title: str, advice: str, *command: "str | Path") -> None:
+    """Run one step of set-up, or exit with its output and `advice`."""
+    print(f"tilestep: {title}", file=sys.stderr, flush=True)
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if done.returncode:
+        sys.exit(f"{done.stdout.decode(errors='replace').strip()}\n\ntilestep: {advice}")
+
+
+def make_environment() -> None:
+    """Make `.venv` and install the project there, unless both are done."""
+    import fcntl
+
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    lock = os.open(__file__, os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        print("tilestep: waiting for another set-up to finish", file=sys.stderr, flush=True)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+    # An environment holds absolute paths, so a checkout that has moved needs a new one.
+    if not (PYTHON.exists() and holds(CREATED, str(ROOT))):
+        step(
+            "making the Python environment in .venv",
+            "could not make .venv. On Debian or Ubuntu, install python3-venv and run this again.",
+            *(os.path.realpath(sys.executable), "-m", "venv", "--clear", VENV),
+        )
+        CREATED.write_text(str(ROOT), encoding="utf-8")
+    if not holds(INSTALLED, wanted):
+        # pip takes a package that it left half written for a whole one.
+        repair = ["--ignore-installed"] if holds(INSTALLED, "begun") else []
+        INSTALLED.write_text("begun", encoding="utf-8")
+        step(
+            "installing the Python packages (about half a minute)",
+            "pip failed, as it says above. Check the network and run this again.",
+            *(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", *repair),
+            *("--quiet", "--editable", ".[dev]"),
+        )
+        INSTALLED.write_text(wanted, encoding="utf-8")
+    os.close(lock)
+
+
+def main(arguments: "list[str]") -> None:
+    """Hand `arguments` on to the program that they name."""
+    if sys.version_info < OLDEST_PYTHON or sys.platform != "linux":
+        sys.exit("tilestep: this needs Linux and Python 3.11 or newer.")
+    make_environment()
+    name, *rest = arguments or ["play"]
+    tilestep = [str(PYTHON), "-m", "tilestep.cli"]
+    # The checkout is the project, whichever folder this is run from.
+    os.environ["TILESTEP_PROJECT"] = str(ROOT)
+    command = [*tilestep, name, *rest]
+    if name == "test":
+        if status := subprocess.call([*tilestep, "setup", "--xvfb"], stdout=sys.stderr):
+            sys.exit(status)
+        del os.environ["TILESTEP_PROJECT"]
+        os.chdir(ROOT)
+        command = [str(PYTHON), "-m", "pytest", *rest]
+    elif name == "bench":
+        os.chdir(ROOT / "tests")
+        command = [str(PYTHON), "-m", "harness.bench", *rest]
+    os.execv(PYTHON, command)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        print("\ntilestep: interrupted. Run it again to finish setting up.", file=sys.stderr)
+        sys.exit(130)

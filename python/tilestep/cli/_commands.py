@@ -1,0 +1,57 @@
+"""Read the command line, and report what goes wrong in one message."""
+
+import argparse
+import importlib.metadata
+import sys
+from collections.abc import Sequence
+
+from . import _check, _launch
+from ._setup import SetupError, announce
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tilestep", description="Python for Godot 4, and a kit for grid games."
+    )
+    parser.add_argument(
+        "--version", action="version", version=importlib.metadata.version("tilestep")
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    play = commands.add_parser("play", help="play the game, or one scene")
+    play.add_argument("scene", nargs="?", metavar="SCENE", help="a .tscn file or res:// path")
+    play.set_defaults(run=lambda given: _launch.play(given.scene))
+
+    edit = commands.add_parser("edit", help="open the project in the Godot editor")
+    edit.set_defaults(run=lambda given: _launch.edit())
+
+    commands.add_parser("godot", help="run the engine on the project, with the arguments given")
+
+    check = commands.add_parser("check", help="read data files and report their faults")
+    check.add_argument("files", nargs="+", metavar="FILE")
+    check.add_argument("--json", action="store_true", help="print the results as JSON")
+    check.set_defaults(run=lambda given: _check.check(given.files, as_json=given.json))
+
+    setup = commands.add_parser("setup", help="set the project up and print the engine's path")
+    setup.add_argument("--no-import", action="store_true", help="do not import assets")
+    setup.add_argument("--xvfb", action="store_true", help="also get a virtual display")
+    setup.set_defaults(
+        run=lambda given: _launch.set_up(import_assets=not given.no_import, xvfb=given.xvfb)
+    )
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the `tilestep` command with `arguments`, or the process's own, and return its status."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        if words[:1] == ["godot"]:  # argparse would take `--help` and `--` for itself
+            _launch.godot(words[1:])
+        given = _parser().parse_args(words)
+        return int(given.run(given))
+    except (SetupError, OSError) as error:
+        announce(str(error))
+        return 1
+    except KeyboardInterrupt:
+        announce("interrupted. Run it again to go on.")
+        return 130

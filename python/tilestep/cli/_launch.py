@@ -1,0 +1,93 @@
+"""The commands that set a project up and start the engine on it."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ._setup import (
+    Project,
+    SetupError,
+    announce,
+    find_project,
+    find_xvfb,
+    has_display,
+    prepare,
+    virtual_display,
+)
+
+_DEMO_FPS = 60
+_DEMO_SECONDS = 30
+
+
+def set_up(*, import_assets: bool, xvfb: bool) -> int:
+    """Set the project up, and print the path of its engine."""
+    project = prepare(find_project(), import_assets=import_assets)
+    if xvfb:
+        find_xvfb()
+    print(project.engine)
+    return 0
+
+
+def godot(arguments: Sequence[str]) -> NoReturn:
+    """Become the engine, so that signals and the exit status are its own."""
+    command = prepare(find_project()).command(*arguments)
+    os.execv(command[0], command)
+
+
+def edit() -> NoReturn:
+    """Open the editor."""
+    if not has_display():
+        raise SetupError(
+            "There is no display to open the editor on. "
+            "For work without a window, run `tilestep godot --headless --editor`."
+        )
+    godot(["--editor"])
+
+
+def play(scene: str | None) -> int:
+    """Play the main scene or `scene`. With no display, play its demo and save a picture."""
+    root = find_project()
+    arguments = [] if scene is None else [_resource_path(root, scene)]
+    if has_display():
+        godot(arguments)
+    announce("there is no display, so a scripted demo plays on a virtual one")
+    print(_play_demo(prepare(root), arguments))
+    return 0
+
+
+def _resource_path(root: Path, scene: str) -> str:
+    in_project = scene.startswith("res://")
+    file = (root / scene.removeprefix("res://") if in_project else Path(scene)).resolve()
+    if not file.is_file():
+        raise SetupError(f"{scene}: no such file")
+    if file.suffix.lower() not in (".tscn", ".scn"):
+        raise SetupError(f"{scene}: not a scene. Give a .tscn file.")
+    if not file.is_relative_to(root):
+        raise SetupError(f"{scene}: not inside the project in {root}")
+    return f"res://{file.relative_to(root)}"
+
+
+def _play_demo(project: Project, arguments: Sequence[str]) -> Path:
+    picture = project.root / "build" / "demo.png"
+    picture.parent.mkdir(exist_ok=True)
+    (picture.parent / ".gdignore").touch()
+    picture.unlink(missing_ok=True)
+    with virtual_display() as display:
+        # The frame limit ends a scene that has no demo, and so never quits by itself.
+        pace = ("--fixed-fps", str(_DEMO_FPS), "--quit-after", str(_DEMO_FPS * _DEMO_SECONDS))
+        demo = ("--", "--demo", "--picture", str(picture))
+        status = subprocess.call(
+            project.command(*display.arguments, *pace, *arguments, *demo),
+            env={**os.environ, **display.environment, "GODOT_SILENCE_ROOT_WARNING": "1"},
+            stdout=2,  # the engine's log is progress; the result is the picture's path
+        )
+    if status:
+        raise SetupError(f"The engine ended with status {status}; its log is above.")
+    if not picture.exists():
+        raise SetupError(
+            "The scene saved no picture. To play without a display, a scene reads "
+            "`--demo --picture PATH` from OS.get_cmdline_user_args()."
+        )
+    return picture

@@ -1,0 +1,85 @@
+"""The steps of set-up, in order, for one Godot project."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import assets, install
+from .engine import dump_api, find_engine
+from .native import build_libraries
+from .runtime import Runtime
+from .steps import SetupError, Stamp, identity, locked
+
+_EXTENSION = "res://addons/godot_python/godot_python.gdextension"
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    """A project that is ready to run, and the engine that runs it."""
+
+    root: Path
+    engine: Path
+
+    def command(self, *arguments: str) -> list[str]:
+        """The command that starts the engine on this project."""
+        return [str(self.engine), "--path", str(self.root), *arguments]
+
+
+def find_project() -> Path:
+    """The folder in `$TILESTEP_PROJECT`, else the nearest with a `project.godot`, from here up."""
+    start = Path(os.environ.get("TILESTEP_PROJECT") or ".").resolve()
+    for folder in (start, *start.parents):
+        if (folder / "project.godot").is_file():
+            return folder
+    raise SetupError(f"No project.godot in {start} or above it. Run this in a Godot project.")
+
+
+def prepare(root: Path, *, import_assets: bool = True) -> Project:
+    """Do whatever the project in `root` still needs in order to run Python scripts."""
+    venv = root / ".venv"
+    _build_binding(install.own_addons(), Path(sys.executable))
+    with locked(root):
+        install.add_missing_addons(root)
+        install.provide_environment(venv)
+        _build_binding(root / "addons", venv / "bin" / "python")
+        engine = find_engine()
+        _describe_runtime(venv)
+        _describe_engine(venv, engine)
+        register_extension(root)
+        if import_assets:
+            assets.import_if_stale(engine, root)
+    return Project(root, engine)
+
+
+def register_extension(root: Path) -> None:
+    """List the binding where a game looks for extensions, so that even a first start has it."""
+    listing = root / ".godot" / "extension_list.cfg"
+    listed = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
+    if _EXTENSION not in listed:
+        listing.parent.mkdir(exist_ok=True)
+        listing.write_text("\n".join([*listed, _EXTENSION, ""]), encoding="utf-8")
+
+
+def _build_binding(addons: Path, python: Path) -> None:
+    addon = addons / "godot_python"
+    if (addon / "native").exists():  # an addon from a wheel has its libraries instead
+        with locked(addon):
+            build_libraries(addon / "native", addon / "bin", python)
+
+
+def _describe_runtime(venv: Path) -> None:
+    settings = venv / "godot_python" / "runtime.cfg"
+    text = os.fsencode(f"libpython={Runtime.of(venv / 'bin' / 'python').libpython()}\n")
+    if not settings.exists() or settings.read_bytes() != text:
+        settings.parent.mkdir(exist_ok=True)
+        settings.write_bytes(text)
+
+
+def _describe_engine(venv: Path, engine: Path) -> None:
+    folder = venv / "godot_python"
+    stamp = Stamp(folder / "engine.stamp")
+    if not (stamp.matches(identity(engine)) and (folder / "extension_api.json").exists()):
+        stamp.clear()
+        dump_api(engine, folder)
+        stamp.record(identity(engine))

@@ -1,0 +1,109 @@
+"""What every step of set-up shares: progress, failure, locks and the record of success."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class SetupError(Exception):
+    """Set-up cannot go on. The message says why, and what to do."""
+
+
+def announce(message: str) -> None:
+    """Show progress, on standard error so that results stay apart."""
+    print(f"tilestep: {message}", file=sys.stderr, flush=True)
+
+
+def run(
+    *command: str | Path,
+    failure: str,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+) -> str:
+    """Return all that `command` prints, or raise `failure` with the end of that output."""
+    try:
+        done = subprocess.run(
+            command,
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            timeout=timeout,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise SetupError(f"{failure}\n{error}") from None
+    if done.returncode:
+        raise SetupError("\n".join([failure, *done.stdout.splitlines()[-60:]]))
+    return done.stdout
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other set-ups out of `folder`. The system lifts the lock if this process dies."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            announce("waiting for another set-up to finish")
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+class Stamp:
+    """A file that records the inputs from which a step last ran to its end."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def matches(self, inputs: object) -> bool:
+        """Whether the step has finished with these inputs, which are compared by `repr`."""
+        return self.path.exists() and self.path.read_bytes() == self._digest(inputs)
+
+    def clear(self) -> None:
+        """Record that the step has begun, and that its earlier result no longer counts."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.write_bytes(b"")
+
+    def record(self, inputs: object) -> None:
+        """Record that the step has finished."""
+        self.path.write_bytes(self._digest(inputs))
+
+    @staticmethod
+    def _digest(inputs: object) -> bytes:
+        return hashlib.sha256(ascii(inputs).encode()).hexdigest().encode()
+
+
+def identity(file: Path) -> tuple[str, int, int]:
+    """What tells one version of a file from another without reading it."""
+    status = file.stat()
+    return str(file), status.st_size, status.st_mtime_ns
+
+
+def cached(name: str, fill: Callable[[Path], None]) -> Path:
+    """Return the folder `name` in the user's cache, which `fill` fills the first time."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
+    folder = cache / "tilestep" / name
+    stamp = Stamp(folder / "complete.stamp")
+    # Programs in the folder hold its absolute path, so a cache that has moved is filled again.
+    if not stamp.matches(str(folder)):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with locked(folder.parent):
+            if not stamp.matches(str(folder)):
+                shutil.rmtree(folder, ignore_errors=True)
+                stamp.clear()
+                fill(folder)
+                stamp.record(str(folder))
+    return folder

@@ -1,0 +1,74 @@
+"""Start engines for tests and benchmarks, apart from the user's own settings and saved games."""
+
+import os
+import signal
+import subprocess
+import tempfile
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from pathlib import Path
+
+from harness import CHECKOUT
+from tilestep.cli._setup import prepare, virtual_display
+
+
+class Launcher(ExitStack):
+    """Sets up and starts what is asked for on first use, and ends it on `close()`."""
+
+    @cached_property
+    def engine(self):
+        """The engine's path, with the checkout set up for it."""
+        return prepare(CHECKOUT, import_assets=False).engine
+
+    @cached_property
+    def imported_checkout(self):
+        """The checkout's folder, with its assets imported."""
+        return prepare(CHECKOUT).root
+
+    @cached_property
+    def display(self):
+        return self.enter_context(virtual_display())
+
+    @cached_property
+    def _scratch(self):
+        return self.enter_context(tempfile.TemporaryDirectory(prefix="tilestep-"))
+
+    def new_folder(self):
+        return Path(tempfile.mkdtemp(dir=self._scratch))
+
+    def start(self, root, arguments, *, home, log, display=False, fps=60, env=None, pass_fds=()):
+        """Start the engine on the project in `root`, with all that it prints going to `log`."""
+        options = list(self.display.arguments) if display else ["--headless"]
+        if fps:
+            options += ["--fixed-fps", str(fps)]
+        environment = {
+            **os.environ,
+            "GODOT_SILENCE_ROOT_WARNING": "1",
+            "XDG_CONFIG_HOME": str(home / "config"),
+            "XDG_DATA_HOME": str(home / "data"),
+            **(self.display.environment if display else {}),
+            **(env or {}),
+        }
+        with open(log, "ab") as output:
+            return subprocess.Popen(
+                [self.engine, "--path", root, *options, *arguments],
+                cwd=root,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                pass_fds=pass_fds,
+                process_group=0,
+            )
+
+
+def finish(process, timeout):
+    """Wait for the engine's exit code, or None if it hangs. Nothing that it started outlives it."""
+    try:
+        return process.wait(timeout)
+    except subprocess.TimeoutExpired:
+        return None
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()

@@ -27,7 +27,7 @@ def holds(stamp: Path, text: str) -> bool:
     return stamp.exists() and stamp.read_text(encoding="utf-8") == text
 
 
-def step(title: str, advice: str, *command: "str | Path") -> None:
+def step(title: str, advice: str, *command: str) -> None:
     """Run one step of set-up, or exit with its output and `advice`."""
     print(f"tilestep: {title}", file=sys.stderr, flush=True)
     done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
@@ -36,24 +36,34 @@ def step(title: str, advice: str, *command: "str | Path") -> None:
 
 
 def make_environment() -> None:
-    """Make `.venv` and install the project there, unless both are done."""
+    """Make `.venv` and install the project there, while other set-ups wait."""
     import fcntl
 
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    lock = os.open(__file__, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        print("tilestep: waiting for another set-up to finish", file=sys.stderr, flush=True)
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with open(__file__, "rb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print("tilestep: waiting for another set-up to finish", file=sys.stderr, flush=True)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        create()
+        install()
+
+
+def create() -> None:
+    """Make an empty `.venv`, unless there is a whole one."""
     # An environment holds absolute paths, so a checkout that has moved needs a new one.
     if not (PYTHON.exists() and holds(CREATED, str(ROOT))):
         step(
             "making the Python environment in .venv",
             "could not make .venv. On Debian or Ubuntu, install python3-venv and run this again.",
-            *(os.path.realpath(sys.executable), "-m", "venv", "--clear", VENV),
+            *(os.path.realpath(sys.executable), "-m", "venv", "--clear", str(VENV)),
         )
         CREATED.write_text(str(ROOT), encoding="utf-8")
+
+
+def install() -> None:
+    """Install the project and its tools, unless `pyproject.toml` is as it was last time."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if not holds(INSTALLED, wanted):
         # pip takes a package that it left half written for a whole one.
         repair = ["--ignore-installed"] if holds(INSTALLED, "begun") else []
@@ -61,11 +71,10 @@ def make_environment() -> None:
         step(
             "installing the Python packages (about half a minute)",
             "pip failed, as it says above. Check the network and run this again.",
-            *(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", *repair),
+            *(str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", *repair),
             *("--quiet", "--editable", ".[dev]"),
         )
         INSTALLED.write_text(wanted, encoding="utf-8")
-    os.close(lock)
 
 
 def main(arguments: "list[str]") -> None:

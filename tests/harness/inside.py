@@ -106,7 +106,7 @@ class Runner:
             raise RuntimeError(error)
         item = self._items[name]
         log = item.stash[fixtures.LOG] = EngineLog(self._log_file, self.log_checked)
-        log.allow(*DISPLAY_NOISE)
+        log.allow(DISPLAY_NOISE)
         # A test that never returns to the engine cannot be cancelled: show where it is, and die.
         faulthandler.dump_traceback_later(timeout + _GRACE_SECONDS, exit=True, file=2)
         reports = [call_and_report(item, "setup", log=False)]

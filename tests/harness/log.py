@@ -2,8 +2,7 @@
 
 import re
 
-# What a virtual screen says of itself, whatever runs on it.
-DISPLAY_NOISE = [r"Could not set V-Sync mode"]
+DISPLAY_NOISE = "Could not set V-Sync mode"  # said of every virtual screen
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ENGINE_ENTRY = re.compile(r"(USER )?(SCRIPT |SHADER )?(ERROR|WARNING):")
 _OTHER_PROBLEM = re.compile(

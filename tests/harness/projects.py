@@ -93,7 +93,7 @@ class DrivenProject:
         status = finish(process, timeout)
         log = EngineLog(log_file)
         log.expect(*expect)
-        log.allow(*allow, *DISPLAY_NOISE)
+        log.allow(*allow, DISPLAY_NOISE)
         complaint = log.complaint()
         if status is None:
             complaint = f"The engine did not quit within {timeout} s."

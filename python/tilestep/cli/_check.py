@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-import tilestep
+from tilestep import DataError, check_file
 
 
 def check(files: Sequence[str], *, as_json: bool) -> int:
@@ -17,8 +17,7 @@ def check(files: Sequence[str], *, as_json: bool) -> int:
             if result["ok"]:
                 print(f"{result['file']}: {result['summary']}")
             for fault in result["faults"]:
-                line = f":{fault['line']}" if fault["line"] else ""
-                print(f"{fault['file']}{line}: {fault['cause']}")
+                print("{file}:{line}: {cause}".format_map(fault))
     return int(not all(result["ok"] for result in results))
 
 
@@ -26,9 +25,7 @@ def _result(file: str) -> dict[str, Any]:
     summary = None
     faults = []
     try:
-        summary = tilestep.check_file(file)
-    except tilestep.DataError as error:
-        faults = [{"file": str(f.file), "line": f.line, "cause": f.cause} for f in error.faults]
-    except OSError as error:
-        faults = [{"file": file, "line": None, "cause": error.strerror}]
+        summary = check_file(file)
+    except DataError as error:
+        faults = [{"file": f.file, "line": f.line, "cause": f.cause} for f in error.faults]
     return {"file": file, "ok": not faults, "summary": summary, "faults": faults}

@@ -1,12 +1,13 @@
 """The commands that set a project up and start the engine on it."""
 
 import os
-import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
 from ._setup import (
+    DISPLAY_NOISE,
     Project,
     SetupError,
     announce,
@@ -14,6 +15,7 @@ from ._setup import (
     find_xvfb,
     has_display,
     prepare,
+    run,
     virtual_display,
 )
 
@@ -78,13 +80,12 @@ def _play_demo(project: Project, arguments: Sequence[str]) -> Path:
         # The frame limit ends a scene that has no demo, and so never quits by itself.
         pace = ("--fixed-fps", str(_DEMO_FPS), "--quit-after", str(_DEMO_FPS * _DEMO_SECONDS))
         demo = ("--", "--demo", "--picture", str(picture))
-        status = subprocess.call(
-            project.command(*display.arguments, *pace, *arguments, *demo),
-            env={**os.environ, **display.environment, "GODOT_SILENCE_ROOT_WARNING": "1"},
-            stdout=2,  # the engine's log is progress; the result is the picture's path
+        log = run(
+            *project.command(*display.arguments, *pace, *arguments, *demo),
+            env={**display.environment, "GODOT_SILENCE_ROOT_WARNING": "1"},
+            failure="The engine failed while it played the demo:",
         )
-    if status:
-        raise SetupError(f"The engine ended with status {status}; its log is above.")
+    print(DISPLAY_NOISE.sub("", log), end="", file=sys.stderr)
     if not picture.exists():
         raise SetupError(
             "The scene saved no picture. To play without a display, a scene reads "

@@ -7,11 +7,12 @@ This package uses the standard library alone and imports nothing above itself, s
 build hook loads it before any dependency is installed.
 """
 
-from .display import find_xvfb, has_display, virtual_display
+from .display import DISPLAY_NOISE, find_xvfb, has_display, virtual_display
 from .project import Project, find_project, prepare
-from .steps import SetupError, announce
+from .steps import SetupError, announce, run
 
 __all__ = [
+    "DISPLAY_NOISE",
     "Project",
     "SetupError",
     "announce",
@@ -19,5 +20,6 @@ __all__ = [
     "find_xvfb",
     "has_display",
     "prepare",
+    "run",
     "virtual_display",
 ]

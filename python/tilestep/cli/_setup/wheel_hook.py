@@ -19,7 +19,7 @@ def _setup_module(name: str) -> ModuleType:
     return importlib.import_module(f"{package.__name__}.{name}")
 
 
-class AddonsHook(BuildHookInterface[Any, Any]):
+class AddonsHook(BuildHookInterface[Any]):
     """Adds `tilestep/addons`, from which set-up copies the addons into a project."""
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:

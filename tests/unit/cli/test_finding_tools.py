@@ -1,0 +1,64 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from tilestep.cli._setup import SetupError, find_xvfb
+from tilestep.cli._setup.engine import find_engine
+from tilestep.cli._setup.runtime import Runtime
+
+
+def program_of_version(path, version):
+    path.write_text(f"#!/bin/sh\necho '{version}'\n")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.mark.parametrize("version", ["4.6.stable.official.89cea", "4.10.1.stable", "5.0.dev1"])
+def test_a_new_enough_engine_on_the_path_is_used(bare_path, version):
+    program = program_of_version(bare_path / "godot", version)
+    assert find_engine() == program
+
+
+@pytest.mark.parametrize("version", ["4.5.2.stable.official", "3.6.stable", "not an engine"])
+def test_with_no_engine_to_be_had_the_message_says_what_to_install(bare_path, version):
+    program_of_version(bare_path / "godot", version)
+    with pytest.raises(SetupError, match=r"Install Godot 4\.6 or newer .* set GODOT"):
+        find_engine()
+
+
+def test_the_godot_variable_comes_before_the_path(bare_path, tmp_path, monkeypatch):
+    program_of_version(bare_path / "godot", "4.6.stable")
+    chosen = program_of_version(tmp_path / "My Godot", "4.7.stable")
+    monkeypatch.setenv("GODOT", str(chosen))
+    assert find_engine() == chosen
+
+
+@pytest.mark.parametrize("name", ["old", "absent"])
+def test_an_unfit_godot_variable_is_passed_over_aloud(
+    bare_path, tmp_path, monkeypatch, capsys, name
+):
+    program_of_version(tmp_path / "old", "4.2.stable")
+    fit = program_of_version(bare_path / "godot4", "4.6.stable")
+    monkeypatch.setenv("GODOT", str(tmp_path / name))
+    assert find_engine() == fit
+    assert f"passing over GODOT={tmp_path / name}" in capsys.readouterr().err
+
+
+def test_with_no_xvfb_to_be_had_the_message_names_the_package(bare_path):
+    with pytest.raises(SetupError, match="the package is xvfb"):
+        find_xvfb()
+
+
+def test_the_library_and_headers_of_this_python_are_found():
+    runtime = Runtime.of(Path(sys.executable))
+    assert runtime.libpython().read_bytes().startswith(b"\x7fELF")
+    assert (runtime.include_folders()[0] / "Python.h").exists()
+
+
+def test_a_python_of_ones_own_never_gets_the_systems_library(tmp_path):
+    runtime = Runtime("3.11", tmp_path, tmp_path / "lib", tmp_path / "include")
+    with pytest.raises(SetupError, match=r"has no shared library.*--enable-shared"):
+        runtime.libpython()
+    with pytest.raises(SetupError, match="has no headers"):
+        runtime.include_folders()

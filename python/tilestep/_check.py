@@ -1,0 +1,39 @@
+"""Recognising a data file by its content, and reading it."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from .grid._catalog import SECTIONS, load_tiles, read_catalog
+from .motion._plans import read_plans
+from .world import DataError
+from .world._datafile import DataFile, keyword
+
+
+def check_file(path: str | os.PathLike[str]) -> str:
+    """Read a data file of any kind and return a one-line summary, or raise `DataError`."""
+    file = DataFile(path)
+    entries = file.root.value if isinstance(file.root.value, tuple) else ()
+    keys = {keyword(key.value) for key, _ in entries if isinstance(key.value, str)}
+    if "plans" in keys:
+        plans = read_plans(file)
+        steps = sum(len(plan.steps) for plan in plans.values())
+        return f"{_count(len(plans), 'plan')}, {_count(steps, 'step')}"
+    if keys.isdisjoint(SECTIONS):
+        file.fields(file.root, "a data file", (*SECTIONS, "plans"))
+        file.finish()
+        raise file.fatal(file.root.line, 'the file has none of "tiles", "faces" and "plans"')
+    catalog = read_catalog(file, {} if "tiles" in keys else _names_beside(Path(path)))
+    return f"{_count(len(catalog.tiles), 'tile name')}, {_count(len(catalog.faces), 'face group')}"
+
+
+def _names_beside(path: Path) -> Mapping[str, int] | None:
+    """The names in the folder's `tiles.yaml`. Without any, names may come from a TileSet."""
+    try:
+        return load_tiles(path.with_name("tiles.yaml")).names or None
+    except DataError:
+        return None
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,171 @@
+"""A rectangle of static tile numbers."""
+
+from __future__ import annotations
+
+from operator import index
+from typing import TYPE_CHECKING, Any, Generic
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..world import Hookable
+from ._cells import Cells, checked_cells, checked_num, empty_cells, read_only
+from ._changes import AreaChanged, BlockChanged, LayerReordered, LayerResized
+from ._direction import Cell
+from ._dynamic import DynamicLayer, TileT
+
+if TYPE_CHECKING:
+    from ._floor import GridFloor
+
+
+class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_area", "on_resize")):
+    """A static layer, made by a floor's `add_layer`. 0 is an empty cell.
+
+    Its top left cell is `origin`, which may be negative. Its hooks are
+    `on_update_block(num, x, y)`, `on_update_area(x, y, width, height)` and
+    `on_resize(width, height)`.
+    """
+
+    def __init__(
+        self, floor: GridFloor[TileT], name: str, cells: Cells, origin: Cell, z_index: int
+    ) -> None:
+        super().__init__()
+        self.floor, self._name = floor, name
+        self._cells, self._z_index = cells, index(z_index)
+        self._left, self._top = map(index, origin)
+        self.dynamic_layer = DynamicLayer(self)
+
+    def __repr__(self) -> str:
+        return f'layer "{self._name}" of floor "{self.floor.name}"'
+
+    @property
+    def name(self) -> str:
+        """Its name in its floor."""
+        return self._name
+
+    @property
+    def origin(self) -> Cell:
+        """The top left cell."""
+        return self._left, self._top
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return int(self._cells.shape[1])
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return int(self._cells.shape[0])
+
+    @property
+    def cells(self) -> Cells:
+        """A read-only view of all rows, counted from `origin`. It is live until a resize."""
+        return read_only(self._cells)
+
+    @property
+    def z_index(self) -> int:
+        """Its depth, and that of its dynamic tiles. Higher is drawn later."""
+        return self._z_index
+
+    def set_z_index(self, z_index: int) -> None:
+        """Move it to another depth."""
+        old, self._z_index = self._z_index, index(z_index)
+        if old != self._z_index:
+            self.floor._layers_changed(LayerReordered(self, old, self._z_index))
+
+    def in_bounds(self, x: int, y: int) -> bool:
+        """Whether a cell lies on the layer."""
+        height, width = self._cells.shape
+        return bool(0 <= x - self._left < width and 0 <= y - self._top < height)
+
+    def get_block(self, x: int, y: int) -> int:
+        """The number on a cell; 0 outside the layer."""
+        return self._cells.item(y - self._top, x - self._left) if self.in_bounds(x, y) else 0
+
+    def set_block(self, num: int, x: int, y: int) -> None:
+        """Write one cell. Outside the layer this is an `IndexError`."""
+        num, x, y = checked_num(num), index(x), index(y)
+        self._check_inside(x, y, 1, 1)
+        old = self._cells.item(y - self._top, x - self._left)
+        if old != num:
+            self._cells[y - self._top, x - self._left] = num
+            if self.floor.journal.active:
+                self.floor.journal.write(BlockChanged(self, x, y, old, num))
+            self._announce("on_update_block", "on_update_layer_block", num, x, y)
+
+    def get_map_data(self, x: int, y: int, width: int, height: int) -> Cells:
+        """A copy of an area, as rows. What lies outside the layer reads as 0."""
+        area = empty_cells(width, height)
+        left, right = max(x, self._left), min(x + width, self._left + self.width)
+        top, bottom = max(y, self._top), min(y + height, self._top + self.height)
+        if left < right and top < bottom:
+            inside = self._window(left, top, right - left, bottom - top)
+            area[top - y : bottom - y, left - x : right - x] = inside
+        return area
+
+    def put_map_data(self, cells: ArrayLike, x: int, y: int) -> None:
+        """Write rows with their top left at a cell. If they do not fit, nothing is written."""
+        new, x, y = checked_cells(cells), index(x), index(y)
+        height, width = new.shape
+        self._check_inside(x, y, width, height)
+        window = self._window(x, y, width, height)
+        if np.array_equal(window, new):
+            return
+        old = window.copy()
+        window[:] = new
+        self.floor.journal.write(AreaChanged(self, x, y, read_only(old), read_only(new)))
+        self._announce("on_update_area", "on_update_layer_area", x, y, width, height)
+
+    def clear(self) -> None:
+        """Empty every static cell."""
+        self.put_map_data(np.zeros_like(self._cells), self._left, self._top)
+
+    def resize(self, width: int, height: int, origin: Cell | None = None) -> None:
+        """Change the bounds. Cells keep their coordinates, and dynamic tiles are left alone."""
+        old_origin, old = self.origin, self._cells
+        left, top = old_origin if origin is None else map(index, origin)
+        if (left, top) == old_origin and (height, width) == old.shape:
+            return
+        self._cells = self.get_map_data(left, top, width, height)
+        self._left, self._top = left, top
+        if self.floor.journal.active:
+            new = read_only(self._cells.copy())
+            change = LayerResized(self, old_origin, read_only(old), self.origin, new)
+            self.floor.journal.write(change)
+        self._announce("on_resize", "on_resize_layer", width, height)
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its cells and its dynamic tiles as plain data."""
+        binder = self.dynamic_layer.face_binder
+        return {
+            "name": self._name,
+            "z_index": self._z_index,
+            "origin": [self._left, self._top],
+            "size": [self.width, self.height],
+            "cells": self._cells.tolist(),
+            "faces": [] if binder is None else binder.snapshot(),
+            "tiles": [tile.snapshot() for tile in self.dynamic_layer],
+        }
+
+    def _window(self, x: int, y: int, width: int, height: int) -> Cells:
+        column, row = x - self._left, y - self._top
+        return self._cells[row : row + height, column : column + width]
+
+    def _check_inside(self, x: int, y: int, width: int, height: int) -> None:
+        far = x + width - 1, y + height - 1
+        if width and height and not (self.in_bounds(x, y) and self.in_bounds(*far)):
+            outside = far if self.in_bounds(x, y) else (x, y)
+            raise IndexError(
+                f"{outside} is outside {self}, which has {self.width} by {self.height} cells "
+                f"from {self.origin}; resize it first"
+            )
+
+    def _check_attached(self) -> None:
+        if self.floor.get_layer(self._name) is not self:
+            raise RuntimeError(f"{self} was removed")
+
+    def _announce(self, name: str, floor_name: str, *args: object) -> None:
+        floor = self.floor
+        floor._scheduler.notify(self._hooks[name], *args)
+        floor._scheduler.notify(floor._hooks[floor_name], self, *args)

@@ -1,0 +1,116 @@
+"""The grid's tiles with movers, and the floor that makes them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..grid import Cell, DynamicLayer, FaceDirection, GridFloor, GridTile
+from ._controller import MoverController
+from ._mover import ObjectMover
+from ._steps import AnimDir, ObjectMoveStep, Speed
+
+
+class DynamicTile(GridTile):
+    """A tile that can move. It comes from its layer's `create_dynamic` or `transfer_to_dynamic`."""
+
+    __slots__ = ("_mover",)
+
+    def __init__(self, layer: DynamicLayer[Any], id: int, num: int, x: int, y: int) -> None:
+        super().__init__(layer, id, num, x, y)
+        self._mover: DynamicTileMover | None = None
+
+    @property
+    def mover(self) -> DynamicTileMover:
+        """Its mover, which is always the same one."""
+        if self._mover is None:
+            self._mover = self.create_mover()
+        return self._mover
+
+    def create_mover(self) -> DynamicTileMover:
+        """Override to give tiles a mover of another class. Called once, on first use."""
+        return DynamicTileMover(self)
+
+    @property
+    def face_direction(self) -> FaceDirection:
+        """The way that it faces, which is its mover's facing."""
+        return self._face if self._mover is None else self._mover._face
+
+    def step(self, direction: FaceDirection, count: int = 1) -> MoverController | None:
+        """Plan to walk `count` cells, and start. While moving: plan nothing and return None."""
+        mover = self.mover
+        return None if mover.moving or self._deleted else mover.step(direction, count).start()
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its state and its mover's as plain data."""
+        return super().snapshot() | {"mover": {} if self._mover is None else self._mover.snapshot()}
+
+    def _turn(self, face: FaceDirection) -> None:
+        self._face = face
+        if self._mover is not None:
+            self._mover._face = face
+
+    def _on_removed(self) -> None:
+        if self._mover is not None and self._mover._controller is not None:
+            self._mover._controller.cancel()
+
+
+class DynamicTileMover(ObjectMover[DynamicTile]):
+    """A dynamic tile's mover: eight directions, and no check of bounds or collisions."""
+
+    __slots__ = ()
+
+    def __init__(self, tile: DynamicTile) -> None:
+        super().__init__(tile, world=tile._layer._floor.world)
+        self._scheduler = tile._layer._floor._scheduler
+
+    def start(self) -> MoverController | None:
+        """As on any mover. Also None once the tile is deleted."""
+        return None if self.tile._deleted else super().start()
+
+    def set_face_dir(self, direction: FaceDirection) -> None:
+        """Set the facing now. The tile's number follows only on the next step."""
+        tile = self.tile
+        if not tile._deleted:
+            tile._layer._update(tile, tile._num, FaceDirection(direction))
+        super().set_face_dir(direction)
+
+    def _refusal(self) -> Exception:
+        if self.tile._deleted:
+            return RuntimeError(f"{self.tile!r} was deleted or turned static, and cannot move")
+        return super()._refusal()
+
+    def _write(self, step: ObjectMoveStep, cell: Cell) -> None:
+        tile, face = self.tile, self._face
+        layer = tile._layer
+        if (face is not tile._face or layer._binder) and not isinstance(step, (Speed, AnimDir)):
+            layer._update(tile, tile.num_facing(face), face)
+            if tile._deleted:  # By a hook on the turn.
+                return
+        layer.set_dynamic_pos(tile, cell[0], cell[1])
+
+    def _begin_motion(self, code: int, step: ObjectMoveStep, start: int) -> int:
+        end = super()._begin_motion(code, step, start)
+        self._show()
+        return end
+
+    def _end_motion(self) -> None:
+        self._timing = None
+        self._show()
+
+    def _show(self) -> None:
+        layer = self.tile._layer
+        if layer._hooks["on_tile_motion"] or layer._floor._hooks["on_dynamic_tile_motion"]:
+            layer._announce("on_tile_motion", "on_dynamic_tile_motion", self.tile, self.motion)
+
+    def _close_run(self) -> None:
+        # A step that was given up has still turned the tile.
+        tile = self.tile
+        if self._face is not tile._face and not tile._deleted:
+            tile._layer.set_dynamic_direction(tile, self._face)
+        super()._close_run()
+
+
+class Floor(GridFloor[DynamicTile]):
+    """Named static layers in z-order, each with a dynamic layer of tiles that can move."""
+
+    tile_type = DynamicTile

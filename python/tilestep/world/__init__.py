@@ -1,0 +1,22 @@
+"""The tick, its scheduler, ids, the random source, commands and the journal of changes."""
+
+from ._datafile import DataError, Fault
+from ._hooks import Hookable, HookController
+from ._journal import Change, Command, Journal
+from ._task import DeadlockError, Task, TimeLoopError
+from ._world import Stateful, World
+
+__all__ = [
+    "Change",
+    "Command",
+    "DataError",
+    "DeadlockError",
+    "Fault",
+    "HookController",
+    "Hookable",
+    "Journal",
+    "Stateful",
+    "Task",
+    "TimeLoopError",
+    "World",
+]

@@ -1,0 +1,249 @@
+"""Reading YAML data files: every value keeps its line, and all faults are reported at once."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import yaml
+
+from ._words import quoted, unknown
+
+T = TypeVar("T")
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 32
+MAX_VALUES = 200_000
+MAX_FAULTS = 100
+
+_WHOLE = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing wrong in a data file. Lines count from 1."""
+
+    file: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.cause}"
+
+
+class DataError(ValueError):
+    """A data file is wrong. `faults` holds all that was found, in the order of the lines."""
+
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = tuple(sorted(faults, key=lambda fault: fault.line))
+        super().__init__(self.faults)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+@dataclass(slots=True)
+class Node:
+    """Text, a list, or a mapping as a tuple of pairs. YAML's own guess at a type is not used."""
+
+    line: int
+    value: str | list[Node] | tuple[tuple[Node, Node], ...]
+    size: int = 1
+    height: int = 0
+
+    def describe(self) -> str:
+        """What this is, for a message."""
+        if isinstance(self.value, str):
+            return quoted(self.value) if self.value else "nothing"
+        return "a list" if isinstance(self.value, list) else "a mapping"
+
+
+def keyword(text: str) -> str:
+    """One spelling for `Left-Up`, `left up` and `LEFT_UP`."""
+    return re.sub(r"[\s-]+", "_", text.strip().lower())
+
+
+class DataFile:
+    """One file being read. A method that meets a fault notes it and returns None or nothing."""
+
+    def __init__(self, path: str | os.PathLike[str], text: str | None = None) -> None:
+        self.name = os.fspath(path)
+        self._faults: dict[Fault, None] = {}
+        self._anchors: dict[str, Node] = {}
+        self._values = 0
+        try:
+            if text is None:
+                with open(path, "rb") as file:
+                    data = file.read(MAX_BYTES + 1)
+            else:
+                data = text.encode(errors="surrogatepass")
+        except OSError as error:
+            raise self.fatal(1, f"cannot read the file: {error.strerror}") from None
+        if len(data) > MAX_BYTES:
+            raise self.fatal(1, f"the file is larger than {MAX_BYTES:,} bytes; split it")
+        self.root = self._parse(data)
+
+    @property
+    def fault_count(self) -> int:
+        """The number of faults noted so far."""
+        return len(self._faults)
+
+    def fault(self, node: Node, cause: str) -> None:
+        """Note a fault at a node's line."""
+        if len(self._faults) >= MAX_FAULTS:
+            raise self.fatal(node.line, f"stopped reading after {MAX_FAULTS} faults")
+        self._faults[Fault(self.name, node.line, cause)] = None
+
+    def fatal(self, line: int, cause: str) -> DataError:
+        """The error for a fault that ends the reading."""
+        return DataError([*self._faults, Fault(self.name, line, cause)])
+
+    def finish(self) -> None:
+        """Raise `DataError` if any fault was noted."""
+        if self._faults:
+            raise DataError(self._faults)
+
+    def items(self, node: Node, what: str) -> list[Node]:
+        """The items of a list."""
+        if isinstance(node.value, list):
+            return node.value
+        self.fault(node, f"{what} must be a list, not {node.describe()}")
+        return []
+
+    def pairs(self, node: Node, what: str, *, fold: bool = False) -> list[tuple[str, Node, Node]]:
+        """The name, key and value of each entry. With `fold`, names are keywords."""
+        if not isinstance(node.value, tuple):
+            self.fault(node, f'{what} must be "key: value" entries, not {node.describe()}')
+            return []
+        found: dict[str, tuple[str, Node, Node]] = {}
+        for key, value in node.value:
+            if (text := self.text(key, "a key")) is None:
+                continue
+            name = keyword(text) if fold else text
+            if name in found:
+                first = found[name][1].line
+                self.fault(key, f"repeated key {quoted(text)}; it is first on line {first}")
+            else:
+                found[name] = name, key, value
+        return list(found.values())
+
+    def fields(
+        self, node: Node, what: str, known: Collection[str], required: Collection[str] = ()
+    ) -> dict[str, Node]:
+        """The entries of a mapping whose keys are all `known`."""
+        found, typo = {}, not isinstance(node.value, tuple)
+        for name, key, value in self.pairs(node, what, fold=True):
+            if name in known:
+                found[name] = value
+            else:
+                self.fault(key, unknown("key", str(key.value), known))
+                typo = True
+        for name in required:
+            if name not in found and not typo:
+                self.fault(node, f'{what} needs "{name}"')
+        return found
+
+    def text(self, node: Node, what: str) -> str | None:
+        """Text that is not empty."""
+        if isinstance(node.value, str) and node.value.strip():
+            return node.value.strip()
+        self.fault(node, f"expected {what}, found {node.describe()}")
+        return None
+
+    def choice(self, node: Node, what: str, choices: Mapping[str, T]) -> T | None:
+        """The meaning of a keyword."""
+        if (text := self.text(node, f"a {what}")) is None:
+            return None
+        if (word := keyword(text)) not in choices:
+            self.fault(node, unknown(what, text, choices))
+        return choices.get(word)
+
+    def flag(self, node: Node | None) -> bool:
+        """True or false; false if absent."""
+        words = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
+        return node is not None and bool(self.choice(node, "truth value", words))
+
+    def is_integer(self, node: Node) -> bool:
+        """Whether a node is written as a whole number."""
+        return isinstance(node.value, str) and bool(_WHOLE.fullmatch(node.value.strip()))
+
+    def integer(self, node: Node, what: str, low: int, high: int) -> int | None:
+        """A whole number from `low` to `high`, always decimal."""
+        if self.is_integer(node) and low <= (value := int(str(node.value).split(".")[0])) <= high:
+            return value
+        wanted = f"a whole number from {low} to {high}"
+        self.fault(node, f"{what} must be {wanted}, not {node.describe()}")
+        return None
+
+    def point(self, node: Node, what: str, low: int, high: int) -> tuple[int, int] | None:
+        """A pair written `[x, y]`."""
+        if not isinstance(node.value, list) or len(node.value) != 2:
+            self.fault(node, f"{what} must be two numbers, as in [3, 4]")
+            return None
+        x, y = (self.integer(item, what, low, high) for item in node.value)
+        return None if x is None or y is None else (x, y)
+
+    def _parse(self, data: bytes) -> Node:
+        events = yaml.parse(data, Loader=yaml.CBaseLoader)
+        documents = []
+        try:
+            for event in events:
+                if isinstance(event, yaml.NodeEvent):
+                    documents.append(self._node(event, events, 1))
+        except yaml.MarkedYAMLError as error:
+            raise self._syntax_error(error, data.splitlines()) from None
+        except yaml.reader.ReaderError as error:
+            line = data.count(b"\n", 0, error.position) + 1
+            raise self.fatal(line, f"{error.reason}; save the file as UTF-8 text") from None
+        documents = [document for document in documents if document.value != ""]
+        if not documents:
+            raise self.fatal(1, "the file is empty")
+        if len(documents) > 1:
+            raise self.fatal(documents[1].line, 'a second document starts here; remove the "---"')
+        return documents[0]
+
+    def _syntax_error(self, error: yaml.MarkedYAMLError, lines: list[bytes]) -> DataError:
+        line = min(error.problem_mark.line + 1 if error.problem_mark else 1, max(1, len(lines)))
+        cause = f"not valid YAML: {error.problem}"
+        if lines and re.match(rb" *\t", lines[line - 1]):
+            cause = "this line is indented with a tab; YAML needs spaces"
+        elif error.context_mark and error.context_mark.line + 1 != line:
+            cause += f" ({error.context} from line {error.context_mark.line + 1})"
+        elif "mapping values" in cause:
+            cause += '; check the indentation, and start a title or comment with "#"'
+        return self.fatal(line, cause)
+
+    def _node(self, event: Any, events: Iterator[Any], depth: int) -> Node:
+        line = event.start_mark.line + 1
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self.fatal(line, f"the alias *{event.anchor} has no finished anchor above it")
+            node = self._anchors[event.anchor]
+            self._count(line, node.size, depth + node.height)
+            return Node(line, node.value, node.size, node.height)
+        self._count(line, 1, depth)
+        if isinstance(event, yaml.ScalarEvent):
+            node = Node(line, event.value)
+        else:
+            parts = []
+            while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+                parts.append(self._node(inner, events, depth + 1))
+            node = Node(line, parts, 1 + sum(part.size for part in parts))
+            node.height = 1 + max((part.height for part in parts), default=0)
+            if isinstance(event, yaml.MappingStartEvent):
+                node.value = tuple(zip(parts[::2], parts[1::2], strict=True))
+        if event.tag is not None:
+            self.fault(node, f"tags are not read; remove {quoted(event.tag)}")
+        if event.anchor is not None:
+            self._anchors[event.anchor] = node
+        return node
+
+    def _count(self, line: int, values: int, depth: int) -> None:
+        self._values += values
+        if depth > MAX_DEPTH:
+            raise self.fatal(line, f"nested more than {MAX_DEPTH} deep")
+        if self._values > MAX_VALUES:
+            raise self.fatal(line, f"more than {MAX_VALUES:,} values, counting those of aliases")

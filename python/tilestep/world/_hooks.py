@@ -1,0 +1,68 @@
+"""Hooks: named callbacks that an object calls when something happens to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from ._words import unknown
+
+Hook = Callable[..., Any]
+
+
+class HookController:
+    """What `add_hook` returns. `unload()` removes the hooks again."""
+
+    __slots__ = ("_callbacks", "_owner", "_source")
+
+    def __init__(self, owner: Hookable, source: object, callbacks: dict[str, Hook]) -> None:
+        self._owner, self._source, self._callbacks = owner, source, callbacks
+
+    def unload(self) -> None:
+        """Remove the hooks. Doing so twice is harmless."""
+        self._owner.remove_hook(self)
+
+
+class Hookable:
+    """Base of all that has hooks. A subclass names them: `class A(Hookable, hooks=(...))`."""
+
+    __slots__ = ("_hook_controllers", "_hooks")
+
+    _no_hooks: ClassVar[dict[str, tuple[Hook, ...]]] = {}
+
+    def __init_subclass__(cls, hooks: tuple[str, ...] = (), **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._no_hooks = {**cls._no_hooks, **dict.fromkeys(hooks, ())}
+
+    def __init__(self) -> None:
+        # Replaced and never changed: shared while empty, and safe to edit from inside a hook.
+        self._hooks = self._no_hooks
+        self._hook_controllers: tuple[HookController, ...] = ()
+
+    def add_hook(self, hooks: object = None, /, **callbacks: Hook) -> HookController:
+        """Add an object's `on_...` methods, or functions by keyword, as hooks."""
+        names = self._no_hooks
+        found = {name: getattr(hooks, name) for name in names if hasattr(hooks, name)} | callbacks
+        if not found:
+            raise TypeError(f"{hooks!r} has none of the hooks {', '.join(names)}")
+        for name, callback in found.items():
+            if name not in names:
+                raise TypeError(unknown("hook", name, names))
+            if not callable(callback):
+                raise TypeError(f"the hook {name} must be a function, not {callback!r}")
+        controller = HookController(self, hooks, found)
+        self._set_hooks((*self._hook_controllers, controller))
+        return controller
+
+    def remove_hook(self, hooks: object) -> None:
+        """Remove hooks, given their object or what `add_hook` returned."""
+        if hooks is not None:
+            kept = (c for c in self._hook_controllers if c is not hooks and c._source is not hooks)
+            self._set_hooks(tuple(kept))
+
+    def _set_hooks(self, controllers: tuple[HookController, ...]) -> None:
+        self._hook_controllers = controllers
+        self._hooks = {
+            name: tuple(c._callbacks[name] for c in controllers if name in c._callbacks)
+            for name in self._no_hooks
+        }

@@ -1,0 +1,23 @@
+"""Messages for a word that is not one of those known."""
+
+import difflib
+from collections.abc import Collection
+
+_LONGEST_QUOTE = 60
+_LONGEST_LIST = 12
+
+
+def quoted(word: str) -> str:
+    """A user's word in quotes, cut short and kept on one line."""
+    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in word[:_LONGEST_QUOTE])
+    return f'"{shown}..."' if len(word) > _LONGEST_QUOTE else f'"{shown}"'
+
+
+def unknown(what: str, word: str, known: Collection[str]) -> str:
+    """Say that `word` is unknown, and offer the nearest known word or else all of them."""
+    message = f"unknown {what} {quoted(word)}"
+    if nearest := difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), known, n=1):
+        return f"{message}; did you mean {quoted(nearest[0])}?"
+    if 0 < len(known) <= _LONGEST_LIST:
+        return f"{message}; use one of {', '.join(known)}"
+    return message

@@ -41,7 +41,7 @@ def find_xvfb() -> Launch:
         raise SetupError(f"{advice}\n{error}") from None
     libraries = debian.library_folder(prefix)
     system_libraries = debian.library_folder(Path("/"))
-    keymaps = prefix / "usr" / "share" / "X11" / "xkb"
+    keymaps, locales = prefix / "usr/share/X11/xkb", prefix / "usr/share/X11/locale"
     return Launch(
         (str(prefix / "usr/bin/Xvfb"), *(("-xkbdir", str(keymaps)) if keymaps.exists() else ())),
         {
@@ -49,6 +49,7 @@ def find_xvfb() -> Launch:
             # These libraries are of the system's own release, so child processes can use them.
             "LD_LIBRARY_PATH": f"{libraries}:{prefix / 'lib' / libraries.name}",
             "LIBGL_DRIVERS_PATH": f"{libraries / 'dri'}:{system_libraries / 'dri'}",
+            **({"XLOCALEDIR": str(locales)} if locales.exists() else {}),
         },
     )
 
@@ -85,6 +86,9 @@ def virtual_display() -> Iterator[Launch]:
                 raise SetupError(f"Xvfb did not start:\n{log.read().strip()}")
             drivers = ("--display-driver", "x11", "--audio-driver", "Dummy")
             renderer = ("--rendering-method", "gl_compatibility", "--rendering-driver", "opengl3")
-            yield Launch((*drivers, *renderer, "--disable-vsync"), {"DISPLAY": f":{number}"})
+            environment = {"DISPLAY": f":{number}"}
+            if locales := xvfb.environment.get("XLOCALEDIR"):  # the system has no X11 at all
+                environment["XLOCALEDIR"] = locales
+            yield Launch((*drivers, *renderer, "--disable-vsync"), environment)
         finally:
             server.terminate()

@@ -6,9 +6,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from .steps import SetupError, Stamp, announce, identity, run
+from .steps import Stamp, announce, identity, run
 
-ADDONS = ("godot_python", "tilestep")
 _PACKAGE = Path(__file__).resolve().parents[2]
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", "native", ".*.stamp")
 
@@ -21,15 +20,13 @@ def own_addons() -> Path:
 
 def add_missing_addons(root: Path) -> None:
     """Copy in each addon that is absent, and the libraries, which version control leaves out."""
-    wanted = list(ADDONS)
+    wanted = sorted(addon.name for addon in own_addons().iterdir() if addon.is_dir())
     if not (root / "addons" / "godot_python" / "native").exists():
         wanted.append("godot_python/bin")
     for name in wanted:
         source, target = own_addons() / name, root / "addons" / name
         if target.exists():
             continue
-        if not source.exists():
-            raise SetupError(f"{source} is missing. Install Tilestep again.")
         announce(f"adding addons/{name}")
         unfinished = target.with_name(f".{target.name}.part")
         shutil.copytree(source, unfinished, ignore=_NOT_COPIED, dirs_exist_ok=True)

@@ -12,9 +12,11 @@ import logging
 import os
 import socket
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from _pytest import assertion
 from _pytest.config import _prepareconfig
 from _pytest.runner import call_and_report
 from godot import Engine
@@ -34,6 +36,7 @@ _PLUGINS_LEFT_OUT = (
 # The pytest outside must not act on these a second time.
 _MARKS_APPLIED_HERE = {"filterwarnings", "parametrize", "skip", "skipif", "usefixtures", "xfail"}
 _GRACE_SECONDS = 5
+_explaining_assertions = contextmanager(assertion.pytest_runtest_protocol)
 
 
 async def serve():
@@ -76,8 +79,10 @@ class Runner:
         self._config._do_configure()
         self._session = pytest.Session.from_config(self._config)
         self._config.hook.pytest_sessionstart(session=self._session)
+        gc.freeze()  # the collection after each test need not walk through pytest itself
 
     def close(self):
+        gc.unfreeze()
         self._session._setupstate.teardown_exact(None)
         self._config._ensure_unconfigure()
 
@@ -109,9 +114,10 @@ class Runner:
         log.allow(DISPLAY_NOISE)
         # A test that never returns to the engine cannot be cancelled: show where it is, and die.
         faulthandler.dump_traceback_later(timeout + _GRACE_SECONDS, exit=True, file=2)
-        reports = [call_and_report(item, "setup", log=False)]
-        if reports[0].passed:
-            reports.append(await _call(item, timeout))
+        with _explaining_assertions(item):
+            reports = [call_and_report(item, "setup", log=False)]
+            if reports[0].passed:
+                reports.append(await _call(item, timeout))
         reports.append(
             call_and_report(item, "teardown", False, nextitem=self._items.get(following))
         )
@@ -122,7 +128,8 @@ class Runner:
         verdict = reports[-2]
         if verdict.passed and (complaint := log.complaint()):
             verdict.outcome, verdict.longrepr = "failed", complaint
-        verdict.sections.append(("Engine log", log.text))
+        if text := log.text:
+            verdict.sections.append(("Engine log", text))
         self.log_checked = self._log_file.stat().st_size
         serialize = self._config.hook.pytest_report_to_serializable
         return {"reports": [serialize(config=self._config, report=report) for report in reports]}

@@ -43,7 +43,7 @@ class DrivenProject:
     def create(cls, launcher, path, files):
         """A new project of `files`, with the checkout's addons copied and its .venv linked."""
         assert launcher.engine  # the libraries are built before they are copied
-        ignored = shutil.ignore_patterns("native", ".*")
+        ignored = shutil.ignore_patterns("native", ".*.stamp", ".*.part")
         shutil.copytree(CHECKOUT / "addons", path / "addons", ignore=ignored)
         (path / ".venv").symlink_to(CHECKOUT / ".venv")
         register_extension(path)

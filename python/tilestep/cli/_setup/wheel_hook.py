@@ -27,7 +27,7 @@ class AddonsHook(BuildHookInterface[Any]):
         if version == "editable":  # set-up compiles a checkout, whenever its sources change
             return
         addons = Path(self.root, "addons")
-        left_out = shutil.ignore_patterns("__pycache__", "native", "bin", ".*")
+        left_out = shutil.ignore_patterns("__pycache__", "native", "bin")
         shutil.copytree(addons, self._staged, ignore=left_out, dirs_exist_ok=True)
         libraries = self._staged / "godot_python" / "bin"
         try:

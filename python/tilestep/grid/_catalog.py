@@ -61,6 +61,7 @@ def load_tiles(
 def read_catalog(file: DataFile, names: Mapping[str, int] | None) -> TileCatalog:
     """With `names` of None, any name is taken on trust, and stands for a tile of its own."""
     sections = file.fields(file.root, "a tile file", SECTIONS)
+    sections = {name: node for name, node in sections.items() if node.value != ""}
     reader = _Reader(file, names)
     tiles = reader.tiles(sections["tiles"]) if "tiles" in sections else ()
     faces = reader.faces(sections["faces"]) if "faces" in sections else ()

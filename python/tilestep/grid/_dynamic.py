@@ -103,6 +103,7 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         An empty cell warns and gives a tile numbered 0. One outside the layer warns and gives None.
         """
         static = self.map_layer
+        static._check_attached()
         if not static.in_bounds(x, y):
             log.warning("cannot lift (%s, %s): it is outside %s", x, y, static)
             return None
@@ -180,8 +181,8 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
     def _can_land(self, tile: TileT) -> bool:
         if not self._holds(tile):
             return False
-        if inside := self.map_layer.in_bounds(tile._x, tile._y):
-            return inside
+        if self.map_layer.in_bounds(tile._x, tile._y):
+            return True
         log.warning("%r cannot turn static: it is outside %s", tile, self.map_layer)
         return False
 

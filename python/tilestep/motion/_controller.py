@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import types
 from collections import deque
 from collections.abc import Awaitable, Generator, Iterator
 from enum import Enum
@@ -49,6 +50,8 @@ class MoverController:
         self._aborted = False
         self._since, self._rounds = (-1, 0), 0
         self._task: Task[None] = mover._scheduler.spawn(_Run(self), mover)
+        # A late start may count from the past, but not from before the last run's end.
+        self._task.time = max(self._task.time, mover._free_since)
 
     @property
     def done(self) -> bool:
@@ -148,8 +151,10 @@ class MoverController:
 
     async def _run(self) -> None:
         mover = self._mover
-        error = None
+        error, began = None, False
         try:
+            await _first_turn()
+            began = True
             await self._phase("on_move_start")
             await self._walk()
             self._end(EndReason.FINISHED)
@@ -162,8 +167,9 @@ class MoverController:
             self._reason, error = EndReason.FAILED, raised
         # The closing hooks run however the run ends: they release what the others took.
         try:
-            mover._close_run()
-            await self._phase("on_move_end")
+            if began:
+                mover._close_run()
+                await self._phase("on_move_end")
         except GeneratorExit:
             raise
         except asyncio.CancelledError:
@@ -173,7 +179,7 @@ class MoverController:
                 self._reason, error = EndReason.FAILED, raised
             else:
                 error.add_note(f"on_move_end then failed too: {raised!r}")
-        mover._controller = None
+        mover._controller, mover._free_since = None, self._task.time
         if error is not None:
             raise error
 
@@ -190,8 +196,8 @@ class MoverController:
         mover, queue, task = self._mover, self._queue, self._task
         tile, scheduler = mover.tile, mover._scheduler
         timed = scheduler.timed
-        begin, land, settle = mover._own("on_step_start"), mover.on_step_end, mover._own(_SETTLED)
-        locate, write = mover._locate, mover._write
+        begin, settle = mover._own("on_step_start"), mover._own("on_step_settled")
+        land, locate, write = mover.on_step_end, mover._locate, mover._write
         code: Any = 0
         result: Any
         while True:
@@ -253,11 +259,16 @@ class MoverController:
         await self._mover._scheduler.together(work())
 
 
-_SETTLED = "on_step_settled"
 _DEADLOCK = (
     "a run cannot end while its own step or hook waits for that; "
     "call controller.stop() without await"
 )
+
+
+@types.coroutine
+def _first_turn() -> Generator[None, None, None]:
+    """Where a run waits to begin, so that what is thrown at it then still frees its mover."""
+    yield
 
 
 def _is_work(result: object) -> bool:
@@ -292,7 +303,9 @@ class _Run:
         self._controller = controller
 
     def __await__(self) -> Generator[Any, None, None]:
-        return self._controller._run().__await__()
+        steps = self._controller._run().__await__()
+        next(steps)
+        return steps
 
     def __str__(self) -> str:
         return f"the run of {self._controller._mover.tile!r}"

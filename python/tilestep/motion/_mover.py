@@ -69,8 +69,8 @@ class ObjectMover(Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_HOOKS):
     """
 
     __slots__ = (
-        "__weakref__", "_anim", "_controller", "_face", "_loop_from", "_move", "_planned",
-        "_scheduler", "_speed", "_timing", "face_handler", "tile",
+        "__weakref__", "_anim", "_controller", "_face", "_free_since", "_loop_from", "_move",
+        "_planned", "_scheduler", "_speed", "_timing", "face_handler", "tile",
     )  # fmt: skip
 
     def __init__(
@@ -90,6 +90,7 @@ class ObjectMover(Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_HOOKS):
         self._planned: list[ObjectMoveStep] = []
         self._loop_from: int | None = None
         self._controller: MoverController | None = None
+        self._free_since = 0
         self._timing: tuple[int, ObjectMoveStep, int, int] | None = None
 
     @property

@@ -63,7 +63,7 @@ def read_plans(file: DataFile) -> dict[str, Plan]:
     """The file's plans by name."""
     section = file.fields(file.root, "a plan file", ["plans"], ["plans"]).get("plans")
     reader = _Reader(file)
-    entries = [] if section is None else file.pairs(section, '"plans"')
+    entries = [] if section is None or section.value == "" else file.pairs(section, '"plans"')
     plans = {name: reader.plan(name, node) for name, _, node in entries}
     file.finish()
     return plans

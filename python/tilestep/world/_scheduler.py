@@ -101,19 +101,27 @@ class Scheduler:
                 child._step()
                 if child._done:
                     child.result()
-            while waiting := [child for child in children if not child._done]:
-                yield waiting[0]
+            while True:
                 for child in children:
                     if child._done:
                         child.result()
-        finally:
-            parent._children = ()
+                waiting = next((child for child in children if not child._done), None)
+                if waiting is None:
+                    return
+                yield waiting
+        except GeneratorExit:
+            raise  # The coroutine is being collected, and must run nothing.
+        except BaseException as error:
             for child in children:
                 child._parent = None
-                parent._yields += child._yields
-                # A coroutine that is being collected, not run, must run nothing.
-                if parent._on_stack:
-                    child._abort()
+            for child in children:
+                if child._error not in (None, error) and not child.cancelled():
+                    child._report()
+                child._abort()
+            raise
+        finally:
+            parent._children = ()
+            parent._yields += sum(child._yields for child in children)
 
     def timer(self, due: int, depth: int = 0) -> Completion[None]:
         """Something to await that ends at the time `due`."""
@@ -128,6 +136,7 @@ class Scheduler:
             task.time, task.depth = max(cause.time, task.time), cause.depth + 1
         else:
             task.time, task.depth = self.now, 0
+            task._yields += 1
         if not task._queued:
             task._queued = True
             self._ready.append(task)
@@ -179,10 +188,7 @@ class Scheduler:
             timer._finish(error=asyncio.CancelledError())
 
 
-def _end_of_loop(task: Task[Any]) -> BaseException | None:
-    if task._steps is None and task.depth <= LOOP_LIMIT + 10 and not task._throw:
-        # Blame, if there is one, the task that keeps starting these: its turn comes next.
-        return None
+def _end_of_loop(task: Task[Any]) -> BaseException:
     if task.depth > LOOP_LIMIT + 100:
         return asyncio.CancelledError()  # It catches the error and goes on.
     return TimeLoopError(

@@ -73,8 +73,9 @@ class Completion(Generic[T]):
         heard = False
         for waiter in waiters:
             if isinstance(waiter, Task):
-                waiter._scheduler.wake(waiter, self)
-                heard = True
+                if waiter._awaiting is self:  # One woken before it may have cancelled it.
+                    waiter._scheduler.wake(waiter, self)
+                    heard = True
             elif not waiter.done() and not waiter.get_loop().is_closed():
                 waiter.set_result(None)
                 heard = True
@@ -104,18 +105,18 @@ class Task(Completion[T]):
     """
 
     __slots__ = (
-        "__weakref__", "_awaitable", "_awaiting", "_cancels", "_children", "_context",
-        "_on_stack", "_parent", "_queued", "_steps", "_throw", "_yields",
+        "__weakref__", "_awaitable", "_awaiting", "_cancels", "_children", "_claimed",
+        "_context", "_on_stack", "_parent", "_queued", "_steps", "_throw", "_yields",
     )  # fmt: skip
 
     def __init__(self, scheduler: Scheduler, awaitable: Awaitable[T], time: int, depth: int):
         super().__init__(scheduler, time, depth)
-        self._awaitable = awaitable
+        self._awaitable: Any = awaitable
         self._steps: Generator[Any, None, T] | None = None
         self._context = contextvars.copy_context()
         self._awaiting: Completion[Any] | asyncio.Future[Any] | None = None
         self._throw: BaseException | None = None
-        self._queued = self._on_stack = False
+        self._queued = self._on_stack = self._claimed = False
         self._cancels = 0
         # Counts waits for things outside the world, during which real time passes.
         self._yields = 0
@@ -150,8 +151,8 @@ class Task(Completion[T]):
         return self._cancels
 
     def get_name(self) -> str:
-        """The name of its coroutine."""
-        return str(getattr(self._awaitable, "__qualname__", self._awaitable))
+        """The name of its coroutine, until that has returned."""
+        return str(getattr(self._awaitable, "__qualname__", self._awaitable or "a finished task"))
 
     def __await__(self) -> Generator[Any, None, T]:
         try:
@@ -165,7 +166,10 @@ class Task(Completion[T]):
         if self._waits_for(waiter):
             raise DeadlockError(f"{self.get_name()} cannot end while it awaits its own end")
         if not self._scheduler.timed and not isinstance(waiter, asyncio.Task):
+            # There may be no loop to run it.
+            self._claimed = True
             self._scheduler.settle()
+            self._claimed = False
         return (yield from self._wait(subject))
 
     def _waits_for(self, other: object) -> bool:
@@ -261,20 +265,25 @@ class Task(Completion[T]):
 
     def _on_future(self, future: asyncio.Future[Any]) -> None:
         if future is self._awaiting:
-            self._yields += 1
             self._scheduler.wake(self, None)
             self._scheduler.settle()
 
     def _end(self, value: T | None, error: BaseException | None) -> None:
         del self._scheduler.tasks[self]
-        parent = self._parent
-        heard = self._finish(value, error) or parent is not None
+        if error is None:
+            # A run refers back to its task; without the cycle it is freed at once.
+            self._awaitable = self._steps = None
+        heard = self._claimed or self._parent is not None
+        heard = self._finish(value, error) or heard
         if isinstance(error, KeyboardInterrupt | SystemExit):
             raise error
         if error is None or isinstance(error, asyncio.CancelledError):
             return
         if not heard:
-            log.error("%s failed: %s", self.get_name(), error, exc_info=error)
-        elif parent is not None and parent._awaiting is not None:
+            self._report()
+        elif self._parent is not None and self._parent._awaiting is not None:
             # The parent may be waiting for a sibling that never ends.
-            parent._scheduler.wake(parent, self)
+            self._scheduler.wake(self._parent, self)
+
+    def _report(self) -> None:
+        log.error("%s failed: %s", self.get_name(), self._error, exc_info=self._error)

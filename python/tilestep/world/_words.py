@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 _LONGEST_QUOTE = 60
 _LONGEST_LIST = 12
+_LONGEST_SEARCH = 2000
 
 
 def quoted(word: str) -> str:
@@ -16,6 +17,8 @@ def quoted(word: str) -> str:
 def unknown(what: str, word: str, known: Collection[str]) -> str:
     """Say that `word` is unknown, and offer the nearest known word or else all of them."""
     message = f"unknown {what} {quoted(word)}"
+    if len(known) > _LONGEST_SEARCH:
+        return message
     if nearest := difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), known, n=1):
         return f"{message}; did you mean {quoted(nearest[0])}?"
     if 0 < len(known) <= _LONGEST_LIST:

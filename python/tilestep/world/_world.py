@@ -215,4 +215,10 @@ def _microseconds(seconds: float) -> float:
 
 def _plain(value: Any) -> Any:
     """A copy as it would come back from a file, so that play and replay see the same."""
-    return json.loads(json.dumps(value, allow_nan=False))
+    return json.loads(json.dumps(value, allow_nan=False, default=_plain_number))
+
+
+def _plain_number(value: Any) -> int:
+    if hasattr(value, "__index__"):  # A number read from a numpy array.
+        return operator.index(value)
+    raise TypeError(f"{value!r} is not plain data; use numbers, text, lists and dicts")

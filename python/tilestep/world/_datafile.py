@@ -20,6 +20,7 @@ MAX_VALUES = 200_000
 MAX_FAULTS = 100
 
 _WHOLE = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
+_NO_BREAK_SPACE = re.compile(rb"^[^#]*\xc2\xa0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,8 +209,14 @@ class DataFile:
     def _syntax_error(self, error: yaml.MarkedYAMLError, lines: list[bytes]) -> DataError:
         line = min(error.problem_mark.line + 1 if error.problem_mark else 1, max(1, len(lines)))
         cause = f"not valid YAML: {error.problem}"
+        # The parser trips over a no-break space only on a later line.
+        pasted = [n for n, text in enumerate(lines[:line], 1) if _NO_BREAK_SPACE.search(text)]
         if lines and re.match(rb" *\t", lines[line - 1]):
             cause = "this line is indented with a tab; YAML needs spaces"
+        elif lines and lines[line - 1].startswith(b"```"):
+            cause = "this line is a Markdown fence; remove it"
+        elif pasted:
+            line, cause = pasted[0], "this line has a no-break space; type a plain space there"
         elif error.context_mark and error.context_mark.line + 1 != line:
             cause += f" ({error.context} from line {error.context_mark.line + 1})"
         elif "mapping values" in cause:

@@ -54,6 +54,8 @@ def alias_tower():
         ("- 1\n", 1, "not a list"),
         ("face:\n  a: 1\n", 1, 'did you mean "faces"'),
         ("tiles:\n\twall: 1\n", 2, "tab"),
+        ("```yaml\ntiles: {}\n```\n", 1, "Markdown fence"),
+        ("tiles:\n  a:\xa01\n  b: 2\n", 2, "no-break space"),
         ("My tiles\ntiles:\n  wall: 1\n", 2, 'title or comment with "#"'),
         ("tiles: [1,\n", 1, "not valid YAML"),
         ("tiles:\n  caf\xe9: 1\n".encode("latin-1"), 2, "UTF-8"),

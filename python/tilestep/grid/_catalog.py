@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ..world._datafile import DataFile, Node
 from ..world._words import quoted, unknown
@@ -26,6 +26,8 @@ class NamedTile:
     atlas: Cell | None = None
     alternative: int = 0
     walk: tuple[int, ...] = ()
+    line: int = field(default=0, compare=False)
+    """Where the file names it, for messages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,7 @@ class _Reader:
                     file.fault(key, f"{both} on line {line}")
                 owners.setdefault(claim, (name, key.line))
             self.names[name] = tile.num
-            entries.append((tile, fields.get("walk")))
+            entries.append((replace(tile, line=key.line), fields.get("walk")))
         # Walk frames come last, since they may name tiles further down.
         return tuple(
             tile if walk is None else replace(tile, walk=self.frames(walk))

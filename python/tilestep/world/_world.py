@@ -180,6 +180,10 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
             raise ValueError(f"this world already has {quoted(name)}; choose another name")
         self._states[name] = part
 
+    def has_state(self, name: str) -> bool:
+        """Whether the snapshot has a part of this name. A floor's is `floor:` and its name."""
+        return name in self._states
+
     def remove_state(self, name: str) -> None:
         """Take a part out of the snapshot."""
         del self._states[name]

@@ -84,6 +84,7 @@ def test_a_tile_file_gives_names_places_frames_and_groups():
         ts.NamedTile("cat_down", 10, 0, (0, 2), 0, (1_000_003, 10)),
         ts.NamedTile("cat_step", 1_000_003, 3, (1, 2), 1),
     )
+    assert [tile.line for tile in catalog.tiles] == [2, 3, 4]
     assert catalog.faces == (ts.FaceGroup(D.DOWN, {D.LEFT: 11, D.DOWN: 10, D.RIGHT_UP: 12}, "cat"),)
 
 

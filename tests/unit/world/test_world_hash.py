@@ -110,6 +110,7 @@ def test_a_game_adds_state_of_its_own():
     world, purse = ts.World(), Purse()
     world.add_state("purse", purse)
     assert world.snapshot()["state"] == {"purse": 3}
+    assert (world.has_state("purse"), world.has_state("bag")) == (True, False)
     with pytest.raises(ValueError, match="already has"):
         world.add_state("purse", purse)
     purse.coins = {"gold"}

@@ -1,0 +1,1 @@
+"""asyncio on the engine's main thread."""

@@ -1,0 +1,67 @@
+"""What the C core calls as the engine starts and ends."""
+
+import sys
+import types
+from contextlib import ExitStack
+
+from godot import _log
+from godot._api import dump, signatures
+from godot._async import loop, tasks
+from godot._objects import base, classes
+from godot._scripts import importer, instances, language, members
+from godot._values import callables, conversion, strings
+from godot._values import types as value_types
+
+import _godot
+
+SCENE, EDITOR = 2, 3
+
+# What to undo when the engine takes each level down.
+_undo = {SCENE: ExitStack(), EDITOR: ExitStack()}
+
+
+def start(data_folder: str) -> None:
+    """Lend the core what it needs. An error here leaves Python switched off, with one message."""
+    dump.open_in(data_folder)
+    _godot.set_hooks(
+        {
+            "report": _log.report,
+            "drain": loop.drain,
+            "frame": loop.frame,
+            "start_task": tasks.start_callback,
+            "detached": instances.detached,
+            "wrapper_class": classes.wrapper_class,
+            "value_class": value_types.value_class,
+            "bind_method": signatures.bind_method,
+            "coerce": conversion.coerce,
+            "adapt": conversion.adapt,
+            "construct": value_types.construct,
+            "get_member": members.get_member,
+            "set_member": members.set_member,
+            "property_list": members.property_list,
+            "property_type": members.property_type,
+            "method_list": members.method_list,
+            "validate_property": members.validate_property,
+            "describe": members.text_of,
+            "argument_count": callables.argument_count,
+            "FreedObjectError": base.FreedObjectError,
+            "StringName": strings.StringName,
+            "MethodType": types.MethodType,
+            "CoroutineType": types.CoroutineType,
+        }
+    )
+    strings.furnish()
+    # A busy Python thread delays every callback by up to this long; the default is 5 ms.
+    sys.setswitchinterval(0.0005)
+    _log.install()
+    importer.install()
+    loop.install(tasks.make_task)
+
+
+def initialize(level: int) -> None:
+    if level == SCENE:
+        language.register(_undo[SCENE])
+
+
+def deinitialize(level: int) -> None:
+    _undo[level].close()

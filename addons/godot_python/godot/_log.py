@@ -1,0 +1,136 @@
+"""Python's output, warnings and exceptions, in the engine's log."""
+
+import io
+import logging
+import sys
+import threading
+import traceback
+import warnings
+from typing import Any, NamedTuple
+
+from godot._api.signatures import utility
+from godot._async import loop
+from godot._objects.classes import singleton
+from godot._scripts import files
+
+import _godot
+
+MOST_FRAMES = 64
+
+
+class Frame(NamedTuple):
+    """A place in the code, in the engine's words."""
+
+    file: str
+    func: str
+    line: int
+
+
+def log(kind: str, message: str, frames: list[Frame]) -> None:
+    """Log a "script" error, an "error" or a "warning". The innermost frame comes first."""
+    own = [frame for frame in frames if frame.file.startswith("res://") and "/." not in frame.file]
+    at = (own or frames or [Frame("", "", 0)])[0]
+    text = message.encode(errors="backslashreplace").decode().replace("\0", "\\0")
+    rows = [frame._asdict() for frame in frames[:MOST_FRAMES]]
+    _godot.log(kind, text, at.func, at.file, at.line, rows)
+
+
+def report(error: BaseException, context: str = "") -> None:
+    """Log an exception that nobody caught. The game goes on, unless it is a `SystemExit`."""
+    if isinstance(error, SystemExit) and not singleton("Engine").is_editor_hint():
+        if not isinstance(error.code, int | None):
+            print(error.code, file=sys.stderr)
+        _quit(error.code if isinstance(error.code, int) else int(error.code is not None))
+        return
+    frames = _frames(error)
+    if isinstance(error, SyntaxError):
+        message = f"{type(error).__name__}: {error.msg}"
+        frames.insert(0, Frame(files.localize(error.filename or ""), "<module>", error.lineno or 0))
+    else:
+        # With the traceback's own last line comes its "Did you mean", where Python has one.
+        summary = traceback.TracebackException.from_exception(error, lookup_lines=False)
+        message = "".join(summary.format_exception_only()).rstrip()
+    chained = error.__cause__ or (error.__context__ and not error.__suppress_context__)
+    if chained or isinstance(error, BaseExceptionGroup):
+        whole = traceback.format_exception(error, limit=-MOST_FRAMES)
+        message += "\n" + files.localize("".join(whole).rstrip())
+    log("script", f"{context}: {message}" if context else message, frames)
+
+
+def _frames(error: BaseException) -> list[Frame]:
+    frames = [
+        Frame(files.localize(frame.f_code.co_filename), frame.f_code.co_name, line or 0)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    plumbing = ("/godot/_", "/asyncio/", "<frozen importlib", "/importlib/")
+    return ([f for f in frames if not any(part in f.file for part in plumbing)] or frames)[::-1]
+
+
+def _quit(code: int) -> None:
+    main_loop = singleton("Engine").get_main_loop()
+    if main_loop is None:  # the game is still starting
+        loop.running().call_later(0, _quit, code)
+    else:
+        main_loop.quit(code)
+
+
+class _Lines(io.RawIOBase):
+    """Hands whole lines to one of the engine's print functions."""
+
+    def __init__(self, function: str, descriptor: int) -> None:
+        self._print = utility(function)
+        self._descriptor = descriptor
+        self._unfinished = threading.local()
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def write(self, data: Any) -> int:
+        text = getattr(self._unfinished, "text", b"") + bytes(data)
+        lines, newline, self._unfinished.text = text.rpartition(b"\n")
+        if newline:
+            self._print(lines.decode(errors="replace").replace("\0", "\\0"))
+        return len(data)
+
+    def flush(self) -> None:
+        if getattr(self._unfinished, "text", b""):
+            self.write(b"\n")
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.exc_info and record.exc_info[1]:
+            report(record.exc_info[1], record.getMessage())
+        elif record.levelno < logging.WARNING:
+            print(record.getMessage())
+        else:
+            at = Frame(files.localize(record.pathname), record.funcName, record.lineno)
+            log(
+                "error" if record.levelno >= logging.ERROR else "warning", record.getMessage(), [at]
+            )
+
+
+def _show_warning(message: object, category: type, filename: str, lineno: int, *_: object) -> None:
+    log("warning", f"{category.__name__}: {message}", [Frame(files.localize(filename), "", lineno)])
+
+
+def _report_stray(event: Any) -> None:
+    if event.exc_value is not None and not isinstance(event.exc_value, SystemExit):
+        report(event.exc_value)
+
+
+def _stream(function: str, descriptor: int) -> Any:
+    lines: Any = _Lines(function, descriptor)
+    lines.name = f"<{function}>"
+    return io.TextIOWrapper(lines, "utf-8", "backslashreplace", write_through=True)
+
+
+def install() -> None:
+    sys.stdout, sys.stderr = _stream("print", 1), _stream("printerr", 2)
+    # Not a handler of the root logger, which would turn `logging.basicConfig` into a no-op.
+    logging.lastResort = _Handler()
+    warnings.showwarning = _show_warning  # type: ignore[assignment]
+    sys.unraisablehook = threading.excepthook = _report_stray

@@ -1,0 +1,84 @@
+"""What `from godot import name` gives."""
+
+import builtins
+import math
+from typing import Any
+
+from godot._api import dump, enums
+from godot._api.signatures import utility
+from godot._api.variant_types import TYPE_IDS
+from godot._async.awaiting import awaited
+from godot._objects.base import FreedObjectError, is_instance_valid, load
+from godot._objects.classes import engine_class, singleton
+from godot._scripts.declarations import exposed, onready, rpc, signal
+from godot._scripts.exports import export
+from godot._values.strings import String
+from godot._values.types import value_class
+
+import _godot
+
+OWN: dict[str, object] = {
+    "exposed": exposed,
+    "export": export,
+    "signal": signal,
+    "onready": onready,
+    "rpc": rpc,
+    "awaited": awaited,
+    "load": load,
+    "preload": load,
+    "is_instance_valid": is_instance_valid,
+    "FreedObjectError": FreedObjectError,
+    "GDString": String,
+    "PI": math.pi,
+    "TAU": math.tau,
+    "INF": math.inf,
+    "NAN": math.nan,
+}
+
+# godot-python's names for things that Godot 4 still has.
+RENAMED = {
+    "PropertyUsageFlag": "PropertyUsageFlags",
+    "PoolByteArray": "PackedByteArray",
+    "PoolIntArray": "PackedInt32Array",
+    "PoolRealArray": "PackedFloat32Array",
+    "PoolStringArray": "PackedStringArray",
+    "PoolVector2Array": "PackedVector2Array",
+    "PoolVector3Array": "PackedVector3Array",
+    "PoolColorArray": "PackedColorArray",
+}
+
+
+def look_up(name: str) -> Any:
+    index = dump.index()
+    name = RENAMED.get(name, name)
+    if name in OWN:
+        return OWN[name]
+    if name == "__all__":
+        # A star import must not replace `print`, `max` or `str`.
+        return [each for each in everything() if not hasattr(builtins, each)]
+    if name in index.singletons:
+        return singleton(name)
+    if name in index.classes:
+        return engine_class(name)
+    if name in index.value_types:
+        return value_class(TYPE_IDS[name])
+    if name in index.enums:
+        return enums.named(name)
+    if name in index.constants:
+        return enums.named(index.constants[name])[name]
+    if name in index.utilities:
+        return utility(name)
+    if name == "Variant":
+        return type(
+            name, (), {part: enums.named(f"Variant.{part}") for part in ("Type", "Operator")}
+        )
+    raise AttributeError(f"module 'godot' has no attribute {name!r}")
+
+
+def everything() -> list[str]:
+    index = dump.index()
+    present = set(_godot.items(singleton("Engine").get_singleton_list()))
+    classes = [name for name in index.classes if name in present or name not in index.singletons]
+    global_enums = [name for name in index.enums if "." not in name]
+    engine = [*classes, *index.value_types, *global_enums, *index.constants, *index.utilities]
+    return sorted({*OWN, *RENAMED, *engine, "Variant"})

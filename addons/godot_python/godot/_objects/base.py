@@ -1,0 +1,188 @@
+"""What Python adds to the engine's objects: building, freeing, awaiting, and unknown names."""
+
+import sys
+from abc import ABCMeta
+from collections.abc import Generator
+from typing import Any, Self
+
+from godot._api import dump
+from godot._api import variant_types as vt
+
+import _godot
+
+
+class FreedObjectError(ReferenceError):
+    """An engine object was used after it had been freed."""
+
+    __module__ = "godot"
+
+
+def is_instance_valid(instance: object) -> bool:
+    """Whether this is an engine object that has not been freed."""
+    return _godot.is_alive(instance)
+
+
+def load(path: str) -> Any:
+    """Load a resource, as GDScript's `load` does; a missing file is a FileNotFoundError."""
+    from godot._objects.classes import singleton
+
+    loader = singleton("ResourceLoader")
+    if not loader.exists(path):
+        raise FileNotFoundError(f"there is no resource at {path!r}")
+    resource = loader.load(path)
+    if resource is None:
+        raise OSError(f"the engine could not load {path!r}; its log says why")
+    return resource
+
+
+def nothing(self: object, *args: object) -> None:
+    """Stands for every virtual of the engine, so that `super()._ready()` is always safe."""
+
+
+class ObjectClass(ABCMeta):
+    """Calling a class makes its engine object. An ABCMeta, so that scripts can mix in ABCs."""
+
+    _engine_name: str
+
+    def __call__(cls, *args: Any, **keywords: Any) -> Any:
+        name = cls._engine_name
+        if not dump.entry(name)["is_instantiable"]:
+            raise TypeError(f"{name} is abstract, or only the engine makes it")
+        if "_engine_name" not in vars(cls):
+            return sys.modules["godot._scripts.instances"].create(cls, args, keywords)
+        if args or keywords:
+            raise TypeError(f"{name}() takes no arguments")
+        return _godot.create(cls, name)
+
+    # ABCMeta's own checks walk every subclass, in Python's time.
+    __instancecheck__ = type.__instancecheck__
+    __subclasscheck__ = type.__subclasscheck__
+
+
+class Base(_godot.Wrapper, metaclass=ObjectClass):
+    """The root of the engine's classes."""
+
+    __slots__ = ()
+    _engine_name = "Object"
+
+    _init = _notification = _get = _set = _validate_property = nothing
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        # The core's check for unknown attributes is for objects with no script. Without it the
+        # interpreter can take its fast path.
+        pair = ("__setattr__", "__delattr__")
+        is_inherited = all(getattr(cls, name) is getattr(Base, name) for name in pair)
+        for name in pair if is_inherited and "_engine_name" not in vars(cls) else ():
+            setattr(cls, name, getattr(object, name))
+
+    @classmethod
+    def new(cls, *args: Any, **keywords: Any) -> Self:
+        """The same as calling the class."""
+        return cls(*args, **keywords)
+
+    def free(self: Any) -> None:
+        """Free the object now. A RefCounted frees itself instead, once nothing refers to it."""
+        if self.is_class("RefCounted"):
+            raise TypeError(f"a {type(self).__name__} is freed when its last reference goes")
+        for owner in map(_godot.from_id, _godot.running_owners()):
+            if owner is self or (_is_node(self) and _is_node(owner) and self.is_ancestor_of(owner)):
+                raise RuntimeError("the engine is still calling this object; use queue_free()")
+        try:
+            _godot.call(self, "free")
+        except AttributeError:
+            raise RuntimeError("this object is emitting a signal; use queue_free()") from None
+
+    def __repr__(self: Any) -> str:
+        if not _godot.is_alive(self):
+            return f"<freed {type(self).__name__}>"
+        name = f" {str(self.get_name())!r}" if _is_node(self) and self.get_name() else ""
+        return f"<{type(self).__name__}{name} #{_godot.id_of(self)}>"
+
+    def __await__(self) -> Generator[Any, None, Any]:
+        from godot._async.awaiting import end_of
+
+        return end_of(self).__await__()
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        raise TypeError(f"a {type(self).__name__} cannot be copied or pickled; use duplicate()")
+
+
+def _is_node(value: Any) -> bool:
+    return isinstance(value, Base) and dump.inherits(value._engine_name, "Node")
+
+
+def set_by_name(target: object, name: str, value: object) -> None:
+    if not _godot.set_named(target, name, value):
+        if _godot.get_named(target, name) is NotImplemented:
+            raise AttributeError(f"{type(target).__name__} has no property {name!r}")
+        raise TypeError(f"the property {name!r} cannot be set to a {type(value).__name__}")
+
+
+def _get_unknown(self: Any, name: str) -> Any:
+    if not name.startswith("__"):
+        if self.has_method(name):
+            return _godot.construct(vt.CALLABLE, self, name)
+        if (value := _godot.get_named(self, name)) is not NotImplemented:
+            return value
+    raise AttributeError(f"{type(self).__name__} and its script have no {name!r}", name=name)
+
+
+def _set_unknown(self: Any, name: str, value: object) -> None:
+    if hasattr(type(self), name):
+        Base.__setattr__(self, name, value)
+    else:
+        set_by_name(self, name, value)
+
+
+# For objects whose script or class the dump does not know.
+DYNAMIC = {"__getattr__": _get_unknown, "__setattr__": _set_unknown}
+
+
+def _with_target_and_method(name: str) -> Any:
+    """Also take godot-python's `connect("pressed", target, "method")`."""
+
+    def method(self: Any, signal: str, callable: Any, *rest: Any, **keywords: Any) -> Any:
+        if isinstance(callable, Base) and rest and isinstance(rest[0], str):
+            callable, rest = _godot.construct(vt.CALLABLE, callable, rest[0]), rest[1:]
+            if rest:
+                callable, rest = callable.bindv(rest[0]), rest[1:]
+        return getattr(self, f"_engine_{name}")(signal, callable, *rest, **keywords)
+
+    method.__name__ = name
+    return method
+
+
+def _set_script(self: Any, script: object) -> None:
+    self._engine_set_script(script)
+    _godot.from_id(_godot.id_of(self))  # crossing again gives the wrapper its new class
+
+
+def _child(self: Any, path: str, kind: type = Base) -> Any:
+    """The node at that path, as `$Path` gives it, but checked: it exists and is of that class."""
+    node = self.get_node_or_null(path)
+    if node is None:
+        raise LookupError(f"{self!r} has no node at {str(path)!r}")
+    if not isinstance(node, kind):
+        raise TypeError(f"the node at {str(path)!r} is {node!r}, not a {kind.__name__}")
+    return node
+
+
+def _counted_by_python(self: object) -> None:
+    raise TypeError("references are counted for you; keep or drop the object instead")
+
+
+# Methods that are added to engine classes. One that they replace stays as `_engine_<name>`.
+ADDITIONS: dict[str, dict[str, Any]] = {
+    "Object": {
+        **{
+            name: _with_target_and_method(name)
+            for name in ("connect", "disconnect", "is_connected")
+        },
+        "set_script": _set_script,
+        "script": property(lambda self: self.get_script(), _set_script),
+    },
+    "RefCounted": dict.fromkeys(("init_ref", "reference", "unreference"), _counted_by_python),
+    "Node": {"child": _child, "_engine_child": _child},
+    "Script": {"new": lambda self, *args: _godot.call(self, "new", *args)},
+}

@@ -1,0 +1,1 @@
+"""Python files as scripts: declaring, importing, attaching and reloading them."""

@@ -1,0 +1,113 @@
+"""What a script declares, besides its exports: its class, signals, nodes and remote calls."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from godot._objects.base import Base
+from godot._objects.classes import SignalAttribute
+
+
+class Exposure(NamedTuple):
+    """The arguments of `@exposed`."""
+
+    tool: bool = False
+    class_name: str = ""
+    icon: str = ""
+
+
+def exposed(
+    cls: type | None = None, /, *, tool: bool = False, class_name: str = "", icon: str = ""
+) -> Any:
+    """Mark the class that a file attaches to objects. A file has one.
+
+    A `tool` also runs in the editor. With a `class_name`, the editor offers it as a type, with
+    `icon`, and GDScript knows it by that name.
+    """
+
+    def mark(cls: Any) -> Any:
+        if not (isinstance(cls, type) and issubclass(cls, Base)):
+            raise TypeError(f"@exposed needs a class that extends an engine class, not {cls!r}")
+        if class_name and not class_name.isidentifier():
+            raise ValueError(f"{class_name!r} cannot be the name of a class")
+        cls._exposure = Exposure(tool, class_name, icon)  # type: ignore[attr-defined]
+        return cls
+
+    return mark if cls is None else mark(cls)
+
+
+def exposure_of(cls: object) -> Exposure | None:
+    """A subclass of an exposed class is not exposed by that."""
+    return vars(cls).get("_exposure") if isinstance(cls, type) else None
+
+
+class signal(SignalAttribute):
+    """Declare a signal: `died = signal()`, `hit = signal(damage=int, by=Node)`.
+
+    Arguments may also be given by their types alone. A leading string gives the signal another
+    name in the engine than its attribute has.
+    """
+
+    __slots__ = ("arguments",)
+
+    def __init__(self, /, *unnamed: Any, **named: Any) -> None:
+        renamed = bool(unnamed) and isinstance(unnamed[0], str)
+        self.name = unnamed[0] if renamed else ""
+        self.arguments = {f"arg{i}": kind for i, kind in enumerate(unnamed[renamed:])} | named
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = self.name or name
+
+    def __set__(self, instance: object, value: object) -> None:
+        raise AttributeError(f"{self.name!r} is a signal: use its connect() or emit()")
+
+
+class onready:
+    """An attribute that is set just before `_ready`, as with GDScript's `@onready`.
+
+    `onready(Sprite2D, "Body/Sprite")` is that node, checked to be of that class. The path defaults
+    to the name of the class. `onready(lambda self: ...)` is whatever the function returns.
+    """
+
+    def __init__(self, kind: Any, path: str | None = None) -> None:
+        if isinstance(kind, str):
+            kind, path = Base, kind
+        self._kind, self._path = kind, path
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        if instance is None:
+            return self
+        raise AttributeError(f"{self._name!r} is not set until the node is ready")
+
+    def evaluate(self, node: Any) -> Any:
+        if not isinstance(self._kind, type):
+            return self._kind(node)
+        return node._engine_child(self._path or self._kind.__name__, self._kind)
+
+
+_RPC_WORDS: dict[str, tuple[str, int | bool]] = {
+    "any_peer": ("rpc_mode", 1),
+    "authority": ("rpc_mode", 2),
+    "call_local": ("call_local", True),
+    "call_remote": ("call_local", False),
+    "unreliable": ("transfer_mode", 0),
+    "unreliable_ordered": ("transfer_mode", 1),
+    "reliable": ("transfer_mode", 2),
+}
+
+
+def rpc(*words: Any, channel: int = 0) -> Any:
+    """Let other peers call a method, with the words of GDScript's `@rpc`."""
+    if len(words) == 1 and callable(words[0]):
+        return rpc()(words[0])
+    if unknown := [word for word in words if word not in _RPC_WORDS]:
+        raise ValueError(f"@rpc does not know {unknown[0]!r}; it takes {', '.join(_RPC_WORDS)}")
+    config = dict(_RPC_WORDS[word] for word in ("authority", "call_remote", "reliable", *words))
+
+    def mark(function: Callable[..., Any]) -> Callable[..., Any]:
+        function.rpc_config = {**config, "channel": channel}  # type: ignore[attr-defined]
+        return function
+
+    return mark

@@ -1,0 +1,37 @@
+"""The project's files, by their `res://` paths, in a folder or in an exported game's pack."""
+
+import os
+from functools import cache
+
+from godot._objects.classes import engine_class, singleton
+
+
+@cache
+def project_folder() -> str:
+    """With a slash at its end. Empty in an exported game."""
+    return str(singleton("ProjectSettings").globalize_path("res://"))
+
+
+def localize(text: str) -> str:
+    """The text, with the project's files named as the editor names them."""
+    return text.replace(project_folder(), "res://") if project_folder() else text
+
+
+def real_path(path: str) -> str:
+    """Where the file is on disk, for debuggers; its `res://` path if it is only in the pack."""
+    real = singleton("ProjectSettings").globalize_path(path)
+    return str(real) if os.path.isabs(real) and os.path.exists(real) else path
+
+
+def is_file(path: str) -> bool:
+    return bool(engine_class("FileAccess").file_exists(path))
+
+
+def is_folder(path: str) -> bool:
+    return bool(engine_class("DirAccess").dir_exists_absolute(path))
+
+
+def read_text(path: str) -> str:
+    if not is_file(path):
+        raise FileNotFoundError(f"there is no file {path!r}")
+    return bytes(engine_class("FileAccess").get_file_as_bytes(path)).decode("utf-8-sig")

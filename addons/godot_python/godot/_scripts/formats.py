@@ -1,0 +1,63 @@
+"""Loading and saving `.py` files as resources."""
+
+from typing import Any
+
+from godot._log import Frame, log
+from godot._objects.classes import engine_class
+from godot._objects.extension import Extension
+from godot._scripts import files
+from godot._scripts.script import PythonScript
+
+OK, ERR_FILE_NOT_FOUND, ERR_FILE_CANT_WRITE, ERR_INVALID_DATA = 0, 7, 13, 30
+
+
+class Loader(Extension):
+    engine_name = "PythonScriptLoader"
+    extends = "ResourceFormatLoader"
+
+    def _get_recognized_extensions(self) -> list[str]:
+        return ["py"]
+
+    def _handles_type(self, name: str) -> bool:
+        return name in ("Script", PythonScript.engine_name)
+
+    def _get_resource_type(self, path: str) -> str:
+        return PythonScript.engine_name if path.endswith(".py") else ""
+
+    def _load(self, path: str, original_path: str, threaded: bool, cache_mode: int) -> Any:
+        """Runs nothing, and loads a faulty script too, so that its scenes load and it can be mended."""
+        try:
+            source = files.read_text(path)
+        except FileNotFoundError:
+            return ERR_FILE_NOT_FOUND
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            log(
+                "script",
+                f"{path}:{line}: this is not UTF-8; save it as that",
+                [Frame(path, "", line)],
+            )
+            return ERR_INVALID_DATA
+        resource, script = PythonScript.create()
+        script.loaded_from, script.source = original_path or path, source
+        return resource
+
+
+class Saver(Extension):
+    engine_name = "PythonScriptSaver"
+    extends = "ResourceFormatSaver"
+
+    def _recognize(self, resource: Any) -> bool:
+        return PythonScript.of(resource) is not None
+
+    def _get_recognized_extensions(self, resource: Any) -> list[str]:
+        return ["py"] if self._recognize(resource) else []
+
+    def _save(self, resource: Any, path: str, flags: int) -> int:
+        access = engine_class("FileAccess")
+        file = access.open(path, access.WRITE)
+        if file is None:
+            return int(access.get_open_error())
+        stored = file.store_string(resource.source_code)
+        file.close()
+        return OK if stored else ERR_FILE_CANT_WRITE

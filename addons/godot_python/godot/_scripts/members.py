@@ -1,0 +1,125 @@
+"""How the engine reaches the methods, properties and signals of a scripted object."""
+
+from collections.abc import Callable
+from functools import partial
+from types import CoroutineType, FunctionType
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from godot._api import variant_types as vt
+from godot._async.tasks import start_callback
+from godot._log import report
+from godot._scripts.description import Description, Row, describe
+
+import _godot
+
+_tables: WeakKeyDictionary[Description, object] = WeakKeyDictionary()
+
+
+def table_for(description: Description) -> object:
+    if description not in _tables:
+        _tables[description] = _make_table(description)
+    return _tables[description]
+
+
+def _make_table(description: Description) -> object:
+    annotated = [
+        name for each in description.layers for name in getattr(each, "__annotations__", ())
+    ]
+    names = (*description.members, *annotated, *description.signals)
+    members: dict[str, Any] = {name: None for name in names if not description.is_native(name)}
+    for name, method in description.methods.items():
+        members[name] = method if isinstance(method, FunctionType) else partial(_call, name)
+    if description.onready:
+        members["_ready"] = partial(_become_ready, description.onready, members.get("_ready"))
+    handlers = [
+        vars(each)["_notification"] for each in description.layers if "_notification" in vars(each)
+    ]
+    notify = partial(_notify, handlers) if handlers else None
+    return _godot.make_table(members, notify, "_get" in members or "_set" in members)
+
+
+def _call(name: str, instance: object, *args: object) -> Any:
+    return getattr(instance, name)(*args)
+
+
+def _become_ready(attributes: dict[str, Any], ready: Callable[[Any], Any] | None, node: Any) -> Any:
+    for name, attribute in attributes.items():
+        try:
+            vars(node)[name] = attribute.evaluate(node)
+        except Exception as error:
+            report(error, f"{type(node).__name__}.{name}")
+    return ready(node) if ready else None
+
+
+def _notify(handlers: list[Any], instance: object, what: int, in_reverse: bool) -> None:
+    """As in GDScript, every class of the script hears a notification, the base first."""
+    for handler in reversed(handlers) if in_reverse else handlers:
+        if isinstance(result := handler(instance, what), CoroutineType):
+            start_callback(result)
+
+
+def _declares(instance: Any, description: Description, name: str) -> bool:
+    is_annotated = any(name in getattr(each, "__annotations__", ()) for each in description.layers)
+    is_own = name in description.members or name in vars(instance) or is_annotated
+    return is_own and not description.is_native(name)
+
+
+def get_member(instance: Any, name: str) -> Any:
+    """NotImplemented leaves the name to the engine."""
+    description = describe(type(instance))
+    if name in description.exports:
+        return description.exports[name].kind.store(getattr(instance, name))
+    if name in description.signals:
+        return _godot.construct(vt.SIGNAL, instance, name)
+    if name in description.onready:
+        return vars(instance).get(name)
+    if _declares(instance, description, name):
+        return getattr(instance, name) if name in description.members else vars(instance).get(name)
+    value = instance._get(name)
+    return NotImplemented if value is None else value
+
+
+def set_member(instance: Any, name: str, value: object) -> bool:
+    description = describe(type(instance))
+    if name in description.signals or name in description.methods:
+        return False
+    if name not in description.exports and not _declares(instance, description, name):
+        return bool(instance._set(name, value))
+    # The engine copies a node by setting each of its properties, read-only ones too.
+    attribute = description.members.get(name)
+    if getattr(getattr(attribute, "inner", attribute), "fset", True) is None:
+        return False
+    setattr(instance, name, value)
+    return True
+
+
+def property_list(instance: Any) -> list[Row]:
+    description = describe(type(instance))
+    rows = list(description.property_rows)
+    if "_get_property_list" in description.methods:
+        rows += [{"usage": 6, **dict(row)} for row in instance._get_property_list()]
+    return rows
+
+
+def property_type(instance: Any, name: str) -> int | None:
+    export = describe(type(instance)).exports.get(name)
+    return export.kind.kind if export else None
+
+
+def method_list(instance: Any) -> list[Row]:
+    return list(describe(type(instance)).method_rows.values())
+
+
+def validate_property(instance: Any, row: Row) -> Row:
+    instance._validate_property(row)
+    return row
+
+
+def text_of(value: Any) -> str | None:
+    """What the engine prints for a scripted object or a function. None leaves it to the engine."""
+    if not isinstance(value, _godot.Wrapper):
+        return str(getattr(value, "__qualname__", type(value).__name__))
+    if hasattr(value, "_to_string"):
+        return str(value._to_string())
+    return None if type(value).__str__ is object.__str__ else str(value)

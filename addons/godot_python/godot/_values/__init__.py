@@ -1,0 +1,1 @@
+"""The built-in value types, and conversions between them and Python's."""

@@ -1,0 +1,101 @@
+"""What Python expects of values beyond the engine's own methods. `types` copies these in."""
+
+from collections.abc import Generator, Iterator
+from functools import cache
+from typing import Any
+
+from godot._api import dump, signatures
+from godot._api import variant_types as vt
+from godot._values import conversion
+
+import _godot
+
+
+class Value:
+    _kind: int
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+    def __copy__(self) -> Any:
+        return _godot.construct(self._kind, self)
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self.__copy__()
+
+    def _operand(self, other: object, comparing: bool) -> object:
+        """The other side of an operator, as the engine should see it."""
+        return NotImplemented
+
+
+@cache
+def _parts(kind: int) -> list[str]:
+    """The members that make up a value, without derived ones such as `Rect2.end`."""
+    members = [member["name"] for member in dump.entry(vt.TYPE_NAMES[kind])["members"]]
+    return [name for name in members[:4] if name != "end"]
+
+
+class Plain(Value):
+    """Vectors, rectangles, transforms and colours."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return (getattr(self, name) for name in _parts(self._kind))
+
+    def __len__(self) -> int:
+        return len(_parts(self._kind))
+
+    def __repr__(self) -> str:
+        parts = (f"{part:.7g}" if isinstance(part, float) else repr(part) for part in self)
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return type(self), tuple(self)
+
+    def __abs__(self: Any) -> Any:
+        return self.abs()
+
+    def __round__(self: Any) -> Any:
+        return self.round()
+
+    def _operand(self, other: Any, comparing: bool) -> object:
+        if isinstance(other, tuple | list):
+            # Equal things must hash alike, so a tuple is added to a vector, but never equals one.
+            return NotImplemented if comparing else type(self)(*other)
+        return conversion.plain_number(other)
+
+    def _checked(self, index: object, item: object) -> object:
+        name = vt.TYPE_NAMES[self._kind]
+        kind = signatures.type_of(dump.entry(name)["indexing_return_type"])
+        return conversion.convert(item, kind, what=f"an item of a {name}")
+
+    def _slice(self, part: slice) -> tuple[Any, ...]:
+        return tuple(self)[part]
+
+    def _delete(self, index: object) -> None:
+        raise TypeError(f"the items of a {type(self).__name__} cannot be deleted")
+
+
+class NodePath(Value):
+    def __repr__(self) -> str:
+        return f"NodePath({str(self)!r})"
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def _operand(self, other: object, comparing: bool) -> object:
+        return _godot.construct(vt.NODE_PATH, other) if isinstance(other, str) else NotImplemented
+
+
+class Callable(Value):
+    def __call__(self: Any, *args: object) -> Any:
+        return self.call(*args)
+
+    def _operand(self, other: object, comparing: bool) -> object:
+        return other if callable(other) else NotImplemented
+
+
+class Signal(Value):
+    def __await__(self) -> Generator[Any, None, Any]:
+        from godot._async.awaiting import next_emission
+
+        return next_emission(self).__await__()

@@ -1,0 +1,189 @@
+"""Array, Dictionary and packed arrays as Python's sequences and mappings. `types` copies these in.
+
+They keep the engine's methods. Those that would log an error for a bad index or a wrong element
+raise instead.
+"""
+
+from collections.abc import Iterable, Iterator
+from reprlib import recursive_repr
+from typing import Any
+
+from godot._api import variant_types as vt
+from godot._api.signatures import Element
+from godot._values import conversion, packed
+from godot._values.behaviour import Value
+
+import _godot
+
+_NOTHING: Any = object()
+
+
+class Container(Value):
+    __hash__ = None  # type: ignore[assignment]
+
+    def __len__(self: Any) -> Any:
+        return self.size()
+
+    def __copy__(self: Any) -> Any:
+        return self.duplicate()
+
+    def copy(self: Any) -> Any:
+        return self.duplicate()
+
+    def _require_writable(self: Any) -> None:
+        if self._kind not in vt.PACKED and self.is_read_only():
+            raise TypeError(f"this {type(self).__name__} is read-only; change a duplicate() of it")
+
+
+class Sequence(Container):
+    def __iter__(self) -> Iterator[Any]:
+        return iter(_godot.items(self))
+
+    def __reversed__(self) -> Iterator[Any]:
+        return reversed(_godot.items(self))
+
+    def __contains__(self, item: object) -> bool:
+        return item in _godot.items(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({_godot.items(self)!r})"
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return type(self), (_godot.items(self),)
+
+    def __iadd__(self: Any, items: Iterable[Any]) -> Any:
+        self.extend(items)
+        return self
+
+    def _operand(self, other: object, comparing: bool) -> object:
+        try:
+            return type(self)(other) if isinstance(other, list | tuple | bytes) else NotImplemented  # type: ignore[call-arg]
+        except TypeError:
+            return NotImplemented
+
+    def _checked(self: Any, index: object, item: object) -> object:
+        self._require_writable()
+        what = f"an item of this {type(self).__name__}"
+        return conversion.convert_element(item, self._element(), what)
+
+    def _slice(self: Any, part: slice) -> Any:
+        start, stop, step = part.indices(len(self))
+        if step == 1:
+            return self.slice(start, max(start, stop))
+        result = self.slice(0, 0)
+        result.extend(_godot.items(self)[part])
+        return result
+
+    def _delete(self: Any, index: int | slice) -> None:
+        self._require_writable()
+        places = range(len(self))[index]
+        for place in sorted(places, reverse=True) if isinstance(places, range) else [places]:
+            self._engine_remove_at(place)
+
+    def get(self: Any, index: int) -> Any:
+        return self[index]
+
+    def set(self: Any, index: int, value: object) -> None:
+        self[index] = value
+
+    def remove_at(self: Any, position: int) -> None:
+        self._delete(position)
+
+    def append(self: Any, value: object) -> Any:
+        return self._engine_append(self._checked(None, value))
+
+    push_back = append
+
+    def extend(self: Any, items: Iterable[Any]) -> None:
+        for item in [self._checked(None, item) for item in items]:
+            self._engine_append(item)
+
+    def insert(self: Any, position: int, value: object) -> Any:
+        place = slice(position, None).indices(len(self))[0]
+        return self._engine_insert(place, self._checked(None, value))
+
+    def pop(self: Any, index: int = -1) -> Any:
+        item = self[index]
+        self._delete(index)
+        return item
+
+    def index(self, item: object, *bounds: int) -> int:
+        return _godot.items(self).index(item, *bounds)
+
+    def remove(self, item: object) -> None:
+        self._delete(self.index(item))
+
+
+class Array(Sequence):
+    def _element(self: Any) -> Element:
+        kind = self.get_typed_builtin()
+        return Element(kind, self.get_typed_class_name() if kind == vt.OBJECT else "")
+
+    def __deepcopy__(self: Any, memo: object) -> Any:
+        return self.duplicate(True)
+
+
+class Packed(Sequence):
+    def _element(self) -> Element:
+        return packed.element_of(self._kind)
+
+
+class Dictionary(Container):
+    def __iter__(self: Any) -> Iterator[Any]:
+        return iter(self.keys())
+
+    def __contains__(self: Any, key: object) -> Any:
+        return self.has(key)
+
+    @recursive_repr()
+    def __repr__(self: Any) -> str:
+        pairs = ", ".join(f"{key!r}: {value!r}" for key, value in self.items())
+        return f"Dictionary({{{pairs}}})"
+
+    def __reduce__(self: Any) -> tuple[type, tuple[Any, ...]]:
+        return type(self), (self.items(),)
+
+    def __deepcopy__(self: Any, memo: object) -> Any:
+        return self.duplicate(True)
+
+    def __or__(self: Any, other: object) -> Any:
+        return self.merged(other, True)
+
+    def _operand(self, other: object, comparing: bool) -> object:
+        return other if isinstance(other, dict) else NotImplemented
+
+    def _checked(self: Any, key: object, value: object) -> object:
+        self._require_writable()
+        if not self.is_typed():
+            return value
+        keys = Element(self.get_typed_key_builtin(), self.get_typed_key_class_name())
+        values = Element(self.get_typed_value_builtin(), self.get_typed_value_class_name())
+        conversion.convert_element(key, keys, "a key of this Dictionary")
+        return conversion.convert_element(value, values, "a value of this Dictionary")
+
+    def _slice(self, part: slice) -> None:
+        raise KeyError(part)
+
+    def _delete(self: Any, key: object) -> None:
+        self._require_writable()
+        if not self.erase(key):
+            raise KeyError(key)
+
+    def items(self: Any) -> list[tuple[Any, Any]]:
+        return list(zip(self.keys(), self.values(), strict=True))
+
+    def pop(self: Any, key: object, default: object = _NOTHING) -> Any:
+        if default is not _NOTHING and key not in self:
+            return default
+        value = self[key]
+        self._delete(key)
+        return value
+
+    def setdefault(self: Any, key: object, default: object = None) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
+    def update(self: Any, *other: Any, **more: object) -> None:
+        for key, value in dict(*other, **more).items():
+            self[key] = value

@@ -1,0 +1,145 @@
+/* Every call from the engine into Python passes through `enter` and `leave`. */
+#include "core.h"
+
+atomic_bool python_alive, drain_wanted;
+THREAD_LOCAL bool on_main_thread;
+THREAD_LOCAL Entry *innermost_entry;
+bool main_has_gil;
+static PyThreadState *main_state;
+static bool tasks_ready, frames_wanted;
+
+void gil_start(void) {
+    python_alive = on_main_thread = main_has_gil = true;
+    main_state = PyThreadState_Get();
+}
+
+PyThreadState *release_gil(void) {
+    if (on_main_thread) main_has_gil = false;
+    return PyEval_SaveThread();
+}
+
+void restore_gil(PyThreadState *state) {
+    PyEval_RestoreThread(state);
+    if (on_main_thread) main_has_gil = true;
+}
+
+bool enter(Entry *entry, uint64_t owner) {
+    if (!python_alive) return false;
+    if (!on_main_thread) entry->state = PyGILState_Ensure();
+    else if ((entry->took_gil = !main_has_gil)) restore_gil(main_state);
+    entry->owner = owner;
+    entry->outer = innermost_entry;
+    innermost_entry = entry;
+    /* An object may be freed, and its script called, while an exception unwinds. */
+    entry->error_type = NULL;
+    if (PyErr_Occurred()) PyErr_Fetch(&entry->error_type, &entry->error, &entry->traceback);
+    return true;
+}
+
+void leave(Entry *entry) {
+    if (PyErr_Occurred()) report_error();
+    if (entry->error_type) PyErr_Restore(entry->error_type, entry->error, entry->traceback);
+    innermost_entry = entry->outer;
+    if (!on_main_thread) PyGILState_Release(entry->state);
+    else if (entry->took_gil) release_gil();
+}
+
+void leave_and_drain(Entry *entry) {
+    if (drain_wanted && on_main_thread && !entry->outer) {
+        if (PyErr_Occurred()) report_error();
+        /* A second entry, so that the tasks which resume do not count as the owner's code. */
+        Entry draining;
+        enter(&draining, 0);
+        drain_wanted = false;
+        if (tasks_ready) {
+            Py_XDECREF(PyObject_CallNoArgs(hooks.drain));
+            tasks_ready = false;
+        }
+        references_settle();
+        leave(&draining);
+    }
+    leave(entry);
+}
+
+/* The language's `_frame`. A game that has no event loop never takes the GIL here. */
+void next_frame(void) {
+    Entry entry;
+    if (!(frames_wanted || drain_wanted) || !enter(&entry, 0)) return;
+    if (frames_wanted) Py_XDECREF(PyObject_CallNoArgs(hooks.frame));
+    leave_and_drain(&entry);
+}
+
+void report_error(void) {
+    enum { HEADROOM = 150 }; /* a RecursionError must be reported from where it was raised */
+    PyObject *type, *error, *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    if (traceback) PyException_SetTraceback(error, traceback);
+    Py_SetRecursionLimit(Py_GetRecursionLimit() + HEADROOM);
+    PyObject *done = CALL(hooks.report, error);
+    Py_SetRecursionLimit(Py_GetRecursionLimit() - HEADROOM);
+    if (!done) {
+        PyErr_Clear();
+        gd.print_script_error("A Python exception could not be described.", "", "", 0, true);
+    }
+    Py_XDECREF(done);
+    Py_XDECREF(type);
+    Py_XDECREF(error);
+    Py_XDECREF(traceback);
+}
+
+/* Calls `function(first, *args)` and stores its result in a nil Variant. A coroutine is started
+ * as a task. An exception stays set, for `leave` to log. */
+void call_with_variants(PyObject *function, PyObject *first, const Variant *const *args,
+                        int64_t count, Variant *result) {
+    PyObject *values[count + 1], *returned = NULL;
+    int64_t made = 0;
+    /* The call may drop the last other reference to either. */
+    Py_INCREF(function);
+    values[0] = Py_XNewRef(first);
+    while (made < count && (values[made + 1] = variant_to_python(args[made]))) made++;
+    if (made == count) returned = PyObject_Vectorcall(function, values + !first, count + !!first, NULL);
+    if (returned && (PyObject *)Py_TYPE(returned) == hooks.CoroutineType) {
+        PyObject *coroutine = returned;
+        returned = CALL(hooks.start_task, coroutine);
+        Py_DECREF(coroutine);
+    }
+    if (returned && returned != Py_None && result) variant_from_python(returned, result);
+    Py_XDECREF(returned);
+    while (made >= 0) {
+        Py_XDECREF(values[made]);
+        made--;
+    }
+    Py_DECREF(function);
+}
+
+FUNCTION(wake) {
+    drain_wanted = tasks_ready = true;
+    Py_RETURN_NONE;
+}
+
+FUNCTION(want_frames) {
+    frames_wanted = args == Py_True;
+    Py_RETURN_NONE;
+}
+
+FUNCTION(is_main_thread) { return PyBool_FromLong(on_main_thread); }
+
+/* The objects whose scripts the engine is calling on this thread, innermost first. */
+FUNCTION(running_owners) {
+    PyObject *owners = PyList_New(0);
+    for (Entry *entry = innermost_entry; entry && owners; entry = entry->outer) {
+        PyObject *id = PyLong_FromLongLong((int64_t)entry->owner);
+        if (!id || PyList_Append(owners, id) < 0) Py_CLEAR(owners);
+        Py_XDECREF(id);
+    }
+    return owners;
+}
+
+PyMethodDef gil_functions[] = {
+    {"wake", wake, METH_NOARGS, NULL},
+    {"want_frames", want_frames, METH_O, NULL},
+    {"is_main_thread", is_main_thread, METH_NOARGS, NULL},
+    {"running_owners", running_owners, METH_NOARGS, NULL},
+    {0},
+};

@@ -8,7 +8,6 @@ import asyncio
 import faulthandler
 import gc
 import json
-import logging
 import os
 import socket
 import sys
@@ -64,8 +63,6 @@ class Runner:
         self._collected = None
         self._items = {}
         self._collect_reports = []
-        # Python's fallback handler prints a warning as a bare line, which would pass for chatter.
-        logging.lastResort.setFormatter(logging.Formatter("WARNING: %(message)s"))
         self._config = _prepareconfig(
             [
                 *("-qq", "--capture=no", "--disable-plugin-autoload", "--noconftest"),

@@ -1,0 +1,1 @@
+"""The game: its rules, which run without the engine, and its node scripts beside them."""

@@ -1,0 +1,19 @@
+"""The Godot side of the kit: nodes that turn painted tiles into floors, and show them moving."""
+
+from ._files import read_plans
+from ._grid_layer import GridLayer
+from ._grid_level import GridLevel
+from ._grid_tile_map import GridTileMap
+from ._grid_world import GridWorld
+from ._tile_table import TileTable
+from ._tile_view import TileView
+
+__all__ = [
+    "GridLayer",
+    "GridLevel",
+    "GridTileMap",
+    "GridWorld",
+    "TileTable",
+    "TileView",
+    "read_plans",
+]

@@ -1,0 +1,56 @@
+"""Drives a world from the engine's frames, and keeps the pictures of steps on its time."""
+
+from typing import Protocol
+
+from godot import Node, SceneTree
+
+from ..world import World
+
+
+class Follower(Protocol):
+    """Something that moves with the world's time."""
+
+    def follow(self, now: int) -> None:
+        """Catch up with `now`, in microseconds."""
+
+
+class Clock:
+    """A world's tie to the node that owns it, whose pause and time scale it shares.
+
+    It runs on the tree's `process_frame`, so every `_process` sees the frame's positions, and a
+    script that resumes after a step is free to free the owner.
+    """
+
+    def __init__(self, owner: Node, world: World) -> None:
+        self.world = world
+        self.followers: dict[Follower, None] = {}
+        """Only what is moving is listed, so a tile at rest costs nothing."""
+        self.advancing = False
+        self._owner = owner
+        self._tree: SceneTree | None = None
+        self.start()
+
+    def start(self) -> None:
+        """Follow the frames of the owner's tree, if it is in one."""
+        if self._tree is None and self._owner.is_inside_tree():
+            self._tree = self._owner.get_tree()
+            self._tree.process_frame.connect(self._advance)
+
+    def stop(self) -> None:
+        """Follow no more frames."""
+        if self._tree is not None:
+            self._tree.process_frame.disconnect(self._advance)
+            self._tree = None
+
+    def _advance(self) -> None:
+        # The engine still calls what was disconnected earlier in the same emission.
+        if self._tree is None or not self._owner.can_process():
+            return
+        self.advancing = True
+        try:
+            self.world.advance(self._owner.get_process_delta_time())
+        finally:
+            self.advancing = False
+        now = self.world.now
+        for follower in tuple(self.followers):
+            follower.follow(now)

@@ -1,0 +1,113 @@
+"""Gives each tile of a dynamic layer its node, and turns the layer's hooks into signals."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from godot import Node, Node2D, PackedScene, TileMapLayer
+
+from ..grid import DynamicLayer
+from ..motion import DynamicTile, Motion
+from ._clock import Clock
+from ._looks import Looks
+from ._tile_table import TileTable
+from ._tile_view import TileView
+
+if TYPE_CHECKING:
+    from ._painted import Painted
+
+_HOLDER = "DynamicTiles"
+
+
+def holder_of(node: TileMapLayer) -> Node2D:
+    """The parent of a layer's tile views.
+
+    The layer itself would refuse them while its children get ready, which is when they ask.
+    """
+    holder = node.get_node_or_null(_HOLDER)
+    if holder is None:
+        holder = Node2D()
+        holder.name, holder.use_parent_material = _HOLDER, True
+        node.add_child(holder, False, Node.INTERNAL_MODE_FRONT)
+    return holder
+
+
+class DynamicView:
+    """The views of one dynamic layer. Its `on_...` methods are that layer's hooks."""
+
+    def __init__(
+        self,
+        host: Painted,
+        node: TileMapLayer,
+        layer: DynamicLayer[DynamicTile],
+        table: TileTable,
+        clock: Clock,
+    ) -> None:
+        self.host, self.node, self.table, self.clock = host, node, table, clock
+        self.looks = Looks(node, table)
+        self.views: dict[DynamicTile, TileView] = {}
+        self._layer, self._holder = layer, holder_of(node)
+        self._y_sort_origin = node.y_sort_origin
+        self._hook = layer.add_hook(self)
+        node.changed.connect(self._match_node)
+        self._match_node()
+
+    def close(self) -> None:
+        """Let go of the layer, before its node is freed."""
+        self._hook.unload()
+        if self.node:
+            self.node.changed.disconnect(self._match_node)
+        for tile in tuple(self.views):
+            self.forget(tile)
+
+    def forget(self, tile: DynamicTile) -> None:
+        """Part a tile from its view."""
+        self.views.pop(tile)._close()
+
+    def scene_for(self, num: int) -> PackedScene | None:
+        """The scene that the inspector gives to a tile's name, or to its face group's."""
+        scenes = self.host.tile_scenes
+        names = (self.table.name_of(num), self.table.group_of(num)) if scenes else ()
+        return next((scenes[name] for name in names if name and name in scenes), None)
+
+    def on_create_tile(self, tile: DynamicTile, layer: object) -> None:
+        if self.node.get_tile_set() is None:
+            raise RuntimeError(f"{self._layer.map_layer} needs a TileSet to place {tile!r}")
+        view = self.views[tile] = TileView()
+        view._open(self, tile)
+        self._holder.add_child(view)
+
+    def on_delete_tile(self, tile: DynamicTile, layer: object) -> None:
+        if (view := self.views.get(tile)) is not None:
+            self.forget(tile)
+            view.queue_free()
+            if view._motion is not None:
+                self.host.step_ended.emit(tile, view._motion)
+
+    def on_move_tile(self, tile: DynamicTile, from_x: int, from_y: int, layer: object) -> None:
+        if (view := self.views.get(tile)) is not None:
+            view._changed(moved=True)
+
+    def on_update_tile(self, tile: DynamicTile, layer: object) -> None:
+        if (view := self.views.get(tile)) is not None:
+            view._changed(moved=False)
+
+    def on_tile_motion(self, tile: DynamicTile, motion: Motion | None, layer: object) -> None:
+        if (view := self.views.get(tile)) is None:
+            return
+        if motion is not None:
+            view._begin(motion)
+            self.host.step_started.emit(tile, motion)
+        elif (ended := view._motion) is not None:
+            view._land()
+            self.host.step_ended.emit(tile, ended)
+
+    def _match_node(self) -> None:
+        node, holder = self.node, self._holder
+        holder.y_sort_enabled, holder.visible = node.y_sort_enabled, node.enabled
+        holder.modulate = node.self_modulate
+        self._layer.map_layer.set_z_index(node.z_index)
+        if node.y_sort_origin != self._y_sort_origin:
+            self._y_sort_origin = node.y_sort_origin
+            for view in tuple(self.views.values()):
+                view._refresh()

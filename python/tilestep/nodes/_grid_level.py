@@ -1,0 +1,25 @@
+"""The node that makes one floor of several layers."""
+
+from collections.abc import Iterator
+
+from godot import Node, Node2D
+
+from ._floored import Floored
+from ._grid_world import InWorld
+from ._painted import Painted
+
+
+class GridLevel(Floored, Node2D):  # type: ignore[misc]
+    """One floor, whose layers are the GridLayers and GridTileMaps below it, by their names."""
+
+    def _grid_members(self) -> Iterator[Painted]:
+        return _painted_below(self)
+
+
+def _painted_below(node: Node) -> Iterator[Painted]:
+    for child in node.get_children():
+        if isinstance(child, Painted):
+            yield child
+        elif isinstance(child, InWorld):
+            continue
+        yield from _painted_below(child)

@@ -1,0 +1,243 @@
+"""The node that shows one dynamic tile."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
+
+from godot import Node, Node2D, PackedScene, Transform2D, Tween, Vector2, Vector2i
+
+from ..grid import Cell
+from ..motion import DynamicTile, Jump, Motion, ObjectAnimDirection
+from ..world import HookController
+from ._looks import Look
+from ._pictures import AnimatedPicture, Picture, ScenePicture, StillPicture
+from ._stride import Stride, walk_frames
+
+if TYPE_CHECKING:
+    from ._dynamic_view import DynamicView
+
+log = logging.getLogger("tilestep")
+
+Animator = Callable[["TileView", Motion], Tween | Awaitable[Any] | None]
+
+
+class TileView(Node2D):  # type: ignore[misc]
+    """A dynamic tile in the scene tree, from a layer's `view_of(tile)`.
+
+    Children of your own move along with it. Freeing it deletes the tile.
+    """
+
+    tile: DynamicTile
+    """The tile that it shows."""
+
+    _picture: Picture
+    _owner: DynamicView | None = None
+    _scene: PackedScene | None = None
+    _motion: Motion | None = None
+    _stride: Stride | None = None
+    _animator: Animator | None = None
+    _animator_hook: HookController | None = None
+    _own_tween: Tween | None = None
+    _num = -1
+    _sort_origin = 0
+    _steps_walked = 0
+
+    @property
+    def picture(self) -> Node:
+        """What draws the tile: a Sprite2D, the root of its scene, or a one-cell TileMapLayer."""
+        return self._picture.node
+
+    @property
+    def tween(self) -> Tween | None:
+        """The tween that shows the step in progress."""
+        return self._own_tween if self._stride is None else self._stride.tween
+
+    def position_of(self, cell: Cell) -> Vector2:
+        """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
+        centre = self._layer.node.map_to_local(Vector2i(*cell))
+        return centre + Vector2(0, self._sort_origin) if self._sort_origin else centre
+
+    def set_scene(self, scene: PackedScene | None) -> Node:
+        """Draw the tile with an instance of `scene`, or as before with None. Returns `picture`."""
+        if scene is not None and not isinstance(scene, PackedScene):
+            raise TypeError(f"expected a PackedScene, as load() gives, not {scene!r}")
+        self._scene = scene
+        self._refresh()
+        return self.picture
+
+    def animate_with(self, animator: Animator | None) -> None:
+        """Have `animator(view, motion)` show each walk, jump and teleport.
+
+        The mover awaits the tween, or other awaitable, that it returns. If it returns None, the
+        step is shown as usual.
+        """
+        if self._animator_hook is not None:
+            self._animator_hook.unload()
+        self._animator, self._animator_hook = animator, None
+        if animator is not None:
+            self._animator_hook = self.tile.mover.add_hook(on_step_start=self._animate)
+
+    def _notification(self, what: int) -> None:
+        if what == Node.NOTIFICATION_PREDELETE and self._owner is not None:
+            self._owner.forget(self.tile)
+            self.tile.delete()
+
+    @property
+    def _layer(self) -> DynamicView:
+        if self._owner is None:
+            raise RuntimeError(f"{self.tile!r} was deleted or turned static")
+        return self._owner
+
+    def _open(self, owner: DynamicView, tile: DynamicTile) -> None:
+        self._owner, self.tile = owner, tile
+        self.set_use_parent_material(True)
+        self._refresh()
+
+    def _close(self) -> None:
+        self._halt()
+        self._kill_own_tween()
+        self._owner = None
+
+    def _refresh(self) -> None:
+        """Show the tile as it is now, whatever has changed."""
+        self._halt()
+        self._dress()
+        if self._own_tween is None:
+            self._place()
+            if self._motion is not None:
+                self._motion = self.tile.mover.motion or self._motion
+                self._slide(self._motion)
+
+    def _begin(self, motion: Motion) -> None:
+        self._motion = motion
+        if self.tile.num_facing(self.tile.face_direction) != self._num:
+            self._dress()
+            self._place()
+        if motion.duration:
+            self._steps_walked += 1
+        if self._animator is None:
+            self._slide(motion)
+
+    def _animate(self, *_: object) -> object:
+        motion, animator = self._motion, self._animator
+        if motion is None or animator is None or self._owner is None:
+            return None
+        moves = motion.duration or motion.origin != motion.target
+        result = animator(self, motion) if moves else None
+        if result is None:
+            self._slide(motion)
+        elif isinstance(result, Tween):
+            self._own_tween = result
+        return result
+
+    def _land(self) -> None:
+        motion, self._motion = self._motion, None
+        self._halt()
+        self._kill_own_tween()
+        self._place()
+        if not isinstance(self._picture, ScenePicture):
+            self._show_frame(self._num)
+        elif self._picture.is_walking():
+            # Another step may yet start in this frame, and must not restart the cycle.
+            self.call_deferred("_stand")
+        if motion is not None and isinstance(motion.step, Jump):
+            self._ground()
+
+    def _changed(self, moved: bool) -> None:
+        """The tile has a new cell, number or facing: by landing, or by a script's hand."""
+        motion, tile = self._motion, self.tile
+        if motion is None or self._layer.clock.world.now < motion.start + motion.duration:
+            self._refresh()
+        elif not moved and (
+            not motion.duration or tile.num_facing(tile.face_direction) != self._num
+        ):
+            self._dress()
+
+    def _stand(self) -> None:
+        picture = self._picture
+        if self._motion is None and isinstance(picture, ScenePicture) and picture.is_walking():
+            picture.stand(self.tile.face_direction)
+
+    def _dress(self) -> None:
+        tile, owner = self.tile, self._layer
+        # A step turns the tile as it starts, but its number follows only when it lands.
+        self._num = tile.num if self._motion is None else tile.num_facing(tile.face_direction)
+        look, given = owner.looks[self._num], self._scene or owner.scene_for(self._num)
+        picture = self._picture_for(given or (look and look.scene), look)
+        self._sort_origin = owner.node.get_y_sort_origin() + (look.y_sort_origin if look else 0)
+        if isinstance(picture, ScenePicture):
+            picture.body.set_transform(look.flips if look else Transform2D())
+            if not picture.is_walking():
+                picture.stand(tile.face_direction)
+        else:
+            self._show_frame(self._num)
+        self._ground()
+        if picture.body.get_parent() is None:
+            self.add_child(picture.body)
+        if look is None and given is None and self._num:
+            self.call_deferred("_warn_if_blank")
+
+    def _picture_for(self, scene: PackedScene | None, look: Look | None) -> Picture:
+        old: Picture | None = self.__dict__.get("_picture")
+        kind = AnimatedPicture if look and look.animated else StillPicture
+        if isinstance(old, ScenePicture) and old.scene == scene:
+            return old
+        if scene is None and isinstance(old, kind):
+            return old
+        if old is not None:
+            self.remove_child(old.body)
+            old.body.queue_free()
+        self._picture = kind(self._layer.node) if scene is None else ScenePicture(scene)
+        return self._picture
+
+    def _warn_if_blank(self) -> None:
+        # Deferred, to leave a script the time to give its new tile a scene.
+        blank = self._owner is not None and self._owner.looks[self._num] is None
+        if blank and self._num and not isinstance(self._picture, ScenePicture):
+            log.warning("%r shows nothing: no tile has that number, and it has no scene", self.tile)
+
+    def _show_frame(self, num: int) -> None:
+        if not isinstance(self._picture, ScenePicture):
+            self._picture.show(self._layer.looks[num], -self._sort_origin)
+
+    def _place(self) -> None:
+        self.set_position(self.position_of((self.tile.x, self.tile.y)))
+
+    def _ground(self) -> None:
+        self._picture.body.set_position(Vector2(0, -self._sort_origin))
+
+    def _slide(self, motion: Motion) -> None:
+        if not motion.duration:
+            return
+        self._halt()
+        owner, picture = self._layer, self._picture
+        host, clock = owner.host, owner.clock
+        stride = self._stride = Stride(motion)
+        stride.slide(self, self.position_of(motion.target), host.step_transition, host.step_ease)
+        backwards = self.tile.mover.curr_anim_dir is ObjectAnimDirection.BACKWARD
+        if isinstance(motion.step, Jump):
+            height = host.jump_height * owner.node.get_tile_set().get_tile_size().y
+            stride.arc(picture.body, -self._sort_origin, height)
+        elif isinstance(picture, ScenePicture):
+            picture.walk(self.tile.face_direction, backwards)
+        elif cycle := owner.table.walk_of(self._num):
+            steps = max(1, host.steps_per_walk_cycle)
+            frames = walk_frames(cycle, steps, self._steps_walked - 1, backwards)
+            stride.play(frames, self._show_frame)
+        clock.followers[stride] = None
+        # Inside the world's frame, the clock catches up every stride once, at the end.
+        if not clock.advancing:
+            stride.follow(clock.world.now)
+
+    def _halt(self) -> None:
+        if (stride := self._stride) is not None:
+            self._stride = None
+            del self._layer.clock.followers[stride]
+            stride.tween.kill()
+
+    def _kill_own_tween(self) -> None:
+        if self._own_tween is not None:
+            self._own_tween.kill()
+            self._own_tween = None

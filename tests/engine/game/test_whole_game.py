@@ -1,0 +1,75 @@
+"""The game as a process: its demo, its art, and one hash at any frame rate and with no engine."""
+
+import json
+import random
+import runpy
+import sys
+
+import pytest
+from PIL import Image
+
+from game.pieces import PieceFloor
+from game.room import Room
+from tilestep import FloorDefinition, LayerDefinition, World, load_plans, load_tiles
+
+TICKS = 400
+
+
+def commands():
+    """A push, then keys at random: some land in mid-step, some on the same tick."""
+    chance = random.Random(1)
+    keys = [(1, "press", 3), (45, "release", 3)]
+    for tick in sorted(chance.choices(range(46, TICKS), k=60)):
+        keys.append((tick, chance.choice(["press", "release"]), chance.randint(1, 4)))
+    return keys
+
+
+def hashes_without_the_engine(data, scene, keys):
+    world, hashes = World(), []
+    faces = load_tiles(data / "tiles.yaml").faces
+    layers = tuple(LayerDefinition(*layer) for layer in scene["layers"])
+    floor = PieceFloor.from_definition(FloorDefinition("Room", layers, faces), world)
+    Room(floor, scene["names"], load_plans(data / "plans.yaml")["patrol"])
+    for tick, name, direction in keys:
+        world.send(name, direction, tick=tick)
+    world.add_hook(on_tick_end=lambda world: hashes.append(world.hash()))
+    for _ in range(TICKS):
+        world.tick()
+    world.close()
+    return hashes
+
+
+def test_the_same_commands_give_one_hash_at_30_60_and_144_fps_and_without_the_engine(
+    checkout, tmp_path
+):
+    runs, file = [], tmp_path / "run.json"
+    for fps in (30, 60, 144):
+        file.write_text(json.dumps({"ticks": TICKS, "commands": commands()}))
+        checkout.run("--script", "res://tests/engine/game/fixtures/hashes.py", "--", file, fps=fps)
+        runs.append(json.loads(file.read_text()))
+    expected = hashes_without_the_engine(checkout.path / "data", runs[0], commands())
+    assert "godot" not in sys.modules
+    assert [run["hashes"] for run in runs] == [expected] * 3
+    assert hashes_without_the_engine(checkout.path / "data", runs[0], [])[-1] != expected[-1]
+
+
+def test_the_demo_pushes_a_box_onto_its_plate_and_saves_a_picture(checkout, tmp_path):
+    checkout.run("--", "--demo", "--picture", tmp_path / "room.png", display=True)
+    with Image.open(tmp_path / "room.png") as taken:
+        assert taken.size == (1280, 720)
+        # The middle of the box's lid, on the plate at (11, 7): gold, where the bare plate is grey.
+        red, green, blue = taken.convert("RGB").getpixel((4 * (16 + 176 + 5), 4 * (4 + 112 + 4)))
+    assert red > 180 and green > 140 and blue < 140
+
+
+def test_a_picture_asked_of_a_headless_engine_is_an_error(checkout, tmp_path):
+    arguments = "--", "--demo", "--picture", tmp_path / "room.png"
+    assert "draws nothing" in checkout.run(*arguments, exit_code=1, allow=["draws nothing"]).log
+
+
+@pytest.mark.parametrize("sheet", ["tiles", "people"])
+def test_the_images_are_what_their_pixel_maps_draw(request, sheet):
+    data = request.config.rootpath / "data"
+    rows = runpy.run_path(str(data / "art/draw.py"))["pixels"](sheet)
+    with Image.open(data / f"images/{sheet}.png") as image:
+        assert image.tobytes() == b"".join(rows)

@@ -25,20 +25,19 @@ class _Listener:
     __slots__ = ("_future",)
 
     def __init__(self, future: Future) -> None:
-        self._future = future
+        self._future: Future | None = future
 
     def __call__(self, *args: Any) -> None:
-        # As in GDScript: nothing, the one argument, or all of them.
-        self._settle(self._future.set_result, args[0] if len(args) == 1 else args or None)
+        future, self._future = self._future, None
+        if future is not None:
+            # As in GDScript: nothing, the one argument, or all of them.
+            result = args[0] if len(args) == 1 else args or None
+            loop.running().call_after_emission(_settle, future, future.set_result, result)
 
     def __del__(self) -> None:
-        self._settle(self._future.cancel, "the object whose signal was awaited is gone")
-
-    def _settle(self, method: Any, value: object) -> None:
-        if not _godot.is_main_thread():
-            self._future.get_loop().call_soon_threadsafe(_settle, self._future, method, value)
-        else:
-            _settle(self._future, method, value)
+        if (future := self._future) is not None:
+            reason = "the object whose signal was awaited is gone"
+            loop.running().call_after_emission(_settle, future, future.cancel, reason)
 
 
 def _settle(future: Future, method: Any, value: object) -> None:

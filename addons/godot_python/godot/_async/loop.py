@@ -1,7 +1,8 @@
 """An asyncio loop that the engine turns, instead of the other way round.
 
 It counts as running from start-up on. The core drains it whenever the outermost call into Python
-returns, so a task resumes in the frame of its signal. Timers, sockets and other threads are
+returns. A signal that the engine emits reaches its awaiter through a deferred call, so in the same
+frame, yet when the emitter may safely be freed. Timers, sockets and other threads are
 looked at before drawing and after each frame.
 """
 
@@ -13,6 +14,7 @@ from collections.abc import Callable
 from typing import Any
 
 from godot._objects.classes import singleton
+from godot._values.callables import to_callable
 
 import _godot
 
@@ -33,7 +35,9 @@ class EngineLoop(asyncio.SelectorEventLoop):
         self._thread_id = threading.get_ident()  # it is running
         self._stopping = True  # so `_run_once` never waits
         self._next_frame: list[asyncio.Handle] = []
-        self._turning = False
+        self._after_emission: deque[tuple[Callable[..., None], tuple[object, ...]]] = deque()
+        self._deferred_release = to_callable(self._release_emissions)
+        self._turning = self._closing = False
         self.each_frame: list[Callable[[], None]] = []
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> asyncio.Handle:  # type: ignore[override]
@@ -46,6 +50,22 @@ class EngineLoop(asyncio.SelectorEventLoop):
         _godot.wake()
         return super().call_soon(callback, *args, context=context)
 
+    def call_after_emission(self, callback: Callable[..., None], *args: object) -> None:
+        """For a signal's listener: its awaiter resumes in this frame, but not inside `emit`."""
+        if not _godot.is_main_thread():
+            self.call_soon_threadsafe(callback, *args)
+        elif len(_godot.running_owners()) > 1:  # Python emits; the drain follows its return
+            callback(*args)
+        else:
+            if not self._after_emission and not self._closing:
+                self._deferred_release.call_deferred()
+            self._after_emission.append((callback, args))
+
+    def _release_emissions(self) -> None:
+        while self._after_emission:
+            callback, args = self._after_emission.popleft()
+            callback(*args)
+
     def take_last_scheduled(self) -> asyncio.Handle:
         return self._ready.pop()
 
@@ -55,6 +75,8 @@ class EngineLoop(asyncio.SelectorEventLoop):
             return
         self._turning = True
         try:
+            if poll:
+                self._release_emissions()
             if new_frame:
                 self._ready.extend(self._next_frame)
                 self._next_frame.clear()
@@ -119,6 +141,7 @@ def frame() -> None:
 def close() -> None:
     """Cancel every task, and let their `finally` blocks run."""
     _godot.want_frames(False)
+    _loop._closing = True
     if _follow_drawing not in _loop.each_frame:
         singleton("RenderingServer").frame_pre_draw.disconnect(_before_drawing)
     for _ in range(10):  # cleaning up may wait again, but not for ever

@@ -20,9 +20,18 @@ HINT_RANGE, HINT_ENUM, HINT_FLAGS, HINT_FILE, HINT_DIR = 1, 2, 6, 13, 14
 HINT_RESOURCE_TYPE, HINT_MULTILINE_TEXT, HINT_TYPE_STRING, HINT_NODE_TYPE = 17, 18, 23, 34
 
 _BUILT_IN = {
-    object: vt.ANY, Any: vt.ANY, bool: vt.BOOL, int: vt.INT, float: vt.FLOAT, str: vt.STRING,
-    String: vt.STRING, StringName: vt.STRING_NAME, bytes: vt.PACKED_BYTES,
-    list: vt.ARRAY, tuple: vt.ARRAY, dict: vt.DICTIONARY,
+    object: vt.ANY,
+    Any: vt.ANY,
+    bool: vt.BOOL,
+    int: vt.INT,
+    float: vt.FLOAT,
+    str: vt.STRING,
+    String: vt.STRING,
+    StringName: vt.STRING_NAME,
+    bytes: vt.PACKED_BYTES,
+    list: vt.ARRAY,
+    tuple: vt.ARRAY,
+    dict: vt.DICTIONARY,
 }
 
 
@@ -85,15 +94,15 @@ class EngineType(NamedTuple):
         return value
 
     def _element(self) -> Element:
-        return Element(self.kind, self.cls._engine_name if self.kind == vt.OBJECT else "")
+        return Element(self.kind, StringName(self.cls._engine_name if self.kind == vt.OBJECT else ""))
 
     def _checked_object(self, value: Any, what: str) -> Any:
         if value is None or isinstance(value, self.cls):
             return value
         # In the editor, a script that is no tool does not run, so its objects lack its class.
-        if isinstance(value, Base) and singleton("Engine").is_editor_hint():
-            if dump.inherits(value._engine_name, self.cls._engine_name):
-                return value
+        fits = isinstance(value, Base) and dump.inherits(value._engine_name, self.cls._engine_name)
+        if fits and singleton("Engine").is_editor_hint():
+            return value
         raise TypeError(f"{what} must be {self.cls.__name__}, not {type(value).__name__}")
 
     def _member(self, value: Any, what: str) -> Any:

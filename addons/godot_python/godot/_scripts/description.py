@@ -21,6 +21,7 @@ METHOD_FLAG_NORMAL, METHOD_FLAG_VARARG, METHOD_FLAG_STATIC = 1, 16, 32
 Row = dict[str, Any]
 
 _ANY = EngineType(vt.ANY)
+_SPECIAL = ("_exposure", "_script_path", "_lines", "_abc_impl", "_notification", "_init")
 
 
 class Description:
@@ -56,6 +57,12 @@ class Description:
         """The path of the nearest script that this class extends."""
         bases = (each for each in self.cls.__mro__[1:] if exposure_of(each))
         return next(filter(None, map(script_path, bases)), None)
+
+    @cached_property
+    def named_base(self) -> str:
+        """The nearest base that the editor knows by name."""
+        exposures = filter(None, map(exposure_of, self.cls.__mro__[1:]))
+        return next((each.class_name for each in exposures if each.class_name), self.engine_name)
 
     @cached_property
     def property_rows(self) -> list[Row]:
@@ -106,7 +113,7 @@ def _is_users(cls: type) -> bool:
 
 def _is_special(name: str) -> bool:
     is_dunder = name.startswith("__") and name.endswith("__")
-    return is_dunder or name in ("_exposure", "_script_path", "_notification", "_init", "_abc_impl")
+    return is_dunder or name in _SPECIAL
 
 
 def _is_method(member: object) -> bool:

@@ -25,7 +25,7 @@ class Loader(Extension):
         return PythonScript.engine_name if path.endswith(".py") else ""
 
     def _load(self, path: str, original_path: str, threaded: bool, cache_mode: int) -> Any:
-        """Runs nothing, and loads a faulty script too, so that its scenes load and it can be mended."""
+        """Runs nothing. A faulty script loads too, so that its scenes do and it can be mended."""
         try:
             source = files.read_text(path)
         except FileNotFoundError:

@@ -40,15 +40,17 @@ class SourceLoader:
         exec(self.get_code(), vars(module))
 
 
-class _AliasLoader:
+class AliasLoader:
+    """Gives a file that is imported by another name the module that it already has."""
+
     def __init__(self, name: str) -> None:
-        self._name = name
+        self.name = name
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        sys.modules[module.__name__] = importlib.import_module(self._name)
+        sys.modules[module.__name__] = importlib.import_module(self.name)
 
 
 def _source_of(stem: str) -> str | None:
@@ -80,24 +82,23 @@ def module_name(path: str) -> str:
     return ".".join([FALLBACK, *stem.removeprefix("res://").replace(".", _DOT).split("/")])
 
 
+def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+    if name == FALLBACK:
+        return _spec(name, None, "res://")
+    parent = _root_of(name) if path is None else next(iter(path), "")
+    if not parent or not parent.startswith("res://"):
+        return None
+    stem = parent + name.rpartition(".")[2].replace(_DOT, ".")
+    source = _source_of(stem)
+    if source is None:
+        return _spec(name, None, f"{stem}/") if files.is_folder(stem) else None
+    if (proper := module_name(source)) != name:
+        return ModuleSpec(name, AliasLoader(proper))  # type: ignore[arg-type]
+    return _spec(name, source, f"{stem}/" if source.endswith("/__init__.py") else None)
+
+
 class _Finder:
-    @staticmethod
-    def find_spec(
-        name: str, path: Sequence[str] | None, target: object = None
-    ) -> ModuleSpec | None:
-        last = name.rpartition(".")[2]
-        if name == FALLBACK:
-            return _spec(name, None, "res://")
-        parent = _root_of(name) if path is None else next(iter(path), "")
-        if not parent or not parent.startswith("res://"):
-            return None
-        stem = parent + last.replace(_DOT, ".")
-        source = _source_of(stem)
-        if source is None:
-            return _spec(name, None, f"{stem}/") if files.is_folder(stem) else None
-        if (proper := module_name(source)) != name:
-            return ModuleSpec(name, _AliasLoader(proper))  # type: ignore[arg-type]
-        return _spec(name, source, f"{stem}/" if source.endswith("/__init__.py") else None)
+    find_spec = staticmethod(find_spec)
 
 
 def _spec(name: str, source: str | None, folder: str | None) -> ModuleSpec:
@@ -119,4 +120,4 @@ def path_of(module: object) -> str | None:
 
 
 def project_modules() -> list[ModuleType]:
-    return [module for module in dict.fromkeys(filter(path_of, list(sys.modules.values())))]
+    return list(dict.fromkeys(filter(path_of, list(sys.modules.values()))))

@@ -56,6 +56,11 @@ class PythonLanguage(Extension):
 def register(undo: ExitStack) -> None:
     engine = singleton("Engine")
     classes: tuple[Any, ...] = (PythonLanguage, PythonScript, Loader, Saver)
+    if engine.is_editor_hint():
+        from godot._editor.language import EditorLanguage
+        from godot._editor.script import EditorScript
+
+        classes = (EditorLanguage, EditorScript, Loader, Saver)
     for cls in (Box, *classes):
         cls.register(undo)
     undo.callback(_godot.release_all)

@@ -117,7 +117,7 @@ class PythonScript(Extension):
         if cls is None:
             return 0
         if not dump.inherits(instance._engine_name, cls._engine_name):
-            message = f"{self.path} extends {cls._engine_name}, so a {instance.get_class()} cannot have it"
+            message = f"{self.path} extends {cls._engine_name}, not {instance.get_class()}"
             log("script", message, [Frame(self.path, "<module>", 1)])
             return 0
         return instances.attach(instance, cls, self.id)

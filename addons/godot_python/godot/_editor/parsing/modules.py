@@ -1,0 +1,77 @@
+"""Finds the source of the modules that a script imports, without importing them."""
+
+import ast
+import importlib
+import tokenize
+from importlib.machinery import ModuleSpec, PathFinder
+from typing import Any
+
+from godot._editor.parsing.scopes import Scope, Unknown, parse
+from godot._scripts import files, importer
+
+# These are imported for real: they are not the user's code, and declarations are made of them.
+TRUSTED = ("godot", "godot.bindings", "abc", "enum", "math", "typing")
+
+
+class Modules:
+    """The modules that one parse has looked at, and the faulty declarations in them."""
+
+    def __init__(self) -> None:
+        self.faults: list[Unknown] = []
+        self._scopes: dict[str, Scope] = {}
+
+    def open_script(self, path: str, tree: ast.Module) -> Scope:
+        """The script itself comes from the editor, which may not have saved it."""
+        name = importer.module_name(path) if path.startswith("res://") else "<script>"
+        scope = self._scopes[name] = Scope(self, name, path, tree.body)
+        return scope
+
+    def get(self, name: str) -> Any:
+        if name in TRUSTED:
+            return importlib.import_module(name)
+        if name not in self._scopes:
+            spec = _find(name)
+            path = spec.origin or ""
+            if path.startswith("res://") and (proper := importer.module_name(path)) != name:
+                return self.get(proper)
+            self._scopes[name] = Scope(self, name, path, _body(path))
+        return self._scopes[name]
+
+    def member(self, module_name: str, name: str) -> Any:
+        module = self.get(module_name)
+        if not isinstance(module, Scope):
+            if not hasattr(module, name):
+                raise Unknown(f"{module_name} has no {name!r}")
+            return getattr(module, name)
+        if name in module.bindings:
+            return module.look_up(name)
+        try:
+            return self.get(f"{module_name}.{name}")
+        except Unknown:
+            return module.look_up(name)
+
+
+def _find(name: str) -> ModuleSpec:
+    parent, _, last = name.rpartition(".")
+    folders = list(_find(parent).submodule_search_locations or ()) if parent else None
+    # By its last name alone, or a namespace package would look for its parent in `sys.modules`.
+    spec = importer.find_spec(name, folders) or PathFinder.find_spec(last, folders)
+    if spec is None:
+        raise Unknown(f"there is no module {name!r}")
+    if isinstance(spec.loader, importer.AliasLoader):
+        return _find(spec.loader.name)
+    return spec
+
+
+def _body(path: str) -> list[ast.stmt]:
+    if not path.endswith(".py"):  # a bare folder, or a compiled module
+        return []
+    try:
+        if path.startswith("res://"):
+            return parse(files.read_text(path)).body
+        with tokenize.open(path) as file:
+            return parse(file.read()).body
+    except SyntaxError as error:
+        raise Unknown(f"{path}:{error.lineno}: {error.msg}") from None
+    except (OSError, ValueError) as error:
+        raise Unknown(f"{path} cannot be read: {error}") from None

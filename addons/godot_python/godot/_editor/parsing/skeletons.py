@@ -1,0 +1,127 @@
+"""Classes and functions with their declarations, and without their code."""
+
+import ast
+import enum
+import inspect
+import types
+from typing import Any
+
+from godot._editor.parsing.expressions import evaluate, guess
+from godot._editor.parsing.scopes import Scope, Unknown
+from godot._objects.base import Base
+from godot._scripts.declarations import rpc, signal
+from godot._scripts.exports import Export, export
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Parameter = inspect.Parameter
+
+
+def build_class(node: ast.ClassDef, outer: Scope) -> type:
+    scope = Scope(outer.modules, outer.name, outer.path, node.body, outer)
+    bases = tuple(base for each in node.bases if _is_usable(base := guess(each, outer)))
+    exposing = outer.exposing_decorator(node)
+    if exposing and not any(issubclass(base, Base) for base in bases):
+        for each in node.bases:
+            evaluate(each, outer)  # says why, if one of them is unknown
+    is_enum = any(issubclass(base, enum.Enum) for base in bases)
+
+    def fill(namespace: dict[str, Any]) -> None:
+        namespace["__module__"] = outer.name
+        for name, member in (_enum_members if is_enum else _members)(node, scope).items():
+            namespace[name] = member
+
+    try:
+        cls = types.new_class(node.name, bases, None, fill)
+        return evaluate(exposing, outer)(cls) if exposing else cls
+    except (TypeError, ValueError) as error:
+        raise Unknown(str(error), outer, node) from None
+
+
+def _is_usable(base: object) -> bool:
+    """`Generic`, `Protocol`, `dict` and the like declare nothing that the engine sees."""
+    is_ours = isinstance(base, type) and (hasattr(base, "_lines") or issubclass(base, Base))
+    return is_ours or isinstance(base, enum.EnumType) or base is int or base is str
+
+
+def _enum_members(node: ast.ClassDef, scope: Scope) -> dict[str, Any]:
+    assigned = [
+        t.id
+        for n in node.body
+        if isinstance(n, ast.Assign)
+        for t in n.targets
+        if isinstance(t, ast.Name)
+    ]
+    return {name: scope.look_up(name) for name in assigned if not name.startswith("_")}
+
+
+def _members(node: ast.ClassDef, scope: Scope) -> dict[str, Any]:
+    members: dict[str, Any] = {"__doc__": ast.get_docstring(node), "_lines": {}}
+    if scope.path.startswith("res://"):
+        members["_script_path"] = scope.path
+    for statement in node.body:
+        for name, value in _declared(statement):
+            members["_lines"].setdefault(name, statement.lineno)
+            if name.startswith("__"):
+                continue
+            try:
+                members[name] = scope.look_up(name, (statement.end_lineno or 0) + 1)
+            except Unknown as error:
+                # The editor has no use for other attributes, so those may be anything.
+                members[name] = error
+                if any(
+                    guess(getattr(each, "func", None), scope) in (export, signal) for each in value
+                ):
+                    scope.modules.faults.append(error)
+    return members
+
+
+def _declared(statement: ast.stmt) -> list[tuple[str, list[ast.expr]]]:
+    """The names that a statement of a class body binds, each with what may declare it."""
+    match statement:
+        case ast.Assign():
+            return [(t.id, [statement.value]) for t in statement.targets if isinstance(t, ast.Name)]
+        case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
+            return [(name, [value])]
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return [(statement.name, statement.decorator_list)]
+    return []
+
+
+def build_function(node: Function, scope: Scope) -> Any:
+    def skeleton(*args: object, **keywords: object) -> None:
+        raise Unknown("the editor does not run this script")
+
+    skeleton.__name__, skeleton.__doc__ = node.name, ast.get_docstring(node)
+    skeleton.__signature__ = _signature(node.args, scope)  # type: ignore[attr-defined]
+    result: Any = skeleton
+    for decorator in reversed(node.decorator_list):
+        result = _decorate(result, decorator, scope)
+    return result
+
+
+def _decorate(function: Any, decorator: ast.expr, scope: Scope) -> Any:
+    called = guess(getattr(decorator, "func", decorator), scope)
+    if any(called is each for each in (export, rpc, property, staticmethod, classmethod)):
+        return evaluate(decorator, scope)(function)
+    if isinstance(getattr(called, "__self__", None), Export | property):  # `@health.setter`
+        return called(function)
+    if ast.unparse(decorator).endswith("cached_property"):
+        return property(function)
+    return function
+
+
+def _signature(arguments: ast.arguments, scope: Scope) -> inspect.Signature:
+    positional = arguments.posonlyargs + arguments.args
+    first_optional = len(positional) - len(arguments.defaults)
+    parameters = [
+        Parameter(
+            each.arg,
+            Parameter.POSITIONAL_OR_KEYWORD,
+            default=None if place >= first_optional else Parameter.empty,
+            annotation=None if scope.lazy_annotations else guess(each.annotation, scope),
+        )
+        for place, each in enumerate(positional)
+    ]
+    if arguments.vararg:
+        parameters.append(Parameter(arguments.vararg.arg, Parameter.VAR_POSITIONAL))
+    return inspect.Signature(parameters)

@@ -94,7 +94,9 @@ class EngineType(NamedTuple):
         return value
 
     def _element(self) -> Element:
-        return Element(self.kind, StringName(self.cls._engine_name if self.kind == vt.OBJECT else ""))
+        return Element(
+            self.kind, StringName(self.cls._engine_name if self.kind == vt.OBJECT else "")
+        )
 
     def _checked_object(self, value: Any, what: str) -> Any:
         if value is None or isinstance(value, self.cls):

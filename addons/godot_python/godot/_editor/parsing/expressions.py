@@ -115,6 +115,6 @@ def _may_call(call: ast.Call, function: Any) -> bool:
         return False
     if isinstance(function, _godot.Method):  # `Color.from_hsv`, `deg_to_rad`
         owner, entry = function.description
-        return owner == "Color" or entry.get("category") == "math"
+        return bool(owner == "Color" or entry.get("category") == "math")
     is_value = isinstance(function, type) and issubclass(function, _godot.Value | enum.Enum)
     return is_value or any(function is each for each in (*_CALLABLE, list, dict, tuple))

@@ -88,7 +88,7 @@ def main(arguments: "list[str]") -> None:
     os.environ["TILESTEP_PROJECT"] = str(ROOT)
     command = [*tilestep, name, *rest]
     if name == "test":
-        if status := subprocess.call([*tilestep, "setup", "--xvfb"], stdout=sys.stderr):
+        if status := subprocess.call([*tilestep, "setup", "--xvfb"], stdout=subprocess.DEVNULL):
             sys.exit(status)
         del os.environ["TILESTEP_PROJECT"]
         os.chdir(ROOT)

@@ -7,7 +7,6 @@ between tests, and a test sees the same frames however busy the machine is.
 import asyncio
 import faulthandler
 import gc
-import inspect
 import json
 import os
 import socket
@@ -157,9 +156,6 @@ async def _call(item, timeout):
 
     started = asyncio.get_running_loop().time()
     await asyncio.create_task(attempt())  # a task of its own, which the test is free to cancel
-    if inspect.iscoroutinefunction(item.obj):
-        # It may have ended within a node's signal, where teardown could not free that node.
-        await Engine.get_main_loop().process_frame
     call = pytest.CallInfo.from_call(conclude, "call")
     report = item.ihook.pytest_runtest_makereport(item=item, call=call)
     report.duration = asyncio.get_running_loop().time() - started

@@ -1,13 +1,14 @@
 """The commands that set a project up and start the engine on it."""
 
 import os
+import re
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
 from ._setup import (
-    DISPLAY_NOISE,
     Project,
     SetupError,
     announce,
@@ -15,12 +16,13 @@ from ._setup import (
     find_xvfb,
     has_display,
     prepare,
-    run,
     virtual_display,
 )
 
-_DEMO_FPS = 60
+_DEMO_FPS = 30
 _DEMO_SECONDS = 30
+# What the engine says of every virtual screen, whatever runs on it.
+_DISPLAY_NOISE = re.compile(r"WARNING: Could not set V-Sync mode|\s+at: set_use_vsync")
 
 
 def set_up(*, import_assets: bool, xvfb: bool) -> int:
@@ -80,12 +82,19 @@ def _play_demo(project: Project, arguments: Sequence[str]) -> Path:
         # The frame limit ends a scene that has no demo, and so never quits by itself.
         pace = ("--fixed-fps", str(_DEMO_FPS), "--quit-after", str(_DEMO_FPS * _DEMO_SECONDS))
         demo = ("--", "--demo", "--picture", str(picture))
-        log = run(
-            *project.command(*display.arguments, *pace, *arguments, *demo),
-            env={**display.environment, "GODOT_SILENCE_ROOT_WARNING": "1"},
-            failure="The engine failed while it played the demo:",
-        )
-    print(DISPLAY_NOISE.sub("", log), end="", file=sys.stderr)
+        with subprocess.Popen(
+            project.command(*display.arguments, *pace, *arguments, *demo),
+            env={**os.environ, **display.environment, "GODOT_SILENCE_ROOT_WARNING": "1"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as engine:
+            for line in engine.stdout or ():  # the log is progress; the picture is the result
+                if not _DISPLAY_NOISE.match(line):
+                    sys.stderr.write(line)
+    if engine.returncode:
+        raise SetupError(f"The engine ended with status {engine.returncode}; its log is above.")
     if not picture.exists():
         raise SetupError(
             "The scene saved no picture. To play without a display, a scene reads "

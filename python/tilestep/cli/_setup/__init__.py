@@ -7,12 +7,11 @@ This package uses the standard library alone and imports nothing above itself, s
 build hook loads it before any dependency is installed.
 """
 
-from .display import DISPLAY_NOISE, find_xvfb, has_display, virtual_display
+from .display import find_xvfb, has_display, virtual_display
 from .project import Project, find_project, prepare
-from .steps import SetupError, announce, run
+from .steps import SetupError, announce
 
 __all__ = [
-    "DISPLAY_NOISE",
     "Project",
     "SetupError",
     "announce",
@@ -20,6 +19,5 @@ __all__ = [
     "find_xvfb",
     "has_display",
     "prepare",
-    "run",
     "virtual_display",
 ]

@@ -1,7 +1,6 @@
 """A virtual screen, for drawing on a machine that has no real one."""
 
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -12,9 +11,6 @@ from pathlib import Path
 
 from . import debian
 from .steps import SetupError, announce, cached
-
-# What the engine says of every virtual screen, whatever runs on it.
-DISPLAY_NOISE = re.compile(r"^WARNING: Could not set V-Sync mode.*\n\s+at: .*\n", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -143,7 +143,7 @@ async def _call(item, timeout):
                 await awaiting.call(item)
         except BaseException as error:  # pytest's own outcomes, and cancellation, included
             if limit.expired():
-                waiting = (error.__cause__ or error).__traceback__
+                waiting = (error.__context__ or error).__traceback__
                 error = TimeoutError(f"still here after {timeout} s").with_traceback(waiting)
             outcome.set_result(error)
         else:

@@ -9,13 +9,12 @@ from godot._api.signatures import utility
 from godot._api.variant_types import TYPE_IDS
 from godot._async.awaiting import awaited
 from godot._objects.base import FreedObjectError, is_instance_valid, load
-from godot._objects.classes import engine_class, singleton
+from godot._objects.classes import AbsentSingleton, engine_class, present_singletons, singleton
 from godot._scripts.declarations import exposed, onready, rpc, signal
 from godot._scripts.exports import export
+from godot._values import arithmetic
 from godot._values.strings import String
 from godot._values.types import value_class
-
-import _godot
 
 OWN: dict[str, object] = {
     "exposed": exposed,
@@ -57,7 +56,7 @@ def look_up(name: str) -> Any:
         # A star import must not replace `print`, `max` or `str`.
         return [each for each in everything() if not hasattr(builtins, each)]
     if name in index.singletons:
-        return singleton(name)
+        return singleton(name) if name in present_singletons() else AbsentSingleton(name)
     if name in index.classes:
         return engine_class(name)
     if name in index.value_types:
@@ -67,7 +66,7 @@ def look_up(name: str) -> Any:
     if name in index.constants:
         return enums.named(index.constants[name])[name]
     if name in index.utilities:
-        return utility(name)
+        return arithmetic.checked(name) if name in arithmetic.GENERIC else utility(name)
     if name == "Variant":
         return type(
             name, (), {part: enums.named(f"Variant.{part}") for part in ("Type", "Operator")}
@@ -77,8 +76,6 @@ def look_up(name: str) -> Any:
 
 def everything() -> list[str]:
     index = dump.index()
-    present = set(_godot.items(singleton("Engine").get_singleton_list()))
-    classes = [name for name in index.classes if name in present or name not in index.singletons]
     global_enums = [name for name in index.enums if "." not in name]
-    engine = [*classes, *index.value_types, *global_enums, *index.constants, *index.utilities]
+    engine = [*index.classes, *index.value_types, *global_enums, *index.constants, *index.utilities]
     return sorted({*OWN, *RENAMED, *engine, "Variant"})

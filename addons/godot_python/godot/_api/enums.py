@@ -1,7 +1,7 @@
 """The engine's enums and flags, each made when it is first used."""
 
 import enum
-import os
+from itertools import takewhile
 from typing import Any
 
 from godot._api import dump
@@ -20,7 +20,9 @@ def _make(name: str) -> Any:
     entry = entry or next(each for each in dump.entry(owner)["enums"] if each["name"] == short)
     members = {value["name"]: value["value"] for value in entry["values"]}
     # `Key.SPACE` is another name for `Key.KEY_SPACE`.
-    prefix = os.path.commonprefix(list(members)).rpartition("_")[0] + "_"
+    columns = zip(*(full.split("_")[:-1] for full in members), strict=False)
+    shared = takewhile(lambda words: len(set(words)) == 1, columns)
+    prefix = "".join(f"{words[0]}_" for words in shared)
     for full, value in list(members.items()):
         if full.removeprefix(prefix).isidentifier():
             members.setdefault(full.removeprefix(prefix), value)
@@ -36,10 +38,11 @@ class Members(dict[int, int]):
 
     def __missing__(self, number: int) -> int:
         try:
-            member = self[number] = self._enum(number)
+            member = self._enum(number)
         except ValueError:
             return number
-        return member if member == number else number
+        # A flag turns a negative number into a positive one.
+        return self.setdefault(number, member) if member == number else number
 
 
 class _Lazy:

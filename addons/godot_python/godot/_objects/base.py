@@ -85,6 +85,8 @@ class Base(_godot.Wrapper, metaclass=ObjectClass):
         """Free the object now. A RefCounted frees itself instead, once nothing refers to it."""
         if self.is_class("RefCounted"):
             raise TypeError(f"a {type(self).__name__} is freed when its last reference goes")
+        if _belongs_to_engine(self):
+            raise TypeError(f"{self!r} belongs to the engine, and cannot be freed")
         for owner in map(_godot.from_id, _godot.running_owners()):
             if owner is self or (_is_node(self) and _is_node(owner) and self.is_ancestor_of(owner)):
                 raise RuntimeError("the engine is still calling this object; use queue_free()")
@@ -99,6 +101,12 @@ class Base(_godot.Wrapper, metaclass=ObjectClass):
         name = f" {str(self.get_name())!r}" if _is_node(self) and self.get_name() else ""
         return f"<{type(self).__name__}{name} #{_godot.id_of(self)}>"
 
+    def __contains__(self: Any, item: Any) -> bool:
+        """Whether it has a property, method or signal of that name, as GDScript's `in` tells."""
+        if hasattr(type(self), "__iter__"):  # its script makes it a collection
+            return item in iter(self)
+        return _godot.get_named(self, item) is not NotImplemented
+
     def __await__(self) -> Generator[Any, None, Any]:
         from godot._async.awaiting import end_of
 
@@ -110,6 +118,18 @@ class Base(_godot.Wrapper, metaclass=ObjectClass):
 
 def _is_node(value: Any) -> bool:
     return isinstance(value, Base) and dump.inherits(value._engine_name, "Node")
+
+
+def _belongs_to_engine(target: Any) -> bool:
+    """A singleton, the main loop or its root: the engine goes on using these without a check."""
+    from godot._objects.classes import singleton
+
+    if _is_node(target):
+        return bool(target.is_inside_tree() and target.get_parent() is None)
+    is_singleton = any(cls.__name__ in dump.index().singletons for cls in type(target).__mro__)
+    return (is_singleton and not _godot.script_id(target)) or (
+        target is singleton("Engine").get_main_loop()
+    )
 
 
 def set_by_name(target: object, name: str, value: object) -> None:
@@ -184,5 +204,6 @@ ADDITIONS: dict[str, dict[str, Any]] = {
     },
     "RefCounted": dict.fromkeys(("init_ref", "reference", "unreference"), _counted_by_python),
     "Node": {"child": _child, "_engine_child": _child},
-    "Script": {"new": lambda self, *args: _godot.call(self, "new", *args)},
+    # A script's constants and static functions are its attributes.
+    "Script": {"new": lambda self, *args: _godot.call(self, "new", *args), **DYNAMIC},
 }

@@ -31,10 +31,28 @@ def engine_class(name: str) -> Any:
 
 def singleton(name: str) -> Any:
     if name not in _singletons:
-        if name != "Engine" and not singleton("Engine").has_singleton(name):
+        if name != "Engine" and name not in present_singletons():
             raise AttributeError(f"the singleton {name} does not exist in this run of the engine")
         _singletons[name] = _godot.singleton(name)
     return _singletons[name]
+
+
+def present_singletons() -> list[str]:
+    """Not by `has_singleton`, which also answers true for the editor's in a game."""
+    return _godot.items(singleton("Engine").get_singleton_list())
+
+
+class AbsentSingleton:
+    """Lets a tool script import `EditorInterface` in a game. It is false, and using it raises."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __bool__(self) -> bool:
+        return self._name in present_singletons()
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(singleton(self._name), attribute)
 
 
 def is_engine_class(cls: type) -> bool:
@@ -44,7 +62,7 @@ def is_engine_class(cls: type) -> bool:
 def _build(name: str) -> Any:
     entry = dump.entry(name)
     parent = engine_class(entry["inherits"]) if "inherits" in entry else base.Base
-    attributes = {"__module__": "godot", "__slots__": (), "_engine_name": name}
+    attributes: dict[str, Any] = {"__module__": "godot", "__slots__": (), "_engine_name": name}
     attributes |= {each["name"]: each["value"] for each in entry.get("constants", ())}
     attributes |= enums.attributes(entry)
     attributes |= {each["name"]: SignalAttribute(each["name"]) for each in entry.get("signals", ())}
@@ -69,9 +87,9 @@ def _property(entry: dump.Entry, attributes: dict[str, Any], parent: type) -> _g
         attributes.get(entry.get(role, "")) or getattr(parent, entry.get(role, ""), None)
         for role in ("getter", "setter")
     )
-    if isinstance(getter, _godot.Method) and isinstance(setter, _godot.Method | None):
-        if setter or "setter" not in entry:
-            return _godot.Property(name, getter, setter, entry.get("index"))
+    has_setter = isinstance(setter, _godot.Method)
+    if isinstance(getter, _godot.Method) and (has_setter or "setter" not in entry):
+        return _godot.Property(name, getter, setter, entry.get("index"))
     # Its accessors are not part of the API, so it goes by name.
     return _godot.Property(
         name,
@@ -88,7 +106,7 @@ def wrapper_class(name: str, scripted: bool) -> Any:
     while known not in dump.index().classes:  # it comes from an extension, or a newer engine
         known = singleton("ClassDB").get_parent_class(known) or "Object"
     cls = engine_class(known)
-    if known == name and not scripted and not dump.inherits(name, "Script"):
+    if known == name and not scripted:
         return cls
     attributes = {"__module__": "godot", "__slots__": (), "_engine_name": known, **base.DYNAMIC}
     return base.ObjectClass(name, (cls,), attributes)

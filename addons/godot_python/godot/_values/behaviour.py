@@ -1,5 +1,6 @@
 """What Python expects of values beyond the engine's own methods. `types` copies these in."""
 
+import struct
 from collections.abc import Generator, Iterator
 from functools import cache
 from typing import Any
@@ -35,8 +36,20 @@ def _parts(kind: int) -> list[str]:
     return [name for name in members[:4] if name != "end"]
 
 
+def _shortest(part: object) -> str:
+    """A component, with the fewest digits that give the same 32-bit float again."""
+    if not isinstance(part, float):
+        return repr(part)
+    texts = (f"{part:.{digits}g}" for digits in (6, 7, 8))
+    exact = (text for text in texts if struct.pack("f", float(text)) == struct.pack("f", part))
+    return next(exact, f"{part:.9g}")
+
+
 class Plain(Value):
     """Vectors, rectangles, transforms and colours."""
+
+    # Above numpy's scalars and below its arrays, so `numpy.float32(2) * vector` is a vector.
+    __array_priority__ = -1.0
 
     def __iter__(self) -> Iterator[Any]:
         return (getattr(self, name) for name in _parts(self._kind))
@@ -45,8 +58,7 @@ class Plain(Value):
         return len(_parts(self._kind))
 
     def __repr__(self) -> str:
-        parts = (f"{part:.7g}" if isinstance(part, float) else repr(part) for part in self)
-        return f"{type(self).__name__}({', '.join(parts)})"
+        return f"{type(self).__name__}({', '.join(map(_shortest, self))})"
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return type(self), tuple(self)
@@ -71,6 +83,9 @@ class Plain(Value):
     def _slice(self, part: slice) -> tuple[Any, ...]:
         return tuple(self)[part]
 
+    def _splice(self, part: slice, items: object) -> None:
+        raise TypeError(f"a slice of a {type(self).__name__} cannot be assigned to")
+
     def _delete(self, index: object) -> None:
         raise TypeError(f"the items of a {type(self).__name__} cannot be deleted")
 
@@ -90,11 +105,35 @@ class Callable(Value):
     def __call__(self: Any, *args: object) -> Any:
         return self.call(*args)
 
+    def callv(self: Any, arguments: Any) -> Any:
+        """The engine's own logs a failed call and gives None."""
+        return self.call(*conversion.convert(arguments, vt.ARRAY, what="callv(): 'arguments'"))
+
     def _operand(self, other: object, comparing: bool) -> object:
         return other if callable(other) else NotImplemented
 
 
 class Signal(Value):
+    def _require_emitter(self: Any) -> None:
+        if self.get_object() is None:
+            from godot._objects.base import FreedObjectError
+
+            raise FreedObjectError(f"the object of the signal {self} was freed")
+
+    def connect(self: Any, callable: object, flags: int = 0) -> Any:
+        self._require_emitter()
+        return self._engine_connect(callable, flags)
+
+    def disconnect(self: Any, callable: object) -> None:
+        self._require_emitter()
+        self._engine_disconnect(callable)
+
+    def is_connected(self: Any, callable: object) -> Any:
+        return self.get_object() is not None and self._engine_is_connected(callable)
+
+    def has_connections(self: Any) -> Any:
+        return self.get_object() is not None and self._engine_has_connections()
+
     def __await__(self) -> Generator[Any, None, Any]:
         from godot._async.awaiting import next_emission
 

@@ -26,9 +26,9 @@ def to_callable(function: Any) -> Any:
 
 
 def _answers_by_name(receiver: Any, name: str, code: object) -> bool:
-    if not isinstance(receiver, _godot.Wrapper) or getattr(type(receiver), name, None) is not code:
-        return False
-    return bool(receiver._engine_has_method(name))
+    is_object = isinstance(receiver, _godot.Wrapper)
+    is_its_own = is_object and getattr(type(receiver), name, None) is code
+    return is_its_own and bool(receiver._engine_has_method(name))
 
 
 def _owner(function: Any) -> int:

@@ -40,9 +40,10 @@ class Sequence(Container):
         return iter(_godot.items(self))
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(_godot.items(self))
+        return iter(_godot.items(self)[::-1])
 
     def __contains__(self, item: object) -> bool:
+        """By Python's equality, as for `index` and `remove`; `has` and `find` use the engine's."""
         return item in _godot.items(self)
 
     def __repr__(self) -> str:
@@ -74,6 +75,13 @@ class Sequence(Container):
         result.extend(_godot.items(self)[part])
         return result
 
+    def _splice(self: Any, part: slice, items: Iterable[Any]) -> None:
+        self._require_writable()
+        everything = _godot.items(self)
+        everything[part] = [self._checked(None, item) for item in items]
+        self.clear()
+        self._engine_append_array(everything)
+
     def _delete(self: Any, index: int | slice) -> None:
         self._require_writable()
         places = range(len(self))[index]
@@ -95,8 +103,10 @@ class Sequence(Container):
     push_back = append
 
     def extend(self: Any, items: Iterable[Any]) -> None:
-        for item in [self._checked(None, item) for item in items]:
-            self._engine_append(item)
+        self._engine_append_array([self._checked(None, item) for item in items])
+
+    def fill(self: Any, value: object) -> None:
+        self._engine_fill(self._checked(None, value))
 
     def insert(self: Any, position: int, value: object) -> Any:
         place = slice(position, None).indices(len(self))[0]
@@ -122,15 +132,35 @@ class Array(Sequence):
     def __deepcopy__(self: Any, memo: object) -> Any:
         return self.duplicate(True)
 
+    def push_front(self, value: object) -> None:
+        self.insert(0, value)
+
+    def append_array(self, array: object) -> None:
+        self.extend(conversion.convert(array, vt.ARRAY, what="Array.append_array(): 'array'"))
+
 
 class Packed(Sequence):
+    def __contains__(self: Any, item: object) -> Any:
+        if self._element().type == vt.INT:  # the engine would find 257 or 1.5 where there is a 1
+            return item in _godot.items(self)
+        try:  # it rounds the item as it did the elements
+            return self.has(item)
+        except (TypeError, ValueError):
+            return False
+
+    def __deepcopy__(self: Any, memo: object) -> Any:
+        return self.duplicate()
+
+    def extend(self: Any, items: Iterable[Any]) -> None:
+        self.append_array(type(self)(items))
+
     def _element(self) -> Element:
         return packed.element_of(self._kind)
 
 
 class Dictionary(Container):
     def __iter__(self: Any) -> Iterator[Any]:
-        return iter(self.keys())
+        return iter(_godot.items(self.keys()))
 
     def __contains__(self: Any, key: object) -> Any:
         return self.has(key)
@@ -149,6 +179,10 @@ class Dictionary(Container):
     def __or__(self: Any, other: object) -> Any:
         return self.merged(other, True)
 
+    def __ior__(self: Any, other: object) -> Any:
+        self.update(other)
+        return self
+
     def _operand(self, other: object, comparing: bool) -> object:
         return other if isinstance(other, dict) else NotImplemented
 
@@ -158,10 +192,17 @@ class Dictionary(Container):
             return value
         keys = Element(self.get_typed_key_builtin(), self.get_typed_key_class_name())
         values = Element(self.get_typed_value_builtin(), self.get_typed_value_class_name())
-        conversion.convert_element(key, keys, "a key of this Dictionary")
+        converted = conversion.convert_element(key, keys, "a key of this Dictionary")
+        if isinstance(converted, _godot.Value) and type(converted) is not type(key):
+            # It would be stored as one key and then looked up as another.
+            wanted, given = type(converted).__name__, type(key).__name__
+            raise TypeError(f"a key of this Dictionary must be {wanted}, not {given}")
         return conversion.convert_element(value, values, "a value of this Dictionary")
 
     def _slice(self, part: slice) -> None:
+        raise KeyError(part)
+
+    def _splice(self, part: slice, items: object) -> None:
         raise KeyError(part)
 
     def _delete(self: Any, key: object) -> None:
@@ -171,6 +212,10 @@ class Dictionary(Container):
 
     def items(self: Any) -> list[tuple[Any, Any]]:
         return list(zip(self.keys(), self.values(), strict=True))
+
+    def set(self: Any, key: object, value: object) -> bool:
+        self[key] = value
+        return True
 
     def pop(self: Any, key: object, default: object = _NOTHING) -> Any:
         if default is not _NOTHING and key not in self:
@@ -185,5 +230,6 @@ class Dictionary(Container):
         return self[key]
 
     def update(self: Any, *other: Any, **more: object) -> None:
-        for key, value in dict(*other, **more).items():
+        pairs = dict(*other, **more) if more or not other else other[0]
+        for key, value in pairs.items() if hasattr(pairs, "items") else pairs:
             self[key] = value

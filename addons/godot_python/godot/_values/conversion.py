@@ -3,7 +3,7 @@
 import enum
 import os
 import sys
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from godot._api import variant_types as vt
@@ -95,8 +95,10 @@ def _coerce(value: Any, kind: int, detail: Element | None, what: str) -> Any:
         return _godot.construct(kind, dict(value))
     if kind == vt.CALLABLE and callable(value):
         return to_callable(value)
-    if kind in (vt.NODE_PATH, vt.COLOR) and isinstance(value, str):
+    if kind == vt.NODE_PATH and isinstance(value, str):
         return _godot.construct(kind, value)
+    if kind == vt.COLOR and isinstance(value, str):
+        return _to_color(value, what)
     if kind == vt.RID and isinstance(value, _godot.Wrapper) and hasattr(value, "get_rid"):
         return value.get_rid()
     if isinstance(value, _godot.Value) and (value._kind, kind) in _IMPLICIT:  # type: ignore[attr-defined]
@@ -111,6 +113,14 @@ def _coerce(value: Any, kind: int, detail: Element | None, what: str) -> Any:
     return NotImplemented
 
 
+def _to_color(text: str, what: str) -> Any:
+    impossible = _godot.construct(vt.COLOR, -1, -1, -1)
+    color = impossible.from_string(text, impossible)
+    if color == impossible:
+        raise ValueError(f"{what}: {text!r} is neither a colour's name nor a code like '#ff8800'")
+    return color
+
+
 def _to_scalar(value: Any, kind: int) -> Any:
     if kind in (vt.STRING, vt.STRING_NAME):
         if isinstance(value, os.PathLike):
@@ -119,6 +129,8 @@ def _to_scalar(value: Any, kind: int) -> Any:
         return _godot.construct(kind, value) if is_text else NotImplemented
     if isinstance(value, enum.Enum):
         value = value.value
+    if hasattr(value, "__index__") and not hasattr(value, "dtype"):
+        value = value.__index__()
     number = value if isinstance(value, int | float) else plain_number(value)
     if number is NotImplemented or (isinstance(number, float) and kind != vt.FLOAT):
         return NotImplemented
@@ -135,16 +147,18 @@ def _to_sequence(value: Any, kind: int, detail: Element | None, what: str) -> An
             except TypeError as error:
                 raise TypeError(f"{what}: {error}") from None
         value = value.tolist()
-    if isinstance(value, str) or not isinstance(value, Sequence | Set):
+    if isinstance(value, str | Mapping) or not isinstance(value, Collection):
         return NotImplemented
     element = packed.element_of(kind) if kind in vt.PACKED else detail
     if element is None:
         return _godot.construct(kind, list(value))
-    if kind == vt.ARRAY and _is_exactly(value, kind) and value._element() == element:  # type: ignore[union-attr]
+    if kind == vt.ARRAY and _is_exactly(value, kind) and value._element() == element:  # type: ignore[attr-defined]
         return value
     items = [convert_element(item, element, f"{what}[{i}]") for i, item in enumerate(value)]
     if kind == vt.ARRAY:
         return _godot.construct(kind, items, element.type, element.class_name, None)
     if kind == vt.PACKED_BYTES:
+        if not all(0 <= item <= 255 for item in items):
+            raise OverflowError(f"{what}: a PackedByteArray holds numbers from 0 to 255")
         return packed.from_bytes(bytes(items))
     return _godot.construct(kind, items)

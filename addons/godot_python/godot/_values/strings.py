@@ -2,6 +2,8 @@
 
 from godot._api import dump, signatures
 
+import _godot
+
 
 class String(str):
     """A `str` with the engine's String methods, which win where both have one of a name."""
@@ -9,12 +11,18 @@ class String(str):
     __slots__ = ()
     __module__ = "godot"
 
+    def __mod__(self, values: object) -> str:
+        return _godot.format(self, values)
+
 
 class StringName(str):
     """A `str` that reaches the engine as a StringName. Python's own methods win."""
 
     __slots__ = ()
     __module__ = "godot"
+
+    def __mod__(self, values: object) -> str:
+        return _godot.format(self, values)
 
 
 def furnish() -> None:

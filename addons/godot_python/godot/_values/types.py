@@ -1,6 +1,7 @@
 """Builds Vector2, Array and the other value types from the dump, each on first use."""
 
 from collections.abc import MutableMapping, MutableSequence
+from numbers import Real
 from typing import Any
 
 from godot._api import dump, enums, signatures
@@ -80,9 +81,10 @@ def construct(kind: int, args: tuple[Any, ...], keywords: dict[str, Any] | None)
     """Every form of `Vector2(...)` and its like that the core does not write in place."""
     name = vt.TYPE_NAMES[kind]
     keywords = keywords or {}
-    if kind == vt.DICTIONARY and len(args) < 2:
+    is_own = len(args) == 1 and not keywords and isinstance(args[0], value_class(kind))
+    if kind == vt.DICTIONARY and len(args) < 2 and not is_own:
         return _godot.construct(kind, dict(*args, **keywords))
-    if len(args) == 1 and not keywords and not isinstance(args[0], value_class(kind)):
+    if len(args) == 1 and not keywords and not is_own:
         source = args[0]
         if kind >= vt.ARRAY and not isinstance(source, bytes | memoryview):
             source = source if hasattr(source, "__len__") else list(source)
@@ -110,7 +112,7 @@ def _match(
     values = [*args, *(keywords[name] for name in names[len(args) :])]
     for place, argument in enumerate(form):
         kind = signatures.type_of(argument["type"])
-        if kind == vt.INT and isinstance(values[place], float):  # as `Vector2i(1.5, 2)` does
+        if kind == vt.INT and isinstance(values[place], Real):  # as `Vector2i(1.5, 2)` does
             values[place] = int(values[place])
         try:
             values[place] = conversion.convert(values[place], kind)

@@ -107,7 +107,10 @@ bool members_start(PyObject *module) {
 static bool read_key(Value *value, PyObject *key, Variant *out) {
     if (value->type == V_DICTIONARY) return variant_from_python(key, out);
     *out = (Variant){.type = V_INT};
-    return integer_from_python(key, &out->integer);
+    if (!integer_from_python(key, &out->integer)) return false;
+    /* The engine counts from the end only in arrays. */
+    if (out->integer < 0 && types[value->type].plain_size) out->integer += PyObject_Size((PyObject *)value);
+    return !PyErr_Occurred();
 }
 
 static PyObject *no_such_item(Value *value, PyObject *key) {
@@ -132,8 +135,9 @@ static PyObject *item_get(Value *value, PyObject *key) {
 
 /* The package checks the item first, as the engine would log an error, or round it silently. */
 static int item_set(Value *value, PyObject *key, PyObject *item) {
-    if (!item) {
-        PyObject *done = PyObject_CallMethod((PyObject *)value, "_delete", "(O)", key);
+    if (!item || PySlice_Check(key)) {
+        PyObject *done = item ? PyObject_CallMethod((PyObject *)value, "_splice", "OO", key, item)
+                              : PyObject_CallMethod((PyObject *)value, "_delete", "(O)", key);
         Py_XDECREF(done);
         return done ? changed(value) : -1;
     }
@@ -154,7 +158,16 @@ static int item_set(Value *value, PyObject *key, PyObject *item) {
     return valid ? changed(value) : -1;
 }
 
+/* numpy and `reversed` know a sequence by this slot. Python has added the length to a negative index. */
+static PyObject *item_at(Value *value, Py_ssize_t index) {
+    PyObject *key = PyLong_FromSsize_t(index);
+    PyObject *item = !key ? NULL : index < 0 ? no_such_item(value, key) : item_get(value, key);
+    Py_XDECREF(key);
+    return item;
+}
+
 const PyType_Slot item_slots[] = {{Py_mp_subscript, item_get}, {Py_mp_ass_subscript, item_set}, {0}};
+const PyType_Slot sequence_slots[] = {{Py_sq_item, item_at}, {0}};
 
 /* items(array): the elements of an Array or a packed array, as a list. */
 FUNCTION(items) {

@@ -132,7 +132,7 @@ void arguments_clear(Arguments *arguments);
 
 enum { V_ANY = V_NIL, V_VOID = V_VARIANT_MAX, V_POINTER };
 
-/* A parameter or a result, as godot/_signatures.py describes it. */
+/* A parameter or a result, as godot/_api/signatures.py describes it. */
 typedef struct {
     int type;
     int counted;        /* an object that travels in a Ref */
@@ -188,8 +188,8 @@ typedef struct Value {
 } Value;
 
 extern PyTypeObject *ValueType, *value_types[V_VARIANT_MAX];
-extern PyMethodDef value_functions[], access_functions[], packed_functions[];
-extern const PyType_Slot operator_slots[], item_slots[], buffer_slots[];
+extern PyMethodDef value_functions[], operator_functions[], access_functions[], packed_functions[];
+extern const PyType_Slot operator_slots[], item_slots[], sequence_slots[], buffer_slots[];
 bool values_start(PyObject *module);
 bool members_start(PyObject *module);
 void packed_start(GetProcAddress get_proc_address);

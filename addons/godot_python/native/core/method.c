@@ -18,6 +18,7 @@ typedef struct {
 } Method;
 
 PyTypeObject *MethodType;
+static StringName get_object_name;
 
 const void *method_bind(const char *class, const char *method, int64_t hash) {
     StringName names[2];
@@ -84,8 +85,19 @@ static inline PyThreadState *before_call(Method *m) {
     return m->may_block || (m->kind == OF_OBJECT && !on_main_thread) ? release_gil() : NULL;
 }
 
+/* The engine emits the signal of a freed object without a word. */
+static bool has_emitter(Value *signal) {
+    Variant emitter;
+    CallError error;
+    gd.variant_call(&signal->variant, &get_object_name, NULL, 0, &emitter, &error);
+    bool alive = gd.variant_booleanize(&emitter);
+    variant_clear(&emitter);
+    return alive || PyErr_Format(hooks.FreedObjectError, "the object of the signal %S was freed", signal);
+}
+
 static PyObject *call_vararg(Method *m, PyObject *self, PyObject *const *args, Py_ssize_t given, PyObject *keywords) {
     if (keywords) return PyErr_Format(PyExc_TypeError, "%U takes no keyword arguments", m->label);
+    if (m->value_type == V_SIGNAL && !has_emitter((Value *)self)) return NULL;
     for (Py_ssize_t i = 0; i < m->count && m->kind != UTILITY; i++) {
         Slot slot;
         if (i == given) return PyErr_Format(PyExc_TypeError, "%U is missing the argument %R", m->label, m->parameters[i].name);
@@ -136,6 +148,12 @@ static inline PyObject *call_typed(Method *m, PyObject *self, const void **point
     return result_take(&result, &m->result);
 }
 
+/* The call may have let go of a scripted RefCounted, which a long loop must not pile up. */
+static inline PyObject *after_call(PyObject *returned) {
+    if (drain_wanted && on_main_thread && returned) references_settle();
+    return returned;
+}
+
 PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
     Method *m = (Method *)method;
     if (!m->address && !bind(m)) return NULL;
@@ -147,7 +165,7 @@ PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyO
         self = *args++;
         given--;
     }
-    if (m->is_vararg) return call_vararg(m, self, args, given, keywords);
+    if (m->is_vararg) return after_call(call_vararg(m, self, args, given, keywords));
 
     PyObject *ordered[MOST_PARAMETERS], *returned = NULL;
     if (given != m->count || keywords) {
@@ -161,7 +179,7 @@ PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyO
         filled++;
     if (filled == m->count) returned = call_typed(m, self, pointers);
     while (filled) slot_clear(&slots[--filled]);
-    return returned;
+    return after_call(returned);
 }
 
 static PyObject *method_call_with_tuple(PyObject *method, PyObject *args, PyObject *keywords) {
@@ -207,5 +225,6 @@ bool methods_start(PyObject *module) {
     /* These flags let the interpreter call it on an object without making a bound method. */
     PyType_Spec spec = {"_godot.Method", sizeof(Method), 0,
                         Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_METHOD_DESCRIPTOR | HAVE_VECTORCALL, slots};
+    get_object_name = name_from_literal("get_object");
     return (MethodType = add_type(module, &spec));
 }

@@ -34,7 +34,7 @@ static PyMethodDef functions[] = {
 
 static bool make_module(void) {
     PyMethodDef *lists[] = {
-        functions, gil_functions, log_functions, variant_functions, value_functions,
+        functions, gil_functions, log_functions, variant_functions, value_functions, operator_functions,
         access_functions, packed_functions, object_functions, callable_functions, table_functions,
         instance_functions, extension_functions,
     };

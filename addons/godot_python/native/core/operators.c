@@ -38,6 +38,23 @@ static bool may_trap(int op, int type) {
     return (op == OP_DIVIDE || op == OP_MODULE) && (type == V_VECTOR2I || type == V_VECTOR3I || type == V_VECTOR4I);
 }
 
+/* The processor traps on the one quotient that does not fit, and the engine does not look. */
+static bool overflows(Variant *left, Variant *right) {
+    const int32_t *dividend = types[left->type].inside(left);
+    const int32_t *divisor = right->type == left->type ? types[right->type].inside(right) : NULL;
+    for (int i = 0; (divisor || right->type == V_INT) && i < types[left->type].plain_size / 4; i++)
+        if (dividend[i] == INT32_MIN && (divisor ? divisor[i] : (int32_t)right->integer) == -1) return true;
+    return false;
+}
+
+/* A vector of whole numbers is divided by the low half of an int, which the engine does not check. */
+static bool traps(Variant *left, Variant *right) {
+    if (right->type == V_INT && !(int32_t)right->integer && right->integer)
+        PyErr_SetString(PyExc_OverflowError, "the divisor does not fit in 32 bits");
+    else if (overflows(left, right)) PyErr_SetString(PyExc_OverflowError, "the quotient does not fit in 32 bits");
+    return PyErr_Occurred();
+}
+
 /* The other operand, as the engine should see it: `position + (1, 0)`, `array == [1, 2]`. */
 static PyObject *as_operand(PyObject *object, PyObject *partner, int op) {
     if (object == Py_None || is_value(object) || PyLong_Check(object) || PyFloat_Check(object))
@@ -54,11 +71,13 @@ static PyObject *evaluate_variants(int op, PyObject *left, PyObject *right, stru
     } else if (operands[1] && arguments_make(&both, operands, 2)) {
         int a = both.values[0].type, b = both.values[1].type;
         Evaluator direct = gd.variant_get_ptr_operator_evaluator(op, a, b);
-        Variant result;
-        uint8_t valid;
-        gd.variant_evaluate(op, &both.values[0], &both.values[1], &result, &valid);
+        Variant result = {0};
+        uint8_t valid = false;
+        if (!may_trap(op, a) || !traps(&both.values[0], &both.values[1]))
+            gd.variant_evaluate(op, &both.values[0], &both.values[1], &result, &valid);
         if (valid && learn && !may_trap(op, a)) *learn = (struct Known){direct, result.type};
         if (valid) returned = variant_to_python(&result);
+        else if (PyErr_Occurred()) returned = NULL;
         else if (direct && may_trap(op, a)) PyErr_SetString(PyExc_ZeroDivisionError, "division by zero");
         else returned = Py_NewRef(Py_NotImplemented);
         variant_clear(&result);
@@ -85,7 +104,12 @@ static inline PyObject *evaluate(int op, PyObject *left, PyObject *right) {
     return (PyObject *)result;
 }
 
-static PyObject *add(PyObject *a, PyObject *b) { return evaluate(OP_ADD, a, b); }
+/* Python asks us before the list, so `items += array` would put an Array in the list's place. */
+static PyObject *add(PyObject *a, PyObject *b) {
+    if (PyList_CheckExact(a) && ((Value *)b)->type >= V_ARRAY) Py_RETURN_NOTIMPLEMENTED;
+    return evaluate(OP_ADD, a, b);
+}
+
 static PyObject *subtract(PyObject *a, PyObject *b) { return evaluate(OP_SUBTRACT, a, b); }
 static PyObject *multiply(PyObject *a, PyObject *b) { return evaluate(OP_MULTIPLY, a, b); }
 static PyObject *divide(PyObject *a, PyObject *b) { return evaluate(OP_DIVIDE, a, b); }
@@ -124,6 +148,23 @@ static Py_hash_t hash(Value *value) {
     variant_clear(&variant);
     return result;
 }
+
+/* format(text, values): GDScript's `text % values`. */
+FUNCTION(format) {
+    PyObject *operands[2], *returned;
+    Arguments both;
+    Variant result;
+    uint8_t valid;
+    if (!PyArg_ParseTuple(args, "UO", &operands[0], &operands[1]) || !arguments_make(&both, operands, 2)) return NULL;
+    gd.variant_evaluate(OP_MODULE, &both.values[0], &both.values[1], &result, &valid);
+    arguments_clear(&both);
+    if (!(returned = variant_take(&result)) || valid) return returned;
+    PyErr_Format(PyExc_TypeError, "cannot format %R: %S", operands[0], returned);
+    Py_DECREF(returned);
+    return NULL;
+}
+
+PyMethodDef operator_functions[] = {{"format", format, METH_VARARGS, NULL}, {0}};
 
 const PyType_Slot operator_slots[] = {
     {Py_nb_add, add}, {Py_nb_subtract, subtract}, {Py_nb_multiply, multiply},

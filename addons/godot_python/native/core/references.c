@@ -66,7 +66,7 @@ static void recheck(uint64_t id) {
 }
 
 void references_settle(void) {
-    for (Waiting *waiting; (waiting = atomic_exchange(&queue, NULL));)
+    for (Waiting *waiting; queue && (waiting = atomic_exchange(&queue, NULL));)
         for (Waiting *next; waiting; waiting = next) {
             void *pointer = gd.object_get_instance_from_id(waiting->id);
             if (pointer && waiting->owns_reference) reference_drop(pointer);

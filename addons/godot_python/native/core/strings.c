@@ -20,11 +20,25 @@ PyObject *string_to_python(const String *string) {
     return PyUnicode_DecodeUTF32(units, length * 4, "replace", &little_endian);
 }
 
+/* The engine's parser drops one byte-order mark and stops at a NUL, which its strings cannot hold.
+ * So such a text gets a mark to drop, and U+FFFD for each NUL, as in a GDScript literal. */
+static const char *to_utf8(PyObject *text, Py_ssize_t *size, PyObject **keep) {
+    const char *utf8 = PyUnicode_AsUTF8AndSize(text, size);
+    *keep = NULL;
+    if (!utf8 || (strncmp(utf8, "\uFEFF", 3) && strlen(utf8) == (size_t)*size)) return utf8;
+    PyObject *marked = PyUnicode_FromFormat("%c%U", 0xFEFF, text);
+    if (marked) *keep = PyObject_CallMethod(marked, "replace", "CC", 0, 0xFFFD);
+    Py_XDECREF(marked);
+    return *keep ? PyUnicode_AsUTF8AndSize(*keep, size) : NULL;
+}
+
 bool string_from_python(PyObject *text, String *out) {
     Py_ssize_t size;
-    const char *utf8 = PyUnicode_AsUTF8AndSize(text, &size);
+    PyObject *keep;
+    const char *utf8 = to_utf8(text, &size, &keep);
     *out = NULL;
     if (utf8) gd.string_new_with_utf8_chars_and_len2(out, utf8, size);
+    Py_XDECREF(keep);
     return utf8;
 }
 
@@ -78,11 +92,12 @@ bool name_from_python(PyObject *text, StringName *out) {
         return true;
     }
     Py_ssize_t size;
-    const char *utf8 = PyUnicode_AsUTF8AndSize(text, &size);
-    if (!utf8) return false;
-    gd.string_name_new_with_utf8_chars_and_len(out, utf8, size);
-    if (row) row_replace(row, out, text);
-    return true;
+    PyObject *keep;
+    const char *utf8 = to_utf8(text, &size, &keep);
+    if (utf8) gd.string_name_new_with_utf8_chars_and_len(out, utf8, size);
+    if (utf8 && row) row_replace(row, out, text);
+    Py_XDECREF(keep);
+    return utf8;
 }
 
 StringName name_from_literal(const char *text) {

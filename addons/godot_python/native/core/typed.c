@@ -55,7 +55,7 @@ static const void *fill(Slot *slot, const Parameter *p, PyObject *value, PyObjec
         return storage;
     case V_INT:
     case V_POINTER:
-        if (!PyLong_CheckExact(value) && !PyIndex_Check(value)) break;
+        if (!PyLong_Check(value)) break;
         return integer_from_python(value, &storage->integer) ? storage : NULL;
     case V_FLOAT:
         if (!PyFloat_CheckExact(value) && !PyLong_Check(value)) break;

@@ -129,6 +129,7 @@ FUNCTION(value_type) {
         };
         PyType_Slot *end = append_slots(slots + 3, operator_slots);
         if (indexed) end = append_slots(end, item_slots);
+        if (indexed && type != V_DICTIONARY) end = append_slots(end, sequence_slots);
         if (buffer) append_slots(end, buffer_slots);
         PyType_Spec spec = {name, sizeof(Value), 0, Py_TPFLAGS_DEFAULT, slots};
         value_types[type] = (PyTypeObject *)PyType_FromSpecWithBases(&spec, (PyObject *)ValueType);

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from godot._api import dump
 from godot._api import variant_types as vt
+from godot._values import declared
 
 import _godot
 
@@ -133,16 +134,19 @@ def _belongs_to_engine(target: Any) -> bool:
 
 
 def set_by_name(target: object, name: str, value: object) -> None:
-    if not _godot.set_named(target, name, value):
-        if _godot.get_named(target, name) is NotImplemented:
-            raise AttributeError(f"{type(target).__name__} has no property {name!r}")
+    if _godot.set_named(target, name, value):
+        return
+    if (current := _godot.get_named(target, name)) is NotImplemented:
+        raise AttributeError(f"{type(target).__name__} has no property {name!r}")
+    converted = declared.like(current, value, f"the property {name!r}")
+    if not _godot.set_named(target, name, converted):
         raise TypeError(f"the property {name!r} cannot be set to a {type(value).__name__}")
 
 
 def _get_unknown(self: Any, name: str) -> Any:
     if not name.startswith("__"):
         if self.has_method(name):
-            return _godot.construct(vt.CALLABLE, self, name)
+            return _godot.holding(_godot.construct(vt.CALLABLE, self, name), self)
         if (value := _godot.get_named(self, name)) is not NotImplemented:
             return value
     raise AttributeError(f"{type(self).__name__} and its script have no {name!r}", name=name)

@@ -7,7 +7,7 @@ from typing import Any
 
 from godot._api import dump, signatures
 from godot._api import variant_types as vt
-from godot._values import conversion
+from godot._values import conversion, declared
 
 import _godot
 
@@ -72,7 +72,11 @@ class Plain(Value):
     def _operand(self, other: Any, comparing: bool) -> object:
         if isinstance(other, tuple | list):
             # Equal things must hash alike, so a tuple is added to a vector, but never equals one.
-            return NotImplemented if comparing else type(self)(*other)
+            if comparing:
+                return NotImplemented
+            made = type(self)(*other)
+            is_whole = vt.TYPE_NAMES[self._kind].endswith("i")
+            return NotImplemented if is_whole and tuple(made) != tuple(other) else made
         return conversion.plain_number(other)
 
     def _checked(self, index: object, item: object) -> object:
@@ -103,11 +107,18 @@ class NodePath(Value):
 
 class Callable(Value):
     def __call__(self: Any, *args: object) -> Any:
-        return self.call(*args)
+        try:
+            return self.call(*args)
+        except TypeError:  # the call was refused: an exception inside it would have been logged
+            target = self.get_object() if self.is_standard() else None
+            converted = declared.arguments(target, self.get_method(), args) if target else None
+            if converted is None:
+                raise
+        return self.call(*converted)
 
     def callv(self: Any, arguments: Any) -> Any:
         """The engine's own logs a failed call and gives None."""
-        return self.call(*conversion.convert(arguments, vt.ARRAY, what="callv(): 'arguments'"))
+        return self(*conversion.convert(arguments, vt.ARRAY, what="callv(): 'arguments'"))
 
     def _operand(self, other: object, comparing: bool) -> object:
         return other if callable(other) else NotImplemented

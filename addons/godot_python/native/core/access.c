@@ -221,7 +221,17 @@ FUNCTION(set_named) {
     return PyErr_Occurred() ? NULL : PyBool_FromLong(valid);
 }
 
+/* holding(callable, object): the Callable, which now keeps the object alive as a bound method would. */
+FUNCTION(holding) {
+    Value *value;
+    PyObject *object;
+    if (!PyArg_ParseTuple(args, "O!O!", value_types[V_CALLABLE], &value, ObjectType, &object)) return NULL;
+    if (!value->origin_value) value->origin_value = Py_NewRef(object);
+    return Py_NewRef((PyObject *)value);
+}
+
 PyMethodDef access_functions[] = {
+    {"holding", holding, METH_VARARGS, NULL},
     {"items", items, METH_O, NULL},
     {"get_named", get_named, METH_VARARGS, NULL},
     {"set_named", set_named, METH_VARARGS, NULL},

@@ -171,6 +171,15 @@ FUNCTION(register_class) {
     return PyCapsule_New(class, "class", NULL);
 }
 
+/* add_method(class, name, function): for a class that is registered already. */
+FUNCTION(add_method) {
+    PyObject *capsule, *name, *function;
+    Class *class = PyArg_ParseTuple(args, "OUO", &capsule, &name, &function) ? PyCapsule_GetPointer(capsule, "class") : NULL;
+    if (!class || !register_method(class, name, function)) return NULL;
+    Py_INCREF(function); /* for good, as the class's other functions */
+    Py_RETURN_NONE;
+}
+
 FUNCTION(unregister_class) {
     Class *class = PyCapsule_GetPointer(args, "class");
     if (!class) return NULL;
@@ -194,6 +203,7 @@ FUNCTION(editor_plugin) {
 
 PyMethodDef extension_functions[] = {
     {"register_class", register_class, METH_VARARGS, NULL},
+    {"add_method", add_method, METH_VARARGS, NULL},
     {"unregister_class", unregister_class, METH_O, NULL},
     {"editor_plugin", editor_plugin, METH_VARARGS, NULL},
     {0},

@@ -1,6 +1,8 @@
 /* Every call from the engine into Python passes through `enter` and `leave`. */
 #include "core.h"
 
+#include <unistd.h>
+
 atomic_bool python_alive, drain_wanted;
 THREAD_LOCAL bool on_main_thread;
 THREAD_LOCAL Entry *innermost_entry;
@@ -13,12 +15,28 @@ void gil_start(void) {
     main_state = PyThreadState_Get();
 }
 
+/* Python's own threads, as they call the engine. One that the engine is calling back has an Entry,
+ * and must be let finish. */
+static atomic_bool parking;
+static atomic_int threads_in_engine;
+
+static void pass_gate(int direction) {
+    if (on_main_thread || innermost_entry) return;
+    threads_in_engine += direction;
+    if (!parking) return;
+    if (direction > 0) threads_in_engine--;
+    for (;;) pause();
+}
+
 PyThreadState *release_gil(void) {
     if (on_main_thread) main_has_gil = false;
-    return PyEval_SaveThread();
+    PyThreadState *state = PyEval_SaveThread();
+    pass_gate(+1);
+    return state;
 }
 
 void restore_gil(PyThreadState *state) {
+    pass_gate(-1);
     PyEval_RestoreThread(state);
     if (on_main_thread) main_has_gil = true;
 }
@@ -123,6 +141,16 @@ FUNCTION(want_frames) {
     Py_RETURN_NONE;
 }
 
+/* From now on, a thread of Python's that calls the engine, or returns from it, stops for good.
+ * Calls that are under way get a second to end. */
+FUNCTION(park_threads) {
+    parking = true;
+    PyThreadState *state = release_gil();
+    for (int waited = 0; threads_in_engine && waited < 1000; waited++) usleep(1000);
+    restore_gil(state);
+    Py_RETURN_NONE;
+}
+
 FUNCTION(is_main_thread) { return PyBool_FromLong(on_main_thread); }
 
 /* The objects whose scripts the engine is calling on this thread, innermost first. */
@@ -139,6 +167,7 @@ FUNCTION(running_owners) {
 PyMethodDef gil_functions[] = {
     {"wake", wake, METH_NOARGS, NULL},
     {"want_frames", want_frames, METH_O, NULL},
+    {"park_threads", park_threads, METH_NOARGS, NULL},
     {"is_main_thread", is_main_thread, METH_NOARGS, NULL},
     {"running_owners", running_owners, METH_NOARGS, NULL},
     {0},

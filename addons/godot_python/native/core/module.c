@@ -65,7 +65,6 @@ static const char *describe_failure(void) {
     PyObject *type, *error, *traceback;
     PyErr_Fetch(&type, &error, &traceback);
     PyErr_NormalizeException(&type, &error, &traceback);
-    if (error) PyErr_Display(type, error, traceback);
     PyObject *text = error ? PyUnicode_FromFormat("%s: %R", message, error) : NULL;
     const char *utf8 = text ? PyUnicode_AsUTF8AndSize(text, NULL) : NULL;
     if (utf8) snprintf(message, sizeof message, "%s", utf8);

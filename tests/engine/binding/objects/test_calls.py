@@ -84,6 +84,36 @@ def test_enums_and_flags_come_back_as_members(node):
     assert [control.size_flags_horizontal for _ in range(2)] == [-1, -1]
 
 
+TYPED = """
+enum Side { LEFT, RIGHT }
+var numbers: Array[int]
+var scores: Dictionary[String, int]
+var place: Vector2
+func take(at: Vector2, nodes: Array[Node], sides: Array[Side] = [],
+\t\tby: Dictionary[int, Color] = {}):
+\treturn [at, nodes, sides, by]
+"""
+
+
+def test_a_gdscripts_typed_variables_take_pythons_values():
+    other = gdscript(TYPED)
+    other.numbers, other.scores, other.place = [1, 2], {"a": 3}, (4, 5)
+    assert (other.numbers, other.scores, other.place) == ([1, 2], {"a": 3}, Vector2(4, 5))
+    with pytest.raises(TypeError, match=r"'numbers'.*must be int, not str"):
+        other.numbers = ["x"]
+    assert other.numbers == [1, 2]
+
+
+def test_a_gdscripts_typed_parameters_take_pythons_values(node):
+    other = gdscript(TYPED)
+    taken = other.take((1, 2), [node], [1], {1: "red"})
+    assert taken == [Vector2(1, 2), [node], [1], {1: Color.RED}]
+    with pytest.raises(TypeError, match=r"take\(\): 'at' must be Vector2, not str"):
+        other.take("x", [])
+    with pytest.raises(TypeError, match=r"'nodes'.*must be Node, not Resource"):
+        other.take((1, 2), [godot.Resource()])
+
+
 class Listener:
     def __init__(self):
         self.heard = []

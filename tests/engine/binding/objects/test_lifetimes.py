@@ -223,4 +223,8 @@ def test_a_gdscript_is_used_like_any_object(node):
 
 
 def test_a_method_keeps_its_counted_gdscript_object_alive():
-    assert gdscript("func answer(): return 42").answer() == 42
+    answer = gdscript("func answer(): return 42").answer
+    number = answer.get_object_id()
+    assert answer() == 42
+    del answer
+    assert not is_instance_id_valid(number)

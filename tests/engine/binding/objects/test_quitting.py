@@ -24,3 +24,30 @@ MAIN = """
 def test_quitting_with_objects_held_is_clean(make_project):
     run = make_project({"main.py": MAIN}).run("--verbose", "--script", "res://main.py", frames=2)
     assert "holding 4" in run.log
+
+
+BUSY = """
+    import threading
+
+    from godot import OS, Resource, SceneTree, exposed
+
+    def work(started):
+        while True:
+            Resource().duplicate()
+            started.set()
+            OS.delay_usec(200)
+
+    @exposed
+    class Main(SceneTree):
+        def _initialize(self):
+            for _ in range(3):
+                started = threading.Event()
+                threading.Thread(target=work, args=[started], daemon=True).start()
+                started.wait()
+            print("working")
+"""
+
+
+def test_quitting_while_threads_call_the_engine_is_clean(make_project):
+    run = make_project({"main.py": BUSY}).run("--script", "res://main.py", frames=5)
+    assert "working" in run.log

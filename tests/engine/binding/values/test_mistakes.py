@@ -86,6 +86,7 @@ def test_whole_vectors_refuse_impossible_divisions(cls, divide):
         lambda: godot.snapped(Color(), 1),
         lambda: godot.String("%d") % "x",
         lambda: Vector2(1, 2) + 1,
+        lambda: Vector2i(4, 4) * (0.5, 0.5),
         lambda: Vector2(1, 2) < None,
         lambda: Vector2("1", 2),
         lambda: -Array(),

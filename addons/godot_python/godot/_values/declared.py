@@ -1,0 +1,69 @@
+"""Python's values for a GDScript's typed variables and parameters, which the dump cannot know.
+
+The engine refuses a list for an `Array[int]`, or a tuple for a `Vector2`, before any of the script
+runs. Only then is the declared type looked up, so a value of the right type costs nothing.
+"""
+
+from typing import Any
+
+from godot._api import dump
+from godot._api import variant_types as vt
+from godot._values import conversion
+from godot._values.strings import StringName
+
+import _godot
+
+
+def like(model: Any, value: object, what: str) -> Any:
+    """The value with the model's type and element types; else a TypeError about `what`."""
+    if not hasattr(type(model), "_kind"):  # it is a scalar or an object
+        return value
+    converted = conversion.convert(value, model._kind, what=what)
+    if model._kind not in (vt.ARRAY, vt.DICTIONARY) or model.is_same_typed(converted):
+        return converted
+    result = model.duplicate()
+    result.clear()
+    try:
+        (result.extend if model._kind == vt.ARRAY else result.update)(converted)
+    except TypeError as error:
+        raise TypeError(f"{what}: {error}") from None
+    return result
+
+
+def arguments(target: Any, method: str, values: tuple[Any, ...]) -> list[Any] | None:
+    """The values as that method declares them; None if it is unknown, or they are too many."""
+    found = next((each for each in target.get_method_list() if each["name"] == method), None)
+    if found is None or len(values) > len(found["args"]):
+        return None
+    return [
+        _argument(declared, value, f"{method}(): {declared['name']!r}")
+        for declared, value in zip(found["args"], values, strict=False)
+    ]
+
+
+def _argument(declared: Any, value: object, what: str) -> Any:
+    kind, hint = declared["type"], declared["hint_string"]
+    if kind == vt.INT and isinstance(value, float):  # GDScript takes it
+        return value
+    if kind not in (vt.ARRAY, vt.DICTIONARY) or not hint:
+        return conversion.convert(value, kind, what=what)
+    elements: list[object] = []
+    for element, class_name, script in map(_element, hint.split(";")):
+        elements += element, StringName(class_name), script
+    return like(_godot.construct(kind, _godot.construct(kind), *elements), value, what)
+
+
+def _element(name: str) -> tuple[int, str, Any]:
+    """The type, class and script that a typed container is made with."""
+    from godot._objects.base import load
+    from godot._objects.classes import singleton
+
+    if name in dump.index().classes:
+        return vt.OBJECT, name, None
+    if name in vt.TYPE_IDS:
+        return vt.TYPE_IDS[name], "", None
+    for each in singleton("ProjectSettings").get_global_class_list():
+        if each["class"] == name:
+            script = load(each["path"])
+            return vt.OBJECT, script.get_instance_base_type(), script
+    return vt.INT, "", None  # an enum

@@ -21,7 +21,8 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'godot' has no attribute {name!r}")
     from godot import _names
 
-    value = globals()[name] = _names.look_up(name)
+    # Not `globals()`, which means the submodule of that name once it is imported.
+    value = vars(sys.modules[__name__])[name] = _names.look_up(name)
     return value
 
 

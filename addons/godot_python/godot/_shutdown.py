@@ -2,12 +2,13 @@
 
 import atexit
 import gc
-import sys
+import io
 import threading
 import time
+from contextlib import suppress
 
 from godot._async import loop
-from godot._scripts import importer, instances
+from godot._scripts import instances
 
 import _godot
 
@@ -19,13 +20,20 @@ def finish() -> None:
     _join_threads()
     atexit._run_exitfuncs()
     instances.forget_scripts()
-    for module in importer.project_modules():
-        sys.modules.pop(module.__name__, None)
-        vars(module).clear()
     gc.collect()
-    sys.stdout.flush()
-    sys.stderr.flush()
+    _flush_files()
+    threading.excepthook = lambda event: None  # a thread that is still running loses its objects
+    _godot.park_threads()
     _godot.release_all()
+
+
+def _flush_files() -> None:
+    """The interpreter is never finalised, so nothing else writes what open files still buffer."""
+    buffered = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+    for each in gc.get_objects():
+        if type(each) in buffered:
+            with suppress(OSError, ValueError):  # it is closed, or nobody reads it any more
+                each.flush()
 
 
 def _join_threads() -> None:

@@ -17,6 +17,10 @@ class EditorScript(PythonScript):
         self._parsed: Parsed | None = None
         self._last_good: Description | None = None
         self._placeholders: set[int] = set()
+        self.help_pages: list[dict[str, Any]] = []
+
+    def _get_documentation(self) -> list[dict[str, Any]]:
+        return self.help_pages
 
     def parsed(self) -> Parsed:
         if self._parsed is None:

@@ -39,6 +39,7 @@ class Description:
         self.onready: dict[str, onready] = self._of_type(onready)
         self.signals: dict[str, signal] = {s.name: s for s in self._of_type(signal).values()}
         self.methods = {name: each for name, each in self.members.items() if _is_method(each)}
+        self.static_methods = list(self._of_type(staticmethod) | self._of_type(classmethod))
         self.properties = [e for e in self.exports.values() if isinstance(e, ExportedProperty)]
         for name in (*self.exports, *self.signals):
             if self.is_native(name):

@@ -5,7 +5,7 @@ from typing import Any
 from godot._log import Frame, log
 from godot._objects.classes import engine_class
 from godot._objects.extension import Extension
-from godot._scripts import files
+from godot._scripts import files, statics
 from godot._scripts.script import PythonScript
 
 OK, ERR_FILE_NOT_FOUND, ERR_FILE_CANT_WRITE, ERR_INVALID_DATA = 0, 7, 13, 30
@@ -38,6 +38,7 @@ class Loader(Extension):
                 [Frame(path, "", line)],
             )
             return ERR_INVALID_DATA
+        statics.offer_those_in(source)
         resource, script = PythonScript.create()
         script.loaded_from, script.source = original_path or path, source
         return resource

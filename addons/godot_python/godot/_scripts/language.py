@@ -7,7 +7,7 @@ from godot import _shutdown
 from godot._objects.box import Box
 from godot._objects.classes import singleton
 from godot._objects.extension import BY_FRAME, WITH_STACK, Extension
-from godot._scripts import autoloads, files, importer, instances
+from godot._scripts import autoloads, files, importer, instances, statics
 from godot._scripts.formats import Loader, Saver
 from godot._scripts.reloading import reload_module
 from godot._scripts.script import PythonScript
@@ -57,12 +57,14 @@ def register(undo: ExitStack) -> None:
     engine = singleton("Engine")
     classes: tuple[Any, ...] = (PythonLanguage, PythonScript, Loader, Saver)
     if engine.is_editor_hint():
+        from godot._editor import first_opening
         from godot._editor.language import EditorLanguage
         from godot._editor.script import EditorScript
 
+        first_opening.guard(undo)
         classes = (EditorLanguage, EditorScript, Loader, Saver)
-    for cls in (Box, *classes):
-        cls.register(undo)
+    handles = [cls.register(undo) for cls in (*classes, Box)]
+    statics.script_class = handles[1]
     undo.callback(_godot.release_all)
 
     language = classes[0].create()[0]

@@ -9,9 +9,9 @@ from godot._api import dump
 from godot._log import Frame, log, report
 from godot._objects.base import load
 from godot._objects.extension import Extension
-from godot._scripts import importer, instances
+from godot._scripts import importer, instances, statics
 from godot._scripts.declarations import exposure_of
-from godot._scripts.description import METHOD_FLAG_STATIC, Description, Row, describe
+from godot._scripts.description import Description, Row, describe
 from godot._scripts.reloading import reload_module
 
 import _godot
@@ -61,7 +61,7 @@ class PythonScript(Extension):
             try:
                 found = exposed_class(self._run())
                 if found:
-                    describe(found)
+                    statics.offer(describe(found).static_methods)
                 self._class = found
             except (Exception, SystemExit) as error:
                 self._failed = True
@@ -178,7 +178,7 @@ class PythonScript(Extension):
         return bool((d := self.description()) and name in d.methods)
 
     def _has_static_method(self, name: str) -> bool:
-        return bool(self._get_method_info(name).get("flags", 0) & METHOD_FLAG_STATIC)
+        return bool((d := self.description()) and name in d.static_methods)
 
     def _get_method_info(self, name: str) -> Row:
         return d.method_rows.get(name, {}) if (d := self.description()) else {}

@@ -50,7 +50,7 @@ class TileCatalog:
 def load_tiles(
     path: str | os.PathLike[str],
     *,
-    text: str | None = None,
+    text: str | bytes | None = None,
     names: Mapping[str, int] | None = None,
 ) -> TileCatalog:
     """Read a tile file, or its `text`, with `path` as the name in messages.

@@ -54,7 +54,7 @@ class Plan:
         return iter(self.steps)
 
 
-def load_plans(path: str | os.PathLike[str], *, text: str | None = None) -> dict[str, Plan]:
+def load_plans(path: str | os.PathLike[str], *, text: str | bytes | None = None) -> dict[str, Plan]:
     """Read a plan file, or its `text`, with `path` as the name in messages. Raises `DataError`."""
     return read_plans(DataFile(path, text))
 

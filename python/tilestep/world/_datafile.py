@@ -70,7 +70,7 @@ def keyword(text: str) -> str:
 class DataFile:
     """One file being read. A method that meets a fault notes it and returns None or nothing."""
 
-    def __init__(self, path: str | os.PathLike[str], text: str | None = None) -> None:
+    def __init__(self, path: str | os.PathLike[str], text: str | bytes | None = None) -> None:
         self.name = os.fspath(path)
         self._faults: dict[Fault, None] = {}
         self._anchors: dict[str, Node] = {}
@@ -80,7 +80,7 @@ class DataFile:
                 with open(path, "rb") as file:
                     data = file.read(MAX_BYTES + 1)
             else:
-                data = text.encode(errors="surrogatepass")
+                data = text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
         except OSError as error:
             raise self.fatal(1, f"cannot read the file: {error.strerror}") from None
         if len(data) > MAX_BYTES:

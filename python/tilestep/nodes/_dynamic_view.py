@@ -57,12 +57,14 @@ class DynamicView:
         self._hook.unload()
         if self.node:
             self.node.changed.disconnect(self._match_node)
-        for tile in tuple(self.views):
-            self.forget(tile)
+        while self.views:
+            self.views.popitem()[1]._close()
 
-    def forget(self, tile: DynamicTile) -> None:
-        """Part a tile from its view."""
-        self.views.pop(tile)._close()
+    def drop(self, view: TileView) -> None:
+        """Part a view from its tile, and end the step that it shows."""
+        self.views.pop(view.tile)._close()
+        if view._motion is not None:
+            self._emit("step_ended", view.tile, view._motion)
 
     def scene_for(self, num: int) -> PackedScene | None:
         """The scene that the inspector gives to a tile's name, or to its face group's."""
@@ -73,16 +75,16 @@ class DynamicView:
     def on_create_tile(self, tile: DynamicTile, layer: object) -> None:
         if self.node.get_tile_set() is None:
             raise RuntimeError(f"{self._layer.map_layer} needs a TileSet to place {tile!r}")
+        if tile.deleted:  # By a reader of the journal, which hears first.
+            return
         view = self.views[tile] = TileView()
         view._open(self, tile)
         self._holder.add_child(view)
 
     def on_delete_tile(self, tile: DynamicTile, layer: object) -> None:
         if (view := self.views.get(tile)) is not None:
-            self.forget(tile)
             view.queue_free()
-            if view._motion is not None:
-                self.host.step_ended.emit(tile, view._motion)
+            self.drop(view)
 
     def on_move_tile(self, tile: DynamicTile, from_x: int, from_y: int, layer: object) -> None:
         if (view := self.views.get(tile)) is not None:
@@ -97,10 +99,16 @@ class DynamicView:
             return
         if motion is not None:
             view._begin(motion)
-            self.host.step_started.emit(tile, motion)
+            self._emit("step_started", tile, motion)
         elif (ended := view._motion) is not None:
             view._land()
-            self.host.step_ended.emit(tile, ended)
+            self._emit("step_ended", tile, ended)
+
+    def _emit(self, signal: str, tile: DynamicTile, motion: Motion) -> None:
+        # Wrapping the arguments for the engine costs more than the rest of a step's picture.
+        host: Node = self.host
+        if host and host.has_connections(signal):
+            host.emit_signal(signal, tile, motion)
 
     def _match_node(self) -> None:
         node, holder = self.node, self._holder

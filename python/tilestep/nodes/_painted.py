@@ -34,7 +34,7 @@ class Painted(Floored):
     """The top of a jump's arc, in cells."""
     steps_per_walk_cycle = export(int, default=1, range=(1, 8, 1))
     """The number of steps over which a tile's walk frames play once."""
-    tile_scenes = export(dict)  # PackedScene
+    tile_scenes = export(dict[str, PackedScene])
     """Scenes that draw dynamic tiles, by the name of a tile or of a face group."""
 
     _grid_table: TileTable | None = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 from godot import Engine, Node2D, Tween, Vector2
 
@@ -19,19 +20,19 @@ class Stride:
     a frame and not between two, and lose the rest of that frame on every step.
     """
 
-    __slots__ = ("_due", "_frames", "_show", "_shown", "_step", "motion", "tween")
+    __slots__ = ("_due", "_frames", "_show", "_shown", "motion", "tween")
 
     def __init__(self, motion: Motion) -> None:
         self.motion = motion
-        self.tween = Engine.get_main_loop().create_tween()
-        self.tween.pause()
-        self._step = self.tween.custom_step
+        self.tween: Any = None
         self._shown = motion.start
         self._frames: list[tuple[float, int]] = []
         self._due = math.inf
 
     def slide(self, node: Node2D, target: Vector2, transition: int, ease: int) -> None:
         """Move a node from where it is."""
+        self.tween = Engine.get_main_loop().create_tween()
+        self.tween.pause()
         seconds = self.motion.duration / _SECOND
         tweener = self.tween.tween_property(node, "position", target, seconds)
         if transition != Tween.TRANS_LINEAR:
@@ -54,8 +55,8 @@ class Stride:
 
     def follow(self, now: int) -> None:
         """Catch up with the world."""
-        if now > self._shown:
-            self._step((now - self._shown) / _SECOND)
+        if now > self._shown and self.tween is not None:
+            self.tween.custom_step((now - self._shown) / _SECOND)
             self._shown = now
         if now >= self._due:
             frames = self._frames
@@ -63,6 +64,16 @@ class Stride:
                 num = frames.pop()[1]
             self._due = frames[-1][0] if frames else math.inf
             self._show(num)
+
+    def end(self, now: int) -> None:
+        """Stop. If the step's time is over, the tween finishes, for those who await it."""
+        tween, self.tween, self._due = self.tween, None, math.inf
+        if tween is None:
+            return
+        if now >= self.motion.start + self.motion.duration:
+            tween.custom_step(self.motion.duration / _SECOND)
+        else:
+            tween.kill()
 
 
 def walk_frames(cycle: tuple[int, ...], steps: int, phase: int, backwards: bool) -> list[int]:

@@ -11,7 +11,7 @@ from ..grid import TILE_MASK, FaceGroup, TileCatalog, load_tiles
 from ..grid._catalog import read_catalog
 from ..world._datafile import DataFile, Node
 from ..world._words import quoted, unknown
-from ._files import read_text
+from ._files import read_bytes
 
 log = logging.getLogger("tilestep")
 
@@ -40,7 +40,7 @@ class TileTable:
         for place, _, number in tiles:
             if number:
                 self._assign(place, number)
-        text = read_text(tiles_file) if tiles_file else None
+        text = read_bytes(tiles_file) if tiles_file else None
         listed = {}
         if text is not None:
             listed = self._list(DataFile(tiles_file, text), {tile[0] for tile in tiles}, named)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections import abc
 from typing import TYPE_CHECKING, Any
 
-from godot import Node, Node2D, PackedScene, Transform2D, Tween, Vector2, Vector2i
+from godot import Callable, Node, Node2D, PackedScene, Transform2D, Tween, Vector2, Vector2i
 
 from ..grid import Cell
 from ..motion import DynamicTile, Jump, Motion, ObjectAnimDirection
 from ..world import HookController
+from ._grid_world import ancestors
 from ._looks import Look
 from ._pictures import AnimatedPicture, Picture, ScenePicture, StillPicture
 from ._stride import Stride, walk_frames
@@ -20,13 +21,13 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("tilestep")
 
-Animator = Callable[["TileView", Motion], Tween | Awaitable[Any] | None]
+Animator = abc.Callable[["TileView", Motion], Tween | abc.Awaitable[Any] | None]
 
 
 class TileView(Node2D):  # type: ignore[misc]
     """A dynamic tile in the scene tree, from a layer's `view_of(tile)`.
 
-    Children of your own move along with it. Freeing it deletes the tile.
+    Children of your own move along with it. Freeing it, or its picture, deletes the tile.
     """
 
     tile: DynamicTile
@@ -44,6 +45,11 @@ class TileView(Node2D):  # type: ignore[misc]
     _sort_origin = 0
     _steps_walked = 0
 
+    @staticmethod
+    def above(node: Node) -> TileView | None:
+        """The view that a node lies in: how a tile's scene finds its tile."""
+        return next((found for found in ancestors(node) if isinstance(found, TileView)), None)
+
     @property
     def picture(self) -> Node:
         """What draws the tile: a Sprite2D, the root of its scene, or a one-cell TileMapLayer."""
@@ -52,7 +58,7 @@ class TileView(Node2D):  # type: ignore[misc]
     @property
     def tween(self) -> Tween | None:
         """The tween that shows the step in progress."""
-        return self._own_tween if self._stride is None else self._stride.tween
+        return self._own_tween or (self._stride and self._stride.tween)
 
     def position_of(self, cell: Cell) -> Vector2:
         """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
@@ -80,9 +86,14 @@ class TileView(Node2D):  # type: ignore[misc]
             self._animator_hook = self.tile.mover.add_hook(on_step_start=self._animate)
 
     def _notification(self, what: int) -> None:
-        if what == Node.NOTIFICATION_PREDELETE and self._owner is not None:
-            self._owner.forget(self.tile)
-            self.tile.delete()
+        if what == Node.NOTIFICATION_PREDELETE:
+            self._delete_tile()
+
+    def _delete_tile(self) -> None:
+        if self._owner is not None:
+            self._owner.drop(self)
+            if not self.tile.deleted:
+                self.tile.delete()
 
     @property
     def _layer(self) -> DynamicView:
@@ -126,16 +137,18 @@ class TileView(Node2D):  # type: ignore[misc]
             return None
         moves = motion.duration or motion.origin != motion.target
         result = animator(self, motion) if moves else None
-        if result is None:
-            self._slide(motion)
-        elif isinstance(result, Tween):
-            self._own_tween = result
+        self._own_tween = result if isinstance(result, Tween) else None
+        self._slide(motion, tweened=result is None)
         return result
 
     def _land(self) -> None:
         motion, self._motion = self._motion, None
         self._halt()
         self._kill_own_tween()
+        if self._owner is None:  # Deleted by whoever heard the tween finish.
+            return
+        if self._num != self.tile.num:
+            self._dress()
         self._place()
         if not isinstance(self._picture, ScenePicture):
             self._show_frame(self._num)
@@ -156,8 +169,9 @@ class TileView(Node2D):  # type: ignore[misc]
             self._dress()
 
     def _stand(self) -> None:
-        picture = self._picture
-        if self._motion is None and isinstance(picture, ScenePicture) and picture.is_walking():
+        picture, stride = self._picture, self._stride
+        walks_on = stride is not None and not isinstance(stride.motion.step, Jump)
+        if not walks_on and isinstance(picture, ScenePicture) and picture.is_walking():
             picture.stand(self.tile.face_direction)
 
     def _dress(self) -> None:
@@ -190,7 +204,14 @@ class TileView(Node2D):  # type: ignore[misc]
             self.remove_child(old.body)
             old.body.queue_free()
         self._picture = kind(self._layer.node) if scene is None else ScenePicture(scene)
+        check = Callable(self, "_delete_if_picture_freed")
+        self._picture.node.connect("tree_exited", check, Node.CONNECT_DEFERRED)
         return self._picture
+
+    def _delete_if_picture_freed(self) -> None:
+        if not self._picture.node:
+            self._delete_tile()
+            self.queue_free()
 
     def _warn_if_blank(self) -> None:
         # Deferred, to leave a script the time to give its new tile a scene.
@@ -208,18 +229,21 @@ class TileView(Node2D):  # type: ignore[misc]
     def _ground(self) -> None:
         self._picture.body.set_position(Vector2(0, -self._sort_origin))
 
-    def _slide(self, motion: Motion) -> None:
-        if not motion.duration:
+    def _slide(self, motion: Motion, *, tweened: bool = True) -> None:
+        if not motion.duration or self._owner is None:
             return
         self._halt()
         owner, picture = self._layer, self._picture
         host, clock = owner.host, owner.clock
         stride = self._stride = Stride(motion)
-        stride.slide(self, self.position_of(motion.target), host.step_transition, host.step_ease)
+        if tweened:
+            target = self.position_of(motion.target)
+            stride.slide(self, target, host.step_transition, host.step_ease)
         backwards = self.tile.mover.curr_anim_dir is ObjectAnimDirection.BACKWARD
         if isinstance(motion.step, Jump):
             height = host.jump_height * owner.node.get_tile_set().get_tile_size().y
-            stride.arc(picture.body, -self._sort_origin, height)
+            if tweened:
+                stride.arc(picture.body, -self._sort_origin, height)
         elif isinstance(picture, ScenePicture):
             picture.walk(self.tile.face_direction, backwards)
         elif cycle := owner.table.walk_of(self._num):
@@ -234,8 +258,9 @@ class TileView(Node2D):  # type: ignore[misc]
     def _halt(self) -> None:
         if (stride := self._stride) is not None:
             self._stride = None
-            del self._layer.clock.followers[stride]
-            stride.tween.kill()
+            clock = self._layer.clock
+            del clock.followers[stride]
+            stride.end(clock.world.now)
 
     def _kill_own_tween(self) -> None:
         if self._own_tween is not None:

@@ -3,6 +3,7 @@
 import json
 import random
 import runpy
+import shutil
 import sys
 
 import pytest
@@ -73,3 +74,37 @@ def test_the_images_are_what_their_pixel_maps_draw(request, sheet):
     rows = runpy.run_path(str(data / "art/draw.py"))["pixels"](sheet)
     with Image.open(data / f"images/{sheet}.png") as image:
         assert image.tobytes() == b"".join(rows)
+
+
+PLUGIN = """
+    @tool
+    extends EditorPlugin
+
+    func _process(_delta):
+        var files = EditorInterface.get_resource_filesystem()
+        var room = EditorInterface.get_edited_scene_root()
+        if room and not files.is_scanning():
+            set_process(false)
+            room.get_node("Things").step_transition = Tween.TRANS_SINE
+            EditorInterface.save_scene_as("res://saved.tscn", false)
+            get_tree().quit()
+"""
+
+
+def test_the_editor_sets_the_easing_and_keeps_the_rooms_other_settings(checkout, make_project):
+    project = make_project(
+        {
+            "project.godot": (checkout.path / "project.godot").read_text()
+            + '[editor_plugins]\nenabled=PackedStringArray("res://addons/probe/plugin.cfg")\n',
+            "addons/probe/probe.gd": PLUGIN,
+            "addons/probe/plugin.cfg": '[plugin]\nname="Probe"\ndescription=""\nauthor=""\n'
+            'version="1"\nscript="probe.gd"\n',
+        }
+    )
+    for folder in ("data", "scenes", "python/game"):
+        shutil.copytree(checkout.path / folder, project.path / folder)
+    project.run("--editor", "res://scenes/room.tscn", fps=None, timeout=120)
+    saved = (project.path / "saved.tscn").read_text().splitlines()
+    assert {"step_transition = 1", "steps_per_walk_cycle = 2"} <= set(saved)
+    assert sum(line.startswith(("tiles_file", "plans_file")) for line in saved) == 2
+    assert sum(line.startswith("[node") for line in saved) == 11

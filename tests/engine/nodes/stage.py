@@ -1,14 +1,18 @@
 """A small TileSet with one tile of every kind, and layers painted with it."""
 
+import pytest
 from godot import (
     TYPE_INT,
     TYPE_STRING,
+    AnimatedSprite2D,
     Color,
     Image,
     ImageTexture,
     PackedByteArray,
     PackedScene,
+    Rect2i,
     Sprite2D,
+    SpriteFrames,
     TileSet,
     TileSetAtlasSource,
     TileSetScenesCollectionSource,
@@ -134,3 +138,40 @@ def lift(layer, x=0, y=0):
 
 def xy(vector):
     return vector.x, vector.y
+
+
+@pytest.fixture
+def layer(node, tmp_path):
+    cells = {(0, 0): BOX, (0, 1): MAN_DOWN, (0, 2): MAN_RIGHT}
+    return make_layer(node, cells, tiles_file=tiles_file(tmp_path), bounds=Rect2i(0, 0, 9, 9))
+
+
+@pytest.fixture
+async def film(tree, frames):
+    """Gives what `look()` sees after each frame, until a run or task is done."""
+    await frames(1)
+
+    async def record(run, look):
+        seen = []
+        while not (run.done() if callable(run.done) else run.done):
+            await tree.process_frame
+            seen.append(look())
+        return seen
+
+    return record
+
+
+def walker_scene():
+    sprite, sprite.sprite_frames = AnimatedSprite2D(), SpriteFrames()
+    for name in ("walk_right", "idle_right", "idle_down", "attack"):
+        sprite.sprite_frames.add_animation(name)
+        sprite.sprite_frames.set_animation_speed(name, 8)
+        for _ in range(8):
+            sprite.sprite_frames.add_frame(name, texture(4, 4))
+    return packed(sprite)
+
+
+def slow_slide(view, motion):
+    tween = view.create_tween()
+    tween.tween_property(view, "position", view.position_of(motion.target), 0.5)
+    return tween

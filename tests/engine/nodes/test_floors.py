@@ -12,6 +12,7 @@ from engine.nodes.stage import (
     lift,
     make_layer,
     make_tile_set,
+    packed,
     painted,
     tiles_file,
     xy,
@@ -117,7 +118,7 @@ async def test_a_subclass_may_replace_every_callback_without_super(node):
 
 
 async def test_a_tile_map_has_a_static_layer_for_each_of_its_layers(node, frames):
-    tile_map = GridTileMap()
+    tile_map = load("res://addons/tilestep/grid_tile_map.py").new()
     tile_map.tile_set = make_tile_set()
     tile_map.add_layer(-1)
     tile_map.set_layer_name(0, "Ground")
@@ -125,7 +126,7 @@ async def test_a_tile_map_has_a_static_layer_for_each_of_its_layers(node, frames
     tile_map.set_layer_z_index(1, 4)
     tile_map.set_cell(0, Vector2i(-2, 3), 0, Vector2i(0, 0))
     tile_map.set_cell(1, Vector2i(0, 0), CHEST[0], Vector2i(0, 0), CHEST[3])
-    node.add_child(tile_map)
+    node.add_child(tile_map := packed(tile_map).instantiate())
     ground, things = tile_map.map_layers
     assert (ground.get_block(-2, 3), things.z_index, things) == (1, 4, tile_map.floor["Things"])
 

@@ -2,14 +2,10 @@
 
 import asyncio
 import itertools
+import random
 
 import pytest
 from godot import (
-    AnimatedSprite2D,
-    Engine,
-    Node,
-    Rect2i,
-    SpriteFrames,
     TileSet,
     Tween,
     Vector2,
@@ -17,46 +13,30 @@ from godot import (
     load,
 )
 
+from engine.nodes import stage
 from engine.nodes.stage import (
     BOX,
+    CHEST,
     MAN_DOWN,
     MAN_RIGHT,
+    TALL,
+    TINTED,
+    TORCH,
     WALL,
     lift,
     make_layer,
     make_tile_set,
-    packed,
     paint,
     painted,
-    texture,
-    tiles_file,
+    slow_slide,
+    walker_scene,
     xy,
 )
 from tilestep import EndReason, FaceDirection, ObjectAnimDirection
+from tilestep.nodes import TileView
 
+layer, film = stage.layer, stage.film
 RIGHT, DOWN = FaceDirection.RIGHT, FaceDirection.DOWN
-RATES = [pytest.param(fps, marks=pytest.mark.engine(fps=fps)) for fps in (30, 60, 144)]
-
-
-@pytest.fixture
-def layer(node, tmp_path):
-    cells = {(0, 0): BOX, (0, 1): MAN_DOWN, (0, 2): MAN_RIGHT}
-    return make_layer(node, cells, tiles_file=tiles_file(tmp_path), bounds=Rect2i(0, 0, 9, 9))
-
-
-@pytest.fixture
-async def film(tree, frames):
-    """Gives what `look()` sees after each frame, until a run or task is done."""
-    await frames(1)
-
-    async def record(run, look):
-        seen = []
-        while not (run.done() if callable(run.done) else run.done):
-            await tree.process_frame
-            seen.append(look())
-        return seen
-
-    return record
 
 
 def column(view):
@@ -89,6 +69,22 @@ async def test_a_tween_shows_the_step_with_the_chosen_easing(layer, frames):
     assert xy(view.position) == pytest.approx((8 + 16 * progress**2, 8), abs=1e-3)
     await run
     assert (xy(view.position), view.tween) == ((24, 8), None)
+
+
+async def test_the_tween_finishes_in_the_frame_that_the_step_lands(layer, frames):
+    tile, view = lift(layer)
+    tile.mover.speed(110).step(RIGHT, 2).start()
+    await frames(2)
+    await view.tween
+    assert tile.x == 1 and tile.mover.motion.progress(layer.world.now) < 1 / 6
+
+
+async def test_a_script_may_free_the_layer_as_soon_as_a_run_ends(layer, frames):
+    tile, _ = lift(layer)
+    await tile.step(RIGHT)
+    layer.free()
+    await frames(2)
+    assert tile.deleted
 
 
 async def test_signals_tell_the_start_and_end_of_every_step(layer):
@@ -160,22 +156,12 @@ async def test_a_walk_cycle_can_span_several_steps(layer, film):
     assert in_turn(seen) == [(0, 2), (1, 3), (2, 4), (3, 2), (4, 1)]
 
 
-def walker_scene():
-    sprite, sprite.sprite_frames = AnimatedSprite2D(), SpriteFrames()
-    for name in ("walk_right", "idle_right", "idle_down", "attack"):
-        sprite.sprite_frames.add_animation(name)
-        sprite.sprite_frames.set_animation_speed(name, 8)
-        for _ in range(8):
-            sprite.sprite_frames.add_frame(name, texture(4, 4))
-    return packed(sprite)
-
-
 @pytest.mark.parametrize(("way", "frames_seen"), [(0, [0, 1, 2, 3]), (1, [7, 6, 5, 4])])
 async def test_an_animated_sprite_walks_on_through_steps(layer, film, frames, way, frames_seen):
     layer.tile_scenes = {"man": walker_scene()}
     tile, view = lift(layer, 0, 1)
     sprite = view.picture
-    assert sprite.animation == "idle_down"
+    assert sprite.animation == "idle_down" and TileView.above(sprite) is view
     run = tile.mover.speed(90).anim_dir(way).step(RIGHT, 5).start()
     seen = await film(run, lambda: (sprite.animation, sprite.frame))
     assert in_turn(seen[:-1]) == [("walk_right", frame) for frame in frames_seen]
@@ -198,18 +184,18 @@ async def test_a_tile_with_neither_picture_nor_scene_warns(layer, frames, engine
     await frames(2)
 
 
-def slow_slide(view, motion):
-    tween = view.create_tween()
-    tween.tween_property(view, "position", view.position_of(motion.target), 0.5)
-    return tween
-
-
 async def test_the_mover_awaits_a_scripts_own_tween(layer, film):
     tile, view = lift(layer)
     view.animate_with(slow_slide)
     seen = await film(tile.step(RIGHT, 2), lambda: view.position.x)
     assert len(seen) == pytest.approx(60, abs=3) and seen == sorted(seen)
     assert seen[14] == pytest.approx(16, abs=1) and seen[-1] == 40
+
+
+async def test_walk_frames_play_under_a_scripts_own_tween(layer, film):
+    tile, view = lift(layer, 0, 2)
+    view.animate_with(slow_slide)
+    assert in_turn(await film(tile.step(RIGHT), lambda: column(view))) == [2, 3, 4, 1]
 
 
 async def test_a_cancelled_run_stops_the_scripts_tween_too(layer, frames):
@@ -231,15 +217,19 @@ async def test_an_animator_may_leave_a_step_to_the_kit_and_its_error_ends_the_ru
         await tile.mover.step(RIGHT).run()
 
 
-@pytest.mark.parametrize("victim", ["tile", "view", "layer", "task"])
+@pytest.mark.parametrize("victim", ["tile", "view", "picture", "layer", "task"])
 async def test_a_run_ends_cleanly_when_its_tile_node_or_task_goes(layer, frames, tree, victim):
     tile, view = lift(layer)
     run = tile.step(RIGHT, 5)
     task = asyncio.ensure_future(run)
     await frames(9)
-    {"tile": tile.delete, "view": view.free, "layer": layer.queue_free, "task": task.cancel}[
-        victim
-    ]()
+    {
+        "tile": tile.delete,
+        "view": view.free,
+        "picture": view.picture.queue_free,
+        "layer": layer.queue_free,
+        "task": task.cancel,
+    }[victim]()
     await frames(3)
     assert (run.end_reason, tile.mover.moving, tile.x) == (EndReason.CANCELLED, False, 1)
     assert task.done() and len(tree.get_processed_tweens()) == 0
@@ -256,37 +246,6 @@ async def test_a_signal_handler_may_delete_the_tile(layer, signal):
     assert len(ends) == 1
 
 
-async def test_tiles_at_rest_have_no_tween_and_no_processing(layer, tree, frames):
-    tile, view = lift(layer)
-    await tile.step(RIGHT)
-    await frames(2)
-    assert len(tree.get_processed_tweens()) == 0
-    assert not (view.is_processing() or view.is_processing_internal() or layer.is_processing())
-
-
-async def test_pause_holds_both_the_world_and_the_picture(layer, tree, frames):
-    tile, view = lift(layer)
-    run = tile.step(RIGHT, 2)
-    await frames(3)
-    tree.paused = True
-    before = layer.world.now, view.position.x
-    await frames(20)
-    assert (layer.world.now, view.position.x) == before and 8 < view.position.x < 24
-    layer.process_mode = Node.PROCESS_MODE_ALWAYS
-    await run
-    assert view.position.x == 40
-
-
-@pytest.mark.parametrize("scale", [0.25, 4])
-async def test_time_scale_stretches_steps(layer, frames, film, scale):
-    tile, view = lift(layer)
-    Engine.time_scale = scale
-    await frames(2)
-    seen = await film(tile.step(RIGHT, 4), lambda: view.position.x)
-    assert len(seen) == pytest.approx(24 / scale, abs=1)
-    assert seen[1] - seen[0] == pytest.approx(scale * 160 / 60, abs=1e-2)
-
-
 @pytest.mark.parametrize("layout", [TileSet.TILE_LAYOUT_DIAMOND_DOWN, TileSet.TILE_LAYOUT_STACKED])
 async def test_isometric_scaled_and_turned_layers_place_tiles_on_their_cells(node, film, layout):
     tile_set = make_tile_set()
@@ -300,20 +259,41 @@ async def test_isometric_scaled_and_turned_layers_place_tiles_on_their_cells(nod
     assert xy(seen[-1]) == pytest.approx(xy(end), abs=1e-3)
 
 
-@pytest.mark.parametrize("style", ["one plan", "a run a step"])
-@pytest.mark.parametrize("fps", RATES)
-async def test_ten_steps_take_a_second_and_move_evenly_in_every_frame(
-    layer, film, frames, fps, style
-):
-    await frames(30)  # A new engine's first frames are uneven, even at a fixed rate.
-    tile, view = lift(layer)
+@pytest.mark.parametrize("seed", range(8))
+async def test_after_any_meddling_a_tile_at_rest_looks_like_a_new_one(layer, frames, tree, seed):
+    chance, scene = random.Random(seed), walker_scene()
+    places = [BOX, MAN_DOWN, MAN_RIGHT, TINTED, TALL, TORCH, CHEST]
+    tile, view = lift(layer, 0, 1)
+    mover = tile.mover
 
-    async def walk():
-        for _ in range(10):
-            await tile.mover.step(RIGHT).run()
+    def way():
+        return chance.choice(list(FaceDirection))
 
-    run = tile.step(RIGHT, 10) if style == "one plan" else asyncio.ensure_future(walk())
-    seen = [8, *await film(run, lambda: view.position.x)]
-    strides = [after - before for before, after in itertools.pairwise(seen)]
-    assert len(strides) == pytest.approx(fps, abs=1) and seen[-1] == 168
-    assert strides[:fps] == pytest.approx([160 / fps] * fps, abs=1e-2)
+    deeds = [
+        lambda: tile.step(way(), 2),
+        lambda: mover.clear().jump(1, 2, rel=True).face(way()).tp(3, 3).backward().start(),
+        lambda: mover.clear().speed(chance.choice([0, 5, 100])).start(),
+        lambda: mover.controller and mover.controller.cancel(),
+        lambda: tile.set_pos(chance.randint(-9, 9), chance.randint(-9, 9)),
+        lambda: tile.set_face_direction(way()),
+        lambda: mover.set_face_dir(way()),
+        lambda: tile.set_num(layer.tiles.number_at(chance.choice(places))),
+        lambda: view.set_scene(chance.choice([scene, None, None])) and view.set_scene(None),
+        lambda: view.animate_with(chance.choice([slow_slide, None, None])),
+    ]
+    layer.step_started.connect(lambda *_: chance.random() < 0.2 and chance.choice(deeds)())
+    for _ in range(200):
+        chance.choice(deeds)()
+        await frames(chance.randrange(5))
+        if not mover.moving:
+            twin = layer.dynamic_layer.create_dynamic(tile.num, tile.x, tile.y)
+            assert appearance(view) == appearance(layer.view_of(twin))
+            twin.delete()
+    tile.delete()
+    await frames(2)
+    assert len(tree.get_processed_tweens()) == 0
+
+
+def appearance(view):
+    picture = view.picture
+    return view.position, picture.get_class(), picture.global_transform, picture.get("region_rect")

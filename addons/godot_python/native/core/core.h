@@ -70,6 +70,7 @@ void leave(Entry *entry);                 /* logs an exception, if one is set */
 void leave_and_drain(Entry *entry);       /* also resumes tasks, if this was the outermost call */
 PyThreadState *release_gil(void);
 void restore_gil(PyThreadState *state);
+void park_if_ending(void); /* does not return on a thread of Python's once the game has ended */
 void report_error(void);
 void next_frame(void);
 void call_with_variants(PyObject *function, PyObject *first, const Variant *const *args,

@@ -20,25 +20,24 @@ void gil_start(void) {
 static atomic_bool parking;
 static atomic_int threads_in_engine;
 
-static void pass_gate(int direction) {
-    if (on_main_thread || innermost_entry) return;
-    threads_in_engine += direction;
-    if (!parking) return;
-    if (direction > 0) threads_in_engine--;
+static bool is_own_thread(void) { return !on_main_thread && !innermost_entry; }
+
+void park_if_ending(void) {
+    if (!parking || !is_own_thread()) return;
+    PyEval_SaveThread();
     for (;;) pause();
 }
 
 PyThreadState *release_gil(void) {
     if (on_main_thread) main_has_gil = false;
-    PyThreadState *state = PyEval_SaveThread();
-    pass_gate(+1);
-    return state;
+    else if (is_own_thread()) park_if_ending(), threads_in_engine++;
+    return PyEval_SaveThread();
 }
 
 void restore_gil(PyThreadState *state) {
-    pass_gate(-1);
     PyEval_RestoreThread(state);
     if (on_main_thread) main_has_gil = true;
+    else if (is_own_thread()) threads_in_engine--;
 }
 
 bool enter(Entry *entry, uint64_t owner) {
@@ -141,8 +140,8 @@ FUNCTION(want_frames) {
     Py_RETURN_NONE;
 }
 
-/* From now on, a thread of Python's that calls the engine, or returns from it, stops for good.
- * Calls that are under way get a second to end. */
+/* From now on, a thread of Python's that calls the engine stops for good. Calls that are under
+ * way get a second to end, so that their results are in wrappers that can be released. */
 FUNCTION(park_threads) {
     parking = true;
     PyThreadState *state = release_gil();

@@ -125,6 +125,7 @@ PyObject *object_to_python(void *pointer) {
 }
 
 void *raise_freed(Object *object) {
+    park_if_ending();
     PyObject *name = PyType_GetName(Py_TYPE((PyObject *)object));
     if (name) PyErr_Format(hooks.FreedObjectError, "this %U was freed; test it with is_instance_valid()", name);
     Py_XDECREF(name);

@@ -29,13 +29,12 @@ def test_quitting_with_objects_held_is_clean(make_project):
 BUSY = """
     import threading
 
-    from godot import OS, Resource, SceneTree, exposed
+    from godot import Resource, SceneTree, exposed
 
     def work(started):
         while True:
             Resource().duplicate()
             started.set()
-            OS.delay_usec(200)
 
     @exposed
     class Main(SceneTree):

@@ -15,6 +15,9 @@ def check_file(path: str | os.PathLike[str]) -> str:
     file = DataFile(path)
     entries = file.root.value if isinstance(file.root.value, tuple) else ()
     keys = {keyword(key.value) for key, _ in entries if isinstance(key.value, str)}
+    if "plans" in keys and not keys.isdisjoint(SECTIONS):
+        line = next(key.line for key, _ in entries if keyword(str(key.value)) == "plans")
+        raise file.fatal(line, '"plans" need a file of their own, apart from "tiles" and "faces"')
     if "plans" in keys:
         plans = read_plans(file)
         steps = sum(len(plan.steps) for plan in plans.values())

@@ -62,6 +62,8 @@ def _frames(error: BaseException) -> list[Frame]:
         Frame(files.localize(frame.f_code.co_filename), frame.f_code.co_name, line or 0)
         for frame, line in traceback.walk_tb(error.__traceback__)
     ]
+    if code := getattr(getattr(error, "_godot_callee", None), "__code__", None):
+        frames.append(Frame(files.localize(code.co_filename), code.co_name, code.co_firstlineno))
     plumbing = ("/godot/_", "/asyncio/", "<frozen importlib", "/importlib/")
     return ([f for f in frames if not any(part in f.file for part in plumbing)] or frames)[::-1]
 

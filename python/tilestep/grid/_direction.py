@@ -19,6 +19,13 @@ class FaceDirection(IntEnum):
     LEFT_DOWN = 7
     RIGHT_DOWN = 8
 
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    @classmethod
+    def _missing_(cls, value: object) -> None:
+        raise ValueError(f"{value!r} is not a FaceDirection, such as FaceDirection.LEFT")
+
 
 _ALL = tuple(FaceDirection)
 _OFFSETS = ((0, 0), (-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))

@@ -183,7 +183,11 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
             return False
         if self.map_layer.in_bounds(tile._x, tile._y):
             return True
-        log.warning("%r cannot turn static: it is outside %s", tile, self.map_layer)
+        log.warning(
+            "%r cannot turn static: it is outside %s; resize the layer, or widen its node's bounds",
+            tile,
+            self.map_layer,
+        )
         return False
 
     def _announce(self, name: str, floor_name: str, *args: object) -> None:

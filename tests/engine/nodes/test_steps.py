@@ -236,6 +236,15 @@ async def test_a_run_ends_cleanly_when_its_tile_node_or_task_goes(layer, frames,
     assert tile.deleted == (not view) == (victim != "task")
 
 
+async def test_whoever_awaited_a_freed_tile_can_lift_the_next(layer):
+    tile, view = lift(layer)
+    run = tile.step(RIGHT, 9)
+    view.queue_free()
+    await run
+    successor = layer.dynamic_layer.create_dynamic(tile.num, 0, 0)
+    assert layer.view_of(successor).is_inside_tree()
+
+
 @pytest.mark.parametrize("signal", ["step_started", "step_ended"])
 async def test_a_signal_handler_may_delete_the_tile(layer, signal):
     tile, _ = lift(layer)

@@ -118,3 +118,9 @@ def test_any_shape_of_file_is_read_or_refused_with_a_line(tree):
                 assert load("x", text=repr({section: body}))
             except DataError as error:
                 assert {fault.line for fault in error.faults} == {1}
+
+
+def test_plans_beside_tiles_are_sent_to_a_file_of_their_own(tmp_path):
+    (path := tmp_path / "all.yaml").write_text("tiles: {wall: 1}\nplans: {}\n")
+    with pytest.raises(DataError, match=r"all.yaml:2: .*a file of their own"):
+        check_file(path)

@@ -36,8 +36,8 @@ class EngineLoop(asyncio.SelectorEventLoop):
         self._stopping = True  # so `_run_once` never waits
         self._next_frame: list[asyncio.Handle] = []
         self._after_emission: deque[tuple[Callable[..., None], tuple[object, ...]]] = deque()
-        self._deferred_release = to_callable(self._release_emissions)
-        self._turning = self._closing = False
+        self._deferred_turn = to_callable(self._take_deferred_turn)
+        self._turning = self._closing = self._is_deferred = False
         self.each_frame: list[Callable[[], None]] = []
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> asyncio.Handle:  # type: ignore[override]
@@ -57,9 +57,20 @@ class EngineLoop(asyncio.SelectorEventLoop):
         elif len(_godot.running_owners()) > 1:  # Python emits; the drain follows its return
             callback(*args)
         else:
-            if not self._after_emission and not self._closing:
-                self._deferred_release.call_deferred()
             self._after_emission.append((callback, args))
+            self.defer_turn()
+
+    def defer_turn(self) -> None:
+        """Turn with the engine's next deferred calls, which it makes several times a frame."""
+        if not self._is_deferred and not self._closing:
+            self._is_deferred = True
+            self._deferred_turn.call_deferred()
+
+    def _take_deferred_turn(self) -> None:
+        self._is_deferred = False
+        self.turn()  # what was woken before these signals goes first
+        self._release_emissions()
+        self.turn()
 
     def _release_emissions(self) -> None:
         while self._after_emission:
@@ -128,8 +139,12 @@ def _before_drawing() -> None:
     _loop.turn(poll=True)
 
 
-def drain() -> None:
-    _loop.turn()
+def drain(later: bool = False) -> None:
+    """`later` if the engine is changing the tree or emitting, and would refuse what a task does."""
+    if later:
+        _loop.defer_turn()
+    else:
+        _loop.turn()
 
 
 def frame() -> None:

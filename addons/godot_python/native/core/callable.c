@@ -16,7 +16,7 @@ static void call(void *data, const Variant *const *args, int64_t count, Variant 
     if (!enter(&entry, custom->owner)) return;
     variant_clear(result);
     call_with_variants(custom->function, NULL, args, count, result);
-    leave_and_drain(&entry);
+    leave_and_defer(&entry); /* most likely, a signal is being emitted */
 }
 
 static uint8_t is_valid(void *data) {

@@ -68,6 +68,7 @@ void gil_start(void);
 bool enter(Entry *entry, uint64_t owner); /* false once Python has ended */
 void leave(Entry *entry);                 /* logs an exception, if one is set */
 void leave_and_drain(Entry *entry);       /* also resumes tasks, if this was the outermost call */
+void leave_and_defer(Entry *entry);       /* has them resume with the next deferred calls */
 PyThreadState *release_gil(void);
 void restore_gil(PyThreadState *state);
 void park_if_ending(void); /* does not return on a thread of Python's once the game has ended */

@@ -61,7 +61,7 @@ void leave(Entry *entry) {
     else if (entry->took_gil) release_gil();
 }
 
-void leave_and_drain(Entry *entry) {
+static void leave_to_tasks(Entry *entry, bool later) {
     if (drain_wanted && on_main_thread && !entry->outer) {
         if (PyErr_Occurred()) report_error();
         /* A second entry, so that the tasks which resume do not count as the owner's code. */
@@ -69,7 +69,7 @@ void leave_and_drain(Entry *entry) {
         enter(&draining, 0);
         drain_wanted = false;
         if (tasks_ready) {
-            Py_XDECREF(PyObject_CallNoArgs(hooks.drain));
+            Py_XDECREF(CALL(hooks.drain, later ? Py_True : Py_False));
             tasks_ready = false;
         }
         references_settle();
@@ -78,7 +78,10 @@ void leave_and_drain(Entry *entry) {
     leave(entry);
 }
 
-/* The language's `_frame`. A game that has no event loop never takes the GIL here. */
+void leave_and_drain(Entry *entry) { leave_to_tasks(entry, false); }
+void leave_and_defer(Entry *entry) { leave_to_tasks(entry, true); }
+
+/* The language's `_frame`. */
 void next_frame(void) {
     Entry entry;
     if (!(frames_wanted || drain_wanted) || !enter(&entry, 0)) return;
@@ -105,6 +108,15 @@ void report_error(void) {
     Py_XDECREF(traceback);
 }
 
+/* A call with the wrong arguments fails before it has a frame, so note where the function is. */
+static void blame(PyObject *function) {
+    PyObject *type, *error, *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    if (!traceback) PyObject_SetAttrString(error, "_godot_callee", function);
+    PyErr_Restore(type, error, traceback);
+}
+
 /* Calls `function(first, *args)` and stores its result in a nil Variant. A coroutine is started
  * as a task. An exception stays set, for `leave` to log. */
 void call_with_variants(PyObject *function, PyObject *first, const Variant *const *args,
@@ -122,6 +134,7 @@ void call_with_variants(PyObject *function, PyObject *first, const Variant *cons
         Py_DECREF(coroutine);
     }
     if (returned && returned != Py_None && result) variant_from_python(returned, result);
+    if (PyErr_Occurred()) blame(function);
     Py_XDECREF(returned);
     while (made >= 0) {
         Py_XDECREF(values[made]);

@@ -3,6 +3,9 @@
 
 enum { NOTIFICATION_PREDELETE_CLEANUP = 3 };
 
+/* During these callbacks the parent refuses new children, so no other task may resume. */
+static StringName tree_names[3];
+
 const struct Member *instance_find(const Instance *instance, StringName name) {
     return python_alive ? table_find(instance->table, name) : NULL;
 }
@@ -25,7 +28,8 @@ static void call(void *data, const StringName *name, const Variant *const *args,
     if (!member || !member->function || !instance_enter(&entry, instance)) return;
     error->error = CALL_OK;
     call_with_variants(member->function, (PyObject *)instance->self, args, count, result);
-    leave_and_drain(&entry);
+    bool tree_is_busy = *name == tree_names[0] || *name == tree_names[1] || *name == tree_names[2];
+    (tree_is_busy ? leave_and_defer : leave_and_drain)(&entry);
 }
 
 static uint8_t has_method(void *data, const StringName *name) {
@@ -41,8 +45,7 @@ static void notification(void *data, int32_t what, uint8_t reversed) {
     if (!notify || instance->dying || !instance_enter(&entry, instance)) return;
     Variant number = {.type = V_INT, .integer = what}, order = {.type = V_BOOL, .boolean = reversed};
     call_with_variants(notify, (PyObject *)instance->self, (const Variant *[]){&number, &order}, 2, NULL);
-    /* Tasks do not resume in the middle of an object's destruction. */
-    (reversed ? leave : leave_and_drain)(&entry);
+    leave_and_defer(&entry);
 }
 
 /* The name as a str, if the script may answer to it: it is the class's, or the object's own. */
@@ -81,7 +84,7 @@ static uint8_t set(void *data, const StringName *name, const Variant *variant) {
     Py_XDECREF(value);
     Py_XDECREF(text);
     Py_DECREF(self);
-    leave_and_drain(&entry);
+    leave_and_defer(&entry);
     return found;
 }
 
@@ -158,7 +161,12 @@ static ScriptInstanceInfo3 callbacks = {
     .get_language_func = get_language, .free_func = release,
 };
 
-void instances_start(void) { instance_lists_start(&callbacks); }
+void instances_start(void) {
+    tree_names[0] = name_from_literal("_enter_tree");
+    tree_names[1] = name_from_literal("_ready");
+    tree_names[2] = name_from_literal("_exit_tree");
+    instance_lists_start(&callbacks);
+}
 
 static int read_object(PyObject *object, void **pointer) { return (*pointer = object_pointer(object)) != NULL; }
 

@@ -141,7 +141,10 @@ def test_a_custom_resource_is_saved_and_loaded(make_project):
     project = make_project({**game(save, top), "item.py": item})
     project.run(frames=5)
     assert 'script_class="Item"' in (project.path / "sword.tres").read_text()
-    show = "sword = load('res://sword.tres'); print(type(sword) is Item, sword.price, sword.parts[0].offset)"
+    show = """
+        sword = load("res://sword.tres")
+        print(type(sword) is Item, sword.price, sword.parts[0].offset)
+    """
     project.write(game(show, top))
     assert "True 30 (2.0, 0.0)" in project.run(frames=5).log
 

@@ -71,6 +71,10 @@ def test_quitting_is_clean_whatever_python_still_holds(make_project):
         class Scripted(Resource):
             pass
 
+        def churn():
+            while Gradient():
+                time.sleep(0.001)
+
         async def wait(name, awaitable):
             try:
                 await awaitable
@@ -88,8 +92,9 @@ def test_quitting_is_clean_whatever_python_still_holds(make_project):
         tween.tween_interval(99)
         for name, awaitable in enumerate([tween, tree.create_timer(99), asyncio.sleep(99)]):
             asyncio.create_task(wait(name, awaitable))
-        asyncio.get_running_loop().call_soon(lambda: asyncio.create_task(wait("unowned", tree.node_added)))
-        threading.Thread(target=lambda: [Gradient() for _ in iter(lambda: time.sleep(0.001), 1)], daemon=True).start()
+        unowned = wait("unowned", tree.node_added)
+        asyncio.get_running_loop().call_soon(asyncio.create_task, unowned)
+        threading.Thread(target=churn, daemon=True).start()
         atexit.register(print, "at exit")
         json.diary = open("diary.txt", "w")
         json.diary.write("unflushed")

@@ -63,3 +63,9 @@ def test_print_and_logging_reach_the_log(engine_log, monkeypatch):
     logger.warning("low on %s", "coins")
     logger.error("no coins")
     assert "two words é\n" in engine_log.text
+
+
+def test_a_handler_with_the_wrong_arguments_is_located(node, engine_log):
+    engine_log.expect(r"TypeError: .*positional.*\s+at: <lambda> \(res://\S+test_log.py:\d+\)")
+    node.child_entered_tree.connect(lambda: None)
+    node.add_child(Node())

@@ -184,3 +184,25 @@ async def test_a_wait_that_is_given_up_leaves_no_connection(bell, frames):
             await bell.rung
     await frames(1)
     assert not bell.rung.has_connections()
+
+
+@pytest.mark.parametrize("how", ["callback", "notification", "signal"])
+async def test_a_task_does_not_resume_while_the_tree_is_changing(node, how):
+    gone = asyncio.Event()
+
+    class Leaving(Node):
+        def _exit_tree(self):
+            if how == "callback":
+                gone.set()
+
+        def _notification(self, what):
+            if how == "notification" and what == Node.NOTIFICATION_EXIT_TREE:
+                gone.set()
+
+    node.add_child(leaving := Leaving())
+    if how == "signal":
+        leaving.tree_exiting.connect(gone.set)
+    leaving.queue_free()
+    await gone.wait()
+    node.add_child(successor := Node())
+    assert successor.is_inside_tree()

@@ -78,6 +78,12 @@ typedef struct {
     Variant **default_arguments;
 } MethodInfo;
 
+typedef struct {
+    void *(*create_callback)(void *, void *);
+    void (*free_callback)(void *, void *, void *);
+    void *reference_callback;
+} InstanceBindingCallbacks;
+
 typedef uint8_t (*Setter)(void *, const StringName *, const Variant *);
 typedef uint8_t (*Getter)(void *, const StringName *, Variant *);
 
@@ -214,6 +220,7 @@ typedef void (*MemberSetter)(void *, const void *);
     X(void, object_method_bind_call, (const void *, void *, const Variant *const *, int64_t, Variant *, CallError *)) \
     X(void, object_method_bind_ptrcall, (const void *, void *, const void *const *, void *)) \
     X(void, object_destroy, (void *)) \
+    X(void *, object_get_instance_binding, (void *, void *, const InstanceBindingCallbacks *)) \
     X(void, object_set_instance, (void *, const StringName *, void *)) \
     X(uint8_t, object_get_class_name, (const void *, void *, StringName *)) \
     X(void *, object_get_instance_from_id, (uint64_t)) \

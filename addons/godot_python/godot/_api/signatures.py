@@ -10,6 +10,7 @@ from godot._api.variant_types import ANY, ARRAY, DICTIONARY, INT, OBJECT, POINTE
 import _godot
 
 OF_OBJECT, OF_VALUE, UTILITY = range(3)
+KEEP_GIL, RELEASE_IF_THREADS, RELEASE_GIL = range(3)
 
 # Objects of these classes answer and change their own state without waiting for another thread.
 _QUICK_CLASSES = ("Node", "Input", "InputEvent", "Engine", "Time", "TileData", "Tween", "Tweener")
@@ -84,16 +85,21 @@ def result(function: dump.Entry, *, with_enum: bool = True) -> tuple[Any, ...]:
     return fields
 
 
-def _may_block(owner: str, function: dump.Entry) -> bool:
-    """Whether to give up the GIL: the call may wait for a thread that in turn wants Python."""
+def _gil_rule(owner: str, function: dump.Entry) -> int:
+    """A call that may wait for a thread must give up the GIL, as that thread may want Python."""
     name = function["name"]
-    if name in _RUN_OTHER_CODE:
-        return True
+    if name in _RUN_OTHER_CODE or name.startswith("bake") or owner == "ResourceLoader":
+        return RELEASE_GIL
     if owner not in dump.index().classes or owner == "RandomNumberGenerator":
-        return False
+        return KEEP_GIL
     is_accessor = function["is_const"] or name.startswith(("get_", "set_", "is_", "has_", "draw_"))
     is_quick = owner == "Object" or any(dump.inherits(owner, each) for each in _QUICK_CLASSES)
-    return not (is_accessor and is_quick)
+    if is_accessor and is_quick:
+        return KEEP_GIL
+    # The methods of Node and Object themselves run other scripts; peers and files may block.
+    is_brief = is_quick and owner not in ("Node", "Object")
+    is_brief |= is_accessor and dump.inherits(owner, "Resource")
+    return RELEASE_IF_THREADS if is_brief else RELEASE_GIL
 
 
 def method(owner: str, function: dump.Entry) -> Any:
@@ -124,7 +130,7 @@ def bind_method(unbound: _godot.Method) -> tuple[Any, ...]:
     return (
         f"{owner}.{function['name']}()".removeprefix("."),
         *(kind, owner, receiver, value_type, function["hash"]),
-        *(function.get("is_static", True), function["is_vararg"], _may_block(owner, function)),
+        *(function.get("is_static", True), function["is_vararg"], _gil_rule(owner, function)),
         result(function),
         tuple(parameter(argument) for argument in function.get("arguments", ())),
     )

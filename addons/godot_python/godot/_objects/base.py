@@ -63,7 +63,6 @@ class ObjectClass(ABCMeta):
 class Base(_godot.Wrapper, metaclass=ObjectClass):
     """The root of the engine's classes."""
 
-    __slots__ = ()
     _engine_name = "Object"
 
     _init = _notification = _get = _set = _validate_property = nothing

@@ -77,7 +77,8 @@ def _build(name: str) -> Any:
             attributes[f"_engine_{key}"] = attributes[key]
         attributes[key] = addition
     if name == "Object":
-        attributes["_engine_has_method"] = attributes["has_method"]  # a script may replace it
+        for key in ("has_method", "is_class"):  # a script may replace these
+            attributes[f"_engine_{key}"] = attributes[key]
     return base.ObjectClass(name, (parent,), attributes)
 
 

@@ -22,6 +22,7 @@ class Extension:
     engine_name: ClassVar[str]
     extends: ClassVar[str]
     methods: ClassVar[tuple[str, ...]] = ()  # further methods that the engine may call
+    by_address: ClassVar[tuple[str, ...]] = ()  # virtuals that get their objects unwrapped
 
     def __init__(self, object_id: int) -> None:
         self.id = object_id
@@ -50,7 +51,7 @@ class Extension:
                 cls, function["name"], WITH_ZERO if function.get("is_required") else None
             )
             if function["is_virtual"] and answer is not None:
-                virtuals.append(_virtual(function, answer))
+                virtuals.append(_virtual(function, answer, function["name"] in cls.by_address))
         methods = {name: getattr(cls, name) for name in cls.methods}
         handle = _godot.register_class(
             cls.engine_name, cls.extends, cls, tuple(virtuals), methods, hasattr(cls, "_get")
@@ -59,8 +60,9 @@ class Extension:
         return handle
 
 
-def _virtual(function: dump.Entry, answer: object) -> tuple[Any, ...]:
+def _virtual(function: dump.Entry, answer: object, by_address: bool) -> tuple[Any, ...]:
     how = answer if isinstance(answer, int) else WITH_TEXT if isinstance(answer, str) else BY_PYTHON
     arguments = function.get("arguments", ()) if how == BY_PYTHON else ()
+    arguments = [each | {"type": "void*"} for each in arguments] if by_address else arguments
     parameters = tuple(signatures.parameter(each, checked=False) for each in arguments)
     return function["name"], how, answer, signatures.result(function, with_enum=False), parameters

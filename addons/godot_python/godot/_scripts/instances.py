@@ -66,7 +66,8 @@ def _initialize(instance: Any, args: tuple[Any, ...], keywords: dict[str, Any]) 
 
 def attach(instance: Any, cls: Any, script_id: int) -> int:
     """`set_script`: the object's one wrapper takes the script's class."""
-    instance.__class__ = cls
+    if type(instance) is not cls:
+        instance.__class__ = cls
     address = _attach(instance, script_id)
     try:
         _initialize(instance, (), {})

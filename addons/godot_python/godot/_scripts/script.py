@@ -5,7 +5,6 @@ import sys
 from types import ModuleType
 from typing import Any
 
-from godot._api import dump
 from godot._log import Frame, log, report
 from godot._objects.base import load
 from godot._objects.extension import Extension
@@ -36,6 +35,7 @@ class PythonScript(Extension):
     engine_name = "PythonScript"
     extends = "ScriptExtension"
     methods = ("new",)
+    by_address = ("_instance_create",)
 
     def __init__(self, object_id: int) -> None:
         super().__init__(object_id)
@@ -112,11 +112,12 @@ class PythonScript(Extension):
     def _can_instantiate(self) -> bool:
         return self._can_run()
 
-    def _instance_create(self, instance: Any) -> int:
+    def _instance_create(self, address: int) -> int:
         cls = self.python_class()
         if cls is None:
             return 0
-        if not dump.inherits(instance._engine_name, cls._engine_name):
+        instance = _godot.wrap_as(cls, address)
+        if not instance._engine_is_class(cls._engine_name):
             message = f"{self.path} extends {cls._engine_name}, not {instance.get_class()}"
             log("script", message, [Frame(self.path, "<module>", 1)])
             return 0

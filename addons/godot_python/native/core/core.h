@@ -62,6 +62,7 @@ extern atomic_bool python_alive;
 extern THREAD_LOCAL bool on_main_thread;
 extern THREAD_LOCAL Entry *innermost_entry;
 extern bool main_has_gil;
+extern atomic_bool engine_threads_seen; /* one of the engine's other threads has run Python */
 extern atomic_bool drain_wanted;
 extern PyMethodDef gil_functions[];
 void gil_start(void);
@@ -204,12 +205,19 @@ static inline bool is_value(PyObject *object) { return PyType_IsSubtype(Py_TYPE(
 
 /* object.c, references.c */
 
-/* The one Python identity of an engine object. */
+/* Tells that an object is gone, more quickly than the engine's locked table does. */
+typedef struct Life {
+    atomic_bool ended;
+    atomic_int holders;
+} Life;
+
+/* The one Python identity of an engine object. Its `__dict__` is added by the package's subclass,
+ * which gets it the interpreter's fast paths for attributes and methods. */
 typedef struct Object {
     PyObject_HEAD
     void *pointer;
     uint64_t id;
-    PyObject *dict, *weak_references;
+    struct Life *life;         /* of an object that is not counted */
     struct Instance *instance; /* its Python script, if it has one */
     struct Object *next;       /* in the table of wrappers */
     bool counted;              /* holds one engine reference */
@@ -231,7 +239,10 @@ void post_initialize(void *pointer);
 static inline bool is_object(PyObject *object) { return PyType_IsSubtype(Py_TYPE(object), ObjectType); }
 static inline bool is_counted(uint64_t id) { return id >> 63; }
 static inline void *object_alive(Object *object) {
-    return object->dead ? NULL : gd.object_get_instance_from_id(object->id);
+    if (object->instance || object->counted) return object->pointer;
+    if (object->dead) return NULL;
+    if (object->life) return object->life->ended ? NULL : object->pointer;
+    return gd.object_get_instance_from_id(object->id);
 }
 
 /* These four need no GIL. */

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-atomic_bool python_alive, drain_wanted;
+atomic_bool python_alive, drain_wanted, engine_threads_seen;
 THREAD_LOCAL bool on_main_thread;
 THREAD_LOCAL Entry *innermost_entry;
 bool main_has_gil;
@@ -42,8 +42,12 @@ void restore_gil(PyThreadState *state) {
 
 bool enter(Entry *entry, uint64_t owner) {
     if (!python_alive) return false;
-    if (!on_main_thread) entry->state = PyGILState_Ensure();
-    else if ((entry->took_gil = !main_has_gil)) restore_gil(main_state);
+    if (!on_main_thread) {
+        engine_threads_seen = true;
+        entry->state = PyGILState_Ensure();
+    } else if ((entry->took_gil = !main_has_gil)) {
+        restore_gil(main_state);
+    }
     entry->owner = owner;
     entry->outer = innermost_entry;
     innermost_entry = entry;

@@ -50,9 +50,11 @@ static void notification(void *data, int32_t what, uint8_t reversed) {
 
 /* The name as a str, if the script may answer to it: it is the class's, or the object's own. */
 static PyObject *claim(Instance *instance, const StringName *name) {
-    PyObject *text = name_to_text(name), *dict = instance->self->dict;
-    if (text && !instance->table->catch_all && !instance_find(instance, *name) && !(dict && PyDict_GetItem(dict, text)))
-        Py_CLEAR(text);
+    PyObject *text = name_to_text(name);
+    if (!text || instance->table->catch_all || instance_find(instance, *name)) return text;
+    PyObject *dict = PyObject_GenericGetDict((PyObject *)instance->self, NULL);
+    if (!dict || !PyDict_GetItem(dict, text)) Py_CLEAR(text);
+    Py_XDECREF(dict);
     return text;
 }
 

@@ -3,6 +3,7 @@
 #include "core.h"
 
 enum { OF_OBJECT, OF_VALUE, UTILITY };
+enum { KEEP_GIL, RELEASE_IF_THREADS, RELEASE_GIL };
 enum { MOST_PARAMETERS = 16 };
 
 typedef struct {
@@ -12,7 +13,8 @@ typedef struct {
     /* The rest is known once `address` is. */
     const void *address;
     PyObject *label, *owner;
-    int kind, value_type, is_static, is_vararg, may_block;
+    int kind, value_type, is_static, is_vararg, gil;
+    PyObject *last_class; /* of its receiver, if `call_plain` may be tried */
     Py_ssize_t count;
     Parameter result, *parameters;
 } Method;
@@ -45,8 +47,8 @@ static bool bind(Method *m) {
     PyObject *signature = CALL(hooks.bind_method, (PyObject *)m), *result, *parameters;
     const char *class;
     long long hash;
-    if (!signature || !PyArg_ParseTuple(signature, "UisOiLpppOO!", &m->label, &m->kind, &class, &m->owner,
-                                        &m->value_type, &hash, &m->is_static, &m->is_vararg, &m->may_block,
+    if (!signature || !PyArg_ParseTuple(signature, "UisOiLppiOO!", &m->label, &m->kind, &class, &m->owner,
+                                        &m->value_type, &hash, &m->is_static, &m->is_vararg, &m->gil,
                                         &result, &PyTuple_Type, &parameters))
         return false;
     if (m->address) return true; /* another thread was quicker */
@@ -80,9 +82,13 @@ static bool arrange(Method *m, PyObject **ordered, PyObject *const *args, Py_ssi
 }
 
 /* Another thread may hold an engine lock and want the GIL, so only the main thread keeps it, and
- * only for methods that are known not to wait. Giving it up costs more than most calls do. */
+ * only for methods that do not wait. Giving it up costs more than most calls do. */
+static inline bool must_release(Method *m) {
+    return m->gil + engine_threads_seen >= RELEASE_GIL || (m->kind == OF_OBJECT && !on_main_thread);
+}
+
 static inline PyThreadState *before_call(Method *m) {
-    return m->may_block || (m->kind == OF_OBJECT && !on_main_thread) ? release_gil() : NULL;
+    return must_release(m) ? release_gil() : NULL;
 }
 
 /* The engine emits the signal of a freed object without a word. */
@@ -154,8 +160,7 @@ static inline PyObject *after_call(PyObject *returned) {
     return returned;
 }
 
-PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
-    Method *m = (Method *)method;
+static __attribute__((noinline)) PyObject *call_any(Method *m, PyObject *const *args, size_t count, PyObject *keywords) {
     if (!m->address && !bind(m)) return NULL;
     Py_ssize_t given = ARGUMENT_COUNT(count);
     PyObject *self = NULL;
@@ -163,6 +168,11 @@ PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyO
         if (!given || ((PyObject *)Py_TYPE(*args) != m->owner && !PyType_IsSubtype(Py_TYPE(*args), (PyTypeObject *)m->owner)))
             return PyErr_Format(PyExc_TypeError, "%U must be called on an instance of its class", m->label);
         self = *args++;
+        if (m->kind == OF_OBJECT && !m->is_vararg && m->last_class != (PyObject *)Py_TYPE(self)) {
+            PyObject *old = m->last_class;
+            m->last_class = Py_NewRef((PyObject *)Py_TYPE(self));
+            Py_XDECREF(old);
+        }
         given--;
     }
     if (m->is_vararg) return after_call(call_vararg(m, self, args, given, keywords));
@@ -180,6 +190,34 @@ PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyO
     if (filled == m->count) returned = call_typed(m, self, pointers);
     while (filled) slot_clear(&slots[--filled]);
     return after_call(returned);
+}
+
+/* Most calls are of an object's method, on the same class as last time, with numbers and vectors
+ * of exactly the right types. Those need no conversion and no cleaning up. */
+PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
+    Method *m = (Method *)method;
+    if (keywords || ARGUMENT_COUNT(count) != m->count + 1 || (PyObject *)Py_TYPE(*args) != m->last_class || must_release(m))
+        return call_any(m, args, count, keywords);
+    union { uint8_t boolean; int64_t integer; double real; } numbers[MOST_PARAMETERS];
+    const void *pointers[MOST_PARAMETERS];
+    for (Py_ssize_t i = 0; i < m->count; i++) {
+        PyObject *value = args[i + 1];
+        int type = m->parameters[i].type, overflow = 0;
+        pointers[i] = &numbers[i];
+        if (type == V_FLOAT && PyFloat_CheckExact(value)) numbers[i].real = PyFloat_AsDouble(value);
+        else if (type == V_BOOL && PyBool_Check(value)) numbers[i].boolean = value == Py_True;
+        else if (type == V_INT && PyLong_CheckExact(value)) numbers[i].integer = PyLong_AsLongLongAndOverflow(value, &overflow);
+        else if (type <= V_COLOR && Py_TYPE(value) == value_types[type]) pointers[i] = ((Value *)value)->data;
+        else overflow = 1;
+        if (overflow) return call_any(m, args, count, keywords);
+    }
+    void *receiver = object_alive((Object *)*args);
+    if (!receiver) return raise_freed((Object *)*args);
+    Storage result;
+    result_prepare(&result, m->result.type);
+    gd.object_method_bind_ptrcall(m->address, receiver, pointers, &result);
+    if (m->result.type == V_FLOAT) return PyFloat_FromDouble(result.real);
+    return after_call(m->result.type == V_VOID ? Py_NewRef(Py_None) : result_take(&result, &m->result));
 }
 
 static PyObject *method_call_with_tuple(PyObject *method, PyObject *args, PyObject *keywords) {

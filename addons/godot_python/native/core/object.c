@@ -2,6 +2,7 @@
 #include "core.h"
 
 PyTypeObject *ObjectType;
+static PyObject *no_arguments;
 static const void *get_script_bind, *notification_bind;
 
 /* Living wrappers by object id. The table does not own them. */
@@ -51,8 +52,26 @@ PyObject *all_wrappers(void) {
     return list;
 }
 
+static void *life_begin(void *token UNUSED, void *pointer UNUSED) {
+    Life *life = calloc(1, sizeof *life);
+    if (life) life->holders = 1;
+    return life;
+}
+
+static void life_let_go(Life *life) {
+    if (life && --life->holders == 0) free(life);
+}
+
+static void life_end(void *token UNUSED, void *pointer UNUSED, void *life) {
+    if (life) ((Life *)life)->ended = true;
+    life_let_go(life);
+}
+
 static Object *wrap(PyObject *class, void *pointer, uint64_t id) {
-    Object *object = (Object *)PyType_GenericAlloc((PyTypeObject *)class, 0);
+    static const InstanceBindingCallbacks life_callbacks = {life_begin, life_end, NULL};
+    /* Only `object.__new__` lays out the attributes inline. */
+    newfunc allocate = PyType_GetSlot(&PyBaseObject_Type, Py_tp_new);
+    Object *object = (Object *)allocate((PyTypeObject *)class, no_arguments, NULL);
     Object *rival = wrapper_find(id); /* allocating may have let another thread wrap it */
     if (!object || rival) {
         Py_XDECREF((PyObject *)object);
@@ -62,7 +81,8 @@ static Object *wrap(PyObject *class, void *pointer, uint64_t id) {
     object->id = id;
     if (++wrapper_count > bucket_count) grow();
     link_wrapper(object);
-    object->counted = is_counted(id) && reference_take(pointer);
+    if (is_counted(id)) object->counted = reference_take(pointer);
+    else if ((object->life = gd.object_get_instance_binding(pointer, gd_library, &life_callbacks))) object->life->holders++;
     return object;
 }
 
@@ -138,17 +158,6 @@ void *object_pointer(PyObject *object) {
     return pointer ? pointer : raise_freed((Object *)object);
 }
 
-static int object_traverse(Object *object, visitproc visit, void *arg) {
-    Py_VISIT(Py_TYPE((PyObject *)object));
-    Py_VISIT(object->dict);
-    return 0;
-}
-
-static int object_clear(Object *object) {
-    Py_CLEAR(object->dict);
-    return 0;
-}
-
 /* A scripted RefCounted is released here, while it still has its attributes: its script is about
  * to be told of its end. On another thread it is handed to the main one. */
 static void object_finalize(Object *object) {
@@ -164,25 +173,36 @@ static void object_finalize(Object *object) {
 
 static void object_dealloc(Object *object) {
     PyTypeObject *class = Py_TYPE((PyObject *)object);
-    PyObject_GC_UnTrack(object);
     forget(object);
-    if (object->weak_references) PyObject_ClearWeakRefs((PyObject *)object);
     if (object->instance) object->instance->self = NULL;
     reference_drop_wrapper(object);
-    Py_CLEAR(object->dict);
-    PyObject_GC_Del(object);
+    life_let_go(object->life);
+    ((freefunc)PyType_GetSlot(class, Py_tp_free))(object);
     Py_DECREF(class);
+}
+
+/* Whether the class has this attribute. Asking costs as much as the assignment, so remember. */
+static bool has_attribute(PyObject *class, PyObject *name) {
+    static struct Pair { PyObject *class, *name; } known[256];
+    struct Pair *pair = &known[(((uintptr_t)class ^ (uintptr_t)name) >> 4) % 256], old = *pair;
+    if (old.class == class && old.name == name) return true;
+    if (!PyObject_HasAttr(class, name)) return false;
+    old = *pair;
+    *pair = (struct Pair){Py_NewRef(class), Py_NewRef(name)};
+    Py_XDECREF(old.class);
+    Py_XDECREF(old.name);
+    return true;
 }
 
 /* The wrapper of an object with no script comes and goes, and would take a new attribute with it. */
 static int object_setattr(Object *object, PyObject *name, PyObject *value) {
-    if (PyObject_GenericSetAttr((PyObject *)object, name, value) < 0) return -1;
-    if (object->instance || !object->dict || !PyDict_GetItem(object->dict, name) || !object_alive(object)) return 0;
-    PyDict_DelItem(object->dict, name);
-    PyObject *class = PyType_GetName(Py_TYPE((PyObject *)object));
-    if (class) PyErr_Format(PyExc_AttributeError, "%U has no property %R; to keep data on an object "
-                            "without a script, use set_meta()", class, name);
-    Py_XDECREF(class);
+    PyTypeObject *class = Py_TYPE((PyObject *)object);
+    if (object->instance || has_attribute((PyObject *)class, name) || !object_alive(object))
+        return PyObject_GenericSetAttr((PyObject *)object, name, value);
+    PyObject *class_name = PyType_GetName(class);
+    if (class_name) PyErr_Format(PyExc_AttributeError, "%U has no property %R; to keep data on an object "
+                                 "without a script, use set_meta()", class_name, name);
+    Py_XDECREF(class_name);
     return -1;
 }
 
@@ -220,6 +240,16 @@ FUNCTION(wrap_box) {
     return (PyObject *)object;
 }
 
+/* wrap_as(class, address): the object's wrapper, of that class if it has none yet. Changing the
+ * class afterwards would cost it its inline attributes. */
+FUNCTION(wrap_as) {
+    PyObject *class;
+    unsigned long long address;
+    if (!PyArg_ParseTuple(args, "O!K", &PyType_Type, &class, &address)) return NULL;
+    void *pointer = (void *)(uintptr_t)address;
+    return (PyObject *)wrap(class, pointer, gd.object_get_instance_id(pointer));
+}
+
 FUNCTION(singleton) {
     StringName name;
     if (!name_from_python(args, &name)) return NULL;
@@ -244,6 +274,7 @@ FUNCTION(is_alive) { return PyBool_FromLong(is_object(args) && object_alive((Obj
 PyMethodDef object_functions[] = {
     {"create", create, METH_VARARGS, NULL},
     {"wrap_box", wrap_box, METH_VARARGS, NULL},
+    {"wrap_as", wrap_as, METH_VARARGS, NULL},
     {"singleton", singleton, METH_O, NULL},
     {"from_id", from_id, METH_O, NULL},
     {"id_of", id_of, METH_O, NULL},
@@ -252,20 +283,12 @@ PyMethodDef object_functions[] = {
 };
 
 bool objects_start(PyObject *module) {
-    static PyMemberDef members[] = {
-        {"__dictoffset__", T_PYSSIZET, offsetof(Object, dict), READONLY, NULL},
-        {"__weaklistoffset__", T_PYSSIZET, offsetof(Object, weak_references), READONLY, NULL},
-        {0},
-    };
-    static PyGetSetDef getset[] = {{"__dict__", PyObject_GenericGetDict, NULL, NULL, NULL}, {0}};
     PyType_Slot slots[] = {
         {Py_tp_dealloc, object_dealloc}, {Py_tp_finalize, object_finalize},
-        {Py_tp_traverse, object_traverse}, {Py_tp_clear, object_clear},
-        {Py_tp_setattro, object_setattr}, {Py_nb_bool, object_truth},
-        {Py_tp_members, members}, {Py_tp_getset, getset}, {0},
+        {Py_tp_setattro, object_setattr}, {Py_nb_bool, object_truth}, {0},
     };
-    PyType_Spec spec = {"_godot.Wrapper", sizeof(Object), 0,
-                        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC, slots};
+    PyType_Spec spec = {"_godot.Wrapper", sizeof(Object), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
+    no_arguments = PyTuple_New(0);
     get_script_bind = method_bind("Object", "get_script", 1214101251);
     notification_bind = method_bind("Object", "notification", 4023243586);
     box_class_name = name_from_literal("PythonObject");

@@ -7,7 +7,8 @@ typedef struct {
 } Property;
 
 static inline PyObject *call_accessor(Property *p, PyObject *accessor, PyObject *object, PyObject *value) {
-    PyObject *args[3] = {object};
+    PyObject *args[3];
+    args[0] = object;
     size_t count = 1;
     if (p->index != Py_None) args[count++] = p->index;
     if (value) args[count++] = value;

@@ -33,6 +33,9 @@ const char *python_start(const Runtime *runtime, void *libpython) {
     PreConfig preconfig;
     init_preconfig(&preconfig);
     preconfig.utf8_mode = 1;
+#ifdef CHECK_MEMORY
+    preconfig.allocator = 3; /* plain malloc, so that valgrind sees each Python object */
+#endif
     Status status = preinitialize(&preconfig);
     if (status.type == 0) {
         /* CPython may keep these two strings for as long as it runs. */

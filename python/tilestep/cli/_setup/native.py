@@ -13,6 +13,7 @@ _FLAGS = (
     "-std=gnu11",
     "-O2",
     "-flto",
+    "-fno-plt",
     "-fPIC",
     "-shared",
     "-fvisibility=hidden",

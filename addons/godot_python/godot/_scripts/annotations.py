@@ -131,8 +131,9 @@ def engine_type(annotation: Any) -> EngineType | None:
     if origin in (types.UnionType, typing.Union):
         options = [each for each in arguments if each is not type(None)]
         return engine_type(options[0]) if len(options) == 1 else EngineType(vt.ANY)
-    if origin in (list, dict):
-        return _container(_BUILT_IN[origin], [engine_type(each) for each in arguments])
+    whole = engine_type(origin) if origin and origin is not tuple else None
+    if whole and whole.kind in (vt.ARRAY, vt.DICTIONARY):
+        return _container(whole.kind, [engine_type(each) for each in arguments])
     if not isinstance(annotation, type):
         return None
     if annotation in _BUILT_IN:

@@ -6,6 +6,7 @@ raise instead.
 
 from collections.abc import Iterable, Iterator
 from reprlib import recursive_repr
+from types import GenericAlias
 from typing import Any
 
 from godot._api import variant_types as vt
@@ -20,6 +21,8 @@ _NOTHING: Any = object()
 
 class Container(Value):
     __hash__ = None  # type: ignore[assignment]
+
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __len__(self: Any) -> Any:
         return self.size()
@@ -223,6 +226,12 @@ class Dictionary(Container):
         value = self[key]
         self._delete(key)
         return value
+
+    def popitem(self: Any) -> tuple[Any, Any]:
+        if not self:
+            raise KeyError("the Dictionary is empty")
+        key = self.keys()[-1]
+        return key, self.pop(key)
 
     def setdefault(self: Any, key: object, default: object = None) -> Any:
         if key not in self:

@@ -4,7 +4,7 @@ import sys
 import types
 from contextlib import ExitStack
 
-from godot import _log
+from godot import _debugging, _log
 from godot._api import dump, signatures
 from godot._async import loop, tasks
 from godot._objects import base, classes
@@ -61,6 +61,11 @@ def start(data_folder: str) -> None:
 def initialize(level: int) -> None:
     if level == SCENE:
         language.register(_undo[SCENE])
+        _debugging.wait_if_asked()
+    elif level == EDITOR and classes.singleton("Engine").is_editor_hint():
+        from godot._editor import plugin
+
+        plugin.register(_undo[EDITOR])
 
 
 def deinitialize(level: int) -> None:

@@ -9,6 +9,14 @@ from . import _check, _launch
 from ._setup import SetupError, announce
 
 
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 2**16):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a port from 1 to 65535. A scene goes before --debug."
+        )
+    return int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tilestep", description="Python for Godot 4, and a kit for grid games."
@@ -20,7 +28,15 @@ def _parser() -> argparse.ArgumentParser:
 
     play = commands.add_parser("play", help="play the game, or one scene")
     play.add_argument("scene", nargs="?", metavar="SCENE", help="a .tscn file or res:// path")
-    play.set_defaults(run=lambda given: _launch.play(given.scene))
+    play.add_argument(
+        "--debug",
+        nargs="?",
+        const=5678,
+        type=_port,
+        metavar="PORT",
+        help="wait for a debugger to attach through debugpy, on 127.0.0.1 (default port: 5678)",
+    )
+    play.set_defaults(run=lambda given: _launch.play(given.scene, given.debug))
 
     edit = commands.add_parser("edit", help="open the project in the Godot editor")
     edit.set_defaults(run=lambda given: _launch.edit())

@@ -50,10 +50,12 @@ def edit() -> NoReturn:
     godot(["--editor"])
 
 
-def play(scene: str | None) -> int:
+def play(scene: str | None, debug_port: int | None = None) -> int:
     """Play the main scene or `scene`. With no display, play its demo and save a picture."""
     root = find_project()
     arguments = [] if scene is None else [_resource_path(root, scene)]
+    if debug_port:
+        arguments.append(f"--debugpy={debug_port}")
     if has_display():
         godot(arguments)
     announce("there is no display, so a scripted demo plays on a virtual one")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from godot import Node, Node2D, PackedScene, TileMapLayer
 
@@ -106,7 +106,7 @@ class DynamicView:
 
     def _emit(self, signal: str, tile: DynamicTile, motion: Motion) -> None:
         # Wrapping the arguments for the engine costs more than the rest of a step's picture.
-        host: Node = self.host
+        host = cast(Node, self.host)
         if host and host.has_connections(signal):
             host.emit_signal(signal, tile, motion)
 

@@ -10,7 +10,7 @@ from ._painted import Painted
 from ._painting import box_around
 
 
-class GridLayer(Painted, TileMapLayer):  # type: ignore[misc]
+class GridLayer(Painted, TileMapLayer):
     """A TileMapLayer whose painted cells are a static layer, with a dynamic layer on it."""
 
     @property

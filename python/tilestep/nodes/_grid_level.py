@@ -9,7 +9,7 @@ from ._grid_world import InWorld
 from ._painted import Painted
 
 
-class GridLevel(Floored, Node2D):  # type: ignore[misc]
+class GridLevel(Floored, Node2D):
     """One floor, whose layers are the GridLayers and GridTileMaps below it, by their names."""
 
     def _grid_members(self) -> Iterator[Painted]:

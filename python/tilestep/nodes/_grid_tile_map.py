@@ -7,7 +7,7 @@ from ..motion import DynamicTile
 from ._painted import Painted
 
 
-class GridTileMap(Painted, TileMap):  # type: ignore[misc]
+class GridTileMap(Painted, TileMap):
     """A TileMap, each of whose layers is a static layer of `floor`, under the layer's name."""
 
     @property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 from godot import Node, Node2D, export
 
@@ -33,7 +34,8 @@ class InWorld:
         return self._grid_find_clock().world
 
     def _grid_world_above(self) -> InWorld | None:
-        return next((node for node in ancestors(self) if isinstance(node, InWorld)), None)
+        above = ancestors(cast(Node, self))
+        return next((node for node in above if isinstance(node, InWorld)), None)
 
     def _grid_create_world(self) -> World:
         return World()
@@ -43,7 +45,7 @@ class InWorld:
             above = self._grid_world_above()
             self._grid_owns_clock = above is None
             self._grid_clock = (
-                Clock(self, self._grid_create_world())
+                Clock(cast(Node, self), self._grid_create_world())
                 if above is None
                 else above._grid_find_clock()
             )
@@ -70,7 +72,7 @@ class InWorld:
         pass
 
 
-class GridWorld(InWorld, Node2D):  # type: ignore[misc]
+class GridWorld(InWorld, Node2D):
     """One world for all the levels and layers below it. Pausing it stops them all."""
 
     seed = export(int)

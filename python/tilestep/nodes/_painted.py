@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from godot import Node, PackedScene, Rect2i, TileMapLayer, Tween, export, signal
 
@@ -68,7 +68,7 @@ class Painted(Floored):
                 holder_of(surface)
 
     def _grid_head(self) -> Floored:
-        above = (node for node in ancestors(self) if isinstance(node, InWorld))
+        above = (node for node in ancestors(cast(Node, self)) if isinstance(node, InWorld))
         nearest = next((node for node in above if not isinstance(node, Painted)), None)
         return nearest if isinstance(nearest, Floored) and not self._grid_owns_floor else self
 

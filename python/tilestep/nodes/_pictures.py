@@ -29,7 +29,7 @@ class StillPicture:
 
     def show(self, look: Look | None, height: float) -> None:
         """Take on a look. A walk frame, which changes only the region, costs one call."""
-        if look is None or look.style is None:
+        if look is None or look.style is None or look.region is None:
             self._style = None
             self.body.set_texture(None)
             return

@@ -24,7 +24,7 @@ log = logging.getLogger("tilestep")
 Animator = abc.Callable[["TileView", Motion], Tween | abc.Awaitable[Any] | None]
 
 
-class TileView(Node2D):  # type: ignore[misc]
+class TileView(Node2D):
     """A dynamic tile in the scene tree, from a layer's `view_of(tile)`.
 
     Children of your own move along with it. Freeing it, or its picture, deletes the tile.
@@ -58,7 +58,7 @@ class TileView(Node2D):  # type: ignore[misc]
     @property
     def tween(self) -> Tween | None:
         """The tween that shows the step in progress."""
-        return self._own_tween or (self._stride and self._stride.tween)
+        return self._own_tween or (self._stride.tween if self._stride else None)
 
     def position_of(self, cell: Cell) -> Vector2:
         """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
@@ -179,7 +179,7 @@ class TileView(Node2D):  # type: ignore[misc]
         # A step turns the tile as it starts, but its number follows only when it lands.
         self._num = tile.num if self._motion is None else tile.num_facing(tile.face_direction)
         look, given = owner.looks[self._num], self._scene or owner.scene_for(self._num)
-        picture = self._picture_for(given or (look and look.scene), look)
+        picture = self._picture_for(given or (look.scene if look else None), look)
         self._sort_origin = owner.node.get_y_sort_origin() + (look.y_sort_origin if look else 0)
         if isinstance(picture, ScenePicture):
             picture.body.set_transform(look.flips if look else Transform2D())

@@ -3,8 +3,8 @@
 Each step checks whether its result is current, does its work under a lock if not, and records
 success last. Set-up is therefore quick the second time, and repairs itself when interrupted.
 
-This package uses the standard library alone and imports nothing above itself, since the wheel's
-build hook loads it before any dependency is installed.
+The wheel's build hook loads `native` before any dependency is installed, so that module and those
+that it imports use the standard library alone, and import nothing above this package.
 """
 
 from .display import find_xvfb, has_display, virtual_display

@@ -78,12 +78,11 @@ def _engine_programs(prefix: Path) -> list[Path]:
     return [prefix / "usr" / "bin" / name for name in _PROGRAMS]
 
 
-def dump_api(engine: Path, folder: Path) -> None:
+def dump_api(engine: Path, folder: Path, *, with_docs: bool = False) -> None:
     """Write the engine's `extension_api.json` in `folder`, replacing an older one in one step."""
-    announce("reading the engine's API")
     scratch = folder / "dump"
     scratch.mkdir(parents=True, exist_ok=True)
-    command = (engine, "--headless", "--dump-extension-api")
+    command = (engine, "--headless", "--dump-extension-api" + "-with-docs" * with_docs)
     run(*command, cwd=scratch, timeout=300, failure=f"{engine} could not write its API:")
     if not (dump := scratch / "extension_api.json").exists():
         raise SetupError(f"{engine} is an export template, not the editor. {_ADVICE}")

@@ -5,11 +5,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import assets, install
+from . import assets, install, stubs
 from .engine import dump_api, find_engine
 from .native import build_libraries
 from .runtime import Runtime
-from .steps import SetupError, Stamp, identity, locked
+from .steps import SetupError, Stamp, announce, identity, locked
 
 _EXTENSION = "res://addons/godot_python/godot_python.gdextension"
 
@@ -46,6 +46,7 @@ def prepare(root: Path, *, import_assets: bool = True) -> Project:
         engine = find_engine()
         _describe_runtime(venv)
         _describe_engine(venv, engine)
+        stubs.write_if_stale(venv, engine)
         register_extension(root)
         if import_assets:
             assets.import_if_stale(engine, root)
@@ -81,5 +82,6 @@ def _describe_engine(venv: Path, engine: Path) -> None:
     stamp = Stamp(folder / "engine.stamp")
     if not (stamp.matches(identity(engine)) and (folder / "extension_api.json").exists()):
         stamp.clear()
+        announce("reading the engine's API")
         dump_api(engine, folder)
         stamp.record(identity(engine))

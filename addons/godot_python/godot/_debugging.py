@@ -1,0 +1,42 @@
+"""`--debugpy[=PORT]` on a game's command line: wait for an outside debugger before any script."""
+
+import os
+import sys
+
+from godot._objects.classes import singleton
+
+OPTION, DEFAULT_PORT = "--debugpy", "5678"
+# Whoever connects can run any code, so no other machine may.
+_HOST = "127.0.0.1"
+
+
+def wait_if_asked() -> None:
+    """A debugger that cannot be served is reported, and the game runs without it."""
+    system = singleton("OS")
+    words = [*system.get_cmdline_args(), *system.get_cmdline_user_args()]
+    ports = [port for name, _, port in (word.partition("=") for word in words) if name == OPTION]
+    if not ports or not system.is_debug_build() or singleton("Engine").is_editor_hint():
+        return
+    if problem := _serve(ports[-1] or DEFAULT_PORT):
+        from godot._api.signatures import utility
+
+        utility("push_error")(f"{OPTION}: {problem}")
+
+
+def _serve(port: str) -> str | None:
+    if not (port.isdecimal() and 0 < int(port) < 2**16):
+        return f"{port!r} is not a port from 1 to 65535"
+    # Its warning about frozen modules concerns breakpoints in the standard library alone.
+    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
+    try:
+        import debugpy
+    except ImportError:
+        return f"debugpy is not installed. Run: {sys.prefix}/bin/pip install debugpy"
+    try:
+        debugpy.configure(subProcess=False)
+        debugpy.listen((_HOST, int(port)))
+    except RuntimeError as error:
+        return f"cannot listen on {_HOST}:{port}: {error}"
+    print(f"Waiting for a debugger on {_HOST}:{port}", flush=True)
+    debugpy.wait_for_client()
+    return None

@@ -3,12 +3,13 @@
 from typing import Any
 
 from godot._log import Frame, log
-from godot._objects.classes import engine_class
+from godot._objects.classes import engine_class, singleton
 from godot._objects.extension import Extension
 from godot._scripts import files, statics
 from godot._scripts.script import PythonScript
 
 OK, ERR_FILE_NOT_FOUND, ERR_FILE_CANT_WRITE, ERR_INVALID_DATA = 0, 7, 13, 30
+CACHE_MODES_THAT_REPLACE = (2, 4)
 
 
 class Loader(Extension):
@@ -39,6 +40,10 @@ class Loader(Extension):
             )
             return ERR_INVALID_DATA
         statics.offer_those_in(source)
+        if cache_mode in CACHE_MODES_THAT_REPLACE:  # the engine's own copying leaves the source out
+            cached = PythonScript.of(singleton("ResourceLoader").get_cached_ref(original_path))
+            if cached and cached.source != source:
+                cached.follow_file()
         resource, script = PythonScript.create()
         script.loaded_from, script.source = original_path or path, source
         return resource
@@ -55,10 +60,13 @@ class Saver(Extension):
         return ["py"] if self._recognize(resource) else []
 
     def _save(self, resource: Any, path: str, flags: int) -> int:
+        return self._write(path, resource.source_code)
+
+    def _write(self, path: str, text: str) -> int:
         access = engine_class("FileAccess")
         file = access.open(path, access.WRITE)
         if file is None:
             return int(access.get_open_error())
-        stored = file.store_string(resource.source_code)
+        stored = file.store_buffer(text.encode())
         file.close()
         return OK if stored else ERR_FILE_CANT_WRITE

@@ -4,12 +4,12 @@ from contextlib import ExitStack
 from typing import Any
 
 from godot import _shutdown
+from godot._objects.base import load
 from godot._objects.box import Box
 from godot._objects.classes import singleton
 from godot._objects.extension import BY_FRAME, WITH_STACK, Extension
 from godot._scripts import autoloads, files, importer, instances, statics
 from godot._scripts.formats import Loader, Saver
-from godot._scripts.reloading import reload_module
 from godot._scripts.script import PythonScript
 
 import _godot
@@ -45,12 +45,12 @@ class PythonLanguage(Extension):
     def _reload_scripts(self, scripts: Any, soft: bool) -> None:
         """The editor saved these. Every language gets the same list, with the text of before."""
         for script in filter(None, map(PythonScript.of, scripts)):
-            script.source = files.read_text(script.path)
-            script._reload(keep_state=True)
+            script.follow_file()
 
     def _reload_all_scripts(self) -> None:
         for module in importer.project_modules():
-            reload_module(module)
+            if files.is_file(path := importer.path_of(module) or ""):
+                self._reload_scripts([load(path)], soft=True)
 
 
 def register(undo: ExitStack) -> None:
@@ -59,10 +59,11 @@ def register(undo: ExitStack) -> None:
     if engine.is_editor_hint():
         from godot._editor import first_opening
         from godot._editor.language import EditorLanguage
+        from godot._editor.saving import EditorSaver
         from godot._editor.script import EditorScript
 
         first_opening.guard(undo)
-        classes = (EditorLanguage, EditorScript, Loader, Saver)
+        classes = (EditorLanguage, EditorScript, Loader, EditorSaver)
     handles = [cls.register(undo) for cls in (*classes, Box)]
     statics.script_class = handles[1]
     undo.callback(_godot.release_all)

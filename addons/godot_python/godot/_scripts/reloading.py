@@ -4,13 +4,17 @@ Classes and functions are changed in place. So other modules' imports, subclasse
 connections and the objects' own attributes all stay as they are.
 """
 
+import ast
 import enum
+import sys
 from contextlib import suppress
+from importlib.util import resolve_name
 from types import FunctionType, ModuleType
 from typing import Any
 
+from godot._api import dump
 from godot._log import report
-from godot._scripts import members
+from godot._scripts import files, importer, members
 from godot._scripts.description import Description, describe, forget_descriptions
 from godot._scripts.exports import Export, ExportedProperty
 
@@ -19,7 +23,7 @@ import _godot
 _PER_CLASS = ("__dict__", "__weakref__", "_abc_impl")
 
 
-def reload_module(module: ModuleType) -> bool:
+def reload_module(module: ModuleType, source: str) -> bool:
     """False, with the error logged and nothing changed, if the new source fails."""
     namespace = vars(module)
     before = dict(namespace)
@@ -27,22 +31,63 @@ def reload_module(module: ModuleType) -> bool:
         # What the new source no longer defines must not linger.
         for name in [name for name in before if _is_defined_in(before[name], module)]:
             del namespace[name]
-        namespace["__loader__"].exec_module(module)
+        exec(compile(source, namespace["__file__"], "exec", dont_inherit=True), namespace)
         for value in namespace.values():
             if _is_defined_in(value, module) and hasattr(value, "_engine_name"):
                 Description(value)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         namespace.clear()
         namespace.update(before)
-        report(error)
+        report(RuntimeError("the module called exit") if isinstance(error, SystemExit) else error)
         return False
     kept: dict[Any, Any] = {}
     for name, new in list(namespace.items()):
         old = before.get(name)
         if _is_defined_in(new, module) and _is_defined_in(old, module) and _update(old, new, kept):
             namespace[name] = kept[new] = old
+    for value in namespace.values():
+        if type(value) in kept and not isinstance(value, enum.Enum):  # `DEFAULTS = Settings()`
+            object.__setattr__(value, "__class__", kept[type(value)])
+    _update_importers(module, before)
     _refresh_instances()
     return True
+
+
+def change_class(old: type, new: Any) -> None:
+    """For a class that could not be changed in place: it has another name, or another base."""
+    for instance in filter(_godot.script_id, _godot.wrappers()):
+        if dump.inherits(instance._engine_name, new._engine_name) and type(instance) is old:
+            instance.__class__ = new
+    _refresh_instances()
+
+
+def _update_importers(module: ModuleType, before: dict[str, Any]) -> None:
+    """`from settings import SPEED` copied the value, so copy it again, unless it was replaced."""
+    changed = {k for k, v in before.items() if vars(module).get(k, v) is not v and k[:2] != "__"}
+    for other in importer.project_modules() if changed else ():
+        names = vars(other)
+        stale = {
+            alias: name
+            for name, alias in _imported(other, module, changed)
+            if alias in names and names[alias] is before[name]
+        }
+        if stale and other is not module:
+            earlier = dict(names)
+            names.update({alias: vars(module)[name] for alias, name in stale.items()})
+            _update_importers(other, earlier)
+
+
+def _imported(user: ModuleType, module: ModuleType, names: set[str]) -> list[tuple[str, str]]:
+    """Those of the names that one module takes from another, each with what it calls it."""
+    found: list[tuple[str, str]] = []
+    with suppress(OSError, SyntaxError, ValueError, ImportError):  # it is gone, or half written
+        for node in ast.walk(ast.parse(files.read_text(importer.path_of(user) or ""))):
+            if isinstance(node, ast.ImportFrom):
+                origin = resolve_name("." * node.level + (node.module or ""), user.__package__)
+                if sys.modules.get(origin) is module:
+                    found += [(a.name, a.asname or a.name) for a in node.names if a.name in names]
+                    found += [(name, name) for name in names if node.names[0].name == "*"]
+    return found
 
 
 def _is_defined_in(value: object, module: ModuleType) -> bool:
@@ -59,9 +104,16 @@ def _update(old: Any, new: Any, kept: dict[type, type]) -> bool:
         return True
     if type(old) is not type(new):
         return False
-    if issubclass(old, enum.Enum):  # its members are in use, so an unchanged one must stay
-        return [(m.name, m.value) for m in old] == [(m.name, m.value) for m in new]
-    return _update_class(old, new, kept)
+    if not issubclass(old, enum.Enum):
+        return _update_class(old, new, kept)
+    # Its members are in use, so it stays if they do, and only takes the new methods.
+    if [(m.name, m.value) for m in old] != [(m.name, m.value) for m in new]:
+        return False
+    for name, member in vars(new).items():
+        if isinstance(member, FunctionType | property | classmethod) and name[0] != "_":
+            _point_super_at(old, new, member)
+            setattr(old, name, member)
+    return True
 
 
 def _update_class(old: Any, new: Any, kept: dict[type, type]) -> bool:
@@ -108,4 +160,10 @@ def _refresh_instances() -> None:
                     export.__set__(instance, export.kind.store(vars(instance)[name]))
                 except (KeyError, TypeError, ValueError):  # it is new, or of another type now
                     export.initialize(instance)
+        for name, attribute in description.onready.items():
+            if name not in vars(instance) and instance.is_node_ready():
+                try:
+                    vars(instance)[name] = attribute.evaluate(instance)
+                except Exception as error:
+                    report(error, f"{type(instance).__name__}.{name}")
         instance.notify_property_list_changed()

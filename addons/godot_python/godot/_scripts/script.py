@@ -8,10 +8,10 @@ from typing import Any
 from godot._log import Frame, log, report
 from godot._objects.base import load
 from godot._objects.extension import Extension
-from godot._scripts import importer, instances, statics
+from godot._scripts import files, importer, instances, statics
 from godot._scripts.declarations import exposure_of
 from godot._scripts.description import Description, Row, describe
-from godot._scripts.reloading import reload_module
+from godot._scripts.reloading import change_class, reload_module
 
 import _godot
 
@@ -43,6 +43,7 @@ class PythonScript(Extension):
         self.source = ""
         self._class: Any = None
         self._failed = False
+        self._is_edited = False  # whether the source was set since the file was read
 
     @classmethod
     def around(cls, python_class: type) -> Any:
@@ -128,13 +129,29 @@ class PythonScript(Extension):
 
     def _reload(self, keep_state: bool) -> int:
         """Run the changed source. If it fails, the old class stays."""
-        self._failed = False
-        module = sys.modules.get(importer.module_name(self.path)) if self._has_file() else None
-        if module is not None and not reload_module(module):
+        if not self._is_edited and self._has_file() and files.is_file(self.path):
+            self.source = files.read_text(self.path)
+        self._failed, old = False, self._class
+        if (module := self._module()) and not reload_module(module, self.source):
             return ERR_PARSE_ERROR
         if self.source or self._has_file():
             self._class = None
-        return OK if self.python_class() or not self._failed else ERR_PARSE_ERROR
+        if self.python_class() is None:
+            self._class = old
+            return ERR_PARSE_ERROR if self._failed else OK
+        if old and old is not self._class:
+            change_class(old, self._class)
+        return OK
+
+    def _module(self) -> ModuleType | None:
+        """Its module, if that has run."""
+        return sys.modules.get(importer.module_name(self.path)) if self._has_file() else None
+
+    def follow_file(self) -> None:
+        """Take up what the file holds now. A module that nothing has used yet is not run."""
+        self.source, self._is_edited = files.read_text(self.path), False
+        if self._failed or self._module():
+            self._reload(keep_state=True)
 
     def _get_language(self) -> Any:
         return _godot.from_id(instances.language_id)
@@ -146,7 +163,7 @@ class PythonScript(Extension):
         return self.source
 
     def _set_source_code(self, code: str) -> None:
-        self.source = code
+        self.source, self._is_edited = code, True
 
     def _is_valid(self) -> bool:
         return self.description() is not None

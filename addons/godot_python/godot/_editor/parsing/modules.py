@@ -30,11 +30,11 @@ class Modules:
         if name in TRUSTED:
             return importlib.import_module(name)
         if name not in self._scopes:
-            spec = _find(name)
+            spec = find_module(name)
             path = spec.origin or ""
             if path.startswith("res://") and (proper := importer.module_name(path)) != name:
                 return self.get(proper)
-            self._scopes[name] = Scope(self, name, path, _body(path))
+            self._scopes[name] = Scope(self, name, path, read_body(path))
         return self._scopes[name]
 
     def member(self, module_name: str, name: str) -> Any:
@@ -51,19 +51,19 @@ class Modules:
             return module.look_up(name)
 
 
-def _find(name: str) -> ModuleSpec:
+def find_module(name: str) -> ModuleSpec:
     parent, _, last = name.rpartition(".")
-    folders = list(_find(parent).submodule_search_locations or ()) if parent else None
+    folders = list(find_module(parent).submodule_search_locations or ()) if parent else None
     # By its last name alone, or a namespace package would look for its parent in `sys.modules`.
     spec = importer.find_spec(name, folders) or PathFinder.find_spec(last, folders)
     if spec is None:
         raise Unknown(f"there is no module {name!r}")
     if isinstance(spec.loader, importer.AliasLoader):
-        return _find(spec.loader.name)
+        return find_module(spec.loader.name)
     return spec
 
 
-def _body(path: str) -> list[ast.stmt]:
+def read_body(path: str) -> list[ast.stmt]:
     if not path.endswith(".py"):  # a bare folder, or a compiled module
         return []
     try:

@@ -3,6 +3,7 @@
 import ast
 import enum
 import inspect
+import itertools
 import types
 from typing import Any
 
@@ -56,6 +57,13 @@ def _enum_members(node: ast.ClassDef, scope: Scope) -> dict[str, Any]:
 
 def _members(node: ast.ClassDef, scope: Scope) -> dict[str, Any]:
     members: dict[str, Any] = {"__doc__": ast.get_docstring(node), "_lines": {}}
+    members["__attribute_docs__"] = {
+        name: inspect.cleandoc(after.value.value)
+        for statement, after in itertools.pairwise(node.body)
+        if isinstance(after, ast.Expr) and isinstance(after.value, ast.Constant)
+        if isinstance(after.value.value, str)
+        for name, _ in _declared(statement)
+    }
     if scope.path.startswith("res://"):
         members["_script_path"] = scope.path
     for statement in node.body:

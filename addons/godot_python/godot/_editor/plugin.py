@@ -1,0 +1,171 @@
+"""What the language cannot do by answering the editor's questions, it does from this plugin."""
+
+from contextlib import ExitStack
+from importlib import resources
+from typing import Any
+
+from godot._editor import methods, watching
+from godot._editor.highlighting import PythonHighlighter
+from godot._editor.indentation import FOUR_SPACES, unit_of
+from godot._editor.parsing import parse_script
+from godot._editor.script import EditorScript
+from godot._log import Frame, log
+from godot._objects.base import load
+from godot._objects.classes import engine_class, singleton
+from godot._objects.extension import Extension
+from godot._scripts import files
+
+import _godot
+
+SECONDS_BETWEEN_LOOKS = 0.4
+CONNECT_DEFERRED = 1
+NOTIFICATION_TRANSLATION_CHANGED = 2010
+
+
+class GameLink(engine_class("EditorDebuggerPlugin")):  # type: ignore[misc]
+    """The way to the games that the editor runs."""
+
+    def reload(self, paths: list[str]) -> None:
+        settings = singleton("EditorInterface").get_editor_settings()
+        if paths and settings.get_project_metadata("debug_options", "run_reload_scripts", True):
+            for session in self.get_sessions():
+                if session.is_active():
+                    session.send_message("reload_scripts", paths)
+
+
+class Plugin(Extension):
+    engine_name = "PythonEditorPlugin"
+    extends = "EditorPlugin"
+
+    def __init__(self, object_id: int) -> None:
+        super().__init__(object_id)
+        self._undo = ExitStack()
+        self.object.connect("ready", self._start)
+        self.object.connect("tree_exiting", self._undo.close)
+
+    def _get_plugin_name(self) -> str:
+        return "Python"
+
+    def _start(self) -> None:
+        editor, plugin = singleton("EditorInterface"), self.object
+        script_editor, highlighter = editor.get_script_editor(), PythonHighlighter()
+        script_editor.register_syntax_highlighter(highlighter)
+        self._undo.callback(script_editor.unregister_syntax_highlighter, highlighter)
+        self._games = GameLink()
+        plugin.add_debugger_plugin(self._games)
+        self._undo.callback(delattr, self, "_games")
+        self._undo.callback(plugin.remove_debugger_plugin, self._games)
+
+        timer = engine_class("Timer")()
+        plugin.add_child(timer)
+        timer.start(SECONDS_BETWEEN_LOOKS)
+        self._listen(timer, "timeout", self._look_at_files)
+        self._listen(timer, "timeout", _keep_indentation)
+        self._listen(script_editor, "editor_script_changed", _keep_indentation)
+        settings = editor.get_editor_settings()
+        self._listen(settings, "settings_changed", _keep_indentation, CONNECT_DEFERRED)
+        self._listen(editor.get_resource_filesystem(), "filesystem_changed", watching.list_files)
+        self._listen(editor.get_base_control(), "theme_changed", _add_icon)
+        self._listen_first(plugin.get_parent(), "script_add_function_request", _write_method)
+        watching.list_files()
+        _add_icon()
+
+    def _listen(self, source: Any, signal: str, function: Any, flags: int = 0) -> None:
+        source.connect(signal, function, flags)
+        self._undo.callback(lambda: source and source.disconnect(signal, function))
+
+    def _listen_first(self, source: Any, signal: str, function: Any) -> None:
+        others = list(source.get_signal_connection_list(signal))
+        for each in others:
+            source.disconnect(signal, each["callable"])
+        self._listen(source, signal, function)
+        for each in others:
+            source.connect(signal, each["callable"], each["flags"])
+
+    def _look_at_files(self) -> None:
+        file_system = singleton("EditorInterface").get_resource_filesystem()
+        if file_system.is_scanning():
+            return
+        sound = []
+        for path in watching.changed_files():
+            try:
+                source = files.read_text(path)
+            except (OSError, UnicodeDecodeError) as error:
+                log("error", f"{path} was not reloaded: {error}", [Frame(path, "", 1)])
+                continue
+            _take_up(load(path), source)
+            file_system.update_file(path)  # its name and its help may have changed
+            if not parse_script(path, source).faults:
+                sound.append(path)
+        self._games.reload(sound)
+
+
+def _open_scripts() -> dict[EditorScript, Any]:
+    """Each Python script that has a tab, with its CodeEdit."""
+    editor = singleton("EditorInterface").get_script_editor()
+    tabs = [tab for tab in editor.get_open_script_editors() if tab.is_class("ScriptTextEditor")]
+    pairs = zip(map(EditorScript.of, editor.get_open_scripts()), tabs, strict=False)
+    return {script: tab.get_base_editor() for script, tab in pairs if script}
+
+
+def _keep_indentation(*_: object) -> None:
+    for edit in _open_scripts().values():
+        unit = unit_of(edit.text)
+        wanted = (unit != "\t", len(FOUR_SPACES if unit == "\t" else unit))
+        if (edit.indent_use_spaces, edit.indent_size) != wanted:
+            edit.indent_use_spaces, edit.indent_size = wanted
+            # This is when the status bar reads it again.
+            edit.get_parent().notification(NOTIFICATION_TRANSLATION_CHANGED)
+
+
+def _replace_text(edit: Any, text: str) -> None:
+    line, column, scroll = edit.get_caret_line(), edit.get_caret_column(), edit.scroll_vertical
+    edit.text = text
+    edit.set_caret_line(line)
+    edit.set_caret_column(column)
+    edit.scroll_vertical = scroll
+
+
+def _take_up(resource: Any, source: str) -> None:
+    """Text that was typed here and not saved is never replaced: the editor asks about that."""
+    if (script := EditorScript.of(resource)) is None:
+        return
+    if edit := _open_scripts().get(script):
+        settings = singleton("EditorInterface").get_editor_settings()
+        may = settings.get_setting(
+            "text_editor/behavior/files/auto_reload_scripts_on_external_change"
+        )
+        if not may or edit.get_version() != edit.get_saved_version():
+            return
+        _replace_text(edit, source)
+        edit.tag_saved_version()
+    script.follow_file()
+
+
+def _write_method(target: Any, name: str, arguments: Any) -> None:
+    """Comes before the engine, which would append it to the file, and now finds and shows it."""
+    resource = _godot.call(target, "get_script")
+    if (script := EditorScript.of(resource)) is None:
+        return
+    if edit := _open_scripts().get(script):
+        _replace_text(edit, methods.with_method(edit.text, name, list(arguments)))
+    else:
+        resource.source_code = methods.with_method(script.source, name, list(arguments))
+        singleton("ResourceSaver").save(resource)
+
+
+def _add_icon() -> None:
+    """The docks and dialogs look for a file type's icon in the editor's theme alone."""
+    editor, image = singleton("EditorInterface"), engine_class("Image")()
+    drawing = resources.files("godot._editor").joinpath("icon.svg").read_text("utf-8")
+    image.load_svg_from_string(drawing, editor.get_editor_scale())
+    icon, theme = engine_class("ImageTexture").create_from_image(image), editor.get_editor_theme()
+    theme.set_block_signals(True)  # or every control of the editor would be styled again
+    theme.set_icon(EditorScript.engine_name, "EditorIcons", icon)
+    theme.set_block_signals(False)
+
+
+def register(undo: ExitStack) -> None:
+    handle = Plugin.register(undo)
+    _godot.editor_plugin(handle, True)
+    undo.callback(_godot.editor_plugin, handle, False)

@@ -1,0 +1,50 @@
+"""Notices the project's Python files changing on disk.
+
+The engine looks only when its window gains the focus, and tells a running game only of the edited
+scene's scripts, in external-editor mode. Saving elsewhere and turning to the game gets neither.
+"""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from godot._objects.classes import singleton
+from godot._scripts import files
+
+_stamps: dict[str, tuple[int, int] | None] = {}
+
+
+def _stamp(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(files.project_folder() + path.removeprefix("res://"))
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _scripts_in(folder: Any) -> Iterator[str]:
+    paths = map(folder.get_file_path, range(folder.get_file_count()))
+    yield from (path for path in paths if path.endswith(".py"))
+    for index in range(folder.get_subdir_count()):
+        yield from _scripts_in(folder.get_subdir(index))
+
+
+def list_files() -> None:
+    """Watch those that the FileSystem dock shows."""
+    root = singleton("EditorInterface").get_resource_filesystem().get_filesystem()
+    listed = {path: _stamps.get(path) or _stamp(path) for path in _scripts_in(root)}
+    _stamps.clear()
+    _stamps.update(listed)
+
+
+def note_saved(path: str) -> None:
+    """The editor wrote this itself."""
+    _stamps[path] = _stamp(path)
+
+
+def changed_files() -> list[str]:
+    """Those that were written since the last call."""
+    now = {path: stamp for path in _stamps if (stamp := _stamp(path))}
+    changed = [path for path, stamp in now.items() if stamp != _stamps[path]]
+    _stamps.update(now)
+    return changed

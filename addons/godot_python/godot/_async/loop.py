@@ -68,6 +68,7 @@ class EngineLoop(asyncio.SelectorEventLoop):
 
     def _take_deferred_turn(self) -> None:
         self._is_deferred = False
+        _godot.calm()
         self.turn()  # what was woken before these signals goes first
         self._release_emissions()
         self.turn()

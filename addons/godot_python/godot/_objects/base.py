@@ -90,6 +90,9 @@ class Base(_godot.Wrapper, metaclass=ObjectClass):
         for owner in map(_godot.from_id, _godot.running_owners()):
             if owner is self or (_is_node(self) and _is_node(owner) and self.is_ancestor_of(owner)):
                 raise RuntimeError("the engine is still calling this object; use queue_free()")
+        if _is_node(self) and self.is_inside_tree() and _may_be_in_use(self):
+            self.queue_free()
+            return
         try:
             _godot.call(self, "free")
         except AttributeError:
@@ -107,6 +110,10 @@ class Base(_godot.Wrapper, metaclass=ObjectClass):
             return item in iter(self)
         return _godot.get_named(self, item) is not NotImplemented
 
+    def __str__(self: Any) -> str:
+        has_own = hasattr(type(self), "_to_string")
+        return str(self._to_string()) if has_own else repr(self)
+
     def __await__(self) -> Generator[Any, None, Any]:
         from godot._async.awaiting import end_of
 
@@ -114,6 +121,16 @@ class Base(_godot.Wrapper, metaclass=ObjectClass):
 
     def __reduce_ex__(self, protocol: object) -> Any:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled; use duplicate()")
+
+
+def _may_be_in_use(node: Any) -> bool:
+    """The engine does not tell which node is emitting, or whose children it is going through.
+
+    It would crash if that one went, so a node that may be it, or above it, must wait.
+    """
+    emitting, changing_tree = 1, 2
+    hazard = _godot.hazard()
+    return hazard == changing_tree or (hazard == emitting and node.get_child_count(True) > 0)
 
 
 def _is_node(value: Any) -> bool:

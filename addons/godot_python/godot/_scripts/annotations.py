@@ -69,8 +69,6 @@ class EngineType(NamedTuple):
             return self._checked_object(value, what)
         if self.cls:
             return self._member(value, what)
-        if self.kind == vt.INT and isinstance(value, float):  # as a tween or GDScript sets it
-            return int(value)
         if self.kind == vt.DICTIONARY and self.items and not _is_typed(value):
             pairs = conversion.convert(value, self.kind, what=what).items()
             key, item = self.items

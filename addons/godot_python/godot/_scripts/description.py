@@ -1,5 +1,6 @@
 """What the engine needs to know about a script class, read from the class once."""
 
+import enum
 import inspect
 import sys
 from functools import cached_property
@@ -7,7 +8,7 @@ from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from godot._api import variant_types as vt
-from godot._objects.base import Base
+from godot._objects.base import Base, nothing
 from godot._objects.classes import engine_class, is_engine_class
 from godot._scripts import importer
 from godot._scripts.annotations import EngineType, engine_type
@@ -41,9 +42,21 @@ class Description:
         self.methods = {name: each for name, each in self.members.items() if _is_method(each)}
         self.static_methods = list(self._of_type(staticmethod) | self._of_type(classmethod))
         self.properties = [e for e in self.exports.values() if isinstance(e, ExportedProperty)]
-        for name in (*self.exports, *self.signals):
-            if self.is_native(name):
-                raise TypeError(f"{cls.__name__}.{name}: a {self.engine_name} has that already")
+        self._refuse_mistakes()
+
+    def _refuse_mistakes(self) -> None:
+        """Each of these would otherwise do nothing, without a word."""
+        owner, native = self.cls.__name__, engine_class(self.engine_name)
+        overrides = (*self.methods, *self._of_type(property))
+        for name in (*self.members, *self.signals):
+            if name not in overrides and self.is_native(name):
+                raise TypeError(
+                    f"{owner}.{name}: a {self.engine_name} has that already; "
+                    "choose another name, or set it in __init__"
+                )
+        for name, method in self.methods.items():
+            if inspect.isgeneratorfunction(method) and getattr(native, name, None) is nothing:
+                raise TypeError(f"{owner}.{name} has a `yield`; write `async def` and `await`")
 
     def _of_type(self, kind: type) -> dict[str, Any]:
         return {name: each for name, each in self.members.items() if isinstance(each, kind)}
@@ -96,7 +109,11 @@ class Description:
 
     def constants(self) -> dict[str, Any]:
         kinds = (bool, int, float, str, _godot.Value)
-        return {k: v for k, v in self.members.items() if k.isupper() and isinstance(v, kinds)}
+        found = {k: v for k, v in self.members.items() if k.isupper() and isinstance(v, kinds)}
+        enums = self._of_type(enum.EnumType).items()
+        return found | {
+            name: {each.name: each for each in cls} for name, cls in enums if issubclass(cls, int)
+        }
 
     def rpc_config(self) -> dict[str, Any]:
         return {k: v.rpc_config for k, v in self.methods.items() if hasattr(v, "rpc_config")}

@@ -30,7 +30,8 @@ class Export:
         self.name = name
 
     def __set__(self, instance: Any, value: Any) -> None:
-        instance.__dict__[self.name] = self.kind.convert(value, repr(self.name))
+        if value is not self:  # a dataclass passes the class attribute as the default
+            instance.__dict__[self.name] = self.kind.convert(value, repr(self.name))
 
     def __call__(self, accessor: Any) -> "ExportedProperty":
         """`@export(int)` above a property, or above a method that stands for its getter."""

@@ -72,7 +72,7 @@ def attach(instance: Any, cls: Any, script_id: int) -> int:
     try:
         _initialize(instance, (), {})
     except BaseException as error:  # the engine holds the instance by now, and must be told of it
-        report(error)
+        report(error, f"{cls.__name__}()")
     return address
 
 

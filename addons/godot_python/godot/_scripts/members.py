@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from godot._api import variant_types as vt
 from godot._async.tasks import start_callback
 from godot._log import report
+from godot._objects.base import Base
 from godot._scripts.description import Description, Row, describe
 
 import _godot
@@ -90,6 +91,8 @@ def set_member(instance: Any, name: str, value: object) -> bool:
     attribute = description.members.get(name)
     if getattr(getattr(attribute, "inner", attribute), "fset", True) is None:
         return False
+    if isinstance(value, float) and property_type(instance, name) == vt.INT:
+        value = int(value)  # as a tween or an animation sets it
     setattr(instance, name, value)
     return True
 
@@ -120,6 +123,5 @@ def text_of(value: Any) -> str | None:
     """What the engine prints for a scripted object or a function. None leaves it to the engine."""
     if not isinstance(value, _godot.Wrapper):
         return str(getattr(value, "__qualname__", type(value).__name__))
-    if hasattr(value, "_to_string"):
-        return str(value._to_string())
-    return None if type(value).__str__ is object.__str__ else str(value)
+    is_own = hasattr(value, "_to_string") or type(value).__str__ is not Base.__str__
+    return str(value) if is_own else None

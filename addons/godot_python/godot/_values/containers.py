@@ -128,6 +128,12 @@ class Sequence(Container):
 
 
 class Array(Sequence):
+    def sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
+        if key is None and not reverse:
+            self._engine_sort()
+        else:
+            self.assign(sorted(self, key=key, reverse=reverse))
+
     def _element(self: Any) -> Element:
         kind = self.get_typed_builtin()
         return Element(kind, self.get_typed_class_name() if kind == vt.OBJECT else "")

@@ -14,6 +14,7 @@ static void call(void *data, const Variant *const *args, int64_t count, Variant 
     Entry entry;
     *error = (CallError){CALL_OK, 0, 0};
     if (!enter(&entry, custom->owner)) return;
+    entry.hazard = EMITTING;
     variant_clear(result);
     call_with_variants(custom->function, NULL, args, count, result);
     leave_and_defer(&entry); /* most likely, a signal is being emitted */

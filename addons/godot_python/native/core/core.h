@@ -49,10 +49,15 @@ PyTypeObject *add_type(PyObject *module, PyType_Spec *spec);
 
 /* gil.c: crossing from the engine into Python, and back */
 
+/* What the engine may be in the middle of while it calls Python. */
+enum Hazard { CALM, EMITTING, CHANGING_TREE };
+
 /* One call from the engine into Python, on the C stack. */
 typedef struct Entry {
     struct Entry *outer;
     uint64_t owner; /* the object whose script is being called, or 0 */
+    enum Hazard hazard;
+    uintptr_t stack_base; /* the address of the outermost entry */
     bool took_gil;
     PyGILState_STATE state;
     PyObject *error_type, *error, *traceback; /* the exception that was under way */

@@ -18,12 +18,16 @@ typedef struct {
     Parameter result, parameters[8];
 } Virtual;
 
-typedef struct {
+/* Objects of a class may outlive its registration, so none is ever freed. */
+typedef struct Class {
+    struct Class *older;
     StringName name, parent;
     PyObject *factory;
     Py_ssize_t count;
     Virtual virtuals[];
 } Class;
+
+static Class *volatile newest;
 
 typedef struct {
     PyObject *id, *implementation;
@@ -154,8 +158,10 @@ FUNCTION(register_class) {
         return NULL;
     Class *class = calloc(1, sizeof *class + PyTuple_Size(virtuals) * sizeof(Virtual));
     if (!class) return PyErr_NoMemory();
-    Py_INCREF(args); /* which keeps the functions; objects of the class may outlive it */
+    Py_INCREF(args); /* which keeps the functions */
     class->factory = factory;
+    class->older = newest;
+    newest = class;
     if (!name_from_python(name, &class->name) || !name_from_python(parent, &class->parent)) return NULL;
     for (; class->count < PyTuple_Size(virtuals); class->count++)
         if (!read_virtual(&class->virtuals[class->count], PyTuple_GetItem(virtuals, class->count))) return NULL;

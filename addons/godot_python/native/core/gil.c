@@ -1,7 +1,7 @@
 /* Every call from the engine into Python passes through `enter` and `leave`. */
 #include "core.h"
 
-#include <unistd.h>
+#include <threads.h>
 
 atomic_bool python_alive, drain_wanted, engine_threads_seen;
 THREAD_LOCAL bool on_main_thread;
@@ -25,7 +25,7 @@ static bool is_own_thread(void) { return !on_main_thread && !innermost_entry; }
 void park_if_ending(void) {
     if (!parking || !is_own_thread()) return;
     PyEval_SaveThread();
-    for (;;) pause();
+    for (;;) thrd_sleep(&(struct timespec){.tv_sec = 60}, NULL);
 }
 
 PyThreadState *release_gil(void) {
@@ -49,7 +49,9 @@ bool enter(Entry *entry, uint64_t owner) {
         restore_gil(main_state);
     }
     entry->owner = owner;
+    entry->hazard = CALM;
     entry->outer = innermost_entry;
+    entry->stack_base = entry->outer ? entry->outer->stack_base : (uintptr_t)entry;
     innermost_entry = entry;
     /* An object may be freed, and its script called, while an exception unwinds. */
     entry->error_type = NULL;
@@ -125,6 +127,13 @@ static void blame(PyObject *function) {
  * as a task. An exception stays set, for `leave` to log. */
 void call_with_variants(PyObject *function, PyObject *first, const Variant *const *args,
                         int64_t count, Variant *result) {
+    /* Python's own limit counts frames, and a script may raise it past what the stack holds. */
+    enum { MOST_STACK = 4 << 20 };
+    if (innermost_entry->stack_base - (uintptr_t)innermost_entry > MOST_STACK) {
+        PyErr_SetString(PyExc_RecursionError, "calls between Python and the engine are nested too deeply");
+        blame(function);
+        return;
+    }
     PyObject *values[count + 1], *returned = NULL;
     int64_t made = 0;
     /* The call may drop the last other reference to either. */
@@ -162,7 +171,8 @@ FUNCTION(want_frames) {
 FUNCTION(park_threads) {
     parking = true;
     PyThreadState *state = release_gil();
-    for (int waited = 0; threads_in_engine && waited < 1000; waited++) usleep(1000);
+    for (int waited = 0; threads_in_engine && waited < 1000; waited++)
+        thrd_sleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     restore_gil(state);
     Py_RETURN_NONE;
 }
@@ -180,7 +190,23 @@ FUNCTION(running_owners) {
     return owners;
 }
 
+/* hazard(): the worst of the calls that are under way on this thread. */
+FUNCTION(hazard) {
+    enum Hazard worst = CALM;
+    for (Entry *entry = innermost_entry; entry; entry = entry->outer)
+        if (entry->hazard > worst) worst = entry->hazard;
+    return PyLong_FromLong(worst);
+}
+
+/* calm(): the innermost call is known to be made from a quiet place. */
+FUNCTION(calm) {
+    if (innermost_entry) innermost_entry->hazard = CALM;
+    Py_RETURN_NONE;
+}
+
 PyMethodDef gil_functions[] = {
+    {"hazard", hazard, METH_NOARGS, NULL},
+    {"calm", calm, METH_NOARGS, NULL},
     {"wake", wake, METH_NOARGS, NULL},
     {"want_frames", want_frames, METH_O, NULL},
     {"park_threads", park_threads, METH_NOARGS, NULL},

@@ -1,10 +1,15 @@
 /* A Python script on one object: calls, properties, notifications, and its end. */
 #include "core.h"
 
-enum { NOTIFICATION_PREDELETE_CLEANUP = 3 };
+enum { NOTIFICATION_PREDELETE_CLEANUP = 3, NOTIFICATION_PHYSICS_PROCESS = 16, NOTIFICATION_PROCESS = 17 };
 
-/* During these callbacks the parent refuses new children, so no other task may resume. */
-static StringName tree_names[3];
+static StringName process_name, physics_name, enter_name, ready_name, exit_name;
+
+/* Any other method may be a signal's handler. */
+static enum Hazard hazard_of(StringName name) {
+    if (name == process_name || name == physics_name) return CALM;
+    return name == enter_name || name == ready_name || name == exit_name ? CHANGING_TREE : EMITTING;
+}
 
 const struct Member *instance_find(const Instance *instance, StringName name) {
     return python_alive ? table_find(instance->table, name) : NULL;
@@ -27,9 +32,9 @@ static void call(void *data, const StringName *name, const Variant *const *args,
     *error = (CallError){CALL_ERROR_INVALID_METHOD, 0, 0};
     if (!member || !member->function || !instance_enter(&entry, instance)) return;
     error->error = CALL_OK;
+    entry.hazard = hazard_of(*name);
     call_with_variants(member->function, (PyObject *)instance->self, args, count, result);
-    bool tree_is_busy = *name == tree_names[0] || *name == tree_names[1] || *name == tree_names[2];
-    (tree_is_busy ? leave_and_defer : leave_and_drain)(&entry);
+    (entry.hazard == CHANGING_TREE ? leave_and_defer : leave_and_drain)(&entry);
 }
 
 static uint8_t has_method(void *data, const StringName *name) {
@@ -43,6 +48,8 @@ static void notification(void *data, int32_t what, uint8_t reversed) {
     Entry entry;
     if (what == NOTIFICATION_PREDELETE_CLEANUP) instance->dying = true;
     if (!notify || instance->dying || !instance_enter(&entry, instance)) return;
+    bool is_frame = what == NOTIFICATION_PHYSICS_PROCESS || what == NOTIFICATION_PROCESS;
+    entry.hazard = is_frame || reversed ? CALM : CHANGING_TREE;
     Variant number = {.type = V_INT, .integer = what}, order = {.type = V_BOOL, .boolean = reversed};
     call_with_variants(notify, (PyObject *)instance->self, (const Variant *[]){&number, &order}, 2, NULL);
     leave_and_defer(&entry);
@@ -164,9 +171,11 @@ static ScriptInstanceInfo3 callbacks = {
 };
 
 void instances_start(void) {
-    tree_names[0] = name_from_literal("_enter_tree");
-    tree_names[1] = name_from_literal("_ready");
-    tree_names[2] = name_from_literal("_exit_tree");
+    process_name = name_from_literal("_process");
+    physics_name = name_from_literal("_physics_process");
+    enter_name = name_from_literal("_enter_tree");
+    ready_name = name_from_literal("_ready");
+    exit_name = name_from_literal("_exit_tree");
     instance_lists_start(&callbacks);
 }
 

@@ -39,7 +39,7 @@ const char *python_start(const Runtime *runtime, void *libpython) {
     Status status = preinitialize(&preconfig);
     if (status.type == 0) {
         /* CPython may keep these two strings for as long as it runs. */
-        static wchar_t *program, *home;
+        static wchar_t *volatile program, *volatile home;
         set_program(program = decode(runtime->program, NULL));
         if (*runtime->home) set_home(home = decode(runtime->home, NULL));
         static void *config[512];

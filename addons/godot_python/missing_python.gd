@@ -8,7 +8,7 @@ extends ResourceFormatLoader
 ## what each Python script loads as.
 
 const ADVICE := (
-	"Python scripts are switched off: this project is not set up. In its folder, run "
+	"Python did not start, so its scripts are off. In the project's folder, run "
 	+ "`tilestep setup` (or `python3 run.py setup`, if it has a run.py), then open it again."
 )
 
@@ -27,7 +27,7 @@ static func _advise() -> void:
 	if not _is_needed() or Engine.has_meta("python_advice_given"):
 		return
 	Engine.set_meta("python_advice_given", true)
-	push_error(ADVICE)
+	printerr(ADVICE)
 	var toaster: Object = Engine.get_singleton("EditorInterface").get_editor_toaster()
 	toaster.push_toast(ADVICE, toaster.SEVERITY_ERROR)
 

@@ -210,6 +210,7 @@ def test_connecting_writes_the_method_inside_the_class(saw):
     guard = next(n for n in ast.parse(source).body if getattr(n, "name", "") == "Guard")
     assert ast.unparse(guard.body[-1].args) == "self, by: InputEvent, at: Vector2, word: str, extra"
     assert "from godot import InputEvent, Node2D, Shape2D, Vector2, export, exposed" in source
+    assert guard.body[-2].name == "_on_chest_hidden"  # written while the script had no tab
     assert source.count("_on_chest_opened") == 1
     assert 'method="_on_chest_opened"' in saw["connected scene"]
     assert saw["has method"]

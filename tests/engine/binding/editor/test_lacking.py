@@ -37,14 +37,19 @@ def assert_is_whole(saved, values=VALUES):
     assert "null" not in saved
 
 
-@pytest.fixture(scope="module")
-def without_python(make_project):
+@pytest.fixture(scope="module", params=["no .venv", "nothing built either"])
+def without_python(make_project, request):
     # The engine cannot load a list of nodes for a script that declares none.
     scene = SCENE.replace(', "friends"', "").replace(VALUES[2], "")
     project = make_project({"main.py": SCRIPT, "main.tscn": scene})
     (project.path / ".venv").unlink()
     shutil.rmtree(project.path / ".godot")
-    return drive(project, "resaving", allow=["Python scripts are switched off"])
+    allowed = ["Python scripts are switched off"]
+    if request.param != "no .venv":
+        shutil.rmtree(project.path / "addons/godot_python/bin")
+        allowed += ["godot_python.gdextension", "libgodot_python", "open_dynamic_library"]
+        allowed += [r"GDScript::reload \(res://main.py"]  # the engine tries the stand-in
+    return drive(project, "resaving", allow=allowed)
 
 
 def test_with_no_python_the_editor_says_what_to_run(without_python):

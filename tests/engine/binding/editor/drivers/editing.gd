@@ -120,7 +120,7 @@ func inspector() -> void:
 	saw("scene", await save_scene())
 
 
-func connect_signals() -> void:
+func connect_signal(name: String) -> void:
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(root.get_node("Chest"))
 	EditorInterface.edit_node(root.get_node("Chest"))
@@ -129,12 +129,19 @@ func connect_signals() -> void:
 	saw("signals", texts(dock))
 	var tree: Tree = all("Tree", dock).filter(func(t): return not t.get_window() is AcceptDialog)[0]
 	for item: TreeItem in rows_of(tree.get_root()):
-		if item.get_text(0).begins_with("opened("):
+		if item.get_text(0).begins_with(name + "("):
 			item.select(0)
 	tree.item_activated.emit()
 	await frames(3)
 	all("ConnectDialog", dock)[0].get_ok_button().pressed.emit()
 	await frames(5)
+
+
+func connect_signals() -> void:
+	await choose("Close All", scripts)
+	await connect_signal("hidden")
+	await open("res://main.py")
+	await connect_signal("opened")
 	saw("connected script", read("res://main.py"))
 	saw("connected scene", await save_scene())
 	saw("has method", root.has_method("_on_chest_opened"))

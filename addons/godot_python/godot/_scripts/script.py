@@ -98,7 +98,7 @@ class PythonScript(Extension):
     # Static methods and constants, as GDScript reads them from a script.
 
     def _get(self, name: str) -> Any:
-        if self._class is None and not name.isupper():  # the engine's own names run nothing
+        if self._class is None and not name[:1].isupper():  # the engine's own names run nothing
             return NotImplemented
         description = self.description()
         if description and self._has_static_method(name):

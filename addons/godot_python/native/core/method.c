@@ -161,6 +161,7 @@ static inline PyObject *after_call(PyObject *returned) {
 }
 
 static __attribute__((noinline)) PyObject *call_any(Method *m, PyObject *const *args, size_t count, PyObject *keywords) {
+    park_if_ending(); /* now, while it holds no argument that would count as leaked */
     if (!m->address && !bind(m)) return NULL;
     Py_ssize_t given = ARGUMENT_COUNT(count);
     PyObject *self = NULL;

@@ -216,6 +216,7 @@ void post_initialize(void *pointer) {
 
 /* create(class, engine_class_name) */
 FUNCTION(create) {
+    park_if_ending();
     PyObject *class, *text;
     StringName name;
     if (!PyArg_ParseTuple(args, "O!U", &PyType_Type, &class, &text) || !name_from_python(text, &name)) return NULL;

@@ -199,6 +199,7 @@ PyObject *raise_call_error(const CallError *error, PyObject *name, Py_ssize_t gi
 static PyObject *call(PyObject *module UNUSED, PyObject *const *args, Py_ssize_t count) {
     Arguments all;
     StringName name;
+    park_if_ending();
     if (count < 2) return PyErr_Format(PyExc_TypeError, "call() takes a target and a name");
     if (!arguments_make(&all, args, count)) return NULL;
     PyObject *returned = NULL;

@@ -93,3 +93,7 @@ def test_a_second_exposed_class_is_an_error():
 @pytest.mark.parametrize("source", ["", "x = 1", "class A: pass"])
 def test_a_plain_module_is_no_fault(source):
     assert parse_script("res://a.py", source) == (None, [])
+
+
+def test_a_star_import_leaves_pythons_own_names_alone():
+    assert parse("x = export(str, default='a')").description.defaults() == {"x": "a"}

@@ -69,6 +69,8 @@ class Scope:
         if self.outer:
             return self.outer.look_up(name, before_line)
         for module in reversed(self._star_imports):
+            if module.startswith("godot") and hasattr(builtins, name):
+                continue  # its `__all__` leaves out `str`, `max` and their like
             try:
                 return self.modules.member(module, name)
             except Unknown:

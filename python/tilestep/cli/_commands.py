@@ -5,7 +5,7 @@ import importlib.metadata
 import sys
 from collections.abc import Sequence
 
-from . import _check, _launch
+from . import _check, _export, _launch, _projects
 from ._setup import SetupError, announce
 
 
@@ -25,6 +25,14 @@ def _parser() -> argparse.ArgumentParser:
         "--version", action="version", version=importlib.metadata.version("tilestep")
     )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    new = commands.add_parser("new", help="make a small game to start from")
+    new.add_argument("folder", metavar="DIR")
+    new.set_defaults(run=lambda given: _projects.new(given.folder))
+
+    add = commands.add_parser("add", help="add Tilestep to a Godot project, or upgrade it there")
+    add.add_argument("folder", nargs="?", metavar="DIR", help="default: the current project")
+    add.set_defaults(run=lambda given: _projects.add(given.folder))
 
     play = commands.add_parser("play", help="play the game, or one scene")
     play.add_argument("scene", nargs="?", metavar="SCENE", help="a .tscn file or res:// path")
@@ -47,6 +55,17 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("files", nargs="+", metavar="FILE")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
     check.set_defaults(run=lambda given: _check.check(given.files, as_json=given.json))
+
+    export = commands.add_parser("export", help="make a build that runs with nothing installed")
+    export.add_argument("folder", metavar="DIR", help="where the build goes")
+    export.add_argument("--debug", action="store_true", help="use the engine's debug template")
+    export.add_argument("--preset", metavar="NAME", help="a preset of the editor's Export dialog")
+    export.add_argument("--platform", default="linux", help="only linux is supported")
+    export.set_defaults(
+        run=lambda given: _export.export(
+            given.folder, debug=given.debug, preset=given.preset, platform=given.platform
+        )
+    )
 
     setup = commands.add_parser("setup", help="set the project up and print the engine's path")
     setup.add_argument("--no-import", action="store_true", help="do not import assets")

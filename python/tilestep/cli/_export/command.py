@@ -1,0 +1,106 @@
+"""Run the engine's export, and sort what it prints into progress, faults and results."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from .._setup import Project, SetupError, announce, find_project, prepare
+from .presets import choose_preset, require_linux
+from .staging import holds_build, staged
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_OURS = re.compile(r"(?P<fault>ERROR: .*?)?python export: (?P<text>.*)")
+_SIZE = re.compile(r"\d [kM]B$")
+_COMPLAINT = re.compile(r"(SCRIPT )?(ERROR|WARNING): ")
+_SHOWN_AFTER_A_CRASH = 40
+
+
+def export(folder: str, *, debug: bool, preset: str | None, platform: str) -> int:
+    """Export the project into `folder`. Print the size of each part, then the executable's path."""
+    require_linux(platform, "--platform")
+    root = find_project()
+    target = Path(folder).expanduser().resolve()
+    must_hide = _is_seen_by_editor(target, root)
+    _check_target(target, root, must_hide)
+    chosen = choose_preset(root, preset)
+    for ending in (signal.SIGTERM, signal.SIGHUP):  # so that they clean up as Ctrl+C does
+        signal.signal(ending, signal.default_int_handler)
+    if must_hide and holds_build(target):
+        (target / ".gdignore").touch()
+    project = prepare(root)
+    announce(f'exporting a {"debug" if debug else "release"} build with preset "{chosen.name}"')
+    with staged(target) as stage:
+        mode = "--export-debug" if debug else "--export-release"
+        sizes = _run_engine(project, mode, chosen.name, stage / chosen.executable)
+        if must_hide:
+            (target / ".gdignore").touch()
+    print(*sizes, target / chosen.executable, sep="\n")
+    return 0
+
+
+def _is_seen_by_editor(target: Path, root: Path) -> bool:
+    inside = [f for f in (target, *target.parents) if f.is_relative_to(root) and f != root]
+    hidden = any(f.name.startswith(".") or (f / ".gdignore").exists() for f in inside)
+    return bool(inside) and not hidden
+
+
+def _check_target(target: Path, root: Path, must_hide: bool) -> None:
+    if target.exists() and not target.is_dir():
+        raise SetupError(f"{target} is a file. Name a folder for the build.")
+    if target == root:
+        raise SetupError(f"{target} is the project itself. Name a folder such as build/linux.")
+    if must_hide and not holds_build(target) and any(target.glob("[!.]*")):
+        raise SetupError(
+            f"{target} has files of the project, and a build's folder is hidden from the editor. "
+            "Name an empty folder, or one outside the project."
+        )
+
+
+def _run_engine(project: Project, mode: str, preset: str, executable: Path) -> list[str]:
+    """Have the engine write the build. Return the lines that give its sizes."""
+    sizes: list[str] = []
+    faults: dict[str, None] = {}
+    log: list[str] = []
+    with subprocess.Popen(
+        # The engine reads %20 in any argument as a space, and strips real ones from its ends.
+        project.command("--headless", mode, preset.replace(" ", "%20"), str(executable)),
+        env={**os.environ, "GODOT_SILENCE_ROOT_WARNING": "1"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    ) as engine:
+        try:
+            for printed in engine.stdout or ():
+                line = _COLOUR.sub("", printed).rstrip()
+                if not (ours := _OURS.match(line)):
+                    log.append(line)
+                elif ours["fault"]:
+                    faults[_with_file_path(ours["text"], project.root)] = None
+                elif _SIZE.search(line):
+                    sizes.append(ours["text"])
+                else:
+                    announce(ours["text"])
+        except BaseException:
+            engine.kill()
+            engine.wait()
+            raise
+    failed = bool(faults or engine.returncode) or not holds_build(executable.parent)
+    complaints = [line for line in log if _COMPLAINT.match(line)]
+    for line in faults or (log[-_SHOWN_AFTER_A_CRASH:] if failed else complaints):
+        print(line, file=sys.stderr)
+    if failed:
+        raise SetupError("The export failed, and has changed nothing in its folder.")
+    return sizes
+
+
+def _with_file_path(fault: str, root: Path) -> str:
+    """The fault with its `res://` path as one from here, which a terminal or an editor can open."""
+    if not fault.startswith("res://"):
+        return fault
+    base = os.path.relpath(root)
+    return ("" if base == "." else f"{base}/") + fault.removeprefix("res://")

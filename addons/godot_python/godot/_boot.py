@@ -1,5 +1,7 @@
 """What the C core calls as the engine starts and ends."""
 
+import os
+import site
 import sys
 import types
 from contextlib import ExitStack
@@ -23,6 +25,8 @@ _undo = {SCENE: ExitStack(), EDITOR: ExitStack()}
 def start(data_folder: str) -> None:
     """Lend the core what it needs. An error here leaves Python switched off, with one message."""
     dump.open_in(data_folder)
+    if os.path.isdir(packages := os.path.join(data_folder, "packages")):  # an exported game's
+        site.addsitedir(packages)
     _godot.set_hooks(
         {
             "report": _log.report,

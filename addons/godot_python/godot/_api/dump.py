@@ -46,6 +46,11 @@ def open_in(folder: str) -> None:
         os.replace(output.name, cached)
 
 
+def content() -> bytes:
+    """The cache, which is all that an exported game has."""
+    return _content
+
+
 def _is_stale(cached: str, source: str) -> bool:
     if not os.path.exists(cached):
         return True

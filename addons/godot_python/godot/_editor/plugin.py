@@ -9,6 +9,7 @@ from godot._editor.highlighting import PythonHighlighter
 from godot._editor.indentation import FOUR_SPACES, unit_of
 from godot._editor.parsing import parse_script
 from godot._editor.script import EditorScript
+from godot._export.plugin import ExportPlugin
 from godot._log import Frame, log
 from godot._objects.base import load
 from godot._objects.classes import engine_class, singleton
@@ -55,6 +56,10 @@ class Plugin(Extension):
         plugin.add_debugger_plugin(self._games)
         self._undo.callback(delattr, self, "_games")
         self._undo.callback(plugin.remove_debugger_plugin, self._games)
+
+        exporter = ExportPlugin()
+        plugin.add_export_plugin(exporter)
+        self._undo.callback(plugin.remove_export_plugin, exporter)
 
         timer = engine_class("Timer")()
         plugin.add_child(timer)

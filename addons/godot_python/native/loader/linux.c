@@ -19,6 +19,12 @@ bool own_folder(char folder[PATH_SIZE]) {
  * CPython does not survive being unloaded. */
 void *library_open(const char *path) { return dlopen(path, RTLD_NOW | RTLD_GLOBAL); }
 
+/* Makes a library that an export carries the one that is found by its name from now on, unless
+ * the engine has one already. If it does not load, the module that needs it will say so. */
+void library_preload(const char *path) {
+    if (!dlopen(strrchr(path, '/') + 1, RTLD_LAZY | RTLD_NOLOAD)) dlopen(path, RTLD_LAZY);
+}
+
 void *library_symbol(void *library, const char *name) { return dlsym(library, name); }
 
 const char *library_error(void) { return dlerror(); }

@@ -23,5 +23,6 @@ const char *python_start(const Runtime *runtime, void *libpython);
 /* linux.c */
 bool own_folder(char folder[PATH_SIZE]);
 void *library_open(const char *path);
+void library_preload(const char *path);
 void *library_symbol(void *library, const char *name);
 const char *library_error(void);

@@ -13,19 +13,22 @@ static void parent(char out[PATH_SIZE], const char *path, int levels) {
     for (char *slash; levels-- > 0 && (slash = strrchr(out, '/'));) *slash = 0;
 }
 
-/* runtime.cfg names libpython by an absolute path, or by one relative to itself. */
+/* The file that a line `key=path` names, by an absolute path or one from runtime.cfg's folder. */
+static bool read_path(char out[PATH_SIZE], const Runtime *runtime, const char *line, const char *key) {
+    if (strncmp(line, key, strlen(key))) return false;
+    const char *path = line + strlen(key);
+    return *path == '/' ? join(out, "", path + 1) : join(out, runtime->data, path);
+}
+
 static bool read_settings(Runtime *runtime) {
-    static const char key[] = "libpython=";
-    char line[PATH_SIZE];
-    FILE *file = join(line, runtime->data, "runtime.cfg") ? fopen(line, "r") : NULL;
+    char line[PATH_SIZE], path[PATH_SIZE];
+    FILE *file = join(path, runtime->data, "runtime.cfg") ? fopen(path, "r") : NULL;
     if (!file) return false;
     bool found = false;
-    while (!found && fgets(line, sizeof line, file)) {
-        if (strncmp(line, key, sizeof key - 1)) continue;
+    while (fgets(line, sizeof line, file)) {
         line[strcspn(line, "\r\n")] = 0;
-        const char *value = line + sizeof key - 1;
-        found = *value == '/' ? join(runtime->libpython, "", value + 1)
-                              : join(runtime->libpython, runtime->data, value);
+        found |= read_path(runtime->libpython, runtime, line, "libpython=");
+        if (read_path(path, runtime, line, "preload=")) library_preload(path);
     }
     fclose(file);
     return found;

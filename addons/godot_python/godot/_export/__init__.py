@@ -1,0 +1,1 @@
+"""Exporting a game with its Python. Only the editor imports this."""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from collections.abc import Iterable
@@ -69,5 +70,8 @@ class Patchelf:
 
 def launcher(program: str) -> str:
     """The kernel looks for a program's loader from the current folder, so start in the build's."""
-    quoted = "'" + program.replace("'", "'\\''") + "'"
-    return f'#!/bin/sh\ncd "$(dirname "$(readlink -f "$0")")" && exec "$PWD"/{quoted} "$@"\n'
+    return (
+        "#!/bin/sh\n"
+        'launcher=$(command -p readlink -f -- "$0")\n'
+        f'cd "${{launcher%/*}}/" && exec "$PWD"/{shlex.quote(program)} "$@"\n'
+    )

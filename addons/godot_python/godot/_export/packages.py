@@ -37,8 +37,9 @@ def find_installed(name: str) -> ModuleSpec | None:
         folders = spec.submodule_search_locations if spec else None
         # By its last name alone, or a namespace package would look for its parent in `sys.modules`.
         return PathFinder.find_spec(last, list(folders)) if folders else None
-    finders = (each for each in sys.meta_path if each.find_spec is not importer.find_spec)
-    return next(filter(None, (finder.find_spec(name, None) for finder in finders)), None)
+    finders = (getattr(each, "find_spec", None) for each in sys.meta_path)
+    specs = (find(name, None) for find in finders if find and find is not importer.find_spec)
+    return next(filter(None, specs), None)
 
 
 class _Installed:
@@ -117,8 +118,11 @@ class Packages:
         return [each.distribution for each in taken if not each.checkout]
 
     def standard_modules(self) -> set[str]:
-        files = [file for name in self.folders for file in self._files_of_folder(name)]
-        for each in (self._installed[name] for name in self._taken if name != KIT):
+        # These two name `hashlib` and `urllib`, but do without OpenSSL, which is large.
+        modest = (KIT, "numpy")
+        folders = [name for name in self.folders if name not in modest]
+        files = [file for name in folders for file in self._files_of_folder(name)]
+        for each in (self._installed[name] for name in self._taken if name not in modest):
             names = (name for name in each.files if name.endswith(".py"))
             files += [each.site / name for name in names if "/tests/" not in name]
         words = {

@@ -85,7 +85,9 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
             self._fail(f"{fault.path}:{fault.line}: {fault.message}", fault.path, fault.line)
         if self._failed:
             return
-        self._skipped = found.left_out | set(found.extra_files)
+        # A file that the engine imports goes in both ways, or scenes would lose its resource.
+        plain = {path for path in found.extra_files if not files.is_file(f"{path}.import")}
+        self._skipped = found.left_out | plain
         for path in found.extra_files:
             self.add_file(path, engine_class("FileAccess").get_file_as_bytes(path), False)
         template = self.get_export_preset().get(f"custom_template/{kind}") or templates.official(

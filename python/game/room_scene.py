@@ -18,8 +18,8 @@ from godot import (
 from game.demo import send_demo
 from game.pieces import PieceFloor
 from game.room import Room
-from tilestep import FaceDirection
-from tilestep.nodes import GridLevel, read_plans
+from tilestep import FaceDirection, load_plans
+from tilestep.nodes import GridLevel
 
 ACTIONS = {
     "move_left": FaceDirection.LEFT,
@@ -40,7 +40,7 @@ class RoomScene(GridLevel):
         self.hint = self.get_node("Overlay/Hint")
         self.task = self.hint.text
         things = self.get_node("Things")
-        self.room = Room(self.floor, things.tiles.names, read_plans(self.plans_file)["patrol"])
+        self.room = Room(self.floor, things.tiles.names, load_plans(self.plans_file)["patrol"])
         things.map_layer.add_hook(on_update_block=self.update_hint)
 
         parser = argparse.ArgumentParser(prog="room")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 
 from .grid._catalog import SECTIONS, load_tiles, read_catalog
 from .motion._plans import read_plans
@@ -26,14 +25,14 @@ def check_file(path: str | os.PathLike[str]) -> str:
         file.fields(file.root, "a data file", (*SECTIONS, "plans"))
         file.finish()
         raise file.fatal(file.root.line, 'the file has none of "tiles", "faces" and "plans"')
-    catalog = read_catalog(file, {} if "tiles" in keys else _names_beside(Path(path)))
+    catalog = read_catalog(file, {} if "tiles" in keys else _names_beside(file.name))
     return f"{_count(len(catalog.tiles), 'tile name')}, {_count(len(catalog.faces), 'face group')}"
 
 
-def _names_beside(path: Path) -> Mapping[str, int] | None:
+def _names_beside(path: str) -> Mapping[str, int] | None:
     """The names in the folder's `tiles.yaml`. Without any, names may come from a TileSet."""
     try:
-        return load_tiles(path.with_name("tiles.yaml")).names or None
+        return load_tiles(os.path.join(os.path.dirname(path), "tiles.yaml")).names or None
     except DataError:
         return None
 

@@ -1,6 +1,5 @@
 """The Godot side of the kit: nodes that turn painted tiles into floors, and show them moving."""
 
-from ._files import read_plans
 from ._grid_layer import GridLayer
 from ._grid_level import GridLevel
 from ._grid_tile_map import GridTileMap
@@ -15,5 +14,4 @@ __all__ = [
     "GridWorld",
     "TileTable",
     "TileView",
-    "read_plans",
 ]

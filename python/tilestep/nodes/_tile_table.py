@@ -11,7 +11,6 @@ from ..grid import TILE_MASK, FaceGroup, TileCatalog, load_tiles
 from ..grid._catalog import read_catalog
 from ..world._datafile import DataFile, Node
 from ..world._words import quoted, unknown
-from ._files import read_bytes
 
 log = logging.getLogger("tilestep")
 
@@ -40,14 +39,15 @@ class TileTable:
         for place, _, number in tiles:
             if number:
                 self._assign(place, number)
-        text = read_bytes(tiles_file) if tiles_file else None
         listed = {}
-        if text is not None:
-            listed = self._list(DataFile(tiles_file, text), {tile[0] for tile in tiles}, named)
+        if tiles_file:
+            if not tiles_file.startswith(("/", "res://", "user://")):
+                tiles_file = f"res://{tiles_file}"  # as the engine reads a relative path
+            listed = self._list(DataFile(tiles_file), {tile[0] for tile in tiles}, named)
         for place, _, _ in tiles:
             self.number_at(place)
         names = {name: self._numbers[place] for name, place in (named | listed).items()}
-        catalog = TileCatalog() if text is None else load_tiles(tiles_file, text=text, names=names)
+        catalog = load_tiles(tiles_file, names=names) if tiles_file else TileCatalog()
         self.names: dict[str, int] = names | catalog.names
         """The number of each name. Of tiles that share a name, it holds the first."""
         self.faces: tuple[FaceGroup, ...] = catalog.faces

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import yaml
 
+from ._files import read_file
 from ._words import quoted, unknown
 
 T = TypeVar("T")
@@ -77,8 +78,7 @@ class DataFile:
         self._values = 0
         try:
             if text is None:
-                with open(path, "rb") as file:
-                    data = file.read(MAX_BYTES + 1)
+                data = read_file(path, MAX_BYTES + 1)
             else:
                 data = text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
         except OSError as error:

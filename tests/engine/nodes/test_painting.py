@@ -27,8 +27,8 @@ from engine.nodes.stage import (
     painted,
     tiles_file,
 )
-from tilestep import DataError, FaceDirection
-from tilestep.nodes import GridLayer, TileTable, read_plans
+from tilestep import DataError, FaceDirection, load_plans
+from tilestep.nodes import GridLayer, TileTable
 
 
 def chests(layer):
@@ -223,7 +223,7 @@ def test_a_wrong_tile_file_is_reported_with_its_line(tmp_path, text, message):
 
 def test_a_missing_file_is_named():
     with pytest.raises(DataError, match=r"res://nowhere.yaml:1: cannot read the file"):
-        read_plans("res://nowhere.yaml")
+        load_plans("res://nowhere.yaml")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -1,56 +1,103 @@
-"""Give a project the addons and the Python environment that it lacks, from this installation."""
+"""Give a project this installation's addons, and keep two versions from being mixed."""
 
-import importlib.metadata
-import os
+import filecmp
 import shutil
-import sys
 from pathlib import Path
 
-from .steps import Stamp, announce, identity, run
+from .steps import SetupError, announce
 
-_PACKAGE = Path(__file__).resolve().parents[2]
-_NOT_COPIED = shutil.ignore_patterns("__pycache__", "native", ".*.stamp")
+PACKAGE = Path(__file__).resolve().parents[2]
+_LIBRARIES = "godot_python/bin"
+_NOT_COPIED = shutil.ignore_patterns("__pycache__", "native", ".*.stamp", ".*.part")
+_WRITTEN_BY_TOOLS = {".uid", ".import", ".pyc", ".stamp", ".part"}
+_OTHER_VERSION = "The addons in {} are of another version than this `tilestep`, or were edited."
 
 
 def own_addons() -> Path:
     """The folder of this installation's addons: in the package, or at the top of the checkout."""
-    packaged = _PACKAGE / "addons"
-    return packaged if packaged.exists() else _PACKAGE.parents[1] / "addons"
+    packaged = PACKAGE / "addons"
+    return packaged if packaged.exists() else PACKAGE.parents[1] / "addons"
 
 
-def add_missing_addons(root: Path) -> None:
-    """Copy in each addon that is absent, and the libraries, which version control leaves out."""
-    wanted = sorted(addon.name for addon in own_addons().iterdir() if addon.is_dir())
-    if not (root / "addons" / "godot_python" / "native").exists():
-        wanted.append("godot_python/bin")
-    for name in wanted:
-        source, target = own_addons() / name, root / "addons" / name
-        if target.exists():
-            continue
-        announce(f"adding addons/{name}")
-        unfinished = target.with_name(f".{target.name}.part")
-        shutil.copytree(source, unfinished, ignore=_NOT_COPIED, dirs_exist_ok=True)
-        unfinished.rename(target)
+def builds_its_own(root: Path) -> bool:
+    """Whether the project has the binding's C sources, as a checkout of Tilestep does."""
+    return (root / "addons" / "godot_python" / "native").exists()
 
 
-def provide_environment(venv: Path) -> None:
-    """Make `venv` with the kit in it. One that somebody else made is theirs, and is left alone."""
-    stamp = Stamp(venv / "tilestep.stamp")
-    if venv.exists() and not stamp.path.exists():
-        return
-    inputs = (str(venv), [identity(file) for file in sorted(_PACKAGE.rglob("*.py"))])
-    if stamp.matches(inputs) or Path(sys.prefix).resolve() == venv.resolve():
-        return
-    announce(f"making the Python environment in {venv}")
-    stamp.clear()
-    advice = "Could not make .venv. On Debian or Ubuntu, install python3-venv."
-    run(os.path.realpath(sys.executable), "-m", "venv", venv, failure=advice)
-    # The kit is copied, and pip is asked only for what it needs: Tilestep is not on PyPI.
-    needs = [n for n in importlib.metadata.requires("tilestep") or () if "extra ==" not in n]
-    pip = (venv / "bin" / "python", "-m", "pip", "install", "--quiet")
-    run(*pip, *needs, failure="pip could not install the kit's packages:")
-    version = "python{}.{}".format(*sys.version_info)
-    kit = venv / "lib" / version / "site-packages" / "tilestep"
-    shutil.rmtree(kit, ignore_errors=True)
-    shutil.copytree(_PACKAGE, kit, ignore=_NOT_COPIED)
-    stamp.record(inputs)
+def differing_addons(root: Path) -> list[Path]:
+    """The project's addons that are not the same as this installation's."""
+    present = (addon for name in _names() if (addon := root / "addons" / name).exists())
+    return [addon for addon in present if _sources(addon) != _sources(own_addons() / addon.name)]
+
+
+def provide_addons(root: Path, *, has_kit: bool) -> bool:
+    """Add what the project lacks. Return False if its addons are of another version."""
+    addons = root / "addons"
+    if not builds_its_own(root) and differing_addons(root):
+        problem = _OTHER_VERSION.format(root)
+        if not (has_kit and all((addons / part).exists() for part in (*_names(), _LIBRARIES))):
+            raise SetupError(
+                f"{problem} Its libraries and kit may not fit them. Run `tilestep add` there to "
+                "replace the addons, or install the version of Tilestep that they came from."
+            )
+        announce(f"{problem} Its libraries and kit stay as they are; `tilestep add` replaces all.")
+        return False
+    for name in _names():
+        if not (addons / name).exists():
+            announce(f"adding addons/{name}")
+            _copy(own_addons() / name, addons / name)
+    if not builds_its_own(root) and not _has_our_libraries(addons):
+        announce(f"adding addons/{_LIBRARIES}")
+        _copy(own_addons() / _LIBRARIES, addons / _LIBRARIES)
+    return True
+
+
+def replace_addons(root: Path) -> None:
+    """Make the project's addons this installation's, with no file left of an older version."""
+    for addon in differing_addons(root):
+        if addon.is_symlink() or (addon / "native").exists():
+            raise SetupError(
+                f"{addon} is a link or a source checkout, so it is left as it is. "
+                "Update it where it comes from, or remove it and run this again."
+            )
+    for addon in differing_addons(root):
+        announce(f"replacing addons/{addon.name}")
+        _copy(own_addons() / addon.name, addon)
+
+
+def _names() -> list[str]:
+    return sorted(addon.name for addon in own_addons().iterdir() if addon.is_dir())
+
+
+def _sources(addon: Path) -> dict[Path, bytes]:
+    """What makes a version. Compiled libraries differ by machine, and git may change line ends."""
+    files = (file.relative_to(addon) for file in addon.rglob("*") if file.is_file())
+    return {
+        file: (addon / file).read_bytes().replace(b"\r\n", b"\n")
+        for file in files
+        if file.parts[0] not in ("bin", "native")
+        and file.suffix not in _WRITTEN_BY_TOOLS
+        and not any(part.startswith(".") or part == "__pycache__" for part in file.parts)
+    }
+
+
+def _has_our_libraries(addons: Path) -> bool:
+    ours = own_addons() / _LIBRARIES
+    names = [library.name for library in ours.glob("*.so")]
+    same, _, _ = filecmp.cmpfiles(ours, addons / _LIBRARIES, names, shallow=False)
+    return same == names
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Put a whole copy in the place of `target`. A running engine keeps the old libraries."""
+    new, old = (target.with_name(f".{target.name}.{age}.part") for age in ("new", "old"))
+    for leftover in (new, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    shutil.copytree(source, new, ignore=_NOT_COPIED)
+    for uid in target.rglob("*.uid"):  # the project's scenes refer to the scripts by these
+        if (kept := new / uid.relative_to(target)).with_suffix("").exists():
+            shutil.copyfile(uid, kept)
+    if target.exists():
+        target.rename(old)
+    new.rename(target)
+    shutil.rmtree(old, ignore_errors=True)

@@ -5,7 +5,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import assets, install, stubs
+from ...world._files import project_folder
+from . import assets, environment, install, stubs
 from .engine import dump_api, find_engine
 from .native import build_libraries
 from .runtime import Runtime
@@ -28,20 +29,24 @@ class Project:
 
 def find_project() -> Path:
     """The folder in `$TILESTEP_PROJECT`, else the nearest with a `project.godot`, from here up."""
-    start = Path(os.environ.get("TILESTEP_PROJECT") or ".").resolve()
-    for folder in (start, *start.parents):
-        if (folder / "project.godot").is_file():
-            return folder
-    raise SetupError(f"No project.godot in {start} or above it. Run this in a Godot project.")
+    try:
+        return project_folder()
+    except FileNotFoundError as error:
+        raise SetupError(f"{error.strerror}. Run this in a Godot project.") from None
 
 
-def prepare(root: Path, *, import_assets: bool = True) -> Project:
-    """Do whatever the project in `root` still needs in order to run Python scripts."""
+def prepare(root: Path, *, import_assets: bool = True, upgrade: bool = False) -> Project:
+    """Do whatever the project in `root` still needs in order to run Python scripts.
+
+    With `upgrade`, its addons and kit become this installation's, whatever they were.
+    """
     venv = root / ".venv"
     _build_binding(install.own_addons(), Path(sys.executable))
     with locked(root):
-        install.add_missing_addons(root)
-        install.provide_environment(venv)
+        if upgrade:
+            install.replace_addons(root)
+        is_current = install.provide_addons(root, has_kit=environment.has_kit(venv))
+        environment.provide_environment(root, update_kit=is_current, replace_kit=upgrade)
         _build_binding(root / "addons", venv / "bin" / "python")
         engine = find_engine()
         _describe_runtime(venv)

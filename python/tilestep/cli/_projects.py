@@ -1,0 +1,97 @@
+"""`tilestep new` and `tilestep add`: make a project, or bring Tilestep into one."""
+
+import os
+import re
+import shlex
+import shutil
+import unicodedata
+from pathlib import Path
+from string import Template
+
+from ._setup import SetupError, announce, find_project, prepare
+from ._setup.install import differing_addons
+
+# Its text files end in .in, so that no tool takes them for this package's own.
+_TEMPLATE = Path(__file__).with_name("_template")
+_SETTINGS = Path("project.godot")
+
+
+def new(folder: str) -> int:
+    """Make a small game in `folder`, set it up, and print its path."""
+    root = Path(folder).resolve()
+    files = project_files(root.name)
+    _refuse_to_overwrite(root, files)
+    created = [path for path in (root, *root.parents) if not path.exists()]
+    try:
+        for name in sorted(files.keys() - {_SETTINGS}):
+            _write(root / name, files[name])
+        prepare(root, import_assets=False)
+    except BaseException:
+        if created:
+            shutil.rmtree(root, ignore_errors=True)
+        raise
+    # Written last: until then the folder is no project, and the same command goes on with it.
+    _write(root / _SETTINGS, files[_SETTINGS])
+    prepare(root)
+    announce(f"ready. To play it: cd {shlex.quote(folder)} && tilestep play")
+    print(root)
+    return 0
+
+
+def add(folder: str | None) -> int:
+    """Add the addons and the kit to a Godot project, or replace them with this version's."""
+    root = find_project() if folder is None else Path(folder).resolve()
+    if not (root / _SETTINGS).is_file():
+        raise SetupError(f"No project.godot in {root}. `tilestep new` makes a new project.")
+    # An import would write .import and .uid files beside the project's own.
+    prepare(root, import_assets=False, upgrade=True)
+    announce("ready. Keep .venv, .godot and addons/godot_python/bin out of version control.")
+    print(root)
+    return 0
+
+
+def project_files(name: str) -> dict[Path, bytes]:
+    """The files of a new project called `name`, by their paths in it."""
+    title = " ".join("".join(c if c.isprintable() else " " for c in name).split()) or "Game"
+    letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    package = "-".join(re.findall("[a-z0-9]+", letters))
+    spellings = {
+        "godot_title": re.sub(r'["\\]', r"\\\g<0>", title),
+        "markdown_title": re.sub(r"[\\`*_\[\]<>#&~|$]", r"\\\g<0>", title),
+        "package": "game" if package in ("", "tilestep") else package,
+    }
+    files = {}
+    for source in filter(Path.is_file, _TEMPLATE.rglob("*")):
+        path, content = source.relative_to(_TEMPLATE), source.read_bytes()
+        if path.suffix == ".in":
+            path = path.with_suffix("")
+            content = Template(content.decode()).substitute(spellings).encode()
+        files[path] = content
+    return files
+
+
+def _refuse_to_overwrite(root: Path, files: dict[Path, bytes]) -> None:
+    if os.path.lexists(root / _SETTINGS):
+        raise SetupError(f"{root} is a Godot project already. `tilestep add` adds Python to it.")
+    in_the_way = set(differing_addons(root))
+    for name, content in files.items():
+        file = root / name
+        if os.path.lexists(file) and not (file.is_file() and file.read_bytes() == content):
+            in_the_way.add(file)
+        in_the_way.update(f for f in file.parents if os.path.lexists(f) and not f.is_dir())
+    if in_the_way:
+        listed = "".join(f"\n  {path}" for path in sorted(in_the_way))
+        raise SetupError(f"Nothing was written. Move these, or choose another folder:{listed}")
+
+
+def _write(file: Path, content: bytes) -> None:
+    if file.exists():
+        return
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("xb") as output:
+        try:
+            output.write(content)
+            output.flush()
+        except BaseException:
+            file.unlink()
+            raise

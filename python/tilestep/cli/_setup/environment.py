@@ -1,0 +1,131 @@
+"""A project's `.venv`: the kit from this installation, and the packages that the project lists."""
+
+import importlib.metadata
+import os
+import re
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+from . import requirements
+from .install import PACKAGE, own_addons
+from .steps import SetupError, Stamp, announce, run
+
+_WHEEL = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_SCRIPTS = "[console_scripts]\ntilestep = tilestep.cli:main\n"
+# pip starts a command with the full path of its Python, through sh if that path is awkward.
+_FIXED_START = re.compile(
+    rb"\A#!(?:/bin/sh\n'''exec' \"?/[^\n]*/bin/python[\d.]*\"? \"\$0\" \"\$@\"\n' '''"
+    rb"|/[^\n]*/\.venv/bin/python[\d.]*)\n"
+)
+_MOVABLE_START = b"""#!/bin/sh
+'''exec' "$(dirname -- "$(realpath -- "$0")")/python" "$0" "$@"
+' '''
+"""
+
+
+def has_kit(venv: Path) -> bool:
+    """Whether Tilestep is installed in `venv`, by set-up or by its user."""
+    patterns = ("tilestep/__init__.py", "tilestep-*.dist-info")
+    return any(any(venv.glob(f"lib/*/site-packages/{pattern}")) for pattern in patterns)
+
+
+def provide_environment(root: Path, *, update_kit: bool, replace_kit: bool = False) -> None:
+    """Make `.venv` if need be, and install there what it lacks.
+
+    A kit that set-up installed follows this installation if `update_kit`. One that the user
+    installed is theirs, and stays unless `replace_kit`.
+    """
+    venv = root / ".venv"
+    wanted = requirements.declared(root)
+    made = Stamp(venv / "tilestep.stamp")
+    if not (venv / "pyvenv.cfg").exists() or (made.path.exists() and not made.matches(str(venv))):
+        _make(venv, made)
+    kit = Stamp(venv / "tilestep" / "kit.stamp")
+    is_ours = kit.path.exists() or not any(venv.glob("lib/*/site-packages/tilestep-*.dist-info"))
+    runs_from_it = Path(sys.prefix).resolve() == venv.resolve()
+    if not runs_from_it and (replace_kit or (update_kit and is_ours)):
+        files = _kit_files()
+        if not (kit.matches(files) and has_kit(venv)):
+            announce("installing the kit in .venv")
+            kit.clear()
+            _install_kit(venv, files)
+            kit.record(files)
+    packages = Stamp(venv / "tilestep" / "packages.stamp")
+    if wanted and not packages.matches(wanted):
+        announce("installing the packages of pyproject.toml")
+        packages.clear()
+        # Given the kit's wheel, pip asks no index for it even when another package requires it.
+        wheels = [str(wheel.relative_to(root)) for wheel in venv.glob("tilestep/*.whl")]
+        failure = "pip could not install the packages of pyproject.toml:"
+        _pip(venv, "install", "--", *wheels, *wanted, failure=failure)
+        packages.record(wanted)
+    if made.path.exists():
+        _make_commands_movable(venv)
+
+
+def _make(venv: Path, made: Stamp) -> None:
+    """Make `venv`, finish making it, or tell it where it has moved to. Its packages stay."""
+    if os.pathsep in str(venv):
+        raise SetupError(f'Python makes no environment in a path with "{os.pathsep}": {venv}')
+    announce(f"making the Python environment in {venv}")
+    made.clear()
+    python = venv / "bin" / "python"
+    options = ["--without-pip"] if (venv / "bin" / "pip").exists() else []
+    advice = "Could not make .venv. On Debian or Ubuntu, install python3-venv."
+    base = os.path.realpath(python if python.exists() else sys.executable)
+    run(base, "-I", "-m", "venv", *options, venv, failure=advice)
+    made.record(str(venv))
+
+
+def _kit_files() -> dict[str, bytes]:
+    """This installation as the files of a wheel: where it came from may be long gone."""
+    files = {}
+    for prefix, folder in (("tilestep", PACKAGE), ("tilestep/addons", own_addons())):
+        for file in sorted(folder.rglob("*")):
+            name = file.relative_to(folder)
+            if file.is_file() and {"__pycache__", "native"}.isdisjoint(name.parts):
+                files[f"{prefix}/{name}"] = file.read_bytes()
+    installed = importlib.metadata.distribution("tilestep")
+    about = {"METADATA": installed.read_text("METADATA") or "", "WHEEL": _WHEEL, "RECORD": ""}
+    for title, text in (about | {"entry_points.txt": _SCRIPTS}).items():
+        files[f"tilestep-{installed.version}.dist-info/{title}"] = text.encode()
+    return files
+
+
+def _install_kit(venv: Path, files: dict[str, bytes]) -> None:
+    for old in venv.glob("tilestep/*.whl"):
+        old.unlink()
+    version = importlib.metadata.version("tilestep")
+    wheel = Path(".venv", "tilestep", f"tilestep-{version}-py3-none-any.whl")
+    with zipfile.ZipFile(venv.parent / wheel, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    if has_kit(venv):
+        _pip(venv, "uninstall", "--yes", "tilestep", failure="pip could not remove the old kit:")
+        for rest in venv.glob("lib/*/site-packages/tilestep"):
+            shutil.rmtree(rest)
+    _pip(venv, "install", str(wheel), failure="pip could not install the kit and its packages:")
+
+
+def _pip(venv: Path, command: str, *arguments: str, failure: str) -> None:
+    python = venv / "bin" / "python"
+    if not any(venv.glob("lib/*/site-packages/pip")):
+        advice = f"{venv} has no pip. Install it there, or delete that folder, and run this again."
+        run(python, "-I", "-m", "ensurepip", failure=advice)
+    pip = (python, "-I", "-m", "pip", command, "--quiet", "--disable-pip-version-check")
+    # Python compiles what is imported; compiling all of numpy would double the wait.
+    options = ["--no-compile"] if command == "install" else []
+    run(*pip, *options, *arguments, cwd=venv.parent, failure=failure)
+
+
+def _make_commands_movable(venv: Path) -> None:
+    """Let `pip`, `pytest` and the rest find the Python beside them, wherever the project goes."""
+    for command in (venv / "bin").iterdir():
+        if command.is_symlink() or not command.is_file():
+            continue
+        with command.open("rb") as file:
+            start = _FIXED_START.match(file.read(8192))
+        if start:
+            command.write_bytes(_MOVABLE_START + command.read_bytes()[start.end() :])

@@ -1,0 +1,80 @@
+"""The one way in which the kit's loaders open a file, so that all take `res://` and `user://`."""
+
+import errno
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+# pathlib turns "res://a" into "res:/a".
+_ENGINE_PATH = re.compile(r"(res|user):/+(.*)", re.DOTALL)
+_SETTING = re.compile(
+    r"^[ \t]*(?:\[(?P<section>[^\]\n]*)\]|(?P<key>[\w/.]+)[ \t]*=[ \t]*"
+    r'(?:"(?P<text>(?:[^"\\]|\\.)*)"|(?P<word>\w+)))',
+    re.MULTILINE | re.DOTALL,
+)
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
+_BLANKS = "".join(map(chr, range(33)))
+
+
+def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
+    """The first `limit` bytes of a file. Raises `OSError`, with the cause as its `strerror`."""
+    if match := _ENGINE_PATH.fullmatch(os.fspath(path)):
+        scheme, rest = match.groups()
+        # The engine loads its binding before any script, so the rules never have to import it.
+        if "_godot" in sys.modules:
+            return _read_through(sys.modules["godot"], f"{scheme}://{rest}", limit)
+        root = project_folder()
+        path = (root if scheme == "res" else user_folder(root)) / rest
+    with open(path, "rb") as file:
+        return file.read(limit)
+
+
+def _read_through(godot: Any, path: str, limit: int) -> bytes:
+    file = godot.FileAccess.open(path, godot.FileAccess.READ)
+    if file is None:
+        raise OSError(errno.EIO, godot.error_string(godot.FileAccess.get_open_error()))
+    return bytes(file.get_buffer(min(file.get_length(), limit)))
+
+
+def project_folder() -> Path:
+    """The nearest folder with a `project.godot`, from `$TILESTEP_PROJECT` or from here up."""
+    start = Path(os.environ.get("TILESTEP_PROJECT") or ".").resolve()
+    for folder in (start, *start.parents):
+        if (folder / "project.godot").is_file():
+            return folder
+    raise FileNotFoundError(errno.ENOENT, f"No project.godot in {start} or above it")
+
+
+def user_folder(root: Path) -> Path:
+    """Where the engine keeps `user://` for the project in `root`."""
+    settings = _settings(root / "project.godot")
+    if (override := root / "override.cfg").is_file():
+        settings |= _settings(override)
+    data = Path(os.environ.get("XDG_DATA_HOME", ""))
+    if not data.is_absolute():
+        data = Path.home() / ".local" / "share"
+    name = settings.get("application/config/name", "").strip(_BLANKS)
+    name = {".": "dot", "..": "twodots"}.get(name, re.sub(r'[:*?"<>|/\\]', "-", name).rstrip("."))
+    if not name or settings.get("application/config/use_custom_user_dir") != "true":
+        return data / "godot" / "app_userdata" / (name or "[unnamed project]")
+    custom = settings.get("application/config/custom_user_dir_name", "").replace("\\", "/")
+    custom = re.sub(r'[:*?"<>|]|\.\.', "-", custom.strip(_BLANKS)).rstrip(".")
+    return data / (custom or name).lstrip("/")
+
+
+def _settings(file: Path) -> dict[str, str]:
+    """The settings that are text or one word, by their full names."""
+    settings, section = {}, ""
+    for match in _SETTING.finditer(file.read_text(encoding="utf-8-sig", errors="replace")):
+        if match["section"] is not None:
+            section = f"{match['section'].strip()}/"
+        else:
+            settings[section + match["key"]] = match["word"] or _ESCAPE.sub(_meant, match["text"])
+    return settings
+
+
+def _meant(escape: re.Match[str]) -> str:
+    return _CONTROLS.get(escape[1], escape[1])

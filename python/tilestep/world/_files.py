@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import sys
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,8 @@ def user_folder(root: Path) -> Path:
 def _settings(file: Path) -> dict[str, str]:
     """The settings that are text or one word, by their full names."""
     settings, section = {}, ""
-    for match in _SETTING.finditer(file.read_text(encoding="utf-8-sig", errors="replace")):
+    # The engine names the folder with these very bytes, whatever the locale.
+    for match in _SETTING.finditer(os.fsdecode(file.read_bytes().removeprefix(BOM_UTF8))):
         if match["section"] is not None:
             section = f"{match['section'].strip()}/"
         else:

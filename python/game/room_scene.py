@@ -73,6 +73,7 @@ class RoomScene(GridLevel):
         self.set_process_unhandled_input(False)
         world = self.world
         await world.sleep((send_demo(world) - world.tick_count) / world.tick_rate)
+        print(f"the demo ended at tick {world.tick_count}, in the state {world.hash()}")
         if picture is not None:
             if DisplayServer.get_name() == "headless":
                 sys.exit("a headless engine draws nothing; run it with a display for --picture")

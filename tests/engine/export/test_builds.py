@@ -1,0 +1,158 @@
+"""What is in a build, and what works from it."""
+
+import re
+import shutil
+import zlib
+from pathlib import Path
+
+import pytest
+
+from engine.export.exporting import (
+    PLAIN_GAME,
+    WORKS,
+    contents,
+    export,
+    export_as_the_dialog_does,
+    files_in,
+    play,
+)
+
+MB = 1_000_000
+
+
+@pytest.fixture(scope="module")
+def report(full_build, tmp_path_factory):
+    return play(full_build.executable, tmp_path_factory.mktemp("player"))
+
+
+def test_scripts_data_and_compiled_packages_work_from_a_release_build(report):
+    assert (report["works"], report["debug"]) == (WORKS, False)
+
+
+def test_the_dialog_gives_the_same_files_as_the_command(full_project, full_build, tmp_path):
+    export_as_the_dialog_does(full_project, tmp_path / full_build.executable.name)
+    assert contents(tmp_path) == contents(full_build.folder)
+
+
+def test_a_debug_build_works_and_is_the_same_by_both_routes(full_project, home, tmp_path):
+    build = export(full_project.path, tmp_path / "command", "--debug", home=home)
+    export_as_the_dialog_does(full_project, tmp_path / "dialog" / build.executable.name, debug=True)
+    assert contents(tmp_path / "dialog") == contents(build.folder)
+    report = play(build.executable, tmp_path)
+    assert (report["works"], report["debug"]) == (WORKS, True)
+
+
+def test_no_game_code_runs_while_exporting(full_build, home, tmp_path):
+    assert not (home / "game code ran").exists()
+    play(full_build.executable, tmp_path, WITNESS=str(tmp_path / "game code ran"))
+    assert (tmp_path / "game code ran").exists()
+
+
+def test_tests_tools_and_caches_stay_out(full_build, report):
+    assert report["strays"] == []
+    names = {path.name for path in full_build.folder.rglob("*")}
+    assert not names & {"tests", "pytest", "_pytest", "pip", "godot-stubs", ".venv", "cli"}
+
+
+def test_python_and_every_loaded_library_come_from_the_build(full_build, report):
+    assert any("libpython" in library for library in report["libraries"])
+    used = [*report["libraries"], *(p for p in report["path"] if not p.startswith("res://"))]
+    foreign = [path for path in used if not Path(path).is_relative_to(full_build.folder)]
+    # The engine finds gamepads through the player's own udev, if there is one.
+    assert [path for path in foreign if "libudev" not in path] == []
+
+
+def test_a_build_moves_and_ignores_the_players_python_settings(full_build, tmp_path):
+    foreign = tmp_path / "another python"
+    foreign.mkdir()
+    for module in ("sitecustomize", "json", "numpy", "encodings"):
+        (foreign / f"{module}.py").write_text("raise SystemExit('not the Python of the build')")
+    moved = tmp_path / "Mina spel" / "größer 迷宫"
+    moved.parent.mkdir()
+    full_build.folder.rename(moved)
+    try:
+        before = files_in(moved)
+        settings = dict.fromkeys(("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE"), str(foreign))
+        assert play(moved / full_build.executable.name, tmp_path, **settings)["works"] == WORKS
+        assert files_in(moved) == before
+    finally:
+        moved.rename(full_build.folder)
+
+
+def test_a_build_starts_through_a_link(plain_build, tmp_path):
+    (tmp_path / "shortcut").symlink_to(plain_build.executable)
+    assert play(tmp_path / "shortcut", tmp_path) == {"edition": 1}
+
+
+def added_by_python(build):
+    """All but the engine, its libraries and the game's own pack."""
+    ours = [file for file in files_in(build.folder) if file.suffix not in (".pck", ".bin")]
+    return [file for file in ours if not file.is_relative_to(build.folder / "engine")]
+
+
+def test_python_with_numpy_adds_at_most_70_mb_and_25_zipped(game_build):
+    files = added_by_python(game_build)
+    assert any("numpy" in file.parts for file in files)
+    assert sum(file.stat().st_size for file in files) <= 70 * MB
+    # A zip holds each name twice, beside 76 bytes of headers.
+    names = sum(76 + 2 * len(str(file.relative_to(game_build.folder))) for file in files)
+    assert names + sum(len(zlib.compress(file.read_bytes())) for file in files) <= 25 * MB
+
+
+def test_python_without_numpy_adds_at_most_20_mb(plain_build):
+    files = added_by_python(plain_build)
+    assert not any("numpy" in file.parts for file in files)
+    assert sum(file.stat().st_size for file in files) <= 20 * MB
+
+
+def test_the_sizes_are_the_result_and_progress_is_kept_apart(full_build):
+    *lines, executable = full_build.stdout.splitlines()
+    sizes = dict(re.fullmatch(r"\s*(.*?):?\s+([\d.]+) MB", line).groups() for line in lines)
+    total = float(sizes.pop("total"))
+    on_disk = sum(file.stat().st_size for file in files_in(full_build.folder)) / MB
+    assert total == pytest.approx(on_disk, abs=0.5)
+    assert sum(map(float, sizes.values())) == pytest.approx(on_disk, abs=1)
+    assert any("numpy" in part for part in sizes)
+    assert executable == str(full_build.folder / "scratch.x86_64")
+    assert full_build.stderr.count("tilestep: ") >= 4
+
+
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [
+        ("Godot", "Godot Engine contributors"),
+        ("Python", "Python Software Foundation License"),
+        ("Python", "OpenSSL"),
+        ("Python", "SQLite"),
+        ("numpy", "NumPy Developers"),
+        ("numpy", "OpenBLAS"),
+        ("PyYAML", "Kirill Simonov"),
+        ("Tilestep", "Permission is hereby granted"),
+        ("Engine libraries", "GNU C Library"),
+        ("LGPL-2.1", "Lesser General Public License"),
+    ],
+)
+def test_the_licence_of_each_bundled_part_is_written(full_build, part, words):
+    notice = (full_build.folder / "LICENSES" / f"{part}.txt").read_text(encoding="utf-8")
+    assert words.lower() in notice.lower()
+
+
+def test_official_templates_are_preferred_where_they_are_installed(
+    make_project, launcher, tmp_path
+):
+    project = make_project(PLAIN_GAME)
+    version = re.search(r"\d[\d.]+\.[a-z]+\d*", project.run("--version").log)[0]
+    official = tmp_path / "data/godot/export_templates" / version / "linux_release.x86_64"
+    official.parent.mkdir(parents=True)
+    debians = launcher.engine.with_name("godot-template-release")
+    if not debians.exists():
+        pytest.skip("Debian's template, which stands in for an official one, is absent")
+    shutil.copy(debians, official)
+    with official.open("ab") as template:
+        template.write(b"the official one")
+
+    build = export(project.path, tmp_path / "build", home=tmp_path)
+
+    assert build.executable.read_bytes() == official.read_bytes()
+    assert not (build.folder / "engine").exists()
+    assert play(build.executable, tmp_path) == {"edition": 1}

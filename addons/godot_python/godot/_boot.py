@@ -10,7 +10,7 @@ from godot import _debugging, _log
 from godot._api import dump, signatures
 from godot._async import loop, tasks
 from godot._objects import base, classes
-from godot._scripts import importer, instances, language, members
+from godot._scripts import importer, instances, language, members, opening
 from godot._values import callables, conversion, strings
 from godot._values import types as value_types
 
@@ -59,6 +59,7 @@ def start(data_folder: str) -> None:
     sys.setswitchinterval(0.0005)
     _log.install()
     importer.install()
+    opening.install()
     loop.install(tasks.make_task)
 
 

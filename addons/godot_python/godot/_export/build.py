@@ -1,17 +1,21 @@
 """All that a build holds besides the engine's own files. It is made apart, then moved in."""
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
 
 from godot._export import copying, licences, runtime, templates
 from godot._export.survey import Survey
+from godot._scripts import files
 
 ADDON = Path(__file__).parents[2]
 # Lists a build's files, so that the next one replaces those and no others.
 MANIFEST = Path(runtime.FOLDER, "build-files.txt")
 LOADER = "libgodot_python.so"
+
+_LOOKS_BESIDE_MODULES = re.compile(rb"\b(__file__|pkgutil|importlib\b.*\bresources)\b")
 
 
 def announce(message: str) -> None:
@@ -26,6 +30,16 @@ def _listed_in(folder: Path) -> set[Path]:
     manifest = folder / MANIFEST
     lines = manifest.read_text(encoding="utf-8").splitlines() if manifest.exists() else []
     return {name for name in map(Path, lines) if not name.is_absolute() and ".." not in name.parts}
+
+
+def _copy_loose_files(paths: list[str], target: Path) -> None:
+    """`Path(__file__).parent` must be a real folder, which a pack cannot give."""
+    sources = {path.removeprefix("res://"): Path(files.real_path(path)) for path in paths}
+    scripts = (file.read_bytes() for file in sources.values() if file.suffix == ".py")
+    if any(map(_LOOKS_BESIDE_MODULES.search, scripts)):
+        for name, source in sources.items():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target / name)
 
 
 class Build:
@@ -58,14 +72,15 @@ class Build:
             binaries += self._add(name, copying.files_of_folder(name, source), site)
             if name != "tilestep":
                 licences.write(notices, name, licences.of_folder(name, source))
+        _copy_loose_files(survey.extra_files, home / files.LOOSE_COPY)
         libraries = runtime.carry_libraries(home, binaries, engine_libraries.keys())
         licences.write(notices, "Python", licences.of_python() | licences.of_libraries(libraries))
         licences.write(notices, "Godot", licences.of_engine())
 
-    def _add(self, name: str, files: copying.Files, site: Path) -> list[Path]:
+    def _add(self, name: str, content: copying.Files, site: Path) -> list[Path]:
         announce(f"copying {name}")
         before = _size(site)
-        binaries = copying.copy(files, site)
+        binaries = copying.copy(content, site)
         self._sizes[name] = _size(site) - before
         return binaries
 

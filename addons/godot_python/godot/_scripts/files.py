@@ -1,15 +1,22 @@
 """The project's files, by their `res://` paths, in a folder or in an exported game's pack."""
 
 import os
+import sys
 from functools import cache
 
 from godot._objects.classes import engine_class, singleton
 
+# In an exported game's `python/`: a copy of its scripts and data, if its code looks for files by
+# where its modules are.
+LOOSE_COPY = "project"
+
 
 @cache
 def project_folder() -> str:
-    """With a slash at its end. Empty in an exported game."""
-    return str(singleton("ProjectSettings").globalize_path("res://"))
+    """With a slash at its end. Empty in an exported game that has only its pack."""
+    loose = os.path.join(sys.prefix, LOOSE_COPY, "")
+    folder = str(singleton("ProjectSettings").globalize_path("res://"))
+    return folder or (loose if os.path.isdir(loose) else "")
 
 
 def localize(text: str) -> str:
@@ -19,8 +26,8 @@ def localize(text: str) -> str:
 
 def real_path(path: str) -> str:
     """Where the file is on disk, for debuggers; its `res://` path if it is only in the pack."""
-    real = singleton("ProjectSettings").globalize_path(path)
-    return str(real) if os.path.isabs(real) and os.path.exists(real) else path
+    real = path.replace("res://", project_folder(), 1)
+    return real if os.path.isabs(real) and os.path.exists(real) else path
 
 
 def is_file(path: str) -> bool:

@@ -8,7 +8,7 @@ Importing it by any other route gives the same module.
 import importlib
 import sys
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 
 from godot._scripts import files
@@ -34,6 +34,15 @@ class SourceLoader:
 
     def get_code(self, name: str = "") -> CodeType:
         return compile(self.get_source(), files.real_path(self.path), "exec", dont_inherit=True)
+
+    def get_data(self, path: str) -> bytes:
+        with open(path, "rb") as file:
+            return file.read()
+
+    def get_resource_reader(self, name: str) -> object:
+        from importlib.readers import FileReader
+
+        return FileReader(SourceFileLoader(name, files.real_path(self.path)))
 
     def exec_module(self, module: ModuleType) -> None:
         module.__file__ = files.real_path(self.path)

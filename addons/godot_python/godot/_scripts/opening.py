@@ -1,0 +1,54 @@
+"""Lets Python's own `open`, and all that is built on it, take `res://` and `user://` paths."""
+
+import builtins
+import errno
+import io
+import os
+import re
+from typing import Any
+
+from godot._objects.classes import engine_class, singleton
+from godot._scripts import files
+
+# pathlib turns "res://a" into "res:/a".
+_ENGINE_PATH = re.compile(r"(res|user):/+(.*)", re.DOTALL)
+_open_on_disk = io.open
+
+
+def _open(
+    file: Any,
+    mode: str = "r",
+    buffering: int = -1,
+    encoding: str | None = None,
+    errors: str | None = None,
+    newline: str | None = None,
+    *more: Any,
+    **keywords: Any,
+) -> Any:
+    name = os.fspath(file) if isinstance(file, os.PathLike) else file
+    if isinstance(name, str) and (match := _ENGINE_PATH.fullmatch(name)):
+        path = "{}://{}".format(*match.groups())
+        file = singleton("ProjectSettings").globalize_path(path)
+        if not os.path.isabs(file):  # it is in an exported game's pack
+            content = _from_pack(path, mode)
+            return content if "b" in mode else io.TextIOWrapper(content, encoding, errors, newline)
+    return _open_on_disk(file, mode, buffering, encoding, errors, newline, *more, **keywords)
+
+
+def _from_pack(path: str, mode: str) -> io.BytesIO:
+    if set(mode) & set("wax+"):
+        raise OSError(errno.EROFS, "An exported game cannot write there; use user://", path)
+    if not files.is_file(path):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+    return io.BytesIO(bytes(engine_class("FileAccess").get_file_as_bytes(path)))
+
+
+class _Open:
+    """Like the built-in, it does not become a method when a class keeps it as an attribute."""
+
+    __name__ = __qualname__ = "open"
+    __call__ = staticmethod(_open)
+
+
+def install() -> None:
+    builtins.open = io.open = _Open()  # type: ignore[assignment]

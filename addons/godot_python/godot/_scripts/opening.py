@@ -51,4 +51,4 @@ class _Open:
 
 
 def install() -> None:
-    builtins.open = io.open = _Open()  # type: ignore[assignment]
+    builtins.open = io.open = _Open()

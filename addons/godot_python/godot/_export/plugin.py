@@ -58,6 +58,7 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
         if self._failed or self._refusal(platform):
             return dict.fromkeys(_TEMPLATES, "(none: the game's Python cannot be exported)")
         preset, overrides = self.get_export_preset(), dict[str, Any]()
+        overrides["debug/export_console_wrapper"] = 0  # it would outlive its build
         for kind, option in zip(templates.KINDS, _TEMPLATES, strict=True):
             if not preset.get(option) and not templates.official(kind) and templates.debians(kind):
                 overrides[option] = str(templates.debians(kind))

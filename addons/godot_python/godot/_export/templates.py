@@ -9,6 +9,15 @@ from godot._objects.classes import singleton
 
 KINDS = ("debug", "release")
 FOLDER = "engine"
+# Python, its packages and the player's drivers may ask for these, which must be of one make with
+# the C library.
+_REST_OF_C_LIBRARY = (
+    "libdl.so.2",
+    "libpthread.so.0",
+    "librt.so.1",
+    "libutil.so.1",
+    "libresolv.so.2",
+)
 
 
 def architecture() -> str:
@@ -49,8 +58,7 @@ def carry_libraries(template: Path, build: Path) -> dict[str, Path]:
     patchelf = programs.Patchelf(template)
     loader = Path(patchelf("--print-interpreter", template))
     libraries = programs.libraries_of([template], loader) | {loader.name: loader}
-    # Python and its packages may ask for these, which must be of one make with the C library.
-    for name in ("libdl.so.2", "libpthread.so.0", "librt.so.1", "libutil.so.1", "libresolv.so.2"):
+    for name in _REST_OF_C_LIBRARY:
         if (source := libraries["libc.so.6"].with_name(name)).exists():
             libraries[name] = source
     (build / FOLDER).mkdir()
@@ -75,6 +83,8 @@ def relocate(template: Path, executable: Path) -> Path:
     patchelf(
         "--set-interpreter", f"{FOLDER}/{loader}", "--force-rpath", "--set-rpath", search, program
     )
+    # Loaded from the start, as a driver with a search path of its own would take the system's.
+    patchelf(*(word for name in _REST_OF_C_LIBRARY for word in ("--add-needed", name)), program)
     executable.write_text(programs.launcher(program.name), encoding="utf-8")
     executable.chmod(0o755)
     return program

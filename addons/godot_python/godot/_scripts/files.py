@@ -38,6 +38,11 @@ def is_folder(path: str) -> bool:
     return bool(engine_class("DirAccess").dir_exists_absolute(path))
 
 
+def names_in(folder: str) -> list[str]:
+    access = engine_class("DirAccess")
+    return sorted([*access.get_files_at(folder), *access.get_directories_at(folder)])
+
+
 def read_text(path: str) -> str:
     if not is_file(path):
         raise FileNotFoundError(f"there is no file {path!r}")

@@ -7,7 +7,7 @@ Importing it by any other route gives the same module.
 
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 
@@ -110,6 +110,25 @@ class _Finder:
     find_spec = staticmethod(find_spec)
 
 
+class _Listing:
+    """Lets `pkgutil.iter_modules` look into a package of the project."""
+
+    def __init__(self, folder: str) -> None:
+        if not folder.startswith("res://"):
+            raise ImportError("not a folder of the project", path=folder)
+        self._folder = folder
+
+    def find_spec(self, name: str, target: object = None) -> ModuleSpec | None:
+        return find_spec(name, [self._folder])
+
+    def iter_modules(self, prefix: str = "") -> Iterator[tuple[str, bool]]:
+        for name in files.names_in(self._folder):
+            if name.endswith(".py") and name != "__init__.py":
+                yield prefix + name.removesuffix(".py"), False
+            elif files.is_file(f"{self._folder}{name}/__init__.py"):
+                yield prefix + name, True
+
+
 def _spec(name: str, source: str | None, folder: str | None) -> ModuleSpec:
     spec = ModuleSpec(name, SourceLoader(source) if source else None, origin=source)  # type: ignore[arg-type]
     spec.submodule_search_locations = [folder] if folder else None
@@ -118,6 +137,7 @@ def _spec(name: str, source: str | None, folder: str | None) -> ModuleSpec:
 
 def install() -> None:
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
+    sys.path_hooks.insert(0, _Listing)
     if files.project_folder():
         _godot.set_project_folder(files.project_folder())
 

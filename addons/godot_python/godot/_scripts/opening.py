@@ -26,6 +26,8 @@ def _open(
     **keywords: Any,
 ) -> Any:
     name = os.fspath(file) if isinstance(file, os.PathLike) else file
+    if isinstance(name, str) and _is_only_in_pack(name, mode):
+        name = f"res://{os.path.normpath(name)}"
     if isinstance(name, str) and (match := _ENGINE_PATH.fullmatch(name)):
         path = "{}://{}".format(*match.groups())
         file = singleton("ProjectSettings").globalize_path(path)
@@ -33,6 +35,14 @@ def _open(
             content = _from_pack(path, mode)
             return content if "b" in mode else io.TextIOWrapper(content, encoding, errors, newline)
     return _open_on_disk(file, mode, buffering, encoding, errors, newline, *more, **keywords)
+
+
+def _is_only_in_pack(name: str, mode: str) -> bool:
+    """A project runs in its own folder, so "data/x.yaml" must mean the same once it is exported."""
+    if os.path.isabs(name) or set(mode) & set("wax+") or os.path.exists(name):
+        return False
+    is_exported = singleton("OS").has_feature("template")
+    return bool(is_exported) and files.is_file(f"res://{os.path.normpath(name)}")
 
 
 def _from_pack(path: str, mode: str) -> io.BytesIO:

@@ -117,6 +117,7 @@ def test_it_holds_the_kit_the_binding_and_the_addons_but_not_the_game(wheel):
     }
     assert names >= {
         "tilestep/py.typed",
+        "tilestep/paths/_core.abi3.so",
         "tilestep/addons/godot_python/godot_python.gdextension",
         "tilestep/addons/godot_python/godot/__init__.py",
         "tilestep/addons/godot_python/godot/.gdignore",

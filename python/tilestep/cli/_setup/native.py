@@ -1,4 +1,4 @@
-"""Compile the binding's two C libraries."""
+"""Compile the binding's two C libraries, and the kit's one."""
 
 import os
 import shlex
@@ -29,31 +29,44 @@ def build_libraries(sources: Path, output: Path, python: Path) -> None:
     The core uses the limited API and is not linked to libpython, so the headers of `python` give
     a library that serves every supported Python.
     """
-    flags = [*_FLAGS, *shlex.split(os.environ.get("CFLAGS", ""))]
     for part, name in LIBRARIES.items():
-        files = sorted([*sources.glob("*.h"), *(sources / part).glob("*.[ch]")])
-        inputs = (flags, [(file.name, file.read_bytes()) for file in files])
-        stamp = Stamp(output / f".{part}.stamp")
-        if stamp.matches(inputs) and (output / name).exists():
-            continue
-        compiler = _find_compiler()
-        folders = [sources, sources / part]
-        if part == "core":
-            folders += Runtime.of(python).include_folders()
-        announce(f"compiling {name}")
-        stamp.clear()
-        unfinished = output / f".{name}.part"
-        warnings = run(
-            *compiler,
-            *flags,
-            *(f"-I{folder}" for folder in folders),
-            *(file for file in files if file.suffix == ".c"),
-            *("-o", unfinished, "-ldl", "-lm"),
-            failure=f"{name} did not compile:",
-        )
-        print(warnings, end="", file=sys.stderr)
-        unfinished.replace(output / name)  # a running engine keeps the old file
-        stamp.record(inputs)
+        headers = python if part == "core" else None
+        _build([sources, sources / part], output / name, output / f".{part}.stamp", headers)
+
+
+def build_pathfinder(sources: Path, output: Path, python: Path) -> Path:
+    """Build the core of `tilestep.paths` in `output`, likewise, and return its file."""
+    library = output / "_core.abi3.so"
+    _build([sources], library, output / ".core.stamp", python)
+    return library
+
+
+def _build(folders: list[Path], library: Path, record: Path, python: Path | None) -> None:
+    """Compile the last of `folders`, with the headers of them all and of `python`."""
+    flags = [*_FLAGS, *shlex.split(os.environ.get("CFLAGS", ""))]
+    headers = [file for folder in folders for file in folder.glob("*.h")]
+    files = sorted([*headers, *folders[-1].glob("*.c")])
+    inputs = (flags, [(file.name, file.read_bytes()) for file in files])
+    stamp = Stamp(record)
+    if stamp.matches(inputs) and library.exists():
+        return
+    compiler = _find_compiler()
+    if python:
+        folders = [*folders, *Runtime.of(python).include_folders()]
+    announce(f"compiling {library.name}")
+    stamp.clear()
+    unfinished = library.with_name(f".{library.name}.part")
+    warnings = run(
+        *compiler,
+        *flags,
+        *(f"-I{folder}" for folder in folders),
+        *(file for file in files if file.suffix == ".c"),
+        *("-o", unfinished, "-ldl", "-lm"),
+        failure=f"{library.name} did not compile:",
+    )
+    print(warnings, end="", file=sys.stderr)
+    unfinished.replace(library)  # a running engine keeps the old file
+    stamp.record(inputs)
 
 
 def _find_compiler() -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...world._files import project_folder
 from . import assets, environment, install, stubs
 from .engine import dump_api, find_engine
-from .native import build_libraries
+from .native import build_libraries, build_pathfinder
 from .runtime import Runtime
 from .steps import SetupError, Stamp, announce, identity, locked
 
@@ -42,6 +42,7 @@ def prepare(root: Path, *, import_assets: bool = True, upgrade: bool = False) ->
     """
     venv = root / ".venv"
     _build_binding(install.own_addons(), Path(sys.executable))
+    _build_kit()
     with locked(root):
         if upgrade:
             install.replace_addons(root)
@@ -72,6 +73,13 @@ def _build_binding(addons: Path, python: Path) -> None:
     if (addon / "native").exists():  # an addon from a wheel has its libraries instead
         with locked(addon):
             build_libraries(addon / "native", addon / "bin", python)
+
+
+def _build_kit() -> None:
+    paths = install.PACKAGE / "paths"
+    if (paths / "native").exists():  # a kit from a wheel has its library instead
+        with locked(paths):
+            build_pathfinder(paths / "native", paths, Path(sys.executable))
 
 
 def _describe_runtime(venv: Path) -> None:

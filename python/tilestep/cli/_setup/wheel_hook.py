@@ -1,4 +1,4 @@
-"""The build hook that puts the addons, compiled, into the wheel. It is not itself installed."""
+"""The build hook that puts the addons and all compiled code into the wheel. It is not installed."""
 
 import importlib
 import shutil
@@ -26,19 +26,21 @@ class AddonsHook(BuildHookInterface[Any]):
         self._staged = Path(tempfile.mkdtemp(prefix="tilestep-wheel-"))
         if version == "editable":  # set-up compiles a checkout, whenever its sources change
             return
-        addons = Path(self.root, "addons")
+        addons, staged_addons = Path(self.root, "addons"), self._staged / "addons"
         left_out = shutil.ignore_patterns("__pycache__", "native", "bin")
-        shutil.copytree(addons, self._staged, ignore=left_out, dirs_exist_ok=True)
-        libraries = self._staged / "godot_python" / "bin"
+        shutil.copytree(addons, staged_addons, ignore=left_out)
+        libraries = staged_addons / "godot_python" / "bin"
+        native, python = _setup_module("native"), Path(sys.executable)
         try:
-            _setup_module("native").build_libraries(
-                addons / "godot_python" / "native", libraries, Path(sys.executable)
-            )
+            native.build_libraries(addons / "godot_python" / "native", libraries, python)
+            sources = Path(self.root, "python", "tilestep", "paths", "native")
+            pathfinder = native.build_pathfinder(sources, self._staged, python)
         except _setup_module("steps").SetupError as error:
             sys.exit(f"tilestep: {error}")
         for stamp in libraries.glob(".*"):
             stamp.unlink()
-        build_data["force_include"][str(self._staged)] = "tilestep/addons"
+        build_data["force_include"][str(staged_addons)] = "tilestep/addons"
+        build_data["force_include"][str(pathfinder)] = f"tilestep/paths/{pathfinder.name}"
         build_data["pure_python"] = False
         build_data["tag"] = f"cp311-abi3-{sysconfig.get_platform().replace('-', '_')}"
 

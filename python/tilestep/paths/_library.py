@@ -1,0 +1,28 @@
+"""The compiled core, loaded on first use: set-up imports the kit before it has compiled it."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+
+class _Core:
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):  # tools that inspect modules ask for these
+            raise AttributeError(name)
+        try:
+            module = importlib.import_module("._core", __package__)
+        except ModuleNotFoundError:
+            raise ImportError(
+                "Tilestep's pathfinding library is not compiled. Run `python3 run.py setup` in "
+                "Tilestep's checkout, or install Tilestep again with pip."
+            ) from None
+        function: object = getattr(module, name)
+        setattr(self, name, function)
+        return function
+
+
+if TYPE_CHECKING:
+    from . import _core as core
+else:
+    core = _Core()
+
+__all__ = ["core"]

@@ -1,0 +1,126 @@
+/* The map, and what the searches share. Nothing here knows Python or the map's origin. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/* The values of Diagonals, PathGoal, PathOutcome and FaceDirection. */
+enum { STRAIGHT_ONLY, NO_CORNER_CUTTING, CORNER_CUTTING };
+enum { AT, NEXT_TO, NEAREST };
+enum { ALREADY_THERE, FOUND, PARTIAL, BLOCKED_START, NO_ROUTE, BUDGET_SPENT };
+enum { UNKNOWN, LEFT, UP, RIGHT, DOWN, LEFT_UP, RIGHT_UP, LEFT_DOWN, RIGHT_DOWN };
+static const int DX[] = {0, -1, 0, 1, 0, -1, 1, -1, 1}, DY[] = {0, 0, -1, 0, 1, -1, -1, 1, 1};
+
+/* A cell's flags. The low four bits bar entering, by direction, and the next four leaving. */
+enum { NO_ENTER = 0x0F, NO_LEAVE = 0xF0, SOLID = 0x100, TAKEN = 0x200, OPAQUE = 0x400 };
+enum { CLOSED = SOLID | TAKEN };
+
+/* The root of 2 to 30 binary places. Its sums are exact, so equally long ways tie exactly. */
+#define DIAGONAL (1518500250.0 / (1 << 30))
+
+typedef struct { int x, y; } Point;
+typedef struct { int width, height, diagonals; } Walker;
+
+/* A node is open in the search that has its stamp, and closed if it has that plus one. */
+typedef struct { double cost; uint32_t stamp; int parent; } Node;
+typedef struct { double total; float left; int cell; } Entry;
+
+/* A cell is an index into arrays with a solid border, so a step needs no check of bounds. */
+typedef struct {
+    int width, height, stride, offsets[9];
+    Point origin;
+    double *costs;
+    uint16_t *flags;
+    /* A bit for each cell that can be entered: by rows, and again by columns. */
+    uint64_t *rows, *columns;
+    int row_words, column_words;
+    /* `least` is the lowest cost as long as some cell has it, which `least_cells` counts. */
+    double least;
+    int least_cells, open_cells, edged_cells;
+    /* Working memory. Stamps tell one query's marks from another's, so none is cleared. */
+    Node *nodes;
+    uint32_t *flooded, *wanted, stamp;
+    int *queue;
+    Entry *heap;
+    size_t heap_size, heap_room;
+    bool out_of_memory;
+} Map;
+
+typedef struct {
+    Walker walker;
+    Point goal, goal_size;
+    int start, arrive;
+    long long budget; /* negative for none */
+} Query;
+
+static inline bool inside(const Map *map, Point at) {
+    return at.x >= 0 && at.y >= 0 && at.x < map->width && at.y < map->height;
+}
+static inline int cell_at(const Map *map, Point at) { return (at.y + 1) * map->stride + at.x + 1; }
+static inline Point point_of(const Map *map, int cell) {
+    return (Point){cell % map->stride - 1, cell / map->stride - 1};
+}
+static inline int sign(int number) { return (number > 0) - (number < 0); }
+
+/* The length of the shortest way over an open map. */
+static inline double open_length(int dx, int dy, int diagonals) {
+    dx = abs(dx), dy = abs(dy);
+    return dx + dy + (diagonals ? (DIAGONAL - 2) * (dx < dy ? dx : dy) : 0);
+}
+
+/* Whether each cell of the walker can make a straight step. It must stand within the map. */
+static inline bool can_go(const Map *map, const Walker *walker, int cell, int direction) {
+    int bit = 1 << (direction - 1), offset = map->offsets[direction];
+    for (int y = 0; y < walker->height; y++, cell += map->stride)
+        for (int from = cell; from < cell + walker->width; from++)
+            if (map->flags[from] & bit << 4 || map->flags[from + offset] & (CLOSED | bit))
+                return false;
+    return true;
+}
+
+/* The one definition of a legal step. A diagonal stands for the two ways round its corners, so
+   the same cells can be reached under every rule. */
+static inline bool can_step(const Map *map, const Walker *walker, int cell, int direction) {
+    if (direction <= DOWN) return can_go(map, walker, cell, direction);
+    if (!walker->diagonals) return false;
+    int across = DX[direction] < 0 ? LEFT : RIGHT, along = DY[direction] < 0 ? UP : DOWN;
+    bool one_way = can_go(map, walker, cell, across) &&
+                   can_go(map, walker, cell + map->offsets[across], along);
+    if (one_way == (walker->diagonals == CORNER_CUTTING)) return one_way;
+    return can_go(map, walker, cell, along) &&
+           can_go(map, walker, cell + map->offsets[along], across);
+}
+
+/* The highest cost under the walker. */
+static inline double cost_under(const Map *map, const Walker *walker, int cell) {
+    double most = 0;
+    for (int y = 0; y < walker->height; y++, cell += map->stride)
+        for (int x = 0; x < walker->width; x++)
+            if (map->costs[cell + x] > most) most = map->costs[cell + x];
+    return most;
+}
+
+/* map.c */
+Map *map_new(int width, int height);
+void map_free(Map *map);
+void set_cost(Map *map, Point at, double cost);
+void set_flags(Map *map, Point at, int mask, int flags);
+double least_cost(Map *map);
+bool fits(const Map *map, const Walker *walker, Point at);
+bool can_step_to(const Map *map, const Walker *walker, int cell, int direction);
+
+/* frontier.c */
+void begin_search(Map *map);
+void offer(Map *map, int cell, int parent, double cost, double left);
+int close_next(Map *map);
+
+/* Each search leaves its way in the nodes' parents, from `*end` back to the start. */
+int find_route(Map *map, const Query *query, int *end);
+bool jump_search(Map *map, int start, int goal);
+void fill_field(Map *map, const Walker *walker, double limit, double *costs, uint8_t *directions);
+
+/* sight.c */
+bool line_of_sight(const Map *map, Point from, Point to);
+int field_of_view(Map *map, Point eye, double radius);

@@ -1,0 +1,165 @@
+/* Routes by A*, and distance fields by Dijkstra's algorithm. */
+#include "map.h"
+
+/* The cells where a route may end are the first `count` of the map's queue. */
+typedef struct { int count; Point low, high; } Targets;
+
+static void add_target(Map *map, Targets *targets, Point at) {
+    if (!targets->count) targets->low = targets->high = at;
+    if (at.x < targets->low.x) targets->low.x = at.x;
+    if (at.y < targets->low.y) targets->low.y = at.y;
+    if (at.x > targets->high.x) targets->high.x = at.x;
+    if (at.y > targets->high.y) targets->high.y = at.y;
+    int cell = map->queue[targets->count++] = cell_at(map, at);
+    map->wanted[cell] = map->flooded[cell] = map->stamp;
+}
+
+static inline int gap(int at, int low, int high) {
+    return at < low ? low - at : at > high ? at - high : 0;
+}
+
+static inline long long squared_distance(Point a, Point b) {
+    long long dx = a.x - b.x, dy = a.y - b.y;
+    return dx * dx + dy * dy;
+}
+
+static bool is_open(const Map *map, Point at) {
+    return inside(map, at) && !(map->flags[cell_at(map, at)] & SOLID);
+}
+
+/* The places where the walker touches the goal: a ring, whose corners may be walled off. */
+static void add_ring(Map *map, const Query *query, Targets *targets) {
+    const Walker *walker = &query->walker;
+    Point low = {query->goal.x - walker->width, query->goal.y - walker->height};
+    Point high = {query->goal.x + query->goal_size.x, query->goal.y + query->goal_size.y};
+    for (int y = low.y < 0 ? 0 : low.y; y <= high.y && y < map->height; y++)
+        for (int x = low.x < 0 ? 0 : low.x; x <= high.x && x < map->width; x++) {
+            int dx = (x == low.x) - (x == high.x), dy = (y == low.y) - (y == high.y);
+            if (!(dx || dy) || !fits(map, walker, (Point){x, y})) continue;
+            if (dx && dy) {
+                Point tip = {dx > 0 ? query->goal.x - 1 : x, dy > 0 ? query->goal.y - 1 : y};
+                int sides = is_open(map, (Point){tip.x + dx, tip.y}) +
+                            is_open(map, (Point){tip.x, tip.y + dy});
+                if (!walker->diagonals || sides < (walker->diagonals == CORNER_CUTTING ? 1 : 2))
+                    continue;
+            }
+            add_target(map, targets, (Point){x, y});
+        }
+}
+
+/* A flood back from the targets, which is far cheaper for each cell than the search beside it.
+   If it dries up before they meet, there is no route. */
+typedef struct { int head, tail; bool has_met; } Flood;
+
+static bool dries_up(Map *map, const Walker *walker, Flood *flood, int cells) {
+    for (; cells && !flood->has_met; cells--) {
+        if (flood->head == flood->tail) return true;
+        int cell = map->queue[flood->head++];
+        flood->has_met = map->nodes[cell].stamp >= map->stamp;
+        for (int direction = LEFT; direction <= DOWN; direction++) {
+            int from = cell - map->offsets[direction];
+            if (map->flooded[from] != map->stamp && can_step_to(map, walker, cell, direction))
+                map->flooded[map->queue[flood->tail++] = from] = map->stamp;
+        }
+    }
+    return false;
+}
+
+/* With no targets, it makes for the goal's place. If it fails, `*end` is the nearest cell seen;
+   `is_thorough` keeps it from giving up before it has seen them all. */
+static int search(Map *map, const Query *query, Targets targets, bool is_thorough, int *end) {
+    const Walker walker = query->walker;
+    double least = least_cost(map);
+    Flood flood = {0, targets.count, is_thorough};
+    if (!targets.count) {
+        if (!is_thorough) return NO_ROUTE;
+        targets.low = targets.high = (Point){fmin(fmax(query->goal.x, 0), map->width),
+                                             fmin(fmax(query->goal.y, 0), map->height)};
+    }
+    if (targets.count == 1 && query->budget < 0 && walker.diagonals == NO_CORNER_CUTTING &&
+        walker.width == 1 && walker.height == 1 && !map->edged_cells &&
+        map->least_cells == map->open_cells) {
+        map->nodes[query->start] = (Node){INFINITY, map->stamp, 0}; /* for the flood to meet */
+        if (dries_up(map, &walker, &flood, map->open_cells / 4096 + 2)) return NO_ROUTE;
+        return jump_search(map, query->start, *end = map->queue[0]) ? FOUND : NO_ROUTE;
+    }
+    long long nearest = INT64_MAX, expanded = 0;
+    offer(map, query->start, 0, 0, 0);
+    for (int cell; (cell = close_next(map)); expanded++) {
+        if (map->wanted[cell] == map->stamp) return *end = cell, FOUND;
+        Point at = point_of(map, cell);
+        double cost = map->nodes[cell].cost;
+        long long distance = squared_distance(at, query->goal);
+        if (distance < nearest || (distance == nearest && cost < map->nodes[*end].cost))
+            nearest = distance, *end = cell;
+        if (expanded == query->budget) return BUDGET_SPENT;
+        if (expanded % 64 == 63 && dries_up(map, &walker, &flood, 128)) return NO_ROUTE;
+        for (int way = LEFT; way <= (walker.diagonals ? RIGHT_DOWN : DOWN); way++) {
+            int next = cell + map->offsets[way];
+            if (map->nodes[next].stamp > map->stamp || !can_step(map, &walker, cell, way)) continue;
+            double step = cost_under(map, &walker, next) * (way > DOWN ? DIAGONAL : 1);
+            double left = open_length(gap(at.x + DX[way], targets.low.x, targets.high.x),
+                                      gap(at.y + DY[way], targets.low.y, targets.high.y),
+                                      walker.diagonals);
+            offer(map, next, cell, cost + step, left * least);
+        }
+    }
+    return NO_ROUTE;
+}
+
+/* Begin a search whose targets are the reachable cells nearest to the goal. */
+static Targets nearest_targets(Map *map, const Query *query) {
+    begin_search(map);
+    int *queue = map->queue, tail = 0, kept = 0;
+    long long nearest = INT64_MAX;
+    map->flooded[queue[tail++] = query->start] = map->stamp;
+    for (int head = 0; head < tail; head++) {
+        int cell = queue[head];
+        long long distance = squared_distance(point_of(map, cell), query->goal);
+        if (distance < nearest) nearest = distance, kept = 0;
+        if (distance == nearest) queue[kept++] = cell; /* over cells that are done with */
+        for (int direction = LEFT; direction <= DOWN; direction++) {
+            int next = cell + map->offsets[direction];
+            if (map->flooded[next] != map->stamp && can_go(map, &query->walker, cell, direction))
+                map->flooded[queue[tail++] = next] = map->stamp;
+        }
+    }
+    begin_search(map);
+    Targets targets = {0};
+    for (int i = 0; i < kept; i++) add_target(map, &targets, point_of(map, queue[i]));
+    return targets;
+}
+
+int find_route(Map *map, const Query *query, int *end) {
+    begin_search(map);
+    Targets targets = {0};
+    if (query->arrive == NEXT_TO) add_ring(map, query, &targets);
+    else if (fits(map, &query->walker, query->goal)) add_target(map, &targets, query->goal);
+    *end = query->start;
+    if (map->wanted[query->start] == map->stamp) return ALREADY_THERE;
+    /* A flood of the whole map would not keep to a budget. */
+    bool is_thorough = query->arrive == NEAREST && query->budget >= 0;
+    int outcome = search(map, query, targets, is_thorough, end);
+    if (outcome != NO_ROUTE) return outcome;
+    if (query->arrive != NEAREST) return *end = query->start, NO_ROUTE;
+    if (!is_thorough) search(map, query, nearest_targets(map, query), false, end);
+    return PARTIAL;
+}
+
+/* Work outwards from the goals, which are the open nodes. The arrays have no border. */
+void fill_field(Map *map, const Walker *walker, double limit, double *costs, uint8_t *directions) {
+    for (int cell; (cell = close_next(map));) {
+        Point at = point_of(map, cell);
+        Node node = map->nodes[cell];
+        costs[at.y * map->width + at.x] = node.cost;
+        directions[at.y * map->width + at.x] = node.parent; /* here, the way to the parent */
+        double entering = cost_under(map, walker, cell);
+        for (int way = LEFT; way <= (walker->diagonals ? RIGHT_DOWN : DOWN); way++) {
+            int from = cell - map->offsets[way];
+            double cost = node.cost + entering * (way > DOWN ? M_SQRT2 : 1);
+            if (cost <= limit && map->nodes[from].stamp <= map->stamp &&
+                can_step_to(map, walker, cell, way))
+                offer(map, from, way, cost, 0);
+        }
+    }
+}

@@ -213,6 +213,11 @@ def test_its_own_commands_work_after_the_move(game):
     assert summary == "res://data/tiles.yaml: 12 tile names, 1 face group\n"
 
 
+def test_its_copy_of_the_kit_finds_paths(game):
+    script = "from tilestep import PathMap; print(PathMap(3, 2).find((0, 0), (2, 1)).cost)"
+    assert run(game / ".venv/bin/python", "-c", script) == "3.0\n"
+
+
 def test_its_code_is_clean(game):
     for check in (("check",), ("format", "--check")):
         run(sys.executable, "-m", "ruff", *check, "python", "tests", cwd=game)

@@ -33,14 +33,22 @@ def measure(make_project):
     for file in scenario_files():
         passable, scenarios = read_scenarios(file)
         sample = scenarios[:: math.ceil(len(scenarios) / SAMPLE)]
-        times, wrong = _race(make_project, passable, sample)
-        name = file.name.partition(".")[0]
-        for side, taken in times.items():
-            announce(f"{name}: {side}: {taken:,.1f} us, {wrong[side]} of {len(sample)} not optimal")
-        assert not wrong["Tilestep"]
-        ours = times.pop("Tilestep")
-        peer = min((side for side in times if not wrong[side]), key=times.get)
-        yield Row(f"a path on {name}, beside {peer}", ours, times[peer], "us", 1)
+        yield _row(make_project, file.name.partition(".")[0], passable, sample)
+    halves = np.ones((1024, 1024), bool)
+    halves[:, 511:514] = False
+    no_routes = [((9, 9), (1000, 1000), 0), ((900, 400), (300, 600), 0)]
+    yield _row(make_project, "no route", halves, no_routes)
+
+
+def _row(make_project, name, passable, sample):
+    times, wrong = _race(make_project, passable, sample)
+    for side, taken in times.items():
+        announce(f"{name}: {side}: {taken:,.1f} us, {wrong[side]} of {len(sample)} not optimal")
+    assert not wrong["Tilestep"]
+    ours = times.pop("Tilestep")
+    peer = min((side for side in times if not wrong[side]), key=times.get)
+    rates = (1e6 / ours, 1e6 / times[peer])
+    return Row(f"{name}, beside {peer}", *rates, "queries/s", 2, higher_is_better=True)
 
 
 def _race(make_project, passable, sample):

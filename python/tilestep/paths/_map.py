@@ -3,9 +3,10 @@
 import math
 import operator
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..grid import Cell, FaceDirection
 from ..grid._cells import MAX_CELLS
@@ -124,9 +125,9 @@ class PathMap:
     ) -> None:
         """`set_cell` for rows of values, from their top left cell. Edges are `edge_mask`s."""
         costs = np.empty(0) if cost is None else checked_costs(cost)
-        parts = {}
+        parts: dict[int, NDArray[np.integer[Any]]] = {}
         if opaque is not None:
-            parts[OPAQUE] = np.asarray(opaque, bool).astype(np.uint16) * OPAQUE
+            parts[OPAQUE] = np.asarray(opaque, bool) * np.uint16(OPAQUE)
         if no_enter is not None:
             parts[NO_ENTER] = checked_masks(no_enter)
         if no_leave is not None:
@@ -221,7 +222,7 @@ def _value(choice: Diagonals | PathGoal, kind: type[Diagonals | PathGoal]) -> in
     if not isinstance(choice, kind):
         names = ", ".join(f"{kind.__name__}.{name}" for name in kind.__members__)
         raise TypeError(f"expected one of {names}, not {choice!r}")
-    return choice._value_
+    return int(choice._value_)
 
 
 def _bound(most: float | None, name: str) -> float:

@@ -61,7 +61,7 @@ FULL_GAME = {
         from godot import OS, FileAccess, Node, exposed
 
         from rules import prize
-        from tilestep import load_plans
+        from tilestep import PathMap, load_plans
 
         if witness := os.environ.get("WITNESS"):
             Path(witness).touch()
@@ -90,6 +90,7 @@ FULL_GAME = {
                     "works": {
                         "relative import": prize(),
                         "plans": list(load_plans("res://data/plans.yaml")),
+                        "route": PathMap(3, 1).find((0, 0), (2, 0)).cells,
                         "level": FileAccess.get_file_as_string("res://data/first.sok"),
                         "numpy": [(matrix @ matrix).tolist(), round(numpy.linalg.det(matrix))],
                         "yaml": yaml.load("[1, två]", yaml.CSafeLoader),
@@ -118,6 +119,7 @@ FULL_GAME = {
 }
 WORKS = {
     "relative import": "a brass key",
+    "route": [[1, 0], [2, 0]],
     "plans": ["patrol"],
     "level": "#@$.#\n",
     "numpy": [[[7, 10], [15, 22]], -2],

@@ -43,6 +43,18 @@ def test_a_spent_budget_gives_the_way_so_far(arrive):
     assert (route.outcome, route.directions) == (PathOutcome.BUDGET_SPENT, (RIGHT,) * 5)
 
 
+@pytest.mark.parametrize("diagonals", Diagonals)
+@pytest.mark.parametrize("arrive", PathGoal)
+def test_open_ground_takes_no_more_budget_than_steps(diagonals, arrive):
+    route = PathMap(99, 99).find((1, 2), (90, 60), diagonals=diagonals, arrive=arrive, budget=147)
+    assert route.outcome is PathOutcome.FOUND
+
+
+def test_next_to_a_very_large_goal():
+    route = PathMap(60, 60).find((0, 30), (9, 9), arrive=PathGoal.NEXT_TO, goal_size=(40, 40))
+    assert route.directions == (RIGHT,) * 8
+
+
 @pytest.fixture(scope="module")
 def large():
     """A wall down the middle, and a sealed room in the left half."""

@@ -2,7 +2,8 @@
 #include "map.h"
 
 /* The cells where a route may end are the first `count` of the map's queue. */
-typedef struct { int count; Point low, high; } Targets;
+enum { FEW = 48 };
+typedef struct { int count; Point low, high, few[FEW]; } Targets;
 
 static void add_target(Map *map, Targets *targets, Point at) {
     if (!targets->count) targets->low = targets->high = at;
@@ -10,12 +11,27 @@ static void add_target(Map *map, Targets *targets, Point at) {
     if (at.y < targets->low.y) targets->low.y = at.y;
     if (at.x > targets->high.x) targets->high.x = at.x;
     if (at.y > targets->high.y) targets->high.y = at.y;
+    if (targets->count < FEW) targets->few[targets->count] = at;
     int cell = map->queue[targets->count++] = cell_at(map, at);
     map->wanted[cell] = map->flooded[cell] = map->stamp;
 }
 
 static inline int gap(int at, int low, int high) {
     return at < low ? low - at : at > high ? at - high : 0;
+}
+
+/* The rectangle round the targets is a last resort: if its near corner is no target, every cell
+   between there and the start looks better than it is, and is expanded. */
+static inline double length_left(const Targets *targets, Point at, int diagonals) {
+    if (targets->count < 2 || targets->count > FEW)
+        return open_length(gap(at.x, targets->low.x, targets->high.x),
+                           gap(at.y, targets->low.y, targets->high.y), diagonals);
+    double least = INFINITY;
+    for (const Point *to = targets->few; to < targets->few + targets->count; to++) {
+        double length = open_length(at.x - to->x, at.y - to->y, diagonals);
+        if (length < least) least = length;
+    }
+    return least;
 }
 
 static inline long long squared_distance(Point a, Point b) {
@@ -93,14 +109,13 @@ static int search(Map *map, const Query *query, Targets targets, bool is_thoroug
         if (distance < nearest || (distance == nearest && cost < map->nodes[*end].cost))
             nearest = distance, *end = cell;
         if (expanded == query->budget) return BUDGET_SPENT;
-        if (expanded % 64 == 63 && dries_up(map, &walker, &flood, 128)) return NO_ROUTE;
+        if (expanded % 64 == 63 && dries_up(map, &walker, &flood, 384)) return NO_ROUTE;
         for (int way = LEFT; way <= (walker.diagonals ? RIGHT_DOWN : DOWN); way++) {
             int next = cell + map->offsets[way];
             if (map->nodes[next].stamp > map->stamp || !can_step(map, &walker, cell, way)) continue;
             double step = cost_under(map, &walker, next) * (way > DOWN ? DIAGONAL : 1);
-            double left = open_length(gap(at.x + DX[way], targets.low.x, targets.high.x),
-                                      gap(at.y + DY[way], targets.low.y, targets.high.y),
-                                      walker.diagonals);
+            Point to = {at.x + DX[way], at.y + DY[way]};
+            double left = length_left(&targets, to, walker.diagonals);
             offer(map, next, cell, cost + step, left * least);
         }
     }

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from .grid._catalog import SECTIONS, load_tiles, read_catalog
 from .motion._plans import read_plans
+from .motion._rule_file import RULE_SECTIONS, read_rules
 from .world import DataError
 from .world._datafile import DataFile, keyword
 
@@ -17,14 +18,20 @@ def check_file(path: str | os.PathLike[str]) -> str:
     if "plans" in keys and not keys.isdisjoint(SECTIONS):
         line = next(key.line for key, _ in entries if keyword(str(key.value)) == "plans")
         raise file.fatal(line, '"plans" need a file of their own, apart from "tiles" and "faces"')
+    if not keys.isdisjoint(RULE_SECTIONS):
+        rules = read_rules(file, _names_beside(file.name))
+        counts = len(rules.tiles), sum(map(len, rules.cells.values())), len(rules.triggers)
+        return ", ".join(map(_count, counts, ("tile rule", "cell rule", "trigger")))
     if "plans" in keys:
         plans = read_plans(file)
         steps = sum(len(plan.steps) for plan in plans.values())
         return f"{_count(len(plans), 'plan')}, {_count(steps, 'step')}"
     if keys.isdisjoint(SECTIONS):
-        file.fields(file.root, "a data file", (*SECTIONS, "plans"))
+        file.fields(file.root, "a data file", (*SECTIONS, "plans", *RULE_SECTIONS))
         file.finish()
-        raise file.fatal(file.root.line, 'the file has none of "tiles", "faces" and "plans"')
+        raise file.fatal(
+            file.root.line, 'the file has none of "tiles", "faces", "plans" and "rules"'
+        )
     catalog = read_catalog(file, {} if "tiles" in keys else _names_beside(file.name))
     return f"{_count(len(catalog.tiles), 'tile name')}, {_count(len(catalog.faces), 'face group')}"
 

@@ -1,4 +1,4 @@
-"""The recorded traces of a dynamic tile's mover, in a world and without one."""
+"""The recorded traces of a dynamic tile's mover and of the hero's, in a world and without one."""
 
 import json
 import os
@@ -14,8 +14,10 @@ FOLDER = Path(os.environ.get("TILESTEP_CONFORMANCE", DEFAULT))
 if not FOLDER.is_dir():
     pytest.skip(f"no conformance folder at {FOLDER}", allow_module_level=True)
 
-LINES = (FOLDER / "mover" / "tile_traces.jsonl").read_text(encoding="utf-8").splitlines()
-CASES = [json.loads(line) for line in LINES if line.strip()]
+
+def cases(name):
+    lines = (FOLDER / "mover" / name).read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines if line.strip()]
 
 
 def direction(name):
@@ -55,7 +57,7 @@ def state_of(tile):
     return {
         "x": tile.x,
         "y": tile.y,
-        "num": tile.num,
+        **({} if isinstance(mover, ts.HeroMover) else {"num": tile.num}),
         "face": mover.face_direction.name.lower(),
         "move": mover.move_direction.name.lower(),
         "speed": mover.current_speed,
@@ -68,7 +70,7 @@ class Recorder:
 
     def __init__(self, tile, interventions):
         self.tile, self.pending = tile, list(interventions)
-        self.events, self.count, self.controller = [], 0, None
+        self.events, self.calls, self.count, self.controller = [], [], 0, None
 
     def on_move_start(self, tile, mover):
         self.events.append({"event": "move_start", **state_of(tile)})
@@ -77,15 +79,17 @@ class Recorder:
         self.events.append({"event": "move_end", **state_of(tile)})
 
     def on_step_start(self, code, step, tile, mover):
-        self.record("step_start", step)
+        self.record("step_start", step, code)
 
     def on_step_end(self, code, step, tile, mover):
-        self.record("step_end", step)
+        self.record("step_end", step, code)
         self.count += 1
 
-    def record(self, event, step):
+    def record(self, event, step, code):
         kind = (step.direction if isinstance(step, ts.Special) else step.type).name.lower()
         self.events.append({"event": event, "step": self.count, "type": kind} | state_of(self.tile))
+        if isinstance(code, ts.HeroMoveCode):
+            self.events[-1]["code"] = code.name.lower()
         self.intervene(event, self.count)
 
     def intervene(self, at, step=None):
@@ -117,9 +121,72 @@ async def play(case, world):
     floor.set_face_binder(ts.RoleFaceBinder(groups))
     start = case["start"]
     tile = floor.add_layer("a").dynamic_layer.create_dynamic(start["num"], start["x"], start["y"])
-    tile.mover.set_face_dir(direction(start["face"]))
+    return await play_runs(case, tile)
+
+
+class MapTop:
+    """The top implementation of the hero cases. It writes its calls down in `recorder`."""
+
+    def __init__(self, rows):
+        self.rows, self.recorder = rows, None
+
+    def predicate(self):
+        return self
+
+    def in_bound(self, x, y, floor_id):
+        return 0 <= y < len(self.rows) and 0 <= x < len(self.rows[y])
+
+    def target(self, handler):
+        x, y = handler.next_loc
+        return self.rows[y][x] if self.in_bound(x, y, handler.floor_id) else "."
+
+    def can_pass(self, handler):
+        return self.target(handler) in ".H"
+
+    def should_hit(self, handler):
+        return self.target(handler) in "HX"
+
+    def record(self, call, handler):
+        self.recorder.calls.append(
+            {
+                "call": call,
+                "step": self.recorder.count,
+                "from": list(handler.curr_loc),
+                "to": list(handler.next_loc),
+                "direction": str(handler.direction),
+                "hero": [handler.tile.x, handler.tile.y],
+            }
+        )
+        assert self.recorder.events[-1]["event"] == "step_start"
+
+    async def enter(self, handler):
+        self.record("enter", handler)
+
+    def leave(self, handler):
+        self.record("leave", handler)
+
+    async def hit(self, handler):
+        self.record("hit", handler)
+
+    def cannot_enter(self, handler):
+        self.record("cannot_enter", handler)
+
+
+async def play_hero(case, world, in_realm=False):
+    start, top = case["start"], MapTop(case["map"])
+    layer = ts.Floor(len(top.rows[0]), len(top.rows), world=world).add_layer("a")
+    tile = layer.dynamic_layer.create_dynamic(1, start["x"], start["y"])
+    mover = ts.Realm(world).add_hero(tile).mover if in_realm else ts.HeroMover.of(tile)
+    mover.config(**case["config"]).use_top_implementation(top)
+    return await play_runs(case, tile, top)
+
+
+async def play_runs(case, tile, top=None):
+    tile.mover.set_face_dir(direction(case["start"]["face"]))
     for run in case["runs"]:
         recorder = Recorder(tile, run["interventions"])
+        if top is not None:
+            top.recorder = recorder
         hooks = tile.mover.add_hook(recorder)
         chain(tile.mover, run["plan"])
         recorder.controller = tile.mover.start()
@@ -127,12 +194,21 @@ async def play(case, world):
         await recorder.controller
         hooks.unload()
         assert recorder.events == run["events"]
+        assert recorder.calls == [call for call in run.get("calls", ()) if not call.get("ignore")]
         assert recorder.pending == []
     return state_of(tile)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", cases("tile_traces.jsonl"), ids=lambda case: case["id"])
 async def test_a_tile_follows_the_recorded_trace(case):
     world = ts.World()
     assert world.run(play(case, world)) == case["final"]
     assert await play(case, None) == case["final"]
+
+
+@pytest.mark.parametrize("case", cases("hero_traces.jsonl"), ids=lambda case: case["id"])
+async def test_the_hero_follows_the_recorded_trace(case):
+    for in_realm in (False, True):
+        world = ts.World()
+        assert world.run(play_hero(case, world, in_realm)) == case["final"]
+    assert await play_hero(case, None) == case["final"]

@@ -13,6 +13,7 @@ from ._changes import (
     TileCreated,
     TileDeleted,
     TileMoved,
+    TileTransferred,
     TileUpdated,
 )
 from ._definition import FloorDefinition, LayerDefinition
@@ -56,6 +57,7 @@ __all__ = [
     "TileCreated",
     "TileDeleted",
     "TileMoved",
+    "TileTransferred",
     "TileUpdated",
     "degrade_face",
     "get_face_movement",

@@ -100,6 +100,17 @@ class TileMoved(Change):
 
 
 @dataclass(frozen=True, slots=True)
+class TileTransferred(Change):
+    """A dynamic tile is on another layer, perhaps of another floor."""
+
+    tile: GridTile
+    old_layer: MapLayer[Any]
+    old: Cell
+    new_layer: MapLayer[Any]
+    new: Cell
+
+
+@dataclass(frozen=True, slots=True)
 class TileUpdated(Change):
     """A dynamic tile has another number, another facing, or both."""
 

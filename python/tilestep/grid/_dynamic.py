@@ -10,7 +10,7 @@ from ..world import Hookable
 from ..world._task import log
 from ._binder import RoleFaceBinder
 from ._cells import checked_num
-from ._changes import TileCreated, TileDeleted, TileMoved, TileUpdated
+from ._changes import TileCreated, TileDeleted, TileMoved, TileTransferred, TileUpdated
 from ._direction import Cell, FaceDirection
 from ._tile import GridTile
 
@@ -88,14 +88,37 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
             return
         cell = tile._x, tile._y
         tile._deleted = True
-        del self._tiles[tile._id]
-        self._by_cell[cell].remove(tile)
-        if not self._by_cell[cell]:
-            del self._by_cell[cell]
+        self._unlist(tile)
         tile._on_removed()
         if self._journal.active:
             self._journal.write(TileDeleted(tile, cell, tile._num, tile._face))
         self._announce("on_delete_tile", "on_delete_dynamic_tile", tile)
+
+    def adopt(self, tile: TileT, x: int, y: int) -> None:
+        """Take a tile from any layer of the same world onto a cell here. It stays the same tile.
+
+        The layer that it leaves calls `on_delete_tile`, and this one `on_create_tile`.
+        """
+        new = index(x), index(y)
+        self.map_layer._check_attached()
+        if tile._layer._floor._scheduler is not self._floor._scheduler:
+            raise ValueError(f"{tile!r} cannot go to {self.map_layer}, which is in another world")
+        if tile._watcher is not None:
+            tile._watcher._before_move()
+        source, old = tile._layer, (tile._x, tile._y)
+        if source is self or tile._deleted:
+            self.set_dynamic_pos(tile, x, y)
+            return
+        source._unlist(tile)
+        tile._layer, (tile._x, tile._y) = self, new
+        self._tiles = dict(sorted({**self._tiles, tile._id: tile}.items()))
+        self._by_cell.setdefault(new, []).append(tile)
+        if tile._watcher is not None:
+            tile._watcher._after_move()
+        self._journal.write(TileTransferred(tile, source.map_layer, old, self.map_layer, new))
+        source._announce("on_delete_tile", "on_delete_dynamic_tile", tile)
+        if tile in self:  # A hook may have taken it further.
+            self._announce("on_create_tile", "on_create_dynamic_tile", tile)
 
     def transfer_to_dynamic(self, x: int, y: int) -> TileT | None:
         """Clear a static cell, and make a dynamic tile of its number there.
@@ -144,7 +167,10 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
 
     def set_dynamic_pos(self, tile: TileT, x: int, y: int) -> None:
         """Put a tile on a cell at once, without turning it."""
-        old, new = (tile._x, tile._y), (index(x), index(y))
+        new, watcher = (index(x), index(y)), tile._watcher
+        if watcher is not None and tile._layer is self:
+            watcher._before_move()
+        old = tile._x, tile._y
         if ((tile._deleted or tile._layer is not self) and not self._holds(tile)) or old == new:
             return
         # Every step comes through here, so a tile that is alone takes its list along.
@@ -157,6 +183,8 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         if there is not tiles:
             there.append(tile)
         tile._x, tile._y = new
+        if watcher is not None:
+            watcher._after_move()
         if self._journal.active:
             self._journal.write(TileMoved(tile, old, new))
         if self._hook_controllers or self._floor._hook_controllers:
@@ -170,6 +198,13 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
             if self._journal.active:
                 self._journal.write(TileUpdated(tile, old_num, num, old_face, face))
             self._announce("on_update_tile", "on_update_dynamic_tile", tile)
+
+    def _unlist(self, tile: TileT) -> None:
+        cell = tile._x, tile._y
+        del self._tiles[tile._id]
+        self._by_cell[cell].remove(tile)
+        if not self._by_cell[cell]:
+            del self._by_cell[cell]
 
     def _holds(self, tile: TileT) -> bool:
         if tile in self:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from ._cells import checked_num
 from ._direction import FaceDirection
@@ -11,19 +11,38 @@ if TYPE_CHECKING:
     from ._dynamic import DynamicLayer
 
 
+class Watcher(Protocol):
+    """An index of a tile's cell that has to be right before any hook or journal reader runs."""
+
+    def _before_move(self) -> None: ...
+
+    def _after_move(self) -> None: ...
+
+
 class GridTile:
     """A dynamic tile as the grid sees it. `DynamicTile` adds the mover.
 
     Tiles come from their layer's `create_dynamic` and `transfer_to_dynamic`.
     """
 
-    __slots__ = ("__weakref__", "_deleted", "_face", "_id", "_layer", "_num", "_x", "_y")
+    __slots__ = (
+        "__weakref__",
+        "_deleted",
+        "_face",
+        "_id",
+        "_layer",
+        "_num",
+        "_watcher",
+        "_x",
+        "_y",
+    )
 
     def __init__(self, layer: DynamicLayer[Any], id: int, num: int, x: int, y: int) -> None:
         self._layer, self._id, self._num, self._x, self._y = layer, id, num, x, y
         binder = layer.face_binder
         self._face = FaceDirection.UNKNOWN if binder is None else binder.get_face_direction(num)
         self._deleted = False
+        self._watcher: Watcher | None = None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._id}: number {self._num} at ({self._x}, {self._y})>"

@@ -1,8 +1,16 @@
 """Steps, plans, movers and controllers, and the tiles that have them."""
 
 from ._controller import EndReason, MoverController
+from ._default_top import DefaultHeroMoveTopImpl
+from ._hero import AutoSaveMoment, HeroMover, HeroMoverConfig, Slide
 from ._mover import MoverBusyError, ObjectMovable, ObjectMover
 from ._plans import Plan, load_plans
+from ._pushing import Pushing
+from ._realm import Realm
+from ._routes import Follow, MoveTo, RouteReport, Wander, WhenBlocked
+from ._rule_file import load_rules, read_rule
+from ._rules import RuleBook, Stairs, TileRule
+from ._steering import Steering
 from ._steps import (
     AnimDir,
     Dir,
@@ -18,10 +26,27 @@ from ._steps import (
     Speed,
     Teleport,
 )
+from ._terrain import CellRuleChanged, Terrain
 from ._tiles import DynamicTile, DynamicTileMover, Floor
+from ._top import (
+    Blocked,
+    BlockReason,
+    HeroMoveCode,
+    HeroMoveTopHandler,
+    HeroMoveTopImpl,
+    PassPredicate,
+)
+from ._triggers import Trigger, TriggerEvent
+from ._turns import Timing
+from ._walker import Walker
 
 __all__ = [
     "AnimDir",
+    "AutoSaveMoment",
+    "BlockReason",
+    "Blocked",
+    "CellRuleChanged",
+    "DefaultHeroMoveTopImpl",
     "Dir",
     "DirFace",
     "DynamicTile",
@@ -29,8 +54,15 @@ __all__ = [
     "EndReason",
     "Face",
     "Floor",
+    "Follow",
+    "HeroMoveCode",
+    "HeroMoveTopHandler",
+    "HeroMoveTopImpl",
+    "HeroMover",
+    "HeroMoverConfig",
     "Jump",
     "Motion",
+    "MoveTo",
     "MoverBusyError",
     "MoverController",
     "ObjectAnimDirection",
@@ -39,9 +71,27 @@ __all__ = [
     "ObjectMoveType",
     "ObjectMover",
     "ObjectSpecialStep",
+    "PassPredicate",
     "Plan",
+    "Pushing",
+    "Realm",
+    "RouteReport",
+    "RuleBook",
+    "Slide",
     "Special",
     "Speed",
+    "Stairs",
+    "Steering",
     "Teleport",
+    "Terrain",
+    "TileRule",
+    "Timing",
+    "Trigger",
+    "TriggerEvent",
+    "Walker",
+    "Wander",
+    "WhenBlocked",
     "load_plans",
+    "load_rules",
+    "read_rule",
 ]

@@ -6,7 +6,6 @@ import asyncio
 import types
 from collections import deque
 from collections.abc import Awaitable, Generator, Iterator
-from enum import Enum
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Any
 
@@ -14,29 +13,22 @@ from ..world import DeadlockError, Task, TimeLoopError
 from ..world._hooks import Hook
 from ..world._scheduler import LOOP_LIMIT
 from ..world._task import current_task
+from ._endings import EndReason as EndReason
+from ._journeys import Journey, begin_journey
+from ._routes import RouteReport, RouteStep
 from ._steps import Dir, ObjectMoveStep, checked_steps, step_data
 
 if TYPE_CHECKING:
     from ._mover import ObjectMover
 
 
-class EndReason(Enum):
-    """Why a run ended."""
-
-    FINISHED = "finished"
-    """It ran out of steps."""
-    STOPPED = "stopped"
-    """`stop()` was called."""
-    CANCELLED = "cancelled"
-    """`cancel()` was called, its tile was deleted, or the task that awaited it was cancelled."""
-    FAILED = "failed"
-    """A hook or a step raised an error."""
-
-
 class MoverController:
     """The handle of one run, from a mover's `start()`. Awaiting it gives the `EndReason`."""
 
-    __slots__ = ("_aborted", "_cycle", "_mover", "_queue", "_reason", "_rounds", "_since", "_task")
+    __slots__ = (
+        "_aborted", "_cycle", "_journey", "_mover", "_queue", "_reason", "_rounds", "_since",
+        "_task",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -48,6 +40,7 @@ class MoverController:
         self._queue, self._cycle = deque(steps), cycle
         self._reason: EndReason | None = None
         self._aborted = False
+        self._journey: Journey[Any] | None = None
         self._since, self._rounds = (-1, 0), 0
         self._task: Task[None] = mover._scheduler.spawn(_Run(self), mover)
         # A late start may count from the past, but not from before the last run's end.
@@ -62,6 +55,11 @@ class MoverController:
     def end_reason(self) -> EndReason | None:
         """Why the run ended or is about to end; None while it goes on."""
         return self._reason
+
+    @property
+    def route(self) -> RouteReport | None:
+        """How its latest `move_to`, `follow` or `wander` has gone; None before the first."""
+        return None if self._journey is None else self._journey.report
 
     @property
     def on_end(self) -> Awaitable[EndReason]:
@@ -90,6 +88,7 @@ class MoverController:
         Awaiting it from this run's own step or hook raises `DeadlockError`.
         """
         self._end(EndReason.STOPPED)
+        self._mover._on_stop()
         return _OwnEnd(self) if self._task._waits_for(current_task()) else self
 
     def cancel(self) -> None:
@@ -121,7 +120,8 @@ class MoverController:
         return self._reason
 
     def _snapshot(self) -> dict[str, Any]:
-        return {
+        route = {} if self._journey is None else {"route": self._journey.snapshot()}
+        return route | {
             "queue": [step_data(step) for step in self._queue],
             "loop": [step_data(step) for step in self._cycle],
             "end": self._reason and self._reason.value,
@@ -209,6 +209,10 @@ class MoverController:
             step = queue.popleft()
             if type(step) is Dir:
                 mover._move = mover._face = step.move
+            elif isinstance(step, RouteStep):
+                if (unfolded := await self._unfold(step)) is None:
+                    continue
+                mover._prepare(step := unfolded)
             else:
                 mover._prepare(step)
             if begin is not None:
@@ -245,6 +249,25 @@ class MoverController:
                 for hook in (rest := iter(hooks)):
                     if (result := hook(code, step, tile, mover)) is not None:
                         await self._gather(result, rest, (code, step, tile, mover))
+
+    async def _unfold(self, step: RouteStep) -> Dir | None:
+        """A route's next step, if it has one now. The route stays first in line until it ends."""
+        journey = self._journey
+        if journey is None or journey.over or journey.step is not step:
+            journey = self._journey = begin_journey(step, self._mover.tile)
+        self._count_rounds(1)
+        self._queue.appendleft(step)
+        result = await journey.advance()
+        if self._reason is not None:
+            return None
+        if not isinstance(result, EndReason):
+            return result
+        journey.over = True
+        if result is EndReason.FINISHED:
+            self._queue.remove(step)
+        else:
+            self._end(result)
+        return None
 
     async def _gather(self, first: object, rest: Iterator[Hook], args: tuple[Any, ...]) -> None:
         """Call the rest of the hooks, and wait for all that they and the first returned."""

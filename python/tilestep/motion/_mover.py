@@ -12,6 +12,7 @@ from ..world._hooks import Hook
 from ..world._scheduler import Scheduler
 from ._controller import EndReason, MoverController
 from ._plans import MAX_STEPS, Plan
+from ._routes import RoutePlanner
 from ._steps import (
     AnimDir,
     Dir,
@@ -61,7 +62,7 @@ _HOOKS = ("on_move_start", "on_move_end", "on_step_start", "on_step_end")
 _SETTER_HOOKS = ("on_set_pos", "on_set_face_dir", "on_set_move_dir")
 
 
-class ObjectMover(Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_HOOKS):
+class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_HOOKS):
     """Plan steps with the chained methods, then `start()` or `await run()`.
 
     Steps take their time on the clock of `world`, and none without one. A subclass gives its own
@@ -338,6 +339,9 @@ class ObjectMover(Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_HOOKS):
 
     def _end_motion(self) -> None:
         self._timing = None
+
+    def _on_stop(self) -> None:
+        """Called on `stop()`, for a step that is waiting to begin."""
 
     def _close_run(self) -> None:
         if self._timing is not None:

@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..grid import Cell, DynamicLayer, FaceDirection, GridFloor, GridTile
 from ._controller import MoverController
 from ._mover import ObjectMover
 from ._steps import AnimDir, ObjectMoveStep, Speed
 
+if TYPE_CHECKING:
+    from ._hero import HeroState
+    from ._walker import Walker
+
 
 class DynamicTile(GridTile):
     """A tile that can move. It comes from its layer's `create_dynamic` or `transfer_to_dynamic`."""
 
-    __slots__ = ("_mover",)
+    __slots__ = ("_mover", "_walker")
 
     def __init__(self, layer: DynamicLayer[Any], id: int, num: int, x: int, y: int) -> None:
         super().__init__(layer, id, num, x, y)
         self._mover: DynamicTileMover | None = None
+        self._walker: Walker | None = None
+
+    @property
+    def walker(self) -> Walker | None:
+        """What `Realm.add` made of it; None if it follows no rules."""
+        return self._walker
 
     @property
     def mover(self) -> DynamicTileMover:
@@ -52,12 +62,16 @@ class DynamicTile(GridTile):
     def _on_removed(self) -> None:
         if self._mover is not None and self._mover._controller is not None:
             self._mover._controller.cancel()
+        if self._walker is not None:
+            self._walker._on_removed()
 
 
 class DynamicTileMover(ObjectMover[DynamicTile]):
     """A dynamic tile's mover: eight directions, and no check of bounds or collisions."""
 
-    __slots__ = ()
+    # Only a `HeroMover` fills it. It is here so that a mover in use can become one.
+    __slots__ = ("_hero",)
+    _hero: HeroState
 
     def __init__(self, tile: DynamicTile) -> None:
         super().__init__(tile, world=tile._layer._floor.world)

@@ -1,0 +1,310 @@
+"""The hero's mover: the flow of a step whose verdict comes from a top implementation."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable
+from dataclasses import asdict, dataclass, replace
+from enum import Enum
+from inspect import isawaitable
+from typing import TYPE_CHECKING, Any, Self, cast
+
+from ..grid import Cell, FaceDirection
+from ._controller import MoverController, _is_work
+from ._mover import MoverBusyError
+from ._steps import Dir, DirFace, Jump, ObjectMoveStep, Special, Teleport
+from ._tiles import DynamicTile, DynamicTileMover
+from ._top import Blocked, BlockReason, HeroMoveCode, HeroMoveTopHandler, HeroMoveTopImpl
+
+if TYPE_CHECKING:
+    from ._walker import Walker
+
+_WALKS = (Dir, DirFace, Special)
+
+
+@dataclass(frozen=True, slots=True)
+class HeroMoverConfig:
+    """A hero mover's three settings."""
+
+    ignore_terrain: bool = False
+    """Go through everything on the map, and tell the top implementation of nothing."""
+    auto_save: bool = False
+    """Call the `on_auto_save` hooks."""
+    allow_out_bound: bool = False
+    """Allow steps off the map."""
+
+
+class AutoSaveMoment(Enum):
+    """Why `on_auto_save` is called."""
+
+    BEFORE_HIT = "before_hit"
+    FLOOR_CHANGED = "floor_changed"
+
+
+@dataclass(frozen=True, slots=True)
+class Slide(DirFace):
+    """A step that slippery ground adds to a run. It pushes nothing and takes no turn."""
+
+
+@dataclass(slots=True)
+class HeroState:
+    """What a hero mover has beyond a tile's mover."""
+
+    config: HeroMoverConfig = HeroMoverConfig()
+    top: HeroMoveTopImpl | None = None
+    handler: HeroMoveTopHandler | None = None
+    quiet: bool = False
+    blocked: Blocked | None = None
+
+
+class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
+    """The mover of the hero, and of every tile under the same rules. A blocked step ends its run.
+
+    Beside a mover's hooks it has `on_auto_save(moment, tile, mover)`, which is not awaited.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, tile: DynamicTile) -> None:
+        super().__init__(tile)
+        self._hero = HeroState()
+
+    @classmethod
+    def of(cls, tile: DynamicTile) -> HeroMover:
+        """Make the mover of a tile at rest a hero mover. It keeps its identity, state and hooks."""
+        mover = tile.mover
+        if isinstance(mover, HeroMover):
+            return mover
+        if type(mover) is not DynamicTileMover:
+            raise TypeError(f"{type(mover).__name__} must derive from HeroMover to follow rules")
+        if mover.moving:
+            raise MoverBusyError(f"{tile!r} is moving; give it rules before it starts")
+        # Scripts and views hold the mover already, so it cannot be replaced by another.
+        mover.__class__ = HeroMover
+        mover._hero = HeroState()
+        mover._set_hooks(mover._hook_controllers)
+        return cast(HeroMover, mover)
+
+    def config(
+        self,
+        *,
+        ignore_terrain: bool | None = None,
+        auto_save: bool | None = None,
+        allow_out_bound: bool | None = None,
+    ) -> Self:
+        """Change the given settings, from the next step on. The others keep their values."""
+        given = {
+            "ignore_terrain": ignore_terrain,
+            "auto_save": auto_save,
+            "allow_out_bound": allow_out_bound,
+        }
+        changes = {name: bool(value) for name, value in given.items() if value is not None}
+        self._hero.config = replace(self._hero.config, **changes)
+        return self
+
+    def get_config(self) -> HeroMoverConfig:
+        """The settings as they are now."""
+        return self._hero.config
+
+    def use_top_implementation(self, top: HeroMoveTopImpl | None) -> Self:
+        """Have `top` decide its steps. With none, every step is dropped and ends the run."""
+        self._hero.top = top
+        return self
+
+    def start(self) -> MoverController | None:
+        """As on any tile's mover. Also None while the tile is being pushed."""
+        walker = self.tile._walker
+        return None if walker is not None and walker._pusher is not None else super().start()
+
+    def snapshot(self) -> dict[str, Any]:
+        """As on any mover, with the settings that are on."""
+        settings = {name: True for name, on in asdict(self._hero.config).items() if on}
+        return super().snapshot() | settings
+
+    def target_of(self, step: ObjectMoveStep) -> Cell:
+        """As on any mover. A step that has reserved its target keeps to it."""
+        walker = self.tile._walker
+        if walker is not None and walker._target is not None:
+            return walker._target
+        return super().target_of(step)
+
+    def on_step_start(
+        self, step: ObjectMoveStep, tile: DynamicTile, controller: MoverController
+    ) -> Awaitable[int] | int:
+        """Judge the step, in its turn, and reserve its target."""
+        walker = tile._walker
+        if walker and _takes_turn(step) and (walker.waits or walker.realm._turns.binds(walker)):
+            return self._start_in_turn(step, walker, controller)
+        return self._start(step)
+
+    def on_step_end(
+        self, code: int, step: ObjectMoveStep, tile: DynamicTile, controller: MoverController
+    ) -> Awaitable[Cell] | Cell:
+        """Land, after what it pushes; or report a blocked step and stop the run."""
+        if self.is_blocked(code):
+            return self._refuse(code, step, controller)
+        target = self.target_of(step)
+        if tile._walker is not None:
+            tile._walker._land()
+        return target
+
+    def on_step_settled(
+        self,
+        before: Cell,
+        curr: Cell,
+        tile: DynamicTile,
+        step: ObjectMoveStep,
+        controller: MoverController,
+    ) -> Awaitable[None] | None:
+        """After a real move: `leave`, `enter`, and on with a slide."""
+        state, walker = self._hero, tile._walker
+        pushed = walker is not None and walker._end_step()
+        if before == curr or state.quiet or state.top is None or state.handler is None:
+            return None
+        handler = replace(state.handler, curr_loc=before, next_loc=curr)
+        return self._arrive(state.top, handler, controller, isinstance(step, _WALKS) and not pushed)
+
+    async def _start_in_turn(
+        self, step: ObjectMoveStep, walker: Walker, controller: MoverController
+    ) -> int:
+        # It does not look the way of a step that it has yet to make.
+        self._face = self.tile._face
+        while True:
+            await walker.wait_turn()
+            if controller.end_reason is not None:
+                self._hero.handler = self._hero.blocked = None
+                return HeroMoveCode.STOP
+            self._prepare(step)
+            if not walker.waits:
+                break
+            blocked = self._judge(step, self._handler(self.target_of(step), self._move))[1]
+            if blocked is None or blocked.reason is not BlockReason.OCCUPIED:
+                break
+            await walker.rest()
+        code = self._start(step)
+        # A bump costs the player no turn, and a hit's turn begins when the hit is over.
+        if code is HeroMoveCode.STEP or walker is not walker.realm.hero:
+            walker.realm._turns.spend(walker)
+        return code
+
+    def _start(self, step: ObjectMoveStep) -> HeroMoveCode:
+        state, walker = self._hero, self.tile._walker
+        handler = self._handler(self.target_of(step), self._move, isinstance(step, Slide))
+        code, state.blocked = self._judge(step, handler)
+        state.handler, state.quiet = handler, state.config.ignore_terrain
+        if code is HeroMoveCode.STEP and walker is not None:
+            walker._begin_step(step, handler, walking=isinstance(step, _WALKS) and not state.quiet)
+        return code
+
+    def _handler(
+        self, target: Cell, direction: FaceDirection, sliding: bool = False
+    ) -> HeroMoveTopHandler:
+        tile, floor = self.tile, self.tile._layer._floor
+        origin = tile._x, tile._y
+        return HeroMoveTopHandler(
+            origin, target, direction, floor.name, self._face, floor.world, tile, sliding
+        )
+
+    def _judge(
+        self, step: ObjectMoveStep, handler: HeroMoveTopHandler
+    ) -> tuple[HeroMoveCode, Blocked | None]:
+        """The verdict on a step. Changes nothing."""
+        top, config, walker = self._hero.top, self._hero.config, self.tile._walker
+        x, y = target = handler.next_loc
+        if top is None:
+            return HeroMoveCode.STOP, Blocked(BlockReason.RULE, target)
+        walks = isinstance(step, _WALKS)
+        if not walks and not isinstance(step, Teleport | Jump):
+            return HeroMoveCode.STEP, None
+        inside = top.in_bound(x, y, handler.floor_id)
+        if inside and walker is not None and walker.size != (1, 1):
+            inside = top.in_bound(x + walker.size[0] - 1, y + walker.size[1] - 1, handler.floor_id)
+        if not inside and not config.allow_out_bound:
+            return HeroMoveCode.CANNOT_MOVE, Blocked(BlockReason.BOUNDS, target)
+        if config.ignore_terrain:
+            return HeroMoveCode.STEP, None
+        code = HeroMoveCode.STEP
+        if not walks:
+            if not inside:
+                return HeroMoveCode.STOP, Blocked(BlockReason.BOUNDS, target)
+        elif not (predicate := top.predicate()).can_pass(handler):
+            code = HeroMoveCode.CANNOT_MOVE
+        elif predicate.should_hit(handler):
+            code = HeroMoveCode.HIT
+        if code:
+            found = walker._obstruction(handler) if walker is not None else None
+            return code, found or Blocked(BlockReason.RULE, target)
+        # No top implementation can put two walkers on one cell.
+        if walker is not None and (found := walker._collision(handler, walks)) is not None:
+            return HeroMoveCode.CANNOT_MOVE, found
+        return code, None
+
+    async def _refuse(self, code: int, step: ObjectMoveStep, controller: MoverController) -> Cell:
+        state, walker = self._hero, self.tile._walker
+        top, handler = state.top, state.handler
+        if not isinstance(step, Slide):
+            controller.stop()
+        if walker is not None and state.blocked is not None:
+            self._scheduler.notify(walker.realm._hooks["on_blocked"], walker, state.blocked)
+        if top is not None and handler is not None and not state.quiet:
+            if code == HeroMoveCode.HIT:
+                self._auto_save(AutoSaveMoment.BEFORE_HIT)
+                await finish(top.hit(handler))
+                if walker is not None and walker is walker.realm.hero and _takes_turn(step):
+                    walker.realm._turns.spend(walker)
+            elif code == HeroMoveCode.CANNOT_MOVE:
+                await finish(top.cannot_enter(handler))
+        return self._locate()
+
+    async def _arrive(
+        self,
+        top: HeroMoveTopImpl,
+        handler: HeroMoveTopHandler,
+        controller: MoverController,
+        may_slide: bool,
+    ) -> None:
+        tile, layer, reason = self.tile, self.tile._layer, controller.end_reason
+
+        def still_there() -> bool:
+            return not tile._deleted and tile._layer is layer and self._locate() == handler.next_loc
+
+        if still_there():
+            await finish(top.leave(handler))
+        if still_there():
+            await finish(top.enter(handler))
+        walker = tile._walker
+        if not may_slide or walker is None or not still_there() or controller._aborted:
+            return
+        # A stop from a trigger ends a slide. One from before, such as a key let go, does not.
+        if controller.end_reason is reason and walker._slides(handler.direction):
+            controller._queue.appendleft(Slide(handler.direction, self._face))
+
+    def _auto_save(self, moment: AutoSaveMoment) -> None:
+        if self._hero.config.auto_save:
+            self._scheduler.notify(self._hooks["on_auto_save"], moment, self.tile, self)
+
+    def _begin_motion(self, code: int, step: ObjectMoveStep, start: int) -> int:
+        end = super()._begin_motion(code, step, start)
+        if (walker := self.tile._walker) is not None:
+            for box in tuple(walker._load):
+                box._show_pushed(start, end - start)
+        return end
+
+    def _on_stop(self) -> None:
+        if (walker := self.tile._walker) is not None:
+            walker.realm._turns.release(walker)
+
+    def _close_run(self) -> None:
+        if self.tile._walker is not None:
+            self.tile._walker._end_step()
+        super()._close_run()
+
+
+def _takes_turn(step: ObjectMoveStep) -> bool:
+    return isinstance(step, (*_WALKS, Jump)) and not isinstance(step, Slide)
+
+
+async def finish(result: object) -> None:
+    """Wait for what a plain or async function returned."""
+    # `lambda _: controller.stop()` returns the stop, and does not mean to wait for it.
+    if isawaitable(result) and _is_work(result):
+        await result

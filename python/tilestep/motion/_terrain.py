@@ -1,0 +1,223 @@
+"""One floor as the rules see it: what each cell means, and who holds it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import index, or_
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid import Cell, FaceDirection, GridFloor, MapLayer, get_face_movement
+from ..paths import PathMap, edge_mask
+from ..world import Change
+from ._occupancy import Occupancy, cells_ahead, footprint
+from ._rules import PLAIN, RuleBook, TileRule, cost_of
+
+if TYPE_CHECKING:
+    from ._realm import Realm
+    from ._tiles import DynamicTile
+    from ._walker import Walker
+
+    Source = tuple[TileRule, MapLayer[DynamicTile] | None, int, DynamicTile | None]
+
+
+@dataclass(frozen=True, slots=True)
+class CellRuleChanged(Change):
+    """A cell has another rule of its own, or none."""
+
+    terrain: Terrain
+    x: int
+    y: int
+    old: TileRule | None
+    new: TileRule | None
+
+
+class Terrain:
+    """A floor under a realm's rules, from `Realm.add_floor`. It follows every edit of the floor.
+
+    A cell's rule is that of its static tiles, from back to front, and then its own.
+    """
+
+    def __init__(self, realm: Realm, floor: GridFloor[DynamicTile], rules: RuleBook) -> None:
+        self.realm, self.floor = realm, floor
+        self._occupancy = Occupancy()
+        self._use(rules)
+        floor.add_hook(
+            on_update_layer=lambda layers: self._reset(),
+            on_resize_layer=lambda layer, width, height: self._reset(),
+            on_update_layer_block=lambda layer, num, x, y: self._refresh_cell(x, y),
+            on_update_layer_area=lambda layer, *area: self._refresh_area(*area),
+        )
+
+    def __repr__(self) -> str:
+        return f'<Terrain of floor "{self.floor.name}">'
+
+    @property
+    def rules(self) -> RuleBook:
+        """The rules that it was given: the realm's, and the floor's own."""
+        return self._rules
+
+    @property
+    def path_map(self) -> PathMap:
+        """The floor for paths and sight, with boxes as walls. A resize makes a new one."""
+        return self._map(boxes=True)
+
+    @property
+    def walkers(self) -> tuple[Walker, ...]:
+        """Those on the floor, oldest tile first."""
+        return self._occupancy.walkers()
+
+    def walkers_at(self, x: int, y: int) -> tuple[Walker, ...]:
+        """Those who stand on a cell or have reserved it, oldest tile first."""
+        return self._occupancy.at((x, y))
+
+    def in_bounds(self, x: int, y: int) -> bool:
+        """Whether a cell lies in the box around all the layers."""
+        left, top, width, height = self._box
+        return 0 <= x - left < width and 0 <= y - top < height
+
+    def rule_at(self, x: int, y: int) -> TileRule:
+        """The rule of a cell's static tiles, together with its own."""
+        rule = self._rule_of(tuple(layer.get_block(x, y) for layer in self._layers))
+        own = self._cells.get((x, y))
+        return rule if own is None else rule | own
+
+    def set_cell_rule(self, x: int, y: int, rule: TileRule | None) -> None:
+        """Give a cell a rule of its own, in place of any that it has. None takes it away."""
+        if not isinstance(rule, TileRule | None):
+            raise TypeError(f"expected a TileRule or None, not {rule!r}")
+        x, y = cell = index(x), index(y)
+        old = self._cells.pop(cell, None)
+        if rule is not None:
+            self._cells[cell] = rule
+        if rule != old:
+            self._refresh_cell(x, y)
+            self.floor.journal.write(CellRuleChanged(self, x, y, old, rule))
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its rules and its walkers as plain data."""
+        tiles, cells = self._rules.tiles, self._cells
+        return {
+            "tiles": [[num, tiles[num].snapshot()] for num in sorted(tiles)],
+            "cells": [[*cell, cells[cell].snapshot()] for cell in sorted(cells)],
+            "walkers": [walker.snapshot() for walker in self.walkers],
+        }
+
+    def _use(self, rules: RuleBook) -> None:
+        self._rules = rules
+        self._cells = dict(rules.cells.get(self.floor.name, {}))
+        self._stacks: dict[tuple[int, ...], TileRule] = {}
+        self._reset()
+
+    def _reset(self) -> None:
+        self._layers = self.floor.layers
+        self._maps: dict[bool, PathMap] = {}
+        filled = [layer for layer in self._layers if layer.width and layer.height]
+        left = min((layer.origin[0] for layer in filled), default=0)
+        top = min((layer.origin[1] for layer in filled), default=0)
+        right = max((layer.origin[0] + layer.width for layer in filled), default=0)
+        bottom = max((layer.origin[1] + layer.height for layer in filled), default=0)
+        self._box = left, top, right - left, bottom - top
+
+    def _rule_of(self, stack: tuple[int, ...]) -> TileRule:
+        if stack not in self._stacks:
+            # The rule of number 0 is for a cell that is empty on every layer.
+            nums = [num for num in stack if num] or [0]
+            # A box blocks as a box. Were it solid too, it would block its own push.
+            found = map(self._rules.rule_of, nums)
+            rules = (replace(rule, solid=False) if rule.pushable else rule for rule in found)
+            self._stacks[stack] = reduce(or_, rules, PLAIN)
+        return self._stacks[stack]
+
+    def _sources(self, x: int, y: int) -> Iterator[Source]:
+        """Each rule on a cell with its layer, number and dynamic tile, for triggers and stairs."""
+        rule_of = self._rules.rule_of
+        static = [(layer, num) for layer in self._layers if (num := layer.get_block(x, y))]
+        yield from ((rule_of(num), layer, num, None) for layer, num in static)
+        if not static and self.in_bounds(x, y):
+            yield rule_of(0), None, 0, None
+        tiles = [t for layer in self._layers for t in layer.dynamic_layer._by_cell.get((x, y), ())]
+        tiles += [walker.tile for walker in self.walkers_at(x, y)]
+        for tile in sorted(set(tiles), key=lambda tile: tile.id):
+            if tile.num:
+                yield rule_of(tile.num), tile.layer.map_layer, tile.num, tile
+        if (x, y) in self._cells:
+            yield self._cells[x, y], None, 0, None
+
+    def _boxes_at(self, x: int, y: int) -> list[MapLayer[DynamicTile]]:
+        nums = ((layer, layer.get_block(x, y)) for layer in self._layers)
+        return [layer for layer, num in nums if num and self._rules.rule_of(num).pushable]
+
+    def _can_step(
+        self,
+        cell: Cell,
+        direction: FaceDirection,
+        size: tuple[int, int],
+        *,
+        boxes: bool = True,
+        obstacles: tuple[Cell, ...] = (),
+    ) -> bool:
+        path_map, diagonals = self._map(boxes), self.realm.diagonals
+        dx, dy = get_face_movement(direction)
+        target = cell[0] + dx, cell[1] + dy
+        if all(self.in_bounds(*c) for c in footprint(cell, size) + footprint(target, size)):
+            return path_map.can_step(
+                cell, direction, diagonals=diagonals, size=size, obstacles=obstacles
+            )
+        # Across the map's edge, which only `allow_out_bound` lets a walker do, the outside is open.
+        entered = (c for c in cells_ahead(cell, target, size) if self.in_bounds(*c))
+        return not obstacles and not any(path_map.is_solid(*c) for c in entered)
+
+    def _map(self, boxes: bool) -> PathMap:
+        """The map with pushable tiles as walls, or the one without them. Each is made on demand."""
+        if boxes not in self._maps:
+            left, top, width, height = self._box
+            self._maps[boxes] = PathMap(width, height, (left, top))
+            self._write_area(boxes, *self._box)
+        return self._maps[boxes]
+
+    def _refresh_cell(self, x: int, y: int) -> None:
+        for boxes in self._maps:
+            self._write_cell(boxes, x, y)
+
+    def _refresh_area(self, x: int, y: int, width: int, height: int) -> None:
+        for boxes in self._maps:
+            self._write_area(boxes, x, y, width, height)
+
+    def _write_cell(self, boxes: bool, x: int, y: int) -> None:
+        if self.in_bounds(x, y):
+            rule = self.rule_at(x, y)
+            self._maps[boxes].set_cell(
+                x,
+                y,
+                cost=cost_of(rule, boxes=boxes),
+                opaque=rule.opaque,
+                no_enter=rule.no_enter,
+                no_leave=rule.no_leave,
+            )
+
+    def _write_area(self, boxes: bool, x: int, y: int, width: int, height: int) -> None:
+        if not (width and height and self._layers):
+            return
+        # A map has few different stacks of tiles: number them, and judge each once.
+        areas = [layer.get_map_data(x, y, width, height).ravel() for layer in self._layers]
+        kinds: NDArray[np.intp] = np.zeros(width * height, np.intp)
+        for area in areas:
+            _, first, kinds = np.unique(kinds << 32 | area, return_index=True, return_inverse=True)
+        rules = [self._rule_of(tuple(area.item(at) for area in areas)) for at in first]
+        kinds = kinds.reshape(height, width)
+        self._maps[boxes].set_area(
+            x,
+            y,
+            cost=np.array([cost_of(rule, boxes=boxes) for rule in rules])[kinds],
+            opaque=np.array([rule.opaque for rule in rules])[kinds],
+            no_enter=np.array([edge_mask(rule.no_enter) for rule in rules])[kinds],
+            no_leave=np.array([edge_mask(rule.no_leave) for rule in rules])[kinds],
+        )
+        for column, row in self._cells:
+            if 0 <= column - x < width and 0 <= row - y < height:
+                self._write_cell(boxes, column, row)

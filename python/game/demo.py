@@ -18,7 +18,7 @@ def send_demo(world: World) -> int:
     """Queue the keys that push the first box onto its plate. Returns the tick that ends it."""
     tick = world.tick_count + 1
     for direction in _TAPS:
-        world.send("press", direction, tick=tick)
-        world.send("release", direction, tick=tick + 1)
+        world.send("hero.press", direction, tick=tick)
+        world.send("hero.release", direction, tick=tick + 1)
         tick += _TICKS_A_TAP
     return tick

@@ -1,4 +1,4 @@
-"""The room's node. It turns keys into commands; the rules are in `room.py`."""
+"""The room's node. Its GridInput steers the hero; the rules are in `room.py`."""
 
 import argparse
 import sys
@@ -7,7 +7,6 @@ from godot import (
     OK,
     OS,
     DisplayServer,
-    Input,
     InputEvent,
     RenderingServer,
     error_string,
@@ -16,31 +15,22 @@ from godot import (
 )
 
 from game.demo import send_demo
-from game.pieces import PieceFloor
 from game.room import Room
-from tilestep import FaceDirection, load_plans
+from tilestep import load_plans
 from tilestep.nodes import GridLevel
-
-ACTIONS = {
-    "move_left": FaceDirection.LEFT,
-    "move_right": FaceDirection.RIGHT,
-    "move_up": FaceDirection.UP,
-    "move_down": FaceDirection.DOWN,
-}
 
 
 @exposed
 class RoomScene(GridLevel):
     plans_file = export(str, file="*.yaml")
 
-    floor_type = PieceFloor
-
     async def _ready(self) -> None:
-        self.held: set[str] = set()
         self.hint = self.get_node("Overlay/Hint")
         self.task = self.hint.text
         things = self.get_node("Things")
-        self.room = Room(self.floor, things.tiles.names, load_plans(self.plans_file)["patrol"])
+        patrol = load_plans(self.plans_file)["patrol"]
+        hero, guard = self.lift("hero"), self.lift("guard")
+        self.room = Room(self.realm, hero, guard, things.tiles.names, patrol)
         things.map_layer.add_hook(on_update_block=self.update_hint)
 
         parser = argparse.ArgumentParser(prog="room")
@@ -53,24 +43,13 @@ class RoomScene(GridLevel):
     def _unhandled_input(self, event: InputEvent) -> None:
         if event.is_action_pressed("restart"):
             self.get_tree().reload_current_scene()
-            return
-        for action, direction in ACTIONS.items():
-            if event.is_action_pressed(action):
-                self.held.add(action)
-                self.world.send("press", direction)
-
-    def _process(self, delta: float) -> None:
-        # Asked and not awaited: a window that loses the focus gets no event for the release.
-        for action, direction in ACTIONS.items():
-            if action in self.held and not Input.is_action_pressed(action):
-                self.held.remove(action)
-                self.world.send("release", direction)
 
     def update_hint(self, *_: int) -> None:
         self.hint.text = "Well done! Press R to play again." if self.room.solved else self.task
 
     async def play_demo(self, picture: str | None) -> None:
         self.set_process_unhandled_input(False)
+        self.get_node("Input").set_process_unhandled_input(False)
         world = self.world
         await world.sleep((send_demo(world) - world.tick_count) / world.tick_rate)
         print(f"the demo ended at tick {world.tick_count}, in the state {world.hash()}")

@@ -9,6 +9,8 @@ from ..grid import FaceDirection
 from ..grid._direction import DIRECTION_WORDS
 from ..world._datafile import DataFile, Node, keyword
 from ..world._words import quoted, unknown
+from ._route_entries import ROUTE_OPTIONS, read_route
+from ._routes import RouteStep, Wander
 from ._steps import (
     AnimDir,
     Dir,
@@ -30,13 +32,14 @@ _MAX_SPEED = 3_600_000
 _FAR = 2**31 - 1
 _SPECIALS = {member.name.lower(): member for member in ObjectSpecialStep}
 _ANIMATIONS = {member.name.lower(): member for member in ObjectAnimDirection}
-_VERBS = ("step", "face", "speed", "anim_dir", "tp", "teleport", "jump", "repeat")
+_VERBS = ("step", "face", "speed", "anim_dir", "tp", "teleport", "jump", "repeat", *ROUTE_OPTIONS)
 _WALKS = (*DIRECTION_WORDS, *_SPECIALS)
 _OPTIONS = {
     **dict.fromkeys(DIRECTION_WORDS, ("face",)),
     **dict.fromkeys(("tp", "teleport", "jump"), ("rel",)),
     "step": ("count", "face"),
     "repeat": ("steps",),
+    **ROUTE_OPTIONS,
 }
 
 
@@ -116,6 +119,8 @@ class _Reader:
         word = keyword(text)
         if word in _WALKS:
             return self.repeated([_walk(word)], 1, node)
+        if word == "wander":
+            return self.repeated([Wander()], 1, node)
         if word in _VERBS:
             self.file.fault(node, f'{quoted(text)} needs a value, as in "{word}: ..."')
         elif (parts := re.split(r"[\s:]+", text, maxsplit=1))[0].lower() in _VERBS + _WALKS:
@@ -141,6 +146,8 @@ class _Reader:
             move = self.direction(value) if verb == "step" else DIRECTION_WORDS[verb]
             count = self.count(fields.get("count") if verb == "step" else value)
             step = DirFace(move, self.direction(fields["face"])) if "face" in fields else Dir(move)
+        elif verb in ROUTE_OPTIONS:
+            step = read_route(file, verb, fields)
         elif verb == "face":
             step = Face(self.direction(value))
         elif verb == "speed":
@@ -177,6 +184,6 @@ def _takes_time(steps: list[ObjectMoveStep]) -> bool:
     for step in steps:
         if isinstance(step, Speed):
             speed = step.value
-        elif speed and isinstance(step, Dir | DirFace | Special | Jump):
+        elif speed and isinstance(step, Dir | DirFace | Special | Jump | RouteStep):
             return True
     return False

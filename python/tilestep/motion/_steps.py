@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass, fields
-from enum import IntEnum
+from enum import Enum, IntEnum
 from numbers import Real
 from operator import index
 from typing import Any, ClassVar
 
-from ..grid import Cell, FaceDirection
+from ..grid import Cell, FaceDirection, GridTile
 
 
 class ObjectMoveType(IntEnum):
@@ -21,6 +21,7 @@ class ObjectMoveType(IntEnum):
     ANIM_DIR = 5
     TELEPORT = 6
     JUMP = 7
+    ROUTE = 8
 
 
 class ObjectSpecialStep(IntEnum):
@@ -172,4 +173,10 @@ def checked_steps(steps: tuple[Any, ...]) -> tuple[ObjectMoveStep, ...]:
 def step_data(step: ObjectMoveStep) -> list[Any]:
     """A step as plain data."""
     values = (getattr(step, field.name) for field in fields(step))
-    return [type(step).__name__, *(int(v) if isinstance(v, IntEnum) else v for v in values)]
+    return [type(step).__name__, *map(_plain, values)]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Enum):
+        return value.value
+    return value.id if isinstance(value, GridTile) else value

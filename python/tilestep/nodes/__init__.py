@@ -1,5 +1,6 @@
 """The Godot side of the kit: nodes that turn painted tiles into floors, and show them moving."""
 
+from ._grid_input import GridInput
 from ._grid_layer import GridLayer
 from ._grid_level import GridLevel
 from ._grid_tile_map import GridTileMap
@@ -8,6 +9,7 @@ from ._tile_table import TileTable
 from ._tile_view import TileView
 
 __all__ = [
+    "GridInput",
     "GridLayer",
     "GridLevel",
     "GridTileMap",

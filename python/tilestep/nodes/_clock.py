@@ -1,10 +1,17 @@
 """Drives a world from the engine's frames, and keeps the pictures of steps on its time."""
 
-from typing import Protocol
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
 
 from godot import Node, SceneTree
 
 from ..world import World
+
+if TYPE_CHECKING:
+    from ..motion import DynamicTile, Realm
+    from ._floored import Floored
+    from ._tile_view import TileView
 
 
 class Follower(Protocol):
@@ -26,14 +33,19 @@ class Clock:
         self.followers: dict[Follower, None] = {}
         """Only what is moving is listed, so a tile at rest costs nothing."""
         self.advancing = False
-        self._owner = owner
+        self.realm: Realm | None = None
+        self.floors: list[Floored] = []
+        """The nodes that own the world's floors."""
+        self.views: dict[DynamicTile, TileView] = {}
+        """The view of each tile, on any layer or on its way to another."""
+        self.owner = owner
         self._tree: SceneTree | None = None
         self.start()
 
     def start(self) -> None:
         """Follow the frames of the owner's tree, if it is in one."""
-        if self._tree is None and self._owner.is_inside_tree():
-            self._tree = self._owner.get_tree()
+        if self._tree is None and self.owner.is_inside_tree():
+            self._tree = self.owner.get_tree()
             self._tree.process_frame.connect(self._advance)
 
     def stop(self) -> None:
@@ -44,11 +56,11 @@ class Clock:
 
     def _advance(self) -> None:
         # The engine still calls what was disconnected earlier in the same emission.
-        if self._tree is None or not self._owner.can_process():
+        if self._tree is None or not self.owner.can_process():
             return
         self.advancing = True
         try:
-            self.world.advance(self._owner.get_process_delta_time())
+            self.world.advance(self.owner.get_process_delta_time())
         finally:
             self.advancing = False
         now = self.world.now

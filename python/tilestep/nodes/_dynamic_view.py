@@ -58,11 +58,14 @@ class DynamicView:
         if self.node:
             self.node.changed.disconnect(self._match_node)
         while self.views:
-            self.views.popitem()[1]._close()
+            tile, view = self.views.popitem()
+            del self.clock.views[tile]
+            view._close()
 
     def drop(self, view: TileView) -> None:
         """Part a view from its tile, and end the step that it shows."""
         self.views.pop(view.tile)._close()
+        del self.clock.views[view.tile]
         if view._motion is not None:
             self._emit("step_ended", view.tile, view._motion)
 
@@ -77,14 +80,28 @@ class DynamicView:
             raise RuntimeError(f"{self._layer.map_layer} needs a TileSet to place {tile!r}")
         if tile.deleted:  # By a reader of the journal, which hears first.
             return
-        view = self.views[tile] = TileView()
+        view = self.clock.views.get(tile) or TileView()
+        self.views[tile] = self.clock.views[tile] = view
         view._open(self, tile)
-        self._holder.add_child(view)
+        if view.get_parent() is None:
+            self._holder.add_child(view)
+        else:
+            view.reparent(self._holder, False)
 
     def on_delete_tile(self, tile: DynamicTile, layer: object) -> None:
-        if (view := self.views.get(tile)) is not None:
+        if (view := self.views.get(tile)) is None:
+            return
+        self.drop(view)
+        shown = not tile.deleted and any(
+            other._layer is tile.layer
+            for node in self.clock.floors
+            for member in node._grid_members()
+            for other in member._grid_dynamic_views
+        )
+        if shown:  # It goes to another layer, and takes its view along, with a camera on it.
+            view._motion, self.clock.views[tile] = None, view
+        else:
             view.queue_free()
-            self.drop(view)
 
     def on_move_tile(self, tile: DynamicTile, from_x: int, from_y: int, layer: object) -> None:
         if (view := self.views.get(tile)) is not None:

@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from godot import Rect2i, export
 
-from ..grid import FloorDefinition, LayerDefinition
+from ..grid import TILE_MASK, Cell, FloorDefinition, LayerDefinition, MapLayer
 from ..grid._cells import empty_cells
-from ..motion import Floor
+from ..motion import DynamicTile, Floor, RuleBook
+from ..world._words import quoted
 from ._grid_world import InWorld, ancestors
 from ._painting import box_around
+from ._tile_rules import custom_rules, file_rules
 
 if TYPE_CHECKING:
     from ._painted import Painted
@@ -24,6 +27,8 @@ class Floored(InWorld):
 
     tiles_file = export(str, file="*.yaml,*.yml")
     """Tile names, walk frames and face bindings. A layer with none uses its level's."""
+    rules_file = export(str, file="*.yaml,*.yml")
+    """Rules for its floor's tiles and cells. They replace those in the TileSet's custom data."""
     bounds = export(Rect2i)
     """Cells that belong to the floor even if nothing is painted that far."""
 
@@ -45,6 +50,44 @@ class Floored(InWorld):
         """What is painted now, as data from which the floor can be built without the engine."""
         head = self._grid_head()
         return head._grid_define(list(head._grid_members()), set())[0]
+
+    def floor_rules(self) -> RuleBook:
+        """The rules of its floor, from custom data and rules files, as data for any `Realm`."""
+        head = self._grid_head()
+        members: list[Any] = list(head._grid_members())
+        book = RuleBook()
+        for member in members:
+            book |= custom_rules(member.tile_set, member.tiles)
+        for path in dict.fromkeys(node.rules_file for node in (head, *members) if node.rules_file):
+            book |= file_rules(path, [member.tiles for member in members])
+        return book
+
+    def lift(self, name: str) -> DynamicTile:
+        """Make dynamic the one tile of this name, or face group, that is painted on its layers."""
+        if (count := len(self._grid_cells_of(name))) != 1:
+            where = self._grid_floor_name()
+            raise LookupError(f"paint one {quoted(name)} on {where}; it has {count}")
+        return self.lift_all(name)[0]
+
+    def lift_all(self, name: str) -> list[DynamicTile]:
+        """Make dynamic all tiles of this name, or face group: layer by layer, row by row."""
+        found = self._grid_cells_of(name)
+        lifted = (layer.dynamic_layer.transfer_to_dynamic(*cell) for layer, cell in found)
+        return [tile for tile in lifted if tile is not None]
+
+    def _grid_cells_of(self, name: str) -> list[tuple[MapLayer[DynamicTile], Cell]]:
+        self._grid_set_up()
+        found = []
+        for member in self._grid_members():
+            numbers = [num & TILE_MASK for num in member.tiles.numbers_of(name)]
+            for layer in member._grid_layers:
+                left, top = layer.origin
+                places = np.argwhere(np.isin(layer.cells & TILE_MASK, numbers)).tolist()
+                found += [(layer, (left + column, top + row)) for row, column in places]
+        return found
+
+    def _grid_reveal(self, shown: bool) -> None:
+        """The hero has come to its floor, or is on another. Only a level acts on that."""
 
     def _grid_head(self) -> Floored:
         """The node that owns the floor."""
@@ -97,6 +140,7 @@ class Floored(InWorld):
         definition, names = head._grid_define(members, taken)
         if head._grid_floor is None:
             head._grid_floor, head._grid_owns_floor = head._grid_build(definition), True
+            head._grid_find_clock().floors.append(head)
         else:
             for layer in definition.layers:
                 head._grid_floor.add_layer(
@@ -104,6 +148,10 @@ class Floored(InWorld):
                 )
         for member, own in zip(members, names, strict=True):
             member._grid_show(head._grid_floor, own)
+        clock: Any = head._grid_find_clock()
+        if clock.realm is not None:
+            clock.realm.add_floor(head._grid_floor, head.floor_rules())
+            clock.owner._grid_show_floors()
 
     def _grid_build(self, definition: FloorDefinition) -> Floor:
         # A level that has left the tree is still in the world, under the name of its successor.
@@ -116,6 +164,7 @@ class Floored(InWorld):
         if self._grid_floor is not None and self._grid_owns_floor:
             for member in self._grid_members():
                 member._grid_hide()
+            self._grid_find_clock().floors.remove(self)
             self._grid_floor.close()
 
 

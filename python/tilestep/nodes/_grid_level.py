@@ -15,6 +15,9 @@ class GridLevel(Floored, Node2D):
     def _grid_members(self) -> Iterator[Painted]:
         return _painted_below(self)
 
+    def _grid_reveal(self, shown: bool) -> None:
+        self.visible = shown
+
 
 def _painted_below(node: Node) -> Iterator[Painted]:
     for child in node.get_children():

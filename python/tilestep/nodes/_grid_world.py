@@ -7,6 +7,7 @@ from typing import cast
 
 from godot import Node, Node2D, export
 
+from ..motion import Realm, Timing, Walker
 from ..world import World
 from ._clock import Clock
 
@@ -29,6 +30,15 @@ class InWorld:
     _grid_owns_clock = False
 
     @property
+    def realm(self) -> Realm:
+        """Its world's realm, made on first use, which has each painted floor with its rules."""
+        clock = self._grid_find_clock()
+        if clock.realm is None:
+            cast(InWorld, clock.owner)._grid_open_realm()
+        assert clock.realm is not None
+        return clock.realm
+
+    @property
     def world(self) -> World:
         """Its world, found or made on first use and then kept."""
         return self._grid_find_clock().world
@@ -39,6 +49,33 @@ class InWorld:
 
     def _grid_create_world(self) -> World:
         return World()
+
+    def _grid_create_realm(self) -> Realm:
+        return Realm(self.world)
+
+    def _grid_open_realm(self) -> None:
+        clock = self._grid_find_clock()
+        # Stairs may lead to a level that is not ready yet.
+        for node in (self, *cast(Node, self).find_children("*", "Node2D", True, False)):
+            if isinstance(node, InWorld) and node._grid_find_clock() is clock:
+                node._grid_set_up()
+        books = [(node.floor, node.floor_rules()) for node in clock.floors]
+        realm = clock.realm = Realm.of(clock.world) or self._grid_create_realm()
+        for floor, rules in books:
+            realm.add_floor(floor, rules)
+        realm.add_hook(
+            on_add_walker=self._grid_greet, on_change_floor=lambda *_: self._grid_show_floors()
+        )
+
+    def _grid_greet(self, walker: Walker) -> None:
+        view = self._grid_find_clock().views.get(walker.tile)
+        if view is not None and walker.size != (1, 1):
+            view._refresh()
+        if walker.realm.hero is None:  # It may be about to become the hero.
+            cast(Node, self).call_deferred("_grid_show_floors")
+
+    def _grid_show_floors(self) -> None:
+        pass
 
     def _grid_find_clock(self) -> Clock:
         if self._grid_clock is None:
@@ -79,9 +116,23 @@ class GridWorld(InWorld, Node2D):
     """The seed of the world's random source."""
     tick_rate = export(int, default=60, range=(1, 1000, 1))
     """Ticks a second."""
+    timing = export(Timing, default=Timing.REAL_TIME)
+    """Whether its realm begins in real time or by turns."""
+    hide_other_floors = export(bool, default=True)
+    """Whether only the level that the hero is on is visible."""
 
     def _grid_world_above(self) -> None:
         return None
 
     def _grid_create_world(self) -> World:
         return World(self.seed, tick_rate=self.tick_rate)
+
+    def _grid_create_realm(self) -> Realm:
+        return Realm(self.world, timing=self.timing)
+
+    def _grid_show_floors(self) -> None:
+        clock = self._grid_find_clock()
+        hero = clock.realm.hero if clock.realm else None
+        if hero is not None and self.hide_other_floors:
+            for node in clock.floors:
+                node._grid_reveal(node.floor is hero.terrain.floor)

@@ -65,6 +65,10 @@ class TileTable:
     def __contains__(self, name: object) -> bool:
         return name in self.names
 
+    def numbers_of(self, name: str) -> list[int]:
+        """The numbers of all the tiles that have a name, or are in the face group of that name."""
+        return [num for num, it in (*self._labels.items(), *self._groups.items()) if it == name]
+
     def name_of(self, num: int) -> str | None:
         """The name of a tile, flipped or not, if it has one."""
         return self._labels.get(num & TILE_MASK)

@@ -43,6 +43,7 @@ class TileView(Node2D):
     _own_tween: Tween | None = None
     _num = -1
     _sort_origin = 0
+    _spread = (0, 0)
     _steps_walked = 0
 
     @staticmethod
@@ -63,7 +64,8 @@ class TileView(Node2D):
     def position_of(self, cell: Cell) -> Vector2:
         """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
         centre = self._layer.node.map_to_local(Vector2i(*cell))
-        return centre + Vector2(0, self._sort_origin) if self._sort_origin else centre
+        x, y = self._spread[0], self._spread[1] + self._sort_origin
+        return centre + Vector2(x, y) if x or y else centre
 
     def set_scene(self, scene: PackedScene | None) -> Node:
         """Draw the tile with an instance of `scene`, or as before with None. Returns `picture`."""
@@ -181,6 +183,8 @@ class TileView(Node2D):
         look, given = owner.looks[self._num], self._scene or owner.scene_for(self._num)
         picture = self._picture_for(given or (look.scene if look else None), look)
         self._sort_origin = owner.node.get_y_sort_origin() + (look.y_sort_origin if look else 0)
+        if tile.walker is not None and tile.walker.size != (1, 1):
+            self._cover(tile.walker.size, look)
         if isinstance(picture, ScenePicture):
             picture.body.set_transform(look.flips if look else Transform2D())
             if not picture.is_walking():
@@ -192,6 +196,16 @@ class TileView(Node2D):
             self.add_child(picture.body)
         if look is None and given is None and self._num:
             self.call_deferred("_warn_if_blank")
+
+    def _cover(self, size: tuple[int, int], look: Look | None) -> None:
+        """Put a large walker's picture on the middle of its cells, and sort it by its last row."""
+        node = self._layer.node
+        span = node.map_to_local(Vector2i(size[0] - 1, size[1] - 1)) - node.map_to_local(Vector2i())
+        # A texture origin that moves the picture right or down has done that already.
+        offset = look.style["offset"] if look and look.style else Vector2()
+        x, y = 0 if offset.x > 0 else int(span.x / 2), 0 if offset.y > 0 else int(span.y / 2)
+        self._spread = x, y
+        self._sort_origin += int(span.y) - y
 
     def _picture_for(self, scene: PackedScene | None, look: Look | None) -> Picture:
         old: Picture | None = self.__dict__.get("_picture")

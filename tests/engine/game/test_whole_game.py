@@ -9,9 +9,18 @@ import sys
 import pytest
 from PIL import Image
 
-from game.pieces import PieceFloor
 from game.room import Room
-from tilestep import FloorDefinition, LayerDefinition, World, load_plans, load_tiles
+from tilestep import (
+    Floor,
+    FloorDefinition,
+    LayerDefinition,
+    Realm,
+    RuleBook,
+    TileRule,
+    World,
+    load_plans,
+    load_tiles,
+)
 
 TICKS = 400
 
@@ -19,20 +28,28 @@ TICKS = 400
 def commands():
     """A push, then keys at random: some land in mid-step, some on the same tick."""
     chance = random.Random(1)
-    keys = [(1, "press", 3), (45, "release", 3)]
+    keys = [(1, "hero.press", 3), (45, "hero.release", 3)]
     for tick in sorted(chance.choices(range(46, TICKS), k=60)):
-        keys.append((tick, chance.choice(["press", "release"]), chance.randint(1, 4)))
-    return keys
+        keys.append((tick, chance.choice(["hero.press", "hero.release"]), chance.randint(1, 4)))
+    return [
+        *keys,
+        (150, "hero.walk_to", 2, 3),
+        (300, "hero.walk_to", 15, 8),
+        (330, "hero.interact"),
+    ]
 
 
 def hashes_without_the_engine(data, scene, keys):
     world, hashes = World(), []
     faces = load_tiles(data / "tiles.yaml").faces
     layers = tuple(LayerDefinition(*layer) for layer in scene["layers"])
-    floor = PieceFloor.from_definition(FloorDefinition("Room", layers, faces), world)
-    Room(floor, scene["names"], load_plans(data / "plans.yaml")["patrol"])
-    for tick, name, direction in keys:
-        world.send(name, direction, tick=tick)
+    floor = Floor.from_definition(FloorDefinition("Room", layers, faces), world)
+    realm, things = Realm(world), floor["Things"].dynamic_layer
+    realm.add_floor(floor, RuleBook({num: TileRule(**rule) for num, rule in scene["rules"]}))
+    hero, guard = things.transfer_to_dynamic(6, 6), things.transfer_to_dynamic(5, 3)
+    Room(realm, hero, guard, scene["names"], load_plans(data / "plans.yaml")["patrol"])
+    for tick, name, *args in keys:
+        world.send(name, *args, tick=tick)
     world.add_hook(on_tick_end=lambda world: hashes.append(world.hash()))
     for _ in range(TICKS):
         world.tick()
@@ -106,5 +123,5 @@ def test_the_editor_sets_the_easing_and_keeps_the_rooms_other_settings(checkout,
     project.run("--editor", "res://scenes/room.tscn", fps=None, timeout=120)
     saved = (project.path / "saved.tscn").read_text().splitlines()
     assert {"step_transition = 1", "steps_per_walk_cycle = 2"} <= set(saved)
-    assert sum(line.startswith(("tiles_file", "plans_file")) for line in saved) == 2
-    assert sum(line.startswith("[node") for line in saved) == 11
+    assert sum(line.startswith(("tiles_file", "plans_file", "rules_file")) for line in saved) == 3
+    assert sum(line.startswith("[node") for line in saved) == 12

@@ -8,7 +8,7 @@ from godot import FileAccess, load
 from godot._editor.parsing import parse_script
 from godot._scripts.script import PythonScript
 
-KIT = ["grid_layer", "grid_level", "grid_tile_map", "grid_world"]
+KIT = ["grid_input", "grid_layer", "grid_level", "grid_tile_map", "grid_world"]
 
 
 def facts(description):

@@ -1,0 +1,212 @@
+"""Walks the hero by a player's commands, with no engine, so that a game replays."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from ..grid import Cell, FaceDirection, get_face_movement
+from ..grid._direction import _BY_OFFSET
+from ..paths import PathGoal
+from ._controller import MoverController
+from ._routes import MoveTo
+from ._steps import Dir, ObjectMoveStep
+
+if TYPE_CHECKING:
+    from ._realm import Realm
+    from ._walker import Walker
+
+_STATE = "steering"
+_SECOND = 1_000_000
+
+
+class Steering:
+    """Carries out the commands that steer a realm's hero. A world has one: `Steering.of(realm)`.
+
+    They are `hero.press(direction, turn_delay=0, diagonal=False)`, `hero.release(direction)`,
+    `hero.walk_to(x, y, diagonal=False)`, `hero.interact` and `hero.wait`.
+    """
+
+    def __init__(self, realm: Realm) -> None:
+        self.realm, self._world = realm, realm.world
+        self._held: list[FaceDirection] = []
+        self._tap: FaceDirection | None = None
+        self._goal: Cell | None = None
+        self._deed: str | None = None
+        self._turn_delay = 0.0
+        self._locks = self._rest_until = self._deaf_through = 0
+        self._busy = self._diagonal = False
+        self._run: MoverController | None = None
+        self._world.add_state(_STATE, self)
+        self._world.add_hook(on_tick=self._wake)
+        for name, handler in {
+            "press": self._press,
+            "release": self._release,
+            "walk_to": self._walk_to,
+            "interact": lambda: self._do("interact"),
+            "wait": lambda: self._do("wait"),
+            "lock": lambda since: self._lock(),
+            "unlock": lambda: self._unlock(self._world.tick_count),
+        }.items():
+            self._world.on_command(f"hero.{name}", handler)
+
+    @classmethod
+    def of(cls, realm: Realm) -> Steering:
+        """The steering of a realm's world, made on first use."""
+        found = realm.world._states.get(_STATE)
+        return found if isinstance(found, Steering) else cls(realm)
+
+    @property
+    def locked(self) -> bool:
+        """Whether any `lock()` is in force."""
+        world = self._world
+        # A lock from outside arrives with the next tick, but a step may end before that. So it
+        # says when it was sent, and holds from then on, in play and in replay alike.
+        coming = world._commands.get(world.tick_count + 1, ())
+        now = world.now if world.ticking else world.now + 1
+        return bool(self._locks) or any(c.name == "hero.lock" and c.args[0] < now for c in coming)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Ignore the player inside a `with` block, and forget what was pressed. Locks nest."""
+        world, inside = self._world, self._world.ticking
+        if inside:
+            self._lock()
+        else:
+            world.send("hero.lock", world.now)
+        try:
+            yield
+        finally:
+            if inside:
+                # The key that closed a dialogue may be on its way here too.
+                self._unlock(world.tick_count + 1)
+            else:
+                world.send("hero.unlock")
+
+    def snapshot(self) -> dict[str, Any]:
+        """What is pressed and pending, as plain data."""
+        return {
+            "held": self._held,
+            "pending": [self._tap, self._goal, self._deed, self._turn_delay, self._diagonal],
+            "locks": self._locks,
+            "times": [self._rest_until, self._deaf_through],
+            "busy": self._busy,
+        }
+
+    def _lock(self) -> None:
+        self._locks += 1
+        self._held, self._tap, self._goal, self._deed = [], None, None, None
+        self._interrupt()
+
+    def _unlock(self, deaf_through: int) -> None:
+        self._locks, self._deaf_through = max(0, self._locks - 1), deaf_through
+
+    def _listens(self) -> bool:
+        return not self._locks and self._world.tick_count > self._deaf_through
+
+    def _interrupt(self, *, routes_only: bool = False) -> None:
+        run = self._run
+        if run is not None and (run.route is not None or not routes_only):
+            run.stop()
+
+    def _press(self, direction: int, turn_delay: float = 0, diagonal: bool = False) -> None:
+        way = FaceDirection(direction)
+        if way and self._listens():
+            self._release(way)
+            self._held.append(way)
+            self._tap, self._goal, self._rest_until = way, None, 0
+            self._turn_delay = 0.0 if self._busy else float(turn_delay)
+            self._diagonal = bool(diagonal)
+            self._interrupt(routes_only=True)
+
+    def _release(self, direction: int) -> None:
+        self._held = [held for held in self._held if held != direction]
+
+    def _walk_to(self, x: int, y: int, diagonal: bool = False) -> None:
+        if self._listens():
+            self._diagonal = bool(diagonal)
+            self._held, self._tap, self._goal, self._rest_until = [], None, (x, y), 0
+            self._interrupt(routes_only=True)
+
+    def _do(self, deed: str) -> None:
+        if self._listens():
+            self._deed = deed
+            self._interrupt(routes_only=True)
+
+    def _wake(self, world: object) -> None:
+        if not self._busy and (self._held or self._tap or self._goal or self._deed):
+            self._busy = True
+            self._world.spawn(self._drive())
+
+    async def _drive(self) -> None:
+        try:
+            while (action := self._next()) is not None:
+                await action
+        finally:
+            self._busy = False
+
+    def _next(self) -> Awaitable[None] | None:
+        hero = self.realm.hero
+        if hero is None or hero.mover.moving or self.locked:
+            # Something else has the hero, for who knows how long: only held keys outlast that.
+            self._tap = self._goal = self._deed = None
+            return None
+        if self._goal is not None:
+            goal, self._goal = self._goal, None
+            return self._walk(hero, MoveTo(*goal, arrive=PathGoal.NEAREST, diagonal=self._diagonal))
+        if self._deed is not None and self._tap is None:
+            return self._act(hero)
+        if self._world.now < self._rest_until or not (self._tap or self._held):
+            return None
+        way, self._tap = self._blend(hero, self._tap or self._held[-1]), None
+        delay, self._turn_delay = self._turn_delay, 0.0
+        if delay and way is not hero.tile.face_direction:
+            hero.tile.set_face_direction(way)
+            self._rest_until = self._world.now + round(delay * _SECOND)
+            return None
+        return self._walk(hero, Dir(way))
+
+    def _blend(self, hero: Walker, way: FaceDirection) -> FaceDirection:
+        """With diagonals, two held keys make one direction, and slide along what blocks it."""
+        if not self._diagonal or way > FaceDirection.DOWN:
+            return way
+        dx, dy = get_face_movement(way)
+        for other in reversed(self._held):
+            ox, oy = get_face_movement(other)
+            if other <= FaceDirection.DOWN and dx * ox + dy * oy == 0:
+                choices = _BY_OFFSET[dx + ox, dy + oy], way, other
+                return next((choice for choice in choices if not hero.blocked(choice)), way)
+        return way
+
+    async def _act(self, hero: Walker) -> None:
+        try:
+            if self._deed == "interact":
+                await hero.interact()
+            elif self.realm._turns.binds(hero):
+                await self.realm.pass_turn()
+        finally:
+            self._deed = None
+
+    async def _walk(self, hero: Walker, step: ObjectMoveStep) -> None:
+        mover, began = hero.mover, self._world.now
+        # What a script has planned and not started is no part of the player's run.
+        planned = mover._planned, mover._loop_from
+        self._run = mover.clear().push([step]).start()
+        mover._planned, mover._loop_from = planned
+        hooks = mover.add_hook(on_step_end=self._heed_lock)
+        try:
+            if self._run is not None:
+                await self._run
+        finally:
+            hooks.unload()
+            self._run = None
+            if self._world.now == began and self._tap is None:
+                # A key held against a wall bumps at the pace of walking.
+                self._rest_until = began + max(1, round(mover.current_speed * 1000))
+            elif self._world.now == began:
+                self._rest_until = began + 1
+
+    def _heed_lock(self, *_: object) -> None:
+        if self.locked:
+            self._interrupt()

@@ -1,0 +1,165 @@
+"""The node that turns keys, gamepads and clicks into a hero's commands."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+
+from godot import Input, InputEvent, InputEventJoypadMotion, InputEventMouse, Node, export
+
+from ..grid import FaceDirection
+from ..motion import Realm, Steering
+from ._actions import ensure_action
+from ._floored import Floored
+from ._grid_world import InWorld, ancestors
+
+_WAYS = (FaceDirection.LEFT, FaceDirection.RIGHT, FaceDirection.UP, FaceDirection.DOWN)
+_LOYALTY = 1.25
+"""How much harder a stick must lean another way to turn, so that it does not flicker."""
+
+
+class GridInput(Node):
+    """Steers the hero of the world that it lies in. It only sends commands, so play replays.
+
+    An action that the InputMap lacks is added with the usual controls; an empty name is off.
+    """
+
+    hero_tile = export(str, default="hero")
+    """The name of the painted tile, or face group, that becomes the hero if there is none."""
+    turn_delay = export(float, range=(0, 1, 0.01))
+    """The seconds for which a key only turns a standing hero. With 0 he walks at once."""
+    diagonal = export(bool)
+    """Whether two directions held together make a diagonal step."""
+    left_action = export(str, default="move_left", group="Actions")
+    right_action = export(str, default="move_right", group="Actions")
+    up_action = export(str, default="move_up", group="Actions")
+    down_action = export(str, default="move_down", group="Actions")
+    interact_action = export(str, default="interact", group="Actions")
+    wait_action = export(str, default="wait", group="Actions")
+    """Passes a turn."""
+    click_action = export(str, default="walk_to", group="Actions")
+    """Walks to the cell under the pointer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid_steering: Steering | None = None
+        self._grid_keys: dict[FaceDirection, None] = {}
+        self._grid_tilts: dict[FaceDirection, float] = {}
+        self._grid_stick: list[FaceDirection] = []
+
+    @property
+    def steering(self) -> Steering:
+        """What carries out its commands."""
+        if self._grid_steering is None:
+            self._grid_steering = Steering.of(self._grid_find_realm())
+        return self._grid_steering
+
+    def lock(self) -> AbstractContextManager[None]:
+        """Ignore the player inside a `with` block, for a dialogue or a cutscene. Locks nest."""
+        return self.steering.lock()
+
+    def _notification(self, what: int) -> None:
+        if what == Node.NOTIFICATION_READY:
+            for purpose in (*map(str, _WAYS), "interact", "wait", "click"):
+                if action := self._grid_action(purpose):
+                    ensure_action(action, purpose)
+            # Later than the `_ready` of the nodes above, which may choose a hero themselves.
+            self.call_deferred("_grid_attach")
+        elif what in (Node.NOTIFICATION_PAUSED, Node.NOTIFICATION_EXIT_TREE):
+            self._grid_tilts.clear()
+            for way in (*self._grid_keys, *self._grid_stick):
+                self._grid_send("release", way)
+            self._grid_keys, self._grid_stick = {}, []
+
+    def _unhandled_input(self, event: InputEvent) -> None:
+        if self._grid_steering is None:
+            return
+        for way in _WAYS:
+            if not (action := self._grid_action(way)) or not event.is_action(action):
+                continue
+            if isinstance(event, InputEventJoypadMotion):
+                self._grid_tilts[way] = event.get_action_strength(action)
+            elif event.is_action_pressed(action):
+                self._grid_keys[way] = None
+                self._grid_press(way)
+        self._grid_release_keys()
+        for purpose in ("interact", "wait", "click"):
+            action = self._grid_action(purpose)
+            if action and event.is_action_pressed(action) and not self.steering.locked:
+                self._grid_click(event) if purpose == "click" else self._grid_send(purpose)
+
+    def _process(self, delta: float) -> None:
+        # Asked and not awaited: a window that loses the focus gets no event for the release.
+        self._grid_release_keys()
+        # A stick's axes come as two events, so it is read once both are in.
+        if self._grid_tilts or self._grid_stick:
+            self._grid_read_stick()
+
+    def _grid_action(self, purpose: object) -> str:
+        return str(getattr(self, f"{purpose}_action"))
+
+    def _grid_above(self) -> InWorld:
+        for node in ancestors(self):
+            if isinstance(node, InWorld):
+                return node
+        raise RuntimeError(f"{self.name} must lie below a GridLevel, GridLayer or GridWorld")
+
+    def _grid_find_realm(self) -> Realm:
+        return self._grid_above().realm
+
+    def _grid_attach(self) -> None:
+        if not self.is_inside_tree():
+            return
+        realm, above = self.steering.realm, self._grid_above()
+        if realm.hero is not None or not self.hero_tile:
+            return
+        nodes = [above] if isinstance(above, Floored) else above._grid_find_clock().floors
+        for node in nodes:
+            if node._grid_cells_of(self.hero_tile):
+                realm.add_hero(node.lift(self.hero_tile))
+                return
+        raise LookupError(
+            f'{self.name} finds no hero: paint a tile named "{self.hero_tile}", or set its '
+            "hero_tile to another name, or to nothing if a script adds the hero later"
+        )
+
+    def _grid_send(self, command: str, *args: object) -> None:
+        self.steering.realm.world.send(f"hero.{command}", *args)
+
+    def _grid_press(self, way: FaceDirection) -> None:
+        if not self.steering.locked:
+            self._grid_send("press", way, self.turn_delay, self.diagonal)
+
+    def _grid_release_keys(self) -> None:
+        for way in tuple(self._grid_keys):
+            if not Input.is_action_pressed(self._grid_action(way)):
+                del self._grid_keys[way]
+                self._grid_send("release", way)
+
+    def _grid_read_stick(self) -> None:
+        before = self._grid_stick
+        tilts = self._grid_tilts = {
+            way: tilt
+            for way, tilt in self._grid_tilts.items()
+            if tilt and Input.is_action_pressed(self._grid_action(way))
+        }
+        ways = sorted(tilts, key=lambda way: tilts[way] * (_LOYALTY if way in before else 1))
+        self._grid_stick = ways if self.diagonal else ways[-1:]
+        for way in before:
+            if way not in self._grid_stick and way not in self._grid_keys:
+                self._grid_send("release", way)
+        for way in self._grid_stick:
+            if way not in before:
+                self._grid_press(way)
+
+    def _grid_click(self, event: InputEvent) -> None:
+        hero, clock = self.steering.realm.hero, self._grid_above()._grid_find_clock()
+        view = None if hero is None else clock.views.get(hero.tile)
+        if view is None:
+            return
+        layer = view._layer.node
+        if isinstance(event, InputEventMouse):
+            point = layer.get_global_transform_with_canvas().affine_inverse() * event.position
+        else:
+            point = layer.get_local_mouse_position()
+        cell = layer.local_to_map(point)
+        self._grid_send("walk_to", cell.x, cell.y, self.diagonal)

@@ -1,0 +1,62 @@
+"""Tile rules from a TileSet's custom data and from rules files."""
+
+from collections.abc import Iterable, Mapping
+
+from godot import PackedStringArray, TileSet, TileSetAtlasSource, Vector2i
+
+from ..motion import RuleBook, TileRule, load_rules, read_rule
+from ..motion._rule_file import RULE_KEYS
+from ..world._datafile import keyword
+from ._tile_table import TileTable, _tell
+
+
+def custom_rules(tile_set: TileSet | None, table: TileTable) -> RuleBook:
+    """The rules in those custom data layers that are named as a rule's keys."""
+    if tile_set is None:
+        return RuleBook()
+    count = tile_set.get_custom_data_layers_count()
+    names = {layer: keyword(tile_set.get_custom_data_layer_name(layer)) for layer in range(count)}
+    keys = {layer: name for layer, name in names.items() if name in RULE_KEYS}
+    rules = {}
+    for num, place in table._places.items() if keys else ():
+        source = tile_set.get_source(place[0]) if tile_set.has_source(place[0]) else None
+        at, alternative = Vector2i(*place[1:3]), place[3]
+        if not isinstance(source, TileSetAtlasSource) or not source.has_tile(at):
+            continue
+        data = source.get_tile_data(at, alternative)
+        values = {key: _plain(data.get_custom_data_by_layer_id(i)) for i, key in keys.items()}
+        if any(values.values()):
+            rules[num] = read_rule(values, f"{tile_set.resource_path or 'TileSet'}, {_tell(place)}")
+    return RuleBook(rules)
+
+
+def file_rules(path: str, tables: list[TileTable]) -> RuleBook:
+    """A file's rules. That of a name holds for every tile of that name, or of that face group."""
+    meanings: dict[str, list[int]] = {}
+    for table in tables:
+        for num, name in (*table._labels.items(), *table._groups.items()):
+            meanings.setdefault(name, []).append(num)
+    if not path.startswith(("/", "res://", "user://")):
+        path = f"res://{path}"
+    # A name is read as a negative number of its own, since it may stand for many tiles.
+    book = load_rules(path, names={name: ~place for place, name in enumerate(meanings)})
+    numbers = list(meanings.values())
+    tiles: dict[int, TileRule] = {}
+    for key, rule in book.tiles.items():
+        tiles |= dict.fromkeys(numbers[~key] if key < 0 else [key], rule)
+    return RuleBook(tiles, book.cells)
+
+
+def _plain(value: object) -> object:
+    """A custom data value as a rules file would have it."""
+    if value is None or isinstance(value, bool | int | str):
+        return value
+    if isinstance(value, float):
+        return round(value, 6)
+    if isinstance(value, Vector2i):
+        return [value.x, value.y]
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Iterable | PackedStringArray):
+        return [_plain(item) for item in value]
+    return str(value)

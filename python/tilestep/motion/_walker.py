@@ -229,9 +229,6 @@ class Walker:
 
     def _before_move(self) -> None:
         """The tile is about to be put somewhere. Unless its step does that, the step is off."""
-        run = self.mover.controller
-        if run is not None and run._queue and isinstance(run._queue[0], Slide):
-            run._queue.popleft()
         if self._target is not None and not self._landing:
             # A box that is taken out of a push must not turn static where it was.
             leader, lifted, self._lifted = self._pusher or self, self._lifted, False
@@ -241,6 +238,10 @@ class Walker:
             self._lifted = lifted
 
     def _after_move(self) -> None:
+        # A slide that is still to come belongs to the cell that it has left.
+        run = self.mover.controller
+        if run is not None and run._queue and isinstance(run._queue[0], Slide):
+            run._queue.popleft()
         floor = self.tile._layer._floor
         if floor is not self._terrain.floor:
             self._terrain._occupancy.release(self)

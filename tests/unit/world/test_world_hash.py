@@ -33,6 +33,18 @@ def play(fps=None, seed=1, last_direction=D.UP):
         await box.mover.step(D.LEFT).run()
         box.to_static()
 
+    rules = {1: ts.TileRule(pushable=True), 2: ts.TileRule(slippery=True)}
+    stairs = {"hall": {(2, 0): ts.TileRule(stairs=ts.Stairs("cellar", (0, 0)))}}
+    realm = ts.Realm(world, ts.RuleBook(rules, stairs), timing=ts.Timing.TURNS)
+    hall = ts.Floor(name="hall", world=world).add_layer("a", [[0, 1, 0, 0], [0, 2, 2, 0]])
+    cellar = ts.Floor(2, 2, name="cellar", world=world).add_layer("a")
+    player = realm.add_hero(hall.dynamic_layer.create_dynamic(3, 0, 0), groups=["x", "y", "z"])
+    skater = realm.add(hall.dynamic_layer.create_dynamic(3, 0, 1), waits=True)
+    skater.mover.speed(37).step(D.RIGHT).step(D.LEFT).loop().start()
+    world.on_command("shove", lambda: player.tile.step(D.RIGHT))
+    for tick in (7, 45):
+        world.send("shove", tick=tick)
+
     world.spawn(wander())
     world.on_command("walk", lambda direction: hero.step(direction))
     world.on_command("push", push)
@@ -43,6 +55,7 @@ def play(fps=None, seed=1, last_direction=D.UP):
     while world.tick_count < LAST_TICK:
         world.tick() if fps is None else world.advance(1 / fps)
     assert (layer.get_block(4, 5), hero.x) == (9, 0)
+    assert (hall.get_block(3, 0), player.tile.layer.map_layer, realm.turn) == (1, cellar, 2)
     return hashes[: LAST_TICK // 10]
 
 
@@ -90,6 +103,27 @@ def test_each_part_of_the_state_is_in_the_hash(change):
     world, layer, tile = small_world()
     before = world.hash()
     change(world, layer, tile)
+    assert world.hash() != before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda realm, walker: walker.mover.config(auto_save=True),
+        lambda realm, walker: setattr(walker, "pushing", ts.Pushing.CHAIN),
+        lambda realm, walker: setattr(walker, "waits", True),
+        lambda realm, walker: setattr(realm, "timing", ts.Timing.TURNS),
+        lambda realm, walker: setattr(realm, "diagonals", ts.Diagonals.NONE),
+        lambda realm, walker: realm.add_hero(walker.tile),
+        lambda realm, walker: walker.terrain.set_cell_rule(1, 1, ts.TileRule(solid=True)),
+    ],
+)
+def test_each_part_of_the_rules_is_in_the_hash(change):
+    world, _, tile = small_world()
+    realm = ts.Realm(world)
+    walker = realm.add(tile)
+    before = world.hash()
+    change(realm, walker)
     assert world.hash() != before
 
 

@@ -39,7 +39,7 @@ class Journey(Generic[StepT]):
 
     def __init__(self, step: StepT, walker: Walker) -> None:
         self.step, self.walker = step, walker
-        self.over = self._arrived = False
+        self.over = self._arrived = self._reaches = False
         self._home = self._expected = self._cell
         self._way: deque[FaceDirection] = deque()
         self._avoid: set[Cell] = set()
@@ -59,6 +59,7 @@ class Journey(Generic[StepT]):
             "way": [int(direction) for direction in self._way],
             "cells": [self._home, self._expected, *sorted(self._avoid)],
             "counts": [*counts, self._best, self._searched],
+            "reaches": self._reaches,
         }
 
     async def advance(self) -> Dir | EndReason | None:
@@ -77,7 +78,9 @@ class Journey(Generic[StepT]):
         if isinstance(move, EndReason):
             return move
         if isinstance(move, FaceDirection):
-            self._steps, self._stuck, self._expected = self._steps + 1, 0, self._ahead(move)
+            self._steps, self._expected = self._steps + 1, self._ahead(move)
+            if self._reaches:  # Pacing along a fence does not put off the timeout.
+                self._stuck = 0
             return Dir(move)
         by_turns = walker.realm._turns.binds(walker)
         beat = _SECOND if by_turns else -(-_SECOND // world.tick_rate)
@@ -129,11 +132,6 @@ class Journey(Generic[StepT]):
 
 
 class _Trip(Journey[MoveTo]):
-    _reaches = False
-
-    def snapshot(self) -> dict[str, Any]:
-        return super().snapshot() | {"reaches": self._reaches}
-
     def _complete(self) -> bool:
         done = self._best >= 0 and not self._way and self._cell == self._expected
         self._arrived = done and self._reaches
@@ -247,7 +245,7 @@ class _Chase(Journey[Follow]):
             route = replace(route, outcome=PathOutcome.PARTIAL)
         spare = step.distance - 1 if route.reached else 0
         self._way = deque(route.directions[: max(0, len(route.cells) - spare)])
-        self._arrived = route.reached and not self._way
+        self._reaches, self._arrived = route.reached, route.reached and not self._way
         return possible
 
 

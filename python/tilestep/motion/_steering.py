@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -40,7 +40,7 @@ class Steering:
         self._run: MoverController | None = None
         self._world.add_state(_STATE, self)
         self._world.add_hook(on_tick=self._wake)
-        for name, handler in {
+        handlers: dict[str, Callable[..., None]] = {
             "press": self._press,
             "release": self._release,
             "walk_to": self._walk_to,
@@ -48,7 +48,8 @@ class Steering:
             "wait": lambda: self._do("wait"),
             "lock": lambda since: self._lock(),
             "unlock": lambda: self._unlock(self._world.tick_count),
-        }.items():
+        }
+        for name, handler in handlers.items():
             self._world.on_command(f"hero.{name}", handler)
 
     @classmethod

@@ -98,6 +98,16 @@ async def test_the_guard_waits_for_a_hero_in_his_way(scene, tap):
     assert scene.room.guard.y > 4
 
 
+async def test_the_guard_waits_for_a_box_in_his_way(scene):
+    things = scene.get_node("Things")
+    things.map_layer.set_block(things.tiles["box"], 8, 3)
+    await scene.world.sleep(2)
+    assert cell(scene.room.guard) == (7, 3)
+    things.map_layer.set_block(0, 8, 3)
+    await scene.world.sleep(0.8)
+    assert cell(scene.room.guard) == (9, 3)
+
+
 async def test_under_random_keys_nothing_shares_a_cell_and_no_box_is_lost(scene, frames):
     chance, things = random.Random(2), scene.floor["Things"]
     count = (things.cells != 0).sum() + len(things.dynamic_layer)

@@ -149,7 +149,11 @@ def test_chasing_the_unreachable_keeps_to_the_budget(monkeypatch):
     monkeypatch.setattr(PathMap, "find", counted)
     m.H.mover.speed(5).wander().start()
     run = m.a.mover.speed(1).follow(budget=500, timeout=1).start()
-    assert m.world.run(run, limit=20) is EndReason.TIMED_OUT and m.a.x == 19 and max(spent.values()) <= 500
+    assert (
+        m.world.run(run, limit=20) is EndReason.TIMED_OUT
+        and m.a.x == 19
+        and max(spent.values()) <= 500
+    )
 
 
 def test_by_turns_each_route_takes_one_step_a_turn_and_waits_in_turns():

@@ -15,6 +15,7 @@ from ._steps import Dir, step_data
 from ._top import Blocked, BlockReason
 
 if TYPE_CHECKING:
+    from ._tiles import DynamicTile
     from ._walker import Walker
 
 StepT = TypeVar("StepT", bound=RouteStep)
@@ -68,12 +69,13 @@ class Journey(Generic[StepT]):
         # A route that is complete must not sit out a turn to say so.
         if self._complete():
             return EndReason.FINISHED
-        await walker.wait_turn()
+        await walker.realm._turns.wait(walker, unless=self._is_lost)
         if (run := walker.mover.controller) is None or run.end_reason is not None:
             return None
         if self._cell != self._expected:  # It slid, or something else moved it.
             self._way.clear()
             self._expected = self._cell
+            self._on_displaced()
         move = self._decide()
         if isinstance(move, EndReason):
             return move
@@ -102,6 +104,13 @@ class Journey(Generic[StepT]):
 
     def _complete(self) -> bool:
         return False
+
+    def _is_lost(self) -> bool:
+        """Whether it would end at once, so that it need not wait for a turn."""
+        return False
+
+    def _on_displaced(self) -> None:
+        pass
 
     def _decide(self) -> _Move:
         raise NotImplementedError
@@ -192,17 +201,34 @@ class _Chase(Journey[Follow]):
     def snapshot(self) -> dict[str, Any]:
         return super().snapshot() | {"goal": self._goal, "arrived": self._arrived}
 
+    @property
+    def _target(self) -> DynamicTile | None:
+        hero = self.walker.realm.hero
+        target = self.step.target or (hero.tile if hero else None)
+        return None if target is None or target.deleted else target
+
+    def _is_lost(self) -> bool:
+        if (target := self._target) is None:
+            return True
+        is_away = target.layer.map_layer.floor is not self.walker.terrain.floor
+        return is_away and self.step.when_blocked is WhenBlocked.GIVE_UP
+
+    def _on_displaced(self) -> None:
+        self._strikes += 1
+
     def _decide(self) -> _Move:
-        step, walker = self.step, self.walker
-        hero = walker.realm.hero
-        target = step.target or (hero.tile if hero else None)
-        if target is None or target.deleted:
+        step, walker, target = self.step, self.walker, self._target
+        if target is None:
             return EndReason.TARGET_LOST
         if target.layer.map_layer.floor is not walker.terrain.floor:
             self._goal, self._arrived = None, False
             return self._stay(EndReason.TARGET_LOST)
         leader = target.walker
         goal = leader.destination if leader else (target.x, target.y)
+        if goal != self._goal:
+            self._strikes = 0
+        elif self._strikes > _PATIENCE:  # It slides past its target again and again.
+            return EndReason.GAVE_UP if step.until_reached else self._stay(EndReason.GAVE_UP)
         blocked = self._obstruction() if self._way and goal == self._goal else None
         if blocked and blocked.tile is not target and step.when_blocked is WhenBlocked.REROUTE:
             self._leave_way(blocked)

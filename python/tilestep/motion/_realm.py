@@ -38,6 +38,8 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         diagonals: Diagonals = Diagonals.NO_CORNER_CUTTING,
         load_floor: Callable[[str], GridFloor[DynamicTile]] | None = None,
     ) -> None:
+        if not isinstance(rules, RuleBook | None):
+            raise TypeError(f"rules must be a RuleBook, as load_rules gives, not {rules!r}")
         super().__init__()
         self.world, self._rules = world, rules or RuleBook()
         self.diagonals, self.load_floor = Diagonals(diagonals), load_floor
@@ -129,6 +131,8 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         `pushable` is by default what its tile's rule says. One that `waits` stands until another
         has left its way, where otherwise its run would end.
         """
+        if not isinstance(tile, DynamicTile):
+            raise TypeError(f"a realm takes a dynamic tile, not {tile!r}")
         if tile.deleted:
             raise ValueError(f"{tile!r} was deleted or turned static")
         if tile.walker is not None:

@@ -24,20 +24,26 @@ def change_floor(
     if not floor.layers or not terrain.in_bounds(*cell):
         raise ValueError(f'{tile!r} cannot go to {cell}: that is outside floor "{floor.name}"')
     layer = floor.get_layer(tile.layer.map_layer.name) or floor.layers[-1]
+    if (landing := _free_cell(walker, terrain, cell)) is None:
+        raise ValueError(f'{tile!r} cannot go to {cell}: that is solid on floor "{floor.name}"')
     walker._before_move()
     if walker.mover.controller is not None:
         walker.mover.controller.stop()
-    layer.dynamic_layer.adopt(tile, *_free_cell(walker, terrain, cell))
+    layer.dynamic_layer.adopt(tile, *landing)
     if face:
         tile.set_face_direction(face)
     if terrain is not old:
         realm = walker.realm
+        realm._turns.release_all()  # Its followers may have lost it.
         realm.world._scheduler.notify(realm._hooks["on_change_floor"], walker, old, terrain)
         walker.mover._auto_save(AutoSaveMoment.FLOOR_CHANGED)
 
 
-def _free_cell(walker: Walker, terrain: Terrain, start: Cell) -> Cell:
-    """The nearest cell, on foot, that no walker or box has taken. If there is none, `start`."""
+def _free_cell(walker: Walker, terrain: Terrain, start: Cell) -> Cell | None:
+    """The nearest cell, on foot, that no walker or box has taken, else `start`. None if solid."""
+    is_solid = any(terrain.rule_at(*c).solid for c in footprint(start, walker.size))
+    if is_solid and not terrain._boxes_at(*start) and not walker.mover.get_config().ignore_terrain:
+        return None
     taken = terrain._occupancy.against(walker)
     cells, seen = [start], {start}
     for cell in cells:

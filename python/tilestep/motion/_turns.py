@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import Enum
 from typing import TYPE_CHECKING
 
@@ -41,10 +42,10 @@ class Turns:
         ours, theirs = hero.mover.controller, walker.mover.controller
         return not (ours and theirs and ours._task._waits_for(theirs._task))
 
-    async def wait(self, walker: Walker) -> None:
-        """Return when a walker may act, or when the run that it has now is stopped."""
+    async def wait(self, walker: Walker, unless: Callable[[], bool] = bool) -> None:
+        """Return when a walker may act, its run is stopped, or `unless()` holds."""
         run = walker.mover.controller
-        while self.binds(walker) and not (run and run.end_reason):
+        while self.binds(walker) and not (run and run.end_reason) and not unless():
             if walker is self._realm.hero:
                 # A timer ends only once all that is ready has run: the others have decided by then.
                 await self._scheduler.timer(self._scheduler.now)

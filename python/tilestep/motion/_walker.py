@@ -256,3 +256,5 @@ class Walker:
             self._pusher = self.mover._timing = None
         self._end_step()
         self.realm._turns.release(self)
+        if self is self.realm._hero:  # Those who follow him would wait for a turn for ever.
+            self.realm._turns.release_all()

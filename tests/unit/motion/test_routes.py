@@ -262,3 +262,33 @@ def test_a_dialogue_in_a_trigger_locks_and_is_not_opened_twice():
     m.send("press", RIGHT)
     m.send("interact", then=2)
     assert talks == [(1, 0)] and at(m.H) == (0, 0)
+
+
+@pytest.mark.parametrize("options", [{"until_reached": True}, {"timeout": 1}])
+def test_a_follower_that_keeps_sliding_past_its_target_ends(options):
+    m = Map("m~~~~~.", "###H###")
+    run = m.m.mover.follow(**options).start()
+    m.world.advance(60)
+    assert run.end_reason in (EndReason.GAVE_UP, EndReason.TIMED_OUT)
+
+
+@pytest.mark.parametrize("how", ["deleted", "on another floor"])
+def test_by_turns_a_follower_learns_at_once_that_the_hero_is_gone(how):
+    m = Map("H.......m", timing=Timing.TURNS)
+    Floor(2, 2, name="below", world=m.world).add_layer("a")
+    run = m.m.mover.follow(when_blocked=WhenBlocked.GIVE_UP).start()
+    m.world.advance(1)
+    if how == "deleted":
+        m.H.delete()
+    else:
+        m.H.walker.change_floor("below", 0, 0)
+    m.world.advance(1)
+    assert run.end_reason is EndReason.TARGET_LOST
+
+
+def test_stairs_into_a_wall_are_refused_and_the_hero_stays():
+    m = Map("H.")
+    Floor(name="below", world=m.world).add_layer("a", [[1, 0]])
+    with pytest.raises(ValueError, match='solid on floor "below"'):
+        m.H.walker.change_floor("below", 0, 0)
+    assert m.H.layer is m.layer.dynamic_layer

@@ -1,6 +1,18 @@
 """A kit for grid games, whose rules run with or without the engine."""
 
 from ._check import check_file
+from .actors import (
+    ActorSystem,
+    BaseActor,
+    BaseMonster,
+    BaseNPC,
+    BasePlayer,
+    Damageable,
+    Entity,
+    InterestIndex,
+    InterestWatch,
+    MonsterState,
+)
 from .grid import (
     TILE_MASK,
     AreaChanged,
@@ -106,9 +118,14 @@ from .world import (
 
 __all__ = [
     "TILE_MASK",
+    "ActorSystem",
     "AnimDir",
     "AreaChanged",
     "AutoSaveMoment",
+    "BaseActor",
+    "BaseMonster",
+    "BaseNPC",
+    "BasePlayer",
     "BlockChanged",
     "BlockReason",
     "Blocked",
@@ -116,6 +133,7 @@ __all__ = [
     "CellRuleChanged",
     "Change",
     "Command",
+    "Damageable",
     "DataError",
     "DeadlockError",
     "DefaultHeroMoveTopImpl",
@@ -129,6 +147,7 @@ __all__ = [
     "DynamicTile",
     "DynamicTileMover",
     "EndReason",
+    "Entity",
     "Face",
     "FaceDirection",
     "FaceGroup",
@@ -146,6 +165,8 @@ __all__ = [
     "HeroMoverConfig",
     "HookController",
     "Hookable",
+    "InterestIndex",
+    "InterestWatch",
     "Journal",
     "Jump",
     "LayerAdded",
@@ -154,6 +175,7 @@ __all__ = [
     "LayerReordered",
     "LayerResized",
     "MapLayer",
+    "MonsterState",
     "Motion",
     "MoveTo",
     "MoverBusyError",

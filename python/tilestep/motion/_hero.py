@@ -132,7 +132,7 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
     ) -> Awaitable[int] | int:
         """Judge the step, in its turn, and reserve its target."""
         walker = tile._walker
-        if walker and _takes_turn(step) and (walker.waits or walker.realm._turns.binds(walker)):
+        if walker and (walker.waits or walker.realm._turns.binds(walker)) and _takes_turn(step):
             return self._start_in_turn(step, walker, controller)
         return self._start(step)
 
@@ -159,6 +159,8 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         state, walker = self._hero, tile._walker
         pushed = walker is not None and walker._end_step()
         if before == curr or state.quiet or state.top is None or state.handler is None:
+            return None
+        if walker is not None and state.top is walker.realm._top and walker._arrives_unnoticed():
             return None
         handler = replace(state.handler, curr_loc=before, next_loc=curr)
         return self._arrive(state.top, handler, controller, isinstance(step, _WALKS) and not pushed)
@@ -189,8 +191,12 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
     def _start(self, step: ObjectMoveStep) -> HeroMoveCode:
         state, walker = self._hero, self.tile._walker
         handler = self._handler(self.target_of(step), self._move, isinstance(step, Slide))
-        code, state.blocked = self._judge(step, handler)
         state.handler, state.quiet = handler, state.config.ignore_terrain
+        usual = type(step) is Dir and walker is not None and state.top is walker.realm._top
+        if usual and walker is not None and walker._take_free_cell(handler):
+            state.blocked = None
+            return HeroMoveCode.STEP
+        code, state.blocked = self._judge(step, handler)
         if code is HeroMoveCode.STEP and walker is not None:
             walker._begin_step(step, handler, walking=isinstance(step, _WALKS) and not state.quiet)
         return code

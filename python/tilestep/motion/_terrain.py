@@ -82,7 +82,7 @@ class Terrain:
 
     def rule_at(self, x: int, y: int) -> TileRule:
         """The rule of a cell's static tiles, together with its own."""
-        rule = self._rule_of(tuple(layer.get_block(x, y) for layer in self._layers))
+        rule = self._rule_of(tuple([layer.get_block(x, y) for layer in self._layers]))
         own = self._cells.get((x, y))
         return rule if own is None else rule | own
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from operator import index
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from ..grid._direction import _BY_OFFSET
 from ._hero import HeroMover, Slide
 from ._occupancy import cells_ahead, corners, footprint
 from ._pushing import Pushing, carry, lift, plan_push, put_down
+from ._rules import SIDES
 from ._stairs import change_floor
 from ._steps import Dir, ObjectMoveStep
 from ._top import Blocked, BlockReason, HeroMoveTopHandler
@@ -52,6 +53,8 @@ class Walker:
         # A static tile on loan: it blocks every group, and turns static again when it can.
         self._lifted = False
         self._last_turn = 0
+        # What `interact()` does to it, beside its tile's triggers. An NPC sets it.
+        self._interaction: Callable[[Walker], Awaitable[bool]] | None = None
 
     def __repr__(self) -> str:
         return f"<Walker of {self.tile!r}>"
@@ -113,13 +116,17 @@ class Walker:
             self.pushing = pushing
 
     async def interact(self) -> bool:
-        """Fire the interact triggers before it, or else those under it. False if there are none."""
+        """Use the interact triggers and the NPC before it, or else under it. False if none."""
         tile, face = self.tile, self.tile.face_direction
         dx, dy = get_face_movement(face)
         ahead = cells_ahead((tile._x, tile._y), (tile._x + dx, tile._y + dy), self._size)
         for cells in () if tile._deleted else (ahead, self.cells):
-            if found := triggers_at(self, TriggerEvent.INTERACT, cells, face):
-                await fire(self, found)
+            others = dict.fromkeys(w for cell in cells for w in self._terrain.walkers_at(*cell))
+            await fire(self, found := triggers_at(self, TriggerEvent.INTERACT, cells, face))
+            for other in others:
+                if other is not self and other._interaction and await other._interaction(self):
+                    return True
+            if found:
                 return True
         return False
 
@@ -189,6 +196,28 @@ class Walker:
     def _slides(self, direction: FaceDirection) -> bool:
         slippery = all(self._terrain.rule_at(*cell).slippery for cell in self.cells)
         return slippery and self.blocked(direction, push=False) is None
+
+    def _take_free_cell(self, handler: HeroMoveTopHandler) -> bool:
+        """Begin the commonest step, which needs no other verdict: straight onto an empty cell."""
+        terrain, origin, target = self._terrain, handler.curr_loc, handler.next_loc
+        if (
+            self._size != (1, 1)
+            or _BY_OFFSET.get((target[0] - origin[0], target[1] - origin[1])) != handler.direction
+            or handler.direction not in SIDES
+            or target in terrain._occupancy._holders
+            or not terrain._map(True).can_step(origin, handler.direction)
+        ):
+            return False
+        self._target, self._sliding, self._pushed = target, False, False
+        terrain._occupancy.hold(self, (origin, target))
+        return True
+
+    def _arrives_unnoticed(self) -> bool:
+        """Whether, by the default rules, no trigger, stairs or slide can follow its step."""
+        realm = self.realm
+        if realm._for_anyone or self is realm._hero:
+            return False
+        return not self._terrain.rule_at(self.tile._x, self.tile._y).slippery
 
     def _hold(self) -> None:
         reserved = () if self._target is None else footprint(self._target, self._size)

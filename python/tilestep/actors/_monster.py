@@ -1,0 +1,250 @@
+"""The ready-made monster."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..grid import FaceDirection, get_face_movement
+from ..motion import Realm
+from ..motion._rules import SIDES
+from ..paths import PathGoal
+from ._bases import BaseMonster, MonsterState
+from ._combat import SECOND, Wait, by_turns, distance_in_sight, place_of, turn_to, walker_of
+from ._drops import Drops
+from ._entity import Entity
+from ._gait import Gait
+from ._specs import MonsterSpec, Patrol
+from ._system import ActorSystem
+from ._vitals import Vitals
+
+_GLANCE = 250_000
+"""The microseconds between two looks of a monster that has no step to choose."""
+
+_LONGEST_STROLL = 4
+
+
+class MonsterActor(BaseMonster):
+    """Patrols, chases the nearest player that it sees, attacks, and leaves its drops when it dies.
+
+    Its entity needs a tile that is a walker, as `spawn_actor` gives it.
+    """
+
+    def __init__(self, spec: MonsterSpec) -> None:
+        super().__init__(spec.name, spec.hp)
+        self.spec = spec
+        self._cooldown, self._patience, self._pause = Wait(), Wait(), Wait()
+        self._heading, self._steps_left, self._waypoint = FaceDirection.UNKNOWN, 0, 0
+        self._in_turn = False
+        # Until this time its tick is one comparison, which is what lets a world hold thousands.
+        self._wake = 0
+
+    def bind_entity(self, entity: Entity | None) -> None:
+        """As on any actor. The cell of the entity's walker becomes the middle of its strolls."""
+        walker = walker_of(self, entity)
+        assert entity is not None
+        super().bind_entity(entity)
+        self._walker = walker
+        realm = walker.realm
+        self._body, self._gait, self._home = entity, Gait(walker), walker.destination
+        self._clock, self._others = realm.world._scheduler, ActorSystem.of(realm.world)
+        # Those that are spawned together look and step on different ticks.
+        self._wake = self._clock.now + entity.id * 61_803 % _GLANCE
+        if _take_turns not in realm._hooks["on_turn"]:
+            realm.add_hook(on_turn=_take_turns)
+
+    def on_patrol(self) -> None:
+        """Chase a player who is in sight; or else stroll, or walk on to the next waypoint."""
+        if self._clock.now < self._wake or not self._may_act():
+            return
+        if (seen := self._nearest_player()) is not None:
+            self._notice(seen)
+            self._change_to(MonsterState.CHASE)
+        elif self.spec.patrol is not Patrol.STAND and self._may_step():
+            self._walk(self._patrol_step(), self.spec.speed)
+
+    def on_chase(self) -> None:
+        """Attack a target in reach, give up one that is lost, and walk towards any other."""
+        if self._clock.now < self._wake or not self._may_act():
+            return
+        spec, walker = self.spec, self._walker
+        if (seen := self._nearest_player()) is not None:
+            self._notice(seen)
+        target = seen or self._target()
+        if target is None or (seen is None and self._patience.over(walker)):
+            self._give_up()
+        elif distance_in_sight(walker, target, spec.reach) is not None:
+            self._change_to(MonsterState.ATTACK)
+        elif self._may_step():
+            # Enough for any way round that its eyes and patience allow, and never the whole map.
+            budget = max(1000, round(4 * spec.sight) ** 2)
+            way = self._gait.towards(*place_of(target), PathGoal.NEXT_TO, budget)
+            self._walk(way, spec.chase_speed or spec.speed)
+
+    def on_attack(self) -> None:
+        """Hurt the target each time that the cooldown is over, and chase it if it gets away."""
+        if self._clock.now < self._wake or not self._may_act():
+            return
+        spec, walker, target = self.spec, self._walker, self._target()
+        if target is None:
+            self._give_up()
+        elif distance_in_sight(walker, target, spec.reach) is None:
+            self._patience.begin(walker, spec.patience)
+            self._change_to(MonsterState.CHASE)
+        elif walker.mover.moving:
+            self._may_step()
+        elif not self._cooldown.over(walker):
+            self._wake = min(self._wake, self._cooldown.time)
+        else:
+            self._cooldown.begin(walker, spec.cooldown)
+            self._wake = min(self._wake, self._cooldown.time)
+            turn_to(walker, target)
+            victim = target.actor
+            self._notify("on_attack", victim)
+            if isinstance(victim, Vitals) and not self.is_dead:
+                victim.take_damage(spec.damage)
+
+    def on_death(self) -> None:
+        """Roll its drops, and take its actor, entity and tile out of the world."""
+        walker = self._walker
+        tile, drops = walker.tile, Drops.of(walker.realm.world)
+        for _ in range(self.spec.rolls):
+            drops.roll(self.spec.drops, tile.layer, (tile.x, tile.y))
+        self._others.remove(self)
+        if not tile.deleted:
+            tile.delete()
+
+    def snapshot(self) -> dict[str, Any]:
+        """As on any monster, with its waits and its way."""
+        return super().snapshot() | {
+            "wake": self._wake,
+            "waits": [wait.snapshot() for wait in (self._cooldown, self._patience, self._pause)],
+            "patrol": [self._home, int(self._heading), self._steps_left, self._waypoint],
+            "way": self._gait.snapshot(),
+        }
+
+    def _may_act(self) -> bool:
+        if self._in_turn:
+            return not self._walker.tile._deleted
+        self._wake = self._clock.now + _GLANCE
+        return not (by_turns(self._walker) or self._walker.tile._deleted)
+
+    def _may_step(self) -> bool:
+        busy = self._gait.busy_until(self._clock.now)
+        if busy:
+            self._wake = min(self._wake, busy)
+        return not busy
+
+    def _walk(self, direction: FaceDirection | None, speed: float) -> None:
+        if direction is None:
+            return
+        if self._in_turn and (hero := self._walker.realm.hero) is not None:
+            # The hero waits for every step of a turn, so all keep its pace.
+            speed = 1000 / max(hero.mover.current_speed, 0.001)
+        now = self._clock.now
+        self._wake = min(self._gait.step(direction, speed, now), now + 2 * _GLANCE)
+
+    def _change_to(self, state: MonsterState) -> None:
+        """Enter a state and act in it at once, so that noticing costs no tick and no turn."""
+        self._wake = 0
+        self.enter_state(state)
+        if self.ai_state is state and not self._body.removed:
+            self.update()
+
+    def _notice(self, player: Entity) -> None:
+        self.set_target(player.id)
+        self._patience.begin(self._walker, self.spec.patience)
+
+    def _give_up(self) -> None:
+        self.set_target(None)
+        self.enter_state(MonsterState.PATROL)
+
+    def _target(self) -> Entity | None:
+        found = None if self.target_id is None else self._others.entities.get(self.target_id)
+        return found if found and _alive(found) and found.floor == self._body.floor else None
+
+    def _nearest_player(self) -> Entity | None:
+        walker, sight, nearest = self._walker, self.spec.sight, None
+        # The index goes by centres in mid-step, and sight by the cells where steps end.
+        radius = sight + max(walker._size) + 2
+        least = (sight + 1, 0)
+        for player in self._others.interest.query(self._body, radius, kind="player"):
+            distance = distance_in_sight(walker, player, sight)
+            if distance is not None and (distance, player.id) < least and _alive(player):
+                nearest, least = player, (distance, player.id)
+        return nearest
+
+    def _patrol_step(self) -> FaceDirection | None:
+        if not self._pause.over(self._walker):
+            self._wake = min(self._wake, self._pause.time)
+            return None
+        points = self.spec.patrol
+        if isinstance(points, Patrol) or not points:
+            return self._stroll()
+        for _ in range(2):
+            goal = points[self._waypoint]
+            if way := self._gait.towards(goal, (1, 1), PathGoal.AT, None):
+                return way
+            # It is there, or cannot get there now. Either way the round goes on.
+            self._rest()
+            self._waypoint = (self._waypoint + 1) % len(points)
+            if self.spec.pause:
+                return None
+        return None
+
+    def _stroll(self) -> FaceDirection | None:
+        walker, roam = self._walker, self.spec.roam
+        (x, y), (home_x, home_y) = walker.destination, self._home
+        if max(abs(x - home_x), abs(y - home_y)) > roam:
+            if way := self._gait.towards(self._home, (1, 1), PathGoal.NEXT_TO, None):
+                return way
+            # With the way home cut off, or no further to go, it settles where it is.
+            self._home = x, y
+        if self._steps_left:
+            self._steps_left -= 1
+            if self._steps_left and self._strolls_to(self._heading):
+                return self._heading
+            self._steps_left = 0
+            if self.spec.pause:
+                self._rest()
+                return None
+        random = walker.realm.world.random
+        first, length = divmod(random.randrange(4 * _LONGEST_STROLL), _LONGEST_STROLL)
+        for turn in range(4):
+            if self._strolls_to(heading := SIDES[(first + turn) % 4]):
+                self._heading, self._steps_left = heading, length + 1
+                return heading
+        return None
+
+    def _strolls_to(self, direction: FaceDirection) -> bool:
+        (x, y), (dx, dy) = self._walker.destination, get_face_movement(direction)
+        x, y, roam = x + dx, y + dy, self.spec.roam
+        near = abs(x - self._home[0]) <= roam and abs(y - self._home[1]) <= roam
+        return near and self._gait.is_open(direction, (x, y))
+
+    def _rest(self) -> None:
+        """Begin its pause, which counts from when the step in progress lands."""
+        timing, left = self._walker.mover._timing, 0
+        if timing is not None:
+            left = max(0, timing[2] + timing[3] - self._clock.now)
+        if self.spec.pause:
+            self._pause.begin(self._walker, self.spec.pause + left / SECOND)
+
+    def _take_turn(self) -> None:
+        self._in_turn, self._wake = True, 0
+        try:
+            self.update()
+        finally:
+            self._in_turn = False
+
+
+def _alive(entity: Entity) -> bool:
+    return not getattr(entity.actor, "is_dead", False)
+
+
+def _take_turns(realm: Realm) -> None:
+    terrain = realm.hero and realm.hero.terrain
+    for actor in ActorSystem.of(realm.world).actors:
+        if not isinstance(actor, MonsterActor) or actor.entity is None or actor.entity.removed:
+            continue
+        if actor._walker.terrain is terrain and by_turns(actor._walker):
+            realm.world._scheduler.notify([actor._take_turn])

@@ -1,0 +1,113 @@
+"""The numbers of the ready-made actors. Distances are in cells, and times in seconds."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from enum import Enum
+
+from ..grid import Cell
+
+MAX_AMOUNT = 1_000_000_000
+MAX_SECONDS = 86_400
+
+RANGES: dict[str, tuple[float, float]] = {
+    "hp": (1, MAX_AMOUNT),
+    "damage": (0, MAX_AMOUNT),
+    "reach": (1, 256),
+    "sight": (0, 256),
+    "speed": (0.01, 1000),
+    "chase_speed": (0.01, 1000),
+    "cooldown": (0, MAX_SECONDS),
+    "patience": (0, MAX_SECONDS),
+    "pause": (0, MAX_SECONDS),
+    "revive_after": (0, MAX_SECONDS),
+    "roam": (0, 1_000_000),
+    "rolls": (0, 1000),
+    "weight": (0, MAX_AMOUNT),
+}
+
+
+def _check(spec: object) -> None:
+    for name, (low, high) in RANGES.items():
+        value = getattr(spec, name, None)
+        if value is not None and not (math.isfinite(value) and low <= value <= high):
+            raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+
+
+class Patrol(Enum):
+    """What a monster without waypoints does while it has no target."""
+
+    RANDOM = "random"
+    """It strolls about its first cell."""
+    STAND = "stand"
+    """It stays where it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class DropChance:
+    """A row of a drop table: from `count[0]` to `count[1]` of `item`, or nothing if it is None.
+
+    `tile` is the number of a tile that shows the drop.
+    """
+
+    item: str | None
+    weight: float = 1
+    count: tuple[int, int] = (1, 1)
+    tile: int | None = None
+
+    def __post_init__(self) -> None:
+        _check(self)
+        if not 1 <= self.count[0] <= self.count[1]:
+            raise ValueError(f"count must be a range from 1 up, such as (1, 3), not {self.count}")
+
+
+@dataclass(frozen=True, slots=True)
+class MonsterSpec:
+    """A kind of monster. Speeds are cells a second; `chase_speed` is `speed` unless it is given."""
+
+    name: str = "monster"
+    hp: int = 10
+    damage: int = 1
+    reach: float = 1
+    cooldown: float = 1
+    sight: float = 6
+    patience: float = 3
+    speed: float = 2
+    chase_speed: float | None = None
+    patrol: Patrol | tuple[Cell, ...] = Patrol.RANDOM
+    roam: int = 4
+    pause: float = 1
+    drops: tuple[DropChance, ...] = ()
+    rolls: int = 1
+
+    def __post_init__(self) -> None:
+        _check(self)
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerSpec:
+    """A kind of player, who starts with `items`. With no `revive_after` it waits for `revive()`."""
+
+    name: str = "player"
+    hp: int = 100
+    damage: int = 1
+    reach: float = 1
+    cooldown: float = 0.5
+    revive_after: float | None = None
+    items: tuple[tuple[str, int], ...] = ()
+
+    def __post_init__(self) -> None:
+        _check(self)
+
+
+@dataclass(frozen=True, slots=True)
+class NpcSpec:
+    """A kind of NPC. `dialogue` names what it says, and `speaker` is the name shown with that."""
+
+    name: str = "npc"
+    dialogue: str | None = None
+    speaker: str = ""
+
+
+ActorSpec = MonsterSpec | PlayerSpec | NpcSpec

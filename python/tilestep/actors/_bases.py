@@ -184,11 +184,10 @@ class BaseNPC(BaseActor):
         """Call `on_idle`."""
         self.on_idle()
 
-    def interact(self, player: BasePlayer) -> object:
+    def interact(self, player: BasePlayer) -> None:
         """Let a player address it: tell those who listen, then call `on_interact`."""
         self._notify("on_interact", player)
         self._call((self.on_interact,), player)
-        return None
 
     def on_idle(self) -> None:
         """Override to act on each tick."""

@@ -198,7 +198,10 @@ class Entity:
         ):
             step = None
         self._landed, self._latest = step, None
-        self._follow_motion(None if mover is None or mover._timing is None else mover.motion)
+        # A step that is landing is still the mover's, and would seem to lead one cell further.
+        timing = None if mover is None else mover._timing
+        under_way = timing is not None and timing[2] + timing[3] > self._scheduler.now
+        self._follow_motion(tile.mover.motion if under_way else None)
 
     def _follow_motion(self, motion: Motion | None) -> None:
         if motion is not None and (not motion.duration or motion.origin == motion.target):

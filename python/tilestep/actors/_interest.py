@@ -152,7 +152,7 @@ class InterestIndex:
         on_enter: Callable[[Entity], object] | None = None,
         on_leave: Callable[[Entity], object] | None = None,
     ) -> InterestWatch:
-        """Call `on_leave(other)` and `on_enter(other)` as `query`'s answer changes between ticks."""
+        """Call `on_leave(other)` and `on_enter(other)` when a tick changes `query`'s answer."""
         if entity._removed or entity._system.interest is not self:
             raise ValueError(f"{entity!r} was removed, or is in another world")
         for callback in on_enter, on_leave:

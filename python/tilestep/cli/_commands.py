@@ -5,7 +5,7 @@ import importlib.metadata
 import sys
 from collections.abc import Sequence
 
-from . import _check, _export, _launch, _projects
+from . import _check, _export, _launch, _make, _projects
 from ._setup import SetupError, announce
 
 
@@ -55,6 +55,14 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("files", nargs="+", metavar="FILE")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
     check.set_defaults(run=lambda given: _check.check(given.files, as_json=given.json))
+
+    make = commands.add_parser("make", help="write a skeleton to fill in")
+    things = make.add_subparsers(dest="thing", metavar="THING", required=True)
+    actor = things.add_parser("actor", help="a player, monster or NPC class with its hooks")
+    actor.add_argument("name", metavar="NAME", help="such as CaveTroll, for cave_troll.py")
+    actor.add_argument("--kind", required=True, type=str.lower, choices=list(_make.KINDS))
+    actor.add_argument("--out", default=".", metavar="DIR", help="default: the current folder")
+    actor.set_defaults(run=lambda given: _make.actor(given.name, given.kind, given.out))
 
     export = commands.add_parser("export", help="make a build that runs with nothing installed")
     export.add_argument("folder", metavar="DIR", help="where the build goes")

@@ -13,6 +13,28 @@ from tilestep import FaceDirection as D
 LAST_TICK = 200
 
 
+class Biter(ts.BaseMonster):
+    def on_patrol(self):
+        for other in self.system.interest.query(self.entity, 2.5, kind="prey")[:1]:
+            self.set_target(other.id)
+            self.enter_state("attack")
+
+    def on_attack(self):
+        world = self.system.world
+        self.system.actor_of(self.target_id).take_damage(world.random.randrange(4))
+        self.system.spawn("crumb", *self.entity.position, floor=self.entity.floor)
+        self.enter_state("patrol")
+
+
+def add_actors(world, hunter, hunted):
+    system, biter, prey = ts.ActorSystem.of(world), Biter("biter", 5), ts.BasePlayer(20)
+    for actor, kind, tile in (biter, "biter", hunter), (prey, "prey", hunted):
+        actor.bind_entity(system.spawn(kind, tile=tile))
+        system.add(actor)
+    system.interest.watch(prey.entity, 2, on_leave=lambda other: prey.heal(1))
+    return prey
+
+
 def play(fps=None, seed=1, last_direction=D.UP):
     """The hash at every tenth tick of a small game."""
     world, hashes = ts.World(seed), []
@@ -45,6 +67,7 @@ def play(fps=None, seed=1, last_direction=D.UP):
     for tick in (7, 45):
         world.send("shove", tick=tick)
 
+    prey = add_actors(world, guard, hero)
     world.spawn(wander())
     world.on_command("walk", lambda direction: hero.step(direction))
     world.on_command("push", push)
@@ -56,6 +79,7 @@ def play(fps=None, seed=1, last_direction=D.UP):
         world.tick() if fps is None else world.advance(1 / fps)
     assert (layer.get_block(4, 5), hero.x) == (9, 0)
     assert (hall.get_block(3, 0), player.tile.layer.map_layer, realm.turn) == (1, cellar, 2)
+    assert prey.is_dead
     return hashes[: LAST_TICK // 10]
 
 
@@ -125,6 +149,32 @@ def test_each_part_of_the_rules_is_in_the_hash(change):
     before = world.hash()
     change(realm, walker)
     assert world.hash() != before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda system, monster: monster.take_damage(1),
+        lambda system, monster: setattr(monster, "max_hp", 9),
+        lambda system, monster: monster.set_target(1),
+        lambda system, monster: monster.enter_state("chase"),
+        lambda system, monster: monster.bind_entity(None),
+        lambda system, monster: monster.entity.move(0.25, 0),
+        lambda system, monster: setattr(monster.entity, "spatial", False),
+        lambda system, monster: setattr(monster.entity, "floor", "cellar"),
+        lambda system, monster: setattr(monster.entity, "velocity", (1, 0)),
+        lambda system, monster: system.interest.watch(monster.entity, 1),
+        lambda system, monster: system.add(ts.BaseNPC("smith")),
+        lambda system, monster: system.remove(monster),
+    ],
+)
+def test_each_part_of_the_actors_is_in_the_hash(change):
+    system, monster = ts.ActorSystem(ts.World()), ts.BaseMonster("rat", 5)
+    monster.bind_entity(system.spawn("monster"))
+    system.add(monster)
+    before = system.world.hash()
+    change(system, monster)
+    assert system.world.hash() != before
 
 
 def test_looking_changes_nothing_and_the_snapshot_is_plain_data():

@@ -1,0 +1,181 @@
+"""What each body will meet in the rest of a tick, if it keeps its course."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from heapq import heappush
+from itertools import count, pairwise
+from math import hypot
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..actors import Entity
+from ..actors._entity import Point
+from ..grid import Cell
+from ..motion import Realm
+from ._body import Body, SolidRect
+from ._buckets import Box, Buckets
+from ._sweep import SKIN, Hit, Touch, sweep_box, sweep_cells
+
+if TYPE_CHECKING:
+    from ._space import Space
+
+SECOND = 1_000_000
+# The index knows a walker's current step. One that landed in this tick began a cell away.
+_LAST_STEP = 1.0
+_AFTER_CONTACTS = len(Touch)
+
+
+class Event(NamedTuple):
+    """A contact, or the end of a distance limit if there is no `other`. The earliest sorts first.
+
+    Its time is also kept as `base` and `delay`, since their sum is too coarse for a fast body.
+    """
+
+    time: float
+    delay: float
+    touch: int
+    serial: int
+    base: float
+    body: Body
+    turns: int
+    other: Body | Entity | SolidRect | Cell | None
+    other_was: object
+    other_velocity: Point
+    normal: tuple[int, int]
+
+
+class Forecast:
+    """The events of one tick, as a heap. Times are seconds since `start`."""
+
+    def __init__(self, space: Space, bodies: list[Body], start: int, end: int) -> None:
+        self.events: list[Event] = []
+        self.start, self.end, self.span = start, end, (end - start) / SECOND
+        self._space, self._serials = space, count()
+        self._walls: dict[str, Callable[[int, int], bool] | None] = {}
+        self._courses: Buckets[Body] = Buckets()
+        kinds = {body._entity._kind for body in bodies}
+        self._sociable = {k for k in kinds if not kinds.isdisjoint(space._handlers.get(k, ()))}
+
+    def add(self, body: Body) -> None:
+        """Find the events on a body's course."""
+        space, entity = self._space, body._entity
+        x, y, vx, vy, floor = body._x, body._y, body._vx, body._vy, entity._floor
+        half_x, half_y = body._half_x, body._half_y
+        free = self.span - body._since
+        speed, reach = hypot(vx, vy), body._left
+        ends = reach <= speed * free + SKIN and not body._spent
+        if ends:
+            free = min(free, reach / speed) if speed else 0.0
+
+        wall: tuple[Hit, SolidRect | Cell] | None = None
+        is_solid = self._walls[floor] if floor in self._walls else self._find_walls(floor)
+        if is_solid and (wall := sweep_cells(is_solid, x, y, vx, vy, half_x, half_y, free)):
+            free = wall[0][0]
+        # The box around its whole course, by centre and half size.
+        dx, dy = vx * free / 2, vy * free / 2
+        mid_x, mid_y, wide, high = x + dx, y + dy, half_x + abs(dx) + SKIN, half_y + abs(dy) + SKIN
+        box = mid_x - wide, mid_y - high, mid_x + wide, mid_y + high
+        if space._rects and (wall := self._first_rect(body, box, free, wall)):
+            free = wall[0][0]
+        body._free = free
+        if wall is not None:
+            self._push(body._since, wall[0], body, wall[1])
+        elif ends:
+            self._push(body._since, (free, _AFTER_CONTACTS, 0, 0), body, None)
+
+        solid, kind = space.is_solid(entity), entity._kind
+        handled = space._handlers.get(kind, ())
+        if solid or kind in self._sociable:
+            for other_body in self._courses.near(floor, box):
+                if other_body._live and space._matters(entity, other_body._entity):
+                    self._meet_body(body, other_body)
+            self._courses.add(body, floor, box)
+
+        wide, high, bodies = wide + _LAST_STEP, high + _LAST_STEP, space._bodies
+        for other_kind, index in space.system.interest._floors.get(floor, {}).items():
+            if not (solid or other_kind in handled):
+                continue
+            for other in index.near(mid_x - wide, mid_y - high, mid_x + wide, mid_y + high):
+                (other_x, other_y), (width, height) = other._point, other._size
+                if (step := other._motion) is not None:
+                    (from_x, from_y), (to_x, to_y) = step.origin, step.target
+                    other_x, width = other_x + (to_x - from_x) / 2, width + abs(to_x - from_x)
+                    other_y, height = other_y + (to_y - from_y) / 2, height + abs(to_y - from_y)
+                off_x, off_y = abs(other_x - mid_x) - width / 2, abs(other_y - mid_y) - height / 2
+                if off_x > wide or off_y > high:
+                    continue
+                if off_x > wide - _LAST_STEP or off_y > high - _LAST_STEP:
+                    step = other._landed
+                    if step is None or step.start + step.duration <= self.start:
+                        continue
+                if other._id not in bodies and space._matters(entity, other):
+                    self._meet_entity(body, other)
+
+    def _find_walls(self, floor: str) -> Callable[[int, int], bool] | None:
+        world = self._space.world
+        realm = Realm.of(world) if world.has_state(f"floor:{floor}") else None
+        self._walls[floor] = None if realm is None else realm.terrain(floor).path_map.is_solid
+        return self._walls[floor]
+
+    def _first_rect(
+        self, body: Body, box: Box, span: float, first: tuple[Hit, SolidRect | Cell] | None
+    ) -> tuple[Hit, SolidRect | Cell] | None:
+        vx, vy = body._vx, body._vy
+        for rect in self._space._rect_index.near(body._entity._floor, box):
+            half_x, half_y = (rect.right - rect.left) / 2, (rect.bottom - rect.top) / 2
+            x, y = body._x - rect.left - half_x, body._y - rect.top - half_y
+            hit = sweep_box(x, y, vx, vy, half_x + body._half_x, half_y + body._half_y, span)
+            # One that begins inside may leave, but not go deeper.
+            if hit and vx * hit[2] + vy * hit[3] < 0 and (first is None or hit < first[0]):
+                first = hit, rect
+        return first
+
+    def _meet_body(self, a: Body, b: Body) -> None:
+        base = max(a._since, b._since)
+        run_a, run_b = base - a._since, base - b._since
+        hit = sweep_box(
+            a._x + a._vx * run_a - b._x - b._vx * run_b,
+            a._y + a._vy * run_a - b._y - b._vy * run_b,
+            a._vx - b._vx,
+            a._vy - b._vy,
+            a._half_x + b._half_x,
+            a._half_y + b._half_y,
+            min(a._free - run_a, b._free - run_b),
+        )
+        if hit is not None:
+            self._push(base, hit, a, b, b._turns, (b._vx, b._vy))
+
+    def _meet_entity(self, body: Body, other: Entity) -> None:
+        """Sweep against each straight stretch of the other's way through this tick."""
+        start, end = self.start, self.end
+        times = {start, end}
+        for step in other._landed, other._motion:
+            if step is not None:
+                times.update(t for t in (step.start, step.start + step.duration) if start < t < end)
+        reach_x, reach_y = body._half_x + other._size[0] / 2, body._half_y + other._size[1] / 2
+        for begin, finish in pairwise(sorted(times)):
+            (x, y), (to_x, to_y) = other.position_at(begin), other.position_at(finish)
+            opens, closes = (begin - start) / SECOND, (finish - start) / SECOND
+            vx, vy = (to_x - x) / (closes - opens), (to_y - y) / (closes - opens)
+            base = max(opens, body._since)
+            run = base - body._since
+            span = min(closes - base, body._free - run)
+            x = body._x + body._vx * run - x - vx * (base - opens)
+            y = body._y + body._vy * run - y - vy * (base - opens)
+            if span >= 0 and (
+                hit := sweep_box(x, y, body._vx - vx, body._vy - vy, reach_x, reach_y, span)
+            ):
+                self._push(base, hit, body, other, other._point, (vx, vy))
+
+    def _push(
+        self,
+        base: float,
+        hit: tuple[float, int, int, int],
+        body: Body,
+        other: Body | Entity | SolidRect | Cell | None,
+        was: object = None,
+        velocity: Point = (0.0, 0.0),
+    ) -> None:
+        delay, touch, serial = hit[0], hit[1], next(self._serials)
+        order = base + delay, delay, touch, serial
+        heappush(self.events, Event(*order, base, body, body._turns, other, was, velocity, hit[2:]))

@@ -1,0 +1,235 @@
+"""The collisions of one world: who may collide, what happens then, and the bodies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import iscoroutinefunction
+from typing import Any
+
+from ..actors import ActorSystem, Entity
+from ..actors._entity import Point, checked_pair
+from ..world import Stateful, World
+from ..world._task import log
+from ..world._words import quoted
+from ._body import Body, Contact, Response, SolidRect
+from ._buckets import Buckets
+from ._forecast import SECOND
+from ._pairs import PairRules
+from ._tick import Tick
+
+_STATE = "space"
+
+Handler = Callable[[Entity, Entity], Response]
+
+
+class Space:
+    """Moves a world's bodies on each tick, after its actors. A world has at most one."""
+
+    def __init__(self, world: World) -> None:
+        if world.has_state(_STATE):
+            raise ValueError("this world already has a space; Space.of(world) finds it")
+        self.world, self.system = world, ActorSystem.of(world)
+        self._rules = PairRules()
+        # Filed under both kinds, with whether the first key is the handler's first argument.
+        self._handlers: dict[str, dict[str, tuple[Handler, bool]]] = {}
+        self._bodies: dict[int, Body] = {}
+        self._solid: dict[int, bool] = {}
+        self._rects: dict[SolidRect, None] = {}
+        self._rect_index: Buckets[SolidRect] = Buckets()
+        self._swords: dict[int, Stateful] = {}
+        self._contact: Contact | None = None
+        world.add_state(_STATE, self)
+        self.system.add_hook(on_update_end=self._update, on_remove_entity=self._forget)
+
+    @staticmethod
+    def of(world: World) -> Space:
+        """A world's space, made if need be."""
+        space = world._states.get(_STATE)
+        return space if isinstance(space, Space) else Space(world)
+
+    @property
+    def rule_count(self) -> int:
+        """The number of pairs that have a rule."""
+        return len(self._rules)
+
+    @property
+    def contact(self) -> Contact | None:
+        """While a handler runs, the contact that it is called for."""
+        return self._contact
+
+    def add_collision_rule(self, a: Entity | int, b: Entity | int, collide: bool) -> None:
+        """Say whether two entities, given as such or by id, collide. It replaces an older rule."""
+        first, second = self._present(a), self._present(b)
+        if first is second:
+            raise ValueError(f"{first!r} never collides with itself; a rule needs two entities")
+        self._rules.put(first._id, second._id, bool(collide))
+
+    def collision_rule(self, a: Entity | int, b: Entity | int) -> bool | None:
+        """The pair's rule, or None."""
+        return self._rules.get(self._id_of(a), self._id_of(b))
+
+    def remove_collision_rule(self, a: Entity | int, b: Entity | int) -> None:
+        """Take away the pair's rule, if it has one."""
+        self._rules.discard(self._id_of(a), self._id_of(b))
+
+    def clear_collision_rules(self, entity: Entity | int) -> None:
+        """Take away all of one entity's rules, in a time that follows their number."""
+        self._rules.clear(self._id_of(entity))
+
+    def should_collide(self, a: Entity | int, b: Entity | int) -> bool:
+        """Whether they are two spatial entities on one floor, with no rule against it."""
+        entities = self.system.entities
+        first, second = entities.get(self._id_of(a)), entities.get(self._id_of(b))
+        return first is not None and second is not None and self._may_collide(first, second)
+
+    def on_contact(self, kind_a: str, kind_b: str, handler: Handler | None) -> None:
+        """Set the one `handler(a, b)` for two kinds, which returns a `Response`. None removes it."""
+        if not (isinstance(kind_a, str) and isinstance(kind_b, str)):
+            raise TypeError(f"kinds are names, not {kind_a!r} and {kind_b!r}")
+        if handler is None:
+            self._handlers.get(kind_a, {}).pop(kind_b, None)
+            self._handlers.get(kind_b, {}).pop(kind_a, None)
+            return
+        if not callable(handler) or iscoroutinefunction(handler):
+            raise TypeError(f"a handler answers at once, so is a plain function, not {handler!r}")
+        if kind_b in self._handlers.get(kind_a, ()):
+            raise ValueError(
+                f"{quoted(kind_a)} and {quoted(kind_b)} have a handler already; set it to None first"
+            )
+        self._handlers.setdefault(kind_b, {})[kind_a] = handler, False
+        self._handlers.setdefault(kind_a, {})[kind_b] = handler, True
+
+    def is_solid(self, entity: Entity) -> bool:
+        """Whether it blocks other solid entities. At first all do, except the kind "drop"."""
+        return self._solid.get(entity._id, entity._kind != "drop")
+
+    def set_solid(self, entity: Entity, solid: bool) -> None:
+        """Say whether it blocks other solid entities. Handlers are called either way."""
+        self._solid[self._present(entity)._id] = bool(solid)
+
+    def add_body(
+        self,
+        entity: Entity,
+        *,
+        velocity: Point | None = None,
+        gravity: Point = (0.0, 0.0),
+        distance_limit: float | None = None,
+        solid: bool | None = None,
+    ) -> Body:
+        """Let an entity move freely from now on. `velocity` and `solid` are by default its own."""
+        if self._present(entity)._tile is not None:
+            raise ValueError(f"{entity!r} is moved by its tile, and cannot have a body")
+        if entity._id in self._bodies:
+            raise ValueError(f"{entity!r} has a body already; body_of finds it")
+        body = Body(entity, gravity, distance_limit)
+        if velocity is not None:
+            body.velocity = velocity
+        if solid is not None:
+            self._solid[entity._id] = bool(solid)
+        self._bodies[entity._id] = body
+        return body
+
+    def body_of(self, entity: Entity | int) -> Body | None:
+        """The entity's body, if it has one."""
+        return self._bodies.get(self._id_of(entity))
+
+    def remove_body(self, entity: Entity | int) -> None:
+        """Leave the entity where it is, at rest. One with no body is left alone."""
+        if (body := self._bodies.pop(self._id_of(entity), None)) is not None:
+            body._live, body._entity._velocity = False, (0.0, 0.0)
+
+    def add_solid(
+        self, floor: str, left: float, top: float, right: float, bottom: float
+    ) -> SolidRect:
+        """Add a rectangle that stops every body on a floor."""
+        box = (*checked_pair("a corner", left, top), *checked_pair("a corner", right, bottom))
+        if not (left <= right and top <= bottom):
+            raise ValueError(f"{box} is not left, top, right, bottom")
+        rect = SolidRect(floor, *box)
+        self._rects[rect] = None
+        self._rect_index.add(rect, floor, box)
+        return rect
+
+    def remove_solid(self, rect: SolidRect) -> None:
+        """Remove a rectangle. Doing so twice is harmless."""
+        if rect in self._rects:
+            del self._rects[rect]
+            self._rect_index.remove(
+                rect, rect.floor, (rect.left, rect.top, rect.right, rect.bottom)
+            )
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its rules, bodies, rectangles and swords as plain data."""
+        return {
+            "rules": self._rules.snapshot(),
+            "bodies": [body.snapshot() for body in self._bodies.values()],
+            "solid": sorted(self._solid.items()),
+            "rects": [[r.floor, r.left, r.top, r.right, r.bottom] for r in self._rects],
+            "swords": [sword.snapshot() for sword in self._swords.values()],
+        }
+
+    def _id_of(self, entity: Entity | int) -> int:
+        if isinstance(entity, int):
+            return entity
+        if not isinstance(entity, Entity):
+            raise TypeError(f"expected an entity or its id, not {entity!r}")
+        if entity._system is not self.system:
+            raise ValueError(f"{entity!r} is in another world")
+        return entity._id
+
+    def _present(self, entity: Entity | int) -> Entity:
+        found = self.system.entities.get(self._id_of(entity))
+        if found is None:
+            raise ValueError(f"the entity {entity!r} was removed, or never was in this world")
+        return found
+
+    def _may_collide(self, a: Entity, b: Entity) -> bool:
+        return (
+            a is not b
+            and a._spatial
+            and b._spatial
+            and not (a._removed or b._removed)
+            and a._floor == b._floor
+            and self._rules.get(a._id, b._id) is not False
+        )
+
+    def _matters(self, a: Entity, b: Entity) -> bool:
+        """Whether a contact of these two would have any effect."""
+        return self._may_collide(a, b) and (
+            b._kind in self._handlers.get(a._kind, ()) or (self.is_solid(a) and self.is_solid(b))
+        )
+
+    def _respond(self, contact: Contact) -> Response:
+        a, b = contact.entity, contact.other
+        assert isinstance(b, Entity)
+        found = self._handlers.get(a._kind, {}).get(b._kind)
+        if found is None:
+            return Response.STOP
+        handler, in_order = found
+        if not in_order or (a._kind == b._kind and b._id < a._id):
+            a, b = b, a
+        self._contact = contact
+        try:
+            response = handler(a, b)
+            if not isinstance(response, Response):
+                raise TypeError(f"it must return Response.STOP or Response.PASS, not {response!r}")
+        except Exception as error:
+            log.exception("the handler for %r and %r failed: %s", a, b, error)
+            response = Response.STOP if self.is_solid(a) and self.is_solid(b) else Response.PASS
+        finally:
+            self._contact = None
+        # One that the handler took out of the world must not be given a rule that nobody clears.
+        if response is Response.PASS and self._may_collide(a, b):
+            self._rules.put(a._id, b._id, False)
+        return response
+
+    def _update(self, system: ActorSystem) -> None:
+        if self._bodies:
+            world = self.world
+            Tick(self, (world.tick_count - 1) * SECOND // world.tick_rate, world.now).run()
+
+    def _forget(self, entity: Entity) -> None:
+        self._rules.clear(entity._id)
+        self.remove_body(entity)
+        self._solid.pop(entity._id, None)
+        self._swords.pop(entity._id, None)

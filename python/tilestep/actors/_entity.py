@@ -28,7 +28,7 @@ class Entity:
     """A box on a floor, measured in cells. It comes from `ActorSystem.spawn`."""
 
     __slots__ = (
-        "__weakref__", "_actor", "_buckets", "_floor", "_id", "_kind", "_landed", "_latest",
+        "__weakref__", "_actor", "_buckets", "_floor", "_id", "_kind", "_landed",
         "_motion", "_point", "_removed", "_scheduler", "_size", "_span", "_spatial", "_system",
         "_tile", "_velocity",
     )  # fmt: skip
@@ -52,7 +52,6 @@ class Entity:
         self._actor: BaseActor | None = None
         # With a tile, `_point` is the centre on the tile's cell, which a step changes on landing.
         self._motion: Motion | None = None
-        self._latest: Motion | None = None
         self._landed: Motion | None = None
         self._buckets: Buckets | None = None
         self._span: Span = (0, 0, 0, 0)
@@ -192,22 +191,24 @@ class Entity:
             width, height = max(1, round(self._size[0])), max(1, round(self._size[1]))
         self._point = tile._x + width / 2, tile._y + height / 2
         # Only a step that has just run its time led here; anything else was a teleport.
-        step, mover = self._latest, tile._mover
+        step, mover = self._motion, tile._mover
         if step is not None and (
             step.target != (tile._x, tile._y) or step.start + step.duration > self._scheduler.now
         ):
             step = None
-        self._landed, self._latest = step, None
+        self._landed = step
         # A step that is landing is still the mover's, and would seem to lead one cell further.
         timing = None if mover is None else mover._timing
         under_way = timing is not None and timing[2] + timing[3] > self._scheduler.now
         self._follow_motion(tile.mover.motion if under_way else None)
+        # The buckets of a step hold its end too, so only a teleport needs new ones.
+        if step is None and self._buckets is not None:
+            self._buckets.place(self)
 
     def _follow_motion(self, motion: Motion | None) -> None:
-        if motion is not None and (not motion.duration or motion.origin == motion.target):
-            motion = None
+        if motion is None or not motion.duration or motion.origin == motion.target:
+            self._motion = None
+            return
         self._motion = motion
-        if motion is not None:
-            self._latest = motion
         if self._buckets is not None:
             self._buckets.place(self)

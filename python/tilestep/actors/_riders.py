@@ -52,7 +52,7 @@ class Riders:
                 self._settle(entity, tile)
 
     def _settle(self, entity: Entity, tile: DynamicTile) -> None:
-        entity._floor, entity._latest = tile._layer._floor.name, None
+        entity._floor, entity._motion = tile._layer._floor.name, None
         entity._follow_cell(tile)
         self._system.interest._relist(entity)
 

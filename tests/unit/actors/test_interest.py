@@ -128,3 +128,17 @@ def test_a_watch_tells_who_left_and_then_who_entered_until_it_ends():
 def test_an_impossible_radius_is_refused(radius):
     with pytest.raises(ValueError, match="radius"):
         ts.ActorSystem(ts.World()).interest.query((0, 0), radius)
+
+
+def test_a_teleport_to_the_end_of_a_cancelled_jump_is_indexed():
+    system = ts.ActorSystem(world := ts.World())
+    layer = ts.Floor(4, 4, world=world).add_layer("a").dynamic_layer
+    rat, *_ = [system.spawn("rat", tile=layer.create_dynamic(1, 0, 0)) for _ in range(20)]
+    run = rat.tile.mover.jump(20, 0).start()
+    world.tick()
+    run.cancel()
+    rat.spatial = False
+    rat.spatial = True
+    world.advance(5)
+    rat.tile.set_pos(20, 0)
+    assert system.interest.query((20.5, 0.5), 1) == [rat]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 
 from .actors._actor_file import ACTOR_SECTIONS, read_actors
+from .actors._dialogue_file import read_dialogues
 from .grid._catalog import SECTIONS, load_tiles, read_catalog
 from .motion._plans import read_plans
 from .motion._rule_file import RULE_SECTIONS, read_rules
@@ -27,12 +28,18 @@ def check_file(path: str | os.PathLike[str]) -> str:
         kinds = [type(spec) for spec in read_actors(file).values()]
         numbers = map(kinds.count, ACTOR_SECTIONS.values())
         return ", ".join(map(_count, numbers, ("monster", "player", "NPC")))
+    if "dialogues" in keys:
+        return _count(len(read_dialogues(file)), "dialogue")
     if "plans" in keys:
         plans = read_plans(file)
         steps = sum(len(plan.steps) for plan in plans.values())
         return f"{_count(len(plans), 'plan')}, {_count(steps, 'step')}"
     if keys.isdisjoint(SECTIONS):
-        file.fields(file.root, "a data file", (*SECTIONS, "plans", *RULE_SECTIONS, *ACTOR_SECTIONS))
+        file.fields(
+            file.root,
+            "a data file",
+            (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS),
+        )
         file.finish()
         raise file.fatal(
             file.root.line, 'the file has none of "tiles", "faces", "plans" and "rules"'

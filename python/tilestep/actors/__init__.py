@@ -3,12 +3,17 @@
 from ._actor import BaseActor
 from ._actor_file import load_actors
 from ._bases import BaseMonster, BaseNPC, BasePlayer, MonsterState
+from ._conversations import Conversations
+from ._dialogue import Dialogue
+from ._dialogue_file import load_dialogues
 from ._drops import Drop, Drops
 from ._entity import Entity
 from ._interest import InterestIndex, InterestWatch
+from ._inventory import Inventory
 from ._monster import MonsterActor
 from ._npc import NpcActor
 from ._player import PlayerActor
+from ._prompt import Choice, Prompt
 from ._spawning import spawn_actor
 from ._specs import DropChance, MonsterSpec, NpcSpec, Patrol, PlayerSpec
 from ._system import ActorSystem
@@ -20,13 +25,17 @@ __all__ = [
     "BaseMonster",
     "BaseNPC",
     "BasePlayer",
+    "Choice",
+    "Conversations",
     "Damageable",
+    "Dialogue",
     "Drop",
     "DropChance",
     "Drops",
     "Entity",
     "InterestIndex",
     "InterestWatch",
+    "Inventory",
     "MonsterActor",
     "MonsterSpec",
     "MonsterState",
@@ -35,6 +44,8 @@ __all__ = [
     "Patrol",
     "PlayerActor",
     "PlayerSpec",
+    "Prompt",
     "load_actors",
+    "load_dialogues",
     "spawn_actor",
 ]

@@ -1,5 +1,6 @@
 """The dialogue file: lines, choices, jumps, items and shops."""
 
+import difflib
 import os
 
 from ..world._datafile import DataFile, Node, keyword
@@ -100,6 +101,12 @@ class _Reader:
 
     def _step(self, node: Node) -> None:
         file, faults = self.file, self.file.fault_count
+        if isinstance(node.value, tuple) and len(node.value) == 1:
+            word = keyword(str(node.value[0][0].value))
+            if not difflib.get_close_matches(word[:20], _STEP_KEYS, cutoff=0.65):
+                hint = 'if this is a line with a colon, put it in quotes, or name its "speaker"'
+                file.fault(node, f"unknown key {node.value[0][0].describe()}; {hint}")
+                return
         fields = file.fields(node, "a step", _STEP_KEYS)
         tested = not fields.keys().isdisjoint(_TESTS)
         if file.fault_count == faults:

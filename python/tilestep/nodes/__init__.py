@@ -1,5 +1,7 @@
 """The Godot side of the kit: nodes that turn painted tiles into floors, and show them moving."""
 
+from ._actor_nodes import MonsterNode, NpcNode, PlayerNode
+from ._dialogue_box import DialogueBox
 from ._grid_input import GridInput
 from ._grid_layer import GridLayer
 from ._grid_level import GridLevel
@@ -9,11 +11,15 @@ from ._tile_table import TileTable
 from ._tile_view import TileView
 
 __all__ = [
+    "DialogueBox",
     "GridInput",
     "GridLayer",
     "GridLevel",
     "GridTileMap",
     "GridWorld",
+    "MonsterNode",
+    "NpcNode",
+    "PlayerNode",
     "TileTable",
     "TileView",
 ]

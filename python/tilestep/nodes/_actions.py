@@ -29,6 +29,7 @@ _CONTROLS: dict[str, tuple[_Control, ...]] = {
     "interact": (Key.KEY_E, Key.KEY_SPACE, Key.KEY_ENTER, JoyButton.JOY_BUTTON_A),
     "wait": (Key.KEY_PERIOD, JoyButton.JOY_BUTTON_X),
     "click": (MouseButton.MOUSE_BUTTON_LEFT,),
+    "leave": (Key.KEY_ESCAPE, JoyButton.JOY_BUTTON_B),
 }
 
 

@@ -1,0 +1,8 @@
+from godot import exposed
+
+from tilestep import nodes
+
+
+@exposed(class_name="DialogueBox")
+class DialogueBox(nodes.DialogueBox):
+    """Shows dialogues, and takes answers by keyboard, gamepad and mouse."""

@@ -1,0 +1,8 @@
+from godot import exposed
+
+from tilestep import nodes
+
+
+@exposed(class_name="MonsterNode")
+class MonsterNode(nodes.MonsterNode):
+    """A monster that patrols, chases and attacks. Place it below a GridLayer."""

@@ -1,0 +1,8 @@
+from godot import exposed
+
+from tilestep import nodes
+
+
+@exposed(class_name="NpcNode")
+class NpcNode(nodes.NpcNode):
+    """Someone to talk to or trade with. Place it below a GridLayer."""

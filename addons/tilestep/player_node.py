@@ -1,0 +1,8 @@
+from godot import exposed
+
+from tilestep import nodes
+
+
+@exposed(class_name="PlayerNode")
+class PlayerNode(nodes.PlayerNode):
+    """The player, with hit points and an inventory. Place it below a GridLayer."""

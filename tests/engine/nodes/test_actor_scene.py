@@ -1,0 +1,67 @@
+"""Actor nodes as the editor saves them, in a game of their own."""
+
+SCENE = """\
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://main.py" id="1"]
+[ext_resource type="Script" path="res://addons/tilestep/monster_node.py" id="2"]
+[ext_resource type="Script" path="res://addons/tilestep/player_node.py" id="3"]
+[ext_resource type="Script" path="res://addons/tilestep/npc_node.py" id="4"]
+[ext_resource type="Script" path="res://addons/tilestep/dialogue_box.py" id="5"]
+
+[sub_resource type="TileSet" id="1"]
+
+[node name="Main" type="TileMapLayer"]
+tile_set = SubResource("1")
+script = ExtResource("1")
+bounds = Rect2i(0, 0, 9, 9)
+
+[node name="Pack" type="Node2D" parent="."]
+position = Vector2(32, 0)
+
+[node name="Slime" type="Node2D" parent="Pack"]
+position = Vector2(20, 20)
+script = ExtResource("2")
+damage = 3
+waypoints = Array[Vector2i]([Vector2i(3, 1), Vector2i(3, 4)])
+drops = Dictionary[String, float]({"gel": 2.0, "": 1.0})
+
+[node name="Player" type="Node2D" parent="."]
+position = Vector2(24, 24)
+script = ExtResource("3")
+max_hp = 20
+items = Dictionary[String, int]({"coin": 4})
+
+[node name="Sign" type="Node2D" parent="."]
+position = Vector2(8, 8)
+script = ExtResource("4")
+dialogue_file = "res://talk.yaml"
+dialogue = "sign"
+
+[node name="Box" type="CanvasLayer" parent="."]
+script = ExtResource("5")
+
+[connection signal="damaged" from="Player" to="." method="hurt"]
+"""
+
+MAIN = """\
+from godot import exposed, onready
+from tilestep.nodes import GridLayer, MonsterNode, PlayerNode
+
+
+@exposed
+class Main(GridLayer):
+    player = onready(PlayerNode, "Player")
+
+    def _ready(self):
+        print("slime at", self.child("Pack/Slime", MonsterNode).actor.entity.cell)
+
+    def hurt(self, amount):
+        print("hurt", amount, self.player.actor.hp, self.player.actor.inventory)
+"""
+
+
+def test_a_saved_scene_gives_its_actors_their_cells_numbers_and_connections(make_project):
+    files = {"main.tscn": SCENE, "main.py": MAIN, "talk.yaml": "dialogues: {sign: Keep out.}"}
+    log = make_project(files).run(frames=120).log
+    assert "slime at (3, 1)" in log and "hurt 3 17 Inventory({'coin': 4})" in log

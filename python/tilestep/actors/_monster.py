@@ -13,6 +13,7 @@ from ._combat import SECOND, Wait, by_turns, distance_in_sight, place_of, turn_t
 from ._drops import Drops
 from ._entity import Entity
 from ._gait import Gait
+from ._lookout import Lookout, is_prey
 from ._specs import MonsterSpec, Patrol
 from ._system import ActorSystem
 from ._vitals import Vitals
@@ -49,14 +50,13 @@ class MonsterActor(BaseMonster):
         self._clock, self._others = realm.world._scheduler, ActorSystem.of(realm.world)
         # Those that are spawned together look and step on different ticks.
         self._wake = self._clock.now + entity.id * 61_803 % _GLANCE
-        if _take_turns not in realm._hooks["on_turn"]:
-            realm.add_hook(on_turn=_take_turns)
+        self._pack = _Pack.of(realm)
 
     def on_patrol(self) -> None:
         """Chase a player who is in sight; or else stroll, or walk on to the next waypoint."""
         if self._clock.now < self._wake or not self._may_act():
             return
-        if (seen := self._nearest_player()) is not None:
+        if (seen := self._pack.nearest_player(self._walker, self.spec.sight)) is not None:
             self._notice(seen)
             self._change_to(MonsterState.CHASE)
         elif self.spec.patrol is not Patrol.STAND and self._may_step():
@@ -67,7 +67,7 @@ class MonsterActor(BaseMonster):
         if self._clock.now < self._wake or not self._may_act():
             return
         spec, walker = self.spec, self._walker
-        if (seen := self._nearest_player()) is not None:
+        if (seen := self._pack.nearest_player(self._walker, self.spec.sight)) is not None:
             self._notice(seen)
         target = seen or self._target()
         if target is None or (seen is None and self._patience.over(walker)):
@@ -160,18 +160,7 @@ class MonsterActor(BaseMonster):
 
     def _target(self) -> Entity | None:
         found = None if self.target_id is None else self._others.entities.get(self.target_id)
-        return found if found and _alive(found) and found.floor == self._body.floor else None
-
-    def _nearest_player(self) -> Entity | None:
-        walker, sight, nearest = self._walker, self.spec.sight, None
-        # The index goes by centres in mid-step, and sight by the cells where steps end.
-        radius = sight + max(walker._size) + 2
-        least = (sight + 1, 0)
-        for player in self._others.interest.query(self._body, radius, kind="player"):
-            distance = distance_in_sight(walker, player, sight)
-            if distance is not None and (distance, player.id) < least and _alive(player):
-                nearest, least = player, (distance, player.id)
-        return nearest
+        return found if found and is_prey(found) and found.floor == self._body.floor else None
 
     def _patrol_step(self) -> FaceDirection | None:
         if not self._pause.over(self._walker):
@@ -237,14 +226,21 @@ class MonsterActor(BaseMonster):
             self._in_turn = False
 
 
-def _alive(entity: Entity) -> bool:
-    return not getattr(entity.actor, "is_dead", False)
+class _Pack(Lookout):
+    """What the monsters of a realm share: a lookout, and one hook that gives them their turns."""
 
+    @staticmethod
+    def of(realm: Realm) -> _Pack:
+        for controller in realm._hook_controllers:
+            if isinstance(controller._source, _Pack):
+                return controller._source
+        realm.add_hook(pack := _Pack(realm))
+        return pack
 
-def _take_turns(realm: Realm) -> None:
-    terrain = realm.hero and realm.hero.terrain
-    for actor in ActorSystem.of(realm.world).actors:
-        if not isinstance(actor, MonsterActor) or actor.entity is None or actor.entity.removed:
-            continue
-        if actor._walker.terrain is terrain and by_turns(actor._walker):
-            realm.world._scheduler.notify([actor._take_turn])
+    def on_turn(self, realm: Realm) -> None:
+        terrain = realm.hero and realm.hero.terrain
+        for actor in ActorSystem.of(realm.world).actors:
+            if not isinstance(actor, MonsterActor) or actor.entity is None or not actor.system:
+                continue
+            if actor._walker.terrain is terrain and by_turns(actor._walker):
+                realm.world._scheduler.notify([actor._take_turn])

@@ -98,7 +98,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
             mover.controller.stop()
 
     def revive(self) -> bool:
-        """Begin anew in full health, at `revival_point` or the nearest free cell. False if alive."""
+        """Begin anew in full health, on or near `revival_point`. False if it is alive."""
         if not self.is_dead or self._death_due or self._body.removed:
             return False
         self._walker.change_floor(*self.revival_point)

@@ -1,0 +1,94 @@
+"""A crowd of monsters under a hail of swords, beside a frame's budget: see docs/performance.md."""
+
+import math
+import statistics
+import time
+from collections import Counter
+
+import numpy as np
+
+import tilestep as ts
+from harness.bench import Row
+
+FRAME_MS = 1000 / 60
+ROUNDS, FRAMES = 9, 60
+# Nobody dies, so the crowd keeps its size. The rest is a monster's defaults.
+ACTORS = ts.load_actors(
+    "actors.yaml", "monsters:\n  slime: {hp: 1000000}\nplayers:\n  knight: {hp: 1000000}"
+)
+RULES = ts.RuleBook({1: ts.TileRule(solid=True, opaque=True)})
+
+
+class Battle:
+    """For each 1,000 monsters: 128 by 128 cells, and 25 wandering players with 8 swords each."""
+
+    def __init__(self, scale):
+        self.world = world = ts.World(seed=1)
+        realm, system = ts.Realm(world, RULES), ts.ActorSystem.of(world)
+        chance, side = np.random.default_rng(1), round(128 * math.sqrt(scale))
+        walls = (chance.random((side, side)) < 0.08).astype(int)
+        layer = ts.Floor(name="field", world=world).add_layer("all", walls).dynamic_layer
+        free = chance.permutation(np.argwhere(walls == 0)).tolist()
+
+        def spawn(name):
+            y, x = free.pop()
+            return ts.spawn_actor(realm, layer.create_dynamic(2, x, y), ACTORS[name])
+
+        self.players = [spawn("knight") for _ in range(25 * scale)]
+        self.monsters = [spawn("slime") for _ in range(1000 * scale)]
+        self.swords = [ts.ThrownSword(system) for _ in range(200 * scale)]
+        self.owners = {sword: self.players[n // 8].entity for n, sword in enumerate(self.swords)}
+        for player in self.players:
+            player.entity.tile.mover.speed(400).wander().start()
+        for sword in self.swords:
+            sword.add_hook(on_land=self.throw)
+            self.throw(sword)
+        world.advance(2)
+        self.times, self.counts = [], Counter()
+
+    def throw(self, sword):
+        angle = self.world.random.random() * math.tau
+        sword.throw(self.owners[sword], (math.cos(angle), math.sin(angle)))
+
+    def totals(self):
+        return Counter(
+            hits=-sum(monster.hp for monster in self.monsters),
+            bites=-sum(player.hp for player in self.players),
+        )
+
+    def time_a_round(self):
+        began = time.process_time()
+        for _ in range(FRAMES):
+            self.world.tick()
+        self.times.append((time.process_time() - began) * 1000 / FRAMES)
+
+    def check(self):
+        """Watch two more seconds, untimed, and give the pace of what was measured."""
+        seconds, crowd, before = 2, len(self.monsters), self.totals()
+        with self.world.journal.collect() as changes:
+            self.world.advance(seconds)
+        tiles = {monster.entity.tile for monster in self.monsters}
+        steps = [c.tile for c in changes if isinstance(c, ts.TileMoved) and c.tile in tiles]
+        states = Counter(monster.ai_state for monster in self.monsters)
+        dealt = self.totals()
+        dealt.subtract(before)
+        assert len(set(steps)) > 0.8 * crowd, "the monsters do not walk"
+        assert states["chase"] > 0.1 * crowd and dealt["bites"] > 0, "the monsters do not hunt"
+        assert dealt["hits"] > 0.1 * crowd, "the swords do not hit"
+        assert all(sword.flying for sword in self.swords), "a sword lies on the ground"
+        print(
+            f"{crowd:,} monsters: {states['chase']:,} chase and {states['attack']:,} attack; "
+            f"each second has {len(steps) / seconds:,.0f} of their steps, "
+            f"{dealt['bites'] / seconds:,.0f} bites and {dealt['hits'] / seconds:,.0f} sword hits"
+        )
+        return statistics.median(self.times)
+
+
+def measure(make_project):
+    battles = Battle(1), Battle(10)
+    for _ in range(ROUNDS):
+        for battle in battles:
+            battle.time_a_round()
+    small, large = (battle.check() for battle in battles)
+    yield Row("1,000 monsters and 200 swords, beside a frame", small, FRAME_MS, "ms", 0.25)
+    yield Row("ten times as many, beside those", large, small, "ms", 12)

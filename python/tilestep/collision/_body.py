@@ -79,7 +79,7 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
 
     @property
     def velocity(self) -> Point:
-        """Its entity's velocity, in cells a second. A stop takes away the part into the obstacle."""
+        """Its entity's velocity, in cells a second. A stop takes away the blocked part."""
         return self._entity._velocity
 
     @velocity.setter

@@ -83,7 +83,7 @@ class Space:
         return first is not None and second is not None and self._may_collide(first, second)
 
     def on_contact(self, kind_a: str, kind_b: str, handler: Handler | None) -> None:
-        """Set the one `handler(a, b)` for two kinds, which returns a `Response`. None removes it."""
+        """Set the one `handler(a, b)` for two kinds, which returns a `Response`; or None."""
         if not (isinstance(kind_a, str) and isinstance(kind_b, str)):
             raise TypeError(f"kinds are names, not {kind_a!r} and {kind_b!r}")
         if handler is None:
@@ -94,7 +94,7 @@ class Space:
             raise TypeError(f"a handler answers at once, so is a plain function, not {handler!r}")
         if kind_b in self._handlers.get(kind_a, ()):
             raise ValueError(
-                f"{quoted(kind_a)} and {quoted(kind_b)} have a handler already; set it to None first"
+                f"{quoted(kind_a)} and {quoted(kind_b)} have a handler; set it to None first"
             )
         self._handlers.setdefault(kind_b, {})[kind_a] = handler, False
         self._handlers.setdefault(kind_a, {})[kind_b] = handler, True

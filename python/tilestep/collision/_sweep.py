@@ -89,10 +89,8 @@ def sweep_cells(
             for other in _covered(at, half_x, step_x, column):
                 if is_solid(other, row):
                     corner = abs(other + 0.5 - at) >= half_x + 0.5 - SKIN
-                    return (next_y, Touch.CORNER if corner else Touch.FACE, 0, -step_y), (
-                        other,
-                        row,
-                    )
+                    touch = Touch.CORNER if corner else Touch.FACE
+                    return (next_y, touch, 0, -step_y), (other, row)
             row += step_y
             next_y = (row + (step_y < 0) - y - step_y * half_y) / vy
     return None

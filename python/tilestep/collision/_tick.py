@@ -93,7 +93,7 @@ class Tick:
 
         if space._respond(contact) is Response.STOP:
             # The handler may have given either a new velocity.
-            velocities = [other._velocity if other_body else event.other_velocity, entity._velocity]
+            velocities = [_pace(other_body) if other_body else event.other_velocity, _pace(body)]
             stopped = [
                 (side, seen)
                 for (side, seen, _), velocity in zip(sides, velocities, strict=False)
@@ -104,7 +104,7 @@ class Tick:
 
         turned = []
         for side, left, shown in before:
-            same = side._entity._velocity == (side._vx, side._vy) and side._left == shown
+            same = _pace(side) == (side._vx, side._vy) and side._left == shown
             if same and _on_course(side):
                 side._left = left  # It is counted from the start of the course, which goes on.
             else:
@@ -118,8 +118,7 @@ class Tick:
             body._turns += 1
             body._since, body._free = min(time, self._forecast.span), -1.0
             body._x, body._y = body._seen = entity._point
-            moves = body._left and body._turns < _MOST_TURNS
-            body._vx, body._vy = entity._velocity if moves else (0.0, 0.0)
+            body._vx, body._vy = _pace(body)
         for body in bodies:
             if _on_course(body) and body._turns <= _MOST_TURNS:
                 self._forecast.add(body)
@@ -141,6 +140,11 @@ class Tick:
 def _on_course(body: Body) -> bool:
     entity = body._entity
     return body._live and entity._spatial and entity._point is body._seen
+
+
+def _pace(body: Body) -> Point:
+    """Its velocity, unless it has to stay where it is."""
+    return body._entity._velocity if body._left and body._turns < _MOST_TURNS else (0.0, 0.0)
 
 
 def _lay_against(body: Body, wall: SolidRect | tuple[int, int], normal: tuple[int, int]) -> None:

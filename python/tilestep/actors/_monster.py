@@ -52,12 +52,18 @@ class MonsterActor(BaseMonster):
         self._wake = self._clock.now + entity.id * 61_803 % _GLANCE
         self._pack = _Pack.of(realm)
 
+    def set_target(self, target_id: int | None) -> None:
+        """As on any monster. Its patience starts anew, so it will chase one that it cannot see."""
+        super().set_target(target_id)
+        if self._entity is not None:
+            self._patience.begin(self._walker, self.spec.patience)
+
     def on_patrol(self) -> None:
         """Chase a player who is in sight; or else stroll, or walk on to the next waypoint."""
         if self._clock.now < self._wake or not self._may_act():
             return
         if (seen := self._pack.nearest_player(self._walker, self.spec.sight)) is not None:
-            self._notice(seen)
+            self.set_target(seen.id)
             self._change_to(MonsterState.CHASE)
         elif self.spec.patrol is not Patrol.STAND and self._may_step():
             self._walk(self._patrol_step(), self.spec.speed)
@@ -68,7 +74,7 @@ class MonsterActor(BaseMonster):
             return
         spec, walker = self.spec, self._walker
         if (seen := self._pack.nearest_player(self._walker, self.spec.sight)) is not None:
-            self._notice(seen)
+            self.set_target(seen.id)
         target = seen or self._target()
         if target is None or (seen is None and self._patience.over(walker)):
             self._give_up()
@@ -149,10 +155,6 @@ class MonsterActor(BaseMonster):
         self.enter_state(state)
         if self.ai_state is state and not self._body.removed:
             self.update()
-
-    def _notice(self, player: Entity) -> None:
-        self.set_target(player.id)
-        self._patience.begin(self._walker, self.spec.patience)
 
     def _give_up(self) -> None:
         self.set_target(None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..grid import get_face_movement
-from ..motion import HeroMoveTopImpl
+from ..motion import HeroMoveTopImpl, Walker
 from ..motion._walker import MAX_SIDE
 from ._actor import BaseActor
 from ._bases import BasePlayer
@@ -50,9 +50,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         walker = self._walker
         if self.is_dead or self._body.removed or not self._cooldown.over(walker):
             return False
-        return not by_turns(walker) or not any(
-            other.takes_turns and other._target for other in walker.terrain.walkers
-        )
+        return not by_turns(walker) or not any(map(_is_taking_its_turn, walker.terrain.walkers))
 
     def attack(self, target: BaseActor | None = None) -> bool:
         """Hurt `target` or else the nearest monster in reach, first of all one that it faces.
@@ -131,3 +129,9 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
                 ActorSystem.of(self._world).remove_entity(drop.entity)
                 self.inventory.add(drop.item, drop.count)
                 self._notify("on_pick_up", drop)
+
+
+def _is_taking_its_turn(walker: Walker) -> bool:
+    """Whether it is in mid-step, or has been given a step that has yet to begin."""
+    run = walker.mover.controller
+    return walker.takes_turns and bool(walker._target or (run and run._task._queued))

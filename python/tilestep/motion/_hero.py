@@ -192,8 +192,8 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         state, walker = self._hero, self.tile._walker
         handler = self._handler(self.target_of(step), self._move, isinstance(step, Slide))
         state.handler, state.quiet = handler, state.config.ignore_terrain
-        usual = type(step) is Dir and walker is not None and state.top is walker.realm._top
-        if usual and walker is not None and walker._take_free_cell(handler):
+        usual = walker and type(step) is Dir and state.top is walker.realm._top
+        if walker and usual and walker._take_free_cell(handler):
             state.blocked = None
             return HeroMoveCode.STEP
         code, state.blocked = self._judge(step, handler)

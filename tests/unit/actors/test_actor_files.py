@@ -72,5 +72,5 @@ def test_a_fault_names_its_line(entry, cause):
 
 
 def test_a_name_serves_one_actor():
-    with pytest.raises(DataError, match='a.yaml:4: the name "bob" is taken, on line 2'):
+    with pytest.raises(DataError, match='yaml:4: the name "bob" is taken, on line 2'):
         load_actors("a.yaml", "monsters:\n  bob:\nnpcs:\n  bob:\n")

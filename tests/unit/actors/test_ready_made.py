@@ -1,5 +1,6 @@
-import logging
+import math
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -25,9 +26,7 @@ dialogues:
 @pytest.fixture(autouse=True)
 def no_logged_errors(caplog):
     yield
-    assert [
-        r.getMessage() for r in caplog.get_records("call") if r.levelno >= logging.WARNING
-    ] == []
+    assert [record.getMessage() for record in caplog.get_records("call")] == []
 
 
 class Arena:
@@ -75,7 +74,7 @@ def test_waypoints_are_walked_in_a_round_with_no_gap_between_steps():
     monster.entity.tile.mover.add_hook(on_step_end=lambda *_: times.append(arena.world.now))
     arena.world.advance(3)
     assert trail[:12] == [(1, 0), (2, 0), (2, 1), (1, 1), (0, 1), (0, 0)] * 2
-    assert {b - a for a, b in zip(times, times[1:], strict=False)} == {142_857}
+    assert {b - a for a, b in pairwise(times)} == {142_857}
 
 
 def test_it_pauses_at_a_waypoint_and_skips_one_in_a_wall():
@@ -105,6 +104,43 @@ def test_it_goes_for_the_nearest_living_player():
     arena.monster(4, 4, damage=3)
     arena.world.advance(1.5)
     assert (far.hp, near.hp) == (100, 97)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 39), st.integers(0, 39)), min_size=2, max_size=12, unique=True
+    ),
+    st.floats(0, 30),
+)
+def test_the_target_is_the_one_that_a_look_at_every_player_finds(cells, sight):
+    arena = Arena(("." * 40 + " ") * 40)
+    monster = arena.monster(*cells[0], sight=sight, speed=0.01, damage=0)
+    ranked = [(math.dist(cells[0], cell), arena.player(*cell).entity.id) for cell in cells[1:]]
+    noticed = []
+    monster.add_hook(on_state=lambda *_: noticed.append(monster.target_id))
+    arena.world.advance(0.3)
+    assert noticed[:1] == [id for distance, id in sorted(ranked) if distance <= sight][:1]
+
+
+def test_a_script_can_set_it_on_a_player_out_of_sight():
+    arena = Arena()
+    player, monster = arena.player(0, 0), arena.monster(5, 0, sight=1, speed=4)
+    arena.world.advance(1)
+    monster.set_target(player.entity.id)
+    monster.enter_state("chase")
+    arena.world.advance(1.5)
+    assert player.hp == 99
+
+
+def test_by_turns_quick_attacks_rob_no_monster_of_its_step():
+    arena = Arena(timing=ts.Timing.TURNS)
+    player, _, far = arena.player(0, 0), arena.monster(0, 1), arena.monster(5, 0)
+    assert [player.attack(), player.attack()] == [True, False]
+    arena.world.advance(0.1)
+    assert player.attack()
+    arena.world.advance(0.1)
+    assert far.entity.cell == (3, 0)
 
 
 def test_it_chases_round_a_wall_and_attacks_by_its_cooldown():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from math import inf
@@ -56,7 +57,7 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
 
     __slots__ = (
         "_born", "_entity", "_free", "_gravity", "_grounded", "_half_x", "_half_y", "_left",
-        "_live", "_seen", "_since", "_spent", "_turns", "_vx", "_vy", "_x", "_y",
+        "_live", "_on_halt", "_seen", "_since", "_spent", "_turns", "_vx", "_vy", "_x", "_y",
     )  # fmt: skip
 
     def __init__(self, entity: Entity, gravity: Point, distance_limit: float | None) -> None:
@@ -66,6 +67,8 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
         self._half_x = max(entity._size[0] / 2, _SMALLEST_HALF)
         self._half_y = max(entity._size[1] / 2, _SMALLEST_HALF)
         self._grounded, self._live = False, True
+        # For a stop or the limit. As a hook it would leave a cycle for the collector on each throw.
+        self._on_halt: Callable[[], None] | None = None
         # Its course within a tick: from (_x, _y) at `_since`, clear of walls for `_free` seconds.
         self._x = self._y = self._vx = self._vy = self._since = self._free = 0.0
         self._turns = 0

@@ -14,14 +14,13 @@ from ..grid import Cell
 from ..motion import Realm
 from ._body import Body, SolidRect
 from ._buckets import Box, Buckets
+from ._landings import SECOND
 from ._sweep import SKIN, Hit, Touch, sweep_box, sweep_cells
 
 if TYPE_CHECKING:
     from ._space import Space
 
-SECOND = 1_000_000
-# The index knows a walker's current step. One that landed in this tick began a cell away.
-_LAST_STEP = 1.0
+_NEAR = 2 * SKIN
 _AFTER_CONTACTS = len(Touch)
 
 
@@ -47,10 +46,13 @@ class Event(NamedTuple):
 class Forecast:
     """The events of one tick, as a heap. Times are seconds since `start`."""
 
-    def __init__(self, space: Space, bodies: list[Body], start: int, end: int) -> None:
+    def __init__(
+        self, space: Space, bodies: list[Body], start: int, end: int, margin: float
+    ) -> None:
         self.events: list[Event] = []
         self.start, self.end, self.span = start, end, (end - start) / SECOND
         self._space, self._serials = space, count()
+        self._margin, self._indexes = margin, space.system.interest._floors
         self._walls: dict[str, Callable[[int, int], bool] | None] = {}
         self._courses: Buckets[Body] = Buckets()
         kinds = {body._entity._kind for body in bodies}
@@ -69,12 +71,24 @@ class Forecast:
 
         wall: tuple[Hit, SolidRect | Cell] | None = None
         is_solid = self._walls[floor] if floor in self._walls else self._find_walls(floor)
-        if is_solid and (wall := sweep_cells(is_solid, x, y, vx, vy, half_x, half_y, free)):
-            free = wall[0][0]
-        # The box around its whole course, by centre and half size.
-        dx, dy = vx * free / 2, vy * free / 2
-        mid_x, mid_y, wide, high = x + dx, y + dy, half_x + abs(dx) + SKIN, half_y + abs(dy) + SKIN
-        box = mid_x - wide, mid_y - high, mid_x + wide, mid_y + high
+        if is_solid is not None:
+            # On most ticks neither leading edge comes to a new column or row.
+            edge_x, edge_y = (
+                x + (half_x if vx > 0 else -half_x),
+                y + (half_y if vy > 0 else -half_y),
+            )
+            ahead_x = -edge_x % 1 if vx > 0 else edge_x % 1
+            ahead_y = -edge_y % 1 if vy > 0 else edge_y % 1
+            if (
+                (vx and not abs(vx) * free + _NEAR < ahead_x < 1 - _NEAR)
+                or (vy and not abs(vy) * free + _NEAR < ahead_y < 1 - _NEAR)
+            ) and (wall := sweep_cells(is_solid, x, y, vx, vy, half_x, half_y, free)):
+                free = wall[0][0]
+        to_x, to_y = x + vx * free, y + vy * free
+        left, right = (x, to_x) if vx > 0 else (to_x, x)
+        top, bottom = (y, to_y) if vy > 0 else (to_y, y)
+        wide, high = half_x + SKIN, half_y + SKIN
+        box = left, top, right, bottom = left - wide, top - high, right + wide, bottom + high
         if space._rects and (wall := self._first_rect(body, box, free, wall)):
             free = wall[0][0]
         body._free = free
@@ -91,24 +105,26 @@ class Forecast:
                     self._meet_body(body, other_body)
             self._courses.add(body, floor, box)
 
-        wide, high, bodies = wide + _LAST_STEP, high + _LAST_STEP, space._bodies
-        for other_kind, index in space.system.interest._floors.get(floor, {}).items():
+        margin = self._margin
+        left, top, right, bottom = left - margin, top - margin, right + margin, bottom + margin
+        for other_kind, index in self._indexes.get(floor, {}).items():
             if not (solid or other_kind in handled):
                 continue
-            for other in index.near(mid_x - wide, mid_y - high, mid_x + wide, mid_y + high):
-                (other_x, other_y), (width, height) = other._point, other._size
-                if (step := other._motion) is not None:
-                    (from_x, from_y), (to_x, to_y) = step.origin, step.target
-                    other_x, width = other_x + (to_x - from_x) / 2, width + abs(to_x - from_x)
-                    other_y, height = other_y + (to_y - from_y) / 2, height + abs(to_y - from_y)
-                off_x, off_y = abs(other_x - mid_x) - width / 2, abs(other_y - mid_y) - height / 2
-                if off_x > wide or off_y > high:
-                    continue
-                if off_x > wide - _LAST_STEP or off_y > high - _LAST_STEP:
-                    step = other._landed
-                    if step is None or step.start + step.duration <= self.start:
-                        continue
-                if other._id not in bodies and space._matters(entity, other):
+            for other in index.near(left, top, right, bottom):
+                # Most are far off, so each side is ruled out with as little reading as can be.
+                (x, y), (width, height), step = other._point, other._size, other._motion
+                if step is None:
+                    dx = dy = 0
+                else:
+                    dx, dy = step.target[0] - step.origin[0], step.target[1] - step.origin[1]
+                if (
+                    x - width / 2 + (dx if dx < 0 else 0) <= right
+                    and x + width / 2 + (dx if dx > 0 else 0) >= left
+                    and y - height / 2 + (dy if dy < 0 else 0) <= bottom
+                    and y + height / 2 + (dy if dy > 0 else 0) >= top
+                    and other._id not in space._bodies
+                    and space._matters(entity, other)
+                ):
                     self._meet_entity(body, other)
 
     def _find_walls(self, floor: str) -> Callable[[int, int], bool] | None:

@@ -13,7 +13,7 @@ from ..world._task import log
 from ..world._words import quoted
 from ._body import Body, Contact, Response, SolidRect
 from ._buckets import Buckets
-from ._forecast import SECOND
+from ._landings import SECOND, Landings
 from ._pairs import PairRules
 from ._tick import Tick
 
@@ -37,6 +37,7 @@ class Space:
         self._rects: dict[SolidRect, None] = {}
         self._rect_index: Buckets[SolidRect] = Buckets()
         self._swords: dict[int, Stateful] = {}
+        self._landings = Landings(self.system)
         self._contact: Contact | None = None
         world.add_state(_STATE, self)
         self.system.add_hook(on_update_end=self._update, on_remove_entity=self._forget)
@@ -224,9 +225,10 @@ class Space:
         return response
 
     def _update(self, system: ActorSystem) -> None:
+        margin = self._landings.margin(needed=bool(self._bodies))
         if self._bodies:
             world = self.world
-            Tick(self, (world.tick_count - 1) * SECOND // world.tick_rate, world.now).run()
+            Tick(self, (world.tick_count - 1) * SECOND // world.tick_rate, world.now, margin).run()
 
     def _forget(self, entity: Entity) -> None:
         self._rules.clear(entity._id)

@@ -12,7 +12,7 @@ from ..actors._entity import Point, checked_pair
 from ..grid import FaceDirection, get_face_movement
 from ..world import Hookable
 from ..world._words import quoted
-from ._body import Body, Contact, Response
+from ._body import Response
 from ._space import Space
 
 
@@ -92,7 +92,7 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_land")):
         # If the thrower's velocity cancels the throw, it would hang in the air for ever.
         limit = self._distance if hypot(vx, vy) > self._speed * 1e-6 else 0.0
         body = space.add_body(entity, velocity=(vx, vy), distance_limit=limit)
-        body.add_hook(on_blocked=self._end_flight, on_spent=self._end_flight)
+        body._on_halt = self.land
         entity.floor = thrower.floor
         entity.move_to(*thrower.position)
         entity.spatial, self._thrower = True, thrower
@@ -122,9 +122,6 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_land")):
             "targets": self._targets,
             "thrower": self._thrower and self._thrower.id,
         }
-
-    def _end_flight(self, body: Body, contact: Contact | None = None) -> None:
-        self.land()
 
 
 def _strike(entity: Entity, target: Entity) -> Response:

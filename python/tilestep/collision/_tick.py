@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from ..actors import Entity
 from ..actors._entity import Point
 from ._body import Body, Contact, Response, SolidRect
-from ._forecast import SECOND, Event, Forecast
+from ._forecast import Event, Forecast
+from ._landings import SECOND
 from ._sweep import Touch
 
 if TYPE_CHECKING:
@@ -22,10 +23,10 @@ _MOST_TURNS = 64
 class Tick:
     """A body keeps its course until an event changes it, which makes its other events stale."""
 
-    def __init__(self, space: Space, start: int, end: int) -> None:
+    def __init__(self, space: Space, start: int, end: int, margin: float) -> None:
         self._space, self._notify = space, space.world._scheduler.notify
         self._bodies = [b for b in space._bodies.values() if b._entity._spatial and b._born < end]
-        self._forecast = Forecast(space, self._bodies, start, end)
+        self._forecast = Forecast(space, self._bodies, start, end, margin)
         self._met: set[tuple[int, int]] = set()
 
     def run(self) -> None:
@@ -45,9 +46,13 @@ class Tick:
         while events:
             self._happen(heappop(events))
         for body in self._bodies:
-            if (body._vx or body._vy) and _on_course(body):
-                self._place(body, body._free)
-                body._left = max(0.0, body._left - hypot(body._vx, body._vy) * body._free)
+            entity, vx, vy, run = body._entity, body._vx, body._vy, body._free
+            # This is `_on_course` and `_place`, written out: every body comes here on every tick.
+            if (vx or vy) and body._live and entity._point is body._seen and entity._buckets:
+                entity._point = body._x + vx * run, body._y + vy * run
+                entity._buckets.place(entity)
+                left = body._left - hypot(vx, vy) * run
+                body._left = left if left > 0 else 0.0
 
     def _happen(self, event: Event) -> None:
         body, other = event.body, event.other
@@ -71,6 +76,7 @@ class Tick:
                 contact = Contact(self._clock(event), body._entity, other, event.normal)
                 _block(body, event.normal, (0.0, 0.0))
                 self._notify(body._hooks["on_blocked"], body, contact)
+            self._halted(body)
             self._turn([body], event.time)
 
     def _meet(self, event: Event, other: Entity, other_body: Body | None) -> None:
@@ -101,6 +107,7 @@ class Tick:
             ]
             for side, seen in stopped:
                 self._notify(side._hooks["on_blocked"], side, seen)
+                self._halted(side)
 
         turned = []
         for side, left, shown in before:
@@ -110,6 +117,10 @@ class Tick:
             else:
                 turned.append(side)
         self._turn(turned, event.time)
+
+    def _halted(self, body: Body) -> None:
+        if body._on_halt is not None and body._live:
+            body._on_halt()
 
     def _turn(self, bodies: list[Body], time: float) -> None:
         """Begin new courses from where the entities are."""

@@ -125,3 +125,16 @@ def play(fps, gravity=9):
 
 def test_one_hash_at_any_frame_rate():
     assert play(30) == play(60) == play(144) != play(60, gravity=8)
+
+
+@pytest.mark.parametrize("delay", [0, 3])
+def test_a_long_jump_that_lands_within_the_tick_is_met_on_its_way(delay):
+    arena = Arena("." * 60, tick_rate=1)
+    calls, bat = arena.record("ball", "bat"), arena.walker("bat", 0, 0)
+    for x in range(50, 56):
+        arena.walker("bat", x, 0)
+    arena.body(9.5, 0.5)
+    arena.world.advance(delay)
+    bat.tile.mover.speed(20).jump(40, 0).start()
+    arena.world.tick()
+    assert (bat.cell, [other for _, other in calls]) == ((40, 0), [bat])

@@ -1,0 +1,57 @@
+"""How far behind its place in the index a walker can have been within a tick."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..actors import ActorSystem, Entity
+from ..motion import DynamicTile, Motion
+from ..world import HookController
+
+if TYPE_CHECKING:
+    from ..actors._riders import Layer
+
+SECOND = 1_000_000
+
+
+class Landings:
+    """The index covers a walker's current step, but not one that landed earlier in the tick.
+
+    A search is widened by the most that such a step covered. A whole cell would do for walking,
+    but would double the neighbours of every body, and miss the end of a long jump.
+    """
+
+    def __init__(self, system: ActorSystem) -> None:
+        self._system, self._world = system, system.world
+        self._layers: dict[Layer, HookController] = {}
+        self._by_tick: dict[int, float] = {}
+        system.add_hook(on_add_entity=self._note_entity)
+
+    def margin(self, needed: bool) -> float:
+        """The cells for this tick. It is asked once on each, and listens only while `needed`."""
+        layers = self._system._riders._layers if needed else {}
+        if layers.keys() != self._layers.keys():
+            for layer in self._layers.keys() - layers.keys():
+                self._layers.pop(layer).unload()
+            if new := [layer for layer in layers if layer not in self._layers]:
+                self._layers |= {layer: layer.add_hook(self) for layer in new}
+                for entity in self._system.entities.values():
+                    self._note_entity(entity)
+        return self._by_tick.pop(self._world.tick_count, 0.0)
+
+    def on_tile_motion(self, tile: DynamicTile, motion: Motion | None, layer: Layer) -> None:
+        self._note(motion)
+
+    def _note_entity(self, entity: Entity) -> None:
+        self._note(entity._landed)
+        self._note(entity._motion)
+
+    def _note(self, step: Motion | None) -> None:
+        if step is None or not step.duration:
+            return
+        rate = self._world.tick_rate
+        tick = -(-(step.start + step.duration) * rate // SECOND)
+        (x, y), (to_x, to_y) = step.origin, step.target
+        cells = max(abs(to_x - x), abs(to_y - y)) * min(1.0, (SECOND / rate + 1) / step.duration)
+        if tick >= self._world.tick_count and cells > self._by_tick.get(tick, 0.0):
+            self._by_tick[tick] = cells

@@ -51,6 +51,7 @@ class Forecast:
     ) -> None:
         self.events: list[Event] = []
         self.start, self.end, self.span = start, end, (end - start) / SECOND
+        self._middle, self._half = (start + end) / 2, (end - start) / 2
         self._space, self._serials = space, count()
         self._margin, self._indexes = margin, space.system.interest._floors
         self._walls: dict[str, Callable[[int, int], bool] | None] = {}
@@ -114,14 +115,25 @@ class Forecast:
                 # Most are far off, so each side is ruled out with as little reading as can be.
                 (x, y), (width, height), step = other._point, other._size, other._motion
                 if step is None:
-                    dx = dy = 0
+                    if not left - width / 2 <= x <= right + width / 2:
+                        continue
+                    slack = height / 2
                 else:
-                    dx, dy = step.target[0] - step.origin[0], step.target[1] - step.origin[1]
+                    (from_x, from_y), (to_x, to_y), duration = (
+                        step.origin,
+                        step.target,
+                        step.duration,
+                    )
+                    # Its place in the middle of the tick, and how far from there it can have been.
+                    share, spread = (self._middle - step.start) / duration, self._half / duration
+                    dx, dy = to_x - from_x, to_y - from_y
+                    slack = width / 2 + abs(dx) * spread
+                    if not left - slack <= x + dx * share <= right + slack:
+                        continue
+                    y, slack = y + dy * share, height / 2 + abs(dy) * spread
                 if (
-                    x - width / 2 + (dx if dx < 0 else 0) <= right
-                    and x + width / 2 + (dx if dx > 0 else 0) >= left
-                    and y - height / 2 + (dy if dy < 0 else 0) <= bottom
-                    and y + height / 2 + (dy if dy > 0 else 0) >= top
+                    top - slack <= y <= bottom + slack
+                    and space._rules.get(entity._id, other._id) is not False
                     and other._id not in space._bodies
                     and space._matters(entity, other)
                 ):

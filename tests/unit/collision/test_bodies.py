@@ -251,3 +251,32 @@ def test_a_crowd_never_overlaps_itself_or_a_wall(seed):
         assert all(0 < x < 8 and 0 < y < 5 for (x, y), _ in boxes)
         for (a, size_a), (b, size_b) in itertools.combinations(boxes + walls, 2):
             assert any(abs(a[i] - b[i]) > (size_a[i] + size_b[i]) / 2 - 1e-7 for i in (0, 1))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_contacts_with_walkers_agree_with_looking_every_two_milliseconds(seed):
+    chance, arena = random.Random(seed), Arena(("." * 16 + " ") * 16, tick_rate=10)
+    calls, ways = (
+        arena.record("ball", "bat"),
+        [ts.FaceDirection[name] for name in ("LEFT", "UP", "RIGHT", "DOWN")],
+    )
+    bats = [arena.walker("bat", n % 16, n // 16) for n in chance.sample(range(256), 25)]
+    for bat in bats:
+        bat.tile.mover.speed(chance.randint(100, 300))
+        for _ in range(6):
+            bat.tile.mover.step(chance.choice(ways))
+        bat.tile.mover.start()
+    courses = [[chance.uniform(*span) for span in [(6, 10)] * 2 + [(-5, 5)] * 2] for _ in range(8)]
+    balls = [arena.body(*course, size=(0.2, 0.2), solid=False).entity for course in courses]
+    nearest = dict.fromkeys(itertools.product(balls, bats), math.inf)
+    for n in range(501):
+        arena.world.advance(0.002 * bool(n))
+        places = [(bat, *bat.position) for bat in bats]
+        for ball, (x, y, vx, vy) in zip(balls, courses, strict=True):
+            for bat, bat_x, bat_y in places:
+                gap = max(abs(x + vx * n / 500 - bat_x), abs(y + vy * n / 500 - bat_y)) - 0.6
+                nearest[ball, bat] = min(nearest[ball, bat], gap)
+    sure, perhaps = ({pair for pair, gap in nearest.items() if gap < most} for most in (0, 0.02))
+    assert sure
+    assert sure <= set(calls) <= perhaps
+    assert len(calls) == len(set(calls))

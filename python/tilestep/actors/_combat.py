@@ -10,6 +10,7 @@ from ._actor import BaseActor
 from ._entity import Entity
 
 SECOND = 1_000_000
+_TURNS = Timing.TURNS
 
 
 class Wait:
@@ -37,7 +38,7 @@ class Wait:
 
 def by_turns(walker: Walker) -> bool:
     """Whether a walker acts once a turn."""
-    return walker.realm._turns.timing is Timing.TURNS and walker.takes_turns
+    return walker.realm._turns.timing is _TURNS and walker.takes_turns
 
 
 def walker_of(actor: BaseActor, entity: Entity | None) -> Walker:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from ..grid import Cell, FaceDirection
 from ..grid._direction import _BY_OFFSET
 from ..motion import MoverController, Walker
@@ -53,7 +55,8 @@ class Gait:
         walker = self.walker
         terrain, origin, size = walker._terrain, walker.destination, walker._size
         for cell in (target,) if size == (1, 1) else cells_ahead(origin, target, size):
-            if any(map(walker.collides_with, terrain._occupancy._holders.get(cell, ()))):
+            holders = terrain._occupancy._holders.get(cell)
+            if holders and any(map(walker.collides_with, holders)):
                 return False
         return terrain.path_map.can_step(origin, direction, size=size)
 
@@ -64,8 +67,10 @@ class Gait:
         if goal == self._goal and (direction := self._follow()):
             return direction
         walker = self.walker
+        # A kept route that has failed was most likely crossed by someone.
+        tries = (True,) if goal == self._goal else (False, True)
         self._goal = goal
-        for again in (False, True):
+        for again in tries:
             route = walker._terrain.path_map.find(
                 walker.destination,
                 goal,
@@ -100,9 +105,7 @@ class Gait:
         walker = self.walker
         (left, top), (width, height) = walker.destination, walker._size
         holders = walker._terrain._occupancy._holders
-        return [
-            cell
-            for x in range(left - _AROUND, left + width + _AROUND)
-            for y in range(top - _AROUND, top + height + _AROUND)
-            if (cell := (x, y)) in holders and any(map(walker.collides_with, holders[cell]))
-        ]
+        columns = range(left - _AROUND, left + width + _AROUND)
+        rows = range(top - _AROUND, top + height + _AROUND)
+        held = filter(holders.__contains__, product(columns, rows))
+        return [cell for cell in held if any(map(walker.collides_with, holders[cell]))]

@@ -123,6 +123,8 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         return (to_x - x) * dx + (to_y - y) * dy <= 0, distance, entity.id
 
     def _pick_up(self) -> None:
+        if not self._drops:
+            return
         walker = self._walker
         for drop in self._drops.at(self._body.floor, (walker.tile.x, walker.tile.y), walker.size):
             if not (self.is_dead or self._body.removed or drop.entity.removed):

@@ -185,7 +185,8 @@ class MoverController:
 
     async def _phase(self, name: str) -> None:
         mover = self._mover
-        if isawaitable(result := getattr(mover, name)(mover.tile, self)):
+        result = getattr(mover, name)(mover.tile, self)
+        if result is not None and isawaitable(result):
             await result
         if hooks := mover._hooks[name]:
             await self._gather(None, iter(hooks), (mover.tile, mover))
@@ -217,7 +218,7 @@ class MoverController:
                 mover._prepare(step)
             if begin is not None:
                 code = begin(step, tile, self)
-                if type(code) is not int and isawaitable(code):
+                if not isinstance(code, int) and isawaitable(code):
                     code = await code
                 if self._aborted:
                     return
@@ -243,8 +244,10 @@ class MoverController:
                 write(step, cell)
             if timed:
                 mover._end_motion()
-            if settle is not None and isawaitable(result := settle(before, cell, tile, step, self)):
-                await result
+            if settle is not None:
+                result = settle(before, cell, tile, step, self)
+                if result is not None and isawaitable(result):
+                    await result
             if hooks := mover._hooks["on_step_end"]:
                 for hook in (rest := iter(hooks)):
                     if (result := hook(code, step, tile, mover)) is not None:

@@ -35,7 +35,7 @@ def corners(origin: Cell, target: Cell, size: tuple[int, int]) -> tuple[Cell, ..
 
 
 class Occupancy:
-    """An index that only `hold` and `release` write, each for all of one walker's cells."""
+    """An index that only `hold`, `extend` and `release` write."""
 
     def __init__(self) -> None:
         self._holders: dict[Cell, list[Walker]] = {}
@@ -48,12 +48,19 @@ class Occupancy:
         for cell in held:
             self._holders.setdefault(cell, []).append(walker)
 
+    def extend(self, walker: Walker, cell: Cell) -> None:
+        """A walker holds one more cell, which nobody held."""
+        self._held[walker] += (cell,)
+        self._holders[cell] = [walker]
+
     def release(self, walker: Walker) -> None:
         """Forget a walker."""
         for cell in self._held.pop(walker, ()):
-            self._holders[cell].remove(walker)
-            if not self._holders[cell]:
+            holders = self._holders[cell]
+            if len(holders) == 1:
                 del self._holders[cell]
+            else:
+                holders.remove(walker)
 
     def walkers(self) -> tuple[Walker, ...]:
         """All, oldest tile first."""

@@ -109,6 +109,7 @@ class Terrain:
 
     def _use(self, rules: RuleBook) -> None:
         self._rules = rules
+        self._has_ice = any(rule.slippery for rule in rules.tiles.values())
         self._cells = dict(rules.cells.get(self.floor.name, {}))
         self._stacks: dict[tuple[int, ...], TileRule] = {}
         self._reset()

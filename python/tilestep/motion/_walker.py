@@ -202,6 +202,7 @@ class Walker:
         terrain, origin, target = self._terrain, handler.curr_loc, handler.next_loc
         if (
             self._size != (1, 1)
+            or self._target is not None
             or _BY_OFFSET.get((target[0] - origin[0], target[1] - origin[1])) != handler.direction
             or handler.direction not in SIDES
             or target in terrain._occupancy._holders
@@ -209,7 +210,7 @@ class Walker:
         ):
             return False
         self._target, self._sliding, self._pushed = target, False, False
-        terrain._occupancy.hold(self, (origin, target))
+        terrain._occupancy.extend(self, target)
         return True
 
     def _arrives_unnoticed(self) -> bool:
@@ -217,7 +218,11 @@ class Walker:
         realm = self.realm
         if realm._for_anyone or self is realm._hero:
             return False
-        return not self._terrain.rule_at(self.tile._x, self.tile._y).slippery
+        terrain = self._terrain
+        cell = self.tile._x, self.tile._y
+        return not (
+            (terrain._has_ice or cell in terrain._cells) and terrain.rule_at(*cell).slippery
+        )
 
     def _hold(self) -> None:
         reserved = () if self._target is None else footprint(self._target, self._size)

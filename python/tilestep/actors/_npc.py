@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from asyncio import CancelledError
 from collections.abc import Mapping
 
 from ..motion import Walker
-from ..world import Task
+from ..world import HookController, Task
 from ..world._words import unknown
 from ._bases import BaseNPC, BasePlayer
 from ._combat import turn_to, walker_of
@@ -31,6 +32,7 @@ class NpcActor(BaseNPC):
         self.spec = spec
         self._dialogue = None if spec.dialogue is None else dialogues[spec.dialogue]
         self._conversation: Task[tuple[str, ...]] | None = None
+        self._watch: HookController | None = None
 
     @property
     def conversation(self) -> Task[tuple[str, ...]] | None:
@@ -47,7 +49,7 @@ class NpcActor(BaseNPC):
         self._conversations = Conversations.of(walker.realm.world)
 
     def on_interact(self, player: BasePlayer) -> None:
-        """Begin its `conversation`, unless the last one is still going on."""
+        """Begin its `conversation`, unless one is going on. The player's death cancels it."""
         if self._conversation is not None and not self._conversation.done():
             return
         if player.entity is not None:
@@ -56,7 +58,10 @@ class NpcActor(BaseNPC):
             inventory = getattr(player, "inventory", None)
             inventory = inventory if isinstance(inventory, Inventory) else Inventory()
             talk = self._conversations.talk(self._dialogue, inventory, self.spec.speaker)
-            self._conversation = self._walker.realm.world.spawn(talk)
+            task = self._conversation = self._walker.realm.world.spawn(talk)
+            if self._watch is not None:
+                self._watch.unload()
+            self._watch = player.add_hook(on_death=lambda player: task.cancel())
 
     async def _answer(self, walker: Walker) -> bool:
         if self.entity is None or self.entity.removed:
@@ -67,5 +72,9 @@ class NpcActor(BaseNPC):
             return False
         self.interact(player)
         if self._conversation is not None and not self._conversation.done():
-            await self._conversation
+            try:
+                await self._conversation
+            except CancelledError:
+                if not player.is_dead:
+                    raise
         return True

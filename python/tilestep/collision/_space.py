@@ -210,6 +210,8 @@ class Space:
         if not in_order or (a._kind == b._kind and b._id < a._id):
             a, b = b, a
         self._contact = contact
+        bodies = self._bodies
+        before = bodies.get(a._id), bodies.get(b._id)
         try:
             response = handler(a, b)
             if not isinstance(response, Response):
@@ -220,7 +222,10 @@ class Space:
         finally:
             self._contact = None
         # One that the handler took out of the world must not be given a rule that nobody clears.
-        if response is Response.PASS and self._may_collide(a, b):
+        # Nor one that it launched anew: this contact belongs to the flight before.
+        now = bodies.get(a._id), bodies.get(b._id)
+        is_anew = any(old and new and new is not old for old, new in zip(before, now, strict=True))
+        if response is Response.PASS and self._may_collide(a, b) and not is_anew:
             self._rules.put(a._id, b._id, False)
         return response
 

@@ -305,6 +305,19 @@ def test_the_hero_talks_to_an_npc_and_buys_from_it(timing):
     assert player.inventory.snapshot() == {"coin": 2, "potion": 1}
 
 
+def test_a_conversation_ends_when_its_player_dies():
+    arena = Arena()
+    world, player = arena.world, arena.player(0, 0)
+    arena.spawn(1, 0, NpcSpec(dialogue="smith"), dialogues=ts.load_dialogues("t.yaml", TALK))
+    arena.realm.hero.tile.set_face_direction(RIGHT)
+    visit, talks = world.spawn(arena.realm.hero.interact()), ts.Conversations.of(world)
+    world.tick()
+    assert talks.active
+    player.take_damage(999)
+    world.tick()
+    assert visit.result() and not talks.active
+
+
 def test_a_wrong_set_up_is_refused_and_leaves_nothing_behind():
     arena = Arena()
     with pytest.raises(KeyError, match="smit"):

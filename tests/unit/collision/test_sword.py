@@ -138,3 +138,19 @@ def test_a_long_jump_that_lands_within_the_tick_is_met_on_its_way(delay):
     bat.tile.mover.speed(20).jump(40, 0).start()
     arena.world.tick()
     assert (bat.cell, [other for _, other in calls]) == ((40, 0), [bat])
+
+
+def test_a_sword_thrown_again_as_it_hits_hurts_the_same_monster_again():
+    arena = Arena()
+    thrower, target = arena.spawn("player", 0, 0), arena.monster(arena.spawn("monster", 2, 0))
+    sword = ts.ThrownSword(arena.system)
+
+    def again(sword, entity):
+        sword.land()
+        if target.hp > 7:
+            sword.throw(thrower, RIGHT)
+
+    sword.add_hook(on_hit=again)
+    sword.throw(thrower, RIGHT)
+    arena.world.advance(3)
+    assert (target.hp, arena.space.rule_count) == (7, 0)

@@ -6,10 +6,10 @@ import math
 
 from ..grid import Cell, FaceDirection
 from ..motion import Timing, Walker
+from ..world._world import SECOND
 from ._actor import BaseActor
 from ._entity import Entity
 
-SECOND = 1_000_000
 _TURNS = Timing.TURNS
 
 

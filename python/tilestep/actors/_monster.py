@@ -8,8 +8,9 @@ from ..grid import FaceDirection, get_face_movement
 from ..motion import Realm
 from ..motion._rules import SIDES
 from ..paths import PathGoal
+from ..world._world import SECOND
 from ._bases import BaseMonster, MonsterState
-from ._combat import SECOND, Wait, by_turns, distance_in_sight, place_of, turn_to, walker_of
+from ._combat import Wait, by_turns, distance_in_sight, place_of, turn_to, walker_of
 from ._drops import Drops
 from ._entity import Entity
 from ._gait import Gait

@@ -12,9 +12,9 @@ from ..actors import Entity
 from ..actors._entity import Point
 from ..grid import Cell
 from ..motion import Realm
+from ..world._world import SECOND
 from ._body import Body, SolidRect
 from ._buckets import Box, Buckets
-from ._landings import SECOND
 from ._sweep import SKIN, Hit, Touch, sweep_box, sweep_cells
 
 if TYPE_CHECKING:

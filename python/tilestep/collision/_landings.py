@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from ..actors import ActorSystem, Entity
 from ..motion import DynamicTile, Motion
 from ..world import HookController
+from ..world._world import SECOND
 
 if TYPE_CHECKING:
     from ..actors._riders import Layer
-
-SECOND = 1_000_000
 
 
 class Landings:

@@ -11,9 +11,10 @@ from ..actors._entity import Point, checked_pair
 from ..world import Stateful, World
 from ..world._task import log
 from ..world._words import quoted
+from ..world._world import SECOND
 from ._body import Body, Contact, Response, SolidRect
 from ._buckets import Buckets
-from ._landings import SECOND, Landings
+from ._landings import Landings
 from ._pairs import PairRules
 from ._tick import Tick
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from ..actors import Entity
 from ..actors._entity import Point
+from ..world._world import SECOND
 from ._body import Body, Contact, Response, SolidRect
 from ._forecast import Event, Forecast
-from ._landings import SECOND
 from ._sweep import Touch
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ..grid import Cell, FaceDirection, get_face_movement
 from ..paths import Diagonals, PathGoal, PathOutcome, Route
+from ..world._world import SECOND
 from ._endings import EndReason
 from ._routes import Follow, MoveTo, RouteReport, RouteStep, Wander, WhenBlocked
 from ._steps import Dir, step_data
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 StepT = TypeVar("StepT", bound=RouteStep)
 
-_SECOND = 1_000_000
 _RETRY = 100_000
 """The microseconds between two searches of a walker that is stuck."""
 _PATIENCE = 24
@@ -50,7 +50,7 @@ class Journey(Generic[StepT]):
     @property
     def report(self) -> RouteReport:
         """How it has gone so far."""
-        return RouteReport(self._arrived, self._steps, self._detours, self._waited / _SECOND)
+        return RouteReport(self._arrived, self._steps, self._detours, self._waited / SECOND)
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data."""
@@ -85,7 +85,7 @@ class Journey(Generic[StepT]):
                 self._stuck = 0
             return Dir(move)
         by_turns = walker.realm._turns.binds(walker)
-        beat = _SECOND if by_turns else -(-_SECOND // world.tick_rate)
+        beat = SECOND if by_turns else -(-SECOND // world.tick_rate)
         self._delay = max(0, self._delay - beat)
         if move is _Beat.HELD_UP:
             self._waited, self._stuck = self._waited + beat, self._stuck + beat
@@ -136,7 +136,7 @@ class Journey(Generic[StepT]):
         self._detours += 1
 
     def _hold_on(self, timeout: float | None) -> _Move:
-        late = timeout is not None and self._stuck >= timeout * _SECOND
+        late = timeout is not None and self._stuck >= timeout * SECOND
         return EndReason.TIMED_OUT if late else _Beat.HELD_UP
 
 
@@ -295,7 +295,7 @@ class _Stroll(Journey[Wander]):
             if self._in_range(self._ahead(way)) and walker.blocked(way, push=False) is None
         ]
         self._tries += 1
-        self._delay = round(step.pause * _SECOND)
+        self._delay = round(step.pause * SECOND)
         if ways:
             return walker.realm.world.random.choice(ways)
         self._delay += _RETRY

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..grid import Cell, FaceDirection, get_face_movement
 from ..grid._direction import _BY_OFFSET
 from ..paths import PathGoal
+from ..world._world import SECOND
 from ._controller import MoverController
 from ._routes import MoveTo
 from ._steps import Dir, ObjectMoveStep
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from ._walker import Walker
 
 _STATE = "steering"
-_SECOND = 1_000_000
 
 
 class Steering:
@@ -164,7 +164,7 @@ class Steering:
         delay, self._turn_delay = self._turn_delay, 0.0
         if delay and way is not hero.tile.face_direction:
             hero.tile.set_face_direction(way)
-            self._rest_until = self._world.now + round(delay * _SECOND)
+            self._rest_until = self._world.now + round(delay * SECOND)
             return None
         return self._walk(hero, Dir(way))
 

@@ -9,8 +9,7 @@ from typing import Any
 from godot import Engine, Node2D, Tween, Vector2
 
 from ..motion import Motion
-
-_SECOND = 1_000_000
+from ..world._world import SECOND
 
 
 class Stride:
@@ -33,14 +32,14 @@ class Stride:
         """Move a node from where it is."""
         self.tween = Engine.get_main_loop().create_tween()
         self.tween.pause()
-        seconds = self.motion.duration / _SECOND
+        seconds = self.motion.duration / SECOND
         tweener = self.tween.tween_property(node, "position", target, seconds)
         if transition != Tween.TRANS_LINEAR:
             tweener.set_trans(transition).set_ease(ease)
 
     def arc(self, body: Node2D, ground: float, height: float) -> None:
         """Throw the picture up and let it fall, while its node stays on the ground for sorting."""
-        half = self.motion.duration / _SECOND / 2
+        half = self.motion.duration / SECOND / 2
         up = self.tween.parallel().tween_property(body, "position:y", ground - height, half)
         up.set_trans(Tween.TRANS_QUAD).set_ease(Tween.EASE_OUT)
         down = self.tween.parallel().tween_property(body, "position:y", ground, half)
@@ -56,7 +55,7 @@ class Stride:
     def follow(self, now: int) -> None:
         """Catch up with the world."""
         if now > self._shown and self.tween is not None:
-            self.tween.custom_step((now - self._shown) / _SECOND)
+            self.tween.custom_step((now - self._shown) / SECOND)
             self._shown = now
         if now >= self._due:
             frames = self._frames
@@ -71,7 +70,7 @@ class Stride:
         if tween is None:
             return
         if now >= self.motion.start + self.motion.duration:
-            tween.custom_step(self.motion.duration / _SECOND)
+            tween.custom_step(self.motion.duration / SECOND)
         else:
             tween.kill()
 

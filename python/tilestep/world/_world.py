@@ -18,7 +18,7 @@ from ._words import quoted, unknown
 
 T = TypeVar("T")
 
-_SECOND = 1_000_000
+SECOND = 1_000_000
 
 
 class Stateful(Protocol):
@@ -37,8 +37,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
 
     def __init__(self, seed: int = 0, *, tick_rate: int = 60) -> None:
         super().__init__()
-        if not 1 <= operator.index(tick_rate) <= _SECOND:
-            raise ValueError(f"tick_rate must be from 1 to {_SECOND:,}, not {tick_rate}")
+        if not 1 <= operator.index(tick_rate) <= SECOND:
+            raise ValueError(f"tick_rate must be from 1 to {SECOND:,}, not {tick_rate}")
         self._scheduler = Scheduler(timed=True)
         self._tick_rate = tick_rate
         self._tick_count = 0
@@ -94,7 +94,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
         return self._tick_count - before
 
     def _next_tick_time(self) -> int:
-        return (self._tick_count + 1) * _SECOND // self._tick_rate
+        return (self._tick_count + 1) * SECOND // self._tick_rate
 
     def _run_to(self, time: int) -> None:
         scheduler = self._scheduler
@@ -214,7 +214,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
 def _microseconds(seconds: float) -> float:
     if not 0 <= seconds < math.inf:
         raise ValueError(f"a time must be zero or more seconds, not {seconds}")
-    return seconds * _SECOND
+    return seconds * SECOND
 
 
 def _plain(value: Any) -> Any:

@@ -67,6 +67,11 @@ class Description:
         return isinstance(found, _godot.Property | property)
 
     @cached_property
+    def annotated(self) -> frozenset[str]:
+        """Attributes that the class announces, whether or not an object has them yet."""
+        return frozenset(k for each in self.layers for k in getattr(each, "__annotations__", ()))
+
+    @cached_property
     def base_script(self) -> str | None:
         """The path of the nearest script that this class extends."""
         bases = (each for each in self.cls.__mro__[1:] if exposure_of(each))

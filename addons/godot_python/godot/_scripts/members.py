@@ -24,10 +24,7 @@ def table_for(description: Description) -> object:
 
 
 def _make_table(description: Description) -> object:
-    annotated = [
-        name for each in description.layers for name in getattr(each, "__annotations__", ())
-    ]
-    names = (*description.members, *annotated, *description.signals)
+    names = (*description.members, *description.annotated, *description.signals)
     members: dict[str, Any] = {name: None for name in names if not description.is_native(name)}
     for name, method in description.methods.items():
         members[name] = method if isinstance(method, FunctionType) else partial(_call, name)
@@ -61,8 +58,7 @@ def _notify(handlers: list[Any], instance: object, what: int, in_reverse: bool) 
 
 
 def _declares(instance: Any, description: Description, name: str) -> bool:
-    is_annotated = any(name in getattr(each, "__annotations__", ()) for each in description.layers)
-    is_own = name in description.members or name in vars(instance) or is_annotated
+    is_own = name in description.members or name in vars(instance) or name in description.annotated
     return is_own and not description.is_native(name)
 
 

@@ -64,6 +64,7 @@ from .grid import (
     get_face_movement,
     load_tiles,
 )
+from .levels import Level, Spawn
 from .motion import (
     AnimDir,
     AutoSaveMoment,
@@ -202,6 +203,7 @@ __all__ = [
     "LayerRemoved",
     "LayerReordered",
     "LayerResized",
+    "Level",
     "MapLayer",
     "MonsterActor",
     "MonsterSpec",
@@ -238,6 +240,7 @@ __all__ = [
     "Slide",
     "SolidRect",
     "Space",
+    "Spawn",
     "Special",
     "Speed",
     "Stairs",

@@ -1,0 +1,167 @@
+"""Finding and reading a stage's files. A path may lead through an archive, as through a folder."""
+
+import errno
+import io
+import os
+import posixpath
+import re
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Self
+
+from ..world._files import project_folder, read_file, user_folder
+from ._archives import Archive
+from ._limits import MAX_FILE_BYTES
+from ._stage import LevelDefinition
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".svg")
+
+# pathlib turns "res://a" into "res:/a".
+_ENGINE_PATH = re.compile(r"(res|user):(?:/+(.*))?", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class StageAsset:
+    """An image file that was found and read."""
+
+    path: str
+    """The file to watch for changes: the image, or the archive that holds it."""
+    data: bytes
+    suffix: str
+    """In lower case, with its dot."""
+
+
+def join(folder: str | os.PathLike[str], name: str | os.PathLike[str] = "") -> str:
+    """`name` within `folder`, unless it is a whole path; tidied, and with forward slashes."""
+    folder, name = os.fspath(folder), os.fspath(name).replace("\\", "/")
+    if _ENGINE_PATH.fullmatch(name) or name.startswith("/"):
+        folder, name = name, ""
+    if match := _ENGINE_PATH.fullmatch(folder):
+        return f"{match[1]}://" + posixpath.normpath(f"/{match[2] or '.'}/{name}").lstrip("/")
+    return posixpath.normpath(posixpath.join(folder, name))
+
+
+def suffix_of(name: str) -> str:
+    """A name's suffix, in lower case."""
+    return posixpath.splitext(name)[1].lower()
+
+
+def _in_engine(path: str) -> bool:
+    return "_godot" in sys.modules and bool(_ENGINE_PATH.fullmatch(path))
+
+
+def _on_disk(path: str) -> str:
+    """The system's path for a file, where there may be nothing if the engine has it in a pack."""
+    if not (match := _ENGINE_PATH.fullmatch(path)):
+        return path
+    if _in_engine(path):
+        settings = sys.modules["godot"].ProjectSettings
+        return str(settings.globalize_path(path)) if settings.globalize_path("res://") else ""
+    try:
+        root = project_folder()
+    except FileNotFoundError:
+        return ""
+    return os.fspath((root if match[1] == "res" else user_folder(root)) / (match[2] or ""))
+
+
+def _is_file(path: str) -> bool:
+    if _in_engine(path):
+        return bool(sys.modules["godot"].FileAccess.file_exists(path))
+    return os.path.isfile(_on_disk(path))
+
+
+class Shelf(ExitStack):
+    """Reads regular files and members of archives. Each archive is opened once, until the exit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._archives: dict[str, Archive] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def holder(self, path: str) -> str | None:
+        """The regular file that is `path`, or that `path` leads through."""
+        while path not in self._archives and not _is_file(path):
+            above = join(path, "..")
+            if len(above) >= len(path) or os.path.isdir(_on_disk(above)):
+                return None
+            path = above
+        return path
+
+    def has(self, path: str) -> bool:
+        """Whether `path` is a regular file or a member. Raises `OSError` for a bad archive."""
+        holder = self.holder(path)
+        if holder is None or holder == path:
+            return holder == path
+        return path[len(holder) + 1 :] in self._archive(holder)
+
+    def has_image(self, path: str) -> bool:
+        """As `has`, but an exported game's imported form of the image counts too."""
+        note = f"{path}.import"
+        return self.has(path) or (
+            _in_engine(path) and _is_file(note) and not os.path.exists(_on_disk(note))
+        )
+
+    def is_taken(self, path: str) -> bool:
+        """Whether anything is at `path`, be it a folder or a device."""
+        return self.has(path) or os.path.lexists(_on_disk(path))
+
+    def read(self, path: str, limit: int) -> bytes:
+        """The first `limit` bytes. Raises `OSError`, with the cause as its `strerror`."""
+        if not self.has(path):
+            if self.is_taken(path):
+                raise OSError(errno.EINVAL, "it is not a regular file")
+            raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
+        holder = self.holder(path)
+        if holder is None or holder == path:
+            return read_file(path, limit)
+        return self._archive(holder).read(path[len(holder) + 1 :], limit)
+
+    def _archive(self, path: str) -> Archive:
+        if path not in self._archives:
+            if os.path.isfile(on_disk := _on_disk(path)):
+                archive = Archive(self.enter_context(open(on_disk, "rb")))  # noqa: SIM115
+            elif len(data := read_file(path, MAX_FILE_BYTES + 1)) <= MAX_FILE_BYTES:
+                archive = Archive(io.BytesIO(data))
+            else:
+                raise OSError(errno.EFBIG, f"the archive is larger than {MAX_FILE_BYTES:,} bytes")
+            self._archives[path] = archive
+        return self._archives[path]
+
+
+def places_around(file: str) -> tuple[str, ...]:
+    """Where a stage file's textures are: beside it, above it, and in its project."""
+    folder = join(file, "..")
+    places = [folder, join(folder, "..")]
+    if posixpath.basename(places[1]) == "assets":
+        places.append(join(places[1], ".."))
+    if match := _ENGINE_PATH.fullmatch(folder):
+        places += [f"{match[1]}://", f"{match[1]}://assets"]
+    else:
+        root = os.path.abspath(folder)
+        while not (found := os.path.isfile(join(root, "project.godot"))) and root.strip("/"):
+            root = posixpath.dirname(root)
+        places += [root, join(root, "assets")] if found else []
+    return tuple(dict.fromkeys(places))
+
+
+def texture_paths(stage: LevelDefinition, texture: str) -> tuple[str, ...]:
+    """Where a texture may be, in order. Nowhere, if its name is not that of an image."""
+    if suffix_of(texture) not in IMAGE_SUFFIXES:
+        return ()
+    return tuple(dict.fromkeys(join(place, texture) for place in stage.places or (".",)))
+
+
+def read_texture(stage: LevelDefinition, texture: str) -> StageAsset | None:
+    """The image that a stage names, or None if it is missing, unreadable or too large."""
+    with Shelf() as shelf:
+        for path in texture_paths(stage, texture):
+            try:
+                data = shelf.read(path, MAX_FILE_BYTES + 1)
+            except OSError:
+                continue
+            if len(data) <= MAX_FILE_BYTES:
+                return StageAsset(shelf.holder(path) or path, data, suffix_of(path))
+    return None

@@ -1,0 +1,87 @@
+"""Loading one stage file."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from ..world import DataError, Fault
+from ..world._datafile import MAX_FAULTS
+from ..world._words import quoted
+from ._stage import LevelDefinition
+from ._stage_assets import IMAGE_SUFFIXES, Shelf, join, places_around, texture_paths
+from ._stage_reader import StageReader
+from ._stage_words import STAGE_COMMANDS
+
+__all__ = ["STAGE_COMMANDS", "load_stage", "read_stage", "summarise"]
+
+MAX_STAGE_BYTES = 4_000_000
+
+
+def load_stage(path: str | os.PathLike[str], *, text: str | bytes | None = None) -> LevelDefinition:
+    """Read a stage file, or `text` as if it were that file. Raises `DataError` with all faults."""
+    with Shelf() as shelf:
+        return read_stage(shelf, os.fspath(path), text)
+
+
+def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
+    """One line on what a stage file holds, and its warnings."""
+    stage = load_stage(path)
+    counts = {
+        "layer": len(stage.layers),
+        "collision": len(stage.collisions),
+        "battle zone": len(stage.battle_zones),
+    }
+    parts = ", ".join(f"{count} {what}{'s' * (count != 1)}" for what, count in counts.items())
+    size = f"{stage.width:.10g} x {stage.height:.10g}"
+    return f"stage {quoted(stage.id)}, {size} pixels, {parts}", stage.warnings
+
+
+def read_stage(
+    shelf: Shelf, file: str, text: str | bytes | None = None, more_places: Iterable[str] = ()
+) -> LevelDefinition:
+    """As `load_stage`, with further places in which to look for textures."""
+    reader = StageReader(file)
+    stage = reader.read(_lines(shelf, file, text))
+    stage = replace(stage, places=tuple(dict.fromkeys([*places_around(file), *more_places])))
+    warnings = [*stage.warnings, *islice(_missing(shelf, stage, reader.textures), MAX_FAULTS)]
+    return replace(stage, warnings=tuple(sorted(warnings, key=lambda fault: fault.line)))
+
+
+def unreadable(file: str, error: OSError) -> DataError:
+    """The error for a stage that cannot be read at all."""
+    return DataError([Fault(file, 1, f"cannot read the file: {error.strerror}")])
+
+
+def _lines(shelf: Shelf, file: str, text: str | bytes | None) -> list[str]:
+    if text is None:
+        try:
+            text = shelf.read(join(file), MAX_STAGE_BYTES + 1)
+        except OSError as error:
+            raise unreadable(file, error) from None
+    data = text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
+    if len(data) > MAX_STAGE_BYTES:
+        cause = f"the file is larger than {MAX_STAGE_BYTES:,} bytes; split the stage"
+        raise DataError([Fault(file, 1, cause)])
+    if b"\0" in data:
+        raise DataError([Fault(file, 1, "this is not UTF-8 text; save the file as UTF-8")])
+    # Bytes that are not UTF-8 do no harm in a comment, and are a fault in a name.
+    text = data.decode("utf-8-sig", errors="surrogateescape")
+    # splitlines() would also break at form feeds and the like, and so miscount the lines.
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def _missing(shelf: Shelf, stage: LevelDefinition, textures: dict[str, int]) -> Iterator[Fault]:
+    for texture, line in textures.items():
+        paths = texture_paths(stage, texture)
+        if not any(_is_there(shelf, path) for path in paths):
+            why = "" if paths else f" (only {', '.join(IMAGE_SUFFIXES)} are read)"
+            cause = f"missing texture {quoted(texture)}{why}; its fallback colour is drawn"
+            yield Fault(stage.file, line, cause)
+
+
+def _is_there(shelf: Shelf, path: str) -> bool:
+    with suppress(OSError):
+        return shelf.has_image(path)
+    return False

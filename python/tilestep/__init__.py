@@ -64,7 +64,7 @@ from .grid import (
     get_face_movement,
     load_tiles,
 )
-from .levels import Level, Spawn
+from .levels import BakeError, Level, Scene, SceneWorld, Spawn, load_scene
 from .motion import (
     AnimDir,
     AutoSaveMoment,
@@ -142,6 +142,7 @@ __all__ = [
     "AnimDir",
     "AreaChanged",
     "AutoSaveMoment",
+    "BakeError",
     "BaseActor",
     "BaseMonster",
     "BaseNPC",
@@ -237,6 +238,8 @@ __all__ = [
     "Route",
     "RouteReport",
     "RuleBook",
+    "Scene",
+    "SceneWorld",
     "Slide",
     "SolidRect",
     "Space",
@@ -273,6 +276,7 @@ __all__ = [
     "load_dialogues",
     "load_plans",
     "load_rules",
+    "load_scene",
     "load_tiles",
     "read_rule",
     "spawn_actor",

@@ -3,13 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..grid import Cell, FaceDirection, FaceHandler
 from ..grid._cells import MAX_NUM
 from ..grid._direction import DIRECTION_WORDS
-from ..world._datafile import DataFile, Node
+from ..world._datafile import DataFile, Fault, Node, keyword
 from ..world._words import quoted, unknown
 from ._rules import MAX_COST, MIN_COST, SIDES, RuleBook, Stairs, TileRule
 
@@ -29,12 +29,46 @@ def load_rules(
     *,
     text: str | bytes | None = None,
     names: Mapping[str, int] | None = None,
+    floors: Collection[str] | None = None,
 ) -> RuleBook:
     """Read a rules file, or its `text`, with `path` as the name in messages.
 
-    `names` are the tile names that it may use, such as a catalog's. Raises `DataError`.
+    `names` are the tile names that it may use, such as a catalog's. If `floors` are given, `cells`
+    and `stairs` may name no others. Raises `DataError`.
     """
-    return read_rules(DataFile(path, text), names or {})
+    file = DataFile(path, text)
+    for node in _floor_names(file.root) if floors is not None else ():
+        if (name := str(node.value).strip()) and name not in (floors or ()):
+            file.fault(node, unknown("floor", name, floors or ()))
+    return read_rules(file, names or {})
+
+
+def stray_floors(path: str, floors: Collection[str]) -> list[Fault]:
+    """A warning for each floor under a sound file's `cells` that is none of `floors`."""
+    return [
+        Fault(path, key.line, f"these cells are unused: {unknown('floor', name, floors)}")
+        for key, _ in _entries(_entry(DataFile(path).root, "cells"))
+        if (name := str(key.value).strip()) not in floors
+    ]
+
+
+def _floor_names(root: Node) -> list[Node]:
+    """Where a file names a floor. What has the wrong shape is left to `read_rules`."""
+    floors = _entries(_entry(root, "cells"))
+    rules = [rule for _, rule in _entries(_entry(root, "rules"))]
+    rules += [rule for _, cells in floors for rule in _several(cells)]
+    stairs = [_entry(rule, "stairs") for rule in rules]
+    named = [key for key, _ in floors] + [_entry(it, "floor") or it for it in stairs]
+    return [node for node in named if node is not None and isinstance(node.value, str)]
+
+
+def _entries(node: Node | None) -> tuple[tuple[Node, Node], ...]:
+    return node.value if node is not None and isinstance(node.value, tuple) else ()
+
+
+def _entry(node: Node | None, name: str) -> Node | None:
+    named = ((key.value, value) for key, value in _entries(node))
+    return next((it for key, it in named if isinstance(key, str) and keyword(key) == name), None)
 
 
 def read_rule(data: Mapping[str, object], source: str = "rule") -> TileRule:

@@ -4,15 +4,33 @@ from __future__ import annotations
 
 from typing import Any
 
-from godot import Node, Node2D, Vector2, Vector2i, export
+from godot import Node, Node2D, TileMapLayer, Transform2D, Vector2, export
 
-from ..actors import Dialogue, load_actors, spawn_actor
+from ..actors import Dialogue, load_actors
 from ..actors._specs import ActorSpec
+from ..grid import Cell
+from ..levels._scene_placing import place_actor
 from ..motion import DynamicTile
 from ..world import HookController
 from ..world._words import quoted, unknown
 from ._grid_layer import GridLayer
 from ._grid_world import ancestors
+
+
+def cell_under(node: Node2D, layer: TileMapLayer) -> Cell:
+    """The cell of a layer on which a node of the same scene stands, in the tree or out of it."""
+    shared = next(it for it in ancestors(node) if it is layer or it.is_ancestor_of(layer))
+    point = _within(layer, shared).affine_inverse() * _within(node, shared).origin
+    cell = layer.local_to_map(point)
+    return cell.x, cell.y
+
+
+def _within(node: Node, above: Node) -> Transform2D:
+    placed = Transform2D()
+    while node is not above:
+        placed = node.transform * placed if isinstance(node, Node2D) else placed
+        node = node.get_parent()
+    return placed
 
 
 class ActorNode(Node2D):
@@ -55,22 +73,12 @@ class ActorNode(Node2D):
     def _grid_find_actor(self) -> Any:
         if self._grid_actor is not None:
             return self._grid_actor
-        layer = next((node for node in ancestors(self) if isinstance(node, GridLayer)), None)
-        if layer is None:
-            raise RuntimeError(f"{self.name} must lie below a GridLayer")
+        layer = self._grid_layer()
         spec, dialogues, realm = self._grid_chosen_spec(), self._grid_dialogues(), layer.realm
-        placed = self.transform
-        for node in ancestors(self):
-            if node is layer:
-                break
-            placed = node.transform * placed if isinstance(node, Node2D) else placed
-        tile = self._grid_make_tile(layer, layer.local_to_map(placed.origin))
-        try:
-            self._grid_actor = spawn_actor(realm, tile, spec, dialogues=dialogues)
-        except Exception as error:
-            tile.delete()
-            error.add_note(f"in the node {self.name}")
-            raise
+        cell, num = cell_under(self, layer), self._grid_number(layer)
+        self._grid_actor, tile = place_actor(
+            realm, str(self.name), layer.map_layer, cell, num, spec, dialogues
+        )
         self._grid_tile = tile
         self._grid_hooks = self._grid_actor.add_hook(**self._grid_signals())
         # After the `_ready` of the nodes above, which still find it where it was placed.
@@ -88,15 +96,19 @@ class ActorNode(Node2D):
             raise LookupError(f"{self.name} finds in {self.actors_file} an {cause}")
         return fitting[self.actor_name]
 
-    def _grid_make_tile(self, layer: GridLayer, cell: Vector2i) -> DynamicTile:
-        tiles = layer.dynamic_layer
-        if self.tile_name:
-            if not (numbers := layer.tiles.numbers_of(self.tile_name)):
-                raise LookupError(f"{self.name}: no tile or face group is {quoted(self.tile_name)}")
-            return tiles.create_dynamic(numbers[0], cell.x, cell.y)
-        painted = layer.map_layer.get_block(cell.x, cell.y) > 0
-        lifted = tiles.transfer_to_dynamic(cell.x, cell.y) if painted else None
-        return lifted or tiles.create_dynamic(0, cell.x, cell.y)
+    def _grid_layer(self) -> GridLayer:
+        layer = next((node for node in ancestors(self) if isinstance(node, GridLayer)), None)
+        if layer is None:
+            raise RuntimeError(f"{self.name} must lie below a GridLayer")
+        return layer
+
+    def _grid_number(self, layer: GridLayer) -> int:
+        """The number of its `tile_name`, or 0 if it has none."""
+        if not self.tile_name:
+            return 0
+        if not (numbers := layer.tiles.numbers_of(self.tile_name)):
+            raise LookupError(f"{self.name}: no tile or face group is {quoted(self.tile_name)}")
+        return numbers[0]
 
     def _grid_board(self, view: Node2D | None) -> None:
         if not view or self._grid_tile is None or self._grid_tile.deleted:

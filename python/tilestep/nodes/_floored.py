@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from godot import Rect2i, export
 
-from ..grid import TILE_MASK, Cell, FloorDefinition, LayerDefinition, MapLayer
+from ..grid import Cell, FloorDefinition, LayerDefinition, MapLayer
 from ..grid._cells import empty_cells
+from ..levels._scene_placing import cells_with, lift_all, lift_one
 from ..motion import DynamicTile, Floor, RuleBook
-from ..world._words import quoted
 from ._grid_world import InWorld, ancestors
 from ._painting import box_around
 from ._tile_rules import custom_rules, file_rules
@@ -64,27 +63,20 @@ class Floored(InWorld):
 
     def lift(self, name: str) -> DynamicTile:
         """Make dynamic the one tile of this name, or face group, that is painted on its layers."""
-        if (count := len(self._grid_cells_of(name))) != 1:
-            where = self._grid_floor_name()
-            raise LookupError(f"paint one {quoted(name)} on {where}; it has {count}")
-        return self.lift_all(name)[0]
+        return lift_one(self._grid_cells_of(name), name, self._grid_floor_name())
 
     def lift_all(self, name: str) -> list[DynamicTile]:
         """Make dynamic all tiles of this name, or face group: layer by layer, row by row."""
-        found = self._grid_cells_of(name)
-        lifted = (layer.dynamic_layer.transfer_to_dynamic(*cell) for layer, cell in found)
-        return [tile for tile in lifted if tile is not None]
+        return lift_all(self._grid_cells_of(name))
 
     def _grid_cells_of(self, name: str) -> list[tuple[MapLayer[DynamicTile], Cell]]:
         self._grid_set_up()
-        found = []
-        for member in self._grid_members():
-            numbers = [num & TILE_MASK for num in member.tiles.numbers_of(name)]
-            for layer in member._grid_layers:
-                left, top = layer.origin
-                places = np.argwhere(np.isin(layer.cells & TILE_MASK, numbers)).tolist()
-                found += [(layer, (left + column, top + row)) for row, column in places]
-        return found
+        return [
+            (layer, cell)
+            for member in self._grid_members()
+            for layer in member._grid_layers
+            for cell in cells_with(layer, member.tiles.numbers_of(name))
+        ]
 
     def _grid_reveal(self, shown: bool) -> None:
         """The hero has come to its floor, or is on another. Only a level acts on that."""

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager
+from typing import Any
 
 from godot import Input, InputEvent, InputEventJoypadMotion, InputEventMouse, Node, export
 
 from ..grid import FaceDirection
+from ..levels._scene_placing import place_hero
 from ..motion import Realm, Steering
 from ._actions import ensure_action
 from ._floored import Floored
@@ -15,6 +17,10 @@ from ._grid_world import InWorld, ancestors
 _WAYS = (FaceDirection.LEFT, FaceDirection.RIGHT, FaceDirection.UP, FaceDirection.DOWN)
 _LOYALTY = 1.25
 """How much harder a stick must lean another way to turn, so that it does not flicker."""
+
+
+def _place_in_tree(node: Any) -> list[int]:
+    return [it.get_index(True) for it in (node, *ancestors(node))][::-1]
 
 
 class GridInput(Node):
@@ -110,17 +116,12 @@ class GridInput(Node):
         if not self.is_inside_tree():
             return
         realm, above = self.steering.realm, self._grid_above()
-        if realm.hero is not None or not self.hero_tile:
-            return
         nodes = [above] if isinstance(above, Floored) else above._grid_find_clock().floors
-        for node in nodes:
-            if node._grid_cells_of(self.hero_tile):
-                realm.add_hero(node.lift(self.hero_tile))
-                return
-        raise LookupError(
-            f'{self.name} finds no hero: paint a tile named "{self.hero_tile}", or set its '
-            "hero_tile to another name, or to nothing if a script adds the hero later"
+        found = (
+            (node._grid_floor_name(), node._grid_cells_of(self.hero_tile))
+            for node in sorted(nodes, key=_place_in_tree)
         )
+        place_hero(realm, str(self.name), self.hero_tile, found)
 
     def _grid_send(self, command: str, *args: object) -> None:
         self.steering.realm.world.send(f"hero.{command}", *args)

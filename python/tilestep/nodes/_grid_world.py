@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 from typing import cast
 
-from godot import Node, Node2D, export
+from godot import Engine, Node, Node2D, export
 
 from ..motion import Realm, Timing, Walker
 from ..world import World
 from ._clock import Clock
+from ._tile_rules import stray_cells
+
+log = logging.getLogger("tilestep")
 
 
 def ancestors(node: Node) -> Iterator[Node]:
@@ -66,6 +70,15 @@ class InWorld:
         realm.add_hook(
             on_add_walker=self._grid_greet, on_change_floor=lambda *_: self._grid_show_floors()
         )
+        if any(rules.cells for _, rules in books):
+            # By then the floors that scripts make when they get ready are there too.
+            cast(Node, self).call_deferred("_grid_check_cells")
+
+    def _grid_check_cells(self) -> None:
+        states = self.world._states
+        floors = [name.removeprefix("floor:") for name in states if name.startswith("floor:")]
+        for fault in stray_cells(self._grid_find_clock().floors, floors):
+            log.warning("%s", fault)
 
     def _grid_greet(self, walker: Walker) -> None:
         view = self._grid_find_clock().views.get(walker.tile)
@@ -89,6 +102,8 @@ class InWorld:
         return self._grid_clock
 
     def _notification(self, what: int) -> None:
+        if Engine.is_editor_hint():  # Below a tool script's node, it only draws.
+            return
         own_clock = self._grid_clock if self._grid_owns_clock else None
         if what == Node.NOTIFICATION_READY:
             self._grid_set_up()

@@ -1,12 +1,13 @@
 """Tile rules from a TileSet's custom data and from rules files."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from godot import PackedStringArray, TileSet, TileSetAtlasSource, Vector2i
 
 from ..motion import RuleBook, TileRule, load_rules, read_rule
-from ..motion._rule_file import RULE_KEYS
-from ..world._datafile import keyword
+from ..motion._rule_file import RULE_KEYS, stray_floors
+from ..world._datafile import Fault, keyword
 from ._tile_table import TileTable, _tell
 
 
@@ -36,8 +37,7 @@ def file_rules(path: str, tables: list[TileTable]) -> RuleBook:
     for table in tables:
         for num, name in (*table._labels.items(), *table._groups.items()):
             meanings.setdefault(name, []).append(num)
-    if not path.startswith(("/", "res://", "user://")):
-        path = f"res://{path}"
+    path = _in_project(path)
     # A name is read as a negative number of its own, since it may stand for many tiles.
     book = load_rules(path, names={name: ~place for place, name in enumerate(meanings)})
     numbers = list(meanings.values())
@@ -45,6 +45,26 @@ def file_rules(path: str, tables: list[TileTable]) -> RuleBook:
     for key, rule in book.tiles.items():
         tiles |= dict.fromkeys(numbers[~key] if key < 0 else [key], rule)
     return RuleBook(tiles, book.cells)
+
+
+def stray_cells(heads: Iterable[Any], floors: Iterable[str]) -> list[Fault]:
+    """Warnings for cells, in the rules files of these floors' nodes, of a floor that is unknown.
+
+    One that stairs lead to is known, since it may be loaded later.
+    """
+    known, paths = dict.fromkeys(floors), dict[str, None]()
+    books = [(head, head.floor_rules()) for head in heads]
+    for _, book in books:
+        rules = (rule for table in (book.tiles, *book.cells.values()) for rule in table.values())
+        known |= {rule.stairs.floor: None for rule in rules if rule.stairs}
+    for head, book in books:
+        if book.cells.keys() - known.keys():
+            paths |= {it.rules_file: None for it in (head, *head._grid_members()) if it.rules_file}
+    return [fault for path in paths for fault in stray_floors(_in_project(path), known)]
+
+
+def _in_project(path: str) -> str:
+    return path if path.startswith(("/", "res://", "user://")) else f"res://{path}"
 
 
 def _plain(value: object) -> object:

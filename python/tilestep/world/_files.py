@@ -5,6 +5,9 @@ import os
 import re
 import sys
 from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +21,24 @@ _SETTING = re.compile(
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
 _BLANKS = "".join(map(chr, range(33)))
+_noted: ContextVar[set[str] | None] = ContextVar("noted", default=None)
+
+
+@contextmanager
+def noting_reads() -> Iterator[set[str]]:
+    """Collect the paths that `read_file` is asked for, whether or not they exist."""
+    paths: set[str] = set()
+    token = _noted.set(paths)
+    try:
+        yield paths
+    finally:
+        _noted.reset(token)
 
 
 def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
     """The first `limit` bytes of a file. Raises `OSError`, with the cause as its `strerror`."""
+    if (noted := _noted.get()) is not None:
+        noted.add(re.sub(r"^(res|user):/+", r"\1://", os.fspath(path)))
     if match := _ENGINE_PATH.fullmatch(os.fspath(path)):
         scheme, rest = match.groups()
         # The engine loads its binding before any script, so the rules never have to import it.

@@ -19,8 +19,9 @@ def unknown(what: str, word: str, known: Collection[str]) -> str:
     message = f"unknown {what} {quoted(word)}"
     if len(known) > _LONGEST_SEARCH:
         return message
-    if nearest := difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), known, n=1):
-        return f"{message}; did you mean {quoted(nearest[0])}?"
+    spellings = {it.lower(): it for it in known}
+    if nearest := difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), spellings, n=1):
+        return f"{message}; did you mean {quoted(spellings[nearest[0]])}?"
     if 0 < len(known) <= _LONGEST_LIST:
         return f"{message}; use one of {', '.join(known)}"
     return message

@@ -1,0 +1,137 @@
+"""A painted scene as data, and the world that is built from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..actors import Conversations
+from ..grid import FaceGroup, RoleFaceBinder
+from ..motion import DynamicTile, Floor, Realm, Steering, Timing
+from ..world import Fault, World
+from ..world._words import unknown
+from ._level import Level, Spawn
+from ._scene_placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
+
+
+class BakeError(RuntimeError):
+    """A scene could not be read: it is broken, has no single world, or there is no engine."""
+
+
+@dataclass(frozen=True, slots=True)
+class LayerTiles:
+    """What a painted layer calls its tiles. The layers of one floor may differ in that."""
+
+    numbers: Mapping[str, tuple[int, ...]]
+    """All the tiles of each name and of each face group."""
+    faces: tuple[FaceGroup, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedActor:
+    """An actor node."""
+
+    floor: str
+    spawn: Spawn
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedInput:
+    """A `GridInput`, and the floors on which it looks for its hero."""
+
+    name: str
+    hero_tile: str
+    floors: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """What `load_scene` gives. It has no state, so any number of worlds can be built from it."""
+
+    path: str
+    seed: int
+    tick_rate: int
+    timing: Timing
+    levels: Mapping[str, Level]
+    """By the names of their floors, in the order of the scene tree."""
+    warnings: tuple[Fault, ...] = ()
+    _tiles: Mapping[str, Mapping[str, LayerTiles]] = field(default_factory=dict, repr=False)
+    # In the order in which the nodes get ready, which decides their ids.
+    _placed: tuple[PlacedActor, ...] = field(default=(), repr=False)
+    _inputs: tuple[PlacedInput, ...] = field(default=(), repr=False)
+    _talks: bool = field(default=False, repr=False)
+
+    def build(
+        self,
+        ready: Callable[[SceneWorld], object] | None = None,
+        *,
+        seed: int | None = None,
+        floor_type: type[Floor] = Floor,
+    ) -> SceneWorld:
+        """A new world, in the state in which the live scene's is before its first tick.
+
+        `ready` runs where the root's `_ready` would: after the actors are made, and before a
+        `GridInput` looks for a hero.
+        """
+        world = World(self.seed if seed is None else seed, tick_rate=self.tick_rate)
+        if self._talks:
+            Conversations.of(world)
+        built = SceneWorld(self, Realm(world, timing=self.timing))
+        for name, level in self.levels.items():
+            floor = built.floors[name] = floor_type.from_definition(level.floor, world)
+            for layer, tiles in self._tiles.get(name, {}).items():
+                if tiles.faces:
+                    floor[layer].dynamic_layer.set_face_binder(RoleFaceBinder(tiles.faces))
+            built.realm.add_floor(floor, level.rules)
+        for placed in self._placed:
+            built._place(placed)
+        if ready is not None:
+            ready(built)
+        for it in self._inputs:
+            Steering.of(built.realm)
+            found = ((floor, built._find(it.hero_tile, floor)) for floor in it.floors)
+            place_hero(built.realm, it.name, it.hero_tile, found)
+        return built
+
+
+class SceneWorld:
+    """One world built from a `Scene`, with what the scene's nodes would have made in it."""
+
+    def __init__(self, scene: Scene, realm: Realm) -> None:
+        self.scene, self.realm, self.world = scene, realm, realm.world
+        self.floors: dict[str, Floor] = {}
+        self.actors: dict[str, Any] = {}
+        """By their nodes' paths from the scene's root."""
+
+    @property
+    def steering(self) -> Steering:
+        """What carries out the hero's commands. Without a `GridInput` it is made on first use."""
+        return Steering.of(self.realm)
+
+    def lift(self, name: str, floor: str | None = None) -> DynamicTile:
+        """Make dynamic the one tile of this name, or face group, on a floor or in the scene."""
+        return lift_one(self._find(name, floor), name, floor or self.scene.path)
+
+    def lift_all(self, name: str, floor: str | None = None) -> list[DynamicTile]:
+        """Make dynamic all tiles of this name, or face group: layer by layer, row by row."""
+        return lift_all(self._find(name, floor))
+
+    def _find(self, name: str, floor: str | None) -> Found:
+        if floor is None:
+            return [place for each in self.floors for place in self._find(name, each)]
+        if floor not in self.floors:
+            raise KeyError(unknown("floor", floor, self.floors))
+        layers = self.floors[floor]
+        return [
+            (layers[layer], cell)
+            for layer, tiles in self.scene._tiles.get(floor, {}).items()
+            for cell in cells_with(layers[layer], tiles.numbers.get(name, ()))
+        ]
+
+    def _place(self, placed: PlacedActor) -> None:
+        spawn, layer = placed.spawn, self.floors[placed.floor][placed.spawn.layer]
+        spec, dialogues = spawn.properties["spec"], spawn.properties["dialogues"]
+        self.actors[spawn.properties["path"]], _ = place_actor(
+            self.realm, spawn.name, layer, spawn.cell, spawn.num, spec, dialogues
+        )

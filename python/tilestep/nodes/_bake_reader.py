@@ -1,0 +1,222 @@
+"""Reads a scene's nodes as data. They never enter the tree, so none of them gets ready."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from godot import (
+    Engine,
+    Marker2D,
+    Node,
+    PackedScene,
+    ProjectSettings,
+    ResourceLoader,
+    TileMapLayer,
+)
+
+from ..levels import Level, Spawn
+from ..levels._scene import BakeError, LayerTiles, PlacedActor, PlacedInput, Scene
+from ..levels._scene_placing import cells_with
+from ..motion import Timing
+from ..world import Fault
+from ..world._words import quoted
+from ._actor_node import ActorNode, cell_under
+from ._dialogue_box import DialogueBox
+from ._floored import Floored
+from ._grid_input import GridInput
+from ._grid_world import GridWorld, InWorld, ancestors
+from ._tile_rules import _plain, stray_cells
+
+
+def read_scene(path: str) -> Scene:
+    """The data of the scene at `path`."""
+    path = ProjectSettings.localize_path(path)
+    if Engine.is_editor_hint():
+        raise BakeError(f"{path}: the editor runs only tool scripts, so it cannot read a scene")
+    if not ResourceLoader.exists(path):
+        raise BakeError(f"{path}: no such file")
+    packed = ResourceLoader.load(path)
+    root = packed.instantiate() if isinstance(packed, PackedScene) else None
+    if root is None:
+        raise BakeError(f"{path}: the engine cannot load it")
+    try:
+        return _Reader(path, root).read()
+    finally:
+        root.free()
+
+
+def _walk(node: Node, *, children_first: bool = False) -> Iterator[Any]:
+    if not children_first:
+        yield node
+    for child in node.get_children():
+        yield from _walk(child, children_first=children_first)
+    if children_first:
+        yield node
+
+
+def _owner_of(node: Any) -> Any:
+    """The node that owns the world in which this one lies, or None."""
+    owner = next((it for it in (node, *ancestors(node)) if isinstance(it, InWorld)), None)
+    while owner is not None and (above := owner._grid_world_above()) is not None:
+        owner = above
+    return owner
+
+
+class _Reader:
+    def __init__(self, path: str, root: Node) -> None:
+        self.path, self.root = path, root
+        self.levels: dict[str, Level] = {}
+        self.tiles: dict[str, dict[str, LayerTiles]] = {}
+        self.spawns: dict[str, list[Spawn]] = {}
+        self.heads: dict[Any, str] = {}
+        self.surfaces: dict[TileMapLayer, tuple[str, str]] = {}
+        """The floor and layer that each TileMapLayer stands for."""
+        self.warnings: list[Fault] = []
+
+    def read(self) -> Scene:
+        owner = self.find_owner()
+        nodes = [node for node in _walk(self.root) if _owner_of(node) in (owner, None)]
+        for node in nodes:
+            if hasattr(node, "_grid_bake"):
+                for level in node._grid_bake():
+                    self.heads[node] = self.add(level)
+            elif isinstance(node, Floored) and node._grid_head() is node:
+                self.add_painted(node)
+        ready = [it for it in _walk(self.root, children_first=True) if _owner_of(it) is owner]
+        placed = tuple(self.actor(node) for node in ready if isinstance(node, ActorNode))
+        inputs = tuple(self.input(node) for node in ready if isinstance(node, GridInput))
+        if not any(it.spawn.kind == "player" for it in placed):
+            self.mark_hero(inputs, placed)
+        for node in nodes:
+            if isinstance(node, Marker2D):
+                self.marker(node)
+        painted = [node for node in self.heads if not hasattr(node, "_grid_bake")]
+        self.warnings += stray_cells(painted, self.levels)
+        own = owner if isinstance(owner, GridWorld) else None
+        return Scene(
+            self.path,
+            own.seed if own else 0,
+            own.tick_rate if own else 60,
+            Timing(own.timing) if own else Timing.REAL_TIME,
+            {
+                name: replace(it, spawns=tuple(self.spawns[name]))
+                for name, it in self.levels.items()
+            },
+            tuple(dict.fromkeys(self.warnings)),
+            self.tiles,
+            placed,
+            inputs,
+            any(isinstance(node, DialogueBox) for node in ready),
+        )
+
+    def find_owner(self) -> Any:
+        nodes = list(_walk(self.root))
+        for node in nodes:
+            if (script := node.get_script()) is not None and not script.can_instantiate():
+                raise self.error(f"{script.resource_path}, on {self.tell(node)}, does not load")
+            if isinstance(node, ActorNode | GridInput) and _owner_of(node) is None:
+                raise self.error(f"{self.tell(node)} must lie below a GridLayer or GridLevel")
+        owners = [node for node in nodes if _owner_of(node) is node]
+        outer = [it for it in owners if it is self.root or _owner_of(it.get_parent()) is None]
+        if not outer:
+            raise self.error("it has no GridWorld, GridLevel, GridLayer or GridTileMap")
+        if len(outer) > 1:
+            both = " and ".join(map(self.tell, outer[:2]))
+            raise self.error(f"{both} each have a world; put them below one GridWorld or GridLevel")
+        for inner in owners[1:]:
+            self.warn(f"{self.tell(inner)} is a world of its own, and is left out")
+        return outer[0]
+
+    def add(self, level: Level) -> str:
+        name = level.floor.name
+        if name in self.levels:
+            raise self.error(f"two floors are called {quoted(name)}; rename one")
+        self.levels[name], self.spawns[name] = level, list(level.spawns)
+        self.warnings += level.warnings
+        return name
+
+    def add_painted(self, head: Floored) -> None:
+        members = list(head._grid_members())
+        definition, layers = head._grid_define(members, set())
+        names = {name: num for it in reversed(members) for name, num in it.tiles.names.items()}
+        floor = self.heads[head] = self.add(Level(definition, head.floor_rules(), names))
+        self.tiles[floor] = {}
+        for member, own in zip(members, layers, strict=True):
+            table, numbers = member.tiles, dict[str, tuple[int, ...]]()
+            for num, name in (*table._labels.items(), *table._groups.items()):
+                numbers[name] = (*numbers.get(name, ()), num)
+            for surface, layer in zip(member._grid_surfaces(), own, strict=True):
+                self.tiles[floor][layer] = LayerTiles(numbers, table.faces)
+                self.surfaces[surface] = floor, layer
+
+    def actor(self, node: ActorNode) -> PlacedActor:
+        try:
+            surface = node._grid_layer()
+            spec, dialogues = node._grid_chosen_spec(), node._grid_dialogues()
+            num = node._grid_number(surface)
+        except (LookupError, RuntimeError) as error:
+            raise self.error(str(error)) from None
+        floor, layer = self.surfaces[surface]
+        kind = type(spec).__name__.removesuffix("Spec").lower()
+        given = self.properties(node) | {"spec": spec, "dialogues": dialogues}
+        spawn = Spawn(str(node.name), kind, cell_under(node, surface), layer, num, given)
+        self.spawns[floor].append(spawn)
+        return PlacedActor(floor, spawn)
+
+    def input(self, node: GridInput) -> PlacedInput:
+        above: Any = node._grid_above()
+        if isinstance(above, Floored):
+            floors = [self.heads[above._grid_head()]]
+        else:
+            floors = list(self.levels)
+        return PlacedInput(str(node.name), node.hero_tile, tuple(floors))
+
+    def mark_hero(self, inputs: tuple[PlacedInput, ...], actors: tuple[PlacedActor, ...]) -> None:
+        lifted = {(it.floor, it.spawn.layer, it.spawn.cell) for it in actors if not it.spawn.num}
+        for name, floor in ((it.hero_tile, floor) for it in inputs for floor in it.floors):
+            tiles = self.tiles.get(floor, {})
+            found = [
+                (layer, cell)
+                for layer in self.levels[floor].floor.layers
+                if layer.name in tiles
+                for cell in cells_with(layer, tiles[layer.name].numbers.get(name, ()))
+                if (floor, layer.name, cell) not in lifted
+            ]
+            if len(found) == 1:
+                [(layer, (x, y))] = found
+                num = int(layer.cells[y - layer.origin[1], x - layer.origin[0]])
+                self.spawns[floor].append(Spawn(name, "hero", (x, y), layer.name, num))
+            if found:
+                return
+
+    def marker(self, node: Marker2D) -> None:
+        """It lies on the layer above it, or else on the first one of the nearest level."""
+        drawn = [surface for surface in self.surfaces if surface.tile_set is not None]
+        for above in ancestors(node):
+            below = (it for it in drawn if it is above or above.is_ancestor_of(it))
+            if (surface := next(below, None)) is not None:
+                floor, layer = self.surfaces[surface]
+                cell, layer = cell_under(node, surface), layer if surface is above else ""
+                spawn = Spawn(str(node.name), "marker", cell, layer, 0, self.properties(node))
+                self.spawns[floor].append(spawn)
+                return
+            if above in self.heads:
+                break
+        self.warn(f"{self.tell(node)} lies on no painted floor, and is left out")
+
+    def properties(self, node: Node) -> dict[str, Any]:
+        # A name that starts with an underscore is the editor's.
+        names = (name for name in map(str, node.get_meta_list()) if not name.startswith("_"))
+        given: dict[str, Any] = {name: _plain(node.get_meta(name)) for name in names}
+        return given | {"path": str(self.root.get_path_to(node))}
+
+    def tell(self, node: Node) -> str:
+        return quoted(str(node.name if node is self.root else self.root.get_path_to(node)))
+
+    def warn(self, cause: str) -> None:
+        self.warnings.append(Fault(self.path, 1, cause))
+
+    def error(self, cause: str) -> BakeError:
+        return BakeError(f"{self.path}: {cause}")

@@ -1,19 +1,70 @@
-"""Recognising a data file by its content, and reading it."""
+"""Recognising a data or level file, and reading it."""
 
+import difflib
 import os
+import re
 from collections.abc import Mapping
 
 from .actors._actor_file import ACTOR_SECTIONS, read_actors
 from .actors._dialogue_file import read_dialogues
 from .grid._catalog import SECTIONS, load_tiles, read_catalog
+from .levels import _scene_file
+from .levels._formats import (
+    SUFFIXES,
+    TILED_PARTS,
+    Format,
+    format_of,
+    head_of,
+    suffix_of,
+    summarise_as,
+)
+from .levels._scene import BakeError
 from .motion._plans import read_plans
 from .motion._rule_file import RULE_SECTIONS, read_rules
-from .world import DataError
+from .world import DataError, Fault
 from .world._datafile import DataFile, keyword
+
+_ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS)
+_TOP_KEY = re.compile(r"""^["']?(\w[\w -]{0,80})["']?[ \t]{0,80}:(?!\S)""", re.MULTILINE)
 
 
 def check_file(path: str | os.PathLike[str]) -> str:
-    """Read a data file of any kind and return a one-line summary, or raise `DataError`."""
+    """Read any data or level file and return a one-line summary, or raise `DataError`."""
+    return examine(path)[0]
+
+
+def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
+    """The same, with the file's warnings."""
+    suffix = suffix_of(path)
+    if suffix in (".tscn", ".scn"):
+        try:
+            return _scene_file.summarise(path)
+        except BakeError as error:
+            raise DataError([Fault(os.fspath(path), 1, str(error))]) from None
+    if suffix in TILED_PARTS:
+        return summarise_as(Format.TILED, path)
+    if (format := level_format(path)) is not None:
+        return summarise_as(format, path)
+    if suffix == ".txt" and not _TOP_KEY.search(head_of(path)):
+        return summarise_as(Format.SOKOBAN, path)
+    return _summarise_yaml(path), ()
+
+
+def level_format(path: str | os.PathLike[str]) -> Format | None:
+    """As `format_of`, but None for the kit's YAML, whose comments may look like Sokoban walls."""
+    if suffix_of(path) in (".yaml", ".yml"):
+        return None
+    return None if suffix_of(path) not in SUFFIXES and is_kit_yaml(path) else format_of(path)
+
+
+def is_kit_yaml(path: str | os.PathLike[str]) -> bool:
+    """Whether the keys at its top are the kit's sections or typos of them, even if it is wrong."""
+    keys = {keyword(key) for key in _TOP_KEY.findall(head_of(path))}
+    near = (difflib.get_close_matches(key, _ALL_SECTIONS, 1, 0.8) for key in keys)
+    return bool(keys) and all(near)
+
+
+def _summarise_yaml(path: str | os.PathLike[str]) -> str:
     file = DataFile(path)
     entries = file.root.value if isinstance(file.root.value, tuple) else ()
     keys = {keyword(key.value) for key, _ in entries if isinstance(key.value, str)}
@@ -35,11 +86,7 @@ def check_file(path: str | os.PathLike[str]) -> str:
         steps = sum(len(plan.steps) for plan in plans.values())
         return f"{_count(len(plans), 'plan')}, {_count(steps, 'step')}"
     if keys.isdisjoint(SECTIONS):
-        file.fields(
-            file.root,
-            "a data file",
-            (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS),
-        )
+        file.fields(file.root, "a data file", _ALL_SECTIONS)
         file.finish()
         raise file.fatal(
             file.root.line, 'the file has none of "tiles", "faces", "plans" and "rules"'

@@ -1,14 +1,16 @@
 """`tilestep check`: read data files as a game would, and say what is in them or wrong with them."""
 
+import dataclasses
 import json
 from collections.abc import Sequence
 from typing import Any
 
-from tilestep import DataError, check_file
+from .._check import examine
+from ..world import DataError, Fault
 
 
 def check(files: Sequence[str], *, as_json: bool) -> int:
-    """Print each file's summary or faults. Return 1 if any file has a fault, else 0."""
+    """Print each file's summary and warnings, or its faults. Return 1 if any has a fault."""
     results = [_result(file) for file in files]
     if as_json:
         print(json.dumps(results, indent=2))
@@ -18,14 +20,23 @@ def check(files: Sequence[str], *, as_json: bool) -> int:
                 print(f"{result['file']}: {result['summary']}")
             for fault in result["faults"]:
                 print("{file}:{line}: {cause}".format_map(fault))
+            for warning in result["warnings"]:
+                print("{file}:{line}: warning: {cause}".format_map(warning))
     return int(not all(result["ok"] for result in results))
 
 
 def _result(file: str) -> dict[str, Any]:
-    summary = None
-    faults = []
+    summary: str | None = None
+    faults: Sequence[Fault] = ()
+    warnings: Sequence[Fault] = ()
     try:
-        summary = check_file(file)
+        summary, warnings = examine(file)
     except DataError as error:
-        faults = [{"file": f.file, "line": f.line, "cause": f.cause} for f in error.faults]
-    return {"file": file, "ok": not faults, "summary": summary, "faults": faults}
+        faults = error.faults
+    return {
+        "file": file,
+        "ok": not faults,
+        "summary": summary,
+        "faults": [dataclasses.asdict(fault) for fault in faults],
+        "warnings": [dataclasses.asdict(warning) for warning in warnings],
+    }

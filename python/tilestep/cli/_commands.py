@@ -34,8 +34,8 @@ def _parser() -> argparse.ArgumentParser:
     add.add_argument("folder", nargs="?", metavar="DIR", help="default: the current project")
     add.set_defaults(run=lambda given: _projects.add(given.folder))
 
-    play = commands.add_parser("play", help="play the game, or one scene")
-    play.add_argument("scene", nargs="?", metavar="SCENE", help="a .tscn file or res:// path")
+    play = commands.add_parser("play", help="play the game, one scene or one level file")
+    play.add_argument("scene", nargs="?", metavar="FILE", help="a scene or a level file")
     play.add_argument(
         "--debug",
         nargs="?",
@@ -51,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
 
     commands.add_parser("godot", help="run the engine on the project, with the arguments given")
 
-    check = commands.add_parser("check", help="read data files and report their faults")
+    check = commands.add_parser("check", help="read data and level files and report their faults")
     check.add_argument("files", nargs="+", metavar="FILE")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
     check.set_defaults(run=lambda given: _check.check(given.files, as_json=given.json))

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from ..levels._formats import LEVEL_VARIABLE
+from . import _levels
 from ._setup import (
     Project,
     SetupError,
@@ -19,6 +21,7 @@ from ._setup import (
     virtual_display,
 )
 
+_SCENES = (".tscn", ".scn")
 _DEMO_FPS = 30
 _DEMO_SECONDS = 30
 # What the engine says of every virtual screen, whatever runs on it.
@@ -36,7 +39,10 @@ def set_up(*, import_assets: bool, xvfb: bool) -> int:
 
 def godot(arguments: Sequence[str]) -> NoReturn:
     """Become the engine, so that signals and the exit status are its own."""
-    command = prepare(find_project()).command(*arguments)
+    _become(prepare(find_project()).command(*arguments))
+
+
+def _become(command: list[str]) -> NoReturn:
     os.execv(command[0], command)
 
 
@@ -51,13 +57,21 @@ def edit() -> NoReturn:
 
 
 def play(scene: str | None, debug_port: int | None = None) -> int:
-    """Play the main scene or `scene`. With no display, play its demo and save a picture."""
-    root = find_project()
-    arguments = [] if scene is None else [_resource_path(root, scene)]
+    """Play the main scene, a scene or a level file. With no display, save a picture of it."""
+    if scene is None or Path(scene).suffix.lower() in _SCENES:
+        root = find_project()
+        arguments = [] if scene is None else [_resource_path(root, scene)]
+    else:
+        level = _levels.find_level(scene)
+        if not _levels.is_sound(level):
+            return 1
+        root, arguments = _levels.project_for(level), [f"res://{_levels.PLAYER}"]
+        # Not an argument, in which the engine would read %20 as a space.
+        os.environ[LEVEL_VARIABLE] = os.path.abspath(level)
     if debug_port:
         arguments.append(f"--debugpy={debug_port}")
     if has_display():
-        godot(arguments)
+        _become(prepare(root).command(*arguments))
     announce("there is no display, so a scripted demo plays on a virtual one")
     print(_play_demo(prepare(root), arguments))
     return 0
@@ -68,8 +82,6 @@ def _resource_path(root: Path, scene: str) -> str:
     file = (root / scene.removeprefix("res://") if in_project else Path(scene)).resolve()
     if not file.is_file():
         raise SetupError(f"{scene}: no such file")
-    if file.suffix.lower() not in (".tscn", ".scn"):
-        raise SetupError(f"{scene}: not a scene. Give a .tscn file.")
     if not file.is_relative_to(root):
         raise SetupError(f"{scene}: not inside the project in {root}")
     return f"res://{file.relative_to(root)}"

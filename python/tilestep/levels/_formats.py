@@ -29,9 +29,18 @@ SUFFIXES = {
 }
 """The suffixes that only level files have."""
 
+TILED_PARTS = (".tsx", ".tsj", ".tx", ".tj")
+"""Tilesets and templates, which can be checked but are no levels."""
+LEVEL_VARIABLE = "TILESTEP_LEVEL"
+"""Where `tilestep play` tells the engine which file to play."""
+
+_LINES = re.MULTILINE | re.IGNORECASE
 _SIGNS = (
     (Format.SOKOBAN, re.compile(r"<SokobanLevels\b", re.IGNORECASE)),
-    (Format.TILED, re.compile(r'<map\s|"(?:tiledversion|tilewidth|tilesets|layers)"\s*:')),
+    (Format.TILED, re.compile(r'<map\s|"(?:tilewidth|tilesets|layers)"\s*:|"type"\s*:\s*"map"')),
+    (Format.STAGE, re.compile(r"^[ \t]*(?:world|player_spawn)(?:[ \t]+[-+\d.]+){2}", _LINES)),
+    # A row of a board, plain or in run lengths, with more on it than the walls of a comment.
+    (Format.SOKOBAN, re.compile(r"^(?=.*[@+$*])[-_ \t\d]*#[-_ \t\d#@+$*.|()]*$", _LINES)),
 )
 
 
@@ -44,11 +53,18 @@ def format_of(path: str | os.PathLike[str]) -> Format | None:
     """None if it is no level file, or one whose suffix says nothing and that cannot be read."""
     if (suffix := suffix_of(path)) in SUFFIXES:
         return SUFFIXES[suffix]
-    try:
-        head = read_file(path, _HEAD_BYTES).decode("utf-8-sig", "replace")
-    except OSError:
-        return None
+    head = head_of(path)
     return next((format for format, sign in _SIGNS if sign.search(head)), None)
+
+
+def head_of(path: str | os.PathLike[str]) -> str:
+    """The start of a file, with plain line ends. Empty for a pipe, which reading would use up."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        return ""
+    try:
+        return "\n".join(read_file(path, _HEAD_BYTES).decode("utf-8-sig", "replace").splitlines())
+    except OSError:
+        return ""
 
 
 def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
@@ -63,3 +79,14 @@ def summarise_as(format: Format, path: str | os.PathLike[str]) -> tuple[str, tup
     reader = importlib.import_module(f".{format.value}", __package__)
     summary: tuple[str, tuple[Fault, ...]] = reader.summarise(path)
     return summary
+
+
+def named_files(path: str) -> tuple[str, ...]:
+    """The images, tilesets and templates that a level file names. May raise `DataError`."""
+    format = format_of(path)
+    if format is None or format is Format.SOKOBAN:
+        return ()
+    named: tuple[str, ...] = importlib.import_module(f".{format.value}", __package__).named_files(
+        path
+    )
+    return named

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from importlib import resources
+from pathlib import Path
 from typing import Any
 
 from godot._editor import methods, watching
@@ -18,6 +19,7 @@ from godot._scripts import files
 
 import _godot
 
+AUTOSTART = "autostart_plugin.py"
 SECONDS_BETWEEN_LOOKS = 0.4
 CONNECT_DEFERRED = 1
 NOTIFICATION_TRANSLATION_CHANGED = 2010
@@ -74,6 +76,7 @@ class Plugin(Extension):
         self._listen_first(plugin.get_parent(), "script_add_function_request", _write_method)
         watching.list_files()
         _add_icon()
+        _start_addons(plugin)
 
     def _listen(self, source: Any, signal: str, function: Any, flags: int = 0) -> None:
         source.connect(signal, function, flags)
@@ -103,6 +106,16 @@ class Plugin(Extension):
             if not parse_script(path, source).faults:
                 sound.append(path)
         self._games.reload(sound)
+
+
+def _start_addons(parent: Any) -> None:
+    """An addon's `autostart_plugin.py` needs no enabling, and so no change to `project.godot`."""
+    for file in sorted(Path(files.project_folder()).glob(f"addons/*/{AUTOSTART}")):
+        script = load(f"res://addons/{file.parent.name}/{AUTOSTART}")
+        if script and script.is_tool() and script.get_instance_base_type() == "EditorPlugin":
+            plugin = engine_class("EditorPlugin")()
+            plugin.set_script(script)
+            parent.add_child(plugin)
 
 
 def _open_scripts() -> dict[EditorScript, Any]:

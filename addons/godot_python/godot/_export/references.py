@@ -48,8 +48,18 @@ def _texts(contents: Contents) -> Iterator[tuple[str, str]]:
     for path in [SETTINGS, *sorted(contents.shipped)]:
         if path == SETTINGS or path.endswith(TEXT):
             yield path, contents.on_disk(path).read_text("utf-8-sig", "replace")
-        elif path.endswith(BINARY) and contents.on_disk(path).read_bytes()[:4] in MAGIC:
+        elif _is_binary(path, contents) or _is_imported_as_text(path, contents):
             yield path, _dependencies(path)
+
+
+def _is_binary(path: str, contents: Contents) -> bool:
+    return path.endswith(BINARY) and contents.on_disk(path).read_bytes()[:4] in MAGIC
+
+
+def _is_imported_as_text(path: str, contents: Contents) -> bool:
+    """Whether an addon's importer makes a text scene of it, which may name scripts."""
+    settings = contents.on_disk(f"{path}.import")
+    return settings.is_file() and bool(re.search(rb'(?m)^path=".*\.tscn"', settings.read_bytes()))
 
 
 def _dependencies(path: str) -> str:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...levels._formats import SUFFIXES
 from .steps import Stamp, announce, identity, run
 
 _SETTINGS = {".godot", ".gdextension", ".import", ".uid"}
@@ -51,6 +52,8 @@ def _what_matters(file: Path) -> object:
     if file.suffix in _TEXT_RESOURCES:
         with file.open("rb") as lines:
             return lines.readline()  # its type and uid
+    if file.suffix.lower() in SUFFIXES:
+        return None  # its scene only names it
     if file.with_name(f"{file.name}.import").exists():
         return identity(file)[1:]
     return None

@@ -1,0 +1,8 @@
+from godot import exposed
+
+from tilestep.nodes._play import LevelPlayer
+
+
+@exposed
+class PlayLevel(LevelPlayer):
+    """The scene that `tilestep play FILE` starts."""

@@ -64,7 +64,18 @@ from .grid import (
     get_face_movement,
     load_tiles,
 )
-from .levels import BakeError, Level, Scene, SceneWorld, Spawn, load_scene
+from .levels import (
+    BakeError,
+    Level,
+    Scene,
+    SceneWorld,
+    SokobanCollection,
+    SokobanGame,
+    SokobanPuzzle,
+    Spawn,
+    load_scene,
+    load_sokoban,
+)
 from .motion import (
     AnimDir,
     AutoSaveMoment,
@@ -241,6 +252,9 @@ __all__ = [
     "Scene",
     "SceneWorld",
     "Slide",
+    "SokobanCollection",
+    "SokobanGame",
+    "SokobanPuzzle",
     "SolidRect",
     "Space",
     "Spawn",
@@ -277,6 +291,7 @@ __all__ = [
     "load_plans",
     "load_rules",
     "load_scene",
+    "load_sokoban",
     "load_tiles",
     "read_rule",
     "spawn_actor",

@@ -1,0 +1,69 @@
+"""Loads a Sokoban collection: plain text or `.slc`."""
+
+import os
+import re
+
+from ..world import DataError, Fault
+from ..world._datafile import MAX_FAULTS
+from ..world._files import read_file
+from ._sokoban import SokobanCollection
+from ._sokoban_board import Reading, make_puzzles
+from ._sokoban_slc import read_slc
+from ._sokoban_text import read_text
+
+MAX_BYTES = 8_000_000
+
+_XML = re.compile(r"\s*<(?:\?xml|!|SokobanLevels|LevelCollection)", re.IGNORECASE)
+
+
+def load_sokoban(
+    path: str | os.PathLike[str], *, text: str | bytes | None = None, keep_broken: bool = False
+) -> SokobanCollection:
+    """Read a collection, or `text` under that name. Raises `DataError` with all its faults.
+
+    With `keep_broken`, a level that cannot be played keeps its number and has `faults`, which are
+    among the collection's `warnings` too.
+    """
+    reading = Reading(os.fspath(path))
+    try:
+        data = read_file(path, MAX_BYTES + 1) if text is None else text
+    except OSError as error:
+        raise reading.fatal(1, f"cannot read the file: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise reading.fatal(1, f"the file is larger than {MAX_BYTES:,} bytes; split it")
+    text = data if isinstance(data, str) else data.decode("utf-8-sig", "replace")
+    if _XML.match(text.removeprefix("\ufeff")):
+        read_slc(reading, data)
+    elif "\0" in text:
+        raise reading.fatal(1, "this is not UTF-8 text; save the file as UTF-8")
+    else:
+        if (at := text.find("\ufffd")) >= 0:
+            cause = "a letter here is not UTF-8, and is shown as \ufffd; save the file as UTF-8"
+            reading.warn(text.count("\n", 0, at) + 1, cause)
+        read_text(reading, text)
+    if not reading.drafts:
+        raise reading.fatal(1, 'there is no Sokoban level here; a level is rows such as "#@$.#"')
+    puzzles = make_puzzles(reading)
+    faults = [fault for puzzle in puzzles for fault in puzzle.faults]
+    if len(faults) > MAX_FAULTS:
+        cause = f"stopped reporting after {MAX_FAULTS} faults"
+        faults[MAX_FAULTS:] = [Fault(reading.file, faults[MAX_FAULTS].line, cause)]
+    if faults and (not keep_broken or all(puzzle.faults for puzzle in puzzles)):
+        raise DataError(faults)
+    warnings = tuple(sorted(faults + reading.warnings, key=lambda fault: fault.line))
+    title, author, about = (reading.notes.get(k, "") for k in ("title", "author", "description"))
+    return SokobanCollection(puzzles, title, author, about, warnings)
+
+
+def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
+    """One line on what a file holds, and its warnings."""
+    collection = load_sokoban(path)
+    puzzles = collection.puzzles
+    cells = "".join(row for puzzle in puzzles for row in puzzle.rows)
+    levels, boxes, walls = len(puzzles), cells.count("$") + cells.count("*"), cells.count("#")
+    width, height = max(it.width for it in puzzles), max(it.height for it in puzzles)
+    summary = (
+        f"{levels} Sokoban level{'s' * (levels != 1)}, {boxes} box{'es' * (boxes != 1)}, "
+        f"{walls} walls, up to {width} by {height} cells"
+    )
+    return summary, collection.warnings

@@ -6,16 +6,51 @@ from ._scene_file import load_scene
 from ._sokoban import SokobanCollection, SokobanPuzzle
 from ._sokoban_file import load_sokoban
 from ._sokoban_game import SokobanGame
+from ._stage import (
+    BattleZone,
+    EnemySpawn,
+    LayerRole,
+    LevelDefinition,
+    StageColor,
+    StageLayer,
+    StageRect,
+    StageSprite,
+    StageTile,
+    StageTiles,
+    StageTileset,
+)
+from ._stage_assets import StageAsset, read_texture
+from ._stage_file import load_stage
+from ._stage_lookup import find_stage
+from ._stage_writer import write_stage
+from ._whitebox import whitebox_stage
 
 __all__ = [
     "BakeError",
+    "BattleZone",
+    "EnemySpawn",
+    "LayerRole",
     "Level",
+    "LevelDefinition",
     "Scene",
     "SceneWorld",
     "SokobanCollection",
     "SokobanGame",
     "SokobanPuzzle",
     "Spawn",
+    "StageAsset",
+    "StageColor",
+    "StageLayer",
+    "StageRect",
+    "StageSprite",
+    "StageTile",
+    "StageTiles",
+    "StageTileset",
+    "find_stage",
     "load_scene",
     "load_sokoban",
+    "load_stage",
+    "read_texture",
+    "whitebox_stage",
+    "write_stage",
 ]

@@ -83,12 +83,14 @@ class Shelf(ExitStack):
 
     def holder(self, path: str) -> str | None:
         """The regular file that is `path`, or that `path` leads through."""
+        whole = path
         while path not in self._archives and not _is_file(path):
             above = join(path, "..")
             if len(above) >= len(path) or os.path.isdir(_on_disk(above)):
                 return None
             path = above
-        return path
+        # A file that happens to be called "map" or "assets" is no archive.
+        return path if path == whole or suffix_of(path) else None
 
     def has(self, path: str) -> bool:
         """Whether `path` is a regular file or a member. Raises `OSError` for a bad archive."""

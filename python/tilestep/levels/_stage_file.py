@@ -14,7 +14,7 @@ from ._stage_assets import IMAGE_SUFFIXES, Shelf, join, places_around, texture_p
 from ._stage_reader import StageReader
 from ._stage_words import STAGE_COMMANDS
 
-__all__ = ["STAGE_COMMANDS", "load_stage", "read_stage", "summarise"]
+__all__ = ["STAGE_COMMANDS", "load_stage", "named_files", "read_stage", "summarise"]
 
 MAX_STAGE_BYTES = 4_000_000
 
@@ -36,6 +36,16 @@ def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     parts = ", ".join(f"{count} {what}{'s' * (count != 1)}" for what, count in counts.items())
     size = f"{stage.width:.10g} x {stage.height:.10g}"
     return f"stage {quoted(stage.id)}, {size} pixels, {parts}", stage.warnings
+
+
+def named_files(path: str | os.PathLike[str]) -> tuple[str, ...]:
+    """The images that a stage file names and that exist, or the archives that hold them."""
+    file = os.fspath(path)
+    reader = StageReader(file)
+    with Shelf() as shelf:
+        stage = replace(reader.read(_lines(shelf, file, None)), places=places_around(file))
+        found = (_first_there(shelf, texture_paths(stage, name)) for name in reader.textures)
+        return tuple(dict.fromkeys(shelf.holder(image) or image for image in found if image))
 
 
 def read_stage(
@@ -75,13 +85,15 @@ def _lines(shelf: Shelf, file: str, text: str | bytes | None) -> list[str]:
 def _missing(shelf: Shelf, stage: LevelDefinition, textures: dict[str, int]) -> Iterator[Fault]:
     for texture, line in textures.items():
         paths = texture_paths(stage, texture)
-        if not any(_is_there(shelf, path) for path in paths):
+        if _first_there(shelf, paths) is None:
             why = "" if paths else f" (only {', '.join(IMAGE_SUFFIXES)} are read)"
             cause = f"missing texture {quoted(texture)}{why}; its fallback colour is drawn"
             yield Fault(stage.file, line, cause)
 
 
-def _is_there(shelf: Shelf, path: str) -> bool:
-    with suppress(OSError):
-        return shelf.has_image(path)
-    return False
+def _first_there(shelf: Shelf, paths: Iterable[str]) -> str | None:
+    for path in paths:
+        with suppress(OSError):
+            if shelf.has_image(path):
+                return path
+    return None

@@ -23,15 +23,31 @@ from ._stage_assets import StageAsset, read_texture
 from ._stage_file import load_stage
 from ._stage_lookup import find_stage
 from ._stage_writer import write_stage
+from ._tiled import (
+    LayerKind,
+    ObjectShape,
+    Orientation,
+    TiledImage,
+    TiledLayer,
+    TiledMap,
+    TiledObject,
+    TiledText,
+    TiledTile,
+    TiledTileset,
+)
+from ._tiled_file import load_tiled
 from ._whitebox import whitebox_stage
 
 __all__ = [
     "BakeError",
     "BattleZone",
     "EnemySpawn",
+    "LayerKind",
     "LayerRole",
     "Level",
     "LevelDefinition",
+    "ObjectShape",
+    "Orientation",
     "Scene",
     "SceneWorld",
     "SokobanCollection",
@@ -46,10 +62,18 @@ __all__ = [
     "StageTile",
     "StageTiles",
     "StageTileset",
+    "TiledImage",
+    "TiledLayer",
+    "TiledMap",
+    "TiledObject",
+    "TiledText",
+    "TiledTile",
+    "TiledTileset",
     "find_stage",
     "load_scene",
     "load_sokoban",
     "load_stage",
+    "load_tiled",
     "read_texture",
     "whitebox_stage",
     "write_stage",

@@ -7,8 +7,10 @@ from ._grid_layer import GridLayer
 from ._grid_level import GridLevel
 from ._grid_tile_map import GridTileMap
 from ._grid_world import GridWorld
+from ._stage_level import StageLevel
 from ._tile_table import TileTable
 from ._tile_view import TileView
+from ._tiled_level import TiledLevel
 
 __all__ = [
     "DialogueBox",
@@ -20,6 +22,8 @@ __all__ = [
     "MonsterNode",
     "NpcNode",
     "PlayerNode",
+    "StageLevel",
     "TileTable",
     "TileView",
+    "TiledLevel",
 ]

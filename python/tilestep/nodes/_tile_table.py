@@ -41,20 +41,21 @@ class TileTable:
                 self._assign(place, number)
         listed = {}
         if tiles_file:
-            if not tiles_file.startswith(("/", "res://", "user://")):
-                tiles_file = f"res://{tiles_file}"  # as the engine reads a relative path
-            listed = self._list(DataFile(tiles_file), {tile[0] for tile in tiles}, named)
+            listed = self._list(DataFile(_rooted(tiles_file)), {tile[0] for tile in tiles}, named)
         for place, _, _ in tiles:
             self.number_at(place)
         names = {name: self._numbers[place] for name, place in (named | listed).items()}
-        catalog = load_tiles(tiles_file, names=names) if tiles_file else TileCatalog()
+        labels = {self._numbers[place]: name for place, name, _ in tiles if name}
+        self._describe(names, labels, tiles_file)
+
+    def _describe(self, names: dict[str, int], labels: dict[int, str], tiles_file: str) -> None:
+        catalog = load_tiles(_rooted(tiles_file), names=names) if tiles_file else TileCatalog()
         self.names: dict[str, int] = names | catalog.names
         """The number of each name. Of tiles that share a name, it holds the first."""
         self.faces: tuple[FaceGroup, ...] = catalog.faces
         """The face groups of the tile file."""
         self._walks = {tile.num: tile.walk for tile in catalog.tiles}
-        self._labels = {self._numbers[place]: name for place, name, _ in tiles if name}
-        self._labels |= {tile.num: tile.name for tile in catalog.tiles}
+        self._labels = labels | {tile.num: tile.name for tile in catalog.tiles}
         self._groups = {num: group.name for group in self.faces for num in group.faces.values()}
 
     def __getitem__(self, name: str) -> int:
@@ -133,6 +134,11 @@ class TileTable:
                     self._assign(place, tile.num)
         file.finish()
         return listed
+
+
+def _rooted(path: str) -> str:
+    """A path as the engine reads it: a relative one starts at the project."""
+    return path if path.startswith(("/", "res://", "user://")) else f"res://{path}"
 
 
 def _tell(place: Place) -> str:

@@ -1,0 +1,8 @@
+from godot import exposed
+
+from tilestep import nodes
+
+
+@exposed(class_name="TiledLevel", tool=True)
+class TiledLevel(nodes.TiledLevel):
+    """A level that is made from a Tiled map, and follows its changes."""

@@ -1,0 +1,131 @@
+"""The pictures of a Tiled map: its image files, and stand-ins for those that cannot be read."""
+
+import struct
+from pathlib import PurePosixPath
+
+import numpy as np
+from godot import Color, Image, ImageTexture, PackedByteArray, Rect2i, Texture2D
+from numpy.typing import NDArray
+
+from ..levels._limits import MAX_FILE_BYTES
+from ..levels._tiled import Rgba, TiledImage, TiledMap
+from ..world import Fault
+from ..world._files import read_file
+from ..world._words import quoted
+
+MAX_SIDE = 16384
+"""The longest side of a texture that graphics cards commonly take."""
+MAX_PIXELS = 2**27
+"""The pixels of all the pictures of one map, those made for its animations included."""
+
+Region = tuple[int, int, int, int]
+
+_DECODERS = {"jpeg": "jpg"} | {kind: kind for kind in ("png", "jpg", "webp", "bmp", "tga", "svg")}
+_PNG_SIZE = struct.Struct(">16xII")
+
+
+class Images:
+    """Opens each image of one map once. What goes wrong is a warning in `warnings`."""
+
+    def __init__(self, tiled: TiledMap) -> None:
+        self.warnings: list[Fault] = []
+        self._known = {(fault.file, fault.line) for fault in tiled.warnings}
+        self._images: dict[tuple[str, Rgba | None], Image | None] = {}
+        self._textures: dict[tuple[str, Rgba | None], Texture2D] = {}
+        self._pixels_left = MAX_PIXELS
+
+    def image(self, named: TiledImage) -> Image | None:
+        """Its pixels as RGBA, or None if it cannot be read."""
+        key = named.path, named.transparent
+        if key not in self._images:
+            self._images[key] = self._open(named)
+        return self._images[key]
+
+    def texture(self, named: TiledImage) -> Texture2D | None:
+        """The same, for drawing."""
+        key = named.path, named.transparent
+        if key not in self._textures and (image := self.image(named)) is not None:
+            self._textures[key] = ImageTexture.create_from_image(image)
+        return self._textures.get(key)
+
+    def afford(self, width: int, height: int) -> bool:
+        """Count a picture against the limits, if it is within them."""
+        if max(width, height) > MAX_SIDE or width * height > self._pixels_left:
+            return False
+        self._pixels_left -= width * height
+        return True
+
+    def warn(self, named: TiledImage, cause: str) -> None:
+        """Note one thing for each place that names an image."""
+        fault = Fault(named.file, named.line, f"the image {quoted(named.path)} {cause}")
+        if fault not in self.warnings:
+            self.warnings.append(fault)
+
+    def _open(self, named: TiledImage) -> Image | None:
+        try:
+            image = self._decode(named, read_file(named.path, MAX_FILE_BYTES))
+        except OSError as error:
+            image = None
+            # The reader has told of a missing one.
+            if (named.file, named.line) not in self._known:
+                self.warn(named, f"cannot be read: {error.strerror}")
+        if image is None:
+            return None
+        image.decompress()
+        image.clear_mipmaps()
+        image.convert(Image.FORMAT_RGBA8)
+        if named.transparent is None:
+            return image
+        pixels = np.frombuffer(bytearray(bytes(image.get_data())), np.uint8)
+        pixels = pixels.reshape(image.get_height(), image.get_width(), 4)
+        key = [round(255 * part) for part in named.transparent[:3]]
+        pixels[(pixels[..., :3] == key).all(axis=2)] = 0
+        return _from_pixels(pixels)
+
+    def _decode(self, named: TiledImage, data: bytes) -> Image | None:
+        kind = _DECODERS.get(PurePosixPath(named.path).suffix[1:].lower())
+        if kind is None:
+            self.warn(named, f"is of a kind that Godot does not read; use {', '.join(_DECODERS)}")
+            return None
+        too_large = f"is too large: at most {MAX_SIDE:,} pixels a side, and {MAX_PIXELS:,} a map"
+        # A small PNG can unpack to a gigabyte, so it is judged by its header.
+        stated = data.startswith(b"\x89PNG") and len(data) >= _PNG_SIZE.size
+        if stated and not self.afford(*_PNG_SIZE.unpack_from(data)):
+            self.warn(named, too_large)
+            return None
+        image = Image()
+        if not data or getattr(image, f"load_{kind}_from_buffer")(PackedByteArray(data)):
+            self.warn(named, f"is damaged, or is no {kind} file")
+            return None
+        if not stated and not self.afford(image.get_width(), image.get_height()):
+            self.warn(named, too_large)
+            return None
+        return image
+
+
+def holds(image: Image, region: Region) -> bool:
+    """Whether a region has pixels, and lies inside an image."""
+    return min(region[2:]) > 0 and bool(Rect2i(0, 0, *image.get_size()).encloses(Rect2i(*region)))
+
+
+def swatch(num: int, width: int, height: int) -> Image:
+    """A plain colour for a tile with no picture. Neighbouring numbers get unlike ones."""
+    image = Image.create_empty(width, height, False, Image.FORMAT_RGBA8)
+    image.fill(Color.from_hsv(num * 0.618 % 1, 0.45, 0.8))
+    return image
+
+
+def pawn(side: int) -> Image:
+    """A hero for a map that has none: a yellow face with a dark rim."""
+    y, x = (np.mgrid[:side, :side] + 0.5) / side - 0.5
+    pixels = np.zeros((side, side, 4), np.uint8)
+    dark, radius = (40, 28, 24, 255), np.hypot(x, y)
+    pixels[radius < 0.47] = dark
+    pixels[radius < 0.39] = 255, 210, 70, 255
+    pixels[(abs(abs(x) - 0.14) < 0.05) & (abs(y + 0.06) < 0.1)] = dark
+    return _from_pixels(pixels)
+
+
+def _from_pixels(pixels: NDArray[np.uint8]) -> Image:
+    (height, width, _), data = pixels.shape, PackedByteArray(pixels.tobytes())
+    return Image.create_from_data(width, height, False, Image.FORMAT_RGBA8, data)

@@ -1,6 +1,7 @@
 """From the lines of a stage file to its definition, noting every fault on the way."""
 
 import difflib
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -23,6 +24,7 @@ from ._stage import (
 )
 from ._stage_words import READERS, STAGE_COMMANDS, WordError, is_tile_id, split
 
+_LONGEST_SEARCH = 2_000_000
 _BLOCKS = ("layer", "battle_zone")
 _ONCE = ("map", "world", "camera", "player_spawn")
 _HOME = dict.fromkeys(("rect", "rect_sprite", "rect_sprite_src", "tile_rect"), "layer") | {
@@ -65,6 +67,7 @@ class StageReader:
         self._layers: list[StageLayer] = []
         self._zones: list[BattleZone] = []
         self._cells = 0
+        self._searched = 0
 
     def read(self, lines: list[str]) -> LevelDefinition:
         """The stage, or a `DataError` with all its faults."""
@@ -238,9 +241,14 @@ class StageReader:
     def _check_uses(self) -> None:
         for line, tileset, tile in self._uses:
             if tileset is not None and tileset not in self._tilesets:
-                self._fault(unknown("tileset", tileset, self._tilesets), line)
+                self._fault(self._unknown("tileset", tileset, self._tilesets), line)
             elif isinstance(tile, str) and tile not in (known := self._tiles.get(tileset, {})):
-                self._fault(unknown("tile", tile, known), line)
+                self._fault(self._unknown("tile", tile, known), line)
+
+    def _unknown(self, what: str, name: str, known: Collection[str]) -> str:
+        # Each fault searches all known ids, which for many of both would take minutes.
+        self._searched += len(name) * sum(map(len, known))
+        return unknown(what, name, known if self._searched <= _LONGEST_SEARCH else ())
 
     def _definition(self) -> LevelDefinition:
         width, height = self._once["world"]

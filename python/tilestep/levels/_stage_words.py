@@ -39,7 +39,7 @@ STAGE_COMMANDS = {
 """Each command with the names of its values. A name also decides how its value is read."""
 
 _WORD = re.compile(
-    r"""(?:"(?P<double>(?:[^"]|"")*+)"|['‘](?P<single>[^'’]*+)['’]|“(?P<curly>[^”]*+)”)(?![^\s#])"""  # noqa: RUF001
+    r"""(?:"(?P<double>(?:[^"]|"")*+)"|['‘](?P<single>[^'‘’]*+)['’]|“(?P<curly>[^”]*+)”)(?![^\s#])"""  # noqa: RUF001
     r"""|(?P<bare>[^\s#"“][^\s#]*)|(?P<comment>\#)|\S"""
 )
 _QUOTE = re.compile("[\"'“‘]")  # noqa: RUF001

@@ -1,9 +1,9 @@
 """From the rows of a Sokoban file, in any spelling, to checked puzzles."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ..world import DataError, Fault
 from ..world._datafile import MAX_DEPTH, MAX_FAULTS
@@ -112,7 +112,9 @@ def make_puzzles(reading: Reading) -> tuple[SokobanPuzzle, ...]:
 
 
 def _spell_out(reading: Reading, draft: Draft, room: int, causes: list[Row]) -> list[Row]:
-    margin = os.path.commonprefix([text for _, text in draft.rows])
+    texts = [text for _, text in draft.rows] or [""]
+    shared = takewhile(lambda pair: pair[0] == pair[1], zip(min(texts), max(texts), strict=False))
+    margin = "".join(letter for letter, _ in shared)
     indent = len(margin) - len(margin.lstrip())
     rows: list[Row] = []
     width = 0

@@ -7,6 +7,7 @@ from ._grid_layer import GridLayer
 from ._grid_level import GridLevel
 from ._grid_tile_map import GridTileMap
 from ._grid_world import GridWorld
+from ._sokoban_level import SokobanLevel
 from ._stage_level import StageLevel
 from ._tile_table import TileTable
 from ._tile_view import TileView
@@ -22,6 +23,7 @@ __all__ = [
     "MonsterNode",
     "NpcNode",
     "PlayerNode",
+    "SokobanLevel",
     "StageLevel",
     "TileTable",
     "TileView",

@@ -29,7 +29,14 @@ _CONTROLS: dict[str, tuple[_Control, ...]] = {
     "interact": (Key.KEY_E, Key.KEY_SPACE, Key.KEY_ENTER, JoyButton.JOY_BUTTON_A),
     "wait": (Key.KEY_PERIOD, JoyButton.JOY_BUTTON_X),
     "click": (MouseButton.MOUSE_BUTTON_LEFT,),
+    "jump": (Key.KEY_SPACE, Key.KEY_UP, Key.KEY_W, JoyButton.JOY_BUTTON_A),
+    "strike": (Key.KEY_X, Key.KEY_J, JoyButton.JOY_BUTTON_X),
+    "overlay": (Key.KEY_F3,),
     "leave": (Key.KEY_ESCAPE, JoyButton.JOY_BUTTON_B),
+    "restart": (Key.KEY_R, JoyButton.JOY_BUTTON_Y),
+    "next_level": (Key.KEY_N, Key.KEY_PAGEDOWN, JoyButton.JOY_BUTTON_RIGHT_SHOULDER),
+    "previous_level": (Key.KEY_P, Key.KEY_PAGEUP, JoyButton.JOY_BUTTON_LEFT_SHOULDER),
+    "pick_level": (Key.KEY_ESCAPE, JoyButton.JOY_BUTTON_START, JoyButton.JOY_BUTTON_B),
 }
 
 

@@ -58,10 +58,10 @@ def level_format(path: str | os.PathLike[str]) -> Format | None:
 
 
 def is_kit_yaml(path: str | os.PathLike[str]) -> bool:
-    """Whether the keys at its top are the kit's sections or typos of them, even if it is wrong."""
+    """Whether it has one of the kit's sections, and no other key at its top but typos of them."""
     keys = {keyword(key) for key in _TOP_KEY.findall(head_of(path))}
     near = (difflib.get_close_matches(key, _ALL_SECTIONS, 1, 0.8) for key in keys)
-    return bool(keys) and all(near)
+    return not keys.isdisjoint(_ALL_SECTIONS) and all(near)
 
 
 def _summarise_yaml(path: str | os.PathLike[str]) -> str:

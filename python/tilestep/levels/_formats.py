@@ -1,22 +1,22 @@
 """Telling the format of a level file: by its suffix or, where that says little, by its content."""
 
 import enum
-import importlib
 import os
 import re
 
 from ..world import DataError, Fault
 from ..world._files import read_file
+from . import _sokoban_file, _stage_file, _tiled_file
 
 _HEAD_BYTES = 256_000
 
 
 class Format(enum.Enum):
-    """A kind of level file. Its value is the module that reads it."""
+    """A kind of level file."""
 
-    STAGE = "_stage_file"
-    SOKOBAN = "_sokoban_file"
-    TILED = "_tiled_file"
+    STAGE = enum.auto()
+    SOKOBAN = enum.auto()
+    TILED = enum.auto()
 
 
 SUFFIXES = {
@@ -34,6 +34,11 @@ TILED_PARTS = (".tsx", ".tsj", ".tx", ".tj")
 LEVEL_VARIABLE = "TILESTEP_LEVEL"
 """Where `tilestep play` tells the engine which file to play."""
 
+_SUMMARIES = {
+    Format.STAGE: _stage_file.summarise,
+    Format.SOKOBAN: _sokoban_file.summarise,
+    Format.TILED: _tiled_file.summarise,
+}
 _LINES = re.MULTILINE | re.IGNORECASE
 _SIGNS = (
     (Format.SOKOBAN, re.compile(r"<SokobanLevels\b", re.IGNORECASE)),
@@ -76,17 +81,12 @@ def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
 
 def summarise_as(format: Format, path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     """The same, for a file whose format is known."""
-    reader = importlib.import_module(f".{format.value}", __package__)
-    summary: tuple[str, tuple[Fault, ...]] = reader.summarise(path)
-    return summary
+    return _SUMMARIES[format](path)
 
 
 def named_files(path: str) -> tuple[str, ...]:
     """The images, tilesets and templates that a level file names. May raise `DataError`."""
     format = format_of(path)
-    if format is None or format is Format.SOKOBAN:
-        return ()
-    named: tuple[str, ...] = importlib.import_module(f".{format.value}", __package__).named_files(
-        path
-    )
-    return named
+    if format is Format.STAGE:
+        return _stage_file.named_files(path)
+    return _tiled_file.named_files(path) if format is Format.TILED else ()

@@ -72,7 +72,7 @@ class FromFile:
         """The level file. The node follows its changes in the editor and in a debug game."""
         return self._file_path
 
-    @file.setter  # type: ignore[no-redef, untyped-decorator]
+    @file.setter  # type: ignore[no-redef]
     def file(self: Any, path: str) -> None:
         # The inspector gives a file's id, if it has one.
         path = ResourceUID.ensure_path(path) if path.startswith("uid://") else path
@@ -109,6 +109,7 @@ class FromFile:
         followed = [self.file, *(path for path, _ in self._file_stamps)]
         # Taken first, so that a write during the reading is noticed.
         stamps = {path: stamp_of(path) for path in followed if path}
+        self._file_stamps = tuple(stamps.items())
         try:
             read = self._file_replace()
         except DataError as error:
@@ -142,7 +143,7 @@ class FromFile:
             if self.file:
                 self._file_check()
             self._file_built = False
-            self._file_clear()
+            self._file_undo()
         self._file_leave_world()
         if not self.file:
             return FileRead()
@@ -150,7 +151,7 @@ class FromFile:
         try:
             read: FileRead = self._file_build()
         except DataError:
-            self._file_clear()
+            self._file_undo()
             raise
         self._file_built = True
         for child in self.get_children():
@@ -159,6 +160,13 @@ class FromFile:
         if isinstance(self, InWorld) and Node.is_node_ready(self):  # type: ignore[arg-type]
             self._grid_set_up()
         return read
+
+    def _file_undo(self: Any) -> None:
+        self._file_clear()
+        # During a signal `free()` only queues a node, which would then join the next floor.
+        for child in self.get_children():
+            if child.is_queued_for_deletion():
+                self.remove_child(child)
 
     def _file_leave_world(self: Any) -> None:
         """Close its floor. A world of its own ends with it, so that play begins afresh."""
@@ -192,9 +200,9 @@ class FromFile:
         if self._file_timer is None and OS.is_debug_build():
             timer = self._file_timer = Timer()
             timer.process_mode, timer.ignore_time_scale = Node.PROCESS_MODE_ALWAYS, True
-            timer.wait_time, timer.autostart = SECONDS_BETWEEN_LOOKS, True
             timer.timeout.connect(self._file_look)
             self.add_child(timer, False, Node.INTERNAL_MODE_BACK)
+            timer.start(SECONDS_BETWEEN_LOOKS)  # `autostart` does nothing in the editor
 
     def _validate_property(self, row: dict[str, Any]) -> None:
         if row["name"] == "file":

@@ -1,4 +1,4 @@
-"""The kit's frozen data as JSON, and back. Only its own frozen dataclasses and enums are made."""
+"""The kit's frozen data as JSON, and back. Only its own records and enums are made."""
 
 import base64
 import dataclasses
@@ -32,6 +32,8 @@ def encode(value: Any) -> Any:
     if kind in _SEQUENCES.values():
         return [kind.__name__, [encode(item) for item in value]]
     name = _name_of(kind)
+    if isinstance(value, tuple):
+        return ["data", name, dict(zip(kind._fields, map(encode, value), strict=True))]
     given = (field.name for field in dataclasses.fields(value) if field.init)
     return ["data", name, {field: encode(getattr(value, field)) for field in given}]
 
@@ -72,4 +74,5 @@ def _is_data(kind: Any) -> bool:
     if not isinstance(kind, type) or not kind.__module__.startswith(_KIT):
         return False
     options = getattr(kind, "__dataclass_params__", None)
-    return issubclass(kind, Enum) or bool(options and options.frozen)
+    named_tuple = issubclass(kind, tuple) and hasattr(kind, "_fields")
+    return issubclass(kind, Enum) or named_tuple or bool(options and options.frozen)

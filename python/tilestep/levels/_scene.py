@@ -13,6 +13,8 @@ from ..world import Fault, World
 from ..world._words import unknown
 from ._level import Level, Spawn
 from ._scene_placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
+from ._stage import LevelDefinition
+from ._stage_play import StagePlay
 
 
 class BakeError(RuntimeError):
@@ -37,6 +39,16 @@ class PlacedActor:
 
 
 @dataclass(frozen=True, slots=True)
+class PlacedStage:
+    """A `StageLevel`."""
+
+    floor: str
+    stage: LevelDefinition
+    cell_size: float
+    enemy_tile: int
+
+
+@dataclass(frozen=True, slots=True)
 class PlacedInput:
     """A `GridInput`, and the floors on which it looks for its hero."""
 
@@ -55,10 +67,12 @@ class Scene:
     timing: Timing
     levels: Mapping[str, Level]
     """By the names of their floors, in the order of the scene tree."""
+    files: Mapping[str, str]
+    """The file of each `StageLevel`, `TiledLevel` and `SokobanLevel`, by the node's path."""
     warnings: tuple[Fault, ...] = ()
     _tiles: Mapping[str, Mapping[str, LayerTiles]] = field(default_factory=dict, repr=False)
     # In the order in which the nodes get ready, which decides their ids.
-    _placed: tuple[PlacedActor, ...] = field(default=(), repr=False)
+    _placed: tuple[PlacedActor | PlacedStage, ...] = field(default=(), repr=False)
     _inputs: tuple[PlacedInput, ...] = field(default=(), repr=False)
     _talks: bool = field(default=False, repr=False)
 
@@ -129,7 +143,11 @@ class SceneWorld:
             for cell in cells_with(layers[layer], tiles.numbers.get(name, ()))
         ]
 
-    def _place(self, placed: PlacedActor) -> None:
+    def _place(self, placed: PlacedActor | PlacedStage) -> None:
+        if isinstance(placed, PlacedStage):
+            floor, size, enemy = self.floors[placed.floor], placed.cell_size, placed.enemy_tile
+            StagePlay(self.realm, placed.stage, cell_size=size, floor=floor, enemy_tile=enemy)
+            return
         spawn, layer = placed.spawn, self.floors[placed.floor][placed.spawn.layer]
         spec, dialogues = spawn.properties["spec"], spawn.properties["dialogues"]
         self.actors[spawn.properties["path"]], _ = place_actor(

@@ -17,17 +17,21 @@ from godot import (
 )
 
 from ..levels import Level, Spawn
-from ..levels._scene import BakeError, LayerTiles, PlacedActor, PlacedInput, Scene
+from ..levels._scene import BakeError, LayerTiles, PlacedActor, PlacedInput, PlacedStage, Scene
 from ..levels._scene_placing import cells_with
 from ..motion import Timing
 from ..world import Fault
+from ..world._files import note_read
 from ..world._words import quoted
 from ._actor_node import ActorNode, cell_under
 from ._dialogue_box import DialogueBox
 from ._floored import Floored
+from ._from_file import FromFile
 from ._grid_input import GridInput
 from ._grid_world import GridWorld, InWorld, ancestors
+from ._stage_level import StageLevel
 from ._tile_rules import _plain, stray_cells
+from ._tiled_level import TiledLevel
 
 
 def read_scene(path: str) -> Scene:
@@ -78,35 +82,43 @@ class _Reader:
     def read(self) -> Scene:
         owner = self.find_owner()
         nodes = [node for node in _walk(self.root) if _owner_of(node) in (owner, None)]
+        files = {
+            str(self.root.get_path_to(node)): node.file
+            for node in _walk(self.root)
+            if isinstance(node, FromFile) and node.file
+        }
         for node in nodes:
-            if hasattr(node, "_grid_bake"):
-                for level in node._grid_bake():
-                    self.heads[node] = self.add(level)
-            elif isinstance(node, Floored) and node._grid_head() is node:
-                self.add_painted(node)
+            if isinstance(node, FromFile):
+                self.read_file_of(node)
+        for node in nodes:
+            if isinstance(node, Floored) and node._grid_head() is node:
+                self.add_floor(node)
         ready = [it for it in _walk(self.root, children_first=True) if _owner_of(it) is owner]
-        placed = tuple(self.actor(node) for node in ready if isinstance(node, ActorNode))
+        placed: list[PlacedActor | PlacedStage] = []
+        for node in ready:
+            if isinstance(node, ActorNode):
+                placed.append(self.actor(node))
+            elif isinstance(node, StageLevel) and (stage := node.definition) is not None:
+                floor = self.heads[node]
+                placed.append(PlacedStage(floor, stage, node.pixels_per_cell, node.enemy_number))
         inputs = tuple(self.input(node) for node in ready if isinstance(node, GridInput))
-        if not any(it.spawn.kind == "player" for it in placed):
-            self.mark_hero(inputs, placed)
+        self.mark_hero(inputs, [it for it in placed if isinstance(it, PlacedActor)])
         for node in nodes:
             if isinstance(node, Marker2D):
                 self.marker(node)
-        painted = [node for node in self.heads if not hasattr(node, "_grid_bake")]
-        self.warnings += stray_cells(painted, self.levels)
+        self.warnings += stray_cells(self.heads, self.levels)
+        levels = {k: replace(it, spawns=tuple(self.spawns[k])) for k, it in self.levels.items()}
         own = owner if isinstance(owner, GridWorld) else None
         return Scene(
             self.path,
             own.seed if own else 0,
             own.tick_rate if own else 60,
             Timing(own.timing) if own else Timing.REAL_TIME,
-            {
-                name: replace(it, spawns=tuple(self.spawns[name]))
-                for name, it in self.levels.items()
-            },
+            levels,
+            files,
             tuple(dict.fromkeys(self.warnings)),
             self.tiles,
-            placed,
+            tuple(placed),
             inputs,
             any(isinstance(node, DialogueBox) for node in ready),
         )
@@ -129,19 +141,27 @@ class _Reader:
             self.warn(f"{self.tell(inner)} is a world of its own, and is left out")
         return outer[0]
 
-    def add(self, level: Level) -> str:
-        name = level.floor.name
-        if name in self.levels:
-            raise self.error(f"two floors are called {quoted(name)}; rename one")
-        self.levels[name], self.spawns[name] = level, list(level.spawns)
-        self.warnings += level.warnings
-        return name
+    def read_file_of(self, node: Any) -> None:
+        """As its `reload` does, but faults are raised and warnings kept, and neither is logged."""
+        if node.playable:
+            self.warn(f"{self.tell(node)} is playable; the hero that it brings is left out")
+        node.playable, node._file_begun = False, True
+        if node.file:
+            read = node._file_build()
+            self.warnings += read.warnings
+            for path in (node.file, *read.paths):
+                note_read(path)
 
-    def add_painted(self, head: Floored) -> None:
+    def add_floor(self, head: Floored) -> None:
         members = list(head._grid_members())
         definition, layers = head._grid_define(members, set())
+        floor = self.heads[head] = definition.name
+        if floor in self.levels:
+            raise self.error(f"two floors are called {quoted(floor)}; rename one")
+        given = head.map.level if isinstance(head, TiledLevel) and head.file else Level(definition)
         names = {name: num for it in reversed(members) for name, num in it.tiles.names.items()}
-        floor = self.heads[head] = self.add(Level(definition, head.floor_rules(), names))
+        self.levels[floor] = replace(given, floor=definition, rules=head.floor_rules(), names=names)
+        self.spawns[floor] = list(given.spawns)
         self.tiles[floor] = {}
         for member, own in zip(members, layers, strict=True):
             table, numbers = member.tiles, dict[str, tuple[int, ...]]()
@@ -173,7 +193,9 @@ class _Reader:
             floors = list(self.levels)
         return PlacedInput(str(node.name), node.hero_tile, tuple(floors))
 
-    def mark_hero(self, inputs: tuple[PlacedInput, ...], actors: tuple[PlacedActor, ...]) -> None:
+    def mark_hero(self, inputs: tuple[PlacedInput, ...], actors: list[PlacedActor]) -> None:
+        if any(it.spawn.kind == "player" for it in actors):
+            return
         lifted = {(it.floor, it.spawn.layer, it.spawn.cell) for it in actors if not it.spawn.num}
         for name, floor in ((it.hero_tile, floor) for it in inputs for floor in it.floors):
             tiles = self.tiles.get(floor, {})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ MAX_DEPTH = 32
 MAX_VALUES = 200_000
 MAX_FAULTS = 100
 
+_TAB_WIDTHS = (2, 4, 8)
 _WHOLE = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
 _NO_BREAK_SPACE = re.compile(rb"^[^#]*\xc2\xa0")
 
@@ -188,14 +190,13 @@ class DataFile:
         return None if x is None or y is None else (x, y)
 
     def _parse(self, data: bytes) -> Node:
-        events = yaml.parse(data, Loader=yaml.CBaseLoader)
-        documents = []
         try:
-            for event in events:
-                if isinstance(event, yaml.NodeEvent):
-                    documents.append(self._node(event, events, 1))
+            documents = self._documents(data)
         except yaml.MarkedYAMLError as error:
-            raise self._syntax_error(error, data.splitlines()) from None
+            untabbed = self._without_tabs(data)
+            if untabbed is None:
+                raise self._syntax_error(error, data.splitlines()) from None
+            documents = untabbed
         except yaml.reader.ReaderError as error:
             line = data.count(b"\n", 0, error.position) + 1
             raise self.fatal(line, f"{error.reason}; save the file as UTF-8 text") from None
@@ -206,13 +207,42 @@ class DataFile:
             raise self.fatal(documents[1].line, 'a second document starts here; remove the "---"')
         return documents[0]
 
+    def _documents(self, data: bytes) -> list[Node]:
+        self._faults, self._anchors, self._values = {}, {}, 0
+        events = yaml.parse(data, Loader=yaml.CBaseLoader)
+        return [self._node(it, events, 1) for it in events if isinstance(it, yaml.NodeEvent)]
+
+    def _without_tabs(self, data: bytes) -> list[Node] | None:
+        """YAML forbids indenting with tabs. They are read if their width makes no difference."""
+        readings, errors = [], []
+        lines = data.removeprefix(BOM_UTF8).splitlines(keepends=True)
+        parts = [(line[: len(line) - len(rest := line.lstrip(b" \t-"))], rest) for line in lines]
+        if not any(b"\t" in indent for indent, _ in parts):
+            return None
+        for width in _TAB_WIDTHS:
+            spaced = b"".join(indent.expandtabs(width) + rest for indent, rest in parts)
+            try:
+                readings.append((self._documents(spaced), self._faults))
+            except yaml.MarkedYAMLError as error:
+                errors.append((error.problem_mark.line if error.problem_mark else 0, error))
+            except yaml.reader.ReaderError:
+                return None
+        if not readings:
+            line, furthest = max(errors, key=lambda failure: failure[0])
+            if line >= len(parts) or b"\t" not in parts[line][0] or furthest.context_mark:
+                raise self._syntax_error(furthest, [line.lstrip() for line in lines])
+        if not readings or any(other != readings[0] for other in readings[1:]):
+            return None
+        documents, self._faults = readings[0]
+        return documents
+
     def _syntax_error(self, error: yaml.MarkedYAMLError, lines: list[bytes]) -> DataError:
         line = min(error.problem_mark.line + 1 if error.problem_mark else 1, max(1, len(lines)))
         cause = f"not valid YAML: {error.problem}"
         # The parser trips over a no-break space only on a later line.
         pasted = [n for n, text in enumerate(lines[:line], 1) if _NO_BREAK_SPACE.search(text)]
         if lines and re.match(rb" *\t", lines[line - 1]):
-            cause = "this line is indented with a tab; YAML needs spaces"
+            cause = "this line is indented with a tab, whose width is unclear here; use spaces"
         elif lines and lines[line - 1].startswith(b"```"):
             cause = "this line is a Markdown fence; remove it"
         elif pasted:

@@ -35,10 +35,15 @@ def noting_reads() -> Iterator[set[str]]:
         _noted.reset(token)
 
 
-def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
-    """The first `limit` bytes of a file. Raises `OSError`, with the cause as its `strerror`."""
+def note_read(path: str | os.PathLike[str]) -> None:
+    """Tell `noting_reads` of a file that is read, or looked for, in another way."""
     if (noted := _noted.get()) is not None:
         noted.add(re.sub(r"^(res|user):/+", r"\1://", os.fspath(path)))
+
+
+def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
+    """The first `limit` bytes of a file. Raises `OSError`, with the cause as its `strerror`."""
+    note_read(path)
     if match := _ENGINE_PATH.fullmatch(os.fspath(path)):
         scheme, rest = match.groups()
         # The engine loads its binding before any script, so the rules never have to import it.

@@ -53,7 +53,7 @@ def alias_tower():
         ("{}", 1, "has none of"),
         ("- 1\n", 1, "not a list"),
         ("face:\n  a: 1\n", 1, 'did you mean "faces"'),
-        ("tiles:\n\twall: 1\n", 2, "tab"),
+        ("tiles:\n  wall:\n\tbox: 1\n", 3, "tab"),
         ("```yaml\ntiles: {}\n```\n", 1, "Markdown fence"),
         ("tiles:\n  a:\xa01\n  b: 2\n", 2, "no-break space"),
         ("My tiles\ntiles:\n  wall: 1\n", 2, 'title or comment with "#"'),

@@ -140,6 +140,8 @@ class Forecast:
                     self._meet_entity(body, other)
 
     def _find_walls(self, floor: str) -> Callable[[int, int], bool] | None:
+        if floor in self._space._cell_tests:
+            return self._space._cell_tests[floor]
         world = self._space.world
         realm = Realm.of(world) if world.has_state(f"floor:{floor}") else None
         self._walls[floor] = None if realm is None else realm.terrain(floor).path_map.is_solid

@@ -37,6 +37,8 @@ class Space:
         self._solid: dict[int, bool] = {}
         self._rects: dict[SolidRect, None] = {}
         self._rect_index: Buckets[SolidRect] = Buckets()
+        # By floor: what takes the place of its terrain in saying which cells stop bodies.
+        self._cell_tests: dict[str, Callable[[int, int], bool]] = {}
         self._swords: dict[int, Stateful] = {}
         self._landings = Landings(self.system)
         self._contact: Contact | None = None

@@ -1,6 +1,8 @@
 """Levels from files: stages, Sokoban collections, Tiled maps and painted scenes."""
 
+from ._battle import BattleState
 from ._level import Level, Spawn
+from ._runner import Runner, RunnerSpec
 from ._scene import BakeError, Scene, SceneWorld
 from ._scene_file import load_scene
 from ._sokoban import SokobanCollection, SokobanPuzzle
@@ -22,6 +24,7 @@ from ._stage import (
 from ._stage_assets import StageAsset, read_texture
 from ._stage_file import load_stage
 from ._stage_lookup import find_stage
+from ._stage_play import StagePlay
 from ._stage_writer import write_stage
 from ._tiled import (
     LayerKind,
@@ -40,6 +43,7 @@ from ._whitebox import whitebox_stage
 
 __all__ = [
     "BakeError",
+    "BattleState",
     "BattleZone",
     "EnemySpawn",
     "LayerKind",
@@ -48,6 +52,8 @@ __all__ = [
     "LevelDefinition",
     "ObjectShape",
     "Orientation",
+    "Runner",
+    "RunnerSpec",
     "Scene",
     "SceneWorld",
     "SokobanCollection",
@@ -57,6 +63,7 @@ __all__ = [
     "StageAsset",
     "StageColor",
     "StageLayer",
+    "StagePlay",
     "StageRect",
     "StageSprite",
     "StageTile",

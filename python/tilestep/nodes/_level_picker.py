@@ -28,7 +28,17 @@ from godot import (
     signal,
 )
 
-from ._sokoban_hud import DIM, GOLD, add, add_button, add_title, one_line, plain_theme, text_size
+from ._sokoban_hud import (
+    DIM,
+    GOLD,
+    add,
+    add_button,
+    add_over_screen,
+    add_title,
+    one_line,
+    plain_theme,
+    text_size,
+)
 
 _COLUMNS, _ROWS = 6, 3
 _PAGE = _COLUMNS * _ROWS
@@ -71,8 +81,7 @@ class LevelPicker(CanvasLayer):
     def fill(self) -> None:
         """Make its controls, hidden."""
         self.layer, self.visible = 2, False
-        self._root = add(self, PanelContainer())
-        self._root.set_anchors_preset(Control.PRESET_FULL_RECT)
+        self._root = add_over_screen(self, PanelContainer())
         column = add(self._root, VBoxContainer())
         row = add(column, HBoxContainer())
         self.heading = add_title(row)

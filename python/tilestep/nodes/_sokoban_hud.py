@@ -7,6 +7,7 @@ from godot import (
     Button,
     CanvasLayer,
     Color,
+    ColorRect,
     Control,
     HBoxContainer,
     Label,
@@ -68,6 +69,13 @@ def add(parent: Node, child: Any, **properties: object) -> Any:
     return child
 
 
+def add_over_screen(parent: CanvasLayer, child: Any) -> Any:
+    """Add a control that fills the screen, and return it."""
+    # Inside the tree, new anchors would leave it at the size that it has.
+    child.set_anchors_preset(Control.PRESET_FULL_RECT)
+    return add(parent, child)
+
+
 def add_title(parent: Node, color: Color = GOLD) -> Label:
     """Add a label for a user's text, which takes the room that is left and is not translated."""
     label: Label = add(parent, Label(), size_flags_horizontal=Control.SIZE_EXPAND_FILL)
@@ -100,16 +108,17 @@ class SokobanHud(CanvasLayer):
 
     def fill(self, actions: dict[str, Callable[[], object]]) -> None:
         """Make its controls, with a button for each action."""
-        self._root = add(self, VBoxContainer(), mouse_filter=Control.MOUSE_FILTER_IGNORE)
-        self._root.set_anchors_preset(Control.PRESET_FULL_RECT)
-        self._top = add(self._root, PanelContainer())
-        row = add(self._top, HBoxContainer())
+        self._root = add_over_screen(self, VBoxContainer())
+        backdrop = add_over_screen(add(self, CanvasLayer(), layer=-1), ColorRect())
+        backdrop.color = INK
+        self._root.mouse_filter = backdrop.mouse_filter = Control.MOUSE_FILTER_IGNORE
+        row = add(add(self._root, PanelContainer()), HBoxContainer())
         self.title, self.counters = add_title(row), add(row, Label())
         self._root.add_spacer(False).mouse_filter = Control.MOUSE_FILTER_IGNORE
-        self._bottom = add(self._root, PanelContainer())
-        row = add(self._bottom, HBoxContainer())
+        row = add(add(self._root, PanelContainer()), HBoxContainer())
         self.message = add_title(row, DIM)
-        self._buttons = [add_button(row, text, action) for text, action in actions.items()]
+        for text, action in actions.items():
+            add_button(row, text, action)
 
     def fit(self) -> float:
         """Suit the screen, and tell how much of its height each bar needs."""

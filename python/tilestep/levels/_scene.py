@@ -13,6 +13,8 @@ from ..world import Fault, World
 from ..world._words import unknown
 from ._level import Level, Spawn
 from ._scene_placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
+from ._sokoban import SokobanCollection
+from ._sokoban_game import SokobanGame
 from ._stage import LevelDefinition
 from ._stage_play import StagePlay
 
@@ -75,6 +77,7 @@ class Scene:
     _placed: tuple[PlacedActor | PlacedStage, ...] = field(default=(), repr=False)
     _inputs: tuple[PlacedInput, ...] = field(default=(), repr=False)
     _talks: bool = field(default=False, repr=False)
+    _puzzles: Mapping[str, tuple[SokobanCollection, int]] = field(default_factory=dict, repr=False)
 
     def build(
         self,
@@ -88,6 +91,8 @@ class Scene:
         `ready` runs where the root's `_ready` would: after the actors are made, and before a
         `GridInput` looks for a hero.
         """
+        if self._puzzles and not self.levels:
+            raise BakeError(f"{self.path}: its only world is a SokobanLevel's; use build_puzzle()")
         world = World(self.seed if seed is None else seed, tick_rate=self.tick_rate)
         if self._talks:
             Conversations.of(world)
@@ -107,6 +112,13 @@ class Scene:
             found = ((floor, built._find(it.hero_tile, floor)) for floor in it.floors)
             place_hero(built.realm, it.name, it.hero_tile, found)
         return built
+
+    def build_puzzle(self, node: str | None = None) -> SokobanGame:
+        """The game, in a new world, of the `SokobanLevel` at this path, or of the first one."""
+        path = next(iter(self._puzzles), "") if node is None else node
+        if path not in self._puzzles:
+            raise KeyError(unknown("SokobanLevel", path, self._puzzles))
+        return SokobanGame(*self._puzzles[path])
 
 
 class SceneWorld:

@@ -59,6 +59,8 @@ def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     scene = load_scene(path)
     spawns = sum(len(level.spawns) for level in scene.levels.values())
     counts = {"floor": len(scene.levels), "spawn": spawns}
+    if scene._puzzles:
+        counts["puzzle"] = len(scene._puzzles)
     parts = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
     return ", ".join(parts), scene.warnings
 
@@ -101,7 +103,7 @@ def _bake(root: Path, path: str, folder: Path) -> dict[str, Any]:
         if logged
         else f"the engine did not bake it within {_SECONDS} s"
         if status is None
-        else f"it needs baking, and the engine could not do that (status {status})"
+        else f"it needs baking by Godot 4.6, which did not start or finish (status {status})"
     )
     lines = (own.replace(BAKING, "") if own else log).strip().splitlines()
     raise BakeError("\n".join([cause, *lines[-_LOG_LINES:]]))

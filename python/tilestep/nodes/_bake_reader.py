@@ -16,7 +16,7 @@ from godot import (
     TileMapLayer,
 )
 
-from ..levels import Level, Spawn
+from ..levels import Level, SokobanCollection, Spawn
 from ..levels._scene import BakeError, LayerTiles, PlacedActor, PlacedInput, PlacedStage, Scene
 from ..levels._scene_placing import cells_with
 from ..motion import Timing
@@ -29,6 +29,7 @@ from ._floored import Floored
 from ._from_file import FromFile
 from ._grid_input import GridInput
 from ._grid_world import GridWorld, InWorld, ancestors
+from ._sokoban_level import SokobanLevel
 from ._stage_level import StageLevel
 from ._tile_rules import _plain, stray_cells
 from ._tiled_level import TiledLevel
@@ -83,7 +84,7 @@ class _Reader:
         owner = self.find_owner()
         nodes = [node for node in _walk(self.root) if _owner_of(node) in (owner, None)]
         files = {
-            str(self.root.get_path_to(node)): node.file
+            self.path_of(node): node.file
             for node in _walk(self.root)
             if isinstance(node, FromFile) and node.file
         }
@@ -106,6 +107,7 @@ class _Reader:
         for node in nodes:
             if isinstance(node, Marker2D):
                 self.marker(node)
+        puzzles = dict(self.puzzles())
         self.warnings += stray_cells(self.heads, self.levels)
         levels = {k: replace(it, spawns=tuple(self.spawns[k])) for k, it in self.levels.items()}
         own = owner if isinstance(owner, GridWorld) else None
@@ -121,6 +123,7 @@ class _Reader:
             tuple(placed),
             inputs,
             any(isinstance(node, DialogueBox) for node in ready),
+            puzzles,
         )
 
     def find_owner(self) -> Any:
@@ -131,15 +134,24 @@ class _Reader:
             if isinstance(node, ActorNode | GridInput) and _owner_of(node) is None:
                 raise self.error(f"{self.tell(node)} must lie below a GridLayer or GridLevel")
         owners = [node for node in nodes if _owner_of(node) is node]
+        puzzles = [node for node in owners if isinstance(node, SokobanLevel)]
+        owners = [node for node in owners if node not in puzzles]
         outer = [it for it in owners if it is self.root or _owner_of(it.get_parent()) is None]
-        if not outer:
+        if not outer and not puzzles:
             raise self.error("it has no GridWorld, GridLevel, GridLayer or GridTileMap")
         if len(outer) > 1:
             both = " and ".join(map(self.tell, outer[:2]))
             raise self.error(f"{both} each have a world; put them below one GridWorld or GridLevel")
-        for inner in owners[1:]:
+        for inner in (it for it in owners if it not in outer):
             self.warn(f"{self.tell(inner)} is a world of its own, and is left out")
-        return outer[0]
+        return outer[0] if outer else None
+
+    def puzzles(self) -> Iterator[tuple[str, tuple[SokobanCollection, int]]]:
+        for node in _walk(self.root):
+            if isinstance(node, SokobanLevel) and node.file:
+                collection, puzzle = node._sokoban_read()
+                self.warnings += collection.warnings
+                yield self.path_of(node), (collection, puzzle.number)
 
     def read_file_of(self, node: Any) -> None:
         """As its `reload` does, but faults are raised and warnings kept, and neither is logged."""
@@ -232,7 +244,10 @@ class _Reader:
         # A name that starts with an underscore is the editor's.
         names = (name for name in map(str, node.get_meta_list()) if not name.startswith("_"))
         given: dict[str, Any] = {name: _plain(node.get_meta(name)) for name in names}
-        return given | {"path": str(self.root.get_path_to(node))}
+        return given | {"path": self.path_of(node)}
+
+    def path_of(self, node: Any) -> str:
+        return str(self.root.get_path_to(node))
 
     def tell(self, node: Node) -> str:
         return quoted(str(node.name if node is self.root else self.root.get_path_to(node)))

@@ -43,7 +43,7 @@ def pieces_of(layer: Record) -> list[Record]:
 
 def check_size(reading: Reading, layers: Sequence[Record]) -> None:
     """Refuse too many cells, before any are decoded."""
-    total, boxes = 0, []
+    total, boxes = 0, list[Box]()
     for layer in layers:
         if own := [_box(piece) for piece in pieces_of(layer)]:
             box = _around(own)

@@ -22,7 +22,7 @@ from ._tiled_reading import Reading, Record
 from ._tiled_schema import MAX_NUMBER, check, require, rgba
 from ._tiled_syntax import parse
 
-_OBJECT = {"id": 0, "name": "", "visible": True}
+_OBJECT: dict[str, Any] = {"id": 0, "name": "", "visible": True}
 _OBJECT |= dict.fromkeys(("x", "y", "width", "height", "rotation"), 0)
 _SHAPE_KEYS = ("ellipse", "point", "capsule", "polygon", "polyline", "text")
 

@@ -200,7 +200,9 @@ def check(reading: Reading, record: Record, kind: str) -> bool:
     for key, value in list(record.items()):
         field = fields.get(key)
         try:
-            if field is None:
+            if value is None:  # as other tools write what is absent
+                del record[key]
+            elif field is None:
                 if not key.startswith(("xmlns", "xsi:")):
                     reading.warn(record, key, _left_out(kind, key))
                 del record[key]
@@ -273,7 +275,7 @@ def _members(reading: Reading, owner: Record, given: Any) -> list[Record]:
 
 
 def _value(reading: Reading, item: Record) -> Any:
-    kind, value = item.get("type", "string").lower(), item.get("value", "")
+    kind, value = item.get("type", "string").strip().lower(), item.get("value", "")
     if kind == "class":
         members = value if isinstance(value, Record) else item.get("properties", [])
         return dict(_properties(reading, item, members))

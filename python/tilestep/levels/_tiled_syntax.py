@@ -38,6 +38,8 @@ _RENAMED = {"source": "image", "width": "imagewidth", "height": "imageheight"}
 _RENAMED |= {"trans": "transparentcolor"}
 
 _TOKEN = re.compile(rb'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)(\s*+:\s*+)?|[\[\]{}]', re.DOTALL)
+_CELLS = re.compile(rb'"data"\s*+:\s*+\[')
+_POINTS = re.compile(rb'points="')
 _VALUES_IN_A_PART = 10
 
 
@@ -82,6 +84,8 @@ def _xml(reading: Reading, file: str, data: bytes, skipped: int) -> _Element:
             raise _error(file, 1, f"more than {MAX_CELLS:,} cells; split the map")
         if (parts := tags - cells - data.count(b"</")) > reading.parts_left:
             reading.spend(top, parts)
+    if (corners := _commas(data, _POINTS, b'"')) > reading.parts_left:
+        reading.spend(top, corners)
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         parent = stack[-1]
@@ -203,8 +207,9 @@ def _outline(reading: Reading, file: str, data: bytes) -> tuple[bytes, list[Reco
     The `json` module tells no positions, and would make a Python int of every cell.
     """
     top, opened, closed, kept = Record(file, 1), list[Record](), list[Record](), list[bytes]()
-    values = data.count(b'"') // 4 // _VALUES_IN_A_PART
-    reading.spend(top, max(values, data.count(b"{"), data.count(b"[")))
+    reading.spend(top, parts := max(data.count(b"{"), data.count(b"[")))
+    values = max(data.count(b'"') // 4, data.count(b",") - _commas(data, _CELLS, b"]"))
+    reading.spend(top, max(0, values // _VALUES_IN_A_PART - parts))
     line, counted, position, copied, depth = 1, 0, 0, 0, 0
     while token := _TOKEN.search(data, position):
         start, position = token.span()
@@ -229,6 +234,14 @@ def _outline(reading: Reading, file: str, data: bytes) -> tuple[bytes, list[Reco
                 break
             if mark in b"}" and opened:
                 closed.append(opened.pop())
-    rest = b"".join([*kept, data[copied:]])
-    reading.spend(top, rest.count(b",") // _VALUES_IN_A_PART // 4)
-    return rest, closed
+    return b"".join([*kept, data[copied:]]), closed
+
+
+def _commas(data: bytes, opening: re.Pattern[bytes], closing: bytes) -> int:
+    """The commas between each opening and its closing. This costs far less than parsing."""
+    count, position = 0, 0
+    while match := opening.search(data, position):
+        if (position := data.find(closing, match.end())) < 0:
+            break
+        count += data.count(b",", match.end(), position)
+    return count

@@ -83,7 +83,7 @@ def test_every_encoding_gives_the_same_cells(cells):
     texts = [
         tmx(layer(", ".join(map(str, flat))), size=size),
         tmx(f"<layer><data>{tags}</data></layer>", size=size),
-        tmj({"type": "tilelayer", "data": flat}, size=size),
+        tmj({"type": "tilelayer", "data": flat, "encoding": None}, size=size),
     ]
     for method, pack in PACK.items():
         data = base64.encodebytes(pack(cells.astype("<u4").tobytes())).decode()
@@ -287,6 +287,10 @@ REFUSED = {
     "more than 16,777,216 cells": tmx(layer(), size=(5000, 5000)),
     "their gaps": tmx(layer(FAR)),
     "more than 250,000 objects": tmx(objects("<object/>" * 250_001)),
+    "250,000 objects, corners": tmx(
+        objects(f'<object><polygon points="{"1,1 " * 250_001}"/></object>')
+    ),
+    "and other parts": '{"layers": [' + "1," * 2_600_000 + "1]}",
     "holds more cells": tmx(
         f'<layer><data encoding="base64" compression="zlib">{BOMB}</data></layer>'
     ),

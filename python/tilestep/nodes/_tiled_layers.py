@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any, cast
 
 import numpy as np
 from godot import (
@@ -41,11 +42,6 @@ class FileLayer(GridLayer):
     """A GridLayer whose cells come from a file, and so need not be read back from the engine."""
 
     _grid_given: LayerDefinition
-
-    def _notification(self, what: int) -> None:
-        # Drawn before it has a view, which would take each cell for one that a script has painted.
-        if what == Node.NOTIFICATION_ENTER_TREE and self._grid_floor is None:
-            self.update_internals()
 
     def _grid_own_box(self) -> Rect2i:
         return box_around([self.bounds, _box_of(self._grid_now())])
@@ -91,7 +87,7 @@ class Drawing:
     def __init__(self, table: TiledTable) -> None:
         self.table, self.map, self.root = table, table.map, Node2D()
         self.root.name, self.root.use_parent_material = "Map", True
-        self.tile_layers: list[tuple[TiledLayer, TileMapLayer]] = []
+        self.tile_layers: list[tuple[TiledLayer, Any]] = []
         self.pictures: list[Node | None] = []
         """What shows each spawn, in their order."""
         # The top corner of the cell (0, 0), from which Tiled measures objects.
@@ -108,12 +104,19 @@ class Drawing:
             _adopt(parents[-1], node, layer.tiles.name if layer.tiles else layer.name)
             parents.append(node)
 
-    def add_tile_layer(self, given: LayerDefinition) -> TileMapLayer:
+    def add_tile_layer(self, given: LayerDefinition) -> Any:
         """One more layer, which the file does not have."""
         node = self._tiles(given)
         self.tile_layers.append((TiledLayer(given.name, LayerKind.TILES, tiles=given), node))
         _adopt(self.root, node, given.name)
         return node
+
+    def reach(self) -> Rect2:
+        """The pixels around all its cells, wherever their layers' offsets put them."""
+        area = self.area
+        for layer, _ in self.tile_layers:
+            area = area.merge(Rect2(self.area.position + Vector2(*layer.offset), self.area.size))
+        return area
 
     def box(self) -> Rect2i:
         """The cells of its floor."""
@@ -128,6 +131,7 @@ class Drawing:
         return Transform2D(*axes, self._corner) * Rect2(self.box())
 
     def _draw(self, layer: TiledLayer, depth: int) -> Node2D:
+        node: Any
         if layer.tiles is not None:
             node = self._tiles(layer.tiles)
             self.tile_layers.append((layer, node))
@@ -138,7 +142,7 @@ class Drawing:
         node.visible, node.z_index = layer.visible, depth
         repeats = isinstance(node, Sprite2D) and node.texture is not None and any(layer.repeat)
         if layer.parallax == (1, 1) and not repeats:
-            return node
+            return cast(Node2D, node)
         backdrop = Backdrop()
         backdrop.factor = Vector2(*layer.parallax)
         backdrop.origin = self._page + Vector2(*self.map.parallax_origin)
@@ -169,6 +173,9 @@ class Drawing:
             left, top = given.origin
             for row, column in np.argwhere(cells).tolist():
                 write_cell(node, table, cells.item(row, column), left + column, top + row)
+        # Outside the tree this draws nothing. It clears the list of changed cells, which the
+        # layer would otherwise read back as if a script had painted them.
+        node.update_internals()
         return node
 
     def _image(self, layer: TiledLayer) -> Node2D:

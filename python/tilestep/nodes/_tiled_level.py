@@ -21,7 +21,7 @@ from ._grid_level import GridLevel
 from ._painted import Painted
 from ._tile_table import TileTable
 from ._tiled_layers import Drawing, FileLayer
-from ._tiled_play import HERO_NAMES, follow, free_cell
+from ._tiled_play import follow, free_cell, names_hero
 from ._tiled_table import PAWN, TiledTable
 
 
@@ -150,15 +150,14 @@ class TiledLevel(FromFile, GridLevel):
         hero = self._tiled_hero()
         self.realm.add_hero(hero)
         view = self._grid_find_clock().views[hero]
-        follow(view, self.global_transform * drawing.area, drawing.map.tile_size[1])
+        follow(view, self.global_transform * drawing.reach(), drawing.map.tile_size[1])
         drawing.root.add_child(GridInput())
 
     def _tiled_hero(self) -> DynamicTile:
         names = self.tiles.names
-        named = [name for name in names if name.casefold() in HERO_NAMES]
+        named = [name for name in names if names_hero(name)]
         num = names[named[0]] if named else PAWN
-        marked = [it for it in self.spawns if it.name.strip().casefold() in HERO_NAMES]
-        marked += [it for it in self.spawns if it.kind.strip().casefold() in HERO_NAMES]
+        marked = [it for it in self.spawns if names_hero(it.name) or names_hero(it.kind)]
         if marked:
             return self.place(marked[0], marked[0].num or num)
         for name in named:
@@ -166,7 +165,8 @@ class TiledLevel(FromFile, GridLevel):
                 if (tile := layer.dynamic_layer.transfer_to_dynamic(*cell)) is not None:
                     return tile
         top = self._tiled_layer_for("").dynamic_layer
-        return top.create_dynamic(num, *free_cell(self.realm.add_floor(self.floor)))
+        covered = [it.cell for it in self.spawns if it.num]
+        return top.create_dynamic(num, *free_cell(self.realm.add_floor(self.floor), covered))
 
 
 def _ground(area: Rect2, color: Color) -> Polygon2D:

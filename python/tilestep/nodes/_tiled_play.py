@@ -1,6 +1,7 @@
 """What a Tiled map needs to be played alone: a place for the hero, and a camera."""
 
 import math
+import re
 
 import numpy as np
 from godot import Camera2D, Node2D, Rect2
@@ -8,11 +9,16 @@ from godot import Camera2D, Node2D, Rect2
 from ..grid import TILE_MASK, Cell
 from ..motion import Terrain
 
-HERO_NAMES = ("hero", "player")
+_HERO = re.compile(r"\s*(hero|player)[ _-]*(start|spawn|1)?\s*", re.IGNORECASE)
 _ROWS_IN_VIEW = 20
 
 
-def free_cell(terrain: Terrain) -> Cell:
+def names_hero(name: str) -> bool:
+    """Whether a name marks the hero, as `hero`, `Player` and `player-start` do."""
+    return _HERO.fullmatch(name) is not None
+
+
+def free_cell(terrain: Terrain, covered: list[Cell]) -> Cell:
     """Where to begin: near the middle, on open ground with a way out, as far as there is any."""
     floor = terrain.floor
     (left, top), shape = floor.origin, (floor.height, floor.width)
@@ -26,8 +32,9 @@ def free_cell(terrain: Terrain) -> Cell:
         blocked |= (cells != 0) & (np.isin(cells & TILE_MASK, blocking) | np.isin(cells, blocking))
     if 0 in blocking:
         blocked |= ~painted
-    for (x, y), rule in terrain.rules.cells.get(floor.name, {}).items():
-        if rule.solid and 0 <= x - left < floor.width and 0 <= y - top < floor.height:
+    solid = (cell for cell, rule in terrain.rules.cells.get(floor.name, {}).items() if rule.solid)
+    for x, y in (*solid, *covered):
+        if 0 <= x - left < floor.width and 0 <= y - top < floor.height:
             blocked[y - top, x - left] = True
     around = np.pad(~blocked, 1)
     way_out = around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]

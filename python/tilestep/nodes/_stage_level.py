@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from godot import Engine, Node, Rect2, Rect2i, export, signal
 
@@ -51,7 +51,7 @@ class StageLevel(FromFile, GridLevel):
         """Whether collisions, zones and spawns are drawn."""
         return self._stage_debug
 
-    @debug_overlay.setter  # type: ignore[no-redef, untyped-decorator]
+    @debug_overlay.setter  # type: ignore[no-redef]
     def debug_overlay(self, shown: bool) -> None:
         self._stage_debug = shown
         if self._stage_view is not None:
@@ -143,6 +143,9 @@ class StageLevel(FromFile, GridLevel):
         )
         self._grid_find_clock().followers[view] = None
         view.follow(play.world.now)
+
+    def _stage_toggle_overlay(self: Any) -> None:
+        self.debug_overlay = not self._stage_debug
 
     def _stage_stop(self) -> None:
         view = self._stage_view

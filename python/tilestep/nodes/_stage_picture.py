@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import PurePosixPath
 
 from godot import (
     CanvasItem,
@@ -22,8 +21,9 @@ from godot import (
 )
 
 from ..levels._stage import LayerRole, LevelDefinition, StageRect, StageSprite, StageTiles
-from ..levels._stage_assets import read_texture, texture_paths
+from ..levels._stage_assets import StageAsset, read_texture, texture_paths
 from ..world import Fault
+from ._tiled_images import _PNG_SIZE, MAX_PIXELS, MAX_SIDE
 
 FRONT_Z = 100
 """Above the painted layers and the actors of the stage."""
@@ -38,7 +38,7 @@ class StagePicture:
         self.paths: list[str] = []
         """The files at which textures were found or missed."""
         self.warnings: list[Fault] = []
-        self._stage = stage
+        self._stage, self._pixels_left = stage, MAX_PIXELS
         self._tilesets = {tileset.id: tileset for tileset in stage.tilesets}
         self._images: dict[str, Image | None] = {}
         self._textures: dict[tuple[str, StageRect | None], Texture2D | None] = {}
@@ -93,16 +93,18 @@ class StagePicture:
             image = self._image(name)
             if image is not None and part is not None:
                 x, y, width, height = map(round, part)
-                region = Rect2i(x, y, max(1, width), max(1, height))
-                image = image.get_region(region) if self._holds(name, part) else None
-            self._textures[name, part] = image and ImageTexture.create_from_image(image)
+                fits = self._holds(name, part, whole=True) and self._affords(name, width, height)
+                image = image.get_region(Rect2i(x, y, width or 1, height or 1)) if fits else None
+            texture = None if image is None else ImageTexture.create_from_image(image)
+            self._textures[name, part] = texture
         return self._textures[name, part]
 
-    def _holds(self, name: str | None, part: StageRect) -> bool:
+    def _holds(self, name: str | None, part: StageRect, *, whole: bool = False) -> bool:
         image = self._images[name or ""]
         assert image is not None
         width, height = image.get_width(), image.get_height()
-        if Rect2(0, 0, width, height).intersects(Rect2(*part)):
+        box = Rect2(0, 0, width, height)
+        if box.encloses(Rect2(*part)) if whole else box.intersects(Rect2(*part)):
             return True
         self._warn(
             f'the part at {part.x:g}, {part.y:g} lies outside "{name}", '
@@ -116,14 +118,27 @@ class StagePicture:
             self.paths += texture_paths(self._stage, name)
             if (asset := read_texture(self._stage, name)) is not None:
                 self.paths.append(asset.path)
-                suffix = PurePosixPath(name).suffix.lower().replace("jpeg", "jpg")[1:]
-                image = Image()
-                getattr(image, f"load_{suffix}_from_buffer")(PackedByteArray(asset.data))
-                if image.is_empty():
-                    self._warn(f'"{name}" is no {suffix} image that can be read')
-                else:
-                    self._images[name] = image
+                self._images[name] = self._decode(name, asset)
         return self._images[name]
+
+    def _decode(self, name: str, asset: StageAsset) -> Image | None:
+        kind, data, image = asset.suffix.replace("jpeg", "jpg")[1:], asset.data, Image()
+        # A small PNG can unpack to a gigabyte, so it is judged by its header.
+        stated = data.startswith(b"\x89PNG") and len(data) >= _PNG_SIZE.size
+        if stated and not self._affords(name, *_PNG_SIZE.unpack_from(data)):
+            return None
+        if not data or getattr(image, f"load_{kind}_from_buffer")(PackedByteArray(data)):
+            self._warn(f'"{name}" is damaged, or is no {kind} file')
+            return None
+        return image if stated or self._affords(name, *image.get_size()) else None
+
+    def _affords(self, name: str, width: int, height: int) -> bool:
+        if max(width, height) > MAX_SIDE or width * height > self._pixels_left:
+            limit = f"at most {MAX_SIDE:,} pixels a side, and {MAX_PIXELS:,} a stage"
+            self._warn(f'"{name}" is too large: {limit}')
+            return False
+        self._pixels_left -= width * height
+        return True
 
     def _warn(self, cause: str) -> None:
         fault = Fault(self._stage.file, 1, f"{cause}; its fallback colour is drawn")

@@ -44,7 +44,7 @@ class StageView:
         self._figures.draw.connect(self._draw_figures)
         self.overlay = self._canvas("Overlay", FRONT_Z + 1)
         self.overlay.draw.connect(lambda: draw_overlay(self.overlay, stage, self.play))
-        self.overlay.visible = level.debug_overlay
+        self.overlay.visible = level._stage_debug
         self.camera = StageCamera(root)
         level.add_child(root, False, Node.INTERNAL_MODE_FRONT)
 
@@ -69,7 +69,7 @@ class StageView:
         if self._input is not None:
             self._input.poll()
             if self._input.went_down(OVERLAY_ACTION):
-                level.debug_overlay = not level.debug_overlay
+                level._stage_toggle_overlay()
         if level.use_camera and (hero := self._hero_point(play, now)) is not None:
             self.camera.follow(play, hero, level.view_height, seconds)
         else:

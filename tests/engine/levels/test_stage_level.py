@@ -20,7 +20,7 @@ from engine.nodes.stage import BOX, make_layer
 from tilestep import ActorSystem, FaceDirection, Stairs, TileRule
 from tilestep.nodes import GridLevel, GridWorld, StageLevel
 
-pytestmark = pytest.mark.engine(display=True)
+pytestmark = pytest.mark.engine(display=True, fps=10)
 
 HEAD = """
 map cave
@@ -109,13 +109,23 @@ async def test_sprites_tiles_and_fallbacks(screen, make, engine_log):
     assert await colors(screen, (140, 15)) != [GREEN]
 
 
+async def test_an_empty_or_oversized_image_gives_the_fallback(screen, make, tmp_path, engine_log):
+    engine_log.expect('"empty.png" is damaged')
+    engine_log.expect('"wide.png" is too large')
+    (tmp_path / "empty.png").touch()
+    Image.create_empty(16385, 1, False, Image.FORMAT_L8).save_png(str(tmp_path / "wide.png"))
+    sprites = "rect_sprite 0 0 8 8 1 0 0 1 empty.png\nrect_sprite 8 0 8 8 0 1 0 1 wide.png"
+    screen.add_child(make(f"layer l LevelVisual 1\n{sprites}\nendlayer"))
+    assert await colors(screen, (4, 4), (12, 4)) == [RED, GREEN]
+
+
 async def test_parallax_follows_a_camera_that_keeps_to_its_bounds(screen, make, frames):
     level = make("layer l BackgroundFar 0.25\nrect 160 0 4 9 1 0 0 1\nendlayer")
     screen.add_child(level)
     assert await colors(screen, (161, 4)) == [RED]
     assert level.view_rect == Rect2(0, 0, 200, 100)
     put(level, 790)
-    await frames(70)
+    await frames(13)
     assert level.view_rect == Rect2(600, 0, 200, 100)
     assert await colors(screen, (11, 4)) == [RED]
 
@@ -127,7 +137,7 @@ async def test_keys_run_jump_and_show_the_overlay(screen, make, frames):
     await frames(3)
     for action in (actions := ("move_right", "jump", "debug_overlay")):
         Input.action_press(action)
-    await frames(10)
+    await frames(3)
     for action in actions:
         Input.action_release(action)
     to_x, to_y = level.play.runner.entity.position
@@ -141,10 +151,10 @@ async def test_a_battle_holds_the_camera_until_it_is_won(screen, make, frames):
     level.battle_started.connect(events.append)
     level.battle_won.connect(lambda zone: events.append(f"{zone} won"))
     put(level, 325)
-    await frames(60)
+    await frames(11)
     assert level.view_rect.position.x == pytest.approx(304, abs=0.1)
     level.play.enemies_of("hall")[0].actor.take_damage(9)
-    await frames(60)
+    await frames(11)
     assert level.view_rect.position.x == pytest.approx(225, abs=0.1)
     assert events == ["hall", "hall won"]
 
@@ -181,7 +191,9 @@ async def test_the_grid_hero_comes_by_stairs_fights_and_outlasts_a_reload(
     await frames(2)
     (enemy,) = cave.play.enemies_of("hall")
     assert cave.visible and cave.view_rect.has_point(Vector2(21.5 * 16, 24))
-    assert cave.get_child(0).view_of(enemy.tile) and enemy.tile.num == 7
+    assert (
+        cave.get_child(0).view_of(enemy.tile) and enemy.tile.num == cave.get_child(0).tiles["box"]
+    )
     await hero.mover.step(FaceDirection.DOWN, 9).run()
     assert hero.tile.y == 4
 

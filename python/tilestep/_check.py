@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from .actors._actor_file import ACTOR_SECTIONS, read_actors
 from .actors._dialogue_file import read_dialogues
+from .grid import TILE_MASK
 from .grid._catalog import SECTIONS, load_tiles, read_catalog
 from .levels import _scene_file
 from .levels._formats import (
@@ -18,6 +19,7 @@ from .levels._formats import (
     suffix_of,
     summarise_as,
 )
+from .levels._painted_names import painted_names
 from .levels._scene import BakeError
 from .motion._plans import read_plans
 from .motion._rule_file import RULE_SECTIONS, read_rules
@@ -47,7 +49,14 @@ def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
         return summarise_as(format, path)
     if suffix == ".txt" and not _TOP_KEY.search(head_of(path)):
         return summarise_as(Format.SOKOBAN, path)
-    return _summarise_yaml(path), ()
+    try:
+        return _summarise_yaml(path, {}), ()
+    except DataError:
+        # Only now, since this reads all the project's scenes. A check needs no real numbers.
+        names = painted_names(os.fspath(path)) if head_of(path) else []
+        if not names:
+            raise
+    return _summarise_yaml(path, {name: TILE_MASK - n for n, name in enumerate(names)}), ()
 
 
 def level_format(path: str | os.PathLike[str]) -> Format | None:
@@ -64,7 +73,7 @@ def is_kit_yaml(path: str | os.PathLike[str]) -> bool:
     return not keys.isdisjoint(_ALL_SECTIONS) and all(near)
 
 
-def _summarise_yaml(path: str | os.PathLike[str]) -> str:
+def _summarise_yaml(path: str | os.PathLike[str], painted: dict[str, int]) -> str:
     file = DataFile(path)
     entries = file.root.value if isinstance(file.root.value, tuple) else ()
     keys = {keyword(key.value) for key, _ in entries if isinstance(key.value, str)}
@@ -72,7 +81,7 @@ def _summarise_yaml(path: str | os.PathLike[str]) -> str:
         line = next(key.line for key, _ in entries if keyword(str(key.value)) == "plans")
         raise file.fatal(line, '"plans" need a file of their own, apart from "tiles" and "faces"')
     if not keys.isdisjoint(RULE_SECTIONS):
-        rules = read_rules(file, _names_beside(file.name))
+        rules = read_rules(file, _names_beside(file.name, painted))
         counts = len(rules.tiles), sum(map(len, rules.cells.values())), len(rules.triggers)
         return ", ".join(map(_count, counts, ("tile rule", "cell rule", "trigger")))
     if not keys.isdisjoint(ACTOR_SECTIONS):
@@ -91,16 +100,17 @@ def _summarise_yaml(path: str | os.PathLike[str]) -> str:
         raise file.fatal(
             file.root.line, 'the file has none of "tiles", "faces", "plans" and "rules"'
         )
-    catalog = read_catalog(file, {} if "tiles" in keys else _names_beside(file.name))
+    catalog = read_catalog(file, painted if "tiles" in keys else _names_beside(file.name, painted))
     return f"{_count(len(catalog.tiles), 'tile name')}, {_count(len(catalog.faces), 'face group')}"
 
 
-def _names_beside(path: str) -> Mapping[str, int] | None:
+def _names_beside(path: str, painted: dict[str, int]) -> Mapping[str, int] | None:
     """The names in the folder's `tiles.yaml`. Without any, names may come from a TileSet."""
     try:
-        return load_tiles(os.path.join(os.path.dirname(path), "tiles.yaml")).names or None
+        catalog = load_tiles(os.path.join(os.path.dirname(path), "tiles.yaml"), names=painted)
     except DataError:
         return None
+    return {**painted, **catalog.names} if catalog.names else None
 
 
 def _count(number: int, noun: str) -> str:

@@ -82,3 +82,15 @@ def test_play_prints_every_fault_and_sets_nothing_up(capsys):
     assert main(["play", "cave.map"]) == 1
     assert re.findall(r"(?m)^cave\.map:(\d+): ", capsys.readouterr().err) == ["3", "5"]
     assert not Path("cache").exists()
+
+
+def test_check_knows_the_names_in_the_projects_tile_sets(capsys):
+    Path("art").mkdir()
+    Path("project.godot").touch()
+    Path("art/set.tres").write_text('5:0/0/custom_data_0 = "plate"\n')
+    Path("tiles.yaml").write_text("tiles:\n  wall: 1\n")
+    Path("good.yaml").write_text("rules:\n  plate: {solid: true}\n  wall: {solid: true}\n")
+    Path("bad.yaml").write_text("rules:\n  plaet: {solid: true}\n")
+    assert main(["check", "good.yaml", "res://good.yaml"]) == 0
+    assert main(["check", "bad.yaml"]) == 1
+    assert 'bad.yaml:2: unknown tile "plaet"; did you mean "plate"?' in capsys.readouterr().out

@@ -27,7 +27,9 @@ def any_to(scripts: dict[str, Source], contents: Contents, code: dict[str, Sourc
     if not names:
         return False
     pattern = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
-    texts = (re.sub(r"(?m)^\s*#.*", "", text) for _, text in _texts(contents))
+    beside = tuple({f"{path.rpartition('/')[0]}/" for path in scripts})  # their own scenes
+    others = (text for path, text in _texts(contents) if not path.startswith(beside))
+    texts = (re.sub(r"(?m)^\s*#.*", "", text) for text in others)
     words = (word for source in code.values() for word in _words_in(source))
     return any(map(pattern.search, texts)) or any(map(pattern.search, words))
 

@@ -12,6 +12,7 @@ from ._sokoban_slc import read_slc
 from ._sokoban_text import read_text
 
 MAX_BYTES = 8_000_000
+MAX_LINES = 500_000
 
 _XML = re.compile(r"\s*<(?:\?xml|!|SokobanLevels|LevelCollection)", re.IGNORECASE)
 
@@ -32,6 +33,8 @@ def load_sokoban(
     if len(data) > MAX_BYTES:
         raise reading.fatal(1, f"the file is larger than {MAX_BYTES:,} bytes; split it")
     text = data if isinstance(data, str) else data.decode("utf-8-sig", "replace")
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise reading.fatal(1, f"the file has more than {MAX_LINES:,} lines; split it")
     if _XML.match(text.removeprefix("\ufeff")):
         read_slc(reading, data)
     elif "\0" in text:

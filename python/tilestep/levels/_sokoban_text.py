@@ -17,6 +17,7 @@ _SYMBOL = re.compile(r"[#@+$*.]")
 _PLAYER = re.compile(r"[@+pP]")
 _PIECE = re.compile(r"[@+$.pPbB]")
 _FEWEST_ROWS = 3
+_LONGEST_LINE = 200_000
 
 
 class _Kind(Enum):
@@ -30,8 +31,12 @@ class _Kind(Enum):
 def read_text(reading: Reading, text: str) -> None:
     """Add a text file's levels and notes to `reading`."""
     lines = _LINE_END.split(text.replace("\x1a", "").replace("\ufeff", ""))
+    if len(longest := max(lines, key=len)) > _LONGEST_LINE:
+        cause = f"this line has more than {_LONGEST_LINE:,} characters; break it"
+        raise reading.fatal(lines.index(longest) + 1, cause)
     inside = _comment_blocks(reading, lines)
-    kinds = [_Kind.TEXT if at in inside else _kind(line) for at, line in enumerate(lines)]
+    kind_of = {line: _kind(line) for line in set(lines)}
+    kinds = [_Kind.TEXT if at in inside else kind_of[line] for at, line in enumerate(lines)]
     spans = []
     for is_text, run in groupby(range(len(lines)), lambda at: kinds[at] is _Kind.TEXT):
         if not is_text:

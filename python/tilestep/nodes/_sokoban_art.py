@@ -1,5 +1,7 @@
 """The built-in pictures of a Sokoban level, drawn from text so that they need no asset."""
 
+import math
+
 import numpy as np
 from godot import (
     Image,
@@ -135,4 +137,7 @@ def thumbnail(puzzle: SokobanPuzzle) -> ImageTexture:
         inside = np.frombuffer(flood(puzzle.rows, "#"), np.uint8).reshape(puzzle.height + 2, -1)
         board[(inside[1:-1, 1:-1].ravel() == REACHED) & (board == ord(" "))] = ord("-")
     cells, width = board.tobytes().decode().translate(str.maketrans(_SMALL)), puzzle.width or 1
-    return _texture([cells[at : at + width] for at in range(0, len(cells), width)])
+    rows = [cells[at : at + width] for at in range(0, len(cells), width)]
+    # Wide boards are padded, so that the captions below the pictures line up.
+    margin = ["." * width] * math.ceil((width * 0.85 - len(rows)) / 2)
+    return _texture(margin + rows + margin)

@@ -57,7 +57,7 @@ class SokobanLevel(FromFile, InWorld, Node2D):
         """The level's number, from 1. With 0 it is the first, and the player is offered all."""
         return self._sokoban_number
 
-    @level.setter  # type: ignore[no-redef, untyped-decorator]
+    @level.setter  # type: ignore[no-redef]
     def level(self: Any, number: int) -> None:
         if self._sokoban_game is None:
             self._sokoban_number = number
@@ -74,7 +74,7 @@ class SokobanLevel(FromFile, InWorld, Node2D):
         """Tiles named floor, goal, wall, box and hero. Without one, it has pictures of its own."""
         return self._sokoban_tile_set
 
-    @tile_set.setter  # type: ignore[no-redef, untyped-decorator]
+    @tile_set.setter  # type: ignore[no-redef]
     def tile_set(self: Any, tile_set: TileSet | None) -> None:
         self._sokoban_tile_set = tile_set
         self._sokoban_redraw()

@@ -179,6 +179,8 @@ def test_what_is_doubtful_is_a_warning(text, count, warning):
         ("", "no Sokoban level"),
         (A.encode("utf-16"), "UTF-8"),
         ("x" * 8_000_001, "larger than"),
+        ("\n" * 500_001, "lines; split"),
+        ("2#" * 100_001, "characters"),
         ("#@$.|9999(9999(9999(9999#)))", "cells; split"),
         ("#@$.|3000#|#", "cells a side"),
         ("#@$.|2000(2000#|)\n\n" * 9, "cells; split"),

@@ -88,8 +88,9 @@ class Drawing:
         self.table, self.map, self.root = table, table.map, Node2D()
         self.root.name, self.root.use_parent_material = "Map", True
         self.tile_layers: list[tuple[TiledLayer, Any]] = []
-        self.pictures: list[Node | None] = []
-        """What shows each spawn, in their order."""
+        self.pictures: dict[int, Node] = {}
+        """What shows a spawn, by its `id()`: two may be equal."""
+        self._spawns = iter(self.map.level.spawns)
         # The top corner of the cell (0, 0), from which Tiled measures objects.
         isometric = self.map.orientation is Orientation.ISOMETRIC
         self._corner = Vector2(self.map.tile_size[0] / 2 if isometric else 0, 0)
@@ -188,9 +189,8 @@ class Drawing:
         holder = Node2D()
         holder.y_sort_enabled = layer.y_sorted
         for thing in layer.objects:
-            art = self.table.art(thing.num) if thing.num else None
+            spawn, art = next(self._spawns), self.table.art(thing.num) if thing.num else None
             if art is None and thing.text is None:
-                self.pictures.append(None)
                 continue
             node = Node2D()
             node.position = self._corner + Vector2(*self.map.project(thing.position))
@@ -201,7 +201,7 @@ class Drawing:
                 _adopt(node, _label(thing.text, Vector2(*thing.size)), "Text")
             # With its id, since the engine takes ever longer to tell namesakes apart.
             _adopt(holder, node, f"{thing.name or thing.kind or 'Object'} {thing.id}")
-            self.pictures.append(node)
+            self.pictures[id(spawn)] = node
         return holder
 
     def _tile_object(self, thing: TiledObject, art: Art) -> Node2D:

@@ -59,9 +59,8 @@ class TiledLevel(FromFile, GridLevel):
                 raise LookupError(unknown("spawn", spawn, [name for name in names if name]))
             spawn = spawns[names.index(spawn)]
         layer = self._tiled_layer_for(spawn.layer).dynamic_layer
-        for other, picture in zip(spawns, drawing.pictures, strict=True):
-            if other is spawn and picture:
-                picture.free()
+        if picture := drawing.pictures.pop(id(spawn), None):
+            picture.free()
         return layer.create_dynamic(spawn.num if num is None else num, *spawn.cell)
 
     def floor_rules(self) -> RuleBook:

@@ -34,6 +34,7 @@ PAWN = TILE_MASK
 
 _FLIP_SHIFT = TILE_MASK.bit_length()
 _MADE_AT_ONCE = 1024
+_PAGE = 16
 _MAX_SOURCES = 2**15 - 1
 _SWATCH_SIDE = 256
 _ELLIPSE_CORNERS = 16
@@ -47,13 +48,16 @@ class Art:
     texture: Texture2D
     regions: tuple[Region, ...]
     seconds: tuple[float, ...] = ()
+    image: Image | None = None
+    """The file's pixels, if the texture is just those."""
 
 
 class TiledTable(TileTable):
-    """Makes each tile when it is first asked for, since the engine is slow to fill a large atlas.
+    """Makes the tiles of large tilesets when they are first asked for.
 
-    A sheet is one atlas. An animated tile has an atlas of its own, as Godot needs its frames side
-    by side and Tiled takes them from anywhere; so has each image of a collection.
+    A sheet is cut into atlases of 16 by 16 tiles, since the engine sorts an atlas again for each
+    tile that is added. An animated tile has an atlas of its own, as Godot needs its frames side by
+    side and Tiled takes them from anywhere; so has each image of a collection.
     """
 
     def __init__(self, tiled: TiledMap, tiles_file: str = "") -> None:
@@ -63,7 +67,7 @@ class TiledTable(TileTable):
         if tiled.orientation is Orientation.ISOMETRIC:
             self.tile_set.tile_shape = TileSet.TILE_SHAPE_ISOMETRIC
             self.tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN
-        self._sheets: dict[int, int] = {}
+        self._pages: dict[int, int] = {}
         self._art: dict[int, Art | None] = {}
         told = [(it.first + id, tile) for it in tiled.tilesets for id, tile in it.tiles.items()]
         self.has_shapes = any(tile.shapes for _, tile in told)
@@ -127,7 +131,7 @@ class TiledTable(TileTable):
         ):
             return art
         if (cut := self._cut(tileset, id)) and (texture := self.images.texture(cut[0])):
-            return Art(texture, (cut[2],))
+            return Art(texture, (cut[2],), image=cut[1])
         size = tileset.tile_size if tileset.image else self.map.tile_size
         width, height = (max(1, min(side, _SWATCH_SIDE)) for side in size)
         return _whole(swatch(num, width, height)) if self.images.afford(width, height) else None
@@ -171,19 +175,15 @@ class TiledTable(TileTable):
         art, tileset = self.art(num), self.map.tileset_of(num)
         if art is None or self.tile_set.get_source_count() >= _MAX_SOURCES:
             return False
-        x, y, width, height = art.regions[0]
-        if tileset and tileset.image and art.texture == self.images.texture(tileset.image):
-            if tileset.first not in self._sheets:
-                corner = tileset.margin, tileset.margin, width, height
-                self._sheets[tileset.first] = self._add_atlas(art.texture, corner, tileset.spacing)
-            source = self._sheets[tileset.first]
-            y, x = divmod(num - tileset.first, max(1, tileset.columns))
+        size = art.regions[0][2:]
+        if tileset is not None and art.image is not None:
+            source, x, y = self._page(tileset, num - tileset.first, art.image, art.regions[0])
         else:
-            source, x, y = self._add_atlas(art.texture, art.regions[0]), 0, 0
+            source, x, y = self._add_atlas(art.texture, size), 0, 0
         atlas, at = self.tile_set.get_source(source), Vector2i(x, y)
         atlas.create_tile(at)
         if len(art.regions) > 1:
-            atlas.set_tile_animation_columns(at, art.texture.get_width() // width)
+            atlas.set_tile_animation_columns(at, art.texture.get_width() // size[0])
             atlas.set_tile_animation_frames_count(at, len(art.regions))
             for frame, seconds in enumerate(art.seconds):
                 atlas.set_tile_animation_frame_duration(at, frame, seconds)
@@ -191,10 +191,25 @@ class TiledTable(TileTable):
         self._fit(num, (source, x, y, 0))
         return True
 
-    def _add_atlas(self, texture: Texture2D, first: Region, spacing: int = 0) -> int:
+    def _page(
+        self, tileset: TiledTileset, id: int, image: Image, region: Region
+    ) -> tuple[int, int, int]:
+        """The source id and atlas coordinates for a still tile. Its atlas is made if need be."""
+        row, column = divmod(id, max(1, tileset.columns)) if tileset.image else (0, 0)
+        x, y, side = column % _PAGE, row % _PAGE, _PAGE if tileset.image else 1
+        first = tileset.first + id - y * tileset.columns - x
+        if first not in self._pages:
+            step = Vector2i(region[2] + tileset.spacing, region[3] + tileset.spacing)
+            page = Rect2i(Vector2i(*region[:2]) - step * Vector2i(x, y), step * side)
+            part = image.get_region(page.intersection(Rect2i(Vector2i(), image.get_size())))
+            texture = ImageTexture.create_from_image(part)
+            self._pages[first] = self._add_atlas(texture, region[2:], tileset.spacing)
+        return self._pages[first], x, y
+
+    def _add_atlas(self, texture: Texture2D, size: tuple[int, int], spacing: int = 0) -> int:
         atlas = TileSetAtlasSource()
-        atlas.margins, atlas.texture_region_size = Vector2i(*first[:2]), Vector2i(*first[2:])
-        atlas.separation, atlas.texture = Vector2i(spacing, spacing), texture
+        atlas.texture_region_size, atlas.separation = Vector2i(*size), Vector2i(spacing, spacing)
+        atlas.texture = texture
         return int(self.tile_set.add_source(atlas))
 
     def _fit(self, num: int, place: Place) -> None:

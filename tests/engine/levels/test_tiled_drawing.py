@@ -131,3 +131,11 @@ async def test_the_transparent_colour_is_left_out(screen, folder):
     picture = SHEET[:8, :8].copy()
     picture[2, 3] = 0
     await assert_shows(screen, (picture, 0, 8))
+
+
+async def test_a_sheet_of_many_tiles_is_drawn_whole(screen, folder):
+    rows = np.arange(1, 21 * 21 + 1).reshape(21, 21).tolist()
+    tiles = tileset(size=(2, 2), margin=1, spacing=1)
+    show(screen, write_map(folder, tiles, layer(rows), size=(21, 21), cell=(2, 2)))
+    kept = np.arange(64) % 3 != 0
+    await assert_shows(screen, (SHEET[kept][:, kept], 0, 42))

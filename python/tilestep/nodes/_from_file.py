@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from godot import (
     OS,
@@ -24,6 +24,10 @@ from ..levels._formats import summarise
 from ..world import DataError, Fault
 from ._floored import Floored
 from ._grid_world import InWorld
+
+if TYPE_CHECKING:
+    from ..motion import Floor
+    from ._clock import Clock
 
 SECONDS_BETWEEN_LOOKS = 0.4
 _MADE = "_made_from_file"
@@ -93,6 +97,9 @@ class FromFile:
     _file_warnings: tuple[Fault, ...] = ()
     _file_stamps: tuple[tuple[str, Stamp], ...] = ()
     _file_timer: Timer | None = None
+    if TYPE_CHECKING:  # Those of the base that stands beside it.
+        _grid_clock: Clock | None
+        _grid_floor: Floor | None
 
     @property
     def faults(self) -> tuple[Fault, ...]:
@@ -204,9 +211,9 @@ class FromFile:
             self.add_child(timer, False, Node.INTERNAL_MODE_BACK)
             timer.start(SECONDS_BETWEEN_LOOKS)  # `autostart` does nothing in the editor
 
-    def _validate_property(self, row: dict[str, Any]) -> None:
-        if row["name"] == "file":
-            row["hint_string"] = self._file_filter
+    def _validate_property(self, property: Any) -> None:
+        if property["name"] == "file":
+            property["hint_string"] = self._file_filter
 
     def _get_configuration_warnings(self) -> list[str]:
         if not self._file_path:

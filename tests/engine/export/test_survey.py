@@ -331,7 +331,7 @@ def test_a_namesake_or_a_test_does_not_bring_in_the_kit(survey):
 
 def test_the_kit_from_a_wheel_is_a_folder_without_its_dev_tools(survey):
     installed = {**package("tilestep", "base", "dev; extra == 'dev'"), **package("base")}
-    for module in ("__init__", "_level_import", "_play"):  # the addon's scripts import these
+    for module in ("__init__", "_baker", "_level_import", "_play"):  # what the addon imports
         installed[f"tilestep/nodes/{module}.py"] = NEVER_RUN
     files = {
         "a.py": "import tilestep",

@@ -149,6 +149,8 @@ class TiledLevel(FromFile, GridLevel):
         hero = self._tiled_hero()
         self.realm.add_hero(hero)
         view = self._grid_find_clock().views[hero]
+        if not view._layer.node.y_sort_enabled:
+            view.z_index = 1  # Above the objects on his layer, and still below the next tile layer.
         follow(view, self.global_transform * drawing.reach(), drawing.map.tile_size[1])
         drawing.root.add_child(GridInput())
 

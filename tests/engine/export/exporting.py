@@ -57,6 +57,7 @@ FULL_GAME = {
         from pathlib import Path
 
         import numpy
+        from numpy import *  # reaches parts of numpy that nothing else imports
         import yaml
         from godot import OS, FileAccess, Node, exposed
 

@@ -7,10 +7,17 @@ from pathlib import Path
 from types import CodeType
 
 
-def compiled(source: Path, name: str) -> bytes | None:
-    """The `.pyc` of a file, which calls itself `name`. None if it is not Python of this version."""
+def compiled(source: Path, name: str, *, lean: bool = False) -> bytes | None:
+    """The `.pyc` of a file, which calls itself `name`. None if it is not Python of this version.
+
+    A `lean` one has no docstrings and no assertions, as under `python -OO`.
+    """
+    code: CodeType | None
     try:
-        code = SourceFileLoader(source.stem, str(source)).get_code(source.stem)  # cached, mostly
+        if lean:
+            code = compile(source.read_bytes(), name, "exec", dont_inherit=True, optimize=2)
+        else:  # cached, mostly
+            code = SourceFileLoader(source.stem, str(source)).get_code(source.stem)
     except (SyntaxError, ValueError):
         return None
     assert code is not None

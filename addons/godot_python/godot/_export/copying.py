@@ -13,7 +13,7 @@ FOLDER = "packages"
 _FOR_DEVELOPERS = {".pyi", ".pyc", ".pxd", ".pyx", ".h", ".hpp", ".c", ".cpp", ".a", ".pc", ".uid"}
 _LEFT_OUT = (
     *("godot/_editor", "godot/_export", "tilestep/cli", "tilestep/addons"),
-    *("numpy/f2py", "numpy/distutils", "numpy/_pyinstaller", "numpy/random/_examples"),
+    *("numpy/distutils", "numpy/_pyinstaller", "numpy/random/_examples"),
 )
 
 Files = Iterator[tuple[Path, PurePath]]
@@ -43,7 +43,8 @@ def copy(files: Files, target: Path) -> list[Path]:
         if not _is_needed(name) or not source.is_file():
             continue
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        if name.suffix == ".py" and (code := compiled(source, str(name))):
+        lean = name.parts[0] == "numpy"  # Half of its Python is its manual.
+        if name.suffix == ".py" and (code := compiled(source, str(name), lean=lean)):
             (target / name).with_suffix(".pyc").write_bytes(code)
             continue
         shutil.copy(source, target / name)

@@ -69,7 +69,9 @@ def _zip_standard_library(target: Path) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for source in sorted(file for file in sources if file.suffix == ".py"):
             name = source.relative_to(root)
-            if not set(name.parts) & set(_NO_MODULES) and (code := compiled(source, str(name))):
+            if set(name.parts) & set(_NO_MODULES):
+                continue
+            if code := compiled(source, str(name), lean=True):
                 # These are imported before zlib can be.
                 is_early = str(name) in (
                     f"encodings/{n}.py" for n in ("__init__", "aliases", "utf_8")

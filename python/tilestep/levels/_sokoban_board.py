@@ -19,6 +19,9 @@ _FOREIGN = re.compile(r"[^#@+$*. |]")
 _PACKED = re.compile(r"[0-9()]")
 _TOKEN = re.compile(r"([0-9]*)([^0-9]?)")
 _TAB_STOP = 8
+_LONG_RUN = re.compile(rb"([1-9][0-9]{1,3})[^0-9()]")
+_WEIGHTS = dict(zip(b"0123456789()", (0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0), strict=True))
+_CELLS_OF_BYTE = bytes(_WEIGHTS.get(byte, 1) for byte in range(256))
 
 Row = tuple[int, str]
 """A line's number and its text."""
@@ -41,12 +44,22 @@ class Reading:
     drafts: list[Draft] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)
     warnings: list[Fault] = field(default_factory=list)
+    room: int = MAX_CELLS
+    """The cells that are left, at most."""
 
     def add(self, draft: Draft) -> None:
         """Take the next level."""
         if len(self.drafts) == MAX_LEVELS:
             raise self.fatal(draft.line, f"more than {MAX_LEVELS:,} levels; split the file")
         self.drafts.append(draft)
+
+    def measure(self, draft: Draft) -> None:
+        """Refuse a level that is plainly past a limit, before the slow work on those above it."""
+        width, height = _least_size(draft)
+        if max(width, height) > MAX_SIDE or width * height > self.room:
+            _spell_out(Reading(self.file), draft, self.room, [])
+        else:
+            self.room -= width * height
 
     def warn(self, line: int, cause: str) -> None:
         """Note something doubtful."""
@@ -101,14 +114,27 @@ def make_puzzles(reading: Reading) -> tuple[SokobanPuzzle, ...]:
     # All are measured before any is examined, so that too large a file is refused at once.
     for draft in reading.drafts:
         causes: list[Row] = []
-        try:
-            rows = _spell_out(reading, draft, room, causes)
-        except OverflowError:
-            cause = f"the levels have more than {MAX_CELLS:,} cells; split the file"
-            raise reading.fatal(draft.line, cause) from None
+        rows = _spell_out(reading, draft, room, causes)
         room -= len(rows) * max((len(row) for _, row in rows), default=0)
         boards.append((draft, rows, causes))
     return tuple(_puzzle(reading, number, *board) for number, board in enumerate(boards, 1))
+
+
+def _least_size(draft: Draft) -> tuple[int, int]:
+    """A level's width and height without unpacking it. Groups and tabs may make it larger."""
+    data = "|".join([text.rstrip().removesuffix("|") for _, text in draft.rows])
+    rows = data.encode("ascii", "replace").split(b"|", MAX_SIDE)
+    width = 0
+    for row in set(rows):
+        pieces = _LONG_RUN.split(row)
+        rest = b"".join(pieces[::2])
+        width = max(width, sum(rest.translate(_CELLS_OF_BYTE)) + sum(map(int, pieces[1::2])))
+    return width, len(rows)
+
+
+def _too_many_cells(reading: Reading, draft: Draft) -> DataError:
+    cause = f"the levels have more than {MAX_CELLS:,} cells; split the file"
+    return reading.fatal(draft.line, cause)
 
 
 def _spell_out(reading: Reading, draft: Draft, room: int, causes: list[Row]) -> list[Row]:
@@ -125,6 +151,8 @@ def _spell_out(reading: Reading, draft: Draft, room: int, causes: list[Row]) -> 
         text = text.expandtabs(_TAB_STOP).translate(_SPELLINGS)
         try:
             text = unpack(text, room)
+        except OverflowError:
+            raise _too_many_cells(reading, draft) from None
         except ValueError as error:
             causes.append((line, str(error)))
             text = _PACKED.sub("", text)
@@ -137,7 +165,7 @@ def _spell_out(reading: Reading, draft: Draft, room: int, causes: list[Row]) -> 
         if width > MAX_SIDE or len(rows) > MAX_SIDE:
             raise reading.fatal(line, f"a level has more than {MAX_SIDE:,} cells a side")
         if width * len(rows) > room:
-            raise OverflowError
+            raise _too_many_cells(reading, draft)
     return rows
 
 

@@ -16,6 +16,7 @@ _CHILDREN = {
     "levelcollection": ("level",),
     "level": ("l",),
 }
+_SPELLED = {"levelcollection": "LevelCollection"}
 _KEYS = {"id": "title", "copyright": "author"}
 
 
@@ -36,6 +37,8 @@ class _Reader:
         self._reading, self._skipped = reading, skipped
         self._open: list[str | None] = [""]
         self._text: list[str] = []
+        self._left_out = (0, "")
+        """The line and cause of the last unknown element."""
         parser = self._parser = expat.ParserCreate()
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._characters
@@ -62,13 +65,16 @@ class _Reader:
             raise reading.fatal(self._line, f"elements are nested more than {MAX_DEPTH} deep")
         known = _CHILDREN.get(parent or "", ()) if parent is not None else ()
         if name not in known:
-            cause = unknown("element", written, known)
+            cause = unknown("element", written, [_SPELLED.get(it, it.title()) for it in known])
             if parent == "":
                 raise reading.fatal(self._line, f"the root is {quoted(written)}, not SokobanLevels")
             if name in ("l", "level"):
                 # To leave out a level would shift the numbers of all that follow.
+                if parent is None:
+                    raise reading.fatal(*self._left_out)
                 raise reading.fatal(self._line, f"{quoted(written)} is in the wrong element")
             if parent is not None:
+                self._left_out = (self._line, cause)
                 reading.warn(self._line, f"{cause} (left out)")
             self._open.append(None)
             return
@@ -93,6 +99,7 @@ class _Reader:
             self._reading.notes[name] = "".join(self._text).strip()
         elif name == "level":
             draft = self._reading.drafts[-1]
+            self._reading.measure(draft)
             draft.notes.pop("width", "")
             height = draft.notes.pop("height", "").strip()
             if height and height.lstrip("0") != str(len(draft.rows)):

@@ -1,13 +1,12 @@
 """Finds the boards in a plain-text collection, among titles, comments and prose."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
-from itertools import groupby
 
 from ._sokoban_board import Draft, Reading, Row
 from ._sokoban_notes import Note, note_of, share_notes
 
-_LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n")
 _COMMENT = re.compile(r"[\s;]*comments?(?:(?P<end>[-_ ]?end)\s*:?|\s*:(?P<text>.*))\s*", re.I)
 _SPELLED = re.compile(r"[-_#@+$*.pPbB\s0-9()|]+")
 _WALLLESS = re.compile(r"[-_@+$*.\s]+|[0-9]+[-_]")
@@ -30,21 +29,20 @@ class _Kind(Enum):
 
 def read_text(reading: Reading, text: str) -> None:
     """Add a text file's levels and notes to `reading`."""
-    lines = _LINE_END.split(text.replace("\x1a", "").replace("\ufeff", ""))
+    text = text.replace("\x1a", "").replace("\ufeff", "")
+    lines = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if len(longest := max(lines, key=len)) > _LONGEST_LINE:
         cause = f"this line has more than {_LONGEST_LINE:,} characters; break it"
         raise reading.fatal(lines.index(longest) + 1, cause)
-    inside = _comment_blocks(reading, lines)
+    inside = _comment_blocks(reading, lines) if "comment" in text.lower() else {}
     kind_of = {line: _kind(line) for line in set(lines)}
     kinds = [_Kind.TEXT if at in inside else kind_of[line] for at, line in enumerate(lines)]
     spans = []
-    for is_text, run in groupby(range(len(lines)), lambda at: kinds[at] is _Kind.TEXT):
-        if not is_text:
-            rows = [(at + 1, lines[at].partition(";")[0].rstrip()) for at in run]
-            for part in _split(rows, kinds):
-                if (board := _trimmed(part, kinds)) and _is_level(reading, board, kinds):
-                    reading.add(Draft(board[0][0], board))
-                    spans.append((board[0][0] - 1, board[-1][0]))
+    for board in _boards(reading, lines, kinds):
+        reading.add(Draft(board[0][0], board))
+        spans.append((board[0][0] - 1, board[-1][0]))
+    for draft in reading.drafts:
+        reading.measure(draft)
     edges = [0, *(edge for span in spans for edge in span), len(lines)]
     gaps: list[list[Note]] = [
         [inside[at] if at in inside else note_of(lines[at]) for at in range(start, end)]
@@ -54,10 +52,25 @@ def read_text(reading: Reading, text: str) -> None:
         share_notes(reading, gaps)
 
 
+def _boards(reading: Reading, lines: list[str], kinds: list[_Kind]) -> Iterator[list[Row]]:
+    texts = [line.partition(";")[0].rstrip() for line in lines]
+    text = _Kind.TEXT
+    for run in re.finditer(rb"\x01+", bytes([kind is not text for kind in kinds])):
+        start, end = run.span()
+        rows = list(enumerate(texts[start:end], start + 1))
+        plain = _Kind.DOUBTFUL not in kinds[start:end] and "|" not in "".join(texts[start:end])
+        if plain and len(rows) >= _FEWEST_ROWS:
+            yield rows
+            continue
+        for part in _split(rows, kinds):
+            if (board := _trimmed(part, kinds)) and _is_level(reading, board, kinds):
+                yield board
+
+
 def _comment_blocks(reading: Reading, lines: list[str]) -> dict[int, Note]:
     """The lines from each `Comment:` to its `Comment-End:`, by their index."""
     inside: dict[int, Note] = {}
-    marks = [(at, mark) for at, line in enumerate(lines) if (mark := _COMMENT.fullmatch(line))]
+    marks = [(at, mark) for at, mark in enumerate(map(_COMMENT.fullmatch, lines)) if mark]
     for index, (start, mark) in enumerate(marks):
         if mark["end"]:
             inside[start] = Note("comment", "")

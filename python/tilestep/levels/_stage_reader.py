@@ -1,6 +1,7 @@
 """From the lines of a stage file to its definition, noting every fault on the way."""
 
 import difflib
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
@@ -25,6 +26,12 @@ from ._stage import (
 from ._stage_words import READERS, STAGE_COMMANDS, WordError, is_tile_id, split
 
 _LONGEST_SEARCH = 2_000_000
+_TOO_MANY_CELLS = f"the stage has more than {MAX_CELLS:,} cells of tiles"
+_TILE_RECT = re.compile(
+    r"""\s*tile_rect\s+(?:"[^"]*"|'[^']*'|[^\s#"']++)(?:\s+[-+.\d]++){2}"""
+    r"\s+(\d{1,9})(?:\.0*)?\s+(\d{1,9})(?:\.0*)?\s",
+    re.ASCII | re.IGNORECASE,
+)
 _BLOCKS = ("layer", "battle_zone")
 _ONCE = ("map", "world", "camera", "player_spawn")
 _HOME = dict.fromkeys(("rect", "rect_sprite", "rect_sprite_src", "tile_rect"), "layer") | {
@@ -71,6 +78,7 @@ class StageReader:
 
     def read(self, lines: list[str]) -> LevelDefinition:
         """The stage, or a `DataError` with all its faults."""
+        self._measure(lines)
         for self._line, line in enumerate(lines, 1):
             if not line:
                 continue
@@ -85,8 +93,7 @@ class StageReader:
             if (command := words[0].lower()) in STAGE_COMMANDS:
                 self._command(command, self._values(command, words[1:]))
             else:
-                self._fault(unknown("command", words[0], STAGE_COMMANDS))
-                self._guess(words)
+                self._unknown_command(words)
         self._abandon_block()
         self._check_uses()
         if "world" not in self._once:
@@ -94,6 +101,25 @@ class StageReader:
         if self._faults:
             raise DataError(self._faults)
         return self._definition()
+
+    def _measure(self, lines: list[str]) -> None:
+        """Refuse too many cells before the slow reading, which counts the rarer spellings too."""
+        cells = 0
+        for line, match in enumerate(map(_TILE_RECT.match, lines), 1):
+            if match and (cells := cells + int(match[1]) * int(match[2])) > MAX_CELLS:
+                raise DataError([Fault(self._file, line, _TOO_MANY_CELLS)])
+
+    def _unknown_command(self, words: list[str]) -> None:
+        if words[0].startswith(("//", ";", "--")):
+            self._fault(f'unknown command {quoted(words[0])}; a comment begins with "#"')
+            return
+        for count, glue in ((2, ""), (2, "_"), (3, "_")):
+            joined = glue.join(words[:count]).lower().replace("end_", "end")
+            if joined in STAGE_COMMANDS:
+                words = [" ".join(words[:count]), *words[count:]]
+                break
+        self._fault(unknown("command", words[0], STAGE_COMMANDS))
+        self._guess(words)
 
     def _fault(self, cause: str, line: int = 0) -> None:
         if len(self._faults) >= MAX_FAULTS:
@@ -195,7 +221,7 @@ class StageReader:
             self._uses.append((self._line, tileset, tile))
             self._cells += (columns or 0) * (rows or 0)
             if self._cells > MAX_CELLS:
-                raise self._fatal(f"the stage has more than {MAX_CELLS:,} cells of tiles")
+                raise self._fatal(_TOO_MANY_CELLS)
             return StageTiles(tileset, x, y, columns, rows, tile, StageColor(*values[6:]))
         texture = values[8] if values[8:] else None
         if texture:

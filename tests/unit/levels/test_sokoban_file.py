@@ -162,7 +162,7 @@ def test_every_fault_is_reported_at_once():
         (f"{A}\n\n# $ #", 1, "5: .*piece of a level"),
         ("##########\n#@$.\t #\n##########", 1, "2: a tab"),
         (f"Café\n{A}".encode("latin-1"), 1, "1: .*UTF-8"),
-        (slc(A).replace("Title>", "Titel>"), 1, '1: .*did you mean "title"'),
+        (slc(A).replace("Title>", "Titel>"), 1, '1: .*did you mean "Title"'),
         (slc(A).replace("Id=", 'Height="4" Id='), 1, "2: .*has 3 rows"),
         ("##*##\n#@$.#\n#####", 1, "1: .*only boxes"),
     ],
@@ -188,7 +188,7 @@ def test_what_is_doubtful_is_a_warning(text, count, warning):
         (slc(A)[:-5], "well-formed"),
         (slc(A, head='<!DOCTYPE a [<!ENTITY b "c">]>'), "entities"),
         (slc(A, head='<?xml version="1.0" encoding="x"?>').encode(), "encoding"),
-        (slc(A).replace("Level ", "Levle ").replace("/Level>", "/Levle>"), "wrong element"),
+        (slc(A).replace("Level ", "Levle ").replace("/Level>", "/Levle>"), "did you mean"),
     ],
     ids=lambda value: value[:12],
 )

@@ -1,0 +1,3 @@
+"""Saving, undoing and replaying a world."""
+
+__all__: list[str] = []

@@ -34,6 +34,8 @@ class Draft:
     line: int
     rows: list[Row] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)
+    causes: tuple[Row, ...] = ()
+    """What is wrong with it apart from its rows."""
 
 
 @dataclass(slots=True)
@@ -44,8 +46,6 @@ class Reading:
     drafts: list[Draft] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)
     warnings: list[Fault] = field(default_factory=list)
-    room: int = MAX_CELLS
-    """The cells that are left, at most."""
 
     def add(self, draft: Draft) -> None:
         """Take the next level."""
@@ -53,13 +53,15 @@ class Reading:
             raise self.fatal(draft.line, f"more than {MAX_LEVELS:,} levels; split the file")
         self.drafts.append(draft)
 
-    def measure(self, draft: Draft) -> None:
+    def measure(self) -> None:
         """Refuse a level that is plainly past a limit, before the slow work on those above it."""
-        width, height = _least_size(draft)
-        if max(width, height) > MAX_SIDE or width * height > self.room:
-            _spell_out(Reading(self.file), draft, self.room, [])
-        else:
-            self.room -= width * height
+        room = MAX_CELLS
+        for draft in self.drafts:
+            width, height = _least_size(draft)
+            if max(width, height) > MAX_SIDE or width * height > room:
+                _spell_out(Reading(self.file), draft, room, [])
+            else:
+                room -= width * height
 
     def warn(self, line: int, cause: str) -> None:
         """Note something doubtful."""
@@ -113,7 +115,7 @@ def make_puzzles(reading: Reading) -> tuple[SokobanPuzzle, ...]:
     boards, room = [], MAX_CELLS
     # All are measured before any is examined, so that too large a file is refused at once.
     for draft in reading.drafts:
-        causes: list[Row] = []
+        causes = list(draft.causes)
         rows = _spell_out(reading, draft, room, causes)
         room -= len(rows) * max((len(row) for _, row in rows), default=0)
         boards.append((draft, rows, causes))

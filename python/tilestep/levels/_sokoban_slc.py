@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from html.entities import html5
 from xml.parsers import expat
 
-from ..world import DataError
+from ..world import DataError, Fault
 from ..world._datafile import MAX_DEPTH
 from ..world._words import quoted, unknown
 from ._sokoban_board import Draft, Reading
@@ -30,6 +30,7 @@ def read_slc(reading: Reading, data: str | bytes) -> None:
         body = data.removeprefix(BOM_UTF8).lstrip()
         skipped = data[: len(data) - len(body)].count(b"\n")
     _Reader(reading, skipped).parse(body)
+    reading.measure()
 
 
 class _Reader:
@@ -63,6 +64,13 @@ class _Reader:
         reading, name, parent = self._reading, written.lower(), self._open[-1]
         if len(self._open) > MAX_DEPTH:
             raise reading.fatal(self._line, f"elements are nested more than {MAX_DEPTH} deep")
+        if name == "l" and parent is None and "level" in _CHILDREN.get(self._open[-2] or "", ()):
+            # An unknown element that holds rows is a misspelt level.
+            line, cause = self._left_out
+            if reading.warnings[-1:] == [Fault(reading.file, line, f"{cause} (left out)")]:
+                reading.warnings.pop()
+            reading.add(Draft(line, causes=(self._left_out,)))
+            parent = self._open[-1] = "level"
         known = _CHILDREN.get(parent or "", ()) if parent is not None else ()
         if name not in known:
             cause = unknown("element", written, [_SPELLED.get(it, it.title()) for it in known])
@@ -99,7 +107,6 @@ class _Reader:
             self._reading.notes[name] = "".join(self._text).strip()
         elif name == "level":
             draft = self._reading.drafts[-1]
-            self._reading.measure(draft)
             draft.notes.pop("width", "")
             height = draft.notes.pop("height", "").strip()
             if height and height.lstrip("0") != str(len(draft.rows)):

@@ -9,6 +9,7 @@ from ._sokoban_notes import Note, note_of, share_notes
 
 _COMMENT = re.compile(r"[\s;]*comments?(?:(?P<end>[-_ ]?end)\s*:?|\s*:(?P<text>.*))\s*", re.I)
 _SPELLED = re.compile(r"[-_#@+$*.pPbB\s0-9()|]+")
+_PLAIN_ROW = re.compile(r"[-_ 0-9]*+#[-_#@+$*. 0-9]*#")
 _WALLLESS = re.compile(r"[-_@+$*.\s]+|[0-9]+[-_]")
 _HEADING = re.compile(r"#{1,3} \w+\.?|#+[0-9]+[.)]?|['\":/].*")
 _WORD = re.compile(r"[^\W\d_]{3}")
@@ -41,8 +42,7 @@ def read_text(reading: Reading, text: str) -> None:
     for board in _boards(reading, lines, kinds):
         reading.add(Draft(board[0][0], board))
         spans.append((board[0][0] - 1, board[-1][0]))
-    for draft in reading.drafts:
-        reading.measure(draft)
+    reading.measure()
     edges = [0, *(edge for span in spans for edge in span), len(lines)]
     gaps: list[list[Note]] = [
         [inside[at] if at in inside else note_of(lines[at]) for at in range(start, end)]
@@ -87,6 +87,8 @@ def _comment_blocks(reading: Reading, lines: list[str]) -> dict[int, Note]:
 
 
 def _kind(line: str) -> _Kind:
+    if _PLAIN_ROW.fullmatch(line):
+        return _Kind.ROW
     text = line.partition(";")[0].strip()
     if "#" not in text:
         return _Kind.DOUBTFUL if _WALLLESS.fullmatch(text) else _Kind.TEXT

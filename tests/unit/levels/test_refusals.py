@@ -56,6 +56,10 @@ def test_a_comment_of_another_language_is_told_the_right_mark():
     ]
 
 
-def test_a_misspelt_element_is_blamed_and_not_the_rows_in_it():
-    text = "<LevelCollection>\n<Levle>\n<L>#@$.#</L></Levle></LevelCollection>"
-    assert faults(load_sokoban, text) == [(2, 'unknown element "Levle"; did you mean "Level"?')]
+def test_a_misspelt_level_is_blamed_and_the_reading_goes_on():
+    rows = "<L>#####</L><L>#@$.#</L><L>#####</L>"
+    levels = [f"<Levle>{rows}</Levle>", f"<Level>{rows.replace('.', ' ')}</Level>"]
+    assert faults(load_sokoban, "<LevelCollection>\n{}\n{}</LevelCollection>".format(*levels)) == [
+        (2, 'level 1: unknown element "Levle"; did you mean "Level"?'),
+        (3, "level 2: 1 box but 0 goals; there must be as many of each"),
+    ]

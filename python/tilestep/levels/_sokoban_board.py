@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+import numpy as np
+
 from ..world import DataError, Fault
 from ..world._datafile import MAX_DEPTH, MAX_FAULTS
 from ..world._words import quoted
@@ -13,15 +15,13 @@ from ._sokoban import REACHED, SokobanPuzzle, flood
 
 MAX_SIDE = 2048
 MAX_LEVELS = 50_000
+TOO_MANY_LEVELS = f"more than {MAX_LEVELS:,} levels; split the file"
 
 _SPELLINGS = str.maketrans("-_pPbB\xa0", "  @+$* ")
 _FOREIGN = re.compile(r"[^#@+$*. |]")
 _PACKED = re.compile(r"[0-9()]")
 _TOKEN = re.compile(r"([0-9]*)([^0-9]?)")
 _TAB_STOP = 8
-_LONG_RUN = re.compile(rb"([1-9][0-9]{1,3})[^0-9()]")
-_WEIGHTS = dict(zip(b"0123456789()", (0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0), strict=True))
-_CELLS_OF_BYTE = bytes(_WEIGHTS.get(byte, 1) for byte in range(256))
 
 Row = tuple[int, str]
 """A line's number and its text."""
@@ -50,14 +50,13 @@ class Reading:
     def add(self, draft: Draft) -> None:
         """Take the next level."""
         if len(self.drafts) == MAX_LEVELS:
-            raise self.fatal(draft.line, f"more than {MAX_LEVELS:,} levels; split the file")
+            raise self.fatal(draft.line, TOO_MANY_LEVELS)
         self.drafts.append(draft)
 
     def measure(self) -> None:
         """Refuse a level that is plainly past a limit, before the slow work on those above it."""
         room = MAX_CELLS
-        for draft in self.drafts:
-            width, height = _least_size(draft)
+        for draft, (width, height) in zip(self.drafts, _least_sizes(self.drafts), strict=True):
             if max(width, height) > MAX_SIDE or width * height > room:
                 _spell_out(Reading(self.file), draft, room, [])
             else:
@@ -122,16 +121,23 @@ def make_puzzles(reading: Reading) -> tuple[SokobanPuzzle, ...]:
     return tuple(_puzzle(reading, number, *board) for number, board in enumerate(boards, 1))
 
 
-def _least_size(draft: Draft) -> tuple[int, int]:
-    """A level's width and height without unpacking it. Groups and tabs may make it larger."""
-    data = "|".join([text.rstrip().removesuffix("|") for _, text in draft.rows])
-    rows = data.encode("ascii", "replace").split(b"|", MAX_SIDE)
-    width = 0
-    for row in set(rows):
-        pieces = _LONG_RUN.split(row)
-        rest = b"".join(pieces[::2])
-        width = max(width, sum(rest.translate(_CELLS_OF_BYTE)) + sum(map(int, pieces[1::2])))
-    return width, len(rows)
+def _least_sizes(drafts: list[Draft]) -> list[tuple[int, int]]:
+    """Each level's width and height without unpacking it. Groups and tabs may make it larger."""
+    if not drafts:
+        return []
+    boards = ["|".join([row.rstrip().removesuffix("|") for _, row in it.rows]) for it in drafts]
+    heights = [board.count("|") + 1 for board in boards]
+    letters = np.frombuffer("|".join(["", *boards]).encode("ascii", "replace"), np.uint8)
+    digits = letters - np.uint8(ord("0"))
+    is_digit, is_bar = digits < 10, letters == ord("|")
+    counts, in_count = np.zeros(len(letters), np.uint16), np.ones(len(letters), bool)
+    for back, worth in enumerate((1, 10, 100, 1000), 1):
+        in_count[back:] &= is_digit[:-back]
+        counts[back:] += (digits[:-back] * in_count[back:]).astype(np.uint16) * np.uint16(worth)
+    is_cell = ~(is_digit | is_bar | (letters == ord("(")) | (letters == ord(")")))
+    rows = np.add.reduceat(np.maximum(counts, 1) * is_cell, np.flatnonzero(is_bar), dtype=np.int64)
+    widths = np.maximum.reduceat(rows, np.cumsum([0, *heights[:-1]]))
+    return list(zip(widths.tolist(), heights, strict=True))
 
 
 def _too_many_cells(reading: Reading, draft: Draft) -> DataError:

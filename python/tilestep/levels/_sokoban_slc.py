@@ -1,13 +1,15 @@
 """Reads `.slc`, the XML form of a Sokoban collection."""
 
+import re
 from codecs import BOM_UTF8
 from html.entities import html5
+from itertools import islice
 from xml.parsers import expat
 
 from ..world import DataError, Fault
 from ..world._datafile import MAX_DEPTH
 from ..world._words import quoted, unknown
-from ._sokoban_board import Draft, Reading
+from ._sokoban_board import MAX_LEVELS, TOO_MANY_LEVELS, Draft, Reading
 
 _NOTES = ("title", "description", "email", "url")
 _CHILDREN = {
@@ -17,6 +19,7 @@ _CHILDREN = {
     "level": ("l",),
 }
 _SPELLED = {"levelcollection": "LevelCollection"}
+_LEVEL = re.compile(rb"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:]]>|\Z)|(level)[\s/>])", re.I | re.S)
 _KEYS = {"id": "title", "copyright": "author"}
 
 
@@ -29,8 +32,16 @@ def read_slc(reading: Reading, data: str | bytes) -> None:
     else:
         body = data.removeprefix(BOM_UTF8).lstrip()
         skipped = data[: len(data) - len(body)].count(b"\n")
+    _count_levels(reading, data if isinstance(data, bytes) else data.encode(errors="replace"))
     _Reader(reading, skipped).parse(body)
     reading.measure()
+
+
+def _count_levels(reading: Reading, data: bytes) -> None:
+    """Refuse too many levels without the wait for parsing them."""
+    starts = (match.start() for match in _LEVEL.finditer(data) if match[1])
+    for start in islice(starts, MAX_LEVELS, None):
+        raise reading.fatal(len(data[: start + 1].splitlines()), TOO_MANY_LEVELS)
 
 
 class _Reader:

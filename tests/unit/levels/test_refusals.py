@@ -63,3 +63,8 @@ def test_a_misspelt_level_is_blamed_and_the_reading_goes_on():
         (2, 'level 1: unknown element "Levle"; did you mean "Level"?'),
         (3, "level 2: 1 box but 0 goals; there must be as many of each"),
     ]
+
+
+def test_levels_are_counted_before_the_xml_is_parsed():
+    text = "<LevelCollection><!-- <Level> --> & \n" + "<Level/>\n" * 50_001
+    assert faults(load_sokoban, text) == [(50_002, "more than 50,000 levels; split the file")]

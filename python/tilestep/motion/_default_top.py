@@ -34,7 +34,7 @@ class DefaultHeroMoveTopImpl:
         blocked = walker._obstruction(handler)
         if blocked is None or blocked.reason is BlockReason.OCCUPIED:
             return True
-        return bool(_triggers(handler, TriggerEvent.HIT))
+        return self._hits_a_trigger(handler)
 
     def should_hit(self, handler: HeroMoveTopHandler) -> bool:
         """Whether something is in the way."""
@@ -71,6 +71,9 @@ class DefaultHeroMoveTopImpl:
 
     async def cannot_enter(self, handler: HeroMoveTopHandler) -> None:
         """Nothing."""
+
+    def _hits_a_trigger(self, handler: HeroMoveTopHandler) -> bool:
+        return bool(_triggers(handler, TriggerEvent.HIT))
 
 
 def _walker(handler: HeroMoveTopHandler) -> Walker:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from ..grid import Cell, FaceDirection
 from ._controller import MoverController, _is_work
 from ._mover import MoverBusyError
-from ._steps import Dir, DirFace, Jump, ObjectMoveStep, Special, Teleport
+from ._player_moves import in_trigger
+from ._steps import Dir, DirFace, Face, Jump, ObjectMoveStep, Special, Teleport
 from ._tiles import DynamicTile, DynamicTileMover
 from ._top import Blocked, BlockReason, HeroMoveCode, HeroMoveTopHandler, HeroMoveTopImpl
 
@@ -113,7 +114,15 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
     def start(self) -> MoverController | None:
         """As on any tile's mover. Also None while the tile is being pushed."""
         walker = self.tile._walker
-        return None if walker is not None and walker._pusher is not None else super().start()
+        if walker is None:
+            return super().start()
+        if walker._pusher is not None:
+            return None
+        realm = walker.realm
+        is_idle_hero = walker is realm._hero and self._controller is None
+        if is_idle_hero and not realm.world.has_state("steering") and not in_trigger.get():
+            realm._moves.expect(walker)
+        return super().start()
 
     def snapshot(self) -> dict[str, Any]:
         """As on any mover, with the settings that are on."""
@@ -192,6 +201,8 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         state, walker = self._hero, self.tile._walker
         handler = self._handler(self.target_of(step), self._move, isinstance(step, Slide))
         state.handler, state.quiet = handler, state.config.ignore_terrain
+        if walker and walker is walker.realm._moves._expected and self._has_effect(step, handler):
+            walker.realm._moves.announce(walker)
         usual = walker and type(step) is Dir and state.top is walker.realm._top
         if walker and usual and walker._take_free_cell(handler):
             state.blocked = None
@@ -200,6 +211,16 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         if code is HeroMoveCode.STEP and walker is not None:
             walker._begin_step(step, handler, walking=isinstance(step, _WALKS) and not state.quiet)
         return code
+
+    def _has_effect(self, step: ObjectMoveStep, handler: HeroMoveTopHandler) -> bool:
+        """Whether a step moves, turns on purpose, or is a hit that sets something off."""
+        code, walker = self._judge(step, handler)[0], self.tile._walker
+        if code is HeroMoveCode.HIT and walker is not None:
+            realm = walker.realm
+            is_usual = self._hero.top is realm._top and not realm._turns.binds(walker)
+            return not is_usual or realm._top._hits_a_trigger(handler)
+        moves = handler.curr_loc != handler.next_loc
+        return code is HeroMoveCode.STEP and (moves or isinstance(step, Face))
 
     def _handler(
         self, target: Cell, direction: FaceDirection, sliding: bool = False
@@ -301,6 +322,7 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
 
     def _close_run(self) -> None:
         if self.tile._walker is not None:
+            self.tile._walker.realm._moves.forget(self.tile._walker)
             self.tile._walker._end_step()
         super()._close_run()
 

@@ -10,6 +10,7 @@ from ..paths import Diagonals
 from ..world import Hookable, World
 from ..world._words import quoted, unknown
 from ._default_top import DefaultHeroMoveTopImpl
+from ._player_moves import PlayerMoves
 from ._pushing import Pushing
 from ._rules import RuleBook
 from ._terrain import Terrain
@@ -48,6 +49,7 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         self._for_anyone: set[str] = set()
         self._hero: Walker | None = None
         self._turns = Turns(self, timing)
+        self._moves = PlayerMoves()
         self._top = DefaultHeroMoveTopImpl(self)
         if world.has_state(_STATE):
             raise ValueError("this world already has a realm; Realm.of(world) finds it")

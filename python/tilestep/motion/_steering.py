@@ -181,18 +181,24 @@ class Steering:
         return way
 
     async def _act(self, hero: Walker) -> None:
+        moves = self.realm._moves
         try:
+            await hero.wait_turn()
+            moves.expect(hero)
             if self._deed == "interact":
                 await hero.interact()
-            elif self.realm._turns.binds(hero):
+            elif self._deed is not None and self.realm._turns.binds(hero):
+                moves.announce(hero)
                 await self.realm.pass_turn()
         finally:
+            moves.forget(hero)
             self._deed = None
 
     async def _walk(self, hero: Walker, step: ObjectMoveStep) -> None:
         mover, began = hero.mover, self._world.now
         # What a script has planned and not started is no part of the player's run.
         planned = mover._planned, mover._loop_from
+        self.realm._moves.expect(hero)
         self._run = mover.clear().push([step]).start()
         mover._planned, mover._loop_from = planned
         hooks = mover.add_hook(on_step_end=self._heed_lock)
@@ -200,6 +206,7 @@ class Steering:
             if self._run is not None:
                 await self._run
         finally:
+            self.realm._moves.forget(hero)
             hooks.unload()
             self._run = None
             if self._world.now == began and self._tap is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from ..grid import Cell, FaceDirection, MapLayer
 from ..world._task import log
 from ..world._words import unknown
 from ._hero import finish
+from ._player_moves import in_trigger
 
 if TYPE_CHECKING:
     from ._tiles import DynamicTile
@@ -66,7 +68,12 @@ async def fire(walker: Walker, triggers: Iterable[Trigger]) -> None:
     handlers = walker.realm._handlers
     for trigger in triggers:
         if trigger.name in handlers:
-            await finish(handlers[trigger.name](trigger))
+            token = in_trigger.set(True)
+            try:
+                await finish(handlers[trigger.name](trigger))
+            finally:
+                with suppress(ValueError):  # A dropped world's coroutines are closed from outside.
+                    in_trigger.reset(token)
         else:
             why = unknown("trigger", trigger.name, handlers)
             log.error("at %s: %s (on_trigger gives it a handler)", trigger.cell, why)

@@ -122,7 +122,10 @@ class Walker:
         ahead = cells_ahead((tile._x, tile._y), (tile._x + dx, tile._y + dy), self._size)
         for cells in () if tile._deleted else (ahead, self.cells):
             others = dict.fromkeys(w for cell in cells for w in self._terrain.walkers_at(*cell))
-            await fire(self, found := triggers_at(self, TriggerEvent.INTERACT, cells, face))
+            found = triggers_at(self, TriggerEvent.INTERACT, cells, face)
+            if found or any(other._interaction for other in others if other is not self):
+                self.realm._moves.announce(self)
+            await fire(self, found)
             for other in others:
                 if other is not self and other._interaction and await other._interaction(self):
                     return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from ..actors import Conversations
@@ -13,6 +14,7 @@ from ..world import Fault, World
 from ..world._words import unknown
 from ._level import Level, Spawn
 from ._scene_placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
+from ._scene_rules import rules_of
 from ._sokoban import SokobanCollection
 from ._sokoban_game import SokobanGame
 from ._stage import LevelDefinition
@@ -78,6 +80,9 @@ class Scene:
     _inputs: tuple[PlacedInput, ...] = field(default=(), repr=False)
     _talks: bool = field(default=False, repr=False)
     _puzzles: Mapping[str, tuple[SokobanCollection, int]] = field(default_factory=dict, repr=False)
+    rules_script: str = ""
+    """The module whose `set_up(realm, scene)` each build calls, if any."""
+    _project: Path | None = field(default=None, repr=False, compare=False)
 
     def build(
         self,
@@ -88,8 +93,8 @@ class Scene:
     ) -> SceneWorld:
         """A new world, in the state in which the live scene's is before its first tick.
 
-        `ready` runs where the root's `_ready` would: after the actors are made, and before a
-        `GridInput` looks for a hero.
+        `ready` runs where the root's `_ready` would: after the actors are made and the
+        `rules_script` has run, and before a `GridInput` looks for a hero.
         """
         if self._puzzles and not self.levels:
             raise BakeError(f"{self.path}: its only world is a SokobanLevel's; use build_puzzle()")
@@ -105,6 +110,8 @@ class Scene:
             built.realm.add_floor(floor, level.rules)
         for placed in self._placed:
             built._place(placed)
+        if self.rules_script:
+            built.rules = rules_of(self.rules_script, self._project)(built.realm, built)
         if ready is not None:
             ready(built)
         for it in self._inputs:
@@ -129,6 +136,9 @@ class SceneWorld:
         self.floors: dict[str, Floor] = {}
         self.actors: dict[str, Any] = {}
         """By their nodes' paths from the scene's root."""
+        self.rules: Any = None
+        """What the `set_up` of the scene's `rules_script` has returned."""
+        self._name = scene.path
 
     @property
     def steering(self) -> Steering:
@@ -137,7 +147,7 @@ class SceneWorld:
 
     def lift(self, name: str, floor: str | None = None) -> DynamicTile:
         """Make dynamic the one tile of this name, or face group, on a floor or in the scene."""
-        return lift_one(self._find(name, floor), name, floor or self.scene.path)
+        return lift_one(self._find(name, floor), name, floor or self._name)
 
     def lift_all(self, name: str, floor: str | None = None) -> list[DynamicTile]:
         """Make dynamic all tiles of this name, or face group: layer by layer, row by row."""

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -49,7 +50,8 @@ def load_scene(path: str | os.PathLike[str]) -> Scene:
         file = root / inside[1] if inside else Path(name).resolve()
         if not file.is_file():
             raise BakeError(f"{name}: no such file")
-        return _fresh(root, resource or f"res://{file.relative_to(root).as_posix()}")
+        scene = _fresh(root, resource or f"res://{file.relative_to(root).as_posix()}")
+        return replace(scene, _project=root) if scene.rules_script else scene
     except OSError as error:
         raise BakeError(f"{name}: cannot bake it: {error}") from error
 

@@ -28,7 +28,7 @@ from ._dialogue_box import DialogueBox
 from ._floored import Floored
 from ._from_file import FromFile
 from ._grid_input import GridInput
-from ._grid_world import GridWorld, InWorld, ancestors
+from ._grid_world import GridWorld, InWorld, Ruled, ancestors
 from ._sokoban_level import SokobanLevel
 from ._stage_level import StageLevel
 from ._tile_rules import _plain, stray_cells
@@ -124,6 +124,7 @@ class _Reader:
             inputs,
             any(isinstance(node, DialogueBox) for node in ready),
             puzzles,
+            owner._grid_rules_path() if isinstance(owner, Ruled) else "",
         )
 
     def find_owner(self) -> Any:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from godot import Node, Node2D
 
 from ._floored import Floored
-from ._grid_world import InWorld
+from ._grid_world import InWorld, Ruled
 from ._painted import Painted
 
 
-class GridLevel(Floored, Node2D):
+class GridLevel(Ruled, Floored, Node2D):
     """One floor, whose layers are the GridLayers and GridTileMaps below it, by their names."""
 
     def _grid_members(self) -> Iterator[Painted]:

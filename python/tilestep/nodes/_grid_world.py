@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from typing import cast
+from typing import Any, cast
 
-from godot import Engine, Node, Node2D, export
+from godot import Engine, Node, Node2D, ResourceUID, export
 
+from ..levels._scene_rules import rules_of
 from ..motion import Realm, Timing, Walker
 from ..world import World
 from ._clock import Clock
@@ -124,7 +125,48 @@ class InWorld:
         pass
 
 
-class GridWorld(InWorld, Node2D):
+class Ruled(InWorld):
+    """Base of the nodes that can name the engine-free rules of the world that they own."""
+
+    rules_script = export(str, file="*.py")
+    """A module with `set_up(realm, scene)`, which replays and tests call without the engine too."""
+
+    _grid_rules: Any = None
+    _grid_has_rules = False
+
+    @property
+    def rules(self) -> Any:
+        """What the `set_up` of its `rules_script` has returned. It is there from `_ready` on."""
+        return self._grid_run_rules()
+
+    @rules.setter
+    def rules(self, rules: Any) -> None:
+        self._grid_run_rules()
+        self._grid_rules = rules
+
+    def _grid_rules_path(self) -> str:
+        return str(ResourceUID.ensure_path(self.rules_script)) if self.rules_script else ""
+
+    def _grid_run_rules(self) -> Any:
+        if self.rules_script and not self._grid_has_rules:
+            from ._ruled import LiveScene  # noqa: PLC0415 (the actors' nodes import this module)
+
+            node = cast(Node, self)
+            if not node.is_node_ready():
+                raise RuntimeError(f"{node.name} has no rules until it is ready; await its `ready`")
+            self._grid_has_rules = True
+            if self._grid_world_above() is None:
+                self._grid_rules = rules_of(self._grid_rules_path())(self.realm, LiveScene(self))
+            else:
+                log.warning("%s lies in another's world, so its rules_script is unused", node.name)
+        return self._grid_rules
+
+    def _notification(self, what: int) -> None:
+        if what == Node.NOTIFICATION_READY and not Engine.is_editor_hint():
+            self._grid_run_rules()
+
+
+class GridWorld(Ruled, Node2D):
     """One world for all the levels and layers below it. Pausing it stops them all."""
 
     seed = export(int)

@@ -2,7 +2,7 @@
 
 from ._datafile import DataError, Fault
 from ._hooks import Hookable, HookController
-from ._journal import Change, Command, Journal
+from ._journal import Change, Command, Journal, Restored
 from ._task import DeadlockError, Task, TimeLoopError
 from ._world import Stateful, World
 
@@ -15,6 +15,7 @@ __all__ = [
     "HookController",
     "Hookable",
     "Journal",
+    "Restored",
     "Stateful",
     "Task",
     "TimeLoopError",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ._scheduler import Scheduler
@@ -20,6 +20,16 @@ class Command(Change):
     tick: int
     name: str
     args: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Restored(Change):
+    """The world was put back to a snapshot. If that `failed`, it was put back as it had been."""
+
+    old_tick: int
+    new_tick: int
+    snapshot: dict[str, Any] = field(repr=False, compare=False)
+    failed: bool = False
 
 
 class Journal:

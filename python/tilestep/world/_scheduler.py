@@ -19,6 +19,7 @@ LOOP_LIMIT = 100_000
 """How often code may go round at one instant before that counts as an endless loop."""
 
 _CATCH_UP_LIMIT = 64
+_HALT_ROUNDS = 100
 
 
 class Scheduler:
@@ -28,6 +29,10 @@ class Scheduler:
         self.timed = timed
         self.now = 0
         self.busy = False
+        self.halts = 0
+        # Work that waits until no other code of the world is under way, and whether it runs now.
+        self.deferred: deque[Callable[[], object]] = deque()
+        self.idle = False
         self.tasks: dict[Task[Any], None] = {}
         self._ready: deque[Task[Any]] = deque()
         self._timers: list[tuple[int, int, Completion[None]]] = []
@@ -154,12 +159,29 @@ class Scheduler:
         if not self.busy:
             self.busy = True
             try:
-                self.run_to(self.now)
+                while not self.run_to(self.now, stop=True):
+                    self.run_deferred()
             finally:
                 self.busy = False
 
-    def run_to(self, time: int) -> None:
-        """Move the clock to `time`, stopping at each timer until all that it woke waits again."""
+    def run_deferred(self) -> None:
+        """Do the work that was put off. An error is logged."""
+        self.idle = True
+        try:
+            for _ in range(LOOP_LIMIT // 100):
+                if not self.deferred:
+                    return
+                self.notify([self.deferred.popleft()])
+            self.deferred.clear()
+            log.error("restores keep asking for further restores; the rest were dropped")
+        finally:
+            self.idle = False
+
+    def run_to(self, time: int, *, stop: bool = False) -> bool:
+        """Move the clock to `time`, stopping at each timer until all that it woke waits again.
+
+        With `stop`, it returns False at the first instant that leaves deferred work.
+        """
         ready, timers = self._ready, self._timers
         if time > self.now:
             self._late.clear()
@@ -170,6 +192,8 @@ class Scheduler:
                     if task.depth > LOOP_LIMIT:
                         task._throw = _end_of_loop(task)
                     task._step()
+            if stop and self.deferred:
+                return False
             if not timers or timers[0][0] > time:
                 break
             due = timers[0][0]
@@ -177,6 +201,20 @@ class Scheduler:
             while timers and timers[0][0] == due:
                 heapq.heappop(timers)[2]._finish()
         self.now = time
+        return True
+
+    def halt(self) -> None:
+        """As `close`, but also for what the cancelled code starts or awaits on its way out."""
+        for _ in range(_HALT_ROUNDS):
+            self.close()
+            if not self._timers and all(task._on_stack for task in self.tasks):
+                break
+        for task in list(self.tasks):
+            if not task._on_stack:
+                task._drop()
+        self.halts += 1
+        self._ready.clear()
+        self._late.clear()
 
     def close(self) -> None:
         """Cancel every task, and every asyncio task's sleep."""

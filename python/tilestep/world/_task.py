@@ -89,7 +89,10 @@ class Completion(Generic[T]):
             else:
                 future = asyncio.get_running_loop().create_future()
                 self._waiters.append(future)
+                halts = self._scheduler.halts
                 yield from future
+                if halts != self._scheduler.halts:  # It would go on in a world that is gone.
+                    raise asyncio.CancelledError
                 self._scheduler.note_late(self, waiter, subject)
         return self.result()
 
@@ -195,6 +198,13 @@ class Task(Completion[T]):
                 awaited.cancel()
             self.time, self.depth = self._scheduler.moment()
             self._step()
+
+    def _drop(self) -> None:
+        """End a coroutine that catches every cancellation."""
+        log.error("%s goes on after being cancelled, and was dropped", self.get_name())
+        self._detach()
+        self._queued = False
+        self._end(None, asyncio.CancelledError())
 
     def _detach(self) -> None:
         awaited, self._awaiting = self._awaiting, None

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import math
 import operator
 import random
-from collections.abc import Awaitable, Callable
-from typing import Any, Protocol, TypeVar
+import struct
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, ClassVar, Protocol, TypeVar
+from weakref import WeakValueDictionary
 
+from . import _restore
 from ._hooks import Hookable
 from ._journal import Command, Journal
+from ._plain import canonical, plain
 from ._scheduler import Scheduler
 from ._task import Task
 from ._words import quoted, unknown
@@ -27,13 +30,21 @@ class Stateful(Protocol):
     def snapshot(self) -> Any:
         """Its state as plain data: dicts with text keys, lists, text, numbers, booleans, None."""
 
+    def restore(self, data: Any) -> None:
+        """Take on the state that `snapshot` once gave, in place."""
 
-class World(Hookable, hooks=("on_tick", "on_tick_end")):
+
+class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
     """The truth of one game, which depends on its seed and its commands and on nothing else.
 
-    Its hooks are `on_tick(world)`, after a tick's commands, and `on_tick_end(world)`, once all
-    coroutines wait again.
+    Its hooks are `on_tick(world)`, after a tick's commands, `on_tick_end(world)`, once all
+    coroutines wait again, and `on_restore(world)`, in which scripts start their coroutines anew.
     """
+
+    # By a part's name, or its name up to a colon: what makes one that a snapshot has and the
+    # world lacks, and what checks its data first.
+    _makers: ClassVar[dict[str, Callable[[World, str], object]]] = {}
+    _checkers: ClassVar[dict[str, Callable[[Any], object]]] = {}
 
     def __init__(self, seed: int = 0, *, tick_rate: int = 60) -> None:
         super().__init__()
@@ -41,12 +52,17 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
             raise ValueError(f"tick_rate must be from 1 to {SECOND:,}, not {tick_rate}")
         self._scheduler = Scheduler(timed=True)
         self._tick_rate = tick_rate
-        self._tick_count = 0
+        self._tick_count = self._ticks_played = 0
+        self._restoring = self._muted = False
         self._fraction = 0.0
         self._last_id = 0
         self._handlers: dict[str, Callable[..., object]] = {}
         self._commands: dict[int, list[Command]] = {}
         self._states: dict[str, Stateful] = {}
+        # Parts that a restore emptied. They stay out of snapshots while they look like this.
+        self._dormant: dict[str, Any] = {}
+        self._things: WeakValueDictionary[int | str, Any] = WeakValueDictionary()
+        self._last_random: tuple[object, list[Any]] = None, []
         self.random = random.Random(operator.index(seed))
         self.journal = Journal(self._scheduler)
 
@@ -59,6 +75,16 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
     def tick_count(self) -> int:
         """The number of the current or latest tick; 0 before the first."""
         return self._tick_count
+
+    @property
+    def ticks_played(self) -> int:
+        """The number of ticks that it has run. Unlike `tick_count`, a restore leaves it alone."""
+        return self._ticks_played
+
+    @property
+    def restoring(self) -> bool:
+        """Whether `restore` is cancelling coroutines or writing the state."""
+        return self._restoring
 
     @property
     def now(self) -> int:
@@ -78,7 +104,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
     def tick(self) -> None:
         """Go to the next tick: timers, commands, hooks, and coroutines until all of them wait."""
         self._fraction = 0.0
-        self._run_to(self._next_tick_time())
+        before = self._ticks_played
+        while self._ticks_played == before:  # A restore between ticks moves the next one.
+            self._run_for(self._next_tick_time() - self.now, one_tick=True)
 
     def advance(self, delta: float) -> int:
         """Let `delta` seconds pass, as in one frame. Returns the number of ticks in them.
@@ -88,32 +116,47 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
         """
         exact = _microseconds(delta) + self._fraction
         whole = max(0, round(exact))
-        before = self._tick_count
-        self._run_to(self.now + whole)
+        before = self._ticks_played
+        self._run_for(whole)
         self._fraction = exact - whole
-        return self._tick_count - before
+        return self._ticks_played - before
+
+    def _time_of(self, tick: int) -> int:
+        return tick * SECOND // self._tick_rate
 
     def _next_tick_time(self) -> int:
         return (self._tick_count + 1) * SECOND // self._tick_rate
 
-    def _run_to(self, time: int) -> None:
+    def _run_for(self, span: int, *, one_tick: bool = False) -> None:
         scheduler = self._scheduler
         if scheduler.busy:
             raise RuntimeError("the world is already ticking; await world.sleep() to let time pass")
         scheduler.busy = True
+        end = scheduler.now + span
         try:
-            while (tick_time := self._next_tick_time()) <= time:
-                scheduler.run_to(tick_time)
-                self._tick_count += 1
-                for command in self._commands.pop(self._tick_count, ()):
-                    self.journal.write(command)
-                    scheduler.notify([self._handlers[command.name]], *_plain(command.args))
-                for name in ("on_tick", "on_tick_end"):
-                    scheduler.run_to(tick_time)
-                    scheduler.notify(self._hooks[name], self)
-            scheduler.run_to(time)
+            while True:
+                tick_time = self._next_tick_time()
+                if scheduler.run_to(min(tick_time, end), stop=True):
+                    if tick_time > end:
+                        return
+                    self._run_tick(tick_time)
+                else:
+                    left = 0 if one_tick else end - scheduler.now
+                    scheduler.run_deferred()
+                    end = scheduler.now + left
         finally:
             scheduler.busy = False
+
+    def _run_tick(self, time: int) -> None:
+        scheduler = self._scheduler
+        self._tick_count += 1
+        self._ticks_played += 1
+        for command in self._commands.pop(self._tick_count, ()):
+            self.journal.write(command)
+            scheduler.notify([self._handlers[command.name]], *plain(command.args))
+        for name in ("on_tick", "on_tick_end"):
+            scheduler.run_to(time)
+            scheduler.notify(self._hooks[name], self)
 
     def spawn(self, coroutine: Awaitable[T]) -> Task[T]:
         """Queue a coroutine to run in this world. An error that nobody awaits is logged."""
@@ -157,6 +200,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
     def close(self) -> None:
         """Cancel every coroutine, run and sleep, and drop the commands that wait."""
         self._commands.clear()
+        self._scheduler.deferred.clear()
         self._scheduler.close()
 
     def on_command(self, name: str, handler: Callable[..., object]) -> None:
@@ -165,13 +209,21 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
 
     def send(self, name: str, *args: Any, tick: int | None = None) -> Command:
         """Queue a command for the next tick, or for a later `tick`. Arguments are plain data."""
+        return self._send(name, args, tick, queue=not self._muted)
+
+    def _feed(self, name: str, *args: Any, tick: int | None = None) -> Command:
+        """As `send`, also while a playback has set `_muted`."""
+        return self._send(name, args, tick, queue=True)
+
+    def _send(self, name: str, args: object, tick: int | None, *, queue: bool) -> Command:
         if name not in self._handlers:
             raise ValueError(unknown("command", name, self._handlers))
         tick = self._tick_count + 1 if tick is None else operator.index(tick)
         if tick <= self._tick_count:
             raise ValueError(f"tick {tick} has passed; the next is {self._tick_count + 1}")
-        command = Command(tick, name, tuple(_plain(args)))
-        self._commands.setdefault(tick, []).append(command)
+        command = Command(tick, name, tuple(plain(args)))
+        if queue:
+            self._commands.setdefault(tick, []).append(command)
         return command
 
     def add_state(self, name: str, part: Stateful) -> None:
@@ -187,28 +239,113 @@ class World(Hookable, hooks=("on_tick", "on_tick_end")):
     def remove_state(self, name: str) -> None:
         """Take a part out of the snapshot."""
         del self._states[name]
+        self._dormant.pop(name, None)
 
     def snapshot(self) -> dict[str, Any]:
         """The whole state as plain data that shares nothing with the world."""
-        state = {}
-        for name in sorted(self._states):
-            try:
-                state[name] = _plain(self._states[name].snapshot())
-            except (TypeError, ValueError) as error:
-                error.add_note(f"in the snapshot of {quoted(name)}")
-                raise
+        state = {
+            name: self._read(name, lambda part: plain(part.snapshot())) for name in self._names()
+        }
+        return self._around(state, plain(self.random.getstate()))
+
+    def hash(self) -> str:
+        """The SHA-256 of the snapshot, in hexadecimal: the same in every process."""
+        return hashlib.sha256(canonical(self._capture())).hexdigest()
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        """Cancel every coroutine, take on a snapshot's state in place, and call `on_restore`.
+
+        While the world ticks, this waits until the tick's work is over. Damaged data raises, and
+        leaves the state as it was.
+        """
+        self._restore(snapshot)
+
+    def _restore(self, snapshot: dict[str, Any], pins: Mapping[Any, Any] | None = None) -> None:
+        """As `restore`. `pins`, from `_pin`, say which objects the snapshot's ids stand for."""
+        _restore.check(self, snapshot)
+        self._when_idle(lambda: _restore.carry_out(self, snapshot, pins or {}))
+
+    def _when_idle(self, work: Callable[[], object]) -> None:
+        """Call `work` now, or when the tick's work is over. In it, `restore` acts at once."""
+        scheduler = self._scheduler
+        if scheduler.busy and not scheduler.idle:
+            scheduler.deferred.append(work)
+            return
+        work()
+        if scheduler.deferred:
+            scheduler.settle()
+
+    def _pin(self) -> dict[Any, Any]:
+        """Strong references to the things alive now, by their keys in `_things`."""
+        pins: dict[Any, Any] = {}
+        for part in self._states.values():
+            if pinned := getattr(part, "_pinned", None):
+                pins.update(pinned())
+        return pins
+
+    def _check_restorable(self) -> None:
+        for name, part in self._states.items():
+            if not callable(getattr(part, "restore", None)):
+                raise TypeError(
+                    f"the part {quoted(name)} cannot be saved or undone; "
+                    f"give {type(part).__name__} a method restore(data)"
+                )
+
+    def _names(self) -> list[str]:
+        """The parts that a snapshot has."""
+        blank = self._dormant
+        return [n for n in sorted(self._states) if n not in blank or self._part(n) != blank[n]]
+
+    def _capture(self) -> dict[str, Any]:
+        """Equal to `snapshot()`, but never to be changed: it shares with earlier captures."""
+        source = self.random.getstate()
+        if source != self._last_random[0]:
+            self._last_random = source, [source[0], list(source[1]), source[2]]
+        state = {name: self._part(name) for name in self._names()}
+        return self._around(state, self._last_random[1])
+
+    def _part(self, name: str) -> Any:
+        """One part of a capture."""
+        return self._read(name, _captured)
+
+    def _digest(self, name: str) -> bytes:
+        """The SHA-256 of one part, at little cost. It is not that of its snapshot's text."""
+        return hashlib.sha256(self._read(name, _outlined)).digest()
+
+    def _random_digest(self) -> bytes:
+        """The SHA-256 of the random source."""
+        _, words, gauss = self.random.getstate()
+        return hashlib.sha256(struct.pack("<625I", *words) + repr(gauss).encode()).digest()
+
+    def _read(self, name: str, reader: Callable[[Any], T]) -> T:
+        try:
+            return reader(self._states[name])
+        except (TypeError, ValueError) as error:
+            error.add_note(f"in the snapshot of {quoted(name)}")
+            raise
+
+    def _around(self, state: dict[str, Any], source: list[Any]) -> dict[str, Any]:
         return {
             "tick": self._tick_count,
             "tick_rate": self._tick_rate,
             "last_id": self._last_id,
-            "random": _plain(self.random.getstate()),
+            "random": source,
             "state": state,
         }
 
-    def hash(self) -> str:
-        """The SHA-256 of the snapshot, in hexadecimal: the same in every process."""
-        text = json.dumps(self.snapshot(), sort_keys=True, separators=(",", ":"))
-        return hashlib.sha256(text.encode()).hexdigest()
+
+def _captured(part: Any) -> Any:
+    return part._capture() if hasattr(part, "_capture") else plain(part.snapshot())
+
+
+def _outlined(part: Any) -> bytes:
+    if hasattr(part, "_outline"):
+        return bytes(part._outline())
+    data = part.snapshot()
+    try:
+        return canonical(data)
+    except TypeError:  # Keys of mixed kinds cannot be sorted until they are text.
+        return canonical(plain(data))
 
 
 def _microseconds(seconds: float) -> float:
@@ -217,12 +354,4 @@ def _microseconds(seconds: float) -> float:
     return seconds * SECOND
 
 
-def _plain(value: Any) -> Any:
-    """A copy as it would come back from a file, so that play and replay see the same."""
-    return json.loads(json.dumps(value, allow_nan=False, default=_plain_number))
-
-
-def _plain_number(value: Any) -> int:
-    if hasattr(value, "__index__"):  # A number read from a numpy array.
-        return operator.index(value)
-    raise TypeError(f"{value!r} is not plain data; use numbers, text, lists and dicts")
+_plain = plain

@@ -1,8 +1,12 @@
 """Face bindings: which tile number shows a character facing which way."""
 
+from __future__ import annotations
+
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from ..world._plain import canonical, expect, pair
 from ._cells import TILE_MASK, checked_num
 from ._direction import FaceDirection, degrade_face
 
@@ -24,6 +28,8 @@ class RoleFaceBinder:
 
     def __init__(self, groups: Iterable[FaceGroup] = ()) -> None:
         self._bound: dict[int, tuple[FaceDirection, dict[FaceDirection, int]]] = {}
+        self._captured: list[list[list[int]]] | None = None
+        self._digest: bytes | None = None
         for group in groups:
             if group.main not in group.faces:
                 raise ValueError(f"the group has no tile for its main direction {group.main.name}")
@@ -52,6 +58,7 @@ class RoleFaceBinder:
         if num in self._bound and self._bound[num][1] is not faces:
             raise ValueError(f"tile {num} is already in another group")
         faces[face] = num
+        self._captured = self._digest = None
         self._bound.setdefault(num, (face, faces))
 
     def _find(self, num: int) -> tuple[FaceDirection, dict[FaceDirection, int]] | None:
@@ -84,3 +91,24 @@ class RoleFaceBinder:
         """Each group as pairs of direction and number, the main one first."""
         groups = {id(faces): faces for _, faces in self._bound.values()}.values()
         return sorted([[int(face), num] for face, num in faces.items()] for faces in groups)
+
+    def _capture(self) -> list[list[list[int]]]:
+        if self._captured is None:
+            self._captured = self.snapshot()
+        return self._captured
+
+    def _outline(self) -> bytes:
+        if self._digest is None:
+            groups = self._capture()
+            self._digest = hashlib.sha256(canonical(groups)).digest() if groups else b""
+        return self._digest
+
+    @staticmethod
+    def _from_snapshot(data: object) -> RoleFaceBinder:
+        binder = RoleFaceBinder()
+        for group in expect(data, list, '"faces"'):
+            faces: dict[FaceDirection, int] = {}
+            for binding in expect(group, list, "a group of faces"):
+                face, num = pair(binding, "a face binding")
+                binder._add(num, FaceDirection(face), faces)
+        return binder

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from operator import attrgetter, index
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ..world import Hookable
+from ..world._plain import plain
 from ..world._task import log
 from ._binder import RoleFaceBinder
 from ._cells import checked_num
@@ -38,6 +39,7 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         self._binder = self._floor.face_binder
         self._tiles: dict[int, TileT] = {}
         self._by_cell: dict[Cell, list[TileT]] = {}
+        self._captured: dict[int, dict[str, Any]] = {}
 
     def __iter__(self) -> Iterator[TileT]:
         """The tiles, oldest first. The layer may be changed during the loop."""
@@ -75,11 +77,8 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         self.map_layer._check_attached()
         floor = self._floor
         tile = floor.tile_type(self, floor._new_id(), num, x, y)
-        self._tiles[tile._id] = tile
-        self._by_cell.setdefault((x, y), []).append(tile)
-        if self._journal.active:
-            self._journal.write(TileCreated(tile, (x, y), num, tile._face))
-        self._announce("on_create_tile", "on_create_dynamic_tile", tile)
+        floor._things[tile._id] = tile
+        self._enter(tile)
         return tile
 
     def delete_dynamic(self, tile: TileT) -> None:
@@ -189,6 +188,25 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
             self._journal.write(TileMoved(tile, old, new))
         if self._hook_controllers or self._floor._hook_controllers:
             self._announce("on_move_tile", "on_move_dynamic_tile", tile, *old)
+
+    def _enter(self, tile: TileT) -> None:
+        cell, newest = (tile._x, tile._y), next(reversed(self._tiles), 0)
+        self._tiles[tile._id] = tile
+        if tile._id < newest:
+            self._tiles = dict(sorted(self._tiles.items()))
+        self._by_cell.setdefault(cell, []).append(tile)
+        if self._journal.active:
+            self._journal.write(TileCreated(tile, cell, tile._num, tile._face))
+        self._announce("on_create_tile", "on_create_dynamic_tile", tile)
+
+    def _capture(self) -> list[dict[str, Any]]:
+        """The tiles' snapshots. That of an unchanged tile is the same object as the last time."""
+        last, captured = self._captured, {}
+        for id, tile in self._tiles.items():
+            data, old = tile.snapshot(), last.get(id)
+            captured[id] = old if old is not None and data == old else plain(data)
+        self._captured = captured
+        return list(captured.values())
 
     def _update(self, tile: TileT, num: int, face: FaceDirection) -> None:
         old_num, old_face = tile._num, tile._face

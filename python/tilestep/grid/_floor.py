@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from typing import Any, Generic, Self
+from contextlib import suppress
+from typing import Any, ClassVar, Generic, Self
+from weakref import WeakValueDictionary
 
 from numpy.typing import ArrayLike
 
 from ..world import Change, Hookable, Journal, World
+from ..world._plain import canonical
 from ..world._scheduler import Scheduler
 from ..world._words import quoted, unknown
 from ._binder import RoleFaceBinder
@@ -17,6 +20,8 @@ from ._definition import FloorDefinition
 from ._direction import Cell
 from ._dynamic import TileT
 from ._layer import MapLayer
+from ._restore import Placed, place, sweep
+from ._stored import check_floor
 
 _HOOKS = (
     "on_update_layer",
@@ -40,6 +45,15 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
 
     tile_type: type[TileT]
 
+    _restore_order = 0
+    # The class of a floor that a snapshot has and its world lacks: the first with tiles, `Floor`.
+    _usual: ClassVar[type[GridFloor[Any]] | None] = None
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if GridFloor._usual is None and hasattr(cls, "tile_type"):
+            GridFloor._usual = cls
+
     def __init__(
         self,
         width: int = 0,
@@ -58,9 +72,12 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
         self._scheduler = Scheduler(timed=False) if world is None else world._scheduler
         self._new_id = itertools.count(1).__next__ if world is None else world.new_id
         self.journal = Journal(self._scheduler) if world is None else world.journal
-        self._listed_in = world
-        if world is not None:
-            world.add_state(f"floor:{name}", self)
+        self._things: WeakValueDictionary[int | str, Any] = (
+            WeakValueDictionary() if world is None else world._things
+        )
+        self._placed: tuple[dict[str, Any], Placed] | None = None
+        self._listed_in: World | None = None
+        self._reopen()
 
     @classmethod
     def from_definition(cls, definition: FloorDefinition, world: World | None = None) -> Self:
@@ -147,7 +164,7 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
             raise ValueError(f"floor {quoted(self._name)} already has a layer {quoted(name)}")
         rows = empty_cells(*self._size) if cells is None else checked_cells(cells)
         layer = MapLayer(self, name, rows, self._origin if origin is None else origin, z_index)
-        self._layers[name] = layer
+        self._layers[name] = self._things[self._key_of(name)] = layer
         self._layers_changed(LayerAdded(layer))
         return layer
 
@@ -177,12 +194,79 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
 
     def snapshot(self) -> dict[str, Any]:
         """Its layers as plain data."""
+        faces = [] if self._binder is None else self._binder.snapshot()
+        return self._describe(faces, [layer.snapshot() for layer in self.layers])
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take on a snapshot, changing only what differs. Games call `World.restore`."""
+        with_others = self._world is not None and self._world.restoring
+        if not with_others:
+            self._check_snapshot(data)
+        self._placed = data, place(self, data)
+        if not with_others:
+            if self._world is None:
+                last = max((tile.id for tile, _ in self._placed[1]), default=0)
+                self._new_id = itertools.count(max(last + 1, self._new_id())).__next__
+            self._restore_end()
+
+    def _check_snapshot(self, data: object) -> None:
+        check_floor(data, self)
+
+    def _restore_end(self) -> None:
+        placed, self._placed = self._placed, None
+        if placed is not None:
+            sweep(self, *placed)
+
+    def _restore_absent(self) -> None:
+        self.close()
+
+    def _reopen(self) -> None:
+        if self._world is not None:
+            self._world.add_state(f"floor:{self._name}", self)
+            self._things[f"floor:{self._name}"] = self
+            self._listed_in = self._world
+
+    def _pinned(self) -> dict[Any, Any]:
+        pins: dict[Any, Any] = {f"floor:{self._name}": self}
+        for name, layer in self._layers.items():
+            pins[self._key_of(name)] = layer
+            pins.update(layer.dynamic_layer._tiles)
+        return pins
+
+    def _key_of(self, layer: str) -> str:
+        return f"layer:{len(self._name)}:{self._name}:{layer}"
+
+    def _capture(self) -> dict[str, Any]:
+        faces = [] if self._binder is None else self._binder._capture()
+        return self._describe(faces, [layer._capture() for layer in self.layers])
+
+    def _outline(self) -> bytes:
+        faces = "" if self._binder is None else self._binder._outline().hex()
+        return canonical(self._describe(faces, [layer._outline() for layer in self.layers]))
+
+    def _describe(self, faces: object, layers: object) -> dict[str, Any]:
         return {
             "origin": [int(value) for value in self._origin],
             "size": [int(value) for value in self._size],
-            "layers": [layer.snapshot() for layer in self.layers],
+            "faces": faces,
+            "added": list(self._layers),
+            "layers": layers,
         }
 
     def _layers_changed(self, change: Change) -> None:
         self.journal.write(change)
         self._scheduler.notify(self._hooks["on_update_layer"], self.layers)
+
+
+def _make_floor(world: World, key: str) -> None:
+    """Let the world's own loader make it, with all that it sets up; or else make a bare one."""
+    name = key.removeprefix("floor:")
+    if load := getattr(world._states.get("realm"), "load_floor", None):
+        with suppress(LookupError, OSError, ValueError):  # It may have been made by other code.
+            load(name)
+    if not world.has_state(key):
+        (GridFloor._usual or GridFloor)(name=name, world=world)
+
+
+World._makers["floor:"] = _make_floor
+World._checkers["floor:"] = check_floor

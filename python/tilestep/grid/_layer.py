@@ -13,6 +13,7 @@ from ._cells import Cells, checked_cells, checked_num, empty_cells, read_only
 from ._changes import AreaChanged, BlockChanged, LayerReordered, LayerResized
 from ._direction import Cell
 from ._dynamic import DynamicLayer, TileT
+from ._rows import Rows
 
 if TYPE_CHECKING:
     from ._floor import GridFloor
@@ -33,6 +34,8 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         self.floor, self._name = floor, name
         self._cells, self._z_index = cells, index(z_index)
         self._left, self._top = map(index, origin)
+        self._rows = Rows(cells)
+        self._captured: dict[str, Any] = {}
         self.dynamic_layer = DynamicLayer(self)
 
     def __repr__(self) -> str:
@@ -90,6 +93,7 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         old = self._cells.item(y - self._top, x - self._left)
         if old != num:
             self._cells[y - self._top, x - self._left] = num
+            self._rows.touch(y - self._top)
             if self.floor.journal.active:
                 self.floor.journal.write(BlockChanged(self, x, y, old, num))
             self._announce("on_update_block", "on_update_layer_block", num, x, y)
@@ -114,6 +118,7 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
             return
         old = window.copy()
         window[:] = new
+        self._rows.touch(y - self._top, height)
         self.floor.journal.write(AreaChanged(self, x, y, read_only(old), read_only(new)))
         self._announce("on_update_area", "on_update_layer_area", x, y, width, height)
 
@@ -128,7 +133,7 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         if (left, top) == old_origin and (height, width) == old.shape:
             return
         self._cells = self.get_map_data(left, top, width, height)
-        self._left, self._top = left, top
+        self._left, self._top, self._rows = left, top, Rows(self._cells)
         if self.floor.journal.active:
             new = read_only(self._cells.copy())
             change = LayerResized(self, old_origin, read_only(old), self.origin, new)
@@ -137,15 +142,35 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
 
     def snapshot(self) -> dict[str, Any]:
         """Its cells and its dynamic tiles as plain data."""
-        binder = self.dynamic_layer.face_binder
+        dynamic = self.dynamic_layer
+        faces = [] if dynamic.face_binder is None else dynamic.face_binder.snapshot()
+        return self._describe(self._cells.tolist(), faces, [tile.snapshot() for tile in dynamic])
+
+    def _capture(self) -> dict[str, Any]:
+        """As `snapshot`, but what has not changed is the same object as the last time."""
+        dynamic, last = self.dynamic_layer, self._captured
+        faces = [] if dynamic.face_binder is None else dynamic.face_binder._capture()
+        data = self._describe(self._rows.lists(), faces, dynamic._capture())
+        if data["cells"] is not last.get("cells") or data != last:
+            self._captured = data
+        return self._captured
+
+    def _outline(self) -> dict[str, Any]:
+        """As `snapshot`, with digests for the cells and the bindings."""
+        dynamic = self.dynamic_layer
+        faces = "" if dynamic.face_binder is None else dynamic.face_binder._outline().hex()
+        tiles = [tile.snapshot() for tile in dynamic._tiles.values()]
+        return self._describe(self._rows.digest().hex(), faces, tiles)
+
+    def _describe(self, cells: object, faces: object, tiles: object) -> dict[str, Any]:
         return {
             "name": self._name,
             "z_index": self._z_index,
             "origin": [self._left, self._top],
             "size": [self.width, self.height],
-            "cells": self._cells.tolist(),
-            "faces": [] if binder is None else binder.snapshot(),
-            "tiles": [tile.snapshot() for tile in self.dynamic_layer],
+            "cells": cells,
+            "faces": faces,
+            "tiles": tiles,
         }
 
     def _window(self, x: int, y: int, width: int, height: int) -> Cells:

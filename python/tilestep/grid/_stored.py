@@ -1,0 +1,73 @@
+"""Checking a floor's snapshot, before any of it is believed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..world._plain import expect, pair, whole
+from ..world._words import quoted
+from ._binder import RoleFaceBinder
+from ._cells import MAX_CELLS, MAX_NUM
+from ._direction import FaceDirection
+from ._rows import check_row
+
+if TYPE_CHECKING:
+    from ._floor import GridFloor
+    from ._layer import MapLayer
+
+_FACES = frozenset(map(int, FaceDirection))
+
+
+def check_floor(data: Any, floor: GridFloor[Any] | None = None) -> None:
+    """Raise `ValueError` for damaged data. What `floor` has already is not looked at again."""
+    expect(data, dict, "a floor")
+    _check_bounds(data, "a floor")
+    _check_faces(data.get("faces"), floor and floor.face_binder)
+    names, ids = [], set[int]()
+    for layer in expect(data.get("layers"), list, '"layers"'):
+        name = expect(expect(layer, dict, "a layer").get("name"), str, "a layer's name")
+        names.append(name)
+        try:
+            _check_layer(layer, floor and floor.get_layer(name), ids)
+        except ValueError as error:
+            raise ValueError(f"layer {quoted(name)}: {error}") from None
+    added = [expect(n, str, "a layer's name") for n in expect(data.get("added"), list, '"added"')]
+    if len(set(names)) != len(names) or sorted(added) != sorted(names):
+        raise ValueError('"layers" and "added" must each name every layer once')
+
+
+def _check_layer(data: dict[str, Any], layer: MapLayer[Any] | None, ids: set[int]) -> None:
+    width, height = _check_bounds(data, "a layer")
+    whole(data.get("z_index"), '"z_index"')
+    _check_faces(data.get("faces"), layer and layer.dynamic_layer.face_binder)
+    rows = expect(data.get("cells"), list, '"cells"')
+    if len(rows) != height:
+        raise ValueError(f"there are {len(rows):,} rows, in a layer {height:,} high")
+    same_size = layer is not None and (layer.width, layer.height) == (width, height)
+    for y in layer._rows.differing(rows) if layer and same_size else range(height):
+        check_row(rows[y], width)
+    known = {} if layer is None else layer.dynamic_layer._captured
+    for tile in expect(data.get("tiles"), list, '"tiles"'):
+        id = expect(expect(tile, dict, "a tile").get("id"), int, "a tile's id")
+        if id in ids:
+            raise ValueError(f"two tiles have the id {id}")
+        ids.add(id)
+        if known.get(id) is not tile:
+            whole(id, "a tile's id", 1)
+            whole(tile.get("num"), "a tile's number", 0, MAX_NUM)
+            pair([tile.get("x"), tile.get("y")], "a tile's cell")
+            if whole(tile.get("face"), "a tile's facing") not in _FACES:
+                raise ValueError(f"{tile['face']} is not a direction")
+
+
+def _check_bounds(data: dict[str, Any], what: str) -> tuple[int, int]:
+    pair(data.get("origin"), f"{what}'s origin")
+    width, height = pair(data.get("size"), f"{what}'s size")
+    if min(width, height) < 0 or max(width, height, width * height) > MAX_CELLS:
+        raise ValueError(f"a size must be from 0 to {MAX_CELLS:,} cells, not {width} by {height}")
+    return width, height
+
+
+def _check_faces(data: object, binder: RoleFaceBinder | None) -> None:
+    if binder is None or binder._capture() != data:
+        RoleFaceBinder._from_snapshot(data)

@@ -28,6 +28,8 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     """
 
     _each_tick: ClassVar[tuple[str, ...]] = ("update",)
+    # The attributes that `_attach` sets.
+    _attached: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -52,6 +54,7 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
         self._system: ActorSystem | None = None
         self._scheduler: Scheduler | None = None
         self._ticket = 0
+        self._noted: dict[str, Any] = {}
 
     def __repr__(self) -> str:
         entity = getattr(self, "_entity", None)
@@ -87,7 +90,24 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
         entity = self._entity
-        return {"type": type(self).__name__, "entity": None if entity is None else entity.id}
+        data = {"id": self._ticket, "type": type(self).__name__, "entity": entity and entity._id}
+        return data | {"attributes": self._noted} if self._noted else data
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take back a snapshot. A subclass calls this, and then takes back what it added.
+
+        It has its entity and system by now. One that is made anew has not run its `__init__`.
+        """
+
+    def _blank(self) -> None:
+        """Stand in for the constructor, before a `restore`."""
+        BaseActor.__init__(self)
+
+    def _attach(self) -> None:
+        """Connect to its entity's surroundings, and change no state."""
+
+    def _leave(self) -> None:
+        """It was removed from its system."""
 
     def _notify(self, hook: str, *args: object) -> None:
         """Call those who listen to a hook, with this actor first."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from operator import index
 from typing import Any, Final, final
 
 from ..world._words import unknown
@@ -45,6 +46,9 @@ class BasePlayer(Vitals):
 
     def on_tick(self) -> None:
         """Override to act on each tick, dead or alive."""
+
+    def _blank(self) -> None:
+        BasePlayer.__init__(self)
 
     def _revive(self, hp: int | None = None) -> bool:
         """For subclasses: begin a new life, by default in full health. False before `on_death`."""
@@ -149,11 +153,19 @@ class BaseMonster(Vitals):
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
-        return super().snapshot() | {
-            "monster_id": self._monster_id,
-            "state": self._ai_state.value,
-            "target": self._target_id,
-        }
+        data = super().snapshot()
+        data["monster_id"], data["target"] = self._monster_id, self._target_id
+        data["state"] = self._ai_state._value_
+        return data
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any actor. `on_state` is not called."""
+        super().restore(data)
+        self._monster_id, self._ai_state = data["monster_id"], MonsterState(data["state"])
+        self._target_id = None if data["target"] is None else index(data["target"])
+
+    def _blank(self) -> None:
+        BaseMonster.__init__(self, "", 1)
 
     def _change_state(self, new: MonsterState) -> None:
         old, self._ai_state = self._ai_state, new
@@ -199,3 +211,11 @@ class BaseNPC(BaseActor):
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
         return super().snapshot() | {"npc_id": self._npc_id}
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any actor."""
+        super().restore(data)
+        self._npc_id = data["npc_id"]
+
+    def _blank(self) -> None:
+        BaseNPC.__init__(self, "")

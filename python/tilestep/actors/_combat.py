@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from operator import index
 
 from ..grid import Cell, FaceDirection
 from ..motion import Timing, Walker
@@ -34,6 +35,16 @@ class Wait:
     def snapshot(self) -> list[int]:
         """Its ends as plain data."""
         return [self.time, self.turn]
+
+    def restore(self, data: list[int]) -> None:
+        """Take back a snapshot."""
+        self.time, self.turn = map(index, data)
+
+
+def read_cell(data: list[int]) -> Cell:
+    """A cell from a snapshot."""
+    x, y = data
+    return index(x), index(y)
 
 
 def by_turns(walker: Walker) -> bool:

@@ -16,6 +16,7 @@ from ._dialogue import Dialogue, Event, Goto, Hand, Say
 from ._inventory import Inventory
 from ._prompt import Choice, Prompt
 from ._shop import Shop
+from ._system import part_in_use
 
 _STATE = "conversations"
 
@@ -38,9 +39,13 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
     `on_trade(item, count, price)`, where a sale counts -1, and `on_end(dialogue)`.
     """
 
+    _restore_order = 60
+
     def __init__(self, world: World) -> None:
         super().__init__()
         self.world = world
+        self.dialogues: dict[str, Dialogue] = {}
+        """Where an NPC that a restore makes anew finds its dialogue. Spawning one adds to it."""
         self._talks: list[_Talk] = []
         self._prompt: Prompt | None = None
         self._reply: Completion[int | None] | None = None
@@ -52,7 +57,7 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
     @classmethod
     def of(cls, world: World) -> Conversations:
         """The conversations of a world, made on first use."""
-        found = world._states.get(_STATE)
+        found = part_in_use(world, _STATE)
         return found if isinstance(found, Conversations) else cls(world)
 
     @property
@@ -88,10 +93,23 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
     def snapshot(self) -> dict[str, Any]:
         """Where each conversation stands, as plain data."""
         talks = [
-            [t.dialogue.name, t.speaker, t.place, t.inventory.snapshot(), t.events]
+            {
+                "dialogue": t.dialogue.name,
+                "speaker": t.speaker,
+                "place": t.place,
+                "inventory": t.inventory.snapshot(),
+                "events": t.events.copy(),
+            }
             for t in self._talks
         ]
         return {"asked": self._asked, "talks": talks}
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take back the count of prompts. A restore ends every conversation, and begins none."""
+        self._asked = operator.index(data["asked"])
+
+    def _restore_absent(self) -> None:
+        self._asked = 0
 
     def _answer(self, prompt_id: int, index: int = 0) -> None:
         choices = (self._prompt and self._prompt.choices) or (Choice(""),)
@@ -192,3 +210,6 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
             return await reply
         finally:
             self._prompt = self._reply = None
+
+
+World._makers[_STATE] = lambda world, name: Conversations.of(world)

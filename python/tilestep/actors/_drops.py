@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import index
 from typing import Any
 
 from ..grid import Cell, DynamicLayer
@@ -11,7 +12,7 @@ from ..motion import DynamicTile
 from ..world import World
 from ._entity import Entity
 from ._specs import DropChance
-from ._system import ActorSystem
+from ._system import ActorSystem, part_in_use
 
 _STATE = "drops"
 
@@ -28,6 +29,8 @@ class Drop:
 class Drops:
     """All that lies on a world's floors, oldest first. Removing a drop's entity removes it."""
 
+    _restore_order = 40
+
     def __init__(self, world: World) -> None:
         self._world, self._system = world, ActorSystem.of(world)
         self._drops: dict[int, Drop] = {}
@@ -37,7 +40,7 @@ class Drops:
     @staticmethod
     def of(world: World) -> Drops:
         """A world's drops, made if need be."""
-        found = world._states.get(_STATE)
+        found = part_in_use(world, _STATE)
         return found if isinstance(found, Drops) else Drops(world)
 
     def __iter__(self) -> Iterator[Drop]:
@@ -87,9 +90,25 @@ class Drops:
 
     def snapshot(self) -> list[Any]:
         """Each one's entity, item and count as plain data."""
-        return [[id, drop.item, drop.count] for id, drop in self._drops.items()]
+        return [{"entity": id, "item": d.item, "count": d.count} for id, d in self._drops.items()]
+
+    def restore(self, data: list[Any]) -> None:
+        """Take back a snapshot, whose entities are in place already."""
+        old, entities = self._drops, self._system.entities
+        drops = (Drop(row["item"], index(row["count"]), entities[row["entity"]]) for row in data)
+        self._drops = {
+            d.entity.id: old[d.entity.id] if old.get(d.entity.id) == d else d for d in drops
+        }
+
+    def _restore_absent(self) -> None:
+        self.restore([])
 
     def _forget(self, entity: Entity) -> None:
+        if self._world.restoring:
+            return
         drop = self._drops.pop(entity.id, None)
         if drop is not None and entity.tile is not None and not entity.tile.deleted:
             entity.tile.delete()
+
+
+World._makers[_STATE] = lambda world, name: Drops.of(world)

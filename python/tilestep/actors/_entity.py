@@ -12,6 +12,7 @@ from ..motion import DynamicTile, Motion
 if TYPE_CHECKING:
     from ._actor import BaseActor
     from ._buckets import Buckets, Span
+    from ._interest import InterestWatch
     from ._system import ActorSystem
 
 Point = tuple[float, float]
@@ -28,9 +29,26 @@ class Entity:
     """A box on a floor, measured in cells. It comes from `ActorSystem.spawn`."""
 
     __slots__ = (
-        "__weakref__", "_actor", "_buckets", "_floor", "_id", "_kind", "_landed",
-        "_motion", "_point", "_removed", "_scheduler", "_size", "_span", "_spatial", "_system",
-        "_tile", "_velocity",
+        "__weakref__",
+        "_actor",
+        "_body",
+        "_buckets",
+        "_floor",
+        "_id",
+        "_kind",
+        "_landed",
+        "_motion",
+        "_point",
+        "_removed",
+        "_scheduler",
+        "_size",
+        "_span",
+        "_spatial",
+        "_sword",
+        "_system",
+        "_tile",
+        "_velocity",
+        "_watches",
     )  # fmt: skip
 
     def __init__(
@@ -41,12 +59,18 @@ class Entity:
         floor: str,
         size: Point,
         tile: DynamicTile | None,
+        id: int | None = None,
     ) -> None:
         self._point, self._size = checked_pair("a position", *point), checked_pair("a size", *size)
         if min(self._size) < 0:
             raise ValueError(f"a size cannot be negative, as {size} is")
         self._system, self._scheduler = system, system.world._scheduler
-        self._id, self._kind, self._floor, self._tile = system.world.new_id(), kind, floor, tile
+        self._id = system.world.new_id() if id is None else id
+        self._kind, self._floor, self._tile = kind, floor, tile
+        # The latest that it had, with their hooks, for a restore to bring back.
+        self._body: object = None
+        self._sword: object = None
+        self._watches: tuple[InterestWatch, ...] = ()
         self._velocity: Point = (0.0, 0.0)
         self._spatial, self._removed = True, False
         self._actor: BaseActor | None = None
@@ -87,7 +111,7 @@ class Entity:
 
     @property
     def removed(self) -> bool:
-        """Whether it has left its system, which is for good."""
+        """Whether it has left its system, which only a restore takes back."""
         return self._removed
 
     @property
@@ -179,10 +203,20 @@ class Entity:
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A tile's place is in its floor's snapshot."""
-        data = {"id": self._id, "kind": self._kind, "size": self._size, "spatial": self._spatial}
+        data: dict[str, Any] = {"id": self._id, "kind": self._kind, "size": self._size}
+        if not self._spatial:
+            data["spatial"] = False
         if self._tile is not None:
-            return data | {"tile": self._tile.id}
+            data["tile"] = self._tile._id
+            return data
         return data | {"floor": self._floor, "position": self._point, "velocity": self._velocity}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        self._size, self._spatial = checked_pair("a size", *data["size"]), data.get("spatial", True)
+        self._removed = False
+        if self._tile is None:
+            self._floor, self._point = data["floor"], checked_pair("a position", *data["position"])
+            self._velocity = checked_pair("a velocity", *data["velocity"])
 
     def _follow_cell(self, tile: DynamicTile) -> None:
         if tile._walker is not None:

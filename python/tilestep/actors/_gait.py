@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from itertools import product
+from typing import Any
 
 from ..grid import Cell, FaceDirection
 from ..grid._direction import _BY_OFFSET
 from ..motion import MoverController, Walker
 from ..motion._mover import _DIRS
 from ..motion._occupancy import cells_ahead
+from ..motion._rules import SIDES
 from ..paths import PathGoal
+from ._combat import read_cell
 
 _AROUND = 2
 """How far, in cells, it looks for others to walk round."""
@@ -87,16 +90,18 @@ class Gait:
                 return direction
         return None
 
-    def snapshot(self) -> list[object]:
-        """Its goal and route as plain data."""
-        return [self._goal, self._route]
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take back the goal and the route, which is listed from its end, of a monster."""
+        self._run, self._route = None, [read_cell(cell) for cell in data["route"]]
+        self._goal = None if data["goal"] is None else read_cell(data["goal"])
 
     def _follow(self) -> FaceDirection | None:
         if not self._route:
             return None
         (x, y), cell = self.walker.destination, self._route[-1]
         direction = _BY_OFFSET.get((cell[0] - x, cell[1] - y))
-        if not direction or not self.is_open(direction, cell):
+        # Put back or pushed aside at a bend, it may find the next cell across a corner.
+        if direction is None or direction not in SIDES or not self.is_open(direction, cell):
             return None
         self._route.pop()
         return direction

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from math import hypot
+from collections.abc import Callable, Iterable, Mapping
+from math import hypot, inf
 from operator import attrgetter
 from typing import Any
 
@@ -14,6 +14,8 @@ from ._entity import Entity, Point, checked_pair
 _BY_ID = attrgetter("_id")
 # Keeps what lies exactly on a circle among the candidates, however its bounds were rounded.
 _MARGIN = 1e-6
+# How many of its watches an entity keeps for a restore, ended ones among them.
+_REMEMBERED = 32
 
 
 def _checked_radius(radius: float) -> float:
@@ -25,7 +27,9 @@ def _checked_radius(radius: float) -> float:
 class InterestWatch:
     """What `InterestIndex.watch` returns. It ends with `unload()`, or with its entity."""
 
-    __slots__ = ("_entity", "_index", "_inside", "_kind", "_on_enter", "_on_leave", "_radius")
+    __slots__ = (
+        "_entity", "_index", "_inside", "_kind", "_on_enter", "_on_leave", "_radius", "_unclaimed",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -40,6 +44,8 @@ class InterestWatch:
         self._on_enter = () if on_enter is None else (on_enter,)
         self._on_leave = () if on_leave is None else (on_leave,)
         self._inside: dict[int, Entity] = {}
+        # A restore made it, without functions. The next like call of `watch` supplies them.
+        self._unclaimed = False
 
     @property
     def inside(self) -> tuple[Entity, ...]:
@@ -159,12 +165,45 @@ class InterestIndex:
             if callback is not None and not callable(callback):
                 raise TypeError(f"on_enter and on_leave must be functions, not {callback!r}")
         watch = InterestWatch(self, entity, _checked_radius(radius), kind, on_enter, on_leave)
+        alike = [w for w in entity._watches if (w._radius, w._kind) == (radius, kind)]
+        for old in alike:
+            if old._unclaimed and old in self._watches:
+                old._on_enter, old._on_leave = watch._on_enter, watch._on_leave
+                old._unclaimed = False
+                return old
+        kept = (w for w in entity._watches if w in self._watches or w not in alike)
+        entity._watches = (*kept, watch)[-_REMEMBERED:]
         self._watches[watch] = None
         return watch
 
     def snapshot(self) -> list[dict[str, Any]]:
         """Its watches as plain data."""
-        return [{"entity": w._entity._id, "inside": list(w._inside)} for w in self._watches]
+        return [
+            {
+                "entity": watch._entity._id,
+                "radius": None if watch._radius == inf else float(watch._radius),
+                "kind": watch._kind,
+                "inside": [id for id, other in watch._inside.items() if not other._removed],
+            }
+            for watch in self._watches
+            if not watch._entity._removed
+        ]
+
+    def _restore(self, rows: list[dict[str, Any]], entities: Mapping[int, Entity]) -> None:
+        before = tuple(self._watches)
+        for watch in before:
+            watch.unload()
+        for row in rows:
+            entity, kind = entities[row["entity"]], row["kind"]
+            radius = inf if row["radius"] is None else _checked_radius(row["radius"])
+            for watch in (*(w for w in before if w._entity is entity), *entity._watches):
+                if (watch._radius, watch._kind) == (radius, kind) and watch not in self._watches:
+                    break
+            else:
+                watch = InterestWatch(self, entity, radius, kind, None, None)
+                watch._unclaimed, entity._watches = True, (*entity._watches, watch)
+            watch._inside = {id: entities[id] for id in row["inside"]}
+            self._watches[watch] = None
 
     def _select(self, floor: str | None, kind: str | None) -> Iterable[Buckets]:
         if floor is None:

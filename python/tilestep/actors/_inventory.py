@@ -34,6 +34,10 @@ class Inventory:
         """The count of each item, as plain data from which `Inventory(...)` makes a copy."""
         return dict(sorted(self._counts.items()))
 
+    def restore(self, data: Mapping[str, int]) -> None:
+        """Hold what a snapshot has, and nothing else."""
+        self._counts = Inventory(data)._counts
+
     def __contains__(self, item: object) -> bool:
         return item in self._counts
 

@@ -22,6 +22,10 @@ class Lookout:
         self._moment = -1, -1
         self._floors: dict[str, tuple[Squares, int]] = {}
 
+    def forget(self) -> None:
+        """Look again, though the tick may have the same number."""
+        self._floors = {}
+
     def nearest_player(self, walker: Walker, sight: float) -> Entity | None:
         """The nearest living player that a walker sees; of several, the oldest."""
         moment = self._realm.world._tick_count, self._realm._turns.count

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import index
 from typing import Any
 
 from ..grid import FaceDirection, get_face_movement
@@ -10,11 +11,12 @@ from ..motion._rules import SIDES
 from ..paths import PathGoal
 from ..world._world import SECOND
 from ._bases import BaseMonster, MonsterState
-from ._combat import Wait, by_turns, distance_in_sight, place_of, turn_to, walker_of
+from ._combat import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
 from ._drops import Drops
 from ._entity import Entity
 from ._gait import Gait
 from ._lookout import Lookout, is_prey
+from ._spec_data import SpecData
 from ._specs import MonsterSpec, Patrol
 from ._system import ActorSystem
 from ._vitals import Vitals
@@ -31,9 +33,11 @@ class MonsterActor(BaseMonster):
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
 
+    _attached = ("_walker", "_body", "_gait", "_clock", "_others", "_pack")
+
     def __init__(self, spec: MonsterSpec) -> None:
         super().__init__(spec.name, spec.hp)
-        self.spec = spec
+        self.spec, self._spec_data, self._home = spec, SpecData(MonsterSpec), (0, 0)
         self._cooldown, self._patience, self._pause = Wait(), Wait(), Wait()
         self._heading, self._steps_left, self._waypoint = FaceDirection.UNKNOWN, 0, 0
         self._in_turn = False
@@ -45,13 +49,10 @@ class MonsterActor(BaseMonster):
         walker = walker_of(self, entity)
         assert entity is not None
         super().bind_entity(entity)
-        self._walker = walker
-        realm = walker.realm
-        self._body, self._gait, self._home = entity, Gait(walker), walker.destination
-        self._clock, self._others = realm.world._scheduler, ActorSystem.of(realm.world)
+        self._attach()
+        self._home = walker.destination
         # Those that are spawned together look and step on different ticks.
         self._wake = self._clock.now + entity.id * 61_803 % _GLANCE
-        self._pack = _Pack.of(realm)
 
     def set_target(self, target_id: int | None) -> None:
         """As on any monster. Its patience starts anew, so it will chase one that it cannot see."""
@@ -121,13 +122,39 @@ class MonsterActor(BaseMonster):
             tile.delete()
 
     def snapshot(self) -> dict[str, Any]:
-        """As on any monster, with its waits and its way."""
-        return super().snapshot() | {
-            "wake": self._wake,
-            "waits": [wait.snapshot() for wait in (self._cooldown, self._patience, self._pause)],
-            "patrol": [self._home, int(self._heading), self._steps_left, self._waypoint],
-            "way": self._gait.snapshot(),
-        }
+        """As on any monster, with its spec, its waits and its way."""
+        data, gait = super().snapshot(), self._gait
+        data["spec"], data["wake"] = self._spec_data.write(self.spec), self._wake
+        data["cooldown"] = self._cooldown.snapshot()
+        data["patience"], data["pause"] = self._patience.snapshot(), self._pause.snapshot()
+        data["home"], data["waypoint"] = self._home, self._waypoint
+        data["stroll"] = [int(self._heading), self._steps_left]
+        data["goal"], data["route"] = gait._goal, gait._route.copy()
+        return data
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any monster. It goes on by itself."""
+        super().restore(data)
+        self.spec, self._wake = self._spec_data.read(data["spec"], self.spec), index(data["wake"])
+        self._cooldown.restore(data["cooldown"])
+        self._patience.restore(data["patience"])
+        self._pause.restore(data["pause"])
+        self._home, self._waypoint = read_cell(data["home"]), index(data["waypoint"])
+        heading, steps = data["stroll"]
+        self._heading, self._steps_left = FaceDirection(heading), index(steps)
+        self._gait.restore(data)
+
+    def _blank(self) -> None:
+        MonsterActor.__init__(self, MonsterSpec())
+
+    def _attach(self) -> None:
+        walker = self._walker = walker_of(self, self._entity)
+        assert self._entity is not None
+        realm = walker.realm
+        self._body, self._gait, self._pack = self._entity, Gait(walker), _Pack.of(realm)
+        self._clock, self._others = realm.world._scheduler, ActorSystem.of(realm.world)
+        if realm.world.restoring:
+            self._pack.forget()
 
     def _may_act(self) -> bool:
         if self._in_turn:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from asyncio import CancelledError
 from collections.abc import Mapping
+from typing import Any
 
 from ..motion import Walker
 from ..world import HookController, Task
@@ -14,6 +15,7 @@ from ._conversations import Conversations
 from ._dialogue import Dialogue
 from ._entity import Entity
 from ._inventory import Inventory
+from ._spec_data import SpecData
 from ._specs import NpcSpec
 from ._system import ActorSystem
 
@@ -24,12 +26,14 @@ class NpcActor(BaseNPC):
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
 
+    _attached = ("_walker", "_conversations")
+
     def __init__(self, spec: NpcSpec, dialogues: Mapping[str, Dialogue] | None = None) -> None:
         super().__init__(spec.name)
         dialogues = dialogues or {}
         if spec.dialogue is not None and spec.dialogue not in dialogues:
             raise KeyError(unknown("dialogue", spec.dialogue, dialogues))
-        self.spec = spec
+        self.spec, self._spec_data, self._dialogues = spec, SpecData(NpcSpec), dialogues
         self._dialogue = None if spec.dialogue is None else dialogues[spec.dialogue]
         self._conversation: Task[tuple[str, ...]] | None = None
         self._watch: HookController | None = None
@@ -41,15 +45,13 @@ class NpcActor(BaseNPC):
 
     def bind_entity(self, entity: Entity | None) -> None:
         """As on any actor. From now on a player's `walker.interact()` reaches it."""
-        walker = walker_of(self, entity)
+        walker_of(self, entity)
         super().bind_entity(entity)
-        self._walker = walker
-        walker._interaction = self._answer
-        # A replay may send an answer before the first conversation has begun.
-        self._conversations = Conversations.of(walker.realm.world)
+        self._attach()
+        self._conversations.dialogues.update(self._dialogues)
 
     def on_interact(self, player: BasePlayer) -> None:
-        """Begin its `conversation`, unless one is going on. The player's death cancels it."""
+        """Begin its `conversation`, unless one is going on. Death or removal cancels it."""
         if self._conversation is not None and not self._conversation.done():
             return
         if player.entity is not None:
@@ -63,8 +65,38 @@ class NpcActor(BaseNPC):
                 self._watch.unload()
             self._watch = player.add_hook(on_death=lambda player: task.cancel())
 
+    def snapshot(self) -> dict[str, Any]:
+        """As on any NPC, with its spec, which has only the name of its dialogue."""
+        return super().snapshot() | {"spec": self._spec_data.write(self.spec)}
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any NPC. It finds its dialogue in `Conversations.dialogues` if need be."""
+        super().restore(data)
+        spec = self._spec_data.read(data["spec"], self.spec)
+        known = {**self._conversations.dialogues, **self._dialogues}
+        if spec.dialogue is not None and spec.dialogue not in known:
+            fault = unknown("dialogue", spec.dialogue, known)
+            raise ValueError(f"{fault} (an NPC needs it in Conversations.of(world).dialogues)")
+        self.spec, self._conversation = spec, None
+        self._dialogue = None if spec.dialogue is None else known[spec.dialogue]
+
+    def _blank(self) -> None:
+        NpcActor.__init__(self, NpcSpec())
+
+    def _attach(self) -> None:
+        walker = self._walker = walker_of(self, self._entity)
+        walker._interaction = self._answer
+        # A replay may send an answer before the first conversation has begun.
+        self._conversations = Conversations.of(walker.realm.world)
+
+    def _leave(self) -> None:
+        if self._conversation is not None:
+            self._conversation.cancel()
+        if self._watch is not None:
+            self._watch.unload()
+
     async def _answer(self, walker: Walker) -> bool:
-        if self.entity is None or self.entity.removed:
+        if self.entity is None or self.entity.removed or self.entity.actor is not self:
             return False
         actors = ActorSystem.of(walker.realm.world).actors
         player = next((a for a in actors if a.entity and a.entity.tile is walker.tile), None)
@@ -75,6 +107,6 @@ class NpcActor(BaseNPC):
             try:
                 await self._conversation
             except CancelledError:
-                if not player.is_dead:
+                if walker.realm.world.restoring or not (player.is_dead or self.entity.removed):
                     raise
         return True

@@ -7,12 +7,14 @@ from typing import Any
 from ..grid import get_face_movement
 from ..motion import HeroMoveTopImpl, Walker
 from ..motion._walker import MAX_SIDE
+from ..world import HookController
 from ._actor import BaseActor
 from ._bases import BasePlayer
-from ._combat import Wait, by_turns, distance_in_sight, place_of, turn_to, walker_of
+from ._combat import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
 from ._drops import Drops
 from ._entity import Entity
 from ._inventory import Inventory
+from ._spec_data import SpecData
 from ._specs import PlayerSpec
 from ._system import ActorSystem
 from ._vitals import Damageable
@@ -25,24 +27,25 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
     it has `on_pick_up(actor, drop)`.
     """
 
+    _attached = ("_walker", "_body", "_world", "_drops", "revival_point")
+
     def __init__(self, spec: PlayerSpec) -> None:
         super().__init__(spec.hp)
         self.spec, self.inventory = spec, Inventory(dict(spec.items))
         self._cooldown, self._revival = Wait(), Wait()
+        # What decided its steps, for as long as death has taken that away.
         self._top: HeroMoveTopImpl | None = None
+        self._spec_data = SpecData(PlayerSpec)
+        self._steps: HookController | None = None
 
     def bind_entity(self, entity: Entity | None) -> None:
         """As on any actor. Where the entity's walker stands becomes `revival_point`."""
         walker = walker_of(self, entity)
         assert entity is not None
         super().bind_entity(entity)
-        self._walker = walker
-        self._body, self._world = entity, walker.realm.world
-        self._drops = Drops.of(self._world)
+        self._attach()
         self.revival_point = entity.floor, *walker.destination
         """The floor's name, x and y at which it revives."""
-        # A tick alone would miss the cells of steps that are shorter than it.
-        walker.mover.add_hook(on_step_end=lambda *_: self._pick_up())
 
     @property
     def can_attack(self) -> bool:
@@ -102,15 +105,51 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         self._walker.change_floor(*self.revival_point)
         if self._top is not None:
             self._walker.mover.use_top_implementation(self._top)
+        self._top = None
         return self._revive()
 
     def snapshot(self) -> dict[str, Any]:
-        """As on any player, with its inventory and waits."""
+        """As on any player, with its spec, inventory and waits."""
         return super().snapshot() | {
+            "spec": self._spec_data.write(self.spec),
             "inventory": self.inventory.snapshot(),
-            "waits": [self._cooldown.snapshot(), self._revival.snapshot()],
+            "cooldown": self._cooldown.snapshot(),
+            "revival": self._revival.snapshot(),
             "revival_point": self.revival_point,
+            "halted": self._top is not None,
         }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any player. One whose death is taken back walks again."""
+        super().restore(data)
+        self.spec = self._spec_data.read(data["spec"], self.spec)
+        self.inventory.restore(data["inventory"])
+        self._cooldown.restore(data["cooldown"])
+        self._revival.restore(data["revival"])
+        floor, *cell = data["revival_point"]
+        self.revival_point = floor, *read_cell(cell)
+        mover = self._walker.mover
+        if data["halted"]:
+            self._top = self._top or mover._hero.top or self._walker.realm._top
+            mover.use_top_implementation(None)
+        elif self._top is not None:
+            mover.use_top_implementation(self._top)
+            self._top = None
+
+    def _blank(self) -> None:
+        PlayerActor.__init__(self, PlayerSpec())
+
+    def _attach(self) -> None:
+        walker = self._walker = walker_of(self, self._entity)
+        assert self._entity is not None
+        self._body, self._world = self._entity, walker.realm.world
+        self._drops = Drops.of(self._world)
+        walker._attack = self.attack
+        if self._steps is None or self._steps._owner is not walker.mover:
+            if self._steps is not None:
+                self._steps.unload()
+            # A tick alone would miss the cells of steps that are shorter than it.
+            self._steps = walker.mover.add_hook(on_step_end=lambda *_: self._pick_up())
 
     def _rank(self, entity: Entity) -> tuple[bool, float, int] | None:
         walker, actor = self._walker, entity.actor
@@ -123,7 +162,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         return (to_x - x) * dx + (to_y - y) * dy <= 0, distance, entity.id
 
     def _pick_up(self) -> None:
-        if not self._drops:
+        if not self._drops or self._world.restoring:
             return
         walker = self._walker
         for drop in self._drops.at(self._body.floor, (walker.tile.x, walker.tile.y), walker.size):

@@ -35,6 +35,12 @@ class Riders:
         else:
             self._ignore(tile)
 
+    def clear(self) -> None:
+        for layer in self._layers:
+            layer.remove_hook(self)
+        for table in self._entities, self._layers, self._homes:
+            table.clear()
+
     def on_move_tile(self, tile: DynamicTile, from_x: int, from_y: int, layer: Layer) -> None:
         for entity in self._entities.get(tile._id, ()):
             entity._follow_cell(tile)
@@ -44,6 +50,8 @@ class Riders:
             entity._follow_motion(motion)
 
     def on_delete_tile(self, tile: DynamicTile, layer: Layer) -> None:
+        if self._system.world.restoring:  # The system's own restore follows.
+            return
         for entity in self._entities.get(tile._id, ()):
             if tile._deleted:
                 self._system.remove_entity(entity)

@@ -12,9 +12,21 @@ from ..world._task import log
 from ._actor import BaseActor
 from ._entity import Entity, Point
 from ._interest import InterestIndex
+from ._remaking import check_restorable, note_attributes
+from ._restoring import restore_system
 from ._riders import Riders
 
 _STATE = "actors"
+
+
+def part_in_use(world: World, name: str) -> object:
+    """A part that is made on first use, or None.
+
+    One that a restore emptied joins the snapshot again, as it would if it had to be made now.
+    """
+    if not world.restoring:
+        world._dormant.pop(name, None)
+    return world._states.get(name)
 
 
 class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_update_end")):
@@ -23,6 +35,8 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
     Its hooks, none of them awaited, are `on_add_entity(entity)`, `on_remove_entity(entity)` and
     `on_update_end(system)`, which comes after a tick's last actor.
     """
+
+    _restore_order = 30
 
     def __init__(self, world: World) -> None:
         super().__init__()
@@ -35,13 +49,16 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         self._actors: dict[int, BaseActor] = {}
         self._last_ticket = 0
         self._riders = Riders(self)
+        self._classes: dict[str, type[BaseActor]] = {}
+        # The entities that the hooks know of, while a restore has yet to tell them more.
+        self._told: dict[int, Entity] | None = None
         world.add_state(_STATE, self)
         world.add_hook(on_tick=self._update)
 
     @staticmethod
     def of(world: World) -> ActorSystem:
         """A world's system, made if need be."""
-        system = world._states.get(_STATE)
+        system = part_in_use(world, _STATE)
         return system if isinstance(system, ActorSystem) else ActorSystem(world)
 
     @property
@@ -70,7 +87,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         if tile is not None and (tile.deleted or tile._layer._floor.world is not self.world):
             raise ValueError(f"{tile!r} was deleted, or is not in this system's world")
         entity = Entity(self, kind, (x, y), floor, size, tile)
-        self._entities[entity._id] = entity
+        self._entities[entity._id] = self.world._things[entity._id] = entity
         if tile is None:
             self.interest._relist(entity)
         else:
@@ -107,7 +124,10 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         if entity is not None and (entity._removed or entity._system is not self):
             raise ValueError(f"{entity!r} was removed, or is in another world; bind a new entity")
         self._last_ticket += 1
-        self._actors[self._last_ticket] = actor
+        # Below zero, since tickets are counted apart from the world's ids.
+        self._actors[self._last_ticket] = self.world._things[-self._last_ticket] = actor
+        self._classes[type(actor).__name__] = type(actor)
+        actor._noted = note_attributes(actor, self)
         actor._system, actor._ticket = self, self._last_ticket
         actor._scheduler = self.world._scheduler
 
@@ -116,6 +136,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         if actor._system is self:
             del self._actors[actor._ticket]
             actor._system = None
+            actor._leave()
             if actor._entity is not None:
                 self.remove_entity(actor._entity)
 
@@ -130,7 +151,30 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
             "entities": [entity.snapshot() for entity in self._entities.values()],
             "actors": [actor.snapshot() for actor in self._actors.values()],
             "watches": self.interest.snapshot(),
+            "last_actor": self._last_ticket,
         }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take back a snapshot. The hooks hear of each entity that goes, comes or comes back."""
+        # If this fails, the world restores again, and the hooks must hear of neither attempt.
+        told = self._told = dict(self._entities) if self._told is None else self._told
+        restore_system(self, data)
+        self._told, notify = None, self.world._scheduler.notify
+        for entity in told.values():
+            if entity._removed:
+                notify(self._hooks["on_remove_entity"], entity)
+        for entity in [e for id, e in self._entities.items() if told.get(id) is not e]:
+            notify(self._hooks["on_add_entity"], entity)
+
+    def _restore_absent(self) -> None:
+        self.restore({"entities": [], "actors": [], "watches": [], "last_actor": 0})
+
+    def _pinned(self) -> dict[int, object]:
+        return {**self._entities, **{-ticket: actor for ticket, actor in self._actors.items()}}
+
+    def _check_restorable(self) -> None:
+        for kind in dict.fromkeys(map(type, self._actors.values())):
+            check_restorable(kind)
 
     def _update(self, world: World) -> None:
         actors = self._actors
@@ -142,3 +186,6 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
                     log.exception("%r failed in tick %s: %s", actor, world.tick_count, error)
         world._scheduler.notify(self._hooks["on_update_end"], self)
         self.interest._update_watches()
+
+
+World._makers[_STATE] = lambda world, name: ActorSystem.of(world)

@@ -100,7 +100,20 @@ class Vitals(BaseActor):
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
-        return super().snapshot() | {"hp": self._hp, "max_hp": self._max_hp}
+        data = super().snapshot()
+        data["hp"], data["max_hp"] = self._hp, self._max_hp
+        return data
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any actor. No hook of damage, healing or death is called."""
+        super().restore(data)
+        self._max_hp, self._hp = _checked_points("max_hp", data["max_hp"]), index(data["hp"])
+        if not 0 <= self._hp <= self._max_hp:
+            raise ValueError(f"hp must be from 0 to {self._max_hp}, not {self._hp}")
+        self._death_due = False
+
+    def _blank(self) -> None:
+        Vitals.__init__(self, 1)
 
     def _settle_death(self) -> None:
         # A hook may deal the last blow itself. Death then waits until every hit has been told.

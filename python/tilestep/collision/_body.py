@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from math import inf
+from operator import index
 from typing import Any
 
 from ..actors import Entity
@@ -24,7 +25,7 @@ class Response(Enum):
     PASS = "pass"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class SolidRect:
     """A rectangle that stops every body on its floor, from `Space.add_solid`."""
 
@@ -124,3 +125,9 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
             "spent": self._spent,
             "on_ground": self._grounded,
         }
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        self.gravity, self.distance_limit = data["gravity"], data["distance_limit"]
+        self._born, self._spent = index(data["born"]), bool(data["spent"])
+        self._grounded, self._live = bool(data["on_ground"]), True
+        self._half_x, self._half_y = (max(side / 2, _SMALLEST_HALF) for side in self._entity._size)

@@ -38,6 +38,11 @@ class Landings:
                     self._note_entity(entity)
         return self._by_tick.pop(self._world.tick_count, 0.0)
 
+    def reset(self) -> None:
+        """Forget all steps, as after a restore."""
+        self.margin(needed=False)
+        self._by_tick.clear()
+
     def on_tile_motion(self, tile: DynamicTile, motion: Motion | None, layer: Layer) -> None:
         self._note(motion)
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from inspect import iscoroutinefunction
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from ..actors import ActorSystem, Entity
 from ..actors._entity import Point, checked_pair
+from ..actors._system import part_in_use
 from ..world import Stateful, World
 from ..world._task import log
 from ..world._words import quoted
@@ -26,6 +28,8 @@ Handler = Callable[[Entity, Entity], Response]
 class Space:
     """Moves a world's bodies on each tick, after its actors. A world has at most one."""
 
+    _restore_order = 50
+
     def __init__(self, world: World) -> None:
         if world.has_state(_STATE):
             raise ValueError("this world already has a space; Space.of(world) finds it")
@@ -36,6 +40,8 @@ class Space:
         self._bodies: dict[int, Body] = {}
         self._solid: dict[int, bool] = {}
         self._rects: dict[SolidRect, None] = {}
+        # Removed ones that someone still holds, and would remove again after a restore.
+        self._former_rects: WeakKeyDictionary[SolidRect, None] = WeakKeyDictionary()
         self._rect_index: Buckets[SolidRect] = Buckets()
         # By floor: what takes the place of its terrain in saying which cells stop bodies.
         self._cell_tests: dict[str, Callable[[int, int], bool]] = {}
@@ -48,7 +54,7 @@ class Space:
     @staticmethod
     def of(world: World) -> Space:
         """A world's space, made if need be."""
-        space = world._states.get(_STATE)
+        space = part_in_use(world, _STATE)
         return space if isinstance(space, Space) else Space(world)
 
     @property
@@ -130,7 +136,7 @@ class Space:
             body.velocity = velocity
         if solid is not None:
             self._solid[entity._id] = bool(solid)
-        self._bodies[entity._id] = body
+        self._bodies[entity._id] = entity._body = body
         return body
 
     def body_of(self, entity: Entity | int) -> Body | None:
@@ -158,6 +164,7 @@ class Space:
         """Remove a rectangle. Doing so twice is harmless."""
         if rect in self._rects:
             del self._rects[rect]
+            self._former_rects[rect] = None
             self._rect_index.remove(
                 rect, rect.floor, (rect.left, rect.top, rect.right, rect.bottom)
             )
@@ -171,6 +178,51 @@ class Space:
             "rects": [[r.floor, r.left, r.top, r.right, r.bottom] for r in self._rects],
             "swords": [sword.snapshot() for sword in self._swords.values()],
         }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take back a snapshot, whose entities are in place already. Handlers stay as they are."""
+        from ._sword import ThrownSword
+
+        self._rules = PairRules()
+        for a, b, collide in data["rules"]:
+            self.add_collision_rule(a, b, collide)
+        self._solid = {self._present(id)._id: bool(solid) for id, solid in data["solid"]}
+        for body in self._bodies.values():
+            body._live = False
+        self._bodies.clear()
+        for row in data["bodies"]:
+            entity = self._present(row["entity"])
+            body = entity._body if isinstance(entity._body, Body) else Body(entity, (0, 0), None)
+            body._restore(row)
+            self._bodies[entity._id] = entity._body = body
+        self._swords.clear()
+        for row in data["swords"]:
+            ThrownSword._restore(self, row)
+        self._restore_rects(data["rects"])
+        self._landings.reset()
+
+    def _restore_absent(self) -> None:
+        self.restore({"rules": [], "bodies": [], "solid": [], "rects": [], "swords": []})
+
+    def _restore_rects(self, rows: list[list[Any]]) -> None:
+        if rows == [[r.floor, r.left, r.top, r.right, r.bottom] for r in self._rects]:
+            return
+        known: dict[tuple[Any, ...], list[SolidRect]] = {}
+        for rect in (*self._former_rects, *reversed(self._rects)):
+            key = rect.floor, rect.left, rect.top, rect.right, rect.bottom
+            known.setdefault(key, []).append(rect)
+        self._former_rects.update(self._rects)
+        self._rects, self._rect_index = {}, Buckets()
+        for row in rows:
+            if alike := known.get(tuple(row)):
+                rect = alike.pop()
+                del self._former_rects[rect]
+                self._rects[rect] = None
+                self._rect_index.add(
+                    rect, rect.floor, (rect.left, rect.top, rect.right, rect.bottom)
+                )
+            else:
+                self.add_solid(*row)
 
     def _id_of(self, entity: Entity | int) -> int:
         if isinstance(entity, int):
@@ -239,7 +291,12 @@ class Space:
             Tick(self, (world.tick_count - 1) * SECOND // world.tick_rate, world.now, margin).run()
 
     def _forget(self, entity: Entity) -> None:
+        if self.world.restoring and self.system.entities.get(entity._id):
+            return  # Its id is another's now.
         self._rules.clear(entity._id)
         self.remove_body(entity)
         self._solid.pop(entity._id, None)
         self._swords.pop(entity._id, None)
+
+
+World._makers[_STATE] = lambda world, name: Space.of(world)

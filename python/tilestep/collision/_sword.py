@@ -43,20 +43,12 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_land")):
         self._damage, self._speed, self._distance = index(damage), float(speed), float(distance)
         self._targets = (targets,) if isinstance(targets, str) else tuple(targets)
         self._space = space = Space.of(system.world)
-        for target in self._targets:
-            found = space._handlers.get(kind, {}).get(target)
-            if found is None:
-                space.on_contact(kind, target, _strike)
-            elif found[0] is not _strike:
-                raise ValueError(
-                    f"{quoted(kind)} and {quoted(target)} have a handler already; "
-                    "give the sword another kind"
-                )
+        self._set_handlers(kind)
         self._entity = system.spawn(kind, size=size)
         self._entity.spatial = False
         self._thrower: Entity | None = None
         space.set_solid(self._entity, False)
-        space._swords[self._entity.id] = self
+        space._swords[self._entity.id] = self._entity._sword = self
 
     @property
     def entity(self) -> Entity:
@@ -108,20 +100,48 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_land")):
             self._space.world._scheduler.notify(self._hooks["on_land"], self)
 
     def remove(self) -> None:
-        """Take it out of the world for good."""
+        """Take it out of the world."""
         self._space.system.remove_entity(self._entity)
         self._thrower = None
 
     def snapshot(self) -> dict[str, Any]:
         """Its numbers and its thrower as plain data."""
+        thrower = self._thrower
         return {
             "entity": self._entity.id,
             "damage": self._damage,
             "speed": self._speed,
             "distance": self._distance,
             "targets": self._targets,
-            "thrower": self._thrower and self._thrower.id,
+            "thrower": None if thrower is None or thrower.removed else thrower.id,
         }
+
+    @classmethod
+    def _restore(cls, space: Space, data: dict[str, Any]) -> None:
+        entity = space._present(data["entity"])
+        sword = entity._sword
+        if not isinstance(sword, ThrownSword):
+            sword = entity._sword = cls.__new__(cls)
+            Hookable.__init__(sword)
+        sword._space, sword._entity, sword._targets = space, entity, tuple(data["targets"])
+        sword._damage = index(data["damage"])
+        sword._speed, sword._distance = checked_pair("a flight", data["speed"], data["distance"])
+        sword._thrower = None if data["thrower"] is None else space._present(data["thrower"])
+        sword._set_handlers(entity.kind)
+        space._swords[entity.id] = sword
+        if (body := space.body_of(entity)) is not None:
+            body._on_halt = sword.land
+
+    def _set_handlers(self, kind: str) -> None:
+        for target in self._targets:
+            found = self._space._handlers.get(kind, {}).get(target)
+            if found is None:
+                self._space.on_contact(kind, target, _strike)
+            elif found[0] is not _strike:
+                raise ValueError(
+                    f"{quoted(kind)} and {quoted(target)} have a handler already; "
+                    "give the sword another kind"
+                )
 
 
 def _strike(entity: Entity, target: Entity) -> Response:

@@ -64,6 +64,8 @@ from .grid import (
     get_face_movement,
     load_tiles,
 )
+from .history import Undo
+from .history import SaveError, SaveSlot, Saves
 from .levels import (
     BakeError,
     BattleState,
@@ -181,6 +183,9 @@ from .world import (
 )
 
 __all__ = [
+    "SaveError",
+    "SaveSlot",
+    "Saves",
     "TILE_MASK",
     "ActorSystem",
     "AnimDir",
@@ -338,6 +343,7 @@ __all__ = [
     "Timing",
     "Trigger",
     "TriggerEvent",
+    "Undo",
     "Walker",
     "Wander",
     "WhenBlocked",

@@ -1,3 +1,13 @@
 """Saving, undoing and replaying a world."""
 
-__all__: list[str] = []
+from ._undo import Undo
+
+from ._saves import Saves
+from ._slots import SaveError, SaveSlot
+
+__all__ = [
+    "SaveError",
+    "SaveSlot",
+    "Saves",
+    "Undo",
+]

@@ -64,8 +64,7 @@ from .grid import (
     get_face_movement,
     load_tiles,
 )
-from .history import Undo
-from .history import SaveError, SaveSlot, Saves
+from .history import SaveError, Saves, SaveSlot, Undo
 from .levels import (
     BakeError,
     BattleState,
@@ -183,9 +182,6 @@ from .world import (
 )
 
 __all__ = [
-    "SaveError",
-    "SaveSlot",
-    "Saves",
     "TILE_MASK",
     "ActorSystem",
     "AnimDir",
@@ -298,6 +294,9 @@ __all__ = [
     "RuleBook",
     "Runner",
     "RunnerSpec",
+    "SaveError",
+    "SaveSlot",
+    "Saves",
     "Scene",
     "SceneWorld",
     "Slide",

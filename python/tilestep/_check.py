@@ -9,6 +9,9 @@ from .actors._actor_file import ACTOR_SECTIONS, read_actors
 from .actors._dialogue_file import read_dialogues
 from .grid import TILE_MASK
 from .grid._catalog import SECTIONS, load_tiles, read_catalog
+from .history._slots import SUFFIX as SAVE_SUFFIX
+from .history._slots import summarise_save
+from .history._store import kind_of
 from .levels import _scene_file
 from .levels._formats import (
     SUFFIXES,
@@ -37,7 +40,9 @@ def check_file(path: str | os.PathLike[str]) -> str:
 
 def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     """The same, with the file's warnings."""
-    suffix = suffix_of(path)
+    suffix, kind = suffix_of(path), kind_of(path)
+    if kind == "save" or (kind is None and suffix == SAVE_SUFFIX):
+        return summarise_save(path), ()
     if suffix in (".tscn", ".scn"):
         try:
             return _scene_file.summarise(path)

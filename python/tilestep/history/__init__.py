@@ -1,9 +1,8 @@
 """Saving, undoing and replaying a world."""
 
-from ._undo import Undo
-
 from ._saves import Saves
 from ._slots import SaveError, SaveSlot
+from ._undo import Undo
 
 __all__ = [
     "SaveError",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..actors import BaseActor, Damageable, Entity
 from ..world._task import log
+from ..world._words import unknown
 from ._stage import BattleZone
 from ._stage_play_ground import SLACK, Box, in_cells
 
@@ -39,7 +40,7 @@ class Battles:
 
     def update(self) -> None:
         """End what is won or left, and begin what the hero has entered."""
-        for name in list(self.enemies):
+        for name in [name for name in self.zones if name in self.enemies]:
             if not self.standing(name):
                 self._win(self.zones[name])
         hero, way = self._play._hero_boxes()
@@ -77,6 +78,19 @@ class Battles:
             "enemies": self.enemies,
             "arena": None if self.current is None else [self._core, self._arena],
         }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Go back to what `snapshot` gave. The fence is back already, in the floor and the space."""
+        states = data["states"]
+        if strange := sorted((states.keys() | data["enemies"].keys()) - self.zones.keys()):
+            raise ValueError(unknown("battle zone", strange[0], self.zones))
+        self.states = {name: BattleState(states.get(name, "waiting")) for name in self.zones}
+        self.enemies = {name: list(ids) for name, ids in data["enemies"].items()}
+        fought = [name for name, state in self.states.items() if state is BattleState.FIGHTING]
+        self.current = self.zones[fought[0]] if fought else None
+        if self.current is not None:
+            self._core, self._arena = (Box(*box) for box in data["arena"])
+        self._ground.reclaim(None if self.current is None else self._arena)
 
     def _begin(self, zone: BattleZone, hero: Box) -> None:
         is_new = self.states[zone.id] is BattleState.WAITING

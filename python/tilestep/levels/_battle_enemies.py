@@ -31,9 +31,11 @@ def spawn_enemy(play: StagePlay, zone: BattleZone, spawn: EnemySpawn) -> BaseAct
 class Prowler(BaseMonster):
     """Paces its platform within its zone, and hurts the runner by touch."""
 
+    _attached = ("_play", "_ground", "_body", "_stage", "_way", "_range", "_speed")
+
     def __init__(self, play: StagePlay, prey: Runner, zone: BattleZone, spawn: EnemySpawn) -> None:
         super().__init__(spawn.id, _HP)
-        self._prey, self._ground = prey, play._ground
+        self._play, self._ground, self._stage = play, play._ground, play.floor.name
         width, height = prey.body.entity.size
         size, space = (1.25 * width, 0.7 * height), self._ground.space
         box = self._ground.standing_box(spawn.x, spawn.y, size)
@@ -48,7 +50,7 @@ class Prowler(BaseMonster):
 
     def on_patrol(self) -> None:
         """Walk on, and turn at a wall, a ledge or the zone's side."""
-        body, prey = self._body, self._prey
+        body, prey = self._body, self._play.runner
         box = Box.of(body.entity)
         if box.top > self._ground.box.bottom:
             self.enter_state(self.STATE_DEAD)
@@ -57,10 +59,12 @@ class Prowler(BaseMonster):
             if not self._may_walk(box, self._way):
                 self._way = -self._way
             body.velocity = self._way * self._speed * self._may_walk(box, self._way), 0
+        if prey is None:
+            return
         # One who comes down on it, or bounces off it, has his feet above its own.
         feet, falling = Box.of(prey.body.entity), prey.body.velocity[1]
         from_above = falling != 0 and prey._before.bottom < box.bottom - (box.bottom - box.top) / 8
-        if box.overlaps(feet) and not (from_above or prey.invulnerable or prey.system is None):
+        if box.overlaps(feet) and not (from_above or prey.invulnerable):
             self._notify("on_attack", prey)
             prey.take_damage(1)
 
@@ -69,8 +73,19 @@ class Prowler(BaseMonster):
         self._ground.space.system.remove(self)
 
     def snapshot(self) -> dict[str, Any]:
-        """As on any monster, with its way and its range."""
-        return super().snapshot() | {"way": self._way, "range": self._range}
+        """As on any monster, with its stage's floor, its way, its range and its speed."""
+        own = {"stage": self._stage, "way": self._way, "range": self._range, "speed": self._speed}
+        return super().snapshot() | own
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any monster."""
+        super().restore(data)
+        self._stage, self._way = data["stage"], 1 if data["way"] > 0 else -1
+        self._range, self._speed = Box(*data["range"]), float(data["speed"])
+
+    def _join(self, play: StagePlay) -> None:
+        """After a restore, when the space has its body again."""
+        self._play, self._ground, self._body = play, play._ground, play._ground.body_of(self)
 
     def _may_walk(self, box: Box, way: int) -> bool:
         step = (box.right - box.left) / 8

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..actors import BasePlayer, Damageable, Entity
@@ -55,6 +55,12 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
     Beside a player's hooks it has `on_respawn(actor)`.
     """
 
+    # All that `restore` and `_join` set, so that a snapshot need not note it as well.
+    _attached = (
+        "spec", "facing", "body", "_play", "_world", "_run", "_held", "_rising", "_before",
+        "_jump_asked", "_footing", "_swing", "_rest", "_safe",
+    )  # fmt: skip
+
     def __init__(self, play: StagePlay, spec: RunnerSpec) -> None:
         super().__init__(spec.hp)
         self.spec, self._play, self._world = spec, play, play.world
@@ -71,9 +77,7 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
         self._go_to_start()
         self.bind_entity(entity)
         space.system.add(self)
-        self._world.on_command("runner.run", self._on_run)
-        self._world.on_command("runner.jump", self._on_jump)
-        self._world.on_command("runner.strike", self._on_strike)
+        self._join(play)
 
     @property
     def striking(self) -> bool:
@@ -125,7 +129,23 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
             "held": [self._run, self._held, self._rising],
             "ends": [self._jump_asked, self._footing, self._swing, self._rest, self._safe],
             "before": self._before,
+            "spec": asdict(self.spec),
         }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any player. The keys that were held are let go."""
+        super().restore(data)
+        self.spec, self.facing = RunnerSpec(**data["spec"]), 1 if data["facing"] > 0 else -1
+        self._run, self._held, self._rising = 0.0, False, bool(data["held"][2])
+        self._jump_asked, self._footing, self._swing, self._rest, self._safe = map(int, data["ends"])
+        self._before = Box(*data["before"])
+
+    def _join(self, play: StagePlay) -> None:
+        """Take its body and the commands. After a restore, the stage calls this."""
+        self._play, self._world, self.body = play, play.world, play._ground.body_of(self)
+        self._world.on_command("runner.run", self._on_run)
+        self._world.on_command("runner.jump", self._on_jump)
+        self._world.on_command("runner.strike", self._on_strike)
 
     def _blade(self) -> Box:
         box, reach = Box.of(self.body.entity), self.spec.reach / self._play.cell_size

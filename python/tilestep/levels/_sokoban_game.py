@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +20,8 @@ from ._sokoban_board import unpack
 MAX_MOVES = 1_000_000
 
 _STATE = "sokoban"
+_LINE = 64
+"""The steps are stored in lines, so that one more changes little of a snapshot."""
 _WAYS = {
     "l": FaceDirection.LEFT,
     "u": FaceDirection.UP,
@@ -28,12 +31,14 @@ _WAYS = {
 _LETTERS = {way: letter for letter, way in _WAYS.items()}
 
 
-class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve")):
+class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restore")):
     """One collection being played in a world: its level, its counters, and what has been solved.
 
     Beside `Steering`'s, its commands are `sokoban.restart`, `sokoban.select(number)`,
     `sokoban.next`, `sokoban.previous` and `sokoban.play(lurd)`. Its hooks get the game.
     """
+
+    _restore_order = 70
 
     def __init__(
         self, collection: SokobanCollection, number: int = 1, *, world: World | None = None
@@ -54,6 +59,7 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve")):
         self.hero.mover.add_hook(on_step_start=self._step_started, on_step_end=self._step_ended)
         self._steering = Steering.of(self.realm)
         self._count_boxes()
+        self._restores = self.world.add_hook(on_restore=lambda _: self._tell("on_restore"))
         handlers: dict[str, Callable[..., object]] = {
             "restart": self.restart,
             "select": self.select,
@@ -148,9 +154,11 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve")):
 
     def snapshot(self) -> dict[str, Any]:
         """Its level, steps and results as plain data. The board is in the floor's."""
+        lurd = self.lurd
         return {
             "level": self._number,
-            "lurd": self.lurd,
+            "board": _mark_of(self.puzzle),
+            "lurd": [lurd[start : start + _LINE] for start in range(0, len(lurd), _LINE)],
             "pushes": self._pushes,
             "pushing": self._pushing,
             "left": self._left,
@@ -158,13 +166,33 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve")):
             "best": [[number, *counts] for number, counts in sorted(self._best.items())],
         }
 
+    def restore(self, data: dict[str, Any]) -> None:
+        """Go back to what `snapshot` gave."""
+        number, hero = data["level"], self.realm.hero
+        if hero is None:
+            raise ValueError("the level has no hero")
+        if hero is not self.hero:
+            self.hero = hero
+            hero.mover.add_hook(on_step_start=self._step_started, on_step_end=self._step_ended)
+        self._number, self._history = number, list("".join(data["lurd"]))
+        self._pushes, self._left = int(data["pushes"]), int(data["left"])
+        self._pushing, self._solved = False, bool(data["solved"])
+        self._best = {level: (moves, pushes) for level, moves, pushes in data["best"]}
+        if self._solved and not self._steering._locks:
+            self._steering._lock()
+
     def close(self) -> None:
         """Take its floor and state out of the world, which can then have another game."""
         self._release()
+        self._restores.unload()
         self.floor.close()
         self.world.remove_state(_STATE)
         for name in ("restart", "select", "next", "previous", "play"):
             self.world.on_command(f"sokoban.{name}", lambda *_: None)
+
+    def _check_snapshot(self, data: dict[str, Any]) -> None:
+        if _mark_of(self.collection.puzzle(number := data["level"])) != data["board"]:
+            raise ValueError(f"level {number} of this collection has another board")
 
     def _start(self, lurd: str) -> MoverController | None:
         try:
@@ -227,3 +255,7 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve")):
 
     def _tell(self, hook: str) -> None:
         self.world._scheduler.notify(self._hooks[hook], self)
+
+
+def _mark_of(puzzle: SokobanPuzzle) -> int:
+    return zlib.crc32("\n".join(puzzle.rows).encode())

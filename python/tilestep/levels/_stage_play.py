@@ -11,7 +11,7 @@ from ..motion import Floor, Realm, Walker
 from ..world import Hookable
 from ..world._words import quoted, unknown
 from ._battle import Battles, BattleState
-from ._battle_enemies import spawn_enemy
+from ._battle_enemies import Prowler, spawn_enemy
 from ._runner import Runner, RunnerSpec
 from ._stage import BattleZone, EnemySpawn, LevelDefinition, StageRect
 from ._stage_play_ground import Box, Ground
@@ -27,6 +27,8 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
     `spawner(play, zone, spawn)` makes each enemy. The default one shows those on the grid with
     the tile number `enemy_tile`. Each hook gets `(play, zone)`, and none is awaited.
     """
+
+    _restore_order = 70
 
     def __init__(
         self,
@@ -48,10 +50,8 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
         self.floor, self._owns_floor = self._ground.floor, floor is None
         self._battles = Battles(self)
         self._runner: Runner | None = None
-        self._closed = False
-        self.world.add_state(f"stage:{self.floor.name}", self)
-        # After the space's own hook, so that it sees where this tick has taken the bodies.
-        self._ticks = self._ground.space.system.add_hook(on_update_end=self._update)
+        self._part_name = f"stage:{self.floor.name}"
+        self._reopen()
 
     @staticmethod
     def of(floor: Floor) -> StagePlay | None:
@@ -105,9 +105,7 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
         """Remove its runner, enemies and rectangles, and the floor if it made that."""
         if self._closed:
             return
-        self._closed = True
-        self._ticks.unload()
-        self.world.remove_state(f"stage:{self.floor.name}")
+        self._leave()
         system = self._ground.space.system
         for name in self._battles.enemies:
             for enemy in self._battles.standing(name):
@@ -129,6 +127,48 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
             "cell_size": self.cell_size,
             "runner": None if runner is None else runner.body.entity.id,
         }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Go back to what `snapshot` gave, once the floor, the actors and the space have."""
+        self.floor = self._ground.floor = self.realm.terrain(self.floor.name).floor
+        self._battles.restore(data)
+        system = self._ground.space.system
+        self._runner = None
+        for actor in system.actors:
+            if actor.entity is None:
+                continue
+            if isinstance(actor, Runner) and actor.entity.id == data["runner"]:
+                self._runner = actor
+                actor._join(self)
+            elif isinstance(actor, Prowler) and actor._stage == self.floor.name:
+                actor._join(self)
+
+    def _check_snapshot(self, data: dict[str, Any]) -> None:
+        if (data["stage"], data["cell_size"]) != (self.definition.id, self.cell_size):
+            raise ValueError(
+                f"it is of stage {quoted(data['stage'])} in cells of {data['cell_size']:g} pixels, "
+                f"not {quoted(self.definition.id)} in cells of {self.cell_size:g}"
+            )
+
+    def _pinned(self) -> dict[str, StagePlay]:
+        return {self._part_name: self}
+
+    def _reopen(self) -> None:
+        self._closed = False
+        self.world.add_state(self._part_name, self)
+        self.world._things[self._part_name] = self
+        # After the space's own hook, so that it sees where this tick has taken the bodies.
+        self._ticks = self._ground.space.system.add_hook(on_update_end=self._update)
+
+    def _leave(self) -> None:
+        self._closed = True
+        self._ticks.unload()
+        self.world.remove_state(self._part_name)
+
+    def _restore_absent(self) -> None:
+        self._leave()
+        self._battles.current = None
+        self._ground.space._cell_tests.pop(self.floor.name, None)
 
     def _known(self, zone: str) -> str:
         if zone not in self._battles.zones:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..actors import Entity
-from ..collision import SolidRect, Space
+from ..actors import BaseActor, Entity
+from ..collision import Body, SolidRect, Space
 from ..grid import TILE_MASK, Cell, FloorDefinition, LayerDefinition
 from ..motion import Floor, Realm, RuleBook, TileRule
 from ..world import DataError, Fault
@@ -127,6 +127,12 @@ class Ground:
         self._ring: list[Cell] = []
         self.space._cell_tests[floor.name] = self._stops_bodies
 
+    def body_of(self, actor: BaseActor) -> Body:
+        """The body of an actor who must have one."""
+        if actor.entity is None or (body := self.space.body_of(actor.entity)) is None:
+            raise ValueError(f"{actor!r} has no body")
+        return body
+
     def solids_in(self, box: Box) -> list[Box]:
         """The rectangles that overlap a box."""
         near = self.space._rect_index.near(self.floor.name, box)
@@ -168,16 +174,24 @@ class Ground:
         self._fence, self._ring = [], []
         if arena is not None:
             self._fence = self._posts(arena)
-            left, top, right, bottom = arena.cells()
-            ring = _ring(
-                max(left, 0) - 1,
-                max(top, 0) - 1,
-                min(right, layer.width),
-                min(bottom, layer.height),
-            )
-            self._ring = [c for c in ring if layer.in_bounds(*c) and not layer.get_block(*c)]
+            self._ring = [cell for cell in self._around(arena) if not layer.get_block(*cell)]
             for cell in self._ring:
                 layer.set_block(FENCE, *cell)
+
+    def reclaim(self, arena: Box | None) -> None:
+        """After a restore, find its own among the rectangles and cells that have come back."""
+        name, layer = self.floor.name, self.floor[WALLS]
+        there: dict[tuple[float, ...], list[SolidRect]] = {}
+        for rect in self.space._rects:
+            if rect.floor == name:
+                there.setdefault(_edges(rect), []).append(rect)
+        self._layer, self.terrain = layer, self.terrain.realm.add_floor(self.floor)
+        self._solids = [same.pop(0) for r in self._solids if (same := there.get(_edges(r)))]
+        self._fence, self._ring = [], []
+        if arena is not None:
+            self._fence = [same.pop() for box in _post_boxes(arena) if (same := there.get(box))]
+            self._ring = [cell for cell in self._around(arena) if layer.get_block(*cell) == FENCE]
+        self.space._cell_tests[name] = self._stops_bodies
 
     def close(self) -> None:
         """Take the fence and the rectangles out of the world."""
@@ -187,8 +201,14 @@ class Ground:
         del self.space._cell_tests[self.floor.name]
 
     def _posts(self, box: Box) -> list[SolidRect]:
-        lefts = box.left - 1, box.right
-        return [self.space.add_solid(self.floor.name, x, -_FAR, x + 1, _FAR) for x in lefts]
+        return [self.space.add_solid(self.floor.name, *post) for post in _post_boxes(box)]
+
+    def _around(self, arena: Box) -> list[Cell]:
+        (left, top, right, bottom), layer = arena.cells(), self._layer
+        ring = _ring(
+            max(left, 0) - 1, max(top, 0) - 1, min(right, layer.width), min(bottom, layer.height)
+        )
+        return [cell for cell in ring if layer.in_bounds(*cell)]
 
     def _stops_bodies(self, x: int, y: int) -> bool:
         """Whether something else than the stage makes a cell solid, such as a painted wall."""
@@ -200,6 +220,14 @@ class Ground:
             for rule, layer, _, tile in terrain._sources(x, y)
             if tile is None and layer is not self._layer
         )
+
+
+def _post_boxes(box: Box) -> list[Box]:
+    return [Box(x, -_FAR, x + 1, _FAR) for x in (box.left - 1, box.right)]
+
+
+def _edges(rect: SolidRect) -> Box:
+    return Box(rect.left, rect.top, rect.right, rect.bottom)
 
 
 def _lay(walls: LayerDefinition, floor: Floor) -> None:

@@ -2,7 +2,7 @@
 
 from ._controller import EndReason, MoverController
 from ._default_top import DefaultHeroMoveTopImpl
-from ._hero import AutoSaveMoment, HeroMover, HeroMoverConfig, Slide
+from ._hero import AutoSaveMoment, HeroMover, HeroMoverConfig
 from ._mover import MoverBusyError, ObjectMovable, ObjectMover
 from ._plans import Plan, load_plans
 from ._pushing import Pushing
@@ -22,6 +22,7 @@ from ._steps import (
     ObjectMoveStep,
     ObjectMoveType,
     ObjectSpecialStep,
+    Slide,
     Special,
     Speed,
     Teleport,

@@ -26,8 +26,8 @@ class MoverController:
     """The handle of one run, from a mover's `start()`. Awaiting it gives the `EndReason`."""
 
     __slots__ = (
-        "_aborted", "_cycle", "_journey", "_mover", "_queue", "_reason", "_rounds", "_since",
-        "_task",
+        "_aborted", "_current", "_cycle", "_journey", "_mover", "_queue", "_reason", "_rounds",
+        "_since", "_task",
     )  # fmt: skip
 
     def __init__(
@@ -40,6 +40,8 @@ class MoverController:
         self._queue, self._cycle = deque(steps), cycle
         self._reason: EndReason | None = None
         self._aborted = False
+        # The step that has left the queue and not landed. A restore makes it again.
+        self._current: ObjectMoveStep | None = None
         self._journey: Journey[Any] | None = None
         self._since, self._rounds = (-1, 0), 0
         self._task: Task[None] = mover._scheduler.spawn(_Run(self), mover)
@@ -121,8 +123,9 @@ class MoverController:
 
     def _snapshot(self) -> dict[str, Any]:
         route = {} if self._journey is None else {"route": self._journey.snapshot()}
+        current = () if self._current is None or self._aborted else (self._current,)
         return route | {
-            "queue": [step_data(step) for step in self._queue],
+            "queue": [step_data(step) for step in (*current, *self._queue)],
             "loop": [step_data(step) for step in self._cycle],
             "end": self._reason and self._reason.value,
         }
@@ -207,10 +210,11 @@ class MoverController:
                     return
                 self._count_rounds(len(self._cycle))
                 queue.extend(self._cycle)
-            step = queue.popleft()
+            step = self._current = queue.popleft()
             if type(step) is Dir:
                 mover._move = mover._face = step.move
             elif isinstance(step, RouteStep):
+                self._current = None
                 if (unfolded := await self._unfold(step)) is None:
                     continue
                 mover._prepare(step := unfolded)
@@ -237,6 +241,7 @@ class MoverController:
                 cell = _landing(await cell if isawaitable(cell) else cell)
             if self._aborted:
                 return
+            self._current = None
             if settle is None:
                 write(step, cell)
             else:

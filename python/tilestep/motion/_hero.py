@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Awaitable, Mapping
+from dataclasses import dataclass, replace
 from enum import Enum
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -12,7 +12,7 @@ from ..grid import Cell, FaceDirection
 from ._controller import MoverController, _is_work
 from ._mover import MoverBusyError
 from ._player_moves import in_trigger
-from ._steps import Dir, DirFace, Face, Jump, ObjectMoveStep, Special, Teleport
+from ._steps import Dir, DirFace, Face, Jump, ObjectMoveStep, Slide, Special, Teleport
 from ._tiles import DynamicTile, DynamicTileMover
 from ._top import Blocked, BlockReason, HeroMoveCode, HeroMoveTopHandler, HeroMoveTopImpl
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ._walker import Walker
 
 _WALKS = (Dir, DirFace, Special)
+_SETTINGS = ("ignore_terrain", "auto_save", "allow_out_bound")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +42,6 @@ class AutoSaveMoment(Enum):
     FLOOR_CHANGED = "floor_changed"
 
 
-@dataclass(frozen=True, slots=True)
-class Slide(DirFace):
-    """A step that slippery ground adds to a run. It pushes nothing and takes no turn."""
-
-
 @dataclass(slots=True)
 class HeroState:
     """What a hero mover has beyond a tile's mover."""
@@ -54,7 +50,10 @@ class HeroState:
     top: HeroMoveTopImpl | None = None
     handler: HeroMoveTopHandler | None = None
     quiet: bool = False
+    was_plain: bool = False
     blocked: Blocked | None = None
+    saved: Mapping[str, Any] | None = None
+    """What a restore has left for the realm to start."""
 
 
 class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
@@ -81,7 +80,7 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
             raise MoverBusyError(f"{tile!r} is moving; give it rules before it starts")
         # Scripts and views hold the mover already, so it cannot be replaced by another.
         mover.__class__ = HeroMover
-        mover._hero = HeroState()
+        mover._hero = getattr(mover, "_hero", None) or HeroState(was_plain=True)
         mover._set_hooks(mover._hook_controllers)
         return cast(HeroMover, mover)
 
@@ -125,9 +124,32 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         return super().start()
 
     def snapshot(self) -> dict[str, Any]:
-        """As on any mover, with the settings that are on."""
-        settings = {name: True for name, on in asdict(self._hero.config).items() if on}
-        return super().snapshot() | settings
+        """As on any mover, with its kind and the settings that are on."""
+        data, config = super().snapshot(), self._hero.config
+        data["kind"] = "hero" if self.tile._walker is None else "walker"
+        if config.ignore_terrain or config.auto_save or config.allow_out_bound:
+            data |= {name: True for name in _SETTINGS if getattr(config, name)}
+        return data
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        """As on any mover, with its settings. It keeps its top implementation."""
+        state = self._hero
+        state.config = HeroMoverConfig(*(bool(data.get(name)) for name in _SETTINGS))
+        state.handler = state.blocked = state.saved = None
+        super().restore(data)
+
+    def _become_plain(self) -> None:
+        """Take back `of`, for a restore to the time before it."""
+        if self._hero.was_plain:
+            self.restore({})
+            self.__class__ = DynamicTileMover  # type: ignore[assignment]
+            self._set_hooks(self._hook_controllers)
+
+    def _resume(self, data: Mapping[str, Any]) -> None:
+        if data.get("kind") == "walker":  # Its steps may need any floor, tile or rule.
+            self._hero.saved = data
+        else:
+            super()._resume(data)
 
     def target_of(self, step: ObjectMoveStep) -> Cell:
         """As on any mover. A step that has reserved its target keeps to it."""
@@ -306,7 +328,9 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
             controller._queue.appendleft(Slide(handler.direction, self._face))
 
     def _auto_save(self, moment: AutoSaveMoment) -> None:
-        if self._hero.config.auto_save:
+        # A node asks through the world, since the setting is state and would change the hash.
+        world = self.tile._layer._floor.world
+        if self._hero.config.auto_save or getattr(world, "_auto_saves", False):
             self._scheduler.notify(self._hooks["on_auto_save"], moment, self.tile, self)
 
     def _begin_motion(self, code: int, step: ObjectMoveStep, start: int) -> int:

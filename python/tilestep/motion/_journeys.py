@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -38,6 +39,10 @@ _Move = FaceDirection | EndReason | _Beat
 class Journey(Generic[StepT]):
     """The state of one route step. Its times are microseconds; a turn counts as a second."""
 
+    _COUNTS: tuple[str, ...] = (
+        "steps", "detours", "waited", "stuck", "delay", "strikes", "best", "searched",
+    )  # fmt: skip
+
     def __init__(self, step: StepT, walker: Walker) -> None:
         self.step, self.walker = step, walker
         self.over = self._arrived = self._reaches = False
@@ -54,14 +59,26 @@ class Journey(Generic[StepT]):
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data."""
-        counts = self._steps, self._detours, self._waited, self._stuck, self._delay, self._strikes
         return {
             "step": step_data(self.step),
             "way": [int(direction) for direction in self._way],
-            "cells": [self._home, self._expected, *sorted(self._avoid)],
-            "counts": [*counts, self._best, self._searched],
+            "home": self._home,
+            "expected": self._expected,
+            "avoid": sorted(self._avoid),
             "reaches": self._reaches,
-        }
+            "arrived": self._arrived,
+            "over": self.over,
+        } | {name: getattr(self, f"_{name}") for name in self._COUNTS}
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        """Take the state of a `snapshot`. A step that had not landed is planned anew."""
+        self._way = deque(map(FaceDirection, data["way"]))
+        self._home, self._expected = _cell_of(data["home"]), _cell_of(data["expected"])
+        self._avoid = set(map(_cell_of, data["avoid"]))
+        self._reaches, self._arrived = bool(data["reaches"]), bool(data["arrived"])
+        self.over = bool(data["over"])
+        for name in self._COUNTS:
+            setattr(self, f"_{name}", int(data[name]))
 
     async def advance(self) -> Dir | EndReason | None:
         """The next step; `FINISHED` or why it failed; or None after a beat of waiting."""
@@ -199,7 +216,11 @@ class _Chase(Journey[Follow]):
     _goal: Cell | None = None
 
     def snapshot(self) -> dict[str, Any]:
-        return super().snapshot() | {"goal": self._goal, "arrived": self._arrived}
+        return super().snapshot() | {"goal": self._goal}
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        super().restore(data)
+        self._goal = None if data["goal"] is None else _cell_of(data["goal"])
 
     @property
     def _target(self) -> DynamicTile | None:
@@ -276,10 +297,8 @@ class _Chase(Journey[Follow]):
 
 
 class _Stroll(Journey[Wander]):
+    _COUNTS = (*Journey._COUNTS, "tries")
     _tries = 0
-
-    def snapshot(self) -> dict[str, Any]:
-        return super().snapshot() | {"tries": self._tries}
 
     def _complete(self) -> bool:
         self._arrived = self._tries == self.step.count
@@ -308,6 +327,11 @@ class _Stroll(Journey[Wander]):
         # One that was carried too far may walk on, but no farther out.
         radius = self.step.radius
         return radius is None or reach(cell) <= max(radius, reach(self._cell))
+
+
+def _cell_of(data: Any) -> Cell:
+    x, y = data
+    return int(x), int(y)
 
 
 def begin_journey(step: RouteStep, tile: Any) -> Journey[Any]:

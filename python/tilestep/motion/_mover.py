@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Iterable, Mapping
 from operator import index
 from typing import Any, Generic, Protocol, Self, TypeVar
 
@@ -12,6 +12,7 @@ from ..world._hooks import Hook
 from ..world._scheduler import Scheduler
 from ._controller import EndReason, MoverController
 from ._plans import MAX_STEPS, Plan
+from ._resuming import resume
 from ._routes import RoutePlanner
 from ._steps import (
     AnimDir,
@@ -301,6 +302,19 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
         }
         state = {key: value for key, value in state.items() if value}
         return state if self._speed == 100 else state | {"speed": self._speed}
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        """Take the state of a `snapshot`. Its run goes on only if it loops, or is a slide."""
+        if self._controller is not None:
+            self._controller.cancel()
+        self._move = FaceDirection(data.get("move", 0))
+        self._anim = ObjectAnimDirection(data.get("anim", 0))
+        self._speed = Speed(data["speed"]).value if "speed" in data else 100
+        self._planned, self._loop_from, self._timing, self._free_since = [], None, None, 0
+        self._resume(data)
+
+    def _resume(self, data: Mapping[str, Any]) -> None:
+        resume(self, data, {})
 
     def _own(self, name: str) -> Hook | None:
         """A subclass's method; None where it is the one here, which a run need not call."""

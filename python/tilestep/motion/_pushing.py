@@ -6,9 +6,9 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from ..grid import Cell, FaceDirection, MapLayer, get_face_movement
-from ._hero import Slide
 from ._occupancy import cells_ahead
 from ._rules import SIDES
+from ._steps import Slide
 from ._top import HeroMoveTopHandler
 from ._triggers import TriggerEvent, fire, triggers_at
 
@@ -109,7 +109,7 @@ def put_down(pusher: Walker) -> None:
         if arrived and not box.tile.deleted:
             _arrive(box, pusher.mover.current_speed)
         else:
-            _rest(box)
+            rest(box)
 
 
 def _arrive(box: Walker, speed: float) -> None:
@@ -123,18 +123,24 @@ def _arrive(box: Walker, speed: float) -> None:
         # The pusher does not wait, so handlers that take time leave it free to walk on.
         mover._scheduler.launch(fire(box, triggers))
     if box.tile.deleted or mover.moving or box.destination != target or not box._slides(direction):
-        _rest(box)
+        rest(box)
         return
-
-    def stopped(*_: object) -> None:
-        hooks.unload()
-        _rest(box)
-
-    hooks = mover.add_hook(on_move_end=stopped)
+    rest_after_run(box)
     mover.clear().speed(speed).push([Slide(direction, mover.face_direction)]).start()
 
 
-def _rest(box: Walker) -> None:
+def rest_after_run(box: Walker) -> None:
+    """Have a sliding box `rest` when its run ends."""
+
+    def stopped(*_: object) -> None:
+        hooks.unload()
+        rest(box)
+
+    hooks = box._slide_hooks = box.mover.add_hook(on_move_end=stopped)
+
+
+def rest(box: Walker) -> None:
+    """Turn a lifted box static again."""
     # On another tile of its own layer it stays dynamic, since neither of them may be lost.
     tile = box.tile
     if box._lifted and not tile.deleted and tile.layer.map_layer.in_bounds(tile.x, tile.y):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ..grid import GridFloor
@@ -12,6 +12,7 @@ from ..world._words import quoted, unknown
 from ._default_top import DefaultHeroMoveTopImpl
 from ._player_moves import PlayerMoves
 from ._pushing import Pushing
+from ._realm_restore import restore_floors
 from ._rules import RuleBook
 from ._terrain import Terrain
 from ._tiles import DynamicTile
@@ -30,6 +31,8 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
     `on_blocked(walker, blocked)` and `on_add_walker(walker)`.
     """
 
+    _restore_order = 10
+
     def __init__(
         self,
         world: World,
@@ -45,6 +48,8 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         self.world, self._rules = world, rules or RuleBook()
         self.diagonals, self.load_floor = Diagonals(diagonals), load_floor
         self._terrains: dict[str, Terrain] = {}
+        # Those that a restore took away, and that a later one may bring back.
+        self._spare_terrains: dict[str, Terrain] = {}
         self._handlers: dict[str, Callable[[Trigger], object]] = {}
         self._for_anyone: set[str] = set()
         self._hero: Walker | None = None
@@ -189,9 +194,23 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
             "floors": {t.floor.name: t.snapshot() for t in self._open_terrains()},
         }
 
+    def restore(self, data: Mapping[str, Any]) -> None:
+        """Take the state of a `snapshot`. The world calls it, after it has restored the floors."""
+        self._turns.restore(Timing(data["timing"]), int(data["turn"]))
+        self.diagonals = Diagonals[data["diagonals"].upper()]
+        restore_floors(self, data["floors"], data["hero"])
+        self._moves._expected = None
+
+    def _restore_absent(self) -> None:
+        self._turns.restore(self.timing, 0)
+        restore_floors(self, {}, None)
+
     @property
     def _cuts_corners(self) -> bool:
         return self.diagonals is Diagonals.CORNER_CUTTING
 
     def _open_terrains(self) -> list[Terrain]:
         return [t for t in self._terrains.values() if t.floor._listed_in is not None]
+
+
+World._makers[_STATE] = lambda world, name: Realm(world)

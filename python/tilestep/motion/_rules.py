@@ -74,12 +74,23 @@ class TileRule:
     def snapshot(self) -> dict[str, Any]:
         """What differs from a plain cell, as plain data."""
         data = {f.name: value for f in fields(self) if (value := getattr(self, f.name))}
+        data |= {name: list(data[name]) for name in _TRIGGERS if name in data}
         data |= {name: sorted(map(int, data[name])) for name in _EDGES if name in data}
         if self.cost is not None:
             data["cost"] = float(self.cost)
         if self.stairs is not None:
-            data["stairs"] = [self.stairs.floor, self.stairs.cell, int(self.stairs.face)]
+            cell = self.stairs.cell and list(self.stairs.cell)
+            data["stairs"] = [self.stairs.floor, cell, int(self.stairs.face)]
         return data
+
+    @classmethod
+    def _from_snapshot(cls, data: Mapping[str, Any]) -> TileRule:
+        given = dict(data)
+        if "stairs" in given:
+            floor, cell, face = given["stairs"]
+            there = None if cell is None else (index(cell[0]), index(cell[1]))
+            given["stairs"] = Stairs(str(floor), there, FaceDirection(face))
+        return cls(**given)
 
 
 PLAIN = TileRule()

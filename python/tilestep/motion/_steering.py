@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ..grid import Cell, FaceDirection, get_face_movement
 from ..grid._direction import _BY_OFFSET
 from ..paths import PathGoal
-from ..world._world import SECOND
+from ..world._world import SECOND, World
 from ._controller import MoverController
+from ._realm import Realm
 from ._routes import MoveTo
 from ._steps import Dir, ObjectMoveStep
 
 if TYPE_CHECKING:
-    from ._realm import Realm
     from ._walker import Walker
 
 _STATE = "steering"
@@ -25,8 +25,10 @@ class Steering:
     """Carries out the commands that steer a realm's hero. A world has one: `Steering.of(realm)`.
 
     They are `hero.press(direction, turn_delay=0, diagonal=False)`, `hero.release(direction)`,
-    `hero.walk_to(x, y, diagonal=False)`, `hero.interact` and `hero.wait`.
+    `hero.walk_to(x, y, diagonal=False)`, `hero.interact`, `hero.attack` and `hero.wait`.
     """
+
+    _restore_order = 20
 
     def __init__(self, realm: Realm) -> None:
         self.realm, self._world = realm, realm.world
@@ -36,6 +38,8 @@ class Steering:
         self._deed: str | None = None
         self._turn_delay = 0.0
         self._locks = self._rest_until = self._deaf_through = 0
+        # Locks from outside, such as a pause menu's, are no part of the game's state.
+        self._outside_locks = self._restores = 0
         self._busy = self._diagonal = False
         self._run: MoverController | None = None
         self._world.add_state(_STATE, self)
@@ -45,9 +49,10 @@ class Steering:
             "release": self._release,
             "walk_to": self._walk_to,
             "interact": lambda: self._do("interact"),
+            "attack": lambda: self._do("attack"),
             "wait": lambda: self._do("wait"),
-            "lock": lambda since: self._lock(),
-            "unlock": lambda: self._unlock(self._world.tick_count),
+            "lock": self._lock_from_outside,
+            "unlock": self._unlock_from_outside,
         }
         for name, handler in handlers.items():
             self._world.on_command(f"hero.{name}", handler)
@@ -65,46 +70,69 @@ class Steering:
         # A lock from outside arrives with the next tick, but a step may end before that. So it
         # says when it was sent, and holds from then on, in play and in replay alike.
         coming = world._commands.get(world.tick_count + 1, ())
-        now = world.now if world.ticking else world.now + 1
-        return bool(self._locks) or any(c.name == "hero.lock" and c.args[0] < now for c in coming)
+        sent = (command.args[0] for command in coming if command.name == "hero.lock")
+        is_held = bool(self._locks or self._outside_locks)
+        return is_held or any(time < world.now or not world.ticking for time in sent)
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Ignore the player inside a `with` block, and forget what was pressed. Locks nest."""
-        world, inside = self._world, self._world.ticking
+        """Ignore the player inside a `with` block, and forget what was pressed. Locks nest.
+
+        A restore ends the locks that the world's own code took, and leaves those from outside.
+        """
+        world, inside, restores = self._world, self._world.ticking, self._restores
         if inside:
-            self._lock()
+            self._locks += 1
+            self._forget_input()
         else:
             world.send("hero.lock", world.now)
         try:
             yield
         finally:
-            if inside:
-                # The key that closed a dialogue may be on its way here too.
-                self._unlock(world.tick_count + 1)
-            else:
+            if not inside:
                 world.send("hero.unlock")
+            elif restores == self._restores:
+                # The key that closed a dialogue may be on its way here too.
+                self._locks, self._deaf_through = self._locks - 1, world.tick_count + 1
 
     def snapshot(self) -> dict[str, Any]:
         """What is pressed and pending, as plain data."""
         return {
             "held": self._held,
-            "pending": [self._tap, self._goal, self._deed, self._turn_delay, self._diagonal],
+            "pending": [self._tap, self._goal, self._deed],
+            "turn_delay": self._turn_delay,
+            "diagonal": self._diagonal,
             "locks": self._locks,
-            "times": [self._rest_until, self._deaf_through],
+            "rest_until": self._rest_until,
+            "deaf_through": self._deaf_through,
             "busy": self._busy,
         }
 
-    def _lock(self) -> None:
-        self._locks += 1
+    def restore(self, data: Mapping[str, Any]) -> None:
+        """Take the times of a `snapshot`, and forget what is pressed and pending."""
+        self._forget_input()
+        self._locks, self._restores, self._busy, self._run = 0, self._restores + 1, False, None
+        self._turn_delay, self._diagonal = float(data["turn_delay"]), bool(data["diagonal"])
+        self._rest_until, self._deaf_through = int(data["rest_until"]), int(data["deaf_through"])
+
+    def _restore_absent(self) -> None:
+        self.restore({"turn_delay": 0, "diagonal": False, "rest_until": 0, "deaf_through": 0})
+
+    def _lock_from_outside(self, since: int) -> None:
+        self._outside_locks += 1
+        self._forget_input()
+
+    def _unlock_from_outside(self) -> None:
+        self._outside_locks = max(0, self._outside_locks - 1)
+        self._deaf_through = self._world.tick_count
+
+    def _forget_input(self) -> None:
         self._held, self._tap, self._goal, self._deed = [], None, None, None
         self._interrupt()
 
-    def _unlock(self, deaf_through: int) -> None:
-        self._locks, self._deaf_through = max(0, self._locks - 1), deaf_through
-
     def _listens(self) -> bool:
-        return not self._locks and self._world.tick_count > self._deaf_through
+        is_locked = self._locks or self._outside_locks
+        return not is_locked and self._world.tick_count > self._deaf_through
 
     def _interrupt(self, *, routes_only: bool = False) -> None:
         run = self._run
@@ -187,6 +215,9 @@ class Steering:
             moves.expect(hero)
             if self._deed == "interact":
                 await hero.interact()
+            elif self._deed == "attack":
+                if hero._attack is not None:
+                    hero._attack()
             elif self._deed is not None and self.realm._turns.binds(hero):
                 moves.announce(hero)
                 await self.realm.pass_turn()
@@ -218,3 +249,6 @@ class Steering:
     def _heed_lock(self, *_: object) -> None:
         if self.locked:
             self._interrupt()
+
+
+World._makers[_STATE] = lambda world, name: Steering(Realm.of(world) or Realm(world))

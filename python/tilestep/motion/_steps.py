@@ -74,6 +74,11 @@ class DirFace(ObjectMoveStep):
 
 
 @dataclass(frozen=True, slots=True)
+class Slide(DirFace):
+    """A step that slippery ground adds to a run. It pushes nothing and takes no turn."""
+
+
+@dataclass(frozen=True, slots=True)
 class Speed(ObjectMoveStep):
     """Take `value` milliseconds a cell from now on."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import index, or_
@@ -95,20 +95,39 @@ class Terrain:
         if rule is not None:
             self._cells[cell] = rule
         if rule != old:
+            self._rule_data = None
             self._refresh_cell(x, y)
             self.floor.journal.write(CellRuleChanged(self, x, y, old, rule))
 
     def snapshot(self) -> dict[str, Any]:
         """Its rules and its walkers as plain data."""
-        tiles, cells = self._rules.tiles, self._cells
-        return {
-            "tiles": [[num, tiles[num].snapshot()] for num in sorted(tiles)],
-            "cells": [[*cell, cells[cell].snapshot()] for cell in sorted(cells)],
-            "walkers": [walker.snapshot() for walker in self.walkers],
-        }
+        return self._rules_as_data() | {"walkers": [walker.snapshot() for walker in self.walkers]}
+
+    def _rules_as_data(self) -> dict[str, Any]:
+        # Kept, since rules seldom change and each move of the player may take a snapshot.
+        if self._rule_data is None:
+            tiles, cells = self._rules.tiles, self._cells
+            self._rule_data = {
+                "tiles": [[num, tiles[num].snapshot()] for num in sorted(tiles)],
+                "cells": [[*cell, cells[cell].snapshot()] for cell in sorted(cells)],
+            }
+        return self._rule_data
+
+    def _restore(self, data: Mapping[str, Any]) -> None:
+        """Take the rules of a snapshot. The journal hears of each cell that differs."""
+        now, read = self._rules_as_data(), TileRule._from_snapshot
+        if data["tiles"] != now["tiles"]:
+            own = self._cells
+            self._use(RuleBook({num: read(rule) for num, rule in data["tiles"]}, self._rules.cells))
+            self._cells = own
+        if data["cells"] != now["cells"]:
+            cells = {(x, y): read(rule) for x, y, rule in data["cells"]}
+            for cell in sorted(cells.keys() | self._cells.keys()):
+                self.set_cell_rule(*cell, cells.get(cell))
 
     def _use(self, rules: RuleBook) -> None:
         self._rules = rules
+        self._rule_data: dict[str, Any] | None = None
         self._has_ice = any(rule.slippery for rule in rules.tiles.values())
         self._cells = dict(rules.cells.get(self.floor.name, {}))
         self._stacks: dict[tuple[int, ...], TileRule] = {}

@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 class DynamicTile(GridTile):
     """A tile that can move. It comes from its layer's `create_dynamic` or `transfer_to_dynamic`."""
 
-    __slots__ = ("_mover", "_walker")
+    __slots__ = ("_former_walker", "_mover", "_walker")
 
     def __init__(self, layer: DynamicLayer[Any], id: int, num: int, x: int, y: int) -> None:
         super().__init__(layer, id, num, x, y)
         self._mover: DynamicTileMover | None = None
         self._walker: Walker | None = None
+        # The one that a restore took away, and that a later one may bring back.
+        self._former_walker: Walker | None = None
 
     @property
     def walker(self) -> Walker | None:
@@ -53,6 +55,20 @@ class DynamicTile(GridTile):
     def snapshot(self) -> dict[str, Any]:
         """Its state and its mover's as plain data."""
         return super().snapshot() | {"mover": {} if self._mover is None else self._mover.snapshot()}
+
+    def _restore(self, data: dict[str, Any]) -> None:
+        """Take the mover's part of a snapshot. The grid has written the rest."""
+        from ._hero import HeroMover
+
+        state = data["mover"]
+        if "kind" in state:
+            HeroMover.of(self)
+        elif isinstance(self._mover, HeroMover):
+            self._mover._become_plain()
+        if state or self._mover is not None:
+            self.mover.restore(state)
+        if "step" in state and self.num_facing(self._face) != self._num:
+            self.set_face_direction(self._face)  # The number would have followed on landing.
 
     def _turn(self, face: FaceDirection) -> None:
         self._face = face

@@ -83,6 +83,10 @@ class Turns:
         if self._gates and (hero := self._realm.hero) is not None:
             self.release(hero)
 
+    def restore(self, timing: Timing, count: int) -> None:
+        """Be between two turns, with nobody waiting."""
+        self.timing, self.count, self._began, self._gates = timing, count, -1, {}
+
     def _may_act(self, walker: Walker) -> bool:
         # A turn that is not used at its own instant is lost, so no step starts out of line.
         hero = self._realm.hero

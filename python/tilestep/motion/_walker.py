@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..grid import Cell, FaceDirection, get_face_movement
 from ..grid._direction import _BY_OFFSET
-from ._hero import HeroMover, Slide
+from ..world import HookController
+from ._hero import HeroMover
 from ._occupancy import cells_ahead, corners, footprint
 from ._pushing import Pushing, carry, lift, plan_push, put_down
 from ._rules import SIDES
 from ._stairs import change_floor
-from ._steps import Dir, ObjectMoveStep
+from ._steps import Dir, ObjectMoveStep, Slide
 from ._top import Blocked, BlockReason, HeroMoveTopHandler
 from ._triggers import TriggerEvent, fire, triggers_at
 
@@ -34,27 +35,37 @@ class Walker:
     def __init__(
         self, terrain: Terrain, tile: DynamicTile, size: tuple[int, int], groups: Iterable[str]
     ) -> None:
+        self._slide_hooks: HookController | None = None
+        self._reset(terrain, size, groups)
+        self.realm: Realm = terrain.realm
+        self.tile, self.mover = tile, HeroMover.of(tile)
+        self.pushing = Pushing.NONE
+        self.pushable = self.waits = False
+        self.takes_turns = True
+        # A static tile on loan: it blocks every group, and turns static again when it can.
+        self._lifted = False
+        self._last_turn = 0
+        # What `interact()` does to it, beside its tile's triggers. An NPC sets it.
+        self._interaction: Callable[[Walker], Awaitable[bool]] | None = None
+        # What `hero.attack` does. A player's actor sets it, and announces the move if it strikes.
+        self._attack: Callable[[], bool] | None = None
+
+    def _reset(self, terrain: Terrain, size: tuple[int, int], groups: Iterable[str]) -> None:
+        """Be at rest on a terrain, which does not list it yet."""
         width, height = map(index, size)
         if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
             raise ValueError(f"a walker has 1 to {MAX_SIDE} cells a side, not {width} by {height}")
         self._size = width, height
         self._groups = frozenset([groups] if isinstance(groups, str) else groups)
         self._terrain = terrain
-        self.realm: Realm = terrain.realm
-        self.tile, self.mover = tile, HeroMover.of(tile)
-        self.pushing = Pushing.NONE
-        self.pushable = self.waits = False
-        self.takes_turns = True
         self._target: Cell | None = None
         self._swept: tuple[Cell, ...] = ()
         self._landing = self._pushed = self._sliding = False
         self._load: list[Walker] = []
         self._pusher: Walker | None = None
-        # A static tile on loan: it blocks every group, and turns static again when it can.
-        self._lifted = False
-        self._last_turn = 0
-        # What `interact()` does to it, beside its tile's triggers. An NPC sets it.
-        self._interaction: Callable[[Walker], Awaitable[bool]] | None = None
+        if self._slide_hooks is not None:  # A run that ends before it begins has no closing hooks.
+            self._slide_hooks.unload()
+            self._slide_hooks = None
 
     def __repr__(self) -> str:
         return f"<Walker of {self.tile!r}>"

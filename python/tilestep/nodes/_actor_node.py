@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from godot import Node, Node2D, TileMapLayer, Transform2D, Vector2, export
+from godot import Node, Node2D, TileMapLayer, Transform2D, Vector2, export, signal
 
 from ..actors import Dialogue, load_actors
 from ..actors._specs import ActorSpec
@@ -36,8 +36,12 @@ def _within(node: Node, above: Node) -> Transform2D:
 class ActorNode(Node2D):
     """Makes an actor on the cell where it stands, and from then on lies in that actor's view.
 
-    Freeing the node removes the actor, and the node is freed with the actor's tile.
+    Freeing the node removes the actor, and the node is freed with the actor's tile. In a world
+    with saves or undo it only leaves the tree, and comes back if its actor does.
     """
+
+    restored = signal()
+    """A load or an undo has set its actor's state, for which no other signal is emitted."""
 
     tile_name = export(str)
     """The tile, or face group, that shows it. With none, it lifts what is painted on its cell."""
@@ -49,6 +53,7 @@ class ActorNode(Node2D):
     _grid_actor: Any = None
     _grid_tile: DynamicTile | None = None
     _grid_hooks: HookController | None = None
+    _grid_world_hook: HookController
 
     def _grid_spec(self) -> ActorSpec:
         raise NotImplementedError
@@ -65,6 +70,7 @@ class ActorNode(Node2D):
             self._grid_find_actor()
         elif what == Node.NOTIFICATION_PREDELETE and self._grid_hooks is not None:
             self._grid_hooks.unload()
+            self._grid_world_hook.unload()
             if (system := self._grid_actor.system) is not None:
                 system.remove(self._grid_actor)
             if self._grid_tile is not None and not self._grid_tile.deleted:
@@ -81,8 +87,11 @@ class ActorNode(Node2D):
         )
         self._grid_tile = tile
         self._grid_hooks = self._grid_actor.add_hook(**self._grid_signals())
+        self._grid_world_hook = realm.world.add_hook(on_restore=lambda _: self.restored.emit())
+        view = layer.view_of(tile)
+        view._has_actor_node = True
         # After the `_ready` of the nodes above, which still find it where it was placed.
-        self.call_deferred("_grid_board", layer.view_of(tile))
+        self.call_deferred("_grid_board", view)
         return self._grid_actor
 
     def _grid_chosen_spec(self) -> ActorSpec:
@@ -111,7 +120,7 @@ class ActorNode(Node2D):
         return numbers[0]
 
     def _grid_board(self, view: Node2D | None) -> None:
-        if not view or self._grid_tile is None or self._grid_tile.deleted:
+        if not view or view.is_queued_for_deletion():
             self.queue_free()
             return
         self.reparent(view, False)

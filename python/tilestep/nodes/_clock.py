@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from godot import Node, SceneTree
 
@@ -10,6 +10,7 @@ from ..world import World
 
 if TYPE_CHECKING:
     from ..motion import DynamicTile, Realm
+    from ._dynamic_view import DynamicView
     from ._floored import Floored
     from ._tile_view import TileView
 
@@ -38,8 +39,15 @@ class Clock:
         """The nodes that own the world's floors."""
         self.views: dict[DynamicTile, TileView] = {}
         """The view of each tile, on any layer or on its way to another."""
+        self.parked: dict[DynamicTile, tuple[TileView, DynamicView]] = {}
+        """The views of deleted tiles that a load or an undo may bring back, and who had them."""
+        self.speed = 1.0
+        """The world's seconds to each of the engine's."""
+        self.holds = 0
+        """The number of nodes that need the world to stand still until they are set up."""
         self.owner = owner
         self._tree: SceneTree | None = None
+        world.add_hook(on_restore=self._show_restored)
         self.start()
 
     def start(self) -> None:
@@ -56,13 +64,31 @@ class Clock:
 
     def _advance(self) -> None:
         # The engine still calls what was disconnected earlier in the same emission.
-        if self._tree is None or not self.owner.can_process():
+        if self._tree is None or self.holds or not self.owner.can_process():
             return
         self.advancing = True
         try:
-            self.world.advance(self.owner.get_process_delta_time())
+            self.world.advance(self.owner.get_process_delta_time() * self.speed)
         finally:
             self.advancing = False
         now = self.world.now
         for follower in tuple(self.followers):
             follower.follow(now)
+
+    def _show_restored(self, world: World) -> None:
+        owner: Any = self.owner
+        if not owner:
+            return
+        for tile, (view, _) in tuple(self.parked.items()):
+            if not view or not view._is_worth_keeping():
+                del self.parked[tile]
+                if view:
+                    view.queue_free()
+        for view in tuple(self.views.values()):
+            view._settle()
+        owner._grid_show_floors()
+        if owner.is_inside_tree() and (camera := owner.get_viewport().get_camera_2d()):
+            # The first call tells a smoothed camera where its aim now is.
+            camera.force_update_scroll()
+            camera.reset_smoothing()
+            camera.force_update_scroll()

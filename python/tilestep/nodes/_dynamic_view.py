@@ -61,6 +61,11 @@ class DynamicView:
             tile, view = self.views.popitem()
             del self.clock.views[tile]
             view._close()
+        for tile, (view, keeper) in tuple(self.clock.parked.items()):
+            if keeper is self:
+                del self.clock.parked[tile]
+                if view and view.get_parent() is None:
+                    view.free()
 
     def drop(self, view: TileView) -> None:
         """Part a view from its tile, and end the step that it shows."""
@@ -80,12 +85,13 @@ class DynamicView:
             raise RuntimeError(f"{self._layer.map_layer} needs a TileSet to place {tile!r}")
         if tile.deleted:  # By a reader of the journal, which hears first.
             return
-        view = self.clock.views.get(tile) or TileView()
+        parked, _ = self.clock.parked.pop(tile, (None, None))
+        view = self.clock.views.get(tile) or parked or TileView()
         self.views[tile] = self.clock.views[tile] = view
         view._open(self, tile)
         if view.get_parent() is None:
             self._holder.add_child(view)
-        else:
+        elif view.get_parent() is not self._holder:
             view.reparent(self._holder, False)
 
     def on_delete_tile(self, tile: DynamicTile, layer: object) -> None:
@@ -100,6 +106,11 @@ class DynamicView:
         )
         if shown:  # It goes to another layer, and takes its view along, with a camera on it.
             view._motion, self.clock.views[tile] = None, view
+        elif (world := self.clock.world).restoring or (
+            getattr(world, "_was_pinned", False) and view._is_worth_keeping()
+        ):
+            view._motion, self.clock.parked[tile] = None, (view, self)
+            view.call_deferred("_leave_tree")
         else:
             view.queue_free()
 

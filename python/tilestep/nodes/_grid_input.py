@@ -10,6 +10,7 @@ from godot import Input, InputEvent, InputEventJoypadMotion, InputEventMouse, No
 from ..grid import FaceDirection
 from ..levels._scene_placing import place_hero
 from ..motion import Realm, Steering
+from ..world import HookController
 from ._actions import ensure_action
 from ._floored import Floored
 from ._grid_world import InWorld, ancestors
@@ -17,6 +18,8 @@ from ._grid_world import InWorld, ancestors
 _WAYS = (FaceDirection.LEFT, FaceDirection.RIGHT, FaceDirection.UP, FaceDirection.DOWN)
 _LOYALTY = 1.25
 """How much harder a stick must lean another way to turn, so that it does not flicker."""
+_RESPITE = 0.3
+"""The seconds after a load or an undo until a held key counts again. A tap is over by then."""
 
 
 def _place_in_tree(node: Any) -> list[int]:
@@ -42,6 +45,8 @@ class GridInput(Node):
     interact_action = export(str, default="interact", group="Actions")
     wait_action = export(str, default="wait", group="Actions")
     """Passes a turn."""
+    attack_action = export(str, default="attack", group="Actions")
+    """Strikes what the hero faces, if he is a player actor."""
     click_action = export(str, default="walk_to", group="Actions")
     """Walks to the cell under the pointer."""
 
@@ -51,6 +56,8 @@ class GridInput(Node):
         self._grid_keys: dict[FaceDirection, None] = {}
         self._grid_tilts: dict[FaceDirection, float] = {}
         self._grid_stick: list[FaceDirection] = []
+        self._grid_respite = 0.0
+        self._grid_hook: HookController | None = None
 
     @property
     def steering(self) -> Steering:
@@ -65,7 +72,7 @@ class GridInput(Node):
 
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_READY:
-            for purpose in (*map(str, _WAYS), "interact", "wait", "click"):
+            for purpose in (*map(str, _WAYS), "interact", "wait", "attack", "click"):
                 if action := self._grid_action(purpose):
                     ensure_action(action, purpose)
             # Later than the `_ready` of the nodes above, which may choose a hero themselves.
@@ -75,6 +82,8 @@ class GridInput(Node):
             for way in (*self._grid_keys, *self._grid_stick):
                 self._grid_send("release", way)
             self._grid_keys, self._grid_stick = {}, []
+        elif what == Node.NOTIFICATION_PREDELETE and self._grid_hook is not None:
+            self._grid_hook.unload()
 
     def _unhandled_input(self, event: InputEvent) -> None:
         if self._grid_steering is None:
@@ -88,7 +97,7 @@ class GridInput(Node):
                 self._grid_keys[way] = None
                 self._grid_press(way)
         self._grid_release_keys()
-        for purpose in ("interact", "wait", "click"):
+        for purpose in ("interact", "wait", "attack", "click"):
             action = self._grid_action(purpose)
             if action and event.is_action_pressed(action) and not self.steering.locked:
                 self._grid_click(event) if purpose == "click" else self._grid_send(purpose)
@@ -99,6 +108,15 @@ class GridInput(Node):
         # A stick's axes come as two events, so it is read once both are in.
         if self._grid_tilts or self._grid_stick:
             self._grid_read_stick()
+        if self._grid_respite > 0:
+            self._grid_respite -= delta
+            if self._grid_respite <= 0:
+                for way in (*self._grid_keys, *self._grid_stick):
+                    self._grid_press(way)
+
+    def _grid_restored(self, world: object) -> None:
+        # The world has forgotten what is held.
+        self._grid_respite = _RESPITE
 
     def _grid_action(self, purpose: object) -> str:
         return str(getattr(self, f"{purpose}_action"))
@@ -116,6 +134,7 @@ class GridInput(Node):
         if not self.is_inside_tree():
             return
         realm, above = self.steering.realm, self._grid_above()
+        self._grid_hook = self._grid_hook or realm.world.add_hook(on_restore=self._grid_restored)
         nodes = [above] if isinstance(above, Floored) else above._grid_find_clock().floors
         found = (
             (node._grid_floor_name(), node._grid_cells_of(self.hero_tile))
@@ -124,9 +143,12 @@ class GridInput(Node):
         place_hero(realm, str(self.name), self.hero_tile, found)
 
     def _grid_send(self, command: str, *args: object) -> None:
-        self.steering.realm.world.send(f"hero.{command}", *args)
+        world, name = self.steering.realm.world, f"hero.{command}"
+        if name in world._handlers:  # A world with no player actor knows no attack.
+            world.send(name, *args)
 
     def _grid_press(self, way: FaceDirection) -> None:
+        self._grid_respite = 0
         if not self.steering.locked:
             self._grid_send("press", way, self.turn_delay, self.diagonal)
 

@@ -1,5 +1,7 @@
 """Turns keys and gamepads into a runner's commands."""
 
+import math
+
 from godot import Input
 
 from ..world import World
@@ -23,6 +25,10 @@ class RunnerInput:
         self._down: dict[str, bool] = {}
         for action, purpose in _ACTIONS.items():
             ensure_action(action, purpose)
+
+    def forget(self) -> None:
+        """Send what is held, or not, anew: a load or an undo has changed what the runner knows."""
+        self._way, self._jumping = math.nan, True
 
     def went_down(self, action: str) -> bool:
         """Whether an action was pressed since the last frame's asking, however briefly."""

@@ -142,6 +142,7 @@ class StageLevel(FromFile, GridLevel):
             on_battle_interrupted=lambda _, zone: self.battle_interrupted.emit(zone.id),
         )
         self._grid_find_clock().followers[view] = None
+        self._stage_hook = play.world.add_hook(on_restore=view.cut)
         view.follow(play.world.now)
 
     def _stage_toggle_overlay(self: Any) -> None:
@@ -152,6 +153,7 @@ class StageLevel(FromFile, GridLevel):
         if view is not None and view.play is not None:
             play, view.play = view.play, None
             del self._grid_find_clock().followers[view]
+            self._stage_hook.unload()
             play.close()
 
     def _stage_read(self) -> LevelDefinition:

@@ -17,6 +17,7 @@ from godot import (
 from ..actors import Entity
 from ..levels._stage import LevelDefinition
 from ..levels._stage_play import StagePlay
+from ..world import World
 from ..world._world import SECOND
 from ._stage_camera import StageCamera
 from ._stage_input import OVERLAY_ACTION, RunnerInput
@@ -56,6 +57,14 @@ class StageView:
         if playable:
             play.add_runner().add_hook(on_respawn=lambda _: self.camera.cut())
             self._input = RunnerInput(play.world)
+
+    def cut(self, world: World) -> None:
+        """Show a state that was loaded or undone, with no glide."""
+        self.camera.cut()
+        self.overlay.queue_redraw()
+        if self._input is not None:
+            self._input.forget()
+        self._time = world.now
 
     def follow(self, now: int) -> None:
         """Read the input, and move the camera and the layers."""

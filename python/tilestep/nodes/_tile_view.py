@@ -45,6 +45,7 @@ class TileView(Node2D):
     _sort_origin = 0
     _spread = (0, 0)
     _steps_walked = 0
+    _has_actor_node = False
 
     @staticmethod
     def above(node: Node) -> TileView | None:
@@ -112,6 +113,25 @@ class TileView(Node2D):
         self._halt()
         self._kill_own_tween()
         self._owner = None
+
+    def _is_worth_keeping(self) -> bool:
+        """Whether it carries what no creation hook would make again, should its tile return."""
+        return self._has_actor_node or bool(self.find_children("*", "Camera2D", True, False))
+
+    def _leave_tree(self) -> None:
+        if self._owner is None and (parent := self.get_parent()) is not None:
+            parent.remove_child(self)
+
+    def _settle(self) -> None:
+        """Stand on the tile's cell, with nothing left of a step from before a load or an undo."""
+        if self._owner is None:
+            return
+        if self._motion is not self.tile.mover.motion:
+            self._motion = None
+            self._kill_own_tween()
+        self._refresh()
+        self._stand()
+        self.reset_physics_interpolation()
 
     def _refresh(self) -> None:
         """Show the tile as it is now, whatever has changed."""

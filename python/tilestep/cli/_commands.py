@@ -5,7 +5,7 @@ import importlib.metadata
 import sys
 from collections.abc import Sequence
 
-from . import _check, _export, _launch, _make, _projects
+from . import _check, _export, _launch, _make, _projects, _replay
 from ._setup import SetupError, announce
 
 
@@ -55,6 +55,10 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("files", nargs="+", metavar="FILE")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
     check.set_defaults(run=lambda given: _check.check(given.files, as_json=given.json))
+
+    replay = commands.add_parser("replay", help="play a recording and print the final hash")
+    replay.add_argument("file", metavar="FILE")
+    replay.set_defaults(run=lambda given: _replay.play_back(given.file))
 
     make = commands.add_parser("make", help="write a skeleton to fill in")
     things = make.add_subparsers(dest="thing", metavar="THING", required=True)

@@ -149,7 +149,7 @@ class Ruled(InWorld):
 
     def _grid_run_rules(self) -> Any:
         if self.rules_script and not self._grid_has_rules:
-            from ._ruled import LiveScene  # noqa: PLC0415 (the actors' nodes import this module)
+            from ._ruled import LiveScene  # The actors' nodes import this module.
 
             node = cast(Node, self)
             if not node.is_node_ready():

@@ -29,6 +29,7 @@ class Scheduler:
         self.timed = timed
         self.now = 0
         self.busy = False
+        self.on_spawn: Callable[[], object] | None = None
         self.halts = 0
         # Work that waits until no other code of the world is under way, and whether it runs now.
         self.deferred: deque[Callable[[], object]] = deque()
@@ -64,6 +65,8 @@ class Scheduler:
 
     def spawn(self, awaitable: Awaitable[T], subject: object = None) -> Task[T]:
         """Queue a new task. None of it runs before this returns."""
+        if self.on_spawn is not None:
+            self.on_spawn()
         time, depth = self.moment(subject)
         task = Task(self, awaitable, time, depth + 1)
         task._queued = True

@@ -63,7 +63,14 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._dormant: dict[str, Any] = {}
         self._things: WeakValueDictionary[int | str, Any] = WeakValueDictionary()
         self._last_random: tuple[object, list[Any]] = None, []
-        self.random = random.Random(operator.index(seed))
+        self._seed = operator.index(seed)
+        # Unlike `ticking`, false in what an asyncio task or a restore from outside has set off.
+        self._advancing = False
+        # Those of `tilestep.history`: a Recorder, its debug mode's Watch, and a Playback.
+        self._recorder: Any = None
+        self._watch: Any = None
+        self._playback: Any = None
+        self.random = random.Random(self._seed)
         self.journal = Journal(self._scheduler)
 
     @property
@@ -131,7 +138,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         scheduler = self._scheduler
         if scheduler.busy:
             raise RuntimeError("the world is already ticking; await world.sleep() to let time pass")
-        scheduler.busy = True
+        if self._watch is not None:
+            self._watch.compare()
+        scheduler.busy = self._advancing = True
         end = scheduler.now + span
         try:
             while True:
@@ -145,7 +154,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
                     scheduler.run_deferred()
                     end = scheduler.now + left
         finally:
-            scheduler.busy = False
+            scheduler.busy = self._advancing = False
+            if self._watch is not None:
+                self._watch.leave()
 
     def _run_tick(self, time: int) -> None:
         scheduler = self._scheduler
@@ -279,7 +290,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         """Strong references to the things alive now, by their keys in `_things`."""
         pins: dict[Any, Any] = {}
         for part in self._states.values():
-            if pinned := getattr(part, "_pinned", None):
+            if pinned := _restore.member(part, "_pinned"):
                 pins.update(pinned())
         return pins
 
@@ -290,6 +301,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
                     f"the part {quoted(name)} cannot be saved or undone; "
                     f"give {type(part).__name__} a method restore(data)"
                 )
+            if check := getattr(part, "_check_restorable", None):
+                check()
 
     def _names(self) -> list[str]:
         """The parts that a snapshot has."""
@@ -335,11 +348,11 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
 
 
 def _captured(part: Any) -> Any:
-    return part._capture() if hasattr(part, "_capture") else plain(part.snapshot())
+    return part._capture() if _restore.member(part, "_capture") else plain(part.snapshot())
 
 
 def _outlined(part: Any) -> bytes:
-    if hasattr(part, "_outline"):
+    if _restore.member(part, "_outline"):
         return bytes(part._outline())
     data = part.snapshot()
     try:

@@ -1,0 +1,37 @@
+"""`tilestep replay`: play a recording without the engine, and print the final hash."""
+
+import contextlib
+import os
+import sys
+from pathlib import Path
+
+from ..history import ReplayMismatch, load_recording, replay
+from ..levels import BakeError
+from ..world import DataError
+from ..world._files import project_folder
+
+
+def play_back(file: str) -> int:
+    """Return 1, with a message, on a mismatch or a bad file."""
+    try:
+        recording = load_recording(file)
+        _choose_project(Path(file))
+        # What the game's rules print is not the result.
+        with contextlib.redirect_stdout(sys.stderr):
+            world = replay(recording)
+    except DataError as error:
+        print(error, file=sys.stderr)
+    except (ReplayMismatch, BakeError, ImportError, LookupError, ValueError) as error:
+        print(f"{file}: {error}", *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
+    else:
+        print(world.hash())
+        return 0
+    return 1
+
+
+def _choose_project(file: Path) -> None:
+    """Outside any project, `res://` is the one that the recording lies in."""
+    try:
+        project_folder()
+    except FileNotFoundError:
+        os.environ["TILESTEP_PROJECT"] = str(file.resolve().parent)

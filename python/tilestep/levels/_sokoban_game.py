@@ -61,8 +61,8 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
         self._count_boxes()
         self._restores = self.world.add_hook(on_restore=lambda _: self._tell("on_restore"))
         handlers: dict[str, Callable[..., object]] = {
-            "restart": self.restart,
-            "select": self.select,
+            "restart": lambda: self._choose(self._number),
+            "select": self._choose,
             "next": lambda: self._turn_to(1),
             "previous": lambda: self._turn_to(-1),
             "play": self._play_unattended,
@@ -124,8 +124,8 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
             hero.mover.controller.cancel()
         self._release()
         # A key that is still down belongs to the attempt that is over.
-        self._steering._lock()
-        self._steering._unlock(self.world.tick_count - 1)
+        self._steering._forget_input()
+        self._steering._deaf_through = self.world.tick_count - 1
         height, width = level.floor.layers[0].cells.shape
         self.floor.resize(width, height)
         for layer in level.floor.layers:
@@ -178,8 +178,7 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
         self._pushes, self._left = int(data["pushes"]), int(data["left"])
         self._pushing, self._solved = False, bool(data["solved"])
         self._best = {level: (moves, pushes) for level, moves, pushes in data["best"]}
-        if self._solved and not self._steering._locks:
-            self._steering._lock()
+        self._steering._locks += self._solved
 
     def close(self) -> None:
         """Take its floor and state out of the world, which can then have another game."""
@@ -213,7 +212,13 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
 
     def _turn_to(self, way: int) -> None:
         if (number := self.neighbour(way)) is not None:
-            self.select(number)
+            self._choose(number)
+
+    def _choose(self, number: int) -> None:
+        """Start a level as a move of the player, which can be undone."""
+        self.collection.puzzle(number).level()
+        self.world._scheduler.notify(tuple(self.realm._moves.listeners))
+        self.select(number)
 
     def _step_started(self, *_: object) -> None:
         self._pushing = bool(self.hero._load)
@@ -231,7 +236,8 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
         if won:
             self._solved, counts = True, (self.moves, self._pushes)
             self._best[self._number] = min(counts, self._best.get(self._number, counts))
-            self._steering._lock()
+            self._steering._locks += 1
+            self._steering._forget_input()
             if self.hero.mover.controller is not None:
                 self.hero.mover.controller.stop()
         self._tell("on_move")
@@ -251,7 +257,7 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
     def _release(self) -> None:
         if self._solved:
             self._solved = False
-            self._steering._unlock(self.world.tick_count - 1)
+            self._steering._locks -= 1
 
     def _tell(self, hook: str) -> None:
         self.world._scheduler.notify(self._hooks[hook], self)

@@ -52,4 +52,4 @@ def is_locked_from_outside(world: World) -> bool:
         return False
     coming = () if world.ticking else world._commands.get(world.tick_count + 1, ())
     names = [command.name for command in coming]
-    return steering._outer_locks + names.count("hero.lock") > names.count("hero.unlock")
+    return steering._outside_locks + names.count("hero.lock") > names.count("hero.unlock")

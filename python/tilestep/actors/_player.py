@@ -51,6 +51,8 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
     def can_attack(self) -> bool:
         """Whether it lives, its cooldown is over and, by turns, the last turn has been shown."""
         walker = self._walker
+        if self._body._actor is not self:
+            return False
         if self.is_dead or self._body.removed or not self._cooldown.over(walker):
             return False
         return not by_turns(walker) or not any(map(_is_taking_its_turn, walker.terrain.walkers))
@@ -74,6 +76,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         entity = min(ranked, key=lambda pair: pair[0])[1]
         victim = entity.actor
         assert isinstance(victim, Damageable)
+        walker.realm._moves.announce(walker)
         self._cooldown.begin(walker, spec.cooldown)
         turn_to(walker, entity)
         self._notify("on_attack", victim)

@@ -190,10 +190,8 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
             self._announce("on_move_tile", "on_move_dynamic_tile", tile, *old)
 
     def _enter(self, tile: TileT) -> None:
-        cell, newest = (tile._x, tile._y), next(reversed(self._tiles), 0)
+        cell = tile._x, tile._y
         self._tiles[tile._id] = tile
-        if tile._id < newest:
-            self._tiles = dict(sorted(self._tiles.items()))
         self._by_cell.setdefault(cell, []).append(tile)
         if self._journal.active:
             self._journal.write(TileCreated(tile, cell, tile._num, tile._face))

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from numpy.typing import ArrayLike
 
 from ..world import Change, Hookable, Journal, World
-from ..world._plain import canonical
+from ..world._plain import canonical, plain
 from ..world._scheduler import Scheduler
 from ..world._words import quoted, unknown
 from ._binder import RoleFaceBinder
@@ -202,6 +202,7 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
         with_others = self._world is not None and self._world.restoring
         if not with_others:
             self._check_snapshot(data)
+        self._things[f"floor:{self._name}"] = self
         self._placed = data, place(self, data)
         if not with_others:
             if self._world is None:
@@ -236,11 +237,15 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
     def _key_of(self, layer: str) -> str:
         return f"layer:{len(self._name)}:{self._name}:{layer}"
 
-    def _capture(self) -> dict[str, Any]:
+    def _capture(self) -> Any:
+        if type(self).snapshot is not GridFloor.snapshot:
+            return plain(self.snapshot())
         faces = [] if self._binder is None else self._binder._capture()
         return self._describe(faces, [layer._capture() for layer in self.layers])
 
     def _outline(self) -> bytes:
+        if type(self).snapshot is not GridFloor.snapshot:
+            return canonical(self._capture())
         faces = "" if self._binder is None else self._binder._outline().hex()
         return canonical(self._describe(faces, [layer._outline() for layer in self.layers]))
 

@@ -36,11 +36,13 @@ def place(floor: GridFloor[Any], data: dict[str, Any]) -> Placed:
     for name in data["added"]:
         wanted = layers[name]
         layer = floor.get_layer(name) or _add_layer(floor, wanted)
+        floor._things[floor._key_of(name)] = layer
         layer.set_z_index(wanted["z_index"])
         _write_cells(layer, wanted)
         dynamic = layer.dynamic_layer
         dynamic.set_face_binder(_binder(wanted["faces"], dynamic.face_binder, floor._binder))
         placed += [(_place_tile(dynamic, tile), tile) for tile in wanted["tiles"]]
+        dynamic._tiles = dict(sorted(dynamic._tiles.items()))
     return placed
 
 
@@ -103,6 +105,8 @@ def _write_cells(layer: MapLayer[Any], data: dict[str, Any]) -> None:
 def _place_tile(layer: DynamicLayer[Any], data: dict[str, Any]) -> GridTile:
     floor = layer._floor
     id, num, x, y, face = data["id"], data["num"], data["x"], data["y"], FaceDirection(data["face"])
+    if floor.world is not None and id > floor.world._last_id:
+        raise ValueError(f"a tile has the id {id}, which the world has not given out")
     tile = floor._things.get(id)
     if not isinstance(tile, floor.tile_type):
         tile = floor._things[id] = floor.tile_type(layer, id, num, x, y)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ._floor import GridFloor
     from ._layer import MapLayer
 
+MAX_LAYERS = 2_000
+
 _FACES = frozenset(map(int, FaceDirection))
 
 
@@ -24,7 +26,10 @@ def check_floor(data: Any, floor: GridFloor[Any] | None = None) -> None:
     _check_bounds(data, "a floor")
     _check_faces(data.get("faces"), floor and floor.face_binder)
     names, ids = [], set[int]()
-    for layer in expect(data.get("layers"), list, '"layers"'):
+    layers = expect(data.get("layers"), list, '"layers"')
+    if len(layers) > MAX_LAYERS:
+        raise ValueError(f"a floor has more than {MAX_LAYERS:,} layers")
+    for layer in layers:
         name = expect(expect(layer, dict, "a layer").get("name"), str, "a layer's name")
         names.append(name)
         try:

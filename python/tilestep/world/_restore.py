@@ -6,6 +6,7 @@ Beside `snapshot` and `restore`, a part of the kit may have these private member
 - `_check_snapshot(data)`: raises on damaged data, before anything is touched.
 - `_restore_absent()`: empties or closes it, when the snapshot lacks it.
 - `_restore_end()`: called when all parts of its order have been restored.
+- `_capture()` and `_outline()`: its snapshot, shared and never changed; bytes that stand for it.
 - `_pinned()`: its living things, by their keys in `World._things`.
 - `_reopen()`: joins the world again, if it has left and is in `World._things` under its name.
 """
@@ -30,6 +31,11 @@ GAME_ORDER = 100
 MAX_COUNT = 2**53
 
 
+def member(part: object, name: str) -> Any:
+    """A private member of a kit part. A game's part may use the same name for anything."""
+    return getattr(part, name, None) if hasattr(part, "_restore_order") else None
+
+
 def check(world: World, snapshot: Any) -> None:
     """Refuse what can be seen to be wrong while the world is still untouched."""
     expect(snapshot, dict, "a snapshot")
@@ -45,7 +51,7 @@ def check(world: World, snapshot: Any) -> None:
         if part is None and name not in world._things and _family(name) not in world._makers:
             raise ValueError(_lacking(name))
         with _noting(name):
-            if checker := getattr(part, "_check_snapshot", world._checkers.get(_family(name))):
+            if checker := member(part, "_check_snapshot") or world._checkers.get(_family(name)):
                 checker(data)
 
 
@@ -80,7 +86,8 @@ def _apply(
     if missing := [name for name in state if name not in states]:
         _make(world, missing, snapshot["last_id"])
     _set_clock(world, snapshot["tick"], now)
-    _set_counters(world, snapshot)
+    world._last_id = snapshot["last_id"]
+    _set_random(world.random, snapshot["random"])
     parts = sorted(states.items(), key=lambda item: _order(item[1]))
     for _, items in itertools.groupby(parts, lambda item: _order(item[1])):
         group: list[tuple[str, Any]] = list(items)
@@ -89,14 +96,14 @@ def _apply(
                 world._dormant.pop(name, None)
                 with _noting(name):
                     # A part may keep what it is given, and the snapshot may be used again.
-                    part.restore(state[name] if hasattr(part, "_capture") else plain(state[name]))
+                    part.restore(state[name] if member(part, "_capture") else plain(state[name]))
         for name, part in group:
-            if name not in state and states.get(name) is part and hasattr(part, "_restore_absent"):
+            if name not in state and states.get(name) is part and member(part, "_restore_absent"):
                 part._restore_absent()
                 if name in states:
                     world._dormant[name] = plain(part.snapshot())
         for name, part in group:
-            if name in state and hasattr(part, "_restore_end"):
+            if name in state and member(part, "_restore_end"):
                 with _noting(name):
                     part._restore_end()
 
@@ -126,11 +133,6 @@ def _set_clock(world: World, tick: int, now: int | None) -> None:
         world._commands[due + shift] = [dataclasses.replace(c, tick=due + shift) for c in commands]
     world._tick_count = tick
     world._scheduler.now = world._time_of(tick) if now is None else now
-
-
-def _set_counters(world: World, snapshot: dict[str, Any]) -> None:
-    world._last_id = snapshot["last_id"]
-    _set_random(world.random, snapshot["random"])
 
 
 def _set_random(source: random.Random, data: Any) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import math
 import operator
@@ -261,7 +262,13 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
 
     def hash(self) -> str:
         """The SHA-256 of the snapshot, in hexadecimal: the same in every process."""
-        return hashlib.sha256(canonical(self._capture())).hexdigest()
+        snapshot = self._capture()
+        state = snapshot["state"]
+        # Whether a part that holds nothing has been made yet makes no difference to the game.
+        for name in state.keys() & self._makers.keys():
+            if ":" not in name and state[name] == _blank(name):
+                del state[name]
+        return hashlib.sha256(canonical(snapshot)).hexdigest()
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         """Cancel every coroutine, take on a snapshot's state in place, and call `on_restore`.
@@ -347,6 +354,14 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         }
 
 
+@functools.cache
+def _blank(name: str) -> Any:
+    """The snapshot of a kit part that has just been made."""
+    world = World()
+    World._makers[name](world, name)
+    return world._part(name) if world.has_state(name) else None
+
+
 def _captured(part: Any) -> Any:
     return part._capture() if _restore.member(part, "_capture") else plain(part.snapshot())
 
@@ -365,6 +380,3 @@ def _microseconds(seconds: float) -> float:
     if not 0 <= seconds < math.inf:
         raise ValueError(f"a time must be zero or more seconds, not {seconds}")
     return seconds * SECOND
-
-
-_plain = plain

@@ -44,7 +44,7 @@ class Journey(Generic[StepT]):
     )  # fmt: skip
 
     def __init__(self, step: StepT, walker: Walker) -> None:
-        self.step, self.walker = step, walker
+        self.step, self.walker, self._step_data = step, walker, step_data(step)
         self.over = self._arrived = self._reaches = False
         self._home = self._expected = self._cell
         self._way: deque[FaceDirection] = deque()
@@ -60,7 +60,7 @@ class Journey(Generic[StepT]):
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data."""
         return {
-            "step": step_data(self.step),
+            "step": self._step_data,
             "way": [int(direction) for direction in self._way],
             "home": self._home,
             "expected": self._expected,
@@ -68,7 +68,15 @@ class Journey(Generic[StepT]):
             "reaches": self._reaches,
             "arrived": self._arrived,
             "over": self.over,
-        } | {name: getattr(self, f"_{name}") for name in self._COUNTS}
+            "steps": self._steps,
+            "detours": self._detours,
+            "waited": self._waited,
+            "stuck": self._stuck,
+            "delay": self._delay,
+            "strikes": self._strikes,
+            "best": self._best,
+            "searched": self._searched,
+        }
 
     def restore(self, data: Mapping[str, Any]) -> None:
         """Take the state of a `snapshot`. A step that had not landed is planned anew."""
@@ -299,6 +307,9 @@ class _Chase(Journey[Follow]):
 class _Stroll(Journey[Wander]):
     _COUNTS = (*Journey._COUNTS, "tries")
     _tries = 0
+
+    def snapshot(self) -> dict[str, Any]:
+        return super().snapshot() | {"tries": self._tries}
 
     def _complete(self) -> bool:
         self._arrived = self._tries == self.step.count

@@ -76,7 +76,7 @@ def lift(pusher: Walker, boxes: list[Box], direction: FaceDirection) -> None:
         if box is None or box.tile.deleted:
             continue
         box._pusher, box._target = pusher, (box.tile.x + dx, box.tile.y + dy)
-        box.mover._move = direction
+        box.mover._move, box._stranded = direction, False
         box._hold()
         pusher._load.append(box)
 
@@ -145,3 +145,4 @@ def rest(box: Walker) -> None:
     tile = box.tile
     if box._lifted and not tile.deleted and tile.layer.map_layer.in_bounds(tile.x, tile.y):
         tile.to_static_if_safe()
+    box._stranded = box._lifted and not tile.deleted

@@ -46,7 +46,7 @@ def restore_floors(realm: Realm, floors: Mapping[str, Any], hero: int | None) ->
     for tile in added:
         realm.world._scheduler.notify(realm._hooks["on_add_walker"], tile._walker)
     for walker in walkers:
-        _go_on(walker, rows[walker.tile._id][1], tiles)
+        _go_on(walker, tiles)
 
 
 def _terrain(realm: Realm, name: str) -> Terrain:
@@ -72,16 +72,17 @@ def _walker(tile: DynamicTile, terrain: Terrain, row: Mapping[str, Any]) -> Walk
     walker.pushing, walker.pushable = Pushing(row["pushing"]), bool(row["pushable"])
     walker.waits, walker.takes_turns = bool(row["waits"]), bool(row["takes_turns"])
     walker._lifted, walker._last_turn = bool(row["lifted"]), int(row["last_turn"])
+    walker._stranded = bool(row.get("stranded"))
     walker._hold()
     return walker
 
 
-def _go_on(walker: Walker, row: Mapping[str, Any], tiles: Mapping[int, DynamicTile]) -> None:
+def _go_on(walker: Walker, tiles: Mapping[int, DynamicTile]) -> None:
     mover = walker.mover
     data, mover._hero.saved = mover._hero.saved, None
     if data is not None:
         resume(mover, data, tiles)
     if walker._lifted and mover.moving:
         rest_after_run(walker)
-    elif walker._lifted and (row["target"] is not None or "run" in (data or ())):
+    elif walker._lifted and not walker._stranded:
         rest(walker)

@@ -177,11 +177,21 @@ def checked_steps(steps: tuple[Any, ...]) -> tuple[ObjectMoveStep, ...]:
 
 def step_data(step: ObjectMoveStep) -> list[Any]:
     """A step as plain data."""
-    values = (getattr(step, field.name) for field in fields(step))
-    return [type(step).__name__, *map(_plain, values)]
+    kind = type(step)
+    if (names := _FIELDS.get(kind)) is None:
+        names = _FIELDS[kind] = [field.name for field in fields(step)]
+    data = [kind.__name__]
+    for name in names:
+        value = getattr(step, name)
+        data.append(value if type(value) in _PLAIN else _plain(value))
+    return data
 
 
-def _plain(value: object) -> object:
+_FIELDS: dict[type, list[str]] = {}
+_PLAIN = frozenset((int, bool, float, type(None)))
+
+
+def _plain(value: object) -> Any:
     if isinstance(value, Enum):
-        return value.value
+        return value._value_
     return value.id if isinstance(value, GridTile) else value

@@ -45,6 +45,8 @@ class Terrain:
     def __init__(self, realm: Realm, floor: GridFloor[DynamicTile], rules: RuleBook) -> None:
         self.realm, self.floor = realm, floor
         self._occupancy = Occupancy()
+        self._cells: dict[Cell, TileRule] = {}
+        self._rule_data: dict[str, Any] | None = None
         self._use(rules)
         floor.add_hook(
             on_update_layer=lambda layers: self._reset(),
@@ -122,12 +124,11 @@ class Terrain:
             self._cells = own
         if data["cells"] != now["cells"]:
             cells = {(x, y): read(rule) for x, y, rule in data["cells"]}
-            for cell in sorted(cells.keys() | self._cells.keys()):
-                self.set_cell_rule(*cell, cells.get(cell))
+            for x, y in sorted(cells.keys() | self._cells.keys()):
+                self.set_cell_rule(x, y, cells.get((x, y)))
 
     def _use(self, rules: RuleBook) -> None:
-        self._rules = rules
-        self._rule_data: dict[str, Any] | None = None
+        self._rules, self._rule_data = rules, None
         self._has_ice = any(rule.slippery for rule in rules.tiles.values())
         self._cells = dict(rules.cells.get(self.floor.name, {}))
         self._stacks: dict[tuple[int, ...], TileRule] = {}

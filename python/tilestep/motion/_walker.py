@@ -43,7 +43,7 @@ class Walker:
         self.pushable = self.waits = False
         self.takes_turns = True
         # A static tile on loan: it blocks every group, and turns static again when it can.
-        self._lifted = False
+        self._lifted = self._stranded = False
         self._last_turn = 0
         # What `interact()` does to it, beside its tile's triggers. An NPC sets it.
         self._interaction: Callable[[Walker], Awaitable[bool]] | None = None
@@ -174,7 +174,7 @@ class Walker:
             "target": self._target,
             "load": [box.tile._id for box in self._load],
             "last_turn": self._last_turn,
-        }
+        } | ({"stranded": True} if self._stranded else {})
 
     def _in_the_way(self, origin: Cell, target: Cell, walks: bool = True) -> list[Walker]:
         at = self._terrain._occupancy.at

@@ -71,6 +71,8 @@ def rebuilt(terrain):
     """Who should hold what, by the live tiles and their steps in progress alone."""
     cells = {}
     for tile in (tile for layer in terrain.floor.layers for tile in layer.dynamic_layer):
+        if tile.walker is None:
+            continue
         motion, (width, height) = tile.mover.motion, tile.walker.size
         spots = {(tile.x, tile.y)}
         if motion is not None:

@@ -9,6 +9,7 @@ from .actors._actor_file import ACTOR_SECTIONS, read_actors
 from .actors._dialogue_file import read_dialogues
 from .grid import TILE_MASK
 from .grid._catalog import SECTIONS, load_tiles, read_catalog
+from .history import load_recording
 from .history._slots import SUFFIX as SAVE_SUFFIX
 from .history._slots import summarise_save
 from .history._store import kind_of
@@ -28,6 +29,7 @@ from .motion._plans import read_plans
 from .motion._rule_file import RULE_SECTIONS, read_rules
 from .world import DataError, Fault
 from .world._datafile import DataFile, keyword
+from .world._words import quoted
 
 _ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS)
 _TOP_KEY = re.compile(r"""^["']?(\w[\w -]{0,80})["']?[ \t]{0,80}:(?!\S)""", re.MULTILINE)
@@ -43,6 +45,8 @@ def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     suffix, kind = suffix_of(path), kind_of(path)
     if kind == "save" or (kind is None and suffix == SAVE_SUFFIX):
         return summarise_save(path), ()
+    if kind is not None or suffix == ".replay":
+        return _summarise_recording(path), ()
     if suffix in (".tscn", ".scn"):
         try:
             return _scene_file.summarise(path)
@@ -76,6 +80,13 @@ def is_kit_yaml(path: str | os.PathLike[str]) -> bool:
     keys = {keyword(key) for key in _TOP_KEY.findall(head_of(path))}
     near = (difflib.get_close_matches(key, _ALL_SECTIONS, 1, 0.8) for key in keys)
     return not keys.isdisjoint(_ALL_SECTIONS) and all(near)
+
+
+def _summarise_recording(path: str | os.PathLike[str]) -> str:
+    recording = load_recording(path)
+    start = "" if recording.start is None else f" of {quoted(recording.start)}"
+    counts = _count(recording.ticks, "tick"), _count(len(recording.inputs), "input")
+    return f"a recording{start}, {', '.join(counts)}"
 
 
 def _summarise_yaml(path: str | os.PathLike[str], painted: dict[str, int]) -> str:

@@ -82,7 +82,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         saved = SaveSlot(name, path, datetime.now(UTC), self.play_time, shown)
         if _is_played_back(world):
             return saved
-        recorder = getattr(world, "_recorder", None)
+        recorder = world._recorder
         data = {
             "game_version": self.version,
             "saved_at": saved.saved_at.isoformat(),
@@ -106,13 +106,15 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         Raises `SaveError`, and changes nothing, if the slot is empty, damaged or too new.
         """
         name, path = slot_name(slot), self._path(slot)
+        if _is_played_back(self.world):
+            # The recording has what was loaded, and this player's slots have nothing to do with it.
+            return SaveSlot(name, path, datetime.now(UTC), self.play_time, plain(self.info))
         data = self._read(path)
         loaded = SaveSlot(name, path, data["saved_at"], data["play_time"], data["info"])
         snapshot = self._migrated(path, data["world"], data["game_version"])
         # What an older game recorded would not play in this one.
         carried = data.get("recording") if data["game_version"] == self.version else None
-        if not _is_played_back(self.world):
-            self.world._when_idle(lambda: self._load(loaded, snapshot, carried))
+        self.world._when_idle(lambda: self._load(loaded, snapshot, carried))
         return loaded
 
     def slots(self) -> list[SaveSlot]:
@@ -186,7 +188,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         except Exception as error:
             cause = f"the save does not fit this game: {_told(error)}"
             raise save_error(loaded.path, cause) from error
-        if (recorder := getattr(world, "_recorder", None)) is not None:
+        if (recorder := world._recorder) is not None:
             recorder._adopt(carried)
         self._played, self._counted_ticks = loaded.play_time, world.ticks_played
         self._follow_hero()
@@ -215,7 +217,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
 
 
 def _is_played_back(world: World) -> bool:
-    return getattr(world, "_playback", None) is not None
+    return world._playback is not None
 
 
 def _told(error: Exception) -> str:

@@ -137,7 +137,9 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
         super().restore(data)
         self.spec, self.facing = RunnerSpec(**data["spec"]), 1 if data["facing"] > 0 else -1
         self._run, self._held, self._rising = 0.0, False, bool(data["held"][2])
-        self._jump_asked, self._footing, self._swing, self._rest, self._safe = map(int, data["ends"])
+        self._jump_asked, self._footing, self._swing, self._rest, self._safe = map(
+            int, data["ends"]
+        )
         self._before = Box(*data["before"])
 
     def _join(self, play: StagePlay) -> None:

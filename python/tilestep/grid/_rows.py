@@ -5,8 +5,6 @@ from __future__ import annotations
 import hashlib
 from typing import Any
 
-import numpy as np
-
 from ..world._plain import expect
 from ._cells import MAX_NUM, Cells
 
@@ -43,7 +41,7 @@ class Rows:
     def digest(self) -> bytes:
         """The SHA-256 of the cells."""
         if self._digest is None:
-            self._digest = hashlib.sha256(np.ascontiguousarray(self._cells, "<u4")).digest()
+            self._digest = hashlib.sha256(self._cells.astype("<u4", copy=False).tobytes()).digest()
         return self._digest
 
     def differing(self, rows: list[Any]) -> list[int]:

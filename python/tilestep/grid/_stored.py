@@ -24,7 +24,7 @@ def check_floor(data: Any, floor: GridFloor[Any] | None = None) -> None:
     """Raise `ValueError` for damaged data. What `floor` has already is not looked at again."""
     expect(data, dict, "a floor")
     _check_bounds(data, "a floor")
-    _check_faces(data.get("faces"), floor and floor.face_binder)
+    _check_faces(data.get("faces"), floor.face_binder if floor else None)
     names, ids = [], set[int]()
     layers = expect(data.get("layers"), list, '"layers"')
     if len(layers) > MAX_LAYERS:
@@ -33,7 +33,7 @@ def check_floor(data: Any, floor: GridFloor[Any] | None = None) -> None:
         name = expect(expect(layer, dict, "a layer").get("name"), str, "a layer's name")
         names.append(name)
         try:
-            _check_layer(layer, floor and floor.get_layer(name), ids)
+            _check_layer(layer, floor.get_layer(name) if floor else None, ids)
         except ValueError as error:
             raise ValueError(f"layer {quoted(name)}: {error}") from None
     added = [expect(n, str, "a layer's name") for n in expect(data.get("added"), list, '"added"')]
@@ -44,7 +44,7 @@ def check_floor(data: Any, floor: GridFloor[Any] | None = None) -> None:
 def _check_layer(data: dict[str, Any], layer: MapLayer[Any] | None, ids: set[int]) -> None:
     width, height = _check_bounds(data, "a layer")
     whole(data.get("z_index"), '"z_index"')
-    _check_faces(data.get("faces"), layer and layer.dynamic_layer.face_binder)
+    _check_faces(data.get("faces"), layer.dynamic_layer.face_binder if layer else None)
     rows = expect(data.get("cells"), list, '"cells"')
     if len(rows) != height:
         raise ValueError(f"there are {len(rows):,} rows, in a layer {height:,} high")

@@ -80,7 +80,8 @@ def carry_out(world: World, snapshot: dict[str, Any], pins: Mapping[Any, Any]) -
 def _apply(
     world: World, snapshot: dict[str, Any], pins: Mapping[Any, Any], now: int | None = None
 ) -> None:
-    state, states = snapshot["state"], world._states
+    state = snapshot["state"]
+    states: dict[str, Any] = world._states
     world._scheduler.halt()
     world._things.update(pins)
     if missing := [name for name in state if name not in states]:

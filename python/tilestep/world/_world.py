@@ -54,7 +54,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._scheduler = Scheduler(timed=True)
         self._tick_rate = tick_rate
         self._tick_count = self._ticks_played = 0
-        self._restoring = self._muted = False
+        self._restoring = self._muted = self._was_pinned = False
         self._fraction = 0.0
         self._last_id = 0
         self._handlers: dict[str, Callable[..., object]] = {}
@@ -295,6 +295,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
 
     def _pin(self) -> dict[Any, Any]:
         """Strong references to the things alive now, by their keys in `_things`."""
+        self._was_pinned = True  # Views then keep the nodes of things that may come back.
         pins: dict[Any, Any] = {}
         for part in self._states.values():
             if pinned := _restore.member(part, "_pinned"):

@@ -1,5 +1,9 @@
 # The people of dungeon.tres. Its other tiles are named in its custom data.
 tiles:
+  # Named in the TileSet's custom data, and numbered here for the rules.
+  plate: 101
+  box: 102
+  box_on_plate: 103
   hero_down:
     source: 1
     atlas: [0, 0]

@@ -65,7 +65,7 @@ class Keys(SceneTree):
         for key, seconds in ((KEY_RIGHT, 0.45), (KEY_DOWN, 0.02), (KEY_R, 0.02)):
             for pressed, wait in ((True, seconds), (False, 0.5)):
                 event = InputEventKey()
-                event.keycode, event.pressed = key, pressed
+                event.physical_keycode, event.pressed = key, pressed
                 Input.parse_input_event(event)
                 await self.create_timer(wait).timeout
             hero = self.current_scene.rules.hero
@@ -208,7 +208,7 @@ def test_a_moved_game_is_played_by_keys_with_no_command_run(game, launcher, tmp_
 
 
 def test_its_own_commands_work_after_the_move(game):
-    assert "4 passed" in run(game / ".venv/bin/pytest", cwd=game)
+    assert "5 passed" in run(game / ".venv/bin/pytest", cwd=game)
     summary = run(game / ".venv/bin/tilestep", "check", "res://data/tiles.yaml", cwd=game / "tests")
     assert summary == "res://data/tiles.yaml: 12 tile names, 1 face group\n"
 

@@ -1,37 +1,21 @@
-"""The room's node. Its GridInput steers the hero; the rules are in `room.py`."""
+"""The room's node. Its Input and History take the keys; the rules are in `room.py`."""
 
 import argparse
 import sys
 
-from godot import (
-    OK,
-    OS,
-    DisplayServer,
-    InputEvent,
-    RenderingServer,
-    error_string,
-    export,
-    exposed,
-)
+from godot import OK, OS, DisplayServer, RenderingServer, error_string, exposed
 
 from game.demo import send_demo
-from game.room import Room
-from tilestep import load_plans
 from tilestep.nodes import GridLevel
 
 
 @exposed
 class RoomScene(GridLevel):
-    plans_file = export(str, file="*.yaml")
-
     async def _ready(self) -> None:
         self.hint = self.get_node("Overlay/Hint")
         self.task = self.hint.text
-        things = self.get_node("Things")
-        patrol = load_plans(self.plans_file)["patrol"]
-        hero, guard = self.lift("hero"), self.lift("guard")
-        self.room = Room(self.realm, hero, guard, things.tiles.names, patrol)
-        things.map_layer.add_hook(on_update_block=self.update_hint)
+        self.rules.things.add_hook(on_update_block=self.update_hint)
+        self.world.add_hook(on_restore=self.update_hint)
 
         parser = argparse.ArgumentParser(prog="room")
         parser.add_argument("--demo", action="store_true", help="play by itself, then quit")
@@ -40,15 +24,11 @@ class RoomScene(GridLevel):
         if options.demo:
             await self.play_demo(options.picture)
 
-    def _unhandled_input(self, event: InputEvent) -> None:
-        if event.is_action_pressed("restart"):
-            self.get_tree().reload_current_scene()
-
-    def update_hint(self, *_: int) -> None:
-        self.hint.text = "Well done! Press R to play again." if self.room.solved else self.task
+    def update_hint(self, *_: object) -> None:
+        self.hint.text = "Well done! Press R to play again." if self.rules.solved else self.task
 
     async def play_demo(self, picture: str | None) -> None:
-        self.set_process_unhandled_input(False)
+        self.get_node("History").set_process_unhandled_input(False)
         self.get_node("Input").set_process_unhandled_input(False)
         world = self.world
         await world.sleep((send_demo(world) - world.tick_count) / world.tick_rate)

@@ -2,6 +2,7 @@
 
 from ._actor_nodes import MonsterNode, NpcNode, PlayerNode
 from ._dialogue_box import DialogueBox
+from ._grid_history import GridHistory
 from ._grid_input import GridInput
 from ._grid_layer import GridLayer
 from ._grid_level import GridLevel
@@ -15,6 +16,7 @@ from ._tiled_level import TiledLevel
 
 __all__ = [
     "DialogueBox",
+    "GridHistory",
     "GridInput",
     "GridLayer",
     "GridLevel",

@@ -27,6 +27,7 @@ from ..levels._sokoban import HERO
 from ..world import DataError, Fault
 from ._actions import ensure_action
 from ._from_file import FileRead, FromFile
+from ._grid_history import GridHistory
 from ._grid_input import GridInput
 from ._grid_world import InWorld
 from ._level_picker import Choice, LevelPicker
@@ -42,13 +43,13 @@ _FEWEST_ROWS_IN_VIEW = 7
 class SokobanLevel(FromFile, InWorld, Node2D):
     """One level of a Sokoban file at a time, in a world of its own. It only sends commands.
 
-    With `playable` it brings input, a camera, counters and a picker for the levels.
+    With `playable` it brings input, undo, a camera, counters and a picker for the levels.
     """
 
     started = signal(level=int)
     """A level has been chosen, or restarted."""
     moved = signal(moves=int, pushes=int)
-    """A step has landed."""
+    """A step has landed, or was undone or redone."""
     solved = signal(level=int, moves=int, pushes=int)
     """The last box is on a goal."""
 
@@ -83,7 +84,7 @@ class SokobanLevel(FromFile, InWorld, Node2D):
     """Names, faces and walk frames for `tile_set`, if its custom data does not name the tiles."""
 
     _file_filter = "*.xsb,*.sok,*.slc,*.txt,*.xml"
-    _sokoban_number = 0
+    _sokoban_number = _sokoban_shown = 0
     _sokoban_tile_set: TileSet | None = None
     _sokoban_game: SokobanGame | None = None
     _sokoban_holder: Node2D | None = None
@@ -173,7 +174,7 @@ class SokobanLevel(FromFile, InWorld, Node2D):
         self._sokoban_layers = ()
 
     def _sokoban_begin(self, game: SokobanGame) -> None:
-        self._sokoban_game = game
+        self._sokoban_game, self._sokoban_shown = game, game.puzzle.number
         for layer in self._sokoban_layers:
             layer._grid_show(game.floor, [str(layer.name)])
         tile = game.hero.tile
@@ -181,6 +182,7 @@ class SokobanLevel(FromFile, InWorld, Node2D):
         game.add_hook(
             on_start=self._sokoban_started,
             on_move=self._sokoban_moved,
+            on_restore=self._sokoban_restored,
             on_solve=lambda game: self.solved.emit(game.puzzle.number, game.moves, game.pushes),
         )
         if self.playable:
@@ -193,9 +195,16 @@ class SokobanLevel(FromFile, InWorld, Node2D):
         for action in (*_COMMANDS, "pick_level", "interact"):
             ensure_action(action, action)
         add(holder, GridInput(), name="Input", hero_tile="", interact_action="", wait_action="")
+        # The level has its own restart, and no slots: they would be shared by every collection.
+        off = dict.fromkeys(("restart_action", "save_action", "load_action"), "")
+        add(holder, GridHistory(), name="History", **off)
         self._sokoban_camera = add(holder, Camera2D(), name="Camera")
         hud = self._sokoban_hud = add(holder, SokobanHud(), name="Hud")
-        actions: dict[str, Any] = {"Restart (R)": partial(self.world.send, "sokoban.restart")}
+        actions: dict[str, Any] = {
+            "Undo (Z)": partial(self.world.send, "history.undo"),
+            "Redo (Y)": partial(self.world.send, "history.redo"),
+            "Restart (R)": partial(self.world.send, "sokoban.restart"),
+        }
         if several := len(game.collection.puzzles) > 1:
             actions["Next (N)"] = partial(self.world.send, "sokoban.next")
             actions["Levels (Esc)"] = self.pick
@@ -233,11 +242,16 @@ class SokobanLevel(FromFile, InWorld, Node2D):
                 self.world.send(f"sokoban.{_COMMANDS[pressed[0]]}")
 
     def _sokoban_started(self, game: SokobanGame) -> None:
-        self._sokoban_number = game.puzzle.number
+        self._sokoban_number = self._sokoban_shown = game.puzzle.number
         if self._sokoban_hud is not None:
             self._sokoban_hud.show_game(game)
             self._sokoban_fit()
         self.started.emit(game.puzzle.number)
+
+    def _sokoban_restored(self, game: SokobanGame) -> None:
+        if game.puzzle.number != self._sokoban_shown:
+            self._sokoban_started(game)
+        self._sokoban_moved(game)
 
     def _sokoban_moved(self, game: SokobanGame) -> None:
         if self._sokoban_hud is not None:

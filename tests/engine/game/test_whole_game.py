@@ -9,18 +9,7 @@ import sys
 import pytest
 from PIL import Image
 
-from game.room import Room
-from tilestep import (
-    Floor,
-    FloorDefinition,
-    LayerDefinition,
-    Realm,
-    RuleBook,
-    TileRule,
-    World,
-    load_plans,
-    load_tiles,
-)
+from tilestep import load_scene
 
 TICKS = 400
 
@@ -39,15 +28,8 @@ def commands():
     ]
 
 
-def hashes_without_the_engine(data, scene, keys):
-    world, hashes = World(), []
-    faces = load_tiles(data / "tiles.yaml").faces
-    layers = tuple(LayerDefinition(*layer) for layer in scene["layers"])
-    floor = Floor.from_definition(FloorDefinition("Room", layers, faces), world)
-    realm, things = Realm(world), floor["Things"].dynamic_layer
-    realm.add_floor(floor, RuleBook({num: TileRule(**rule) for num, rule in scene["rules"]}))
-    hero, guard = things.transfer_to_dynamic(6, 6), things.transfer_to_dynamic(5, 3)
-    Room(realm, hero, guard, scene["names"], load_plans(data / "plans.yaml")["patrol"])
+def hashes_without_the_engine(keys):
+    world, hashes = load_scene("res://scenes/room.tscn").build().world, []
     for tick, name, *args in keys:
         world.send(name, *args, tick=tick)
     world.add_hook(on_tick_end=lambda world: hashes.append(world.hash()))
@@ -65,10 +47,10 @@ def test_the_same_commands_give_one_hash_at_30_60_and_144_fps_and_without_the_en
         file.write_text(json.dumps({"ticks": TICKS, "commands": commands()}))
         checkout.run("--script", "res://tests/engine/game/fixtures/hashes.py", "--", file, fps=fps)
         runs.append(json.loads(file.read_text()))
-    expected = hashes_without_the_engine(checkout.path / "data", runs[0], commands())
+    expected = hashes_without_the_engine(commands())
     assert "godot" not in sys.modules
     assert [run["hashes"] for run in runs] == [expected] * 3
-    assert hashes_without_the_engine(checkout.path / "data", runs[0], [])[-1] != expected[-1]
+    assert hashes_without_the_engine([])[-1] != expected[-1]
 
 
 def test_the_demo_pushes_a_box_onto_its_plate_and_saves_a_picture(checkout, tmp_path):
@@ -123,5 +105,5 @@ def test_the_editor_sets_the_easing_and_keeps_the_rooms_other_settings(checkout,
     project.run("--editor", "res://scenes/room.tscn", fps=None, timeout=120)
     saved = (project.path / "saved.tscn").read_text().splitlines()
     assert {"step_transition = 1", "steps_per_walk_cycle = 2"} <= set(saved)
-    assert sum(line.startswith(("tiles_file", "plans_file", "rules_file")) for line in saved) == 3
-    assert sum(line.startswith("[node") for line in saved) == 12
+    assert sum(line.startswith(("tiles_file", "rules_script", "rules_file")) for line in saved) == 3
+    assert sum(line.startswith("[node") for line in saved) == 14

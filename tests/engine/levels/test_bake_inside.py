@@ -157,17 +157,11 @@ def test_a_scene_needs_one_world(save, tmp_path, nodes, cause):
 
 
 @pytest.mark.engine(assets=True)
-async def test_ready_stands_in_for_the_script_of_the_games_room(start):
+async def test_the_games_room_has_its_rules_with_and_without_its_nodes(start):
     from game.demo import send_demo
-    from game.room import Room
-    from tilestep import load_plans
-
-    def ready(it):
-        names, patrol = it.scene.levels["Room"].names, load_plans("res://data/plans.yaml")["patrol"]
-        Room(it.realm, it.lift("hero"), it.lift("guard"), names, patrol)
 
     path = "res://scenes/room.tscn"
-    worlds = load_scene(path).build(ready).world, (await start(path)).world
+    worlds = load_scene(path).build().world, (await start(path)).world
     for world in worlds:
         world.advance(send_demo(world) / world.tick_rate)
     assert worlds[0].hash() == worlds[1].hash()

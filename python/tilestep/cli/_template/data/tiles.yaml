@@ -1,5 +1,9 @@
-# The hero's tiles in tiles.tres. The other tiles are named in its custom data.
+# The tiles of tiles.tres that scripts and rules know by name.
 tiles:
+  # Named in the TileSet's custom data, and numbered here for the rules.
+  plate: 101
+  box: 102
+  box_on_plate: 103
   hero_down:
     source: 1
     atlas: [0, 0]

@@ -1,0 +1,316 @@
+"""The node that gives a scene saves, undo and recordings."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from godot import OS, Input, InputEvent, Node, export, load, push_error, signal
+
+from ..history import Playback, Recorder, Recording, SaveError, Saves, Undo, load_recording
+from ..history._slots import Migration
+from ..world import DataError, HookController
+from ._actions import ensure_action
+from ._clock import Clock
+from ._grid_world import GridWorld, InWorld, ancestors
+from ._notice import Notice
+
+_PLAYING = ("undo", "redo", "restart", "save", "load")
+_WATCHING = ("pause", "faster", "slower")
+_FIRST_REPEAT, _REPEAT = 0.35, 0.08
+_SLOWEST, _FASTEST = 0.25, 64.0
+
+
+class GridHistory(Node):
+    """Saves, undoes and records the world that it lies in, and shows recordings of it.
+
+    An action that the InputMap lacks is added with the usual controls; an empty name is off.
+    """
+
+    restored = signal()
+    """The world has been put back, by a load, an undo, a redo or a restart."""
+    saved = signal(slot=str)
+    loaded = signal(slot=str)
+    failed = signal(message=str)
+    """A quick save or load, or the writing of the recording, did not work."""
+    watch_ended = signal(mismatch=str)
+    """The recording is over. `mismatch` is empty if the game went as recorded."""
+
+    undo_enabled = export(bool, default=True)
+    """Whether moves are kept, to be undone."""
+    show_notices = export(bool, default=True)
+    """Whether a corner of the screen says "Saved", "Replay 2x" and the like."""
+    saves_folder = export(str, default="user://saves", group="Saves")
+    save_version = export(int, default=1, range=(1, 100, 1, "or_greater"), group="Saves")
+    quick_slot = export(str, default="quick", group="Saves")
+    autosave = export(bool, group="Saves")
+    """Whether the slot "autosave" is written on a change of floor, and before a hit."""
+    record = export(bool, group="Recording")
+    """Whether play is recorded from the start."""
+    recording_file = export(str, default="user://last_run.replay", group="Recording")
+    """Where the recording is written when the node leaves the tree. Empty for nowhere."""
+    debug_recording = export(bool, group="Recording")
+    """Whether state that is changed from outside a tick is reported."""
+    undo_action = export(str, default="undo", group="Actions")
+    redo_action = export(str, default="redo", group="Actions")
+    restart_action = export(str, default="restart", group="Actions")
+    save_action = export(str, default="quick_save", group="Actions")
+    load_action = export(str, default="quick_load", group="Actions")
+    pause_action = export(str, default="replay_pause", group="Actions")
+    faster_action = export(str, default="replay_faster", group="Actions")
+    slower_action = export(str, default="replay_slower", group="Actions")
+
+    migrations: Mapping[int, Migration] = MappingProxyType({})
+    """Those of its `Saves`. Set them in a subclass, or in a `_ready` above."""
+    recorder: Recorder | None = None
+    """What records the world, if `record` is on and nothing is being watched."""
+    playback: Playback | None = None
+    """What feeds the world while a recording is watched."""
+
+    _grid_clock: Clock | None = None
+    _grid_saves: Saves | None = None
+    _grid_hook: HookController | None = None
+    _grid_notice: Notice | None = None
+    _grid_coming: Recording | None = None
+    _grid_held = ""
+    _grid_wait = 0.0
+    _grid_speed = 1.0
+    _grid_paused = _grid_holding = _grid_checking = False
+
+    @property
+    def saves(self) -> Saves:
+        """The world's slots."""
+        if self._grid_saves is None:
+            world, slot = self._grid_find_clock().world, "autosave" if self.autosave else None
+            self._grid_saves = Saves(
+                world, self.saves_folder, self.save_version, self.migrations, autosave_slot=slot
+            )
+            self._grid_saves.add_hook(
+                on_save=lambda _, slot: self.saved.emit(slot.name),
+                on_load=lambda _, slot: self.loaded.emit(slot.name),
+            )
+        return self._grid_saves
+
+    @property
+    def undo(self) -> Undo:
+        """The world's moves."""
+        return Undo.of(self._grid_find_clock().world)
+
+    @property
+    def speed(self) -> float:
+        """How many times as fast as it was played a recording is shown, from 0.25 to 64."""
+        return self._grid_speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._grid_speed = min(_FASTEST, max(_SLOWEST, float(speed)))
+        self._grid_pace()
+
+    @property
+    def paused(self) -> bool:
+        """Whether the recording that is shown stands still."""
+        return self._grid_paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._grid_paused = paused
+        self._grid_pace()
+
+    def watch(self, recording: Recording | str | os.PathLike[str]) -> GridHistory:
+        """Show a recording of this scene, with the player's input muted. Raises `DataError`.
+
+        If play has begun, a new instance replaces the scene. Returns the node that shows it.
+        """
+        if not isinstance(recording, Recording):
+            recording = load_recording(recording)
+        scene, clock = self._grid_scene(), self._grid_find_clock()
+        path = scene.scene_file_path if scene else None
+        if recording.start not in (None, path):
+            raise ValueError(f"the recording is of {recording.start}, and this scene is {path}")
+        begun = self._grid_hook is not None
+        if not begun and (scene is None or recording.seed == clock.world._seed):
+            self._grid_coming = recording
+            return self
+        if scene is None:
+            raise RuntimeError(f"{self.name} is in no saved scene; call watch() before play begins")
+        fresh = load(path).instantiate()
+        twin: GridHistory = fresh.get_node(scene.get_path_to(self))
+        twin._grid_coming, twin._grid_speed = recording, self._grid_speed
+        twin._grid_checking = self._grid_checking
+        if isinstance(owner := fresh.get_node(scene.get_path_to(clock.owner)), GridWorld):
+            owner.seed = recording.seed
+        self.call_deferred("_grid_swap", scene, fresh)
+        return twin
+
+    def stop_watching(self) -> None:
+        """Hand the game to the player, where the recording now is."""
+        if (playback := self.playback) is not None:
+            self.playback, self._grid_paused = None, False
+            playback.close()
+            self._grid_find_clock().speed = 1.0
+            self._grid_say("Your turn")
+
+    def _notification(self, what: int) -> None:
+        if what == Node.NOTIFICATION_READY:
+            for purpose in (*_PLAYING, *_WATCHING):
+                if action := self._grid_action(purpose):
+                    ensure_action(action, purpose)
+            self._grid_find_clock().holds += 1
+            self._grid_holding = True
+            # Twice deferred, to come after each GridInput has found its hero.
+            self.call_deferred("call_deferred", "_grid_attach")
+        elif what == Node.NOTIFICATION_EXIT_TREE:
+            self._grid_write_recording()
+        elif what == Node.NOTIFICATION_PREDELETE:
+            self._grid_let_go()
+            if self._grid_hook is not None:
+                self._grid_hook.unload()
+            if self._grid_saves is not None:
+                self._grid_saves.close()
+            # Stopping finishes the tick, which a world that is freed with it can no longer do.
+            if self.recorder is not None and self.is_queued_for_deletion():
+                self.recorder.stop()
+            self._grid_notice = None
+            self.stop_watching()
+
+    def _unhandled_input(self, event: InputEvent) -> None:
+        if self._grid_hook is None:
+            return
+        for purpose in _PLAYING if self.playback is None else _WATCHING:
+            if (action := self._grid_action(purpose)) and event.is_action_pressed(action):
+                self.get_viewport().set_input_as_handled()
+                self._grid_act(purpose)
+                if purpose in ("undo", "redo"):
+                    self._grid_held, self._grid_wait = purpose, _FIRST_REPEAT
+                return
+
+    def _process(self, delta: float) -> None:
+        if not self._grid_held:
+            return
+        self._grid_wait -= delta
+        if not Input.is_action_pressed(self._grid_action(self._grid_held)):
+            self._grid_held = ""
+        elif self._grid_wait <= 0:
+            self._grid_wait = max(0.0, self._grid_wait + _REPEAT)
+            self._grid_act(self._grid_held)
+
+    def _grid_action(self, purpose: str) -> str:
+        return str(getattr(self, f"{purpose}_action"))
+
+    def _grid_act(self, purpose: str) -> None:
+        if purpose == "pause":
+            self.paused = not self.paused
+        elif purpose in ("faster", "slower"):
+            self.speed *= 2 if purpose == "faster" else 0.5
+        elif purpose in ("save", "load"):
+            try:
+                (self.saves.save if purpose == "save" else self.saves.load)(self.quick_slot)
+            except SaveError as error:
+                self._grid_say(f"Cannot {purpose}: {error.faults[0].cause}")
+                self.failed.emit(str(error))
+            else:
+                self._grid_say("Saved" if purpose == "save" else "Loaded")
+        else:
+            self._grid_find_clock().world.send(f"history.{purpose}")
+
+    def _grid_find_clock(self) -> Clock:
+        if self._grid_clock is None:
+            above = next((node for node in ancestors(self) if isinstance(node, InWorld)), None)
+            if above is None:
+                raise RuntimeError(
+                    f"{self.name} must lie below a GridLevel, GridLayer or GridWorld"
+                )
+            self._grid_clock = above._grid_find_clock()
+        return self._grid_clock
+
+    def _grid_scene(self) -> Any:
+        """The root of the nearest saved scene that holds the whole world, or None."""
+        owner = self._grid_find_clock().owner
+        return next((node for node in (owner, *ancestors(owner)) if node.scene_file_path), None)
+
+    def _grid_let_go(self) -> None:
+        if self._grid_holding:
+            self._grid_holding = False
+            self._grid_find_clock().holds -= 1
+
+    def _grid_attach(self) -> None:
+        self._grid_let_go()
+        clock, scene = self._grid_find_clock(), self._grid_scene()
+        world = clock.world
+        if self.show_notices:
+            self._grid_notice = Notice()
+            self.add_child(self._grid_notice, False, Node.INTERNAL_MODE_BACK)
+        self.undo.enabled = self.undo_enabled
+        self.saves  # noqa: B018 (made now, it keeps all that the scene begins with)
+        # Not the mover's own setting, which is state: a replay has no such node.
+        world._auto_saves = self.autosave
+        if self._grid_coming is None and scene and self._grid_follow_command_line():
+            return
+        self._grid_hook = world.add_hook(on_restore=lambda _: self.restored.emit())
+        if self._grid_coming is not None:
+            self.playback, self._grid_coming = Playback(self._grid_coming, world), None
+            self.playback.add_hook(on_end=self._grid_watched)
+            self._grid_pace()
+            if self.playback.done:
+                self._grid_watched(self.playback)
+        elif self.record:
+            start = scene.scene_file_path if scene else None
+            self.recorder = Recorder(world, start, debug=self.debug_recording)
+
+    def _grid_follow_command_line(self) -> bool:
+        """Whether this instance is on its way out."""
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        for option in ("--record", "--watch", "--verify"):
+            parser.add_argument(option, metavar="FILE")
+        options, _ = parser.parse_known_args(list(OS.get_cmdline_user_args()))
+        if options.record:
+            self.record, self.recording_file = True, options.record
+        if not (path := options.verify or options.watch):
+            return False
+        self._grid_checking = bool(options.verify)
+        try:
+            return self.watch(path) is not self
+        except (DataError, ValueError) as error:
+            push_error(str(error))
+            self.get_tree().quit(1)
+            return True
+
+    def _grid_swap(self, old: Node, fresh: Node) -> None:
+        tree, parent, index = self.get_tree(), old.get_parent(), old.get_index()
+        is_current, fresh.name = tree.current_scene is old, old.name
+        parent.remove_child(old)
+        parent.add_child(fresh)
+        parent.move_child(fresh, index)
+        if is_current:
+            tree.current_scene = fresh
+        old.queue_free()
+
+    def _grid_pace(self) -> None:
+        if self.playback is not None:
+            self._grid_find_clock().speed = 0.0 if self.paused else self.speed
+            self._grid_say("Paused" if self.paused else f"Replay {self.speed:g}x", lasting=True)
+
+    def _grid_watched(self, playback: Playback) -> None:
+        self.stop_watching()
+        mismatch = "" if playback.mismatch is None else str(playback.mismatch)
+        self._grid_say(f"The replay differs at tick {playback.tick}" if mismatch else "Replay over")
+        if self._grid_checking:
+            print(mismatch or f"the replay ended in the state {playback.hash}")
+            self.get_tree().quit(1 if mismatch else 0)
+        self.watch_ended.emit(mismatch)
+
+    def _grid_write_recording(self) -> None:
+        if self.recorder is None or not self.recording_file:
+            return
+        try:
+            self.recorder.save(self.recording_file)
+        except (OSError, ValueError) as error:
+            push_error(message := f"cannot write {self.recording_file}: {error}")
+            self.failed.emit(message)
+
+    def _grid_say(self, text: str, *, lasting: bool = False) -> None:
+        if self._grid_notice:
+            self._grid_notice.say(text, lasting=lasting)

@@ -99,7 +99,7 @@ def _apply(
                     # A part may keep what it is given, and the snapshot may be used again.
                     part.restore(state[name] if member(part, "_capture") else plain(state[name]))
         for name, part in group:
-            if name not in state and states.get(name) is part and member(part, "_restore_absent"):
+            if name not in state and name in states and member(part, "_restore_absent"):
                 part._restore_absent()
                 if name in states:
                     world._dormant[name] = plain(part.snapshot())

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..grid import GridFloor
+from ..grid import GridFloor, RoleFaceBinder
 from ..world import World
 from ..world._plain import _number
 from ._diff import difference, patched
@@ -20,7 +20,9 @@ _Key = tuple[str, ...]
 _CLOCK, _RANDOM = ("clock",), ("random",)
 _WORDS = "624I"
 # Keys keep their order, which a game may go by.
-_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_number).encode
+_encode = json.JSONEncoder(
+    separators=(",", ":"), allow_nan=False, check_circular=False, default=_number
+).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +50,7 @@ class Moment:
         for name in world._names():
             part = world._states[name]
             if isinstance(part, GridFloor) and type(part).snapshot is GridFloor.snapshot:
-                data = world._part(name)
-                bare = [layer | {"cells": None} for layer in data["layers"]]
-                parts["floor", name] = _bytes_of(data | {"layers": bare})
+                parts["floor", name] = _bytes_of(world._read(name, _without_cells))
                 for layer in part._layers.values():
                     key, cells = ("cells", name, layer.name), np.ascontiguousarray(layer._cells)
                     old = known.get(key)
@@ -72,6 +72,18 @@ class Moment:
                 cells = np.frombuffer(parts["cells", name, layer["name"]], np.uint32)
                 layer["cells"] = cells.reshape(layer["size"][::-1]).tolist()
         return snapshot
+
+
+def _without_cells(floor: GridFloor[Any]) -> dict[str, Any]:
+    layers = []
+    for layer in floor.layers:
+        tiles = [tile.snapshot() for tile in layer.dynamic_layer]
+        layers.append(layer._describe(None, _faces(layer.dynamic_layer.face_binder), tiles))
+    return floor._describe(_faces(floor.face_binder), layers)
+
+
+def _faces(binder: RoleFaceBinder | None) -> object:
+    return [] if binder is None else binder._capture()
 
 
 def _bytes_of(data: object) -> bytes:

@@ -28,11 +28,14 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     """
 
     _each_tick: ClassVar[tuple[str, ...]] = ("update",)
+    # Whether its snapshot is just as it would come back from a file. No subclass inherits that.
+    _plain_snapshot: ClassVar[bool] = False
     # The attributes that `_attach` sets.
     _attached: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
+        cls._plain_snapshot = vars(cls).get("_plain_snapshot", False)
         # By what the name resolves to, since a mixin can override without this class saying so.
         for base in cls.__mro__[1:]:
             for name, member in vars(base).items() if issubclass(base, BaseActor) else ():

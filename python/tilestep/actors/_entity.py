@@ -203,13 +203,15 @@ class Entity:
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A tile's place is in its floor's snapshot."""
-        data: dict[str, Any] = {"id": self._id, "kind": self._kind, "size": self._size}
+        data: dict[str, Any] = {"id": self._id, "kind": self._kind, "size": [*self._size]}
         if not self._spatial:
             data["spatial"] = False
         if self._tile is not None:
             data["tile"] = self._tile._id
             return data
-        return data | {"floor": self._floor, "position": self._point, "velocity": self._velocity}
+        data["floor"], data["position"] = self._floor, [*self._point]
+        data["velocity"] = [*self._velocity]
+        return data
 
     def _restore(self, data: dict[str, Any]) -> None:
         self._size, self._spatial = checked_pair("a size", *data["size"]), data.get("spatial", True)

@@ -33,6 +33,7 @@ class MonsterActor(BaseMonster):
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
 
+    _plain_snapshot = True
     _attached = ("_walker", "_body", "_gait", "_clock", "_others", "_pack")
 
     def __init__(self, spec: MonsterSpec) -> None:
@@ -127,9 +128,9 @@ class MonsterActor(BaseMonster):
         data["spec"], data["wake"] = self._spec_data.write(self.spec), self._wake
         data["cooldown"] = self._cooldown.snapshot()
         data["patience"], data["pause"] = self._patience.snapshot(), self._pause.snapshot()
-        data["home"], data["waypoint"] = self._home, self._waypoint
+        data["home"], data["waypoint"] = [*self._home], self._waypoint
         data["stroll"] = [int(self._heading), self._steps_left]
-        data["goal"], data["route"] = gait._goal, gait._route.copy()
+        data["goal"], data["route"] = gait._goal and [*gait._goal], list(map(list, gait._route))
         return data
 
     def restore(self, data: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ from operator import index
 from typing import TYPE_CHECKING, Any
 
 from ..motion import DynamicTile
+from ..world._plain import plain
 from ._actor import BaseActor
 from ._entity import Entity
 from ._remaking import blank, check_attributes, check_restorable, find_class, set_attributes
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 def restore_system(system: ActorSystem, data: dict[str, Any]) -> None:
     """Entities first, then actors, which may refer to any of them; then tell the hooks."""
     _restore_entities(system, data["entities"])
-    _restore_actors(system, data["actors"])
+    # An actor may keep or change what it is given.
+    _restore_actors(system, plain(data["actors"]))
     system._last_ticket = max([index(data["last_actor"]), *system._actors])
     system.interest._restore(data["watches"], system._entities)
 
@@ -64,7 +66,7 @@ def _restore_actors(system: ActorSystem, rows: list[dict[str, Any]]) -> None:
         if ticket in actors or ticket < 1:
             raise ValueError(f"actor {ticket} is listed twice, or has a wrong id")
         found = things.get(-ticket)
-        if not isinstance(found, BaseActor) or type(found).__name__ != name or found._system:
+        if not isinstance(found, BaseActor) or not _fits(found, row):
             kind = system._classes.get(name) or find_class(name)
             found = things[-ticket] = blank(kind)
             made.add(ticket)
@@ -80,6 +82,12 @@ def _restore_actors(system: ActorSystem, rows: list[dict[str, Any]]) -> None:
         actor.restore(row)
         if actor._ticket in made:
             check_attributes(actor, actor._noted)
+
+
+def _fits(actor: BaseActor, row: dict[str, Any]) -> bool:
+    """After a rewind, its id may have been given to one that was constructed otherwise."""
+    alike = type(actor).__name__ == row["type"] and actor._noted == row.get("attributes", {})
+    return alike and actor._system is None
 
 
 def _bind(actor: BaseActor, entity: Entity | None) -> None:

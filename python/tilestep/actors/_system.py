@@ -8,6 +8,7 @@ from typing import Any
 
 from ..motion import DynamicTile
 from ..world import Hookable, World
+from ..world._plain import canonical, plain
 from ..world._task import log
 from ._actor import BaseActor
 from ._entity import Entity, Point
@@ -52,6 +53,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         self._classes: dict[str, type[BaseActor]] = {}
         # The entities that the hooks know of, while a restore has yet to tell them more.
         self._told: dict[int, Entity] | None = None
+        self._texts: dict[int, tuple[object, bytes]] = {}
         world.add_state(_STATE, self)
         world.add_hook(on_tick=self._update)
 
@@ -127,7 +129,8 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         # Below zero, since tickets are counted apart from the world's ids.
         self._actors[self._last_ticket] = self.world._things[-self._last_ticket] = actor
         self._classes[type(actor).__name__] = type(actor)
-        actor._noted = note_attributes(actor, self)
+        if not actor._ticket:
+            actor._noted = note_attributes(actor, self)
         actor._system, actor._ticket = self, self._last_ticket
         actor._scheduler = self.world._scheduler
 
@@ -147,12 +150,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
 
     def snapshot(self) -> dict[str, Any]:
         """Its entities, actors and watches as plain data."""
-        return {
-            "entities": [entity.snapshot() for entity in self._entities.values()],
-            "actors": [actor.snapshot() for actor in self._actors.values()],
-            "watches": self.interest.snapshot(),
-            "last_actor": self._last_ticket,
-        }
+        return self._around([actor.snapshot() for actor in self._actors.values()])
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take back a snapshot. The hooks hear of each entity that goes, comes or comes back."""
@@ -165,6 +163,34 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
                 notify(self._hooks["on_remove_entity"], entity)
         for entity in [e for id, e in self._entities.items() if told.get(id) is not e]:
             notify(self._hooks["on_add_entity"], entity)
+
+    def _around(self, actors: list[dict[str, Any]]) -> dict[str, Any]:
+        return {
+            "entities": [entity.snapshot() for entity in self._entities.values()],
+            "actors": actors,
+            "watches": self.interest.snapshot(),
+            "last_actor": self._last_ticket,
+        }
+
+    def _capture(self) -> dict[str, Any]:
+        """Its snapshot, with no trip through JSON for what needs none."""
+        actors = self._actors.values()
+        return self._around(
+            [a.snapshot() if a._plain_snapshot else plain(a.snapshot()) for a in actors]
+        )
+
+    def _outline(self) -> bytes:
+        """Text to hash. Most rows are as they were the last time, and keep their text."""
+        data, old = self._capture(), self._texts
+        # Not a game's rows nor free positions: 1 equals 1.0, and 0.0 equals -0.0.
+        rows = [(row["id"], row, "tile" in row) for row in data.pop("entities")]
+        actors = zip(self._actors.items(), data.pop("actors"), strict=True)
+        rows += [(-ticket, row, actor._plain_snapshot) for (ticket, actor), row in actors]
+        texts = self._texts = {}
+        for key, row, is_exact in rows:
+            known = old.get(key)
+            texts[key] = known if is_exact and known and known[0] == row else (row, canonical(row))
+        return canonical(data) + b"".join([text for _, text in texts.values()])
 
     def _restore_absent(self) -> None:
         self.restore({"entities": [], "actors": [], "watches": [], "last_actor": 0})

@@ -301,7 +301,7 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
             "step": timing is not None and [int(timing[0]), step_data(timing[1]), *timing[2:]],
         }
         state = {key: value for key, value in state.items() if value}
-        return state if self._speed == 100 else state | {"speed": self._speed}
+        return state if self._speed == 100 else state | {"speed": float(self._speed)}
 
     def restore(self, data: Mapping[str, Any]) -> None:
         """Take the state of a `snapshot`. Its run goes on only if it loops, or is a slide."""

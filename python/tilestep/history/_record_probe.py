@@ -17,9 +17,11 @@ from ..grid import GridFloor, GridTile, MapLayer
 from ..world import Change, Command, Restored, World
 from ..world._plain import canonical
 
-BYTES_A_TICK = 256
+SMALL = 256
+"""A part of up to this many bytes is digested on every tick."""
+BYTES_A_TICK = 64
 """A part of ten times this size is digested every ten ticks, so each costs about the same."""
-LONGEST_GAP = 600
+LONGEST_GAP = 300
 
 _CHANGES, _PART, _CELLS = "changes ", "part ", "cells "
 
@@ -92,7 +94,12 @@ class Probe:
 
     def _digest(self, name: str, tick: int) -> int:
         text = _text_of(self._world, name)
-        gap = 1 if self._exact else min(LONGEST_GAP, 1 + len(text) // BYTES_A_TICK)
+        if self._exact:
+            gap = 1
+        elif isinstance(self._world._states[name], GridFloor):
+            gap = LONGEST_GAP  # The journal tells all but the insides of its movers.
+        else:
+            gap = 1 if len(text) <= SMALL else min(LONGEST_GAP, len(text) // BYTES_A_TICK)
         self._due[name] = tick + gap
         self._seen_before[name], self._seen[name] = self._seen.get(name, tick - 1), tick
         (self._large.add if gap > 1 else self._large.discard)(name)

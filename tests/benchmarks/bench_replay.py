@@ -1,0 +1,71 @@
+"""Replays beside real time, and recording beside a frame's budget: see docs/performance.md."""
+
+import random
+import statistics
+import time
+
+import numpy as np
+
+import tilestep as ts
+from harness.bench import Row
+
+SECONDS, FLOORS, SIDE, MONSTERS = 120, 8, 48, 60
+ACTORS = ts.load_actors(
+    "actors.yaml", "monsters:\n  slime: {hp: 1000000}\nplayers:\n  knight: {hp: 1000000}"
+)
+BOARD = "\n".join(["#" * 12, "#@         #", *["#  $    .  #", "#          #"] * 4, "#" * 12])
+
+
+def puzzle():
+    return ts.SokobanGame(ts.load_sokoban("board.xsb", text=BOARD)).world
+
+
+def dungeon():
+    world = ts.World(seed=1)
+    realm, empty = ts.Realm(world), np.zeros((SIDE, SIDE), int)
+    floors = [ts.Floor(name=f"floor {n}", world=world) for n in range(FLOORS)]
+    layers = [floor.add_layer("all", empty).dynamic_layer for floor in floors]
+    ts.spawn_actor(realm, layers[0].create_dynamic(2, 1, 1), ACTORS["knight"])
+    for n in range(MONSTERS):
+        place = 4 + 5 * (n // FLOORS)
+        ts.spawn_actor(realm, layers[n % FLOORS].create_dynamic(3, place, place), ACTORS["slime"])
+    ts.Steering.of(realm)
+    return world
+
+
+def play(build):
+    """A new goal each second and an undo each ten. Gives the recording and its cost by tick."""
+    world, chance, costs = build(), random.Random(1), []
+    ts.Undo.of(world)
+    recorder = ts.Recorder(world)
+    measure = recorder._probe.measure
+
+    def timed(tick):
+        began = time.thread_time()
+        found = measure(tick)
+        costs.append((time.thread_time() - began) * 1000)
+        return found
+
+    recorder._probe.measure = timed
+    for second in range(SECONDS):
+        if second % 10 == 9:
+            world.send("history.undo")
+        else:
+            world.send("hero.walk_to", chance.randint(1, 10), chance.randint(1, 9))
+        world.advance(1)
+    return recorder.stop(), costs
+
+
+def measure(make_project):
+    for name, build in (("Sokoban", puzzle), (f"{MONSTERS} monsters on {FLOORS} floors", dungeon)):
+        recording, costs = play(build)
+        times = []
+        for _ in range(3):
+            world, began = build(), time.process_time()
+            ts.replay(recording, world)
+            times.append(time.process_time() - began)
+        speed = recording.seconds / statistics.median(times)
+        yield Row(f"replay, {name}", speed, 1, "x real time", 100, higher_is_better=True)
+        yield Row(
+            f"a tick's digests, 99th percentile, {name}", np.percentile(costs, 99), 1, "ms", 1
+        )

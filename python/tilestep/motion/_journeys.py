@@ -62,9 +62,9 @@ class Journey(Generic[StepT]):
         return {
             "step": self._step_data,
             "way": [int(direction) for direction in self._way],
-            "home": self._home,
-            "expected": self._expected,
-            "avoid": sorted(self._avoid),
+            "home": list(self._home),
+            "expected": list(self._expected),
+            "avoid": [list(cell) for cell in sorted(self._avoid)],
             "reaches": self._reaches,
             "arrived": self._arrived,
             "over": self.over,
@@ -224,7 +224,7 @@ class _Chase(Journey[Follow]):
     _goal: Cell | None = None
 
     def snapshot(self) -> dict[str, Any]:
-        return super().snapshot() | {"goal": self._goal}
+        return super().snapshot() | {"goal": self._goal and list(self._goal)}
 
     def restore(self, data: Mapping[str, Any]) -> None:
         super().restore(data)

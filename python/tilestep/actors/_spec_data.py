@@ -31,7 +31,7 @@ class SpecData(Generic[S]):
         """The spec that the data describes: `spec` itself, if that fits."""
         if data == self.write(spec):
             return spec
-        values = {field.name: field.default for field in fields(self._kind)}
+        values: dict[str, Any] = {field.name: field.default for field in fields(self._kind)}
         return replace(spec, **values | {key: _read(key, value) for key, value in data.items()})
 
 

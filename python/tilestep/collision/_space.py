@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from inspect import iscoroutinefunction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from ..actors import ActorSystem, Entity
 from ..actors._entity import Point, checked_pair
 from ..actors._system import part_in_use
-from ..world import Stateful, World
+from ..world import World
 from ..world._task import log
 from ..world._words import quoted
 from ..world._world import SECOND
@@ -19,6 +19,9 @@ from ._buckets import Buckets
 from ._landings import Landings
 from ._pairs import PairRules
 from ._tick import Tick
+
+if TYPE_CHECKING:
+    from ._sword import ThrownSword
 
 _STATE = "space"
 
@@ -45,7 +48,7 @@ class Space:
         self._rect_index: Buckets[SolidRect] = Buckets()
         # By floor: what takes the place of its terrain in saying which cells stop bodies.
         self._cell_tests: dict[str, Callable[[int, int], bool]] = {}
-        self._swords: dict[int, Stateful] = {}
+        self._swords: dict[int, ThrownSword] = {}
         self._landings = Landings(self.system)
         self._contact: Contact | None = None
         world.add_state(_STATE, self)

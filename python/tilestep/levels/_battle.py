@@ -80,7 +80,7 @@ class Battles:
         }
 
     def restore(self, data: dict[str, Any]) -> None:
-        """Go back to what `snapshot` gave. The fence is back already, in the floor and the space."""
+        """Go back to what `snapshot` gave. The floor and the space have the fence already."""
         states = data["states"]
         if strange := sorted((states.keys() | data["enemies"].keys()) - self.zones.keys()):
             raise ValueError(unknown("battle zone", strange[0], self.zones))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from ..actors import BaseActor, Entity
 from ..grid import Cell
@@ -130,7 +130,7 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
 
     def restore(self, data: dict[str, Any]) -> None:
         """Go back to what `snapshot` gave, once the floor, the actors and the space have."""
-        self.floor = self._ground.floor = self.realm.terrain(self.floor.name).floor
+        self.floor = self._ground.floor = cast(Floor, self.realm.terrain(self.floor.name).floor)
         self._battles.restore(data)
         system = self._ground.space.system
         self._runner = None

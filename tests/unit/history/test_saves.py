@@ -158,8 +158,8 @@ def test_user_paths_are_the_engines_without_it(tmp_path, monkeypatch):
     monkeypatch.setenv("TILESTEP_PROJECT", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     saves = Saves(World())
-    saves.save("𝕏" * 50)
-    assert (tmp_path / "godot/app_userdata/Cave/saves" / f"{'𝕏' * 50}.save").is_file()
+    saves.save("𠀀" * 50)
+    assert (tmp_path / "godot/app_userdata/Cave/saves" / f"{'𠀀' * 50}.save").is_file()
     assert saves.load(saves.slots()[0].name).path.startswith("user://saves/")
 
 

@@ -1,4 +1,4 @@
-"""A save of format 1 loads for good. When this fails, add an upgrade; never write the file again."""
+"""A save of format 1 loads for good. When this fails, add an upgrade; leave the file as it is."""
 
 import runpy
 from pathlib import Path

@@ -34,7 +34,7 @@ STAGE = load_stage(
     endbattle_zone
     """,
 )
-WAYS = dict(l=FaceDirection.LEFT, u=FaceDirection.UP, r=FaceDirection.RIGHT, d=FaceDirection.DOWN)
+WAYS = {name[0]: FaceDirection[name.upper()] for name in ("left", "up", "right", "down")}
 
 
 def tap(world, letters, ticks=12):
@@ -182,3 +182,13 @@ def test_a_closed_stage_comes_back_and_a_later_one_goes():
     assert play.runner.entity.position[0] > x
     world.restore(empty)
     assert stored(world) == empty and play.runner is None
+
+
+def test_a_stage_that_is_not_there_yet_comes_from_load_floor_with_its_runner():
+    play = stage_with_runner()
+    run(play.world, [("runner.run", 1), ("runner.run", 1), ("runner.run", 0)])
+    realm = Realm(World(), load_floor=lambda name: StagePlay(realm, STAGE).floor)
+    realm.world.restore(stored(play.world))
+    for world in (play.world, realm.world):
+        run(world, [("runner.run", 1), ("runner.jump", True), ("runner.strike",)])
+    assert realm.world.hash() == play.world.hash()

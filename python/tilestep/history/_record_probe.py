@@ -53,8 +53,9 @@ class Probe:
         # How a restore gets to its state depends on what the garbage collector has left.
         if self._world.restoring or isinstance(change, Command | Restored):
             return
-        track, names = _CHANGES + place_of(change), _fields(type(change))
-        text = repr([type(change).__name__, *[_told(getattr(change, name)) for name in names]])
+        kind: type = type(change)
+        track, names = _CHANGES + place_of(change), _fields(kind)
+        text = repr([kind.__name__, *[_told(getattr(change, name)) for name in names]])
         self._changes[track] = zlib.crc32(text.encode(), self._changes.get(track, 0))
 
     def measure(self, tick: int) -> dict[str, int]:

@@ -49,8 +49,10 @@ class Recorder:
         game = world._states.get("sokoban")
         if level is None and isinstance(game, SokobanGame):
             level = game.puzzle.number
-        self._begin(Recording(name, world._seed, world.tick_rate, 0, None, level, exact))
-        self._head = replace(self._head, _stage=_stage_of(world))
+        self._head = Recording(
+            name, world._seed, world.tick_rate, 0, None, level, exact, _stage=_stage_of(world)
+        )
+        self._begin(self._head)
         self._stopped: Recording | None = None
         self._paths: list[str | os.PathLike[str]] = []
         self._undone_outside = False

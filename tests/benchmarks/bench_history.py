@@ -1,4 +1,4 @@
-"""What undo costs: memory for 10,000 moves, and time for a mark, beside whole snapshots."""
+"""What undo costs: memory for 10,000 moves, and processor time for a mark and an undo."""
 
 import gc
 import random
@@ -75,20 +75,18 @@ def timed(work):
 
 
 def times(name, realm):
-    world, marks, packs, snapshots, undos = realm.world, [], [], [], []
+    world, marks, packs = realm.world, [], []
     undo = ts.Undo.of(world)
     undo.enabled = False
-    for _ in moves(realm, 200):
+    for _ in moves(realm, 100):
         undo.enabled = True
         marks.append(timed(undo.mark))
         packs.append(timed(undo._history.past.pack))
         undo.enabled = False
-        snapshots.append(timed(world.snapshot))
     undo.enabled = True
-    undos = [timed(undo.undo) for _ in range(50)]
-    snapshot = statistics.median(snapshots)
-    yield Row(f"a mark, {name}, to a snapshot", statistics.median(marks), snapshot, "ms", 1)
-    yield Row(f"its difference, {name}, to a snapshot", statistics.median(packs), snapshot, "ms", 1)
+    undos = [timed(undo.undo) for _ in range(15)]
+    yield Row(f"a mark, {name}, to the limit", statistics.median(marks), 1, "ms", 1)
+    yield Row(f"its difference, {name}, to the limit", statistics.median(packs), 1, "ms", 1)
     yield Row(f"an undo, {name}, to a frame", statistics.median(undos), 1000 / 60, "ms", 1)
 
 

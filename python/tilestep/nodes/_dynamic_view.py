@@ -107,7 +107,7 @@ class DynamicView:
         if shown:  # It goes to another layer, and takes its view along, with a camera on it.
             view._motion, self.clock.views[tile] = None, view
         elif (world := self.clock.world).restoring or (
-            getattr(world, "_was_pinned", False) and view._is_worth_keeping()
+            world._was_pinned and view._is_worth_keeping()
         ):
             view._motion, self.clock.parked[tile] = None, (view, self)
             view.call_deferred("_leave_tree")

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -190,6 +191,15 @@ def play(executable, home, **variables):
         timeout=60,
     )
     return report_of(done)
+
+
+def problems_with_containers(log):
+    """The problems of a release build that has Containers, less the engine's own fault there.
+
+    Debian's release template fails to match the callables that a Container connects to each child.
+    """
+    own = r"nonexistent connection.*'(size_flags|minimum_size|visibility)_changed', callable: ''"
+    return [problem for problem in problems_in(log) if not re.search(own, problem)]
 
 
 def report_of(done):

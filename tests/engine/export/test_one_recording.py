@@ -4,8 +4,7 @@ import subprocess
 
 import pytest
 
-from engine.export.exporting import TILESTEP, environment
-from harness.log import problems_in
+from engine.export.exporting import TILESTEP, environment, problems_with_containers
 from harness.projects import DrivenProject
 from tilestep import load_recording
 
@@ -22,7 +21,7 @@ def run(launcher, tmp_path_factory):
 
 def output_of(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
-    assert (done.returncode, problems_in(done.stderr)) == (0, []), done.stdout + done.stderr
+    assert (done.returncode, problems_with_containers(done.stderr)) == (0, []), done.stdout
     return done.stdout
 
 

@@ -6,8 +6,7 @@ import subprocess
 
 import pytest
 
-from engine.export.exporting import WORKS, files_in, report_of
-from harness.log import problems_in
+from engine.export.exporting import WORKS, files_in, problems_with_containers, report_of
 from harness.minimal_root import NOBODY, MinimalRoot, why_unavailable
 
 FOLDER = "Mina spel å 迷宫"
@@ -44,7 +43,7 @@ def test_this_checkouts_game_plays_its_demo_there(inside, checkout, game_build, 
 
     done = inside(game, "--headless", "--fixed-fps", "60", "--", "--demo")
 
-    assert (done.returncode, problems_in(done.stdout)) == (0, []), done.stdout
+    assert (done.returncode, problems_with_containers(done.stdout)) == (0, []), done.stdout
     at_home = checkout.run("--", "--demo").log
     ending = re.search(r"^the demo ended .*", at_home, re.MULTILINE)[0]
     assert ending in done.stdout.splitlines()

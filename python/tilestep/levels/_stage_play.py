@@ -8,7 +8,7 @@ from typing import Any, cast
 from ..actors import BaseActor, Entity
 from ..grid import Cell
 from ..motion import Floor, Realm, Walker
-from ..world import Hookable
+from ..world import Hookable, World
 from ..world._words import quoted, unknown
 from ._battle import Battles, BattleState
 from ._battle_enemies import Prowler, spawn_enemy
@@ -195,3 +195,14 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
             for x, y in ((walker.tile.x, walker.tile.y), walker.destination)
         )
         return here.merged(there), here
+
+
+def _missing_stage(world: World, name: str) -> None:
+    """Reached only if making the floors has not brought the stage, which no snapshot describes."""
+    raise ValueError(
+        f"floor {quoted(name.partition(':')[2])} has no stage here; "
+        "make its StagePlay first, or in the realm's load_floor"
+    )
+
+
+World._makers["stage:"] = _missing_stage

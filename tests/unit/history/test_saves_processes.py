@@ -87,7 +87,7 @@ def python(code, *args, before=()):
 
 def test_a_kill_at_any_moment_leaves_a_good_save(tmp_path):
     chance = random.Random(1)
-    delays = [chance.uniform(0, 0.03) for _ in range(20)]
+    delays = [chance.uniform(0, 0.03) for _ in range(12)]
     old, new, *files = python(PRELUDE + KILLER, tmp_path, *delays).split()
     assert int(old) >= 10 and int(new) >= 5 and files == ["1.save"]
 

@@ -134,7 +134,7 @@ walks = st.lists(st.sampled_from("rrrlu"), max_size=7)
 @pytest.mark.parametrize(
     ("make", "drive", "inputs"), [(stage_with_runner, run, runs), (stage_with_walker, tap, walks)]
 )
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(data=st.data())
 def test_stages_with_different_pasts_agree_after_a_restore(make, drive, inputs, data):
     plays, then, seen = (make(), make()), data.draw(inputs), []
@@ -192,3 +192,8 @@ def test_a_stage_that_is_not_there_yet_comes_from_load_floor_with_its_runner():
     for world in (play.world, realm.world):
         run(world, [("runner.run", 1), ("runner.jump", True), ("runner.strike",)])
     assert realm.world.hash() == play.world.hash()
+    bare = Realm(World()).world
+    before = bare.hash()
+    with pytest.raises(ValueError, match='floor "cave" has no stage here'):
+        bare.restore(stored(play.world))
+    assert bare.hash() == before

@@ -15,7 +15,8 @@ import numpy as np
 
 from ..grid import GridFloor, GridTile, MapLayer
 from ..world import Change, Command, Restored, World
-from ..world._plain import canonical
+from ..world._plain import canonical, plain
+from ..world._world import _blank
 
 SMALL = 256
 """A part of up to this many bytes is digested on every tick."""
@@ -155,7 +156,7 @@ def _counters(world: World, tick: int) -> dict[str, int]:
 
 
 def _text_of(world: World, name: str) -> bytes:
-    """Empty for a part that snapshots leave out. A floor's cells are the journal's to follow."""
+    """Empty for a part that the hash leaves out. A floor's cells are the journal's to follow."""
     part = world._states[name]
     if isinstance(part, GridFloor):
         return canonical(
@@ -164,8 +165,20 @@ def _text_of(world: World, name: str) -> bytes:
                 for it in part.layers
             ]
         )
-    text = canonical(part.snapshot())
-    return b"" if name in world._dormant and text == canonical(world._dormant[name]) else text
+    data = part.snapshot()
+    try:
+        text = canonical(data)
+    except TypeError:  # Keys of mixed kinds cannot be sorted until they are text.
+        text = canonical(plain(data))
+    if name in world._dormant and text == canonical(world._dormant[name]):
+        return b""
+    return b"" if name in world._makers and text == _unused(name) else text
+
+
+@functools.cache
+def _unused(name: str) -> bytes:
+    """A kit part as just made. A view may make one, and the world's hash leaves it out too."""
+    return canonical(_blank(name))
 
 
 def _all_cells(world: World) -> dict[str, int]:

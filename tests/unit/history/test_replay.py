@@ -179,6 +179,18 @@ def test_a_large_part_is_caught_within_a_range_or_exactly(exact, tick):
     assert found.tick - found.agreed <= (1 if exact else 30)
 
 
+def test_an_unused_part_and_keys_of_mixed_kinds_make_no_mismatch():
+    world, other = ts.World(), ts.World()
+    for each in (world, other):
+        each.add_state("doors", doors := Part())
+        doors.data = {1: 2, "a": 3}
+    recorder = ts.Recorder(world)
+    world.advance(0.1)
+    ts.Conversations.of(world)
+    world.advance(0.1)
+    assert ts.replay(recorder.stop(), other).hash() == world.hash()
+
+
 def test_another_start_is_told_on_the_first_tick():
     game = Game()
     game.layer.set_block(9, 7, 0)

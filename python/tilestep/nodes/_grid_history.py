@@ -78,6 +78,7 @@ class GridHistory(Node):
     _grid_held = ""
     _grid_wait = 0.0
     _grid_speed = 1.0
+    _grid_reads_arguments = True
     _grid_paused = _grid_holding = _grid_checking = False
 
     @property
@@ -136,7 +137,7 @@ class GridHistory(Node):
             return self
         if scene is None:
             raise RuntimeError(f"{self.name} is in no saved scene; call watch() before play begins")
-        fresh = load(path).instantiate()
+        fresh = load(scene.scene_file_path).instantiate()
         twin: GridHistory = fresh.get_node(scene.get_path_to(self))
         twin._grid_coming, twin._grid_speed = recording, self._grid_speed
         twin._grid_checking = self._grid_checking
@@ -246,8 +247,9 @@ class GridHistory(Node):
         self.undo.enabled = self.undo_enabled
         self.saves  # noqa: B018 (made now, it keeps all that the scene begins with)
         # Not the mover's own setting, which is state: a replay has no such node.
-        world._auto_saves = self.autosave
-        if self._grid_coming is None and scene and self._grid_follow_command_line():
+        world._auto_saves = self.autosave  # type: ignore[attr-defined]
+        is_asked = self._grid_coming is None and scene and self._grid_reads_arguments
+        if is_asked and self._grid_follow_command_line():
             return
         self._grid_hook = world.add_hook(on_restore=lambda _: self.restored.emit())
         if self._grid_coming is not None:

@@ -40,6 +40,7 @@ class Undo:
         self._realm: Realm | None = None
         # While a restore waits for the end of the tick: the history to keep if it fails.
         self._fallback: _History | None = None
+        self._queued_for: _History | None = None
         self._restoring = self._has_ticked = False
         self._marked_at: tuple[int, int] | None = None
         self._join_realm()
@@ -199,11 +200,14 @@ class Undo:
         history = self._history
         history.landed, history.point = replace(target, restart=point), point
         history.move, history.wants_point, self._marked_at = None, False, None
-        self.world._when_idle(self._restore)
+        if self._queued_for is not self._fallback:
+            self._queued_for = self._fallback
+            self.world._when_idle(self._restore)
 
     def _restore(self) -> None:
         """Put the world back once, for all the requests of a tick."""
         fallback, target, self._fallback = self._fallback, self._history.landed, None
+        self._queued_for = None
         if fallback is None or target is None:
             return
         self._restoring = True

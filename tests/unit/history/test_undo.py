@@ -104,6 +104,8 @@ def test_several_commands_in_one_tick_all_count_and_restore_once():
     assert (at(game.hero), len(restores)) == ((2, 0), 1)
     game.send("redo", "redo", "redo")
     assert at(game.hero) == (4, 0)
+    game.send(*["undo", "redo"] * 600, "undo")
+    assert (at(game.hero), len(restores)) == ((3, 0), 3)
 
 
 def test_a_key_in_the_tick_of_an_undo_does_not_use_it_up():

@@ -16,6 +16,8 @@ class RoomScene(GridLevel):
         self.task = self.hint.text
         self.rules.things.add_hook(on_update_block=self.update_hint)
         self.world.add_hook(on_restore=self.update_hint)
+        self.get_node("Dialogue").opened.connect(lambda _: self.hint.hide())
+        self.get_node("Dialogue").closed.connect(lambda _: self.hint.show())
 
         parser = argparse.ArgumentParser(prog="room")
         parser.add_argument("--demo", action="store_true", help="play by itself, then quit")

@@ -129,7 +129,7 @@ async def test_a_quick_load_closes_the_dialogue_and_the_guard_walks_on(room, tap
     await tap(LOAD, RIGHT, RIGHT, SAVE, *[UP] * 4, Key.KEY_E)
     assert box.panel.visible and len(failures) == 1
     await tap(LOAD)
-    assert not box.panel.visible and cell(room.rules.hero) == (8, 6)
+    assert not box.panel.visible and room.hint.visible and cell(room.rules.hero) == (8, 6)
     await tap(LEFT)
     assert cell(room.rules.hero) == (7, 6)
     visited = set()

@@ -29,7 +29,7 @@ def commands():
 
 
 def hashes_without_the_engine(keys):
-    world, hashes = load_scene("res://scenes/room.tscn").build().world, []
+    world, hashes = load_scene("res://tests/room/room.tscn").build().world, []
     for tick, name, *args in keys:
         world.send(name, *args, tick=tick)
     world.add_hook(on_tick_end=lambda world: hashes.append(world.hash()))
@@ -102,7 +102,7 @@ def test_the_editor_sets_the_easing_and_keeps_the_rooms_other_settings(checkout,
     )
     for folder in ("data", "scenes", "python/game"):
         shutil.copytree(checkout.path / folder, project.path / folder)
-    project.run("--editor", "res://scenes/room.tscn", fps=None, timeout=120)
+    project.run("--editor", "res://tests/room/room.tscn", fps=None, timeout=120)
     saved = (project.path / "saved.tscn").read_text().splitlines()
     assert {"step_transition = 1", "steps_per_walk_cycle = 2"} <= set(saved)
     assert sum(line.startswith(("tiles_file", "rules_script", "rules_file")) for line in saved) == 3

@@ -55,7 +55,7 @@ def tap(frames):
 
 @pytest.fixture
 async def room(node, frames, tmp_path):
-    room = load("res://scenes/room.tscn").instantiate()
+    room = load("res://tests/room/room.tscn").instantiate()
     room.history, room.things = room.get_node("History"), room.get_node("Things")
     room.history.saves_folder = str(tmp_path)
     room.history.recording_file = str(tmp_path / "run.replay")

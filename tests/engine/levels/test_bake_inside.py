@@ -158,9 +158,9 @@ def test_a_scene_needs_one_world(save, tmp_path, nodes, cause):
 
 @pytest.mark.engine(assets=True)
 async def test_the_games_room_has_its_rules_with_and_without_its_nodes(start):
-    from game.demo import send_demo
+    from room.demo import send_demo
 
-    path = "res://scenes/room.tscn"
+    path = "res://tests/room/room.tscn"
     worlds = load_scene(path).build().world, (await start(path)).world
     for world in worlds:
         world.advance(send_demo(world) / world.tick_rate)

@@ -29,7 +29,7 @@ def facts(description):
     [
         "fixtures/creature.py",
         "fixtures/ogre.py",
-        "res://python/game/room_scene.py",
+        "res://tests/room/room_scene.py",
         *(f"res://addons/tilestep/{name}.py" for name in KIT),
     ],
 )

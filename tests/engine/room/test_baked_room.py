@@ -6,7 +6,7 @@ WAYS = {str(way)[0]: way for way in FaceDirection if str(way) in ("left", "right
 
 
 def test_the_painted_room_can_be_solved():
-    built = load_scene("res://scenes/room.tscn").build()
+    built = load_scene("res://tests/room/room.tscn").build()
     world, room = built.world, built.rules
     for letter in "dllurrrrrrurd":
         assert not room.solved

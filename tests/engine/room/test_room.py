@@ -18,7 +18,7 @@ def key(code, pressed):
 
 @pytest.fixture
 def scene(node):
-    node.add_child(scene := load("res://scenes/room.tscn").instantiate())
+    node.add_child(scene := load("res://tests/room/room.tscn").instantiate())
     yield scene
     for code in (LEFT, RIGHT, UP, DOWN):
         key(code, False)
@@ -120,7 +120,7 @@ async def test_under_random_keys_nothing_shares_a_cell_and_no_box_is_lost(scene,
 
 
 async def test_r_starts_the_room_again(tree, tap, frames):
-    tree.change_scene_to_file("res://scenes/room.tscn")
+    tree.change_scene_to_file("res://tests/room/room.tscn")
     await frames(2)
     await tap(LEFT)
     assert cell(tree.current_scene.rules.hero) == (5, 6)

@@ -52,6 +52,10 @@ class GridHistory(Node):
     """Whether play is recorded from the start."""
     recording_file = export(str, default="user://last_run.replay", group="Recording")
     """Where the recording is written when the node leaves the tree. Empty for nowhere."""
+    record_in_saves = export(bool, group="Recording")
+    """Whether each save carries the recording so far, which goes on when that save is loaded."""
+    reads_arguments = export(bool, default=True, group="Recording")
+    """Whether it follows the game's `--record`, `--watch` and `--verify`."""
     debug_recording = export(bool, group="Recording")
     """Whether state that is changed from outside a tick is reported."""
     undo_action = export(str, default="undo", group="Actions")
@@ -78,7 +82,6 @@ class GridHistory(Node):
     _grid_held = ""
     _grid_wait = 0.0
     _grid_speed = 1.0
-    _grid_reads_arguments = True
     _grid_paused = _grid_holding = _grid_checking = False
 
     @property
@@ -248,7 +251,7 @@ class GridHistory(Node):
         self.saves  # noqa: B018 (made now, it keeps all that the scene begins with)
         # Not the mover's own setting, which is state: a replay has no such node.
         world._auto_saves = self.autosave  # type: ignore[attr-defined]
-        is_asked = self._grid_coming is None and scene and self._grid_reads_arguments
+        is_asked = self._grid_coming is None and scene and self.reads_arguments
         if is_asked and self._grid_follow_command_line():
             return
         self._grid_hook = world.add_hook(on_restore=lambda _: self.restored.emit())
@@ -260,7 +263,9 @@ class GridHistory(Node):
                 self._grid_watched(self.playback)
         elif self.record:
             start = scene.scene_file_path if scene else None
-            self.recorder = Recorder(world, start, debug=self.debug_recording)
+            self.recorder = Recorder(
+                world, start, debug=self.debug_recording, in_saves=self.record_in_saves
+            )
 
     def _grid_follow_command_line(self) -> bool:
         """Whether this instance is on its way out."""

@@ -197,7 +197,7 @@ class SokobanLevel(FromFile, InWorld, Node2D):
         add(holder, GridInput(), name="Input", hero_tile="", interact_action="", wait_action="")
         # The level has its own restart, and no slots: they would be shared by every collection.
         off = dict.fromkeys(("restart_action", "save_action", "load_action"), "")
-        add(holder, GridHistory(), name="History", _grid_reads_arguments=False, **off)
+        add(holder, GridHistory(), name="History", reads_arguments=False, **off)
         self._sokoban_camera = add(holder, Camera2D(), name="Camera")
         hud = self._sokoban_hud = add(holder, SokobanHud(), name="Hud")
         actions: dict[str, Any] = {

@@ -104,6 +104,9 @@ class Playback(Hookable, hooks=("on_end",)):
     def _go_on(self) -> None:
         """Do what came from outside after the tick that has been played."""
         recording, world, tick = self.recording, self.world, self.tick
+        # Before the load, which may bring a restart point.
+        if tick + 1 in recording._undo:
+            Undo.of(world).enabled = recording._undo[tick + 1]
         if tick in recording._loads:
             try:
                 world.restore(recording._snapshots[recording._loads[tick]])
@@ -114,8 +117,6 @@ class Playback(Hookable, hooks=("on_end",)):
         if tick >= recording.ticks:
             self._finish()
             return
-        if tick + 1 in recording._undo:
-            Undo.of(world).enabled = recording._undo[tick + 1]
         # A tick ahead, as they were sent, since Steering looks at the commands that are coming.
         inputs, due = recording.inputs, world.tick_count + 1
         while self._next_input < len(inputs) and inputs[self._next_input][0] == tick + 1:

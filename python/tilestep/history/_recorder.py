@@ -14,7 +14,7 @@ from ..world._plain import plain
 from ._record_probe import Probe, at_tick_end, whole_state
 from ._record_watch import OutsideChange, Watch
 from ._recording import Recording, as_data, check_start, from_data
-from ._undo import Undo
+from ._undo import Undo, load_with_point, restart_point
 
 log = logging.getLogger("tilestep")
 
@@ -63,7 +63,7 @@ class Recorder:
         self._unsubscribe = world.journal.subscribe(self._read)
         self._hooks = world.add_hook(on_tick=self._on_tick)
         if begun:
-            world._when_idle(lambda: world.restore(world.snapshot()))
+            world._when_idle(self._reload)
 
     @staticmethod
     def of(world: World) -> Recorder | None:
@@ -114,6 +114,10 @@ class Recorder:
         self._probe = Probe(self.world, exact=head.exact)
         self._undo_is_on = next(reversed(self._undo.values()), None)
 
+    def _reload(self) -> None:
+        """Load the present, which a replay can then do as well."""
+        load_with_point(self.world, self.world.snapshot(), restart_point(self.world))
+
     def _at_tick_end(self) -> bool:
         world = self.world
         loaded = self._ticks in self._loads
@@ -160,7 +164,7 @@ class Recorder:
         world, undo = self.world, Undo._find(self.world)
         if change.failed:
             # The runs have ended at a moment between ticks, which no replay could find again.
-            world._when_idle(lambda: world.restore(world.snapshot()))
+            world._when_idle(self._reload)
             return
         if undo is not None and undo._restoring:
             # A replay's own history lacks an undo that no command asked for, from then on.

@@ -24,6 +24,7 @@ from ._slots import (
     slot_name,
 )
 from ._store import real_path, write_stored
+from ._undo import load_with_point, restart_point
 
 
 class Saves(Hookable, hooks=("on_save", "on_load")):
@@ -89,6 +90,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             "play_time": saved.play_time,
             "info": shown,
             "world": world.snapshot(),
+            "restart": restart_point(world),
             "recording": None if recorder is None else recorder._carry(),
         }
         try:
@@ -112,9 +114,11 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         data = self._read(path)
         loaded = SaveSlot(name, path, data["saved_at"], data["play_time"], data["info"])
         snapshot = self._migrated(path, data["world"], data["game_version"])
+        if (point := data.get("restart")) is not None:
+            point = self._migrated(path, point, data["game_version"])
         # What an older game recorded would not play in this one.
         carried = data.get("recording") if data["game_version"] == self.version else None
-        self.world._when_idle(lambda: self._load(loaded, snapshot, carried))
+        self.world._when_idle(lambda: self._load(loaded, snapshot, point, carried))
         return loaded
 
     def slots(self) -> list[SaveSlot]:
@@ -180,11 +184,15 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         return snapshot
 
     def _load(
-        self, loaded: SaveSlot, snapshot: dict[str, Any], carried: dict[str, Any] | None
+        self,
+        loaded: SaveSlot,
+        snapshot: dict[str, Any],
+        point: dict[str, Any] | None,
+        carried: dict[str, Any] | None,
     ) -> None:
         world = self.world
         try:
-            world.restore(snapshot)
+            load_with_point(world, snapshot, point)
         except Exception as error:
             cause = f"the save does not fit this game: {_told(error)}"
             raise save_error(loaded.path, cause) from error

@@ -29,6 +29,7 @@ _KEYS = {
     "play_time": int | float,
     "info": dict,
     "world": dict,
+    "restart": dict | None,
     "recording": dict | None,
 }
 _WORLD_KEYS = {"tick": int, "tick_rate": int, "last_id": int, "random": list, "state": dict}

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..motion import Realm
 from ..world import Change, Restored, World
+from ..world._restore import check
 from ._undo_move import Move, is_locked_from_outside
 from ._undo_pile import Moment, Pile
 
@@ -121,6 +123,12 @@ class Undo:
         """Forget all moves and the restart point, and a restore that is still to come."""
         self._history, self._fallback, self._has_ticked = _History(), None, False
 
+    def _saved_point(self) -> dict[str, Any] | None:
+        """Where a restart leads, as a snapshot. None if that is here, or the end of this move."""
+        history = self._fallback or self._history
+        point = history.point or (history.start if history.has_moved else None)
+        return None if point is None or history.wants_point else point.snapshot()
+
     def _listens(self) -> bool:
         return self.enabled and not self.world.restoring and not is_locked_from_outside(self.world)
 
@@ -224,3 +232,22 @@ class Undo:
             self._join_realm()
             if not change.failed and not self._restoring:
                 self.clear()
+                if (point := change.snapshot.get("restart")) is not None:
+                    self._history.point = Moment.from_snapshot(point, self.world._pin())
+
+
+def restart_point(world: World) -> dict[str, Any] | None:
+    """What a save keeps of the world's history."""
+    undo = Undo._find(world)
+    return None if undo is None else undo._saved_point()
+
+
+def load_with_point(world: World, snapshot: dict[str, Any], point: dict[str, Any] | None) -> None:
+    """Restore a snapshot, and make `point` the restart point.
+
+    The point travels inside the snapshot, so a recording of the load has it too.
+    """
+    if point is not None and Undo._find(world) is not None:
+        check(world, point)
+        snapshot = snapshot | {"restart": point}
+    world.restore(snapshot)

@@ -61,6 +61,19 @@ class Moment:
                 parts["part", name] = world._read(name, lambda part: _bytes_of(part.snapshot()))
         return cls(parts, world._pin(), restart)
 
+    @classmethod
+    def from_snapshot(cls, snapshot: dict[str, Any], things: dict[Any, object]) -> Moment:
+        """The reverse of `snapshot`."""
+        version, words, gauss = snapshot["random"]
+        clock = snapshot | {"random": [version, [words[-1]], gauss], "state": {}}
+        parts: dict[_Key, bytes] = {
+            _CLOCK: _bytes_of(clock),
+            _RANDOM: struct.pack(_WORDS, *words[:-1]),
+        }
+        for name, data in snapshot["state"].items():
+            parts["part", name] = _bytes_of(data)
+        return cls(parts, things)
+
     def snapshot(self) -> dict[str, Any]:
         """What `world.snapshot()` would have given."""
         parts = self.parts

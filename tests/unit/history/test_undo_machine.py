@@ -114,7 +114,7 @@ class Play(RuleBasedStateMachine):
         self.timing, self.folder = timing, tempfile.TemporaryDirectory()
         self.game = Dungeon(timing, self.folder.name)
         self.world, self.undo = self.game.world, self.game.undo
-        self.past, self.future, self.saved = [], [], {}
+        self.past, self.future, self.saved, self.starts = [], [], {}, {}
         self.landed = self.start = None
         self.game.on_mark = self.moved
         self.game.realm._moves.listeners.append(self.moved)
@@ -197,7 +197,7 @@ class Play(RuleBasedStateMachine):
     def saving_changes_nothing(self, slot):
         before = self.world.hash()
         self.game.saves.save(slot)
-        self.saved[slot] = self.game.view()
+        self.saved[slot], self.starts[slot] = self.game.view(), self.start
         assert self.world.hash() == before
 
     @precondition(lambda self: self.saved)
@@ -208,7 +208,7 @@ class Play(RuleBasedStateMachine):
         for game in (self.game, other):
             game.saves.load(slot)
             assert game.view() == self.saved[slot]
-        self.past, self.future, self.start, self.landed = [], [], None, None
+        self.past, self.future, self.start, self.landed = [], [], self.starts[slot], None
         for world in (self.world, other.world):
             world.send("hero.press", way)
             world.send("hero.release", way)

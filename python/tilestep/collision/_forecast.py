@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from heapq import heappush
 from itertools import count, pairwise
 from math import hypot
@@ -72,6 +73,8 @@ class Forecast:
 
         wall: tuple[Hit, SolidRect | Cell] | None = None
         is_solid = self._walls[floor] if floor in self._walls else self._find_walls(floor)
+        if entity._kind in space._kind_tests:
+            is_solid = partial(space._kind_tests[entity._kind], floor)
         if is_solid is not None:
             # On most ticks neither leading edge comes to a new column or row.
             edge_x, edge_y = (

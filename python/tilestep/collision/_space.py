@@ -48,6 +48,7 @@ class Space:
         self._rect_index: Buckets[SolidRect] = Buckets()
         # By floor: what takes the place of its terrain in saying which cells stop bodies.
         self._cell_tests: dict[str, Callable[[int, int], bool]] = {}
+        self._kind_tests: dict[str, Callable[[str, int, int], bool]] = {}
         self._swords: dict[int, ThrownSword] = {}
         self._landings = Landings(self.system)
         self._contact: Contact | None = None
@@ -111,6 +112,15 @@ class Space:
             )
         self._handlers.setdefault(kind_b, {})[kind_a] = handler, False
         self._handlers.setdefault(kind_a, {})[kind_b] = handler, True
+
+    def set_cell_test(self, kind: str, test: Callable[[str, int, int], bool] | None) -> None:
+        """Let `test(floor, x, y)` say which cells stop bodies of a kind; None for the terrain."""
+        if test is None:
+            self._kind_tests.pop(kind, None)
+        elif not callable(test) or iscoroutinefunction(test):
+            raise TypeError(f"a test answers at once, so is a plain function, not {test!r}")
+        else:
+            self._kind_tests[kind] = test
 
     def is_solid(self, entity: Entity) -> bool:
         """Whether it blocks other solid entities. At first all do, except the kind "drop"."""

@@ -1,0 +1,46 @@
+# Who is in the dungeon. Distances are cells, times are seconds, and a heart is 2 hit points.
+players:
+  wren: {hp: 8, damage: 1, reach: 6}  # The reach is that of her thrown sword.
+
+# A monster marks the cells that it is about to strike, waits for its `pause`, and strikes.
+# Then it rests for its `cooldown`.
+monsters:
+  slime:
+    hp: 3
+    sight: 5
+    speed: 1.5
+    chase_speed: 2
+    pause: 0.7
+    cooldown: 0.8
+    drops: [{item: coin, weight: 3}, {item: heart, weight: 1}]
+  bat:
+    hp: 1
+    sight: 7
+    reach: 3
+    speed: 4
+    chase_speed: 4.5
+    pause: 0.65
+    cooldown: 1.4
+    drops: [{item: coin, weight: 2}, {item: heart, weight: 1}, {weight: 1}]
+  skeleton:
+    hp: 4
+    sight: 9
+    reach: 8
+    speed: 2
+    chase_speed: 3
+    pause: 0.7
+    cooldown: 1.5
+    drops: [{item: coin, weight: 5}, {item: heart, weight: 4}, {item: potion, weight: 1}]
+  king:
+    hp: 36
+    damage: 2
+    reach: 14
+    speed: 2.5
+    pause: 1
+    cooldown: 1.6
+    drops: [{item: ember}]
+
+npcs:
+  elder: {dialogue: elder, speaker: Elder}
+  smith: {dialogue: smith, speaker: Smith}
+  trader: {dialogue: trader, speaker: Trader}

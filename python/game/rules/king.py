@@ -1,0 +1,177 @@
+"""The Hollow King, and the arena whose crystals lower his shield."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tilestep import Cell, DropChance, FaceDirection, MonsterState
+
+from .monster import SIDES, Monster, ahead
+
+if TYPE_CHECKING:
+    from .combat import Combat
+
+FAN = 0.45
+"""The radians between two fireballs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arena:
+    """The cells of the last fight, as its floor is painted."""
+
+    cells: tuple[Cell, ...]
+    crystals: tuple[Cell, ...]
+    doorways: tuple[Cell, ...]
+
+
+class King(Monster):
+    """Sleeps until the hero enters his arena. In each phase he goes through a list of attacks."""
+
+    size = 2, 2
+
+    def __init__(self, combat: Combat, name: str) -> None:
+        super().__init__(combat, name)
+        self.shielded = True
+        self.attacks_made = 0
+        self.attack = ""
+        """The attack that he has announced."""
+        self.heading = 0.0
+        """Where his fireballs will go, in radians."""
+
+    @property
+    def awake(self) -> bool:
+        """Whether his fight has begun."""
+        return self.ai_state is not MonsterState.PATROL
+
+    @property
+    def phase(self) -> int:
+        """From 0, by the share of his life that he has lost."""
+        count = len(self.combat.numbers.phases)
+        return min((self.max_hp - self.hp) * count // self.max_hp, count - 1)
+
+    def on_patrol(self) -> None:
+        """Wake when the hero is in the arena, and clear of its doorways."""
+        combat, arena = self.combat, self.combat.arena
+        if self.entity is None or self.entity.floor != combat.live_floor:
+            return
+        hero = combat.dungeon.hero
+        if (hero.tile.x, hero.tile.y) in arena.cells and hero.destination in arena.cells:
+            combat.paint("rock", arena.doorways)
+            self._begin_phase()
+            combat.dungeon.emit("battle", self.cell)
+
+    def on_crystal(self) -> None:
+        """Lose the shield if that was the last dark crystal."""
+        combat = self.combat
+        lit = (combat.thing_at(cell) == "crystal_lit" for cell in combat.arena.crystals)
+        if self.shielded and all(lit):
+            self.shielded, self.marks, self.pause = False, [], combat.ticks(2)
+            self.enter_state(MonsterState.CHASE)
+            combat.dungeon.emit("shield", self.cell)
+
+    def take_blow(self, damage: int) -> None:
+        """The shield turns the sword. Without it he is hurt, until the next phase raises it."""
+        if self.shielded:
+            self.combat.dungeon.emit("shield", self.cell)
+            return
+        phase = self.phase
+        super().take_blow(damage)
+        if not self.is_dead and self.phase != phase:
+            cell = self.combat.world.random.choice(self._free_cells())
+            self.combat.drop([DropChance("heart")], cell)
+            self._begin_phase()
+
+    def aim(self, hero: Cell) -> list[Cell]:
+        """The cells of the next attack in this phase's list."""
+        combat, phase = self.combat, self.combat.numbers.phases[self.phase]
+        self.attack = phase.attacks[self.attacks_made % len(phase.attacks)]
+        self.attacks_made += 1
+        x, y = hero
+        match self.attack:
+            case "slam":
+                cells = [(x + dx, y + dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+            case "cross":
+                cells = [cell for cell in combat.arena.cells if cell[0] == x or cell[1] == y]
+            case "fire":
+                left, top = self.cell
+                self.heading = round(math.atan2(y - top - 0.5, x - left - 0.5), 3)
+                cells = [
+                    (math.floor(left + 1 + dx * far), math.floor(top + 1 + dy * far))
+                    for dx, dy in self._fan()
+                    for far in (1.5, 2.5, 3.5)
+                ]
+            case _:
+                wanted = combat.numbers.most_bats - (len(combat.monsters()) - 1)
+                free = self._free_cells()
+                cells = combat.world.random.sample(free, max(0, min(wanted, len(free))))
+        return combat.open_ground(cells)
+
+    def approach(self, hero: Cell) -> FaceDirection | None:
+        """Stride about the arena, but keep a cell from its walls, so that nobody is cornered."""
+        side = self.combat.world.random.choice(SIDES)
+        x, y = ahead(self.cell, side)
+        cells = self.combat.arena.cells
+        return side if (x - 1, y - 1) in cells and (x + 2, y + 2) in cells else None
+
+    def strike(self) -> None:
+        """Carry out what he has announced."""
+        combat = self.combat
+        self.cooldown = round(self.cooldown / combat.numbers.phases[self.phase].haste)
+        self.pause = self.cooldown // 3
+        if self.attack == "fire":
+            assert self.entity is not None
+            speed = combat.numbers.fireball_speed
+            for way in self._fan():
+                combat.shots.fire("fireball", self.entity, way, speed, self.spec.reach)
+            combat.dungeon.emit("shoot", self.cell)
+        elif self.attack == "summon":
+            for cell in self.marks:
+                if not self.walker.terrain.walkers_at(*cell):
+                    combat.summon("bat", cell)
+            combat.dungeon.emit("roar", self.cell)
+        else:
+            combat.dungeon.emit("slam", self.marks[len(self.marks) // 2])
+            super().strike()
+
+    def on_death(self) -> None:
+        """Leave the ember, and take his bats and his fire with him."""
+        combat = self.combat
+        for monster in combat.monsters():
+            if monster is not self and monster.cell in combat.arena.cells:
+                monster.vanish()
+        combat.shots.clear()
+        combat.paint(None, combat.arena.doorways)
+        cell = self.cell
+        super().on_death()
+        combat.dungeon.emit("cleared", cell)
+
+    def snapshot(self) -> dict[str, Any]:
+        """As on any monster, with his shield and his place in the list of attacks."""
+        own = [self.shielded, self.attacks_made, self.attack, self.heading]
+        return super().snapshot() | {"king": own}
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take back a snapshot."""
+        super().restore(data)
+        self.shielded, self.attacks_made, self.attack, self.heading = data["king"]
+
+    def _begin_phase(self) -> None:
+        combat = self.combat
+        combat.paint("crystal_gold", combat.arena.crystals)
+        self.shielded, self.attacks_made = True, 0
+        self.marks, self.pause = [], combat.ticks(1.5)
+        self.enter_state(MonsterState.CHASE)
+        combat.dungeon.emit("roar", self.cell)
+
+    def _fan(self) -> list[tuple[float, float]]:
+        count = self.combat.numbers.phases[self.phase].fireballs
+        angles = (self.heading + FAN * (n - (count - 1) / 2) for n in range(count))
+        # Rounded, since the last digit of a sine differs among machines, and a replay must not.
+        return [(round(math.cos(angle), 3), round(math.sin(angle), 3)) for angle in angles]
+
+    def _free_cells(self) -> list[Cell]:
+        """Open cells of the arena at some distance from the hero and from himself."""
+        hero, cells = self.combat.hero_cell, self.combat.open_ground(self.combat.arena.cells)
+        return [c for c in cells if math.dist(c, hero) > 3 and math.dist(c, self.cell) > 2]

@@ -1,0 +1,177 @@
+"""What all monsters share: they hunt, mark the cells that they will strike, wait, and strike."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from tilestep import (
+    BaseMonster,
+    Cell,
+    FaceDirection,
+    MonsterSpec,
+    MonsterState,
+    PathGoal,
+    Walker,
+    get_face_movement,
+)
+
+if TYPE_CHECKING:
+    from .combat import Combat
+
+SIDES = FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN, FaceDirection.LEFT
+SEARCH = 300
+"""The most cells that a monster searches for its way."""
+
+
+def side_towards(start: Cell, goal: Cell) -> FaceDirection:
+    """The straight direction that leads most nearly from one cell to another."""
+    dx, dy = goal[0] - start[0], goal[1] - start[1]
+    if abs(dx) >= abs(dy):
+        return FaceDirection.RIGHT if dx > 0 else FaceDirection.LEFT
+    return FaceDirection.DOWN if dy > 0 else FaceDirection.UP
+
+
+def ahead(cell: Cell, side: FaceDirection, steps: int = 1) -> Cell:
+    """The cell so many steps from another."""
+    dx, dy = get_face_movement(side)
+    return cell[0] + dx * steps, cell[1] + dy * steps
+
+
+class Monster(BaseMonster):
+    """A kind of monster overrides `aim`, and `strike` or `approach` if it does those its own way.
+
+    It waits by counting ticks, not in a coroutine, so a save holds all that it is about to do.
+    """
+
+    size = 1, 1
+
+    def __init__(self, combat: Combat, name: str) -> None:
+        super().__init__(name, combat.specs[name].hp)
+        self.combat = combat
+        self.marks: list[Cell] = []
+        """The cells that it has announced."""
+        self.pause = 0
+        """The ticks until it acts again."""
+        self.cooldown = 0
+        """The ticks until it may attack again."""
+
+    @property
+    def spec(self) -> MonsterSpec:
+        """Its numbers from data/actors.yaml."""
+        return self.combat.specs[self.monster_id]
+
+    @property
+    def walker(self) -> Walker:
+        """What moves it."""
+        assert self.entity and self.entity.tile and self.entity.tile.walker
+        return self.entity.tile.walker
+
+    @property
+    def cell(self) -> Cell:
+        """Where it stands, or will when its step has landed."""
+        return self.walker.destination
+
+    def aim(self, hero: Cell) -> list[Cell]:
+        """The cells that it would attack now; none if the hero is out of its reach."""
+        raise NotImplementedError
+
+    def strike(self) -> None:
+        """Carry out the attack that it has announced."""
+        if self.combat.hero_cell in self.marks:
+            self.combat.hurt_hero(self.spec.damage)
+
+    def approach(self, hero: Cell) -> FaceDirection | None:
+        """Its next step in a chase."""
+        walker = self.walker
+        route = walker.terrain.path_map.find(
+            self.cell,
+            hero,
+            arrive=PathGoal.NEXT_TO,
+            size=self.size,
+            obstacles=walker.obstacles(),
+            budget=SEARCH,
+        )
+        if not route.reached:
+            return self.any_way()
+        return route.directions[0] if route.directions else None
+
+    def any_way(self) -> FaceDirection | None:
+        """An open direction, by chance."""
+        ways = [side for side in SIDES if self.walker.blocked(side) is None]
+        return self.combat.world.random.choice(ways) if ways else None
+
+    def on_patrol(self) -> None:
+        """Stroll until it sees the hero."""
+        if not self._is_ready():
+            return
+        hero, paths = self.combat.hero_cell, self.walker.terrain.path_map
+        if math.dist(self.cell, hero) <= self.spec.sight and paths.line_of_sight(self.cell, hero):
+            self.enter_state(MonsterState.CHASE)
+        else:
+            self._step(self.any_way(), self.spec.speed)
+            self.pause = self.combat.ticks(1)
+
+    def on_chase(self) -> None:
+        """Announce an attack if it can, and else get into place for one."""
+        if not self._is_ready():
+            return
+        hero = self.combat.hero_cell
+        if not self.cooldown and (marks := self.aim(hero)):
+            self.marks, self.pause = marks, self.combat.ticks(self.spec.pause)
+            self.walker.tile.set_face_direction(side_towards(self.cell, hero))
+            self.enter_state(MonsterState.ATTACK)
+        else:
+            self._step(self.approach(hero), self.spec.chase_speed or self.spec.speed)
+
+    def on_attack(self) -> None:
+        """Strike when the warning is over, and stand open to a blow for a moment."""
+        if self._is_ready():
+            self.cooldown = self.combat.ticks(self.spec.cooldown)
+            self.pause = self.cooldown // 2
+            self.strike()
+            self.marks = []
+            self.enter_state(MonsterState.CHASE)
+
+    def take_blow(self, damage: int) -> None:
+        """The sword has met it."""
+        self.combat.dungeon.emit("hit", self.cell)
+        if self.ai_state is MonsterState.PATROL:
+            self.enter_state(MonsterState.CHASE)
+        self.take_damage(damage)
+
+    def on_death(self) -> None:
+        """Leave a drop and go."""
+        self.combat.dungeon.emit("slain", self.cell)
+        self.combat.drop(self.spec.drops, self.cell)
+        self.vanish()
+
+    def vanish(self) -> None:
+        """Take its actor, entity and tile out of the world."""
+        tile = self.walker.tile
+        self.combat.system.remove(self)
+        tile.delete()
+
+    def snapshot(self) -> dict[str, Any]:
+        """As on any monster, with its warning and its waits."""
+        own = {"marks": self.marks, "pause": self.pause, "cooldown": self.cooldown}
+        return super().snapshot() | own
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take back a snapshot."""
+        super().restore(data)
+        self.marks = [(x, y) for x, y in data["marks"]]
+        self.pause, self.cooldown = data["pause"], data["cooldown"]
+
+    def _is_ready(self) -> bool:
+        """Let a tick pass. None does on another floor, or while the hero cannot answer."""
+        if self.entity is None or self.entity.floor != self.combat.live_floor:
+            return False
+        self.pause, self.cooldown = max(0, self.pause - 1), max(0, self.cooldown - 1)
+        return not self.pause and not self.walker.mover.moving
+
+    def _step(self, side: FaceDirection | None, speed: float) -> None:
+        if side is None or self.walker.blocked(side) is not None:
+            self.pause = self.combat.ticks(0.2)
+        else:
+            self.walker.mover.speed(round(1000 / speed)).step(side).start()

@@ -1,13 +1,23 @@
 """Draw the game's people, items, effects, font and title pictures."""
 
+from PIL.Image import Image
+
 from .font import font
+from .items import effects, items, shield
 from .maps import HERE
+from .people import king, people
 
 IMAGES = HERE.parent.parent / "images"
 
 
+def pictures() -> dict[str, Image]:
+    """Every picture, by the name of its file."""
+    drawn = {draw.__name__: draw() for draw in (people, king, items, effects, shield)}
+    return drawn | {"font": font()[0]}
+
+
 def draw_all() -> None:
     """Write every picture, and the font's description, to `data/images`."""
-    page, description = font()
-    page.save(IMAGES / "font.png")
-    (IMAGES / "font.fnt").write_text(description, encoding="utf-8")
+    for name, picture in pictures().items():
+        picture.save(IMAGES / f"{name}.png")
+    (IMAGES / "font.fnt").write_text(font()[1], encoding="utf-8")

@@ -1,0 +1,1 @@
+"""How the dungeon looks and sounds. It reads the rules, and changes them only by commands."""

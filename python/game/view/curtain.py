@@ -1,0 +1,81 @@
+"""The change of floors: a circle of light that shuts and opens on the hero, and the title."""
+
+from godot import ColorRect, Control, Label, Tween, exposed, onready
+
+from game.rules.dungeon import Dungeon
+from tilestep import Cell
+from tilestep.nodes import TileView
+
+_WIDE = 380.0
+"""A radius that shows the whole screen from any corner."""
+
+
+@exposed
+class Curtain(Control):
+    """Only a picture: the rules never wait for it, and the player can walk at once."""
+
+    iris = onready(ColorRect, "Iris")
+    banner = onready(Control, "Banner")
+    number = onready(Label, "Banner/Number")
+    title = onready(Label, "Banner/Title")
+
+    dungeon: Dungeon
+    _heading_for: Cell | None = None
+    _moving: Tween | None = None
+    _showing: Tween | None = None
+
+    def enter(self, hero: TileView) -> None:
+        """Open on a new floor, and name it."""
+        self._hero = hero
+        self._move(0.0, _WIDE, 0.9, Tween.EASE_IN).tween_callback(self.iris.hide)
+        self.number.text = self.tr("Floor {number}").format(number=self.dungeon.floor_number)
+        self.title.text = self.dungeon.title
+        if self._showing is not None:
+            self._showing.kill()
+        self.banner.set_indexed("modulate:a", 0.0)
+        fade = self._showing = self.create_tween()
+        fade.tween_property(self.banner, "modulate:a", 1.0, 0.3).set_delay(0.15)
+        fade.tween_property(self.banner, "modulate:a", 0.0, 0.5).set_delay(1.7)
+
+    def follow(self) -> None:
+        """Shut while the hero steps onto the stairs, since the floor changes as she lands."""
+        dungeon = self.dungeon
+        if (cell := dungeon.hero.destination) != self._heading_for:
+            self._heading_for, step = cell, dungeon.hero.mover.motion
+            ground = dungeon.hero.terrain.floor["Ground"]
+            if step is not None and dungeon.tiles.name_at(ground, cell) == "stairs_down":
+                self._move(_WIDE / 2, 0.0, step.duration / 1e6, Tween.EASE_OUT)
+                self._open_after(0.4)
+
+    def play(self, event: str) -> None:
+        """Hide the jump back to the rune, when a guard has caught the hero."""
+        if event == "caught":
+            self._move(_WIDE, 0.0, 0.8, Tween.EASE_IN_OUT)
+            self._open_after(0.1)
+
+    def lift(self) -> None:
+        """Show the whole screen at once."""
+        if self._moving is not None:
+            self._moving.kill()
+        self.iris.hide()
+
+    def _move(self, start: float, end: float, seconds: float, ease: Tween.EaseType) -> Tween:
+        self.lift()
+        self.iris.show()
+        self._set_radius(start)
+        tween = self._moving = self.create_tween().set_trans(Tween.TRANS_QUAD)
+        tween.tween_method(self._set_radius, start, end, seconds).set_ease(ease)
+        return tween
+
+    def _open_after(self, seconds: float) -> None:
+        assert self._moving is not None
+        opening = self._moving.tween_method(self._set_radius, 0.0, _WIDE, 0.5)
+        opening.set_ease(Tween.EASE_IN).set_delay(seconds)
+        self._moving.tween_callback(self.iris.hide)
+
+    def _set_radius(self, radius: float) -> None:
+        material = self.iris.material
+        material.set_shader_parameter("radius", radius)
+        material.set_shader_parameter(
+            "centre", self._hero.get_global_transform_with_canvas().origin
+        )

@@ -1,0 +1,74 @@
+"""A line of help at the bottom of the screen, which names the player's own keys or buttons."""
+
+import re
+
+from godot import (
+    Color,
+    HorizontalAlignment,
+    InputEvent,
+    InputEventJoypadButton,
+    InputEventJoypadMotion,
+    InputEventKey,
+    InputMap,
+    Node,
+    PanelContainer,
+    RichTextLabel,
+    export,
+    exposed,
+    onready,
+)
+
+from game.menus.controls import control_name
+
+_ACTION = re.compile(r"\{(\w+)\}")
+_WIDEST = 288
+
+
+@exposed
+class Hint(PanelContainer):
+    """`{undo}` in a text becomes the key of that action, or its button if a gamepad is in use."""
+
+    key_color = export(Color, default=Color(0.97, 0.83, 0.42))
+
+    label = onready(RichTextLabel, "Text")
+
+    _text = ""
+    _gamepad = False
+
+    def say(self, text: str) -> None:
+        """Show a text, or nothing if it is empty."""
+        if text != self._text:
+            self._text = text
+            self._write()
+
+    def _input(self, event: InputEvent) -> None:
+        tilted = isinstance(event, InputEventJoypadMotion) and abs(event.axis_value) > 0.5
+        gamepad = tilted or isinstance(event, InputEventJoypadButton)
+        if gamepad != self._gamepad and (gamepad or isinstance(event, InputEventKey)):
+            self._gamepad = gamepad
+            self._write()
+
+    def _notification(self, what: int) -> None:
+        # The keys may have been changed in the pause menu.
+        if what == Node.NOTIFICATION_UNPAUSED and self._text:
+            self._write()
+
+    def _write(self) -> None:
+        label, self.visible = self.label, bool(self._text)
+        label.clear()
+        # Splitting leaves the actions at the odd places.
+        for index, piece in enumerate(_ACTION.split(self.tr(self._text))):
+            if index % 2 and InputMap.has_action(piece):
+                label.push_color(self.key_color)
+                label.add_text(control_name(piece, gamepad=self._gamepad))
+                label.pop()
+            else:
+                label.add_text(f"{{{piece}}}" if index % 2 else piece)
+        font, size = (
+            label.get_theme_font("normal_font"),
+            label.get_theme_font_size("normal_font_size"),
+        )
+        left = HorizontalAlignment.HORIZONTAL_ALIGNMENT_LEFT
+        width = font.get_multiline_string_size(label.get_parsed_text(), left, _WIDEST, size).x
+        # An even width keeps the centred panel on whole pixels.
+        label.set_indexed("custom_minimum_size:x", width // 2 * 2 + 4)

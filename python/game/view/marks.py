@@ -1,0 +1,68 @@
+"""Warnings on the ground: where guards look, and where a monster is about to strike."""
+
+from godot import Color, Node2D, Rect2, Texture2D, export, exposed
+
+from game.rules.dungeon import Dungeon
+from game.view.places import CELL
+from tilestep import Cell
+from tilestep.nodes import GridLevel
+
+_TICKS_A_LOOK = 4
+_TICKS_A_FRAME = 6
+_DANGER_ROW, _FRAMES = 3, 4
+
+
+@exposed
+class Marks(Node2D):
+    """Draws them on a canvas that it slips below the floor's `Things`, so people stand on them."""
+
+    sheet = export(Texture2D)
+    sight_color = export(Color, default=Color(1.0, 0.83, 0.42, 0.3))
+    danger_color = export(Color, default=Color(0.9, 0.2, 0.2, 0.3))
+
+    dungeon: Dungeon
+    watched: frozenset[Cell] = frozenset()
+    danger: frozenset[Cell] = frozenset()
+    _looked = -1
+    _frame = 0
+
+    def _ready(self) -> None:
+        self._canvas = self.child("Canvas", Node2D)
+        self._canvas.draw.connect(self._paint)
+
+    def enter(self, level: GridLevel) -> None:
+        """Go to another floor."""
+        if self._canvas.get_parent() is not level:
+            self._canvas.reparent(level, False)
+            level.move_child(self._canvas, level.get_node("Things").get_index())
+        self.forget()
+
+    def forget(self) -> None:
+        """Ask the rules at the next chance."""
+        self._looked = -1
+
+    def follow(self) -> None:
+        """Ask the rules every few ticks, and draw again if their answer is new."""
+        ticks = self.dungeon.world.tick_count
+        if self._looked == ticks // _TICKS_A_LOOK:
+            return
+        self._looked = ticks // _TICKS_A_LOOK
+        watched = frozenset(self.dungeon.watched_cells())
+        danger = frozenset(self.dungeon.danger_cells())
+        frame = ticks // _TICKS_A_FRAME % _FRAMES if danger else 0
+        if (watched, danger, frame) != (self.watched, self.danger, self._frame):
+            self.watched, self.danger, self._frame = watched, danger, frame
+            self._canvas.queue_redraw()
+
+    def _paint(self) -> None:
+        canvas, sight, danger, sheet = self._canvas, self.sight_color, self.danger_color, self.sheet
+        edge = Color(sight, 0.75)
+        for x, y in self.watched:
+            square = Rect2(x * CELL + 1.5, y * CELL + 1.5, CELL - 3, CELL - 3)
+            canvas.draw_rect(square, sight)
+            canvas.draw_rect(square, edge, False, 1.0)
+        mark = Rect2(self._frame * CELL, _DANGER_ROW * CELL, CELL, CELL)
+        for x, y in self.danger:
+            square = Rect2(x * CELL, y * CELL, CELL, CELL)
+            canvas.draw_rect(square, danger)
+            canvas.draw_texture_rect_region(sheet, square, mark)

@@ -1,0 +1,46 @@
+"""Chooses the dungeon's sounds and music."""
+
+from godot import Node, export, exposed
+
+from game.rules.dungeon import Dungeon
+from game.view.sound import Sound
+from tilestep import Cell, Conversations
+
+_CHANGES_MUSIC = ("stairs", "battle", "cleared", "roar", "death", "won")
+
+
+@exposed
+class Soundtrack(Node):
+    """Each event of the rules plays the sound of its name."""
+
+    music = export(dict[str, str])
+    """The music of each floor, by its name, where that is not "dungeon"."""
+
+    def listen(self, dungeon: Dungeon) -> None:
+        """Follow a dungeon from now on."""
+        self.dungeon, self.sound = dungeon, Sound.of(self)
+        dungeon.add_hook(on_event=self._hear)
+        dungeon.world.add_hook(on_restore=self._hear_restore)
+        Conversations.of(dungeon.world).add_hook(
+            on_prompt=lambda _: self.sound.play("talk"), on_trade=lambda *_: self.sound.play("buy")
+        )
+        self.choose_music()
+
+    def choose_music(self) -> None:
+        """Play what suits the floor and the fight. The ending's music is the menus' to begin."""
+        dungeon = self.dungeon
+        if dungeon.won:
+            return
+        calm = self.music.get(dungeon.floor, "dungeon")
+        self.sound.play_music(
+            "" if dungeon.player.is_dead else "battle" if dungeon.fighting else calm
+        )
+
+    def _hear(self, event: str, _cell: Cell) -> None:
+        self.sound.play(event)
+        if event in _CHANGES_MUSIC:
+            self.call_deferred("choose_music")
+
+    def _hear_restore(self, _world: object) -> None:
+        self.sound.play("undo")
+        self.call_deferred("choose_music")

@@ -1,0 +1,107 @@
+"""The root of scenes/view/view.tscn, which tells its parts what the rules have done."""
+
+from godot import Node2D, exposed, onready
+
+from game.rules.dungeon import Dungeon
+from game.view.actions import Actions
+from game.view.camera import Camera
+from game.view.curtain import Curtain
+from game.view.effects import Effects
+from game.view.hud import Hud
+from game.view.light import Light
+from game.view.marks import Marks
+from game.view.missiles import Missiles
+from game.view.places import view_of
+from game.view.soundtrack import Soundtrack
+from game.view.talk import Talk
+from tilestep import Cell
+from tilestep.nodes import GridLevel, GridWorld
+
+
+@exposed
+class View(Node2D):
+    """Put it below the dungeon's `GridWorld`.
+
+    What lasts, such as hearts and warnings, is read from the rules, so it is right after an undo
+    or a load. Only what passes, such as a spark, hangs on their events.
+    """
+
+    camera = onready(Camera, "Camera")
+    light = onready(Light, "Light")
+    marks = onready(Marks, "Marks")
+    missiles = onready(Missiles, "Missiles")
+    effects = onready(Effects, "Effects")
+    hud = onready(Hud, "Overlay/Hud")
+    curtain = onready(Curtain, "Front/Curtain")
+    talk = onready(Talk, "Dialogue")
+    soundtrack = onready(Soundtrack, "Soundtrack")
+    actions = onready(Actions, "Actions")
+
+    async def _ready(self) -> None:
+        self.set_process(False)
+        self.root: GridWorld = self.get_parent()
+        if not self.root.is_node_ready():
+            await self.root.ready
+        dungeon: Dungeon = self.root.rules
+        self.dungeon = dungeon
+        self.level: GridLevel | None = None
+        for part in (self.camera, self.marks, self.missiles, self.effects, self.hud):
+            part.dungeon = dungeon
+        self.actions.dungeon = self.curtain.dungeon = dungeon
+        self.soundtrack.listen(dungeon)
+        dungeon.add_hook(on_event=self.show_event)
+        dungeon.world.add_hook(on_restore=self.show_restored)
+        self.show_floor()
+        self.set_process(True)
+
+    def _process(self, delta: float) -> None:
+        if self.level is None or self.level.floor is not self.dungeon.hero.terrain.floor:
+            self.show_floor()
+        self.show_present(delta)
+
+    def show_present(self, delta: float) -> None:
+        """Catch up with the rules. Each part does work only if what it shows has changed."""
+        hero = self.hero.position
+        self.camera.follow(hero, delta)
+        self.light.carry_lantern(hero)
+        self.marks.follow()
+        self.missiles.follow()
+        self.effects.follow(self.hero)
+        self.hud.follow(talking=self.talk.conversations.active)
+        self.curtain.follow()
+
+    def show_floor(self) -> None:
+        """Move everything to the floor that the hero is on."""
+        level = self.level = self.root.child(self.dungeon.floor, GridLevel)
+        hero = view_of(level, self.dungeon.hero.tile)
+        assert hero is not None
+        self.hero = self.talk.hero = self.actions.hero = hero
+        self.camera.enter(level, hero.position)
+        self.light.enter(level)
+        self.marks.enter(level)
+        self.effects.enter(level)
+        self.curtain.enter(hero)
+
+    def show_event(self, name: str, cell: Cell) -> None:
+        """Show something that has just happened."""
+        self.camera.shake(self.effects.shakes.get(name, 0.0))
+        self.effects.play(name, cell)
+        self.curtain.play(name)
+        if name == "crystal" or name == "shield":
+            self.light.call_deferred("refresh")
+
+    def show_restored(self, _world: object) -> None:
+        """Cut to the state that an undo or a load has brought, also while the game is paused."""
+        self.call_deferred("cut")
+
+    def cut(self) -> None:
+        """Show the present with no glide, and with nothing left over from another time."""
+        if self.level is None or self.level.floor is not self.dungeon.hero.terrain.floor:
+            self.show_floor()
+        else:
+            self.light.refresh()
+            self.curtain.lift()
+        self.effects.clear()
+        self.marks.forget()
+        self.camera.cut(self.hero.position)
+        self.show_present(0.0)

@@ -16,10 +16,10 @@ RULES = ts.RuleBook({WALL: ts.TileRule(solid=True, opaque=True), BOX: ts.TileRul
 WAYS = tuple(ts.FaceDirection)[1:5]
 
 
-def build(side, floors=1, monsters=0):
+def build(side, floors=1, monsters=0, rest=False):
     """Floors of two layers, with a box on one cell in eight, and the hero in the middle."""
     world, chance = ts.World(), np.random.default_rng(1)
-    realm, layers = ts.Realm(world, RULES), []
+    realm, layers = ts.Realm(world, RULES, rest_other_floors=rest), []
     for number in range(floors):
         floor = ts.Floor(name=f"floor {number}", world=world)
         floor.add_layer("ground", chance.integers(10, 20, (side, side)))
@@ -93,4 +93,5 @@ def times(name, realm):
 def measure(make_project):
     yield from times("256 x 256", build(256))
     yield from times("8 floors and 60 actors", build(48, floors=8, monsters=59))
+    yield from times("the same, 7 floors resting", build(48, floors=8, monsters=59, rest=True))
     yield memory()

@@ -20,9 +20,9 @@ def puzzle():
     return ts.SokobanGame(ts.load_sokoban("board.xsb", text=BOARD)).world
 
 
-def dungeon():
+def dungeon(rest=False):
     world = ts.World(seed=1)
-    realm, empty = ts.Realm(world), np.zeros((SIDE, SIDE), int)
+    realm, empty = ts.Realm(world, rest_other_floors=rest), np.zeros((SIDE, SIDE), int)
     floors = [ts.Floor(name=f"floor {n}", world=world) for n in range(FLOORS)]
     layers = [floor.add_layer("all", empty).dynamic_layer for floor in floors]
     ts.spawn_actor(realm, layers[0].create_dynamic(2, 1, 1), ACTORS["knight"])
@@ -57,7 +57,11 @@ def play(build):
 
 
 def measure(make_project):
-    for name, build in (("Sokoban", puzzle), (f"{MONSTERS} monsters on {FLOORS} floors", dungeon)):
+    for name, build in (
+        ("Sokoban", puzzle),
+        (f"{MONSTERS} monsters on {FLOORS} floors", dungeon),
+        ("the same, 7 floors resting", lambda: dungeon(rest=True)),
+    ):
         recording, costs = play(build)
         times = []
         for _ in range(3):

@@ -30,6 +30,8 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     _each_tick: ClassVar[tuple[str, ...]] = ("update",)
     # Whether its snapshot is just as it would come back from a file. No subclass inherits that.
     _plain_snapshot: ClassVar[bool] = False
+    # Whether it has a `_walker`, and rests when that one's floor does.
+    _may_rest: ClassVar[bool] = False
     # The attributes that `_attach` sets.
     _attached: ClassVar[tuple[str, ...]] = ()
 
@@ -101,6 +103,16 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
 
         It has its entity and system by now. One that is made anew has not run its `__init__`.
         """
+
+    def _fingerprint(self) -> object:
+        """See `world._texts`."""
+        return None
+
+    def _identity(self) -> object:
+        """The fingerprint of what this class puts into the snapshot."""
+        # The attributes are the game's, so equal ones may be spelt otherwise.
+        entity, noted = self._entity, self._noted
+        return type(self), self._ticket, entity and entity._id, noted and (id(noted), noted)
 
     def _blank(self) -> None:
         """Stand in for the constructor, before a `restore`."""

@@ -213,6 +213,11 @@ class Entity:
         data["velocity"] = [*self._velocity]
         return data
 
+    def _fingerprint(self) -> object:
+        if self._tile is None:  # A position of 0.0 equals one of -0.0.
+            return None
+        return self._id, self._kind, self._size, self._spatial, self._tile._id
+
     def _restore(self, data: dict[str, Any]) -> None:
         self._size, self._spatial = checked_pair("a size", *data["size"]), data.get("spatial", True)
         self._removed = False

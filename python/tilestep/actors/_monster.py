@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from operator import index
+from operator import attrgetter, index
 from typing import Any
 
 from ..grid import FaceDirection, get_face_movement
 from ..motion import Realm
 from ..motion._rules import SIDES
 from ..paths import PathGoal
+from ..world._texts import adds_nothing
 from ..world._world import SECOND
 from ._bases import BaseMonster, MonsterState
 from ._combat import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
@@ -26,6 +27,12 @@ _GLANCE = 250_000
 
 _LONGEST_STROLL = 4
 
+_FINGERPRINT = attrgetter(
+    "_hp", "_max_hp", "_monster_id", "_target_id", "_ai_state", "spec", "_wake", "_cooldown.time",
+    "_cooldown.turn", "_patience.time", "_patience.turn", "_pause.time", "_pause.turn", "_home",
+    "_waypoint", "_heading", "_steps_left", "_gait._goal",
+)  # fmt: skip
+
 
 class MonsterActor(BaseMonster):
     """Patrols, chases the nearest player that it sees, attacks, and leaves its drops when it dies.
@@ -33,7 +40,7 @@ class MonsterActor(BaseMonster):
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
 
-    _plain_snapshot = True
+    _plain_snapshot = _may_rest = True
     _attached = ("_walker", "_body", "_gait", "_clock", "_others", "_pack")
 
     def __init__(self, spec: MonsterSpec) -> None:
@@ -144,6 +151,11 @@ class MonsterActor(BaseMonster):
         heading, steps = data["stroll"]
         self._heading, self._steps_left = FaceDirection(heading), index(steps)
         self._gait.restore(data)
+
+    def _fingerprint(self) -> object:
+        if not adds_nothing(type(self), MonsterActor):
+            return None
+        return self._identity(), _FINGERPRINT(self), *self._gait._route
 
     def _blank(self) -> None:
         MonsterActor.__init__(self, MonsterSpec())

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..motion import Walker
 from ..world import HookController, Task
+from ..world._texts import adds_nothing
 from ..world._words import unknown
 from ._bases import BaseNPC, BasePlayer
 from ._combat import turn_to, walker_of
@@ -80,6 +81,10 @@ class NpcActor(BaseNPC):
             raise ValueError(f"{fault} (an NPC needs it in Conversations.of(world).dialogues)")
         self.spec, self._conversation = spec, None
         self._dialogue = None if spec.dialogue is None else known[spec.dialogue]
+
+    def _fingerprint(self) -> object:
+        is_plain = adds_nothing(type(self), NpcActor)
+        return (self._identity(), self._npc_id, self.spec) if is_plain else None
 
     def _blank(self) -> None:
         NpcActor.__init__(self, NpcSpec())

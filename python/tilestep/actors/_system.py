@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from ..motion import DynamicTile
+from ..motion import DynamicTile, Realm
 from ..world import Hookable, World
-from ..world._plain import canonical, plain
+from ..world._plain import plain
 from ..world._task import log
+from ..world._texts import Encode, Texts, mapping
 from ._actor import BaseActor
 from ._entity import Entity, Point
 from ._interest import InterestIndex
@@ -53,7 +54,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         self._classes: dict[str, type[BaseActor]] = {}
         # The entities that the hooks know of, while a restore has yet to tell them more.
         self._told: dict[int, Entity] | None = None
-        self._texts: dict[int, tuple[object, bytes]] = {}
+        self._entity_texts, self._actor_texts = Texts(), Texts()
         world.add_state(_STATE, self)
         world.add_hook(on_tick=self._update)
 
@@ -179,18 +180,15 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
             [a.snapshot() if a._plain_snapshot else plain(a.snapshot()) for a in actors]
         )
 
-    def _outline(self) -> bytes:
-        """Text to hash. Most rows are as they were the last time, and keep their text."""
-        data, old = self._capture(), self._texts
-        # Not a game's rows nor free positions: 1 equals 1.0, and 0.0 equals -0.0.
-        rows = [(row["id"], row, "tile" in row) for row in data.pop("entities")]
-        actors = zip(self._actors.items(), data.pop("actors"), strict=True)
-        rows += [(-ticket, row, actor._plain_snapshot) for (ticket, actor), row in actors]
-        texts = self._texts = {}
-        for key, row, is_exact in rows:
-            known = old.get(key)
-            texts[key] = known if is_exact and known and known[0] == row else (row, canonical(row))
-        return canonical(data) + b"".join([text for _, text in texts.values()])
+    def _text(self, encode: Encode) -> bytes:
+        return mapping(
+            {
+                "entities": self._entity_texts.rows(self._entities.values(), encode),
+                "actors": self._actor_texts.rows(self._actors.values(), encode),
+                "watches": encode(self.interest.snapshot()),
+                "last_actor": b"%d" % self._last_ticket,
+            }
+        )
 
     def _restore_absent(self) -> None:
         self.restore({"entities": [], "actors": [], "watches": [], "last_actor": 0})
@@ -203,8 +201,12 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
             check_restorable(kind)
 
     def _update(self, world: World) -> None:
-        actors = self._actors
+        actors: dict[int, Any] = self._actors
+        realm = Realm.of(world)
+        awake = None if realm is None else realm._only_awake()
         for ticket, actor in actors.copy().items():
+            if awake and actor._may_rest and actor._entity and actor._walker._terrain is not awake:
+                continue
             if ticket in actors:
                 try:
                     actor.update()

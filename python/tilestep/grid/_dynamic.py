@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from ..world import Hookable
 from ..world._plain import plain
 from ..world._task import log
+from ..world._texts import Texts
 from ._binder import RoleFaceBinder
 from ._cells import checked_num
 from ._changes import TileCreated, TileDeleted, TileMoved, TileTransferred, TileUpdated
@@ -40,6 +41,8 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         self._tiles: dict[int, TileT] = {}
         self._by_cell: dict[Cell, list[TileT]] = {}
         self._captured: dict[int, dict[str, Any]] = {}
+        self._spellings: dict[int, object] = {}
+        self._texts = Texts()
 
     def __iter__(self) -> Iterator[TileT]:
         """The tiles, oldest first. The layer may be changed during the loop."""
@@ -199,11 +202,14 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
 
     def _capture(self) -> list[dict[str, Any]]:
         """The tiles' snapshots. That of an unchanged tile is the same object as the last time."""
-        last, captured = self._captured, {}
+        last, captured, spellings = self._captured, {}, {}
         for id, tile in self._tiles.items():
-            data, old = tile.snapshot(), last.get(id)
-            captured[id] = old if old is not None and data == old else plain(data)
-        self._captured = captured
+            # Not by equal data: a speed of 200 equals one of 200.0, and has another hash.
+            spelling = spellings[id] = tile._fingerprint() or repr(tile.snapshot())
+            captured[id] = (
+                last[id] if spelling == self._spellings.get(id) else plain(tile.snapshot())
+            )
+        self._captured, self._spellings = captured, spellings
         return list(captured.values())
 
     def _update(self, tile: TileT, num: int, face: FaceDirection) -> None:

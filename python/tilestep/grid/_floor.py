@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..world import Change, Hookable, Journal, World
 from ..world._plain import canonical, plain
 from ..world._scheduler import Scheduler
+from ..world._texts import Texts
 from ..world._words import quoted, unknown
 from ._binder import RoleFaceBinder
 from ._cells import checked_cells, empty_cells
@@ -76,6 +77,7 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
             WeakValueDictionary() if world is None else world._things
         )
         self._placed: tuple[dict[str, Any], Placed] | None = None
+        self._texts = Texts()
         self._listed_in: World | None = None
         self._reopen()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from operator import index
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -151,7 +152,8 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         dynamic, last = self.dynamic_layer, self._captured
         faces = [] if dynamic.face_binder is None else dynamic.face_binder._capture()
         data = self._describe(self._rows.lists(), faces, dynamic._capture())
-        if data["cells"] is not last.get("cells") or data != last:
+        is_same = data["cells"] is last.get("cells") and data == last
+        if not (is_same and all(map(operator.is_, data["tiles"], last["tiles"]))):
             self._captured = data
         return self._captured
 

@@ -123,6 +123,9 @@ class GridTile:
         face = int(self.face_direction)
         return {"id": self._id, "num": self._num, "x": self._x, "y": self._y, "face": face}
 
+    def _fingerprint(self) -> object:
+        return None
+
     def _restore(self, data: dict[str, Any]) -> None:
         """Take on what a subclass adds to `snapshot`. Called once all floors' tiles are placed."""
 

@@ -15,7 +15,8 @@ import numpy as np
 
 from ..grid import GridFloor, GridTile, MapLayer
 from ..world import Change, Command, Restored, World
-from ..world._plain import canonical, plain
+from ..world._plain import canonical
+from ..world._texts import sorted_text, text_of
 from ..world._world import _blank
 
 SMALL = 256
@@ -159,20 +160,16 @@ def _text_of(world: World, name: str) -> bytes:
     """Empty for a part that the hash leaves out. A floor's cells are the journal's to follow."""
     part = world._states[name]
     if isinstance(part, GridFloor):
-        return canonical(
-            [
-                [it.name, it.z_index, it.origin, [tile.snapshot() for tile in it.dynamic_layer]]
-                for it in part.layers
-            ]
-        )
-    data = part.snapshot()
-    try:
-        text = canonical(data)
-    except TypeError:  # Keys of mixed kinds cannot be sorted until they are text.
-        text = canonical(plain(data))
+        return b"[%b]" % b",".join(map(_layer_text, part.layers))
+    text = text_of(part, sorted_text)
     if name in world._dormant and text == canonical(world._dormant[name]):
         return b""
     return b"" if name in world._makers and text == _unused(name) else text
+
+
+def _layer_text(layer: MapLayer[Any]) -> bytes:
+    head, dynamic = canonical([layer.name, layer.z_index, layer.origin]), layer.dynamic_layer
+    return b"%b,%b]" % (head[:-1], dynamic._texts.rows(dynamic._tiles.values(), canonical))
 
 
 @functools.cache

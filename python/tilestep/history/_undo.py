@@ -129,6 +129,10 @@ class Undo:
         point = history.point or (history.start if history.has_moved else None)
         return None if point is None or history.wants_point else point.snapshot()
 
+    def forget_moves(self) -> None:
+        """Forget all moves, so that nothing before now can be undone. The restart point stays."""
+        self._history.past, self._history.future = Pile(), Pile()
+
     def _listens(self) -> bool:
         return self.enabled and not self.world.restoring and not is_locked_from_outside(self.world)
 

@@ -14,6 +14,7 @@ import numpy as np
 from ..grid import GridFloor, RoleFaceBinder
 from ..world import World
 from ..world._plain import _number
+from ..world._texts import text_of
 from ._diff import difference, patched
 
 _Key = tuple[str, ...]
@@ -50,7 +51,7 @@ class Moment:
         for name in world._names():
             part = world._states[name]
             if isinstance(part, GridFloor) and type(part).snapshot is GridFloor.snapshot:
-                parts["floor", name] = _bytes_of(world._read(name, _without_cells))
+                parts["floor", name] = world._read(name, _floor_text)
                 for layer in part._layers.values():
                     key, cells = ("cells", name, layer.name), np.ascontiguousarray(layer._cells)
                     old = known.get(key)
@@ -58,7 +59,7 @@ class Moment:
                         old = cells.tobytes()
                     parts[key] = old
             else:
-                parts["part", name] = world._read(name, lambda part: _bytes_of(part.snapshot()))
+                parts["part", name] = world._read(name, lambda part: text_of(part, _bytes_of))
         return cls(parts, world._pin(), restart)
 
     @classmethod
@@ -81,18 +82,25 @@ class Moment:
         snapshot["random"][1][:0] = struct.unpack(_WORDS, parts[_RANDOM])
         for name, kind in sorted((key[1], key[0]) for key in parts if len(key) == 2):
             data = snapshot["state"][name] = json.loads(parts[kind, name])
-            for layer in data["layers"] if kind == "floor" else ():
+            if kind != "floor":
+                continue
+            snapshot["state"][name], *tiles = data
+            for layer, layer_tiles in zip(data[0]["layers"], tiles, strict=True):
+                layer["tiles"] = layer_tiles
                 cells = np.frombuffer(parts["cells", name, layer["name"]], np.uint32)
                 layer["cells"] = cells.reshape(layer["size"][::-1]).tolist()
         return snapshot
 
 
-def _without_cells(floor: GridFloor[Any]) -> dict[str, Any]:
-    layers = []
+def _floor_text(floor: GridFloor[Any]) -> bytes:
+    """A list: its snapshot without cells and tiles, and then each layer's tiles."""
+    layers, tiles = [], []
     for layer in floor.layers:
-        tiles = [tile.snapshot() for tile in layer.dynamic_layer]
-        layers.append(layer._describe(None, _faces(layer.dynamic_layer.face_binder), tiles))
-    return floor._describe(_faces(floor.face_binder), layers)
+        dynamic = layer.dynamic_layer
+        layers.append(layer._describe(None, _faces(dynamic.face_binder), None))
+        tiles.append(dynamic._texts.rows(dynamic._tiles.values(), _bytes_of))
+    head = floor._texts.data(floor._describe(_faces(floor.face_binder), layers))
+    return b"[%b]" % b",".join([head, *tiles])
 
 
 def _faces(binder: RoleFaceBinder | None) -> object:

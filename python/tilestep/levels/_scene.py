@@ -82,6 +82,8 @@ class Scene:
     _puzzles: Mapping[str, tuple[SokobanCollection, int]] = field(default_factory=dict, repr=False)
     rules_script: str = ""
     """The module whose `set_up(realm, scene)` each build calls, if any."""
+    rest_other_floors: bool = False
+    """Whether monsters and looping plans rest on the floors where the hero is not."""
     _project: Path | None = field(default=None, repr=False, compare=False)
 
     def build(
@@ -101,7 +103,8 @@ class Scene:
         world = World(self.seed if seed is None else seed, tick_rate=self.tick_rate)
         if self._talks:
             Conversations.of(world)
-        built = SceneWorld(self, Realm(world, timing=self.timing))
+        realm = Realm(world, timing=self.timing, rest_other_floors=self.rest_other_floors)
+        built = SceneWorld(self, realm)
         for name, level in self.levels.items():
             floor = built.floors[name] = floor_type.from_definition(level.floor, world)
             for layer, tiles in self._tiles.get(name, {}).items():
@@ -153,12 +156,31 @@ class SceneWorld:
         """Make dynamic all tiles of this name, or face group: layer by layer, row by row."""
         return lift_all(self._find(name, floor))
 
+    def markers(self, floor: str) -> tuple[Spawn, ...]:
+        """A floor's `Marker2D`s, in the order of the scene tree, with their metadata."""
+        spawns = self.scene.levels[self._known(floor)].spawns
+        return tuple(spawn for spawn in spawns if spawn.kind == "marker")
+
+    def tile_numbers(self, floor: str) -> dict[str, tuple[int, ...]]:
+        """The numbers of all tiles of each name and face group on a floor, lowest first."""
+        found: dict[str, set[int]] = {}
+        for tiles in self._layer_tiles(self._known(floor)):
+            for name, numbers in tiles.numbers.items():
+                found.setdefault(name, set()).update(numbers)
+        return {name: tuple(sorted(found[name])) for name in sorted(found)}
+
+    def _known(self, floor: str) -> str:
+        if floor not in self.floors:
+            raise KeyError(unknown("floor", floor, self.floors))
+        return floor
+
+    def _layer_tiles(self, floor: str) -> list[LayerTiles]:
+        return list(self.scene._tiles.get(floor, {}).values())
+
     def _find(self, name: str, floor: str | None) -> Found:
         if floor is None:
             return [place for each in self.floors for place in self._find(name, each)]
-        if floor not in self.floors:
-            raise KeyError(unknown("floor", floor, self.floors))
-        layers = self.floors[floor]
+        layers = self.floors[self._known(floor)]
         return [
             (layers[layer], cell)
             for layer, tiles in self.scene._tiles.get(floor, {}).items()

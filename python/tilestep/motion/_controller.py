@@ -15,8 +15,8 @@ from ..world._scheduler import LOOP_LIMIT
 from ..world._task import current_task
 from ._endings import EndReason as EndReason
 from ._journeys import Journey, begin_journey
-from ._routes import RouteReport, RouteStep
-from ._steps import Dir, ObjectMoveStep, checked_steps, step_data
+from ._routes import RouteReport, RouteStep, Wander
+from ._steps import Dir, ObjectMoveStep, Slide, checked_steps, step_data
 
 if TYPE_CHECKING:
     from ._mover import ObjectMover
@@ -26,8 +26,8 @@ class MoverController:
     """The handle of one run, from a mover's `start()`. Awaiting it gives the `EndReason`."""
 
     __slots__ = (
-        "_aborted", "_current", "_cycle", "_journey", "_mover", "_queue", "_reason", "_rounds",
-        "_since", "_task",
+        "_aborted", "_current", "_cycle", "_journey", "_mover", "_queue", "_reason", "_resting",
+        "_rounds", "_since", "_task",
     )  # fmt: skip
 
     def __init__(
@@ -43,6 +43,8 @@ class MoverController:
         # The step that has left the queue and not landed. A restore makes it again.
         self._current: ObjectMoveStep | None = None
         self._journey: Journey[Any] | None = None
+        # While it rests, an object that stands for this one rest.
+        self._resting: object = None
         self._since, self._rounds = (-1, 0), 0
         self._task: Task[None] = mover._scheduler.spawn(_Run(self), mover)
         # A late start may count from the past, but not from before the last run's end.
@@ -210,6 +212,15 @@ class MoverController:
                     return
                 self._count_rounds(len(self._cycle))
                 queue.extend(self._cycle)
+            step = queue[0]
+            is_endless = self._cycle or (type(step) is Wander and step.count is None)
+            if is_endless and type(step) is not Slide and (rest_end := mover._rest()) is not None:
+                self._resting = object()
+                try:
+                    await rest_end
+                finally:
+                    self._resting = None
+                continue
             step = self._current = queue.popleft()
             if type(step) is Dir:
                 mover._move = mover._face = step.move

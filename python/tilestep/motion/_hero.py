@@ -9,6 +9,7 @@ from inspect import isawaitable
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from ..grid import Cell, FaceDirection
+from ..world._texts import adds_nothing
 from ._controller import MoverController, _is_work
 from ._mover import MoverBusyError
 from ._player_moves import in_trigger
@@ -137,6 +138,10 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         state.config = HeroMoverConfig(*(bool(data.get(name)) for name in _SETTINGS))
         state.handler = state.blocked = state.saved = None
         super().restore(data)
+
+    def _fingerprint(self) -> object:
+        inner = self._at_rest() if adds_nothing(type(self), HeroMover) else None
+        return inner and (inner, self._hero.config, self.tile._walker is None)
 
     def _become_plain(self) -> None:
         """Take back `of`, for a restore to the time before it."""
@@ -339,6 +344,12 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
             for box in tuple(walker._load):
                 box._show_pushed(start, end - start)
         return end
+
+    def _rest(self) -> Awaitable[None] | None:
+        walker = self.tile._walker
+        if walker is None or not walker.realm._rest_other_floors:
+            return None
+        return walker.realm._turns.rest(walker)
 
     def _on_stop(self) -> None:
         if (walker := self.tile._walker) is not None:

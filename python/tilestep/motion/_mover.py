@@ -354,6 +354,10 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
     def _end_motion(self) -> None:
         self._timing = None
 
+    def _rest(self) -> Awaitable[None] | None:
+        """What an endless run has to wait for before its next step, if anything."""
+        return None
+
     def _on_stop(self) -> None:
         """Called on `stop()`, for a step that is waiting to begin."""
 

@@ -8,6 +8,7 @@ from typing import Any
 from ..grid import GridFloor
 from ..paths import Diagonals
 from ..world import Hookable, World
+from ..world._texts import Encode, adds_nothing, mapping
 from ..world._words import quoted, unknown
 from ._default_top import DefaultHeroMoveTopImpl
 from ._player_moves import PlayerMoves
@@ -26,7 +27,8 @@ _STATE = "realm"
 class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add_walker")):
     """Holds a world's floors and walkers to tile rules. A world has at most one.
 
-    `load_floor(name)` makes a floor that stairs lead to and the world does not have yet.
+    `load_floor(name)` makes a floor that stairs lead to and the world does not have yet. With
+    `rest_other_floors`, monsters and looping plans rest on the floors where the hero is not.
     Its hooks, none of them awaited, are `on_turn(realm)`, `on_change_floor(walker, old, new)`,
     `on_blocked(walker, blocked)` and `on_add_walker(walker)`.
     """
@@ -41,12 +43,14 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         timing: Timing = Timing.REAL_TIME,
         diagonals: Diagonals = Diagonals.NO_CORNER_CUTTING,
         load_floor: Callable[[str], GridFloor[DynamicTile]] | None = None,
+        rest_other_floors: bool = False,
     ) -> None:
         if not isinstance(rules, RuleBook | None):
             raise TypeError(f"rules must be a RuleBook, as load_rules gives, not {rules!r}")
         super().__init__()
         self.world, self._rules = world, rules or RuleBook()
         self.diagonals, self.load_floor = Diagonals(diagonals), load_floor
+        self._rest_other_floors = bool(rest_other_floors)
         self._terrains: dict[str, Terrain] = {}
         # Those that a restore took away, and that a later one may bring back.
         self._spare_terrains: dict[str, Terrain] = {}
@@ -85,6 +89,11 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
     def timing(self, timing: Timing) -> None:
         self._turns.timing = Timing(timing)
         self._turns.release_all()
+
+    @property
+    def rest_other_floors(self) -> bool:
+        """Whether monsters and looping plans rest on the floors where the hero is not."""
+        return self._rest_other_floors
 
     @property
     def turn(self) -> int:
@@ -186,13 +195,8 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
 
     def snapshot(self) -> dict[str, Any]:
         """Its settings, turn, hero and terrains as plain data."""
-        return {
-            "timing": self.timing.value,
-            "diagonals": self.diagonals.name.lower(),
-            "turn": self.turn,
-            "hero": self.hero and self.hero.tile.id,
-            "floors": {t.floor.name: t.snapshot() for t in self._open_terrains()},
-        }
+        floors = {t.floor.name: t.snapshot() for t in self._open_terrains()}
+        return self._settings() | {"floors": floors}
 
     def restore(self, data: Mapping[str, Any]) -> None:
         """Take the state of a `snapshot`. The world calls it, after it has restored the floors."""
@@ -201,6 +205,20 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         restore_floors(self, data["floors"], data["hero"])
         self._moves._expected = None
 
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "timing": self.timing.value,
+            "diagonals": self.diagonals.name.lower(),
+            "turn": self.turn,
+            "hero": self.hero and self.hero.tile.id,
+        }
+
+    def _text(self, encode: Encode) -> bytes:
+        if not adds_nothing(type(self), Realm):
+            return encode(self.snapshot())
+        floors = mapping({t.floor.name: t._text() for t in self._open_terrains()})
+        return mapping({k: encode(it) for k, it in self._settings().items()} | {"floors": floors})
+
     def _restore_absent(self) -> None:
         self._turns.restore(self.timing, 0)
         restore_floors(self, {}, None)
@@ -208,6 +226,11 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
     @property
     def _cuts_corners(self) -> bool:
         return self.diagonals is Diagonals.CORNER_CUTTING
+
+    def _only_awake(self) -> Terrain | None:
+        """The hero's terrain, if all others rest."""
+        hero = self.hero if self._rest_other_floors else None
+        return None if hero is None else hero._terrain
 
     def _open_terrains(self) -> list[Terrain]:
         return [t for t in self._terrains.values() if t.floor._listed_in is not None]

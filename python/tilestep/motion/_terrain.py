@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from ..grid import Cell, FaceDirection, GridFloor, MapLayer, get_face_movement
 from ..paths import PathMap, edge_mask
 from ..world import Change
+from ..world._plain import canonical
+from ..world._texts import Texts
 from ._occupancy import Occupancy, cells_ahead, footprint
 from ._rules import PLAIN, RuleBook, TileRule, cost_of
 
@@ -47,6 +49,8 @@ class Terrain:
         self._occupancy = Occupancy()
         self._cells: dict[Cell, TileRule] = {}
         self._rule_data: dict[str, Any] | None = None
+        self._texts = Texts()
+        self._rule_text: tuple[object, bytes] = None, b""
         self._use(rules)
         floor.add_hook(
             on_update_layer=lambda layers: self._reset(),
@@ -104,6 +108,11 @@ class Terrain:
     def snapshot(self) -> dict[str, Any]:
         """Its rules and its walkers as plain data."""
         return self._rules_as_data() | {"walkers": [walker.snapshot() for walker in self.walkers]}
+
+    def _text(self) -> bytes:
+        if (rules := self._rules_as_data()) is not self._rule_text[0]:
+            self._rule_text = rules, canonical(rules).removesuffix(b"}")
+        return b'%b,"walkers":%b}' % (self._rule_text[1], self._texts.rows(self.walkers, canonical))
 
     def _rules_as_data(self) -> dict[str, Any]:
         # Kept, since rules seldom change and each move of the player may take a snapshot.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..grid import Cell, DynamicLayer, FaceDirection, GridFloor, GridTile
+from ..world._texts import adds_nothing
 from ._controller import MoverController
 from ._mover import ObjectMover
 from ._steps import AnimDir, ObjectMoveStep, Speed
@@ -56,6 +57,15 @@ class DynamicTile(GridTile):
         """Its state and its mover's as plain data."""
         return super().snapshot() | {"mover": {} if self._mover is None else self._mover.snapshot()}
 
+    def _fingerprint(self) -> object:
+        mover = self._mover
+        if not adds_nothing(type(self), DynamicTile):
+            return None
+        if mover is None:
+            return self._id, self._num, self._x, self._y, self._face
+        inner = mover._fingerprint()
+        return inner and (self._id, self._num, self._x, self._y, inner)
+
     def _restore(self, data: dict[str, Any]) -> None:
         """Take the mover's part of a snapshot. The grid has written the rest."""
         from ._hero import HeroMover
@@ -103,6 +113,17 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
         if not tile._deleted:
             tile._layer._update(tile, tile._num, FaceDirection(direction))
         super().set_face_dir(direction)
+
+    def _fingerprint(self) -> object:
+        return self._at_rest() if adds_nothing(type(self), DynamicTileMover) else None
+
+    def _at_rest(self) -> object:
+        """All that its facing and snapshot are made from. None if it has steps that may change."""
+        run = self._controller
+        if self._planned or self._timing is not None or (run and run._resting is None):
+            return None
+        waiting = run and (run._resting, len(run._queue), run._reason)
+        return self._face, self._move, self._anim, self._speed, self._loop_from, waiting
 
     def _refusal(self) -> Exception:
         if self.tile._deleted:

@@ -57,6 +57,12 @@ class Turns:
             if not (run and run.end_reason):
                 await self._gates.setdefault(walker, Completion(self._scheduler))
 
+    def rest(self, walker: Walker) -> Completion[None] | None:
+        """What a walker's endless run has to wait for, if its floor rests."""
+        if self._realm._only_awake() in (None, walker._terrain):
+            return None
+        return self._gates.setdefault(walker, Completion(self._scheduler))
+
     def spend(self, walker: Walker) -> None:
         """A walker has acted. If it is the hero, a turn begins."""
         realm = self._realm

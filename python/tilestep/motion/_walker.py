@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable
-from operator import index
+from operator import attrgetter, index
 from typing import TYPE_CHECKING, Any
 
 from ..grid import Cell, FaceDirection, get_face_movement
@@ -24,6 +24,11 @@ if TYPE_CHECKING:
     from ._tiles import DynamicTile
 
 MAX_SIDE = 64
+
+_FINGERPRINT = attrgetter(
+    "tile._id", "_size", "_groups", "pushing", "pushable", "waits", "takes_turns", "_lifted",
+    "_target", "_last_turn", "_stranded",
+)  # fmt: skip
 
 
 class Walker:
@@ -167,14 +172,17 @@ class Walker:
             "size": self._size,
             "groups": sorted(self._groups),
             "pushing": self.pushing.value,
-            "pushable": self.pushable,
-            "waits": self.waits,
-            "takes_turns": self.takes_turns,
+            "pushable": bool(self.pushable),
+            "waits": bool(self.waits),
+            "takes_turns": bool(self.takes_turns),
             "lifted": self._lifted,
             "target": self._target,
             "load": [box.tile._id for box in self._load],
             "last_turn": self._last_turn,
         } | ({"stranded": True} if self._stranded else {})
+
+    def _fingerprint(self) -> object:
+        return None if self._load else _FINGERPRINT(self)
 
     def _in_the_way(self, origin: Cell, target: Cell, walks: bool = True) -> list[Walker]:
         at = self._terrain._occupancy.at
@@ -294,6 +302,8 @@ class Walker:
         if floor is not self._terrain.floor:
             self._terrain._occupancy.release(self)
             self._terrain = self.realm.add_floor(floor)
+            if self.realm._rest_other_floors:
+                self.realm._turns.release_all()
         self._target, self._swept = None, ()
         self._hold()
 

@@ -69,6 +69,13 @@ def _owner_of(node: Any) -> Any:
     return owner
 
 
+def _tiles_of(member: Any) -> LayerTiles:
+    table, numbers = member.tiles, dict[str, tuple[int, ...]]()
+    for num, name in (*table._labels.items(), *table._groups.items()):
+        numbers[name] = (*numbers.get(name, ()), num)
+    return LayerTiles(numbers, table.faces)
+
+
 class _Reader:
     def __init__(self, path: str, root: Node) -> None:
         self.path, self.root = path, root
@@ -125,6 +132,7 @@ class _Reader:
             any(isinstance(node, DialogueBox) for node in ready),
             puzzles,
             owner._grid_rules_path() if isinstance(owner, Ruled) else "",
+            bool(own and own.rest_other_floors),
         )
 
     def find_owner(self) -> Any:
@@ -177,11 +185,9 @@ class _Reader:
         self.spawns[floor] = list(given.spawns)
         self.tiles[floor] = {}
         for member, own in zip(members, layers, strict=True):
-            table, numbers = member.tiles, dict[str, tuple[int, ...]]()
-            for num, name in (*table._labels.items(), *table._groups.items()):
-                numbers[name] = (*numbers.get(name, ()), num)
+            tiles = _tiles_of(member)
             for surface, layer in zip(member._grid_surfaces(), own, strict=True):
-                self.tiles[floor][layer] = LayerTiles(numbers, table.faces)
+                self.tiles[floor][layer] = tiles
                 self.surfaces[surface] = floor, layer
 
     def actor(self, node: ActorNode) -> PlacedActor:

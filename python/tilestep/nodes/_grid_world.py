@@ -175,6 +175,8 @@ class GridWorld(Ruled, Node2D):
     """Ticks a second."""
     timing = export(Timing, default=Timing.REAL_TIME)
     """Whether its realm begins in real time or by turns."""
+    rest_other_floors = export(bool)
+    """Whether monsters and looping plans rest on the floors where the hero is not."""
     hide_other_floors = export(bool, default=True)
     """Whether only the level that the hero is on is visible."""
 
@@ -185,7 +187,7 @@ class GridWorld(Ruled, Node2D):
         return World(self.seed, tick_rate=self.tick_rate)
 
     def _grid_create_realm(self) -> Realm:
-        return Realm(self.world, timing=self.timing)
+        return Realm(self.world, timing=self.timing, rest_other_floors=self.rest_other_floors)
 
     def _grid_show_floors(self) -> None:
         clock = self._grid_find_clock()

@@ -7,6 +7,7 @@ Beside `snapshot` and `restore`, a part of the kit may have these private member
 - `_restore_absent()`: empties or closes it, when the snapshot lacks it.
 - `_restore_end()`: called when all parts of its order have been restored.
 - `_capture()` and `_outline()`: its snapshot, shared and never changed; bytes that stand for it.
+- `_text(encode)`: its snapshot as JSON, at little cost; see `_texts`.
 - `_pinned()`: its living things, by their keys in `World._things`.
 - `_reopen()`: joins the world again, if it has left and is in `World._things` under its name.
 """

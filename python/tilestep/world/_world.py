@@ -18,6 +18,7 @@ from ._journal import Command, Journal
 from ._plain import canonical, plain
 from ._scheduler import Scheduler
 from ._task import Task
+from ._texts import sorted_text, text_of
 from ._words import quoted, unknown
 
 T = TypeVar("T")
@@ -370,11 +371,7 @@ def _captured(part: Any) -> Any:
 def _outlined(part: Any) -> bytes:
     if _restore.member(part, "_outline"):
         return bytes(part._outline())
-    data = part.snapshot()
-    try:
-        return canonical(data)
-    except TypeError:  # Keys of mixed kinds cannot be sorted until they are text.
-        return canonical(plain(data))
+    return text_of(part, sorted_text)
 
 
 def _microseconds(seconds: float) -> float:

@@ -17,6 +17,7 @@ from hypothesis.stateful import (
 
 import tilestep as ts
 from tilestep import FaceDirection as D
+from unit.history.test_kept_texts import assert_nothing_is_stale
 from unit.motion.rooms import NUMS, Room, build, held, rebuilt
 
 PICTURE = """
@@ -42,8 +43,8 @@ SLOTS = st.sampled_from(["a", "b"])
 class Dungeon(Room):
     """Boxes, ice, doors, coins, spikes, monsters, a sword, and a cellar made on demand."""
 
-    def __init__(self, timing, folder):
-        super().__init__(PICTURE, STAIRS, timing=timing)
+    def __init__(self, timing, folder, rest):
+        super().__init__(PICTURE, STAIRS, timing=timing, rest_other_floors=rest)
         world, realm = self.world, self.realm
         realm.load_floor = lambda name: build(realm, "..c. .D..", name)
         self.player = ts.spawn_actor(realm, self.hero.tile, ts.PlayerSpec(hp=4))
@@ -109,10 +110,10 @@ class Dungeon(Room):
 class Play(RuleBasedStateMachine):
     """The model is two plain lists of views."""
 
-    def __init__(self, timing):
+    def __init__(self, timing, rest):
         super().__init__()
-        self.timing, self.folder = timing, tempfile.TemporaryDirectory()
-        self.game = Dungeon(timing, self.folder.name)
+        self.timing, self.rest, self.folder = timing, rest, tempfile.TemporaryDirectory()
+        self.game = Dungeon(timing, self.folder.name, rest)
         self.world, self.undo = self.game.world, self.game.undo
         self.past, self.future, self.saved, self.starts = [], [], {}, {}
         self.landed = self.start = None
@@ -204,7 +205,7 @@ class Play(RuleBasedStateMachine):
     @rule(data=st.data(), way=WAYS)
     def a_load_gives_what_was_saved_as_in_a_new_game(self, data, way):
         slot = data.draw(st.sampled_from(sorted(self.saved)))
-        other = Dungeon(self.timing, self.folder.name)
+        other = Dungeon(self.timing, self.folder.name, self.rest)
         for game in (self.game, other):
             game.saves.load(slot)
             assert game.view() == self.saved[slot]
@@ -250,6 +251,10 @@ class Play(RuleBasedStateMachine):
         assert lying + self.game.player.inventory.count("coin") == len(floors)
 
     @invariant()
+    def what_is_kept_equals_what_is_fresh(self):
+        assert_nothing_is_stale(self.world)
+
+    @invariant()
     def the_wanderer_goes_on(self):
         assert self.game.guard.mover.moving
 
@@ -258,7 +263,10 @@ class Play(RuleBasedStateMachine):
         assert (self.undo.can_undo, self.undo.can_redo) == (bool(self.past), bool(self.future))
 
 
-@pytest.mark.parametrize("timing", ts.Timing)
-def test_the_invariants_hold_whatever_the_player_does(timing):
-    options = settings(max_examples=15, stateful_step_count=25, deadline=None)
-    run_state_machine_as_test(lambda: Play(timing), settings=options)
+@pytest.mark.parametrize(
+    ("timing", "rest"),
+    [(ts.Timing.REAL_TIME, False), (ts.Timing.REAL_TIME, True), (ts.Timing.TURNS, True)],
+)
+def test_the_invariants_hold_whatever_the_player_does(timing, rest):
+    options = settings(max_examples=10, stateful_step_count=25, deadline=None)
+    run_state_machine_as_test(lambda: Play(timing, rest), settings=options)

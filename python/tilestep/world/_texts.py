@@ -1,0 +1,77 @@
+"""Snapshots as JSON, put together from pieces that are kept while nothing in them changes.
+
+Nothing has to report a change. A thing's `_fingerprint()` is a tuple of all that its snapshot is
+made from, which is far quicker to compare than the snapshot is to encode; or None if that cannot
+be told, as when a game has added to the snapshot.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from ._plain import canonical, plain
+from ._restore import member
+
+Encode = Callable[[Any], bytes]
+
+
+class Texts:
+    """The latest text of each of some things, and of one piece of data beside them."""
+
+    __slots__ = ("_data", "_rows")
+
+    def __init__(self) -> None:
+        self._rows: dict[int, tuple[object, bytes]] = {}
+        self._data: tuple[object, bytes] = None, b"null"
+
+    def rows(self, things: Iterable[Any], encode: Encode) -> bytes:
+        """The list of their snapshots. `encode` is for those that have no fingerprint."""
+        old, new, texts = self._rows, {}, []
+        for thing in things:
+            if (fingerprint := thing._fingerprint()) is None:
+                texts.append(encode(thing.snapshot()))
+                continue
+            known = old.get(key := id(thing))
+            if known is None or known[0] != fingerprint:
+                known = fingerprint, canonical(thing.snapshot())
+            new[key] = known
+            texts.append(known[1])
+        self._rows = new
+        return b"[%b]" % b",".join(texts)
+
+    def data(self, data: object) -> bytes:
+        """The text of data that is never changed in place, and has no 1.0 or True for a 1."""
+        if data != self._data[0]:
+            self._data = data, canonical(data)
+        return self._data[1]
+
+
+def text_of(part: Any, encode: Encode) -> bytes:
+    """A part's snapshot as JSON. What a game has put into it is written by `encode`."""
+    return part._text(encode) if member(part, "_text") else encode(part.snapshot())
+
+
+def sorted_text(data: object) -> bytes:
+    """As `canonical`, for data that has not been through a file."""
+    try:
+        return canonical(data)
+    except TypeError:  # Keys of mixed kinds cannot be sorted until they are text.
+        return canonical(plain(data))
+
+
+def mapping(texts: Mapping[str, bytes]) -> bytes:
+    """The text of a dict, from those of its values."""
+    return b"{%b}" % b",".join([_key(name) + texts[name] for name in sorted(texts)])
+
+
+@functools.lru_cache(1024)
+def _key(name: str) -> bytes:
+    return canonical(name) + b":"
+
+
+@functools.lru_cache(1024)
+def adds_nothing(kind: type, base: type) -> bool:
+    """Whether a class's `snapshot` is that of a base of the kit, with no mixin's in between."""
+    return not any("snapshot" in vars(it) for it in kind.__mro__ if it not in base.__mro__)

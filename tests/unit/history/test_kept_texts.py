@@ -1,0 +1,97 @@
+"""What marks, digests and hashes keep from the last time is never stale, not even in spelling."""
+
+import json
+
+import pytest
+
+import tilestep as ts
+from tilestep import FaceDirection as D
+from tilestep.history._record_probe import _text_of
+from tilestep.history._undo_pile import Moment
+from tilestep.world._plain import canonical
+from tilestep.world._texts import text_of
+from unit.motion.rooms import Room, build
+
+
+def assert_nothing_is_stale(world):
+    fresh = world.snapshot()
+    assert canonical(world._capture()) == canonical(fresh)
+    assert canonical(Moment.of(world, None, None).snapshot()) == canonical(fresh)
+    for name, data in fresh["state"].items():
+        if name.startswith("floor:"):
+            rows = [
+                [it[k] for k in ("name", "z_index", "origin", "tiles")] for it in data["layers"]
+            ]
+            assert _text_of(world, name) == canonical(rows)
+        else:
+            assert text_of(world._states[name], canonical) == canonical(data)
+
+
+def cellar():
+    room = Room("@...", rest_other_floors=True)
+    build(room.realm, ".... ....", "cellar")
+    layer = room.realm.terrain("cellar").floor.layers[-1].dynamic_layer
+    monster = ts.spawn_actor(room.realm, layer.create_dynamic(20, 0, 0), ts.MonsterSpec(hp=5))
+    guard = room.realm.add(layer.create_dynamic(23, 0, 1))
+    guard.mover.step(D.RIGHT).step(D.LEFT).loop().start()
+    room.world.advance(0.1)
+    return room.world, monster, guard
+
+
+CHANGES = {
+    "hurt": lambda monster, guard: monster.take_damage(1),
+    "killed": lambda monster, guard: monster.take_damage(9),
+    "target": lambda monster, guard: monster.set_target(1),
+    "state": lambda monster, guard: monster.enter_state("chase"),
+    "spec": lambda monster, guard: setattr(monster, "spec", ts.MonsterSpec(sight=1)),
+    "planned": lambda monster, guard: monster.entity.tile.mover.step(D.RIGHT),
+    "loop": lambda monster, guard: monster.entity.tile.mover.loop(),
+    "moved": lambda monster, guard: guard.tile.set_pos(2, 1),
+    "turned": lambda monster, guard: guard.mover.set_face_dir(D.UP),
+    "way": lambda monster, guard: guard.mover.set_move_dir(D.UP),
+    "number": lambda monster, guard: guard.tile.set_num(24),
+    "setting": lambda monster, guard: guard.mover.config(ignore_terrain=True),
+    "waits": lambda monster, guard: setattr(guard, "waits", 1),
+    "pushing": lambda monster, guard: setattr(guard, "pushing", ts.Pushing.SINGLE),
+    "pushed": lambda monster, guard: guard.mover.controller.push(ts.Dir(D.UP)),
+    "stopped": lambda monster, guard: guard.mover.controller.stop(),
+    "rule": lambda monster, guard: guard.terrain.set_cell_rule(3, 0, ts.TileRule(solid=True)),
+    "order": lambda monster, guard: guard.tile.layer.map_layer.set_z_index(9),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_change_on_a_resting_floor_is_seen(change):
+    world, monster, guard = cellar()
+    assert_nothing_is_stale(world)
+    before = world.hash()
+    CHANGES[change](monster, guard)
+    assert_nothing_is_stale(world)
+    assert world.hash() != before
+
+
+def test_the_hash_does_not_remember_how_an_equal_number_was_spelt():
+    world, monster, _ = cellar()
+    mover = monster.entity.tile.mover
+    for speed in (200, 200.0, 200):
+        mover.clear().speed(speed)
+        assert_nothing_is_stale(world)
+
+
+def test_what_a_mixin_adds_to_a_monster_is_seen():
+    class Moody(ts.BaseMonster):
+        mood = 0
+
+        def snapshot(self):
+            return super().snapshot() | {"mood": self.mood}
+
+    class Troll(ts.MonsterActor, Moody):
+        pass
+
+    room = Room("@...")
+    system, tile = ts.ActorSystem.of(room.world), room.realm.add(room.tile(2, 0, 20)).tile
+    troll = Troll(ts.MonsterSpec())
+    troll.bind_entity(system.spawn("monster", tile=tile))
+    system.add(troll)
+    for troll.mood in range(2):
+        assert json.loads(text_of(system, canonical))["actors"][0]["mood"] == troll.mood

@@ -4,15 +4,20 @@ from PIL.Image import Image
 
 from .font import font
 from .items import effects, items, shield
+from .logo import icon, logo
 from .maps import HERE
 from .people import king, people
+from .town import LAYERS
 
 IMAGES = HERE.parent.parent / "images"
 
 
 def pictures() -> dict[str, Image]:
     """Every picture, by the name of its file."""
-    drawn = {draw.__name__: draw() for draw in (people, king, items, effects, shield)}
+    drawn = {draw.__name__: draw() for draw in (people, king, items, effects, shield, logo, icon)}
+    for layer in LAYERS:
+        drawn[f"title_{layer.__name__}"] = layer(lit=False)
+        drawn[f"ending_{layer.__name__}"] = layer(lit=True)
     return drawn | {"font": font()[0]}
 
 

@@ -12,16 +12,17 @@ MAPS = read_maps("items.txt")
 FRAMES = range(4)
 
 
-def _item(name: str) -> Image:
+def item(name: str) -> Image:
+    """An item in its cell."""
     return outlined(stamp(blank(16, 16), MAPS[name], 1, 1))
 
 
 def items() -> Image:
     """One row, from the key to the whetstone."""
-    empty = recoloured(_item("heart"), "rRKw", "1d22")
-    half = stamp(empty.copy(), _item("heart").crop((0, 0, 8, 16)))
-    first = map(_item, ("key", "coin", "heart", "potion", "ember", "sword"))
-    last = map(_item, ("bone", "fireball", "container", "whetstone"))
+    empty = recoloured(item("heart"), "rRKw", "1d22")
+    half = stamp(empty.copy(), item("heart").crop((0, 0, 8, 16)))
+    first = map(item, ("key", "coin", "heart", "potion", "ember", "sword"))
+    last = map(item, ("bone", "fireball", "container", "whetstone"))
     return sheet([[*first, half, empty, *last]])
 
 

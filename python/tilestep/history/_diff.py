@@ -30,7 +30,8 @@ def patched(source: bytes, change: bytes) -> bytes:
     data = zlib.decompress(change, -12)
     count = array("I", data[:4])[0]
     at = 4 + 4 * count
-    numbers, pieces = array("I", data[4:at]), []
+    numbers = array("I", data[4:at])
+    pieces: list[bytes] = []
     for start, length, added in zip(numbers[::3], numbers[1::3], numbers[2::3], strict=True):
         pieces += source[start : start + length], data[at : at + added]
         at += added

@@ -71,7 +71,9 @@ def _key(name: str) -> bytes:
     return canonical(name) + b":"
 
 
-@functools.lru_cache(1024)
-def adds_nothing(kind: type, base: type) -> bool:
+def _adds_nothing(kind: type, base: type) -> bool:
     """Whether a class's `snapshot` is that of a base of the kit, with no mixin's in between."""
     return not any("snapshot" in vars(it) for it in kind.__mro__ if it not in base.__mro__)
+
+
+adds_nothing: Callable[[type, type], bool] = functools.lru_cache(1024)(_adds_nothing)

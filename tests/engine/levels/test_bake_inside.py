@@ -165,3 +165,12 @@ async def test_the_games_room_has_its_rules_with_and_without_its_nodes(start):
     for world in worlds:
         world.advance(send_demo(world) / world.tick_rate)
     assert worlds[0].hash() == worlds[1].hash()
+
+
+@pytest.mark.parametrize("rest", [True, False])
+async def test_resting_floors_are_baked_as_the_node_has_them(save, start, tmp_path, rest):
+    path, file = save(), tmp_path / "castle.tscn"
+    setting = f"tick_rate = 50\nrest_other_floors = {str(rest).lower()}"
+    file.write_text(file.read_text().replace("tick_rate = 50", setting))
+    assert load_scene(path).build().realm.rest_other_floors is rest
+    assert (await start(path)).realm.rest_other_floors is rest

@@ -191,6 +191,7 @@ from .world import (
     Task,
     TimeLoopError,
     World,
+    load_data,
 )
 
 __all__ = [
@@ -370,6 +371,7 @@ __all__ = [
     "find_stage",
     "get_face_movement",
     "load_actors",
+    "load_data",
     "load_dialogues",
     "load_plans",
     "load_recording",

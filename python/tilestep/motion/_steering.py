@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +32,11 @@ class Steering:
 
     def __init__(self, realm: Realm) -> None:
         self.realm, self._world = realm, realm.world
+        self.planner: Callable[[Walker, Cell], Sequence[ObjectMoveStep] | None] | None = None
+        """Gives the steps of a `hero.walk_to`, or None for the usual route."""
+        self.click_interacts = False
+        """Whether a `hero.walk_to` that ends beside its cell turns to that, and interacts."""
+        self._on_errand = False
         self._held: list[FaceDirection] = []
         self._tap: FaceDirection | None = None
         self._goal: Cell | None = None
@@ -135,8 +140,8 @@ class Steering:
         return not is_locked and self._world.tick_count > self._deaf_through
 
     def _interrupt(self, *, routes_only: bool = False) -> None:
-        run = self._run
-        if run is not None and (run.route is not None or not routes_only):
+        run, on_errand, self._on_errand = self._run, self._on_errand, False
+        if run is not None and (on_errand or not routes_only):
             run.stop()
 
     def _press(self, direction: int, turn_delay: float = 0, diagonal: bool = False) -> None:
@@ -183,7 +188,7 @@ class Steering:
             return None
         if self._goal is not None:
             goal, self._goal = self._goal, None
-            return self._walk(hero, MoveTo(*goal, arrive=PathGoal.NEAREST, diagonal=self._diagonal))
+            return self._go_to(hero, goal)
         if self._deed is not None and self._tap is None:
             return self._act(hero)
         if self._world.now < self._rest_until or not (self._tap or self._held):
@@ -225,12 +230,25 @@ class Steering:
             moves.forget(hero)
             self._deed = None
 
-    async def _walk(self, hero: Walker, step: ObjectMoveStep) -> None:
+    async def _go_to(self, hero: Walker, goal: Cell) -> None:
+        steps = self.planner(hero, goal) if self.planner else None
+        if steps is None:
+            steps = [MoveTo(*goal, arrive=PathGoal.NEAREST, diagonal=self._diagonal)]
+        terrain, self._on_errand = hero.terrain, True
+        await self._walk(hero, *steps)
+        undisturbed, self._on_errand = self._on_errand, False
+        if self.click_interacts and undisturbed and hero.terrain is terrain:
+            dx, dy = goal[0] - hero.tile.x, goal[1] - hero.tile.y
+            if abs(dx) + abs(dy) == 1 and not hero.tile.deleted:
+                hero.tile.set_face_direction(_BY_OFFSET[dx, dy])
+                self._deed = "interact"
+
+    async def _walk(self, hero: Walker, *steps: ObjectMoveStep) -> None:
         mover, began = hero.mover, self._world.now
         # What a script has planned and not started is no part of the player's run.
         planned = mover._planned, mover._loop_from
         self.realm._moves.expect(hero)
-        self._run = mover.clear().push([step]).start()
+        self._run = mover.clear().push(steps).start()
         mover._planned, mover._loop_from = planned
         hooks = mover.add_hook(on_step_end=self._heed_lock)
         try:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..levels._scene import SceneWorld
+from godot import Marker2D
+
+from ..levels import Spawn
+from ..levels._scene import LayerTiles, SceneWorld
 from ..levels._scene_placing import Found
-from ..world._words import unknown
 from ._actor_node import ActorNode
-from ._bake_reader import _owner_of, _walk
+from ._bake_reader import _owner_of, _Reader, _tiles_of, _walk
 from ._stage_level import StageLevel
 
 
@@ -24,16 +26,35 @@ class LiveScene(SceneWorld):
         self._heads = {node.floor.name: node for node in nodes if node in clock.floors}
         self.floors = {name: node.floor for name, node in self._heads.items()}
         root = owner if owner.scene_file_path else owner.owner or owner
+        self._markers = self._read_markers(root, nodes)
         self.actors = {
             str(root.get_path_to(node)): node._grid_find_actor()
             for node in _walk(owner, children_first=True)
             if isinstance(node, ActorNode) and _owner_of(node) is owner
         }
 
+    def markers(self, floor: str) -> tuple[Spawn, ...]:
+        return tuple(self._markers[self._known(floor)])
+
+    def _read_markers(self, root: Any, nodes: list[Any]) -> dict[str, list[Spawn]]:
+        reader = _Reader(self._name, root)
+        for name, head in self._heads.items():
+            reader.heads[head], reader.spawns[name] = name, []
+            for member in head._grid_members():
+                for surface, layer in zip(
+                    member._grid_surfaces(), member._grid_layers, strict=False
+                ):
+                    reader.surfaces[surface] = name, layer.name
+        for node in nodes:
+            if isinstance(node, Marker2D):
+                reader.marker(node)
+        return reader.spawns
+
+    def _layer_tiles(self, floor: str) -> list[LayerTiles]:
+        return [_tiles_of(member) for member in self._heads[floor]._grid_members()]
+
     def _find(self, name: str, floor: str | None) -> Found:
         if floor is None:
             return [place for each in self.floors for place in self._find(name, each)]
-        if floor not in self.floors:
-            raise KeyError(unknown("floor", floor, self.floors))
-        found: Found = self._heads[floor]._grid_cells_of(name)
+        found: Found = self._heads[self._known(floor)]._grid_cells_of(name)
         return found

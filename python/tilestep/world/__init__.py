@@ -4,6 +4,7 @@ from ._datafile import DataError, Fault
 from ._hooks import Hookable, HookController
 from ._journal import Change, Command, Journal, Restored
 from ._task import DeadlockError, Task, TimeLoopError
+from ._typed import load_data
 from ._world import Stateful, World
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "Task",
     "TimeLoopError",
     "World",
+    "load_data",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -59,6 +60,14 @@ class Hookable:
         if hooks is not None:
             kept = (c for c in self._hook_controllers if c is not hooks and c._source is not hooks)
             self._set_hooks(tuple(kept))
+
+    def call_hooks(self, name: str, *args: object) -> None:
+        """For a subclass of your own: call the plain hooks of a name. An error is only logged."""
+        for hook in self._hooks[name]:
+            try:
+                hook(*args)
+            except Exception:
+                logging.getLogger("tilestep").exception("error in the hook %s", name)
 
     def _set_hooks(self, controllers: tuple[HookController, ...]) -> None:
         self._hook_controllers = controllers

@@ -1,0 +1,34 @@
+# The game's numbers. Monsters and the hero's health are in actors.yaml.
+
+# From top to bottom: the stairs of each floor lead to the next. A name is a node in dungeon.tscn.
+floors:
+  - {name: Cellar, title: The Lamplighter's Cellar}
+  - {name: Vault, title: The Old Vault}
+  - {name: Barracks, title: The Barracks}
+  - {name: Icehouse, title: The Icehouse}
+  - {name: Forge, title: The Forge}
+  - {name: Cavern, title: The Glowing Deep}
+  - {name: Throne, title: The Hollow Throne}
+
+step_time: 160      # milliseconds for each of the hero's steps
+marker_range: 2     # cells from which a hint shows or a cutscene begins
+
+guard_sight: 3      # cells
+caught_pause: 0.8   # seconds until a caught hero is sent back
+caught_grace: 1     # seconds after that in which no guard sees her
+
+# In half hearts.
+heart: 2
+potion: 6
+heart_container: 2
+
+# The figures of cutscenes that are larger than one cell.
+cast_sizes:
+  king: [2, 2]
+
+texts:
+  locked: Locked. There must be a key somewhere.
+  found: You found {what}.
+  caught: Spotted! Keep out of their sight.
+  no_potion: You have no potion.
+  healthy: You are not hurt.

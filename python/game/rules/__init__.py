@@ -1,0 +1,1 @@
+"""The rules of Emberdeep. They need no engine; `dungeon` ties them together."""

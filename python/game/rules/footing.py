@@ -1,0 +1,93 @@
+"""How the hero and the boxes move, beyond data/rules.yaml: ledges, and where no box may go."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tilestep import (
+    Blocked,
+    Cell,
+    DefaultHeroMoveTopImpl,
+    Dir,
+    FaceDirection,
+    HeroMoveCode,
+    HeroMoveTopHandler,
+    Jump,
+    Slide,
+    Trigger,
+    Walker,
+    get_face_movement,
+)
+
+if TYPE_CHECKING:
+    from .dungeon import Dungeon
+
+
+def beyond(cell: Cell, direction: FaceDirection) -> Cell:
+    """The next cell in a direction."""
+    dx, dy = get_face_movement(direction)
+    return cell[0] + dx, cell[1] + dy
+
+
+class Footing(DefaultHeroMoveTopImpl):
+    """Judges the steps of the hero and the boxes, and tells of the hero's."""
+
+    def __init__(self, dungeon: Dungeon) -> None:
+        super().__init__(dungeon.realm)
+        self._dungeon, self._hero = dungeon, dungeon.hero
+        self._hero.mover.use_top_implementation(self)
+        self._hero.mover.add_hook(on_step_start=self._step_begins)
+        dungeon.realm.add_hook(on_add_walker=self._adopt, on_blocked=self._bumped)
+        dungeon.realm.on_trigger("hop", self._hop)
+
+    def can_pass(self, handler: HeroMoveTopHandler) -> bool:
+        """As by the tile rules, but no box is lost on a ledge, and no hop lands on something."""
+        cell, direction = handler.next_loc, handler.direction
+        if not super().can_pass(handler):
+            return False
+        if handler.tile is not self._hero.tile:
+            return self._takes_box(cell)
+        if self._dungeon.has_box(cell):
+            return self._takes_box(beyond(cell, direction))
+        return not self.is_ledge(cell) or self.can_land(cell, direction)
+
+    def is_ledge(self, cell: Cell) -> bool:
+        """Whether the hero hops off this cell."""
+        return "hop" in self._hero.terrain.rule_at(*cell).on_enter
+
+    def can_land(self, ledge: Cell, direction: FaceDirection) -> bool:
+        """Whether the cell below a ledge is free."""
+        terrain = self._hero.terrain
+        taken = terrain.walkers_at(*beyond(ledge, direction))
+        return terrain.path_map.can_step(ledge, direction) and not taken
+
+    def _takes_box(self, cell: Cell) -> bool:
+        rule = self._hero.terrain.rule_at(*cell)
+        return rule.stairs is None and not {"hop", "collect"}.intersection(rule.on_enter)
+
+    def _adopt(self, walker: Walker) -> None:
+        if walker.pushable:
+            walker.mover.use_top_implementation(self)
+
+    def _hop(self, trigger: Trigger) -> None:
+        run = self._hero.mover.controller
+        if run is not None and self.can_land(trigger.cell, trigger.direction):
+            run.insert(Jump(*beyond(trigger.cell, trigger.direction)))
+
+    def _step_begins(self, code: int, step: object, *_: object) -> None:
+        dungeon = self._dungeon
+        if code != HeroMoveCode.STEP:
+            return
+        if isinstance(step, Jump):
+            dungeon.emit("hop")
+        elif isinstance(step, Dir) and not isinstance(step, Slide):
+            target = self._hero.destination
+            dungeon.counters.steps += 1
+            if dungeon.has_box(target):
+                dungeon.emit("push", target)
+            else:
+                dungeon.emit("slide" if self._hero.terrain.rule_at(*target).slippery else "step")
+
+    def _bumped(self, walker: Walker, blocked: Blocked) -> None:
+        if walker is self._hero and not walker.terrain.rule_at(*blocked.cell).on_hit:
+            self._dungeon.emit("bump", blocked.cell)

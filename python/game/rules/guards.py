@@ -1,0 +1,151 @@
+"""Guards: they walk their plans, and send a hero whom they see back to her last rune."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from tilestep import Blocked, Cell, Trigger, Walker
+
+from .footing import beyond
+
+if TYPE_CHECKING:
+    from .dungeon import Dungeon
+
+PAUSE = 0.1
+"""Seconds until a guard who could not go on tries again."""
+
+
+@dataclass(slots=True)
+class Round:
+    """A guard's tile, his plan, and how far along it he is."""
+
+    tile: int
+    plan: str
+    step: int = 0
+
+
+class Guards:
+    """Those of the hero's floor. They are posted when she arrives, and go when she leaves."""
+
+    def __init__(self, dungeon: Dungeon) -> None:
+        self._dungeon, self._world, self._hero = dungeon, dungeon.world, dungeon.hero
+        self._rounds: list[Round] = []
+        self._rune = dungeon.cell
+        self._blind_until = 0
+        self.holding = False
+        """Whether the hero has been caught, and is yet to be sent back."""
+        self.walkers: list[Walker] = []
+        self._world.add_state("guards", self)
+        self._world.add_hook(on_restore=lambda _: self._resume())
+        dungeon.realm.on_trigger("rune", self._touch_rune)
+        dungeon.realm.add_hook(on_blocked=self._bumped)
+        self._hero.mover.add_hook(on_step_end=self._look)
+
+    def post(self) -> None:
+        """Replace the last floor's guards by those that this floor's markers ask for."""
+        dungeon = self._dungeon
+        for guard in self.walkers:
+            guard.tile.delete()
+        self._rounds, self._rune, self.holding = [], dungeon.cell, False
+        for marker in dungeon.markers("guard"):
+            tile = dungeon.tiles.create("guard", marker.cell, marker.properties.get("face", "down"))
+            dungeon.realm.add(tile)
+            self._rounds.append(Round(tile.id, marker.properties["guard"]))
+        self._resume()
+
+    def watched_cells(self) -> list[Cell]:
+        """The cells on which the hero would be seen."""
+        return [cell for guard in self.walkers for cell in self._seen_by(guard)]
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "rounds": [asdict(it) for it in self._rounds],
+            "rune": list(self._rune),
+            "blind_until": self._blind_until,
+            "holding": self.holding,
+        }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        self._rounds = [Round(**it) for it in data["rounds"]]
+        x, y = data["rune"]
+        self._rune, self._blind_until, self.holding = (x, y), data["blind_until"], data["holding"]
+        self.walkers = self._find_walkers()
+
+    def _find_walkers(self) -> list[Walker]:
+        by_tile = {walker.tile.id: walker for walker in self._hero.terrain.walkers}
+        return [by_tile[it.tile] for it in self._rounds]
+
+    def _resume(self) -> None:
+        """A load or an undo ends every coroutine, so their progress is kept in the state."""
+        self.walkers = self._find_walkers()
+        for guard, its_round in zip(self.walkers, self._rounds, strict=True):
+            self._world.spawn(self._patrol(guard, its_round))
+        if self.holding:
+            self._world.spawn(self._send_back())
+
+    async def _patrol(self, guard: Walker, its_round: Round) -> None:
+        steps, lap_began = list(self._dungeon.plans[its_round.plan]), -1
+        while not guard.tile.deleted:
+            its_round.step %= len(steps)
+            # A plan that only turns takes no time, and would spin for ever.
+            is_too_soon = its_round.step == 0 and lap_began == self._world.now
+            if is_too_soon or self._is_off_duty():
+                await self._world.sleep(PAUSE)
+                continue
+            if its_round.step == 0:
+                lap_began = self._world.now
+            await guard.mover.push([steps[its_round.step]]).run()
+            if guard.last_blocked is None:
+                its_round.step += 1
+            self._look()
+            if guard.last_blocked is not None:
+                await self._world.sleep(PAUSE)
+
+    def _is_off_duty(self) -> bool:
+        return self.holding or self._dungeon.talks.active or self._dungeon.in_cutscene
+
+    def _seen_by(self, guard: Walker) -> Iterator[Cell]:
+        terrain, cell = guard.terrain, (guard.tile.x, guard.tile.y)
+        for _ in range(self._dungeon.settings.guard_sight):
+            cell = beyond(cell, guard.tile.face_direction)
+            if not terrain.in_bounds(*cell) or terrain.rule_at(*cell).opaque:
+                return
+            if self._dungeon.has_box(cell):
+                return
+            yield cell
+
+    def _look(self, *_: object) -> None:
+        if self._dungeon.cell in self.watched_cells():
+            self._catch()
+
+    def _bumped(self, walker: Walker, blocked: Blocked) -> None:
+        if walker is self._hero and any(blocked.tile is guard.tile for guard in self.walkers):
+            self._catch()
+
+    def _touch_rune(self, trigger: Trigger) -> None:
+        if not self.holding:
+            self._rune = trigger.cell
+
+    def _catch(self) -> None:
+        dungeon = self._dungeon
+        if self._is_off_duty() or self._world.now < self._blind_until or dungeon.player.is_dead:
+            return
+        self.holding = True
+        dungeon.counters.caught += 1
+        dungeon.signs.notice = dungeon.settings.texts.caught
+        dungeon.emit("caught")
+        if self._hero.mover.controller is not None:
+            self._hero.mover.controller.stop()
+        self._world.spawn(self._send_back())
+
+    async def _send_back(self) -> None:
+        dungeon = self._dungeon
+        with dungeon.steering.lock():
+            await self._world.sleep(dungeon.settings.caught_pause)
+            await dungeon.hero_at_rest()
+            if self.holding:  # Unless her last step took her down the stairs.
+                self._hero.change_floor(dungeon.floor, *self._rune)
+                self._blind_until = self._world.now + round(dungeon.settings.caught_grace * 1e6)
+                self.holding = False

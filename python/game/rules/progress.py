@@ -1,0 +1,96 @@
+"""How far the player has come: restart points, undo, death and retry, and the end."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .dungeon import Dungeon
+
+
+@dataclass(slots=True)
+class Counters:
+    """What the ending shows. An undo takes them back with the move."""
+
+    steps: int = 0
+    coins: int = 0
+    slain: int = 0
+    caught: int = 0
+    deaths: int = 0
+
+
+class Progress:
+    """Carries out `game.retry`, and stands between the player and the kit's `Undo`."""
+
+    def __init__(self, dungeon: Dungeon) -> None:
+        self._dungeon, self._world, self._undo = dungeon, dungeon.world, dungeon.undo
+        self.counters, self.won = Counters(), False
+        # Carried across the restore of a retry, which would otherwise take the death back.
+        self._deaths: int | None = None
+        self._world.add_state("progress", self)
+        self._world.add_hook(on_restore=self._restored, on_tick=self._allow_undo)
+        self._world.on_command("history.undo", lambda: self._allow_undo() and self._undo.undo())
+        self._world.on_command("history.redo", lambda: self._allow_undo() and self._undo.redo())
+        self._world.on_command("history.restart", self._restart)
+        self._world.on_command("game.retry", lambda: dungeon.player.is_dead and self._restart())
+        dungeon.player.add_hook(on_damaged=self._hurt, on_death=self._died)
+
+    def checkpoint(self) -> None:
+        """Make this the place that a restart leads to, with no way back past it."""
+        player = self._dungeon.player
+        player.heal(player.max_hp)
+        self._undo.clear()
+        self._undo.set_restart_point()
+
+    def win(self) -> None:
+        """End the game."""
+        if not self.won:
+            self.won = True
+            self._world.spawn(self._hold_hero())
+            self._dungeon.emit("won")
+
+    def snapshot(self) -> dict[str, Any]:
+        return {"counters": asdict(self.counters), "won": self.won}
+
+    def restore(self, data: dict[str, Any]) -> None:
+        self.counters, self.won = Counters(**data["counters"]), bool(data["won"])
+
+    def _allow_undo(self, *_: object) -> bool:
+        """Undo is for puzzles: it is off in a fight, and afterwards does not reach back into it."""
+        allowed = not (self._dungeon.fighting or self.won)
+        if not allowed:
+            self._undo.forget_moves()
+        self._undo.enabled = allowed
+        return allowed
+
+    def _restart(self) -> None:
+        dungeon = self._dungeon
+        if self.won:
+            return
+        self._undo.enabled = True
+        if self._undo.restart() and (dungeon.player.is_dead or dungeon.fighting):
+            self._undo.forget_moves()
+            self._deaths = self.counters.deaths
+        self._allow_undo()
+
+    def _restored(self, world: object) -> None:
+        deaths, self._deaths = self._deaths, None
+        if deaths is not None and deaths != self.counters.deaths:
+            self.counters.deaths = deaths
+            self.checkpoint()
+        if self.won:
+            self._world.spawn(self._hold_hero())
+        self._allow_undo()
+
+    def _hurt(self, *_: object) -> None:
+        self._dungeon.emit("hurt")
+
+    def _died(self, *_: object) -> None:
+        self.counters.deaths += 1
+        self._dungeon.emit("death")
+
+    async def _hold_hero(self) -> None:
+        with self._dungeon.steering.lock():
+            while True:
+                await self._world.sleep(3600)

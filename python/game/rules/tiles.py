@@ -1,0 +1,64 @@
+"""Tiles by their names, so that no rule has to know a number."""
+
+import numpy as np
+
+from tilestep import TILE_MASK, Cell, DynamicTile, FaceDirection, MapLayer, Realm, SceneWorld
+
+Layer = MapLayer[DynamicTile]
+
+
+class Tiles:
+    """Finds and replaces tiles on the hero's floor. A name may stand for several variants."""
+
+    def __init__(self, realm: Realm, scene: SceneWorld) -> None:
+        assert realm.hero is not None
+        self._hero = realm.hero
+        self._numbers = scene.tile_numbers(realm.hero.terrain.floor.name)
+        # A face group comes before the names of its tiles, which therefore win.
+        self._names = {num: name for name, nums in self._numbers.items() for num in nums}
+
+    def number(self, name: str) -> int:
+        """The number of a tile, or of one in a face group."""
+        if name not in self._numbers:
+            raise LookupError(f'data/dungeon.tres and data/tiles.yaml have no tile "{name}"')
+        return self._numbers[name][0]
+
+    def name_of(self, num: int) -> str:
+        """A tile's name, or nothing."""
+        return self._names.get(num & TILE_MASK, "")
+
+    def name_at(self, layer: Layer, cell: Cell) -> str:
+        """The name of what is painted on a cell of a layer, or nothing."""
+        return self.name_of(layer.get_block(*cell)) if layer.in_bounds(*cell) else ""
+
+    def names_at(self, cell: Cell) -> list[str]:
+        """The names of all that is painted on a cell, from back to front."""
+        names = (self.name_at(layer, cell) for layer in self._hero.terrain.floor.layers)
+        return [name for name in names if name]
+
+    def cells(self, *names: str) -> list[Cell]:
+        """Where any of these tiles is painted."""
+        numbers = [num for name in names for num in self._numbers.get(name, ())]
+        return [
+            (layer.origin[0] + column, layer.origin[1] + row)
+            for layer in self._hero.terrain.floor.layers
+            for row, column in np.argwhere(np.isin(layer.cells & TILE_MASK, numbers)).tolist()
+        ]
+
+    def replace(self, cell: Cell, old: str, new: str | None) -> None:
+        """Turn a tile into the matching variant of another, or with None into nothing."""
+        for layer in self._hero.terrain.floor.layers:
+            if self.name_at(layer, cell) == old:
+                num = layer.get_block(*cell)
+                layer.set_block(0 if new is None else self._twin(num, old, new), *cell)
+
+    def create(self, name: str, cell: Cell, face: str = "down") -> DynamicTile:
+        """Put a figure of a face group on the hero's layer."""
+        tile = self._hero.tile.layer.create_dynamic(self.number(name), *cell)
+        tile.set_face_direction(FaceDirection[face.upper()])
+        return tile
+
+    def _twin(self, num: int, old: str, new: str) -> int:
+        variants = self._numbers.get(new) or (self.number(new),)
+        variant = self._numbers[old].index(num & TILE_MASK) % len(variants)
+        return variants[variant] | (num & ~TILE_MASK)

@@ -1,4 +1,4 @@
-"""Where a click leads. The kit's routes do not foresee a slide or a hop, so these are planned here."""
+"""Where a click leads. The kit's routes foresee no slide or hop, so these are planned here."""
 
 from __future__ import annotations
 

@@ -105,7 +105,7 @@ class Cutscenes:
                 self._beat, self._step = self._beat + 1, 0
             await dungeon.hero.mover.push([Speed(dungeon.settings.step_time)]).run()
         self.playing = self._looks_at = None
-        dungeon.cutscene_over(name)
+        dungeon.checkpoint()  # Nobody has to watch it twice.
 
     async def _act(self, beat: Beat) -> None:
         dungeon = self._dungeon
@@ -127,7 +127,7 @@ class Cutscenes:
             figure.delete()
 
     def _figure(self, name: str) -> DynamicTile | None:
-        """The hero, one of the cast, or a person of this floor. None if there is no such one."""
+        """The hero, one of the cast, or an actor of this floor. None if there is no such one."""
         dungeon = self._dungeon
         if name == "hero":
             return dungeon.hero.tile
@@ -135,6 +135,5 @@ class Cutscenes:
             return dungeon.hero.tile.layer.get_dynamic(self._cast[name])
         people = [it for it in ActorSystem.of(self._world).actors if isinstance(it, NpcActor)]
         entities = [it.entity for it in people if it.spec.name == name]
-        if name == "king" and dungeon.king is not None:
-            entities.append(dungeon.king.entity)
+        entities += [it.entity for it in dungeon.combat.monsters() if it.spec.name == name]
         return next((it.tile for it in entities if it and it.floor == dungeon.floor), None)

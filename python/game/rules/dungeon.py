@@ -1,9 +1,7 @@
 """The whole game without the engine. scenes/dungeon.tscn names this file as its `rules_script`."""
 
-from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from tilestep import (
     ActorSystem,
@@ -33,6 +31,7 @@ from .footing import Footing
 from .gates import Gates
 from .guards import Guards
 from .items import Items
+from .king import King
 from .markers import check_markers
 from .progress import Counters, Progress
 from .settings import load_settings
@@ -134,8 +133,8 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         return self.combat.fighting
 
     @property
-    def king(self) -> Any:
-        """The King's actor, or None."""
+    def king(self) -> King | None:
+        """The King, while his fight is on."""
         return self.combat.king
 
     @property
@@ -152,11 +151,11 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         """The cells that guards see."""
         return self.watch.watched_cells()
 
-    def danger_cells(self) -> Iterable[Cell]:
+    def danger_cells(self) -> frozenset[Cell]:
         """The cells on which a blow is about to fall."""
         return self.combat.danger_cells()
 
-    def missiles(self) -> Iterable[tuple[str, Entity]]:
+    def missiles(self) -> list[tuple[str, Entity]]:
         """The kind and entity of all that flies."""
         return self.combat.missiles()
 
@@ -166,9 +165,9 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         """Tell of something that has happened on a cell, or else where the hero stands."""
         if name == "slain":
             self.counters.slain += 1
-        self.notify("on_event", name, cell or self.cell)
+        self.call_hooks("on_event", name, cell or self.cell)
         if name == "cleared":
-            self._checkpoint()
+            self.checkpoint()
 
     def strike(self, cell: Cell) -> bool:
         """The sword meets a cell. True if that lights a crystal or breaks a pot."""
@@ -204,10 +203,6 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         while (run := self.hero.mover.controller) is not None:
             await run
 
-    def cutscene_over(self, name: str) -> None:
-        """Nobody has to watch one twice: a restart leads to its end."""
-        self._checkpoint()
-
     # From floor to floor.
 
     def _start_of(self, floor: str) -> Cell:
@@ -220,7 +215,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         if walker is self.hero:
             self._enter_floor()
             self.emit("stairs")
-            self._checkpoint()
+            self.checkpoint()
 
     def _enter_floor(self) -> None:
         if below := dict(pairwise(self._titles)).get(self.floor):
@@ -230,9 +225,10 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         self.watch.post()
         self.cutscenes.set_stage()
 
-    def _checkpoint(self) -> None:
+    def checkpoint(self) -> None:
+        """Make the present the place that a restart leads to, with no way back past it."""
         self.progress.checkpoint()
-        self.notify("on_checkpoint")
+        self.call_hooks("on_checkpoint")
 
 
 def set_up(realm: Realm, scene: SceneWorld) -> Dungeon:

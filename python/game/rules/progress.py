@@ -38,8 +38,6 @@ class Progress:
 
     def checkpoint(self) -> None:
         """Make this the place that a restart leads to, with no way back past it."""
-        player = self._dungeon.player
-        player.heal(player.max_hp)
         self._undo.clear()
         self._undo.set_restart_point()
 
@@ -78,6 +76,7 @@ class Progress:
         deaths, self._deaths = self._deaths, None
         if deaths is not None and deaths != self.counters.deaths:
             self.counters.deaths = deaths
+            self._dungeon.player.heal(self._dungeon.player.max_hp)
             self.checkpoint()
         if self.won:
             self._world.spawn(self._hold_hero())

@@ -20,7 +20,7 @@ def _glyphs() -> dict[str, Image]:
         if len(name) == 1:
             glyphs[name] = stamp(blank(picture.width, CELL), picture, 0, HEADROOM)
     for letter in map(chr, LATIN):
-        base, *marks = unicodedata.normalize("NFD", letter)
+        base, *marks = list(unicodedata.normalize("NFD", letter))
         if marks:
             mark = unicodedata.name(marks[0]).removeprefix("COMBINING ").replace(" ", "_")
             body = glyphs["\N{LATIN SMALL LETTER DOTLESS I}" if base == "i" else base]

@@ -19,7 +19,8 @@ def _doubled(small: Image) -> Image:
     for x, y, dx, dy in inside:
         beside, above = small.getpixel((x + dx, y)), small.getpixel((x, y + dy))
         if small.getpixel((x - dx, y)) != above == beside != small.getpixel((x, y - dy)):
-            big.putpixel((2 * x + (dx > 0), 2 * y + (dy > 0)), beside)
+            pixel = small.crop((x + dx, y, x + dx + 1, y + 1))
+            big.paste(pixel, (2 * x + (dx > 0), 2 * y + (dy > 0)))
     return big
 
 

@@ -11,8 +11,8 @@ from PIL import Image as images
 from PIL.Image import Image
 
 HERE = Path(__file__).parent
-_ENTRIES = map(str.split, (HERE.parent / "palette.txt").read_text(encoding="utf-8").splitlines())
-PALETTE = {entry[0]: tuple(bytes.fromhex(entry[1])) for entry in _ENTRIES if entry}
+_LINES = (HERE.parent / "palette.txt").read_text(encoding="utf-8-sig").splitlines()
+PALETTE = {entry[0]: tuple(bytes.fromhex(entry[1])) for entry in map(str.split, _LINES) if entry}
 
 
 def blank(width: int, height: int) -> Image:
@@ -24,8 +24,8 @@ def read_maps(file: str) -> dict[str, Image]:
     """The pictures of a file, by name."""
     maps: dict[str, list[str]] = {}
     names: list[str] = []
-    for number, line in enumerate((HERE / file).read_text(encoding="utf-8").splitlines(), 1):
-        if line.startswith("= "):
+    for number, line in enumerate((HERE / file).read_text(encoding="utf-8-sig").splitlines(), 1):
+        if line.split()[:1] == ["="]:
             names = line.split()[1:]
         elif line.strip() and not line.startswith("#"):
             if len(line.split()) != len(names):
@@ -33,6 +33,8 @@ def read_maps(file: str) -> dict[str, Image]:
             for name, row in zip(names, line.split(), strict=True):
                 rows = maps.setdefault(name, [])
                 rows.append(row)
+                if unknown := set(row) - PALETTE.keys():
+                    raise ValueError(f"{file}:{number}: {min(unknown)} is not in palette.txt")
                 if len(row) != len(rows[0]):
                     raise ValueError(f"{file}:{number}: {name} is {len(rows[0])} pixels wide")
     return {name: _picture(rows) for name, rows in maps.items()}
@@ -56,7 +58,8 @@ def mirrored(picture: Image) -> Image:
 
 def enlarged(picture: Image, times: int) -> Image:
     """Each pixel as a square."""
-    return picture.resize((picture.width * times, picture.height * times), images.NEAREST)
+    size = (picture.width * times, picture.height * times)
+    return picture.resize(size, images.Resampling.NEAREST)
 
 
 def outlined(picture: Image, letter: str = "k") -> Image:

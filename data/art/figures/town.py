@@ -61,11 +61,13 @@ def sky(lit: bool) -> Image:
                 pen.point(((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)), INK["3"])
             pen.point((x, y), INK["w3242353"[index % 8]])
     if lit:
-        for reach in (70, 130, 210):
+        for reach in range(50, 210, 10):
             rays, light = _canvas()
             for angle in range(8, 368, 30):
                 circle = (X - reach, Y - reach, X + reach, Y + reach)
-                light.pieslice(circle, angle, angle + 12, (*INK["y"][:3], 20))
+                light.pieslice(
+                    circle, angle, angle + 12, (*INK["y" if reach < 130 else "f"][:3], 5)
+                )
             stamp(picture, rays)
     else:
         pen.ellipse((X - 28, Y - 38, X + 44, Y + 34), INK["C"])
@@ -84,7 +86,7 @@ def clouds(lit: bool) -> Image:
         puffs = ImageDraw(bank)
         arch = [(x, 3 + 8 * math.sin(math.pi * x / length)) for x in range(0, length, 9)]
         tops = [(x, 15 - round(rise * chance.uniform(0.6, 1.2))) for x, rise in arch]
-        for drop, letter in enumerate("HPP" if lit else "BAA"):
+        for drop, letter in enumerate("HPP" if lit else "BAa"):
             for x, top in tops:
                 puffs.ellipse((x - drop, top + drop, x + 15 - drop, top + 18), INK[letter])
         for shift in (0, -WIDTH):
@@ -108,7 +110,7 @@ def hills(lit: bool) -> Image:
     for peak, top in peaks:
         for y in range(top + 1, top + 20):
             spine = peak + round(2 * math.sin(y / 2))
-            slope = [x for x in range(spine, spine + 32) if y > mountains(x)]
+            slope = [x for x in range(spine, spine + 32) if y > round(mountains(x))]
             for x in slope:
                 level = 1.4 - (y - top) / 14 - (x - spine) / 60
                 pen.point((x, y), _shade("PH" if lit else "AB", level, x, y))

@@ -130,7 +130,11 @@ class Play(RuleBasedStateMachine):
         self.folder.cleanup()
 
     def moved(self):
-        self.past.append(self.game.view())
+        view, pile = self.game.view(), self.undo._history.past
+        # Two equal marks in a row count as one. Views leave out too much to tell if they are.
+        kept = len(pile._steps) + (pile._unpacked is not None) + (pile.top is not None)
+        if self.past[-1:] != [view] or kept > len(self.past):
+            self.past.append(view)
         self.start = self.start or self.past[-1]
         self.future, self.landed = [], None
 

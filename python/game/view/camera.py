@@ -5,6 +5,7 @@ import math
 from godot import Camera2D, Rect2, Vector2, export, exposed
 
 from game.rules.dungeon import Dungeon
+from game.rules.king import King
 from game.view.places import CELL, rect_of, view_of
 from tilestep import StagePlay
 from tilestep.nodes import GridLevel
@@ -29,6 +30,7 @@ class Camera(Camera2D):
     """It closes in on its aim by a factor of e in the inverse of this, in seconds."""
 
     dungeon: Dungeon
+    king: King | None = None
     _shake = _time = 0.0
 
     def _ready(self) -> None:
@@ -70,7 +72,7 @@ class Camera(Camera2D):
         dungeon, aim = self.dungeon, hero
         if dungeon.focus is not None and (star := view_of(self._level, dungeon.focus)):
             aim = self._with(star.position - Vector2(0, CELL / 2), hero)
-        elif dungeon.king is not None and (king := dungeon.king.entity) is not None:
+        elif self.king is not None and (king := self.king.entity) is not None:
             aim = self._with(hero, Vector2(*king.position) * CELL)
         bounds = self._floor if self._stage is None else Rect2(*self._stage.camera_bounds)
         return Vector2(

@@ -14,7 +14,7 @@ _COUNTED = ("coin", "key", "potion")
 
 @exposed
 class Hud(Control):
-    """Compares a few numbers each frame, and touches a control only when its number changes."""
+    """Compares a few numbers, and touches a control only when its number changes."""
 
     items = export(Texture2D)
 
@@ -31,7 +31,7 @@ class Hud(Control):
     def _ready(self) -> None:
         self.hearts.draw.connect(self._paint_hearts)
 
-    def follow(self, *, talking: bool) -> None:
+    def follow(self) -> None:
         """Show the present."""
         dungeon = self.dungeon
         player, king = dungeon.player, dungeon.king
@@ -43,12 +43,13 @@ class Hud(Control):
             self.hearts.queue_redraw()
         if self._counts != (counts := tuple(map(player.inventory.count, _COUNTED))):
             self._show_counts(counts)
-        if self._king != (state := king and (king.hp, king.max_hp, king.shielded)):
+        state = None if king is None else (king.hp, king.max_hp, king.shielded)
+        if self._king != state:
             self._king, self.boss.visible = state, king is not None
             if king is not None:
                 self.boss.max_value, self.boss.value = king.max_hp, king.hp
                 self.boss.child("Shield", Control).visible = king.shielded
-        quiet = talking or dungeon.in_cutscene or dungeon.won or player.is_dead
+        quiet = dungeon.won or player.is_dead
         self.hint.say("" if quiet else dungeon.hint)
 
     def _show_counts(self, counts: tuple[int, ...]) -> None:

@@ -7,7 +7,6 @@ from game.view.places import CELL
 from tilestep import Cell
 from tilestep.nodes import GridLevel
 
-_TICKS_A_LOOK = 4
 _TICKS_A_FRAME = 6
 _DANGER_ROW, _FRAMES = 3, 4
 
@@ -23,7 +22,6 @@ class Marks(Node2D):
     dungeon: Dungeon
     watched: frozenset[Cell] = frozenset()
     danger: frozenset[Cell] = frozenset()
-    _looked = -1
     _frame = 0
 
     def _ready(self) -> None:
@@ -35,18 +33,10 @@ class Marks(Node2D):
         if self._canvas.get_parent() is not level:
             self._canvas.reparent(level, False)
             level.move_child(self._canvas, level.get_node("Things").get_index())
-        self.forget()
-
-    def forget(self) -> None:
-        """Ask the rules at the next chance."""
-        self._looked = -1
 
     def follow(self) -> None:
-        """Ask the rules every few ticks, and draw again if their answer is new."""
+        """Ask the rules, and draw again if their answer is new."""
         ticks = self.dungeon.world.tick_count
-        if self._looked == ticks // _TICKS_A_LOOK:
-            return
-        self._looked = ticks // _TICKS_A_LOOK
         watched = frozenset(self.dungeon.watched_cells())
         danger = frozenset(self.dungeon.danger_cells())
         frame = ticks // _TICKS_A_FRAME % _FRAMES if danger else 0

@@ -3,6 +3,7 @@
 from godot import Color, Node2D, Rect2, Texture2D, Vector2, export, exposed
 
 from game.rules.dungeon import Dungeon
+from game.rules.king import King
 from game.view.places import CELL
 
 _COLUMNS = {"sword": 5, "bone": 8, "fireball": 9}
@@ -23,19 +24,20 @@ class Missiles(Node2D):
     shield = export(Texture2D)
 
     dungeon: Dungeon | None = None
+    king: King | None = None
     _busy = False
 
     def follow(self) -> None:
         """Draw again while there is something, and once more to wipe it."""
         assert self.dungeon is not None
-        was_busy, self._busy = self._busy, bool(self.dungeon.king or self.dungeon.missiles())
+        was_busy, self._busy = self._busy, bool(self.king or self.dungeon.missiles())
         if self._busy or was_busy:
             self.queue_redraw()
 
     def _draw(self) -> None:
         if self.dungeon is None:
             return
-        world, king = self.dungeon.world, self.dungeon.king
+        world, king = self.dungeon.world, self.king
         seconds = world.tick_count / world.tick_rate
         if king is not None and king.shielded and king.entity is not None:
             corner = Vector2(*king.entity.position) * CELL - Vector2(_SHIELD / 2, _SHIELD / 2 + 4)

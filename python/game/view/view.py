@@ -11,11 +11,14 @@ from game.view.hud import Hud
 from game.view.light import Light
 from game.view.marks import Marks
 from game.view.missiles import Missiles
+from game.view.motes import Motes
 from game.view.places import view_of
 from game.view.soundtrack import Soundtrack
 from game.view.talk import Talk
 from tilestep import Cell
 from tilestep.nodes import GridLevel, GridWorld
+
+_TICKS_A_LOOK = 3
 
 
 @exposed
@@ -27,6 +30,7 @@ class View(Node2D):
     """
 
     camera = onready(Camera, "Camera")
+    motes = onready(Motes, "Camera/Motes")
     light = onready(Light, "Light")
     marks = onready(Marks, "Marks")
     missiles = onready(Missiles, "Missiles")
@@ -36,6 +40,8 @@ class View(Node2D):
     talk = onready(Talk, "Dialogue")
     soundtrack = onready(Soundtrack, "Soundtrack")
     actions = onready(Actions, "Actions")
+
+    _looked = -1
 
     async def _ready(self) -> None:
         self.set_process(False)
@@ -61,14 +67,21 @@ class View(Node2D):
 
     def show_present(self, delta: float) -> None:
         """Catch up with the rules. Each part does work only if what it shows has changed."""
+        if self._looked != (moment := self.dungeon.world.tick_count // _TICKS_A_LOOK):
+            self._looked = moment
+            self.look()
         hero = self.hero.position
         self.camera.follow(hero, delta)
         self.light.carry_lantern(hero)
-        self.marks.follow()
         self.missiles.follow()
         self.effects.follow(self.hero)
-        self.hud.follow(talking=self.talk.conversations.active)
         self.curtain.follow()
+
+    def look(self) -> None:
+        """Ask the rules what takes them some work to answer, and is soon enough a few ticks late."""
+        self.camera.king = self.missiles.king = self.dungeon.king
+        self.marks.follow()
+        self.hud.follow()
 
     def show_floor(self) -> None:
         """Move everything to the floor that the hero is on."""
@@ -76,7 +89,9 @@ class View(Node2D):
         hero = view_of(level, self.dungeon.hero.tile)
         assert hero is not None
         self.hero = self.talk.hero = self.actions.hero = hero
+        self.look()
         self.camera.enter(level, hero.position)
+        self.motes.enter(self.dungeon.floor)
         self.light.enter(level)
         self.marks.enter(level)
         self.effects.enter(level)
@@ -102,6 +117,6 @@ class View(Node2D):
             self.light.refresh()
             self.curtain.lift()
         self.effects.clear()
-        self.marks.forget()
+        self.look()
         self.camera.cut(self.hero.position)
         self.show_present(0.0)

@@ -135,5 +135,5 @@ class Cutscenes:
             return dungeon.hero.tile.layer.get_dynamic(self._cast[name])
         people = [it for it in ActorSystem.of(self._world).actors if isinstance(it, NpcActor)]
         entities = [it.entity for it in people if it.spec.name == name]
-        entities += [it.entity for it in dungeon.combat.monsters() if it.spec.name == name]
+        entities += [it.entity for it in dungeon.combat.monsters() if it.monster_id == name]
         return next((it.tile for it in entities if it and it.floor == dungeon.floor), None)

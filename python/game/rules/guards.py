@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from tilestep import Blocked, Cell, Trigger, Walker
+from tilestep import Blocked, Cell, EndReason, HeroMoveCode, ObjectMoveStep, Trigger, Walker
 
 from .footing import beyond
 
@@ -96,12 +96,26 @@ class Guards:
                 continue
             if its_round.step == 0:
                 lap_began = self._world.now
-            await guard.mover.push([steps[its_round.step]]).run()
-            if guard.last_blocked is None:
-                its_round.step += 1
+            before = its_round.step
+            await self._take_step(guard, its_round, steps[before])
             self._look()
-            if guard.last_blocked is not None:
+            if its_round.step == before:
                 await self._world.sleep(PAUSE)
+
+    async def _take_step(self, guard: Walker, its_round: Round, step: ObjectMoveStep) -> None:
+        following = its_round.step + 1
+
+        def count(code: int, landed: ObjectMoveStep, *_: object) -> None:
+            # In the hook, so that no undo's mark falls between the landing and its count.
+            if code == HeroMoveCode.STEP and landed == step:
+                its_round.step = following
+
+        hook = guard.mover.add_hook(on_step_end=count)
+        try:
+            if await guard.mover.push([step]).run() is EndReason.FINISHED:
+                its_round.step = following  # A route lands as other steps than itself.
+        finally:
+            hook.unload()
 
     def _is_off_duty(self) -> bool:
         return self.holding or self._dungeon.talks.active or self._dungeon.in_cutscene

@@ -15,7 +15,7 @@ from ._words import quoted, unknown
 
 T = TypeVar("T")
 
-_NUMBER = re.compile(r"[+-]?([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[+-]?([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 _ANY_WHOLE = range(-(10**15), 10**15 + 1)
 
 

@@ -1,0 +1,175 @@
+"""Dungeons drawn as text, under the game's own rules and numbers. They need no engine."""
+
+import shutil
+from pathlib import Path
+
+from game.rules.dungeon import set_up
+from tilestep import (
+    FaceDirection,
+    FaceGroup,
+    FloorDefinition,
+    LayerDefinition,
+    Level,
+    NpcSpec,
+    PlayerSpec,
+    Scene,
+    Spawn,
+    Timing,
+    load_dialogues,
+    load_rules,
+    load_tiles,
+)
+from tilestep.levels._scene import LayerTiles, PlacedActor
+
+DATA = Path(__file__).parents[3] / "data"
+WAYS = {
+    "L": FaceDirection.LEFT,
+    "U": FaceDirection.UP,
+    "R": FaceDirection.RIGHT,
+    "D": FaceDirection.DOWN,
+}
+GROUND = {
+    "~": "ice",
+    "_": "chasm",
+    "r": "plate_red",
+    "b": "plate_blue",
+    "*": "rune",
+    "v": "ledge_down",
+    ">": "ledge_right",
+    "S": "stairs_down",
+}
+THINGS = {
+    "#": "wall",
+    "$": "box",
+    "R": "gate_red",
+    "B": "gate_blue",
+    "X": "crystal_red",
+    "D": "door",
+    "C": "chest",
+    "P": "pot",
+    "?": "sign",
+    "k": "key",
+    "c": "coin",
+    "h": "heart",
+    "p": "potion",
+    "e": "ember",
+}
+FILES = {
+    "plans": """
+plans:
+  pace: {loop: true, steps: [speed: 200, right: 3, left: 3]}
+  stare: [face: left]
+  back: [speed: 200, backward: 2]
+  leap: [{jump: [0, -2], rel: true}, up: 3]
+""",
+    "dialogues": """
+dialogues:
+  sign: [Mind the gap.]
+  taunt: [Mine!, {give: coin}]
+  shop:
+    - shop: {currency: coin, sells: {heart_container: 1, potion: 1}}
+""",
+    "cutscenes": """
+cutscenes:
+  opening:
+    - {look: king, move: king, plan: back}
+    - {say: taunt, speaker: King}
+    - {event: hop, move: king, plan: leap}
+    - {wait: 0.5, remove: king}
+""",
+}
+
+
+def make_project(folder):
+    """Fill a folder, to be made the current one, with the data that small floors use."""
+    (folder / "data").mkdir()
+    (folder / "project.godot").touch()
+    for name in ("game", "actors", "combat"):
+        shutil.copy(DATA / f"{name}.yaml", folder / "data")
+    for name, text in FILES.items():
+        (folder / "data" / f"{name}.yaml").write_text(text)
+
+
+def _tiles():
+    names = {name: n for n, name in enumerate(load_tiles(DATA / "tiles.yaml").names, 1)}
+    numbers, faces = {name: (n,) for name, n in names.items()}, []
+    for group in ("hero", "guard", "trader", "king"):
+        sides = {way: names[f"{group}_{way.name.lower()}"] for way in WAYS.values()}
+        numbers[group] = tuple(sides.values())
+        faces.append(FaceGroup(FaceDirection.DOWN, sides, group))
+    return names, LayerTiles(numbers, tuple(faces))
+
+
+NAMES, TILES = _tiles()
+RULES = load_rules(DATA / "rules.yaml", names=NAMES)
+
+
+def _level(name, picture, markers):
+    rows = picture.split()
+    cells = {(x, y): sign for y, row in enumerate(rows) for x, sign in enumerate(row)}
+    ground = [[NAMES[GROUND.get(sign, "floor")] for sign in row] for row in rows]
+    things = [[NAMES.get(THINGS.get(sign), 0) for sign in row] for row in rows]
+    layers = LayerDefinition("Ground", ground), LayerDefinition("Things", things, 1)
+    spawns = [Spawn("Start", "marker", cell) for cell, sign in cells.items() if sign == "@"]
+    spawns += [
+        Spawn("It", "marker", c, properties={"path": "It"} | it) for c, it in markers.items()
+    ]
+    return Level(FloorDefinition(name, layers), RULES, NAMES, tuple(spawns)), cells
+
+
+def _actor(kind, cell, spec):
+    given = {"path": kind, "spec": spec, "dialogues": load_dialogues("res://data/dialogues.yaml")}
+    return PlacedActor("Cellar", Spawn(kind, kind, cell, "Things", NAMES[f"{kind}_down"], given))
+
+
+class Game:
+    """A dungeon whose Cellar is `picture`. `@` is the start, and `T` a trader."""
+
+    def __init__(self, picture, markers=None, below="@..."):
+        cellar, cells = _level("Cellar", picture, markers or {})
+        levels = {"Cellar": cellar, "Vault": _level("Vault", below, {})[0]}
+        specs = {
+            "@": ("hero", PlayerSpec("wren", hp=8)),
+            "T": ("trader", NpcSpec("trader", "shop")),
+        }
+        placed = [_actor(specs[s][0], c, specs[s][1]) for c, s in cells.items() if s in specs]
+        tiles = {name: {"Ground": TILES, "Things": TILES} for name in levels}
+        scene = Scene("small", 0, 60, Timing.REAL_TIME, levels, {}, (), tiles, tuple(placed))
+        built = scene.build()
+        self.world, self.dungeon, self.events = built.world, set_up(built.realm, built), []
+        self.bag = self.dungeon.player.inventory
+        self.dungeon.add_hook(on_event=lambda name, cell: self.events.append(name))
+
+    @property
+    def cell(self):
+        return self.dungeon.cell
+
+    def at(self, x, y):
+        """The name of the front tile on a cell."""
+        return self.dungeon.tiles.names_at((x, y))[-1]
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * 60)):
+            self.world.tick()
+
+    def send(self, name, *args):
+        """Send a command, and wait until the hero and the boxes are at rest."""
+        self.world.send(name, *args)
+        self.wait(0.05)
+        hero = self.dungeon.hero
+        while not self.dungeon.talks.active and any(
+            it.mover.moving for it in hero.terrain.walkers if it is hero or it.pushable
+        ):
+            self.world.tick()
+        self.wait(0.05)
+
+    def walk(self, steps):
+        for step in steps:
+            self.world.send("hero.press", WAYS[step])
+            self.send("hero.release", WAYS[step])
+
+    def click(self, x, y):
+        self.send("hero.walk_to", x, y)
+
+    def answer(self, index=0):
+        self.send("dialogue.answer", self.dungeon.talks.prompt.id, index)

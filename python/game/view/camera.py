@@ -15,7 +15,7 @@ _CLOSE = 0.05
 _SHAKE_FADE = 14.0
 """The pixels of shake that wear off in a second."""
 _HEADROOM = 8
-"""How far it may look above a floor, so that the hearts cover nothing of the top row."""
+"""How far it may look above and below a floor, so that hearts and hints cover only walls."""
 
 
 @exposed
@@ -41,7 +41,7 @@ class Camera(Camera2D):
     def enter(self, level: GridLevel, hero: Vector2) -> None:
         """Cut to a floor."""
         self._level, self._stage = level, StagePlay.of(level.floor)
-        self._floor = rect_of(level.floor).grow_individual(0, _HEADROOM, 0, 0)
+        self._floor = rect_of(level.floor).grow_individual(0, _HEADROOM, 0, _HEADROOM)
         self.cut(hero)
 
     def cut(self, hero: Vector2) -> None:

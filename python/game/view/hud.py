@@ -9,7 +9,7 @@ from game.view.places import CELL
 _FULL, _HALF, _EMPTY = 2, 6, 7
 """The hearts' columns in items.png."""
 _HEART_WIDTH = 12
-_COUNTED = ("coin", "key", "potion")
+_COUNTED = ("coin", "key", "potion", "sword")
 
 
 @exposed

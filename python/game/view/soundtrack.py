@@ -5,6 +5,7 @@ from godot import Node, export, exposed
 from game.rules.dungeon import Dungeon
 from game.view.sound import Sound
 from tilestep import Cell, Conversations
+from tilestep.nodes import GridHistory
 
 _CHANGES_MUSIC = ("stairs", "battle", "cleared", "roar", "death", "won")
 
@@ -16,7 +17,7 @@ class Soundtrack(Node):
     music = export(dict[str, str])
     """The music of each floor, by its name, where that is not "dungeon"."""
 
-    def listen(self, dungeon: Dungeon) -> None:
+    def listen(self, dungeon: Dungeon, history: GridHistory) -> None:
         """Follow a dungeon from now on."""
         self.dungeon, self.sound = dungeon, Sound.of(self)
         dungeon.add_hook(on_event=self._hear)
@@ -24,6 +25,7 @@ class Soundtrack(Node):
         Conversations.of(dungeon.world).add_hook(
             on_prompt=lambda _: self.sound.play("talk"), on_trade=lambda *_: self.sound.play("buy")
         )
+        history.saved.connect(lambda slot: slot == history.quick_slot and self.sound.play("save"))
         self.choose_music()
 
     def choose_music(self) -> None:

@@ -1,7 +1,8 @@
 """The kit's dialogue box, with text that types itself and a place that hides nobody."""
 
-from godot import Control, Label, TextServer, Tween, exposed
+from godot import Control, Label, TextServer, Translation, TranslationServer, Tween, export, exposed
 
+from game.view.sound import Sound
 from tilestep import Prompt
 from tilestep.nodes import DialogueBox, TileView
 
@@ -15,6 +16,9 @@ _TOP, _BOTTOM = 0.1, 0.975
 class Talk(DialogueBox):
     """Its look is data/theme.tres."""
 
+    wording = export(Translation)
+    """The game's own words for the kit's shop lines."""
+
     hero: TileView | None = None
     _typing: Tween | None = None
 
@@ -24,6 +28,12 @@ class Talk(DialogueBox):
         self._line.visible_characters_behavior = TextServer.VC_CHARS_AFTER_SHAPING
         self.panel.anchor_left, self.panel.anchor_right = 0.05, 0.95
         self.conversations.add_hook(on_start=self._take_place, on_prompt=self._type)
+        self.get_viewport().gui_focus_changed.connect(self._click)
+        TranslationServer.add_translation(self.wording)
+
+    def _click(self, choice: Control) -> None:
+        if self.panel.is_ancestor_of(choice):
+            Sound.of(self).play("select")
 
     def _take_place(self, _dialogue: object) -> None:
         low = self.hero is not None and self.hero.get_global_transform_with_canvas().origin.y > _LOW

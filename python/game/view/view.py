@@ -16,7 +16,7 @@ from game.view.places import view_of
 from game.view.soundtrack import Soundtrack
 from game.view.talk import Talk
 from tilestep import Cell
-from tilestep.nodes import GridLevel, GridWorld
+from tilestep.nodes import GridHistory, GridLevel, GridWorld
 
 _TICKS_A_LOOK = 3
 
@@ -54,7 +54,7 @@ class View(Node2D):
         for part in (self.camera, self.marks, self.missiles, self.effects, self.hud):
             part.dungeon = dungeon
         self.actions.dungeon = self.curtain.dungeon = dungeon
-        self.soundtrack.listen(dungeon)
+        self.soundtrack.listen(dungeon, self.root.child("History", GridHistory))
         dungeon.add_hook(on_event=self.show_event)
         dungeon.world.add_hook(on_restore=self.show_restored)
         self.show_floor()
@@ -78,7 +78,7 @@ class View(Node2D):
         self.curtain.follow()
 
     def look(self) -> None:
-        """Ask the rules what takes them some work to answer, and is soon enough a few ticks late."""
+        """Ask the rules the questions that cost some work, and can wait a few ticks."""
         self.camera.king = self.missiles.king = self.dungeon.king
         self.marks.follow()
         self.hud.follow()

@@ -6,12 +6,12 @@ players:
 # Then it rests for its `cooldown`.
 monsters:
   slime:
-    hp: 3
+    hp: 2
     sight: 5
     speed: 1.5
     chase_speed: 2
-    pause: 0.7
-    cooldown: 0.8
+    pause: 0.9
+    cooldown: 1.2
     drops: [{item: coin, weight: 3}, {item: heart, weight: 1}]
   bat:
     hp: 1
@@ -19,7 +19,7 @@ monsters:
     reach: 3
     speed: 4
     chase_speed: 4.5
-    pause: 0.65
+    pause: 0.75
     cooldown: 1.4
     drops: [{item: coin, weight: 2}, {item: heart, weight: 1}, {weight: 1}]
   skeleton:
@@ -28,15 +28,15 @@ monsters:
     reach: 8
     speed: 2
     chase_speed: 3
-    pause: 0.7
-    cooldown: 1.5
+    pause: 0.8
+    cooldown: 1.8
     drops: [{item: coin, weight: 5}, {item: heart, weight: 4}, {item: potion, weight: 1}]
   king:
     hp: 36
     damage: 2
     reach: 14
     speed: 2.5
-    pause: 1
+    pause: 1.15
     cooldown: 1.6
     drops: [{item: ember}]
 

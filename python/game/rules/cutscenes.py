@@ -42,7 +42,7 @@ class Cutscenes:
 
     def __init__(self, dungeon: Dungeon) -> None:
         self._dungeon, self._world = dungeon, dungeon.world
-        names = {"plan": dungeon.plans, "dialogue": dungeon.dialogues}
+        names = {"plan": list(dungeon.plans), "dialogue": list(dungeon.dialogues)}
         self.scripts = load_data("res://data/cutscenes.yaml", CutsceneFile, names=names).cutscenes
         self.playing: str | None = None
         self._seen: list[str] = []
@@ -112,7 +112,7 @@ class Cutscenes:
         self._looks_at = beat.look or self._looks_at
         if beat.event and not self._step:
             figure = self.focus
-            dungeon.emit(beat.event, figure and (figure.x, figure.y))
+            dungeon.emit(beat.event, None if figure is None else (figure.x, figure.y))
         if beat.move and beat.plan and (figure := self._figure(beat.move)):
             # Step by step, so that a save knows which of them are done.
             for step in list(dungeon.plans[beat.plan])[self._step :]:

@@ -33,7 +33,7 @@ class Progress:
         self._world.on_command("history.undo", lambda: self._allow_undo() and self._undo.undo())
         self._world.on_command("history.redo", lambda: self._allow_undo() and self._undo.redo())
         self._world.on_command("history.restart", self._restart)
-        self._world.on_command("game.retry", lambda: dungeon.player.is_dead and self._restart())
+        self._world.on_command("game.retry", self._retry)
         dungeon.player.add_hook(on_damaged=self._hurt, on_death=self._died)
 
     def checkpoint(self) -> None:
@@ -61,6 +61,10 @@ class Progress:
             self._undo.forget_moves()
         self._undo.enabled = allowed
         return allowed
+
+    def _retry(self) -> None:
+        if self._dungeon.player.is_dead:
+            self._restart()
 
     def _restart(self) -> None:
         dungeon = self._dungeon

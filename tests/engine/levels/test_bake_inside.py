@@ -6,6 +6,7 @@ from godot import Node, load
 from engine.levels.castle import RULES, at, files, layer, node, play, scene
 from tilestep import BakeError, DataError, MonsterSpec, load_scene, whitebox_stage, write_stage
 from tilestep.levels._stage_play import StagePlay
+from tilestep.nodes._ruled import LiveScene
 
 
 @pytest.fixture
@@ -174,3 +175,16 @@ async def test_resting_floors_are_baked_as_the_node_has_them(save, start, tmp_pa
     file.write_text(file.read_text().replace("tick_rate = 50", setting))
     assert load_scene(path).build().realm.rest_other_floors is rest
     assert (await start(path)).realm.rest_other_floors is rest
+
+
+async def test_a_rules_script_gets_the_same_markers_and_tile_numbers_in_both(save, start):
+    path = save()
+    built, live = load_scene(path).build(), LiveScene(await start(path))
+    [chest] = [it for it in live.markers("Hall") if it.name == "Chest"]
+    assert (chest.cell, chest.properties["gold"]) == ((5, 4), 12)
+    assert len(live.tile_numbers("Hall")["hero"]) > 1
+    for floor in built.floors:
+        assert built.markers(floor) == live.markers(floor)
+        assert built.tile_numbers(floor) == live.tile_numbers(floor)
+    with pytest.raises(KeyError, match='did you mean "Hall"'):
+        live.markers("Hal")

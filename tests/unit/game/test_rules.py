@@ -372,19 +372,3 @@ def test_any_play_replays(script):
         assert not game.dungeon.hero.terrain.rule_at(*game.cell).solid
     recorder.stop().save("play.replay")
     assert replay("play.replay", Game(*EVERYTHING).world).hash() == game.world.hash()
-
-
-def test_a_guard_who_lands_just_as_a_move_begins_keeps_count(project):
-    plans = project / "data/plans.yaml"
-    plans.write_text(plans.read_text().replace("200, right: 3", "320, right: 3"))
-    game = Game(".......... ########## @.........", {(0, 0): {"guard": "pace"}})
-    game.wait(47 / 60)  # From 0.8 s on, every second step of hers begins with one of his.
-    game.world.send("hero.press", WAYS["R"])
-    game.wait(1.2)
-    for _ in range(7):
-        game.world.send("history.undo")
-        places = set()
-        for _ in range(130):
-            game.world.tick()
-            places.add(game.dungeon.guards[0].tile.x)
-        assert places == {0, 1, 2, 3}

@@ -1,15 +1,30 @@
+# Guards' rounds, which a marker names in its metadata `guard`, and the moves of cutscenes.
 plans:
-  # Along the carpet, round the pillar and back, then a look into the room.
-  patrol:
+  # The King looms, backs to the brink with his eyes on Wren, leaps the chasm and walks off the map.
+  king_backs_away: [speed: 260, forward: 1, speed: 480, anim_dir: backward, backward: 2]
+  king_jumps: [speed: 150, {jump: [0, -4], rel: true}]
+  king_leaves: [speed: 220, anim_dir: forward, up: 6]
+
+  hall_beat:
     loop: true
-    steps:
-      - speed: 320
-      - right: 9
-      - down: 3
-      - left: 2
-      - up: 3
-      - left: 7
-      - down: 1
-      - anim_dir: backward
-      - backward: 1
-      - anim_dir: forward
+    steps: [speed: 450, right: 5, left: 5]
+
+  # Round a mess table, from either of two opposite corners.
+  mess_round:
+    loop: true
+    steps: [speed: 400, right: 4, down: 3, left: 4, up: 3]
+  mess_round_far:
+    loop: true
+    steps: [speed: 340, left: 4, up: 3, right: 4, down: 3]
+
+  # He never turns his head, so there is no moment at which to slip by.
+  sentry:
+    loop: true
+    steps: [speed: 900, anim_dir: forward, forward: 1, anim_dir: backward, backward: 1]
+
+  pool_round:
+    loop: true
+    steps: [speed: 480, right: 4, down: 4, left: 4, up: 4]
+  pool_round_far:
+    loop: true
+    steps: [speed: 480, left: 4, up: 4, right: 4, down: 4]

@@ -23,6 +23,10 @@ void fragment() {
 	float near = 1.0 - smoothstep(0.0, lantern_reach, distance(pixel, lantern));
 	vec2 off_centre = SCREEN_UV - 0.5;
 	vec3 light = mood.rgb * (1.0 - 0.45 * dot(off_centre, off_centre));
-	light += fire * 0.95 + lantern_color.rgb * near * (1.0 - fire.r);
-	COLOR = vec4(texture(screen, SCREEN_UV).rgb * light + fire * fire * 0.14, 1.0);
+	vec3 art = texture(screen, SCREEN_UV).rgb;
+	// What is bright already, such as ice, takes less light, and so keeps its detail.
+	float room = 1.0 - 0.85 * smoothstep(0.35, 0.85, dot(art, vec3(0.3, 0.5, 0.2)));
+	light += (fire * 1.1 + lantern_color.rgb * near * (1.0 - fire.r)) * room;
+	light += (1.0 - room) * 0.12;
+	COLOR = vec4(art * light + fire * fire * 0.14, 1.0);
 }

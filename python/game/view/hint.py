@@ -18,7 +18,7 @@ from godot import (
     onready,
 )
 
-from game.menus.controls import control_name
+from game.view.control_names import control_name
 
 _ACTION = re.compile(r"\{(\w+)\}")
 _WIDEST = 288

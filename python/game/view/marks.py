@@ -9,6 +9,13 @@ from tilestep.nodes import GridLevel
 
 _TICKS_A_FRAME = 6
 _DANGER_ROW, _FRAMES = 3, 4
+_EDGES = {
+    (-1, 0): (0, 0, 1, CELL),
+    (1, 0): (CELL - 1, 0, 1, CELL),
+    (0, -1): (0, 0, CELL, 1),
+    (0, 1): (0, CELL - 1, CELL, 1),
+}
+"""The line that a cell has on each side, where the guard's sight ends."""
 
 
 @exposed
@@ -16,7 +23,7 @@ class Marks(Node2D):
     """Draws them on a canvas that it slips below the floor's `Things`, so people stand on them."""
 
     sheet = export(Texture2D)
-    sight_color = export(Color, default=Color(1.0, 0.83, 0.42, 0.3))
+    sight_color = export(Color, default=Color(1.0, 0.95, 0.65, 0.3))
     danger_color = export(Color, default=Color(0.9, 0.2, 0.2, 0.3))
 
     dungeon: Dungeon
@@ -46,11 +53,13 @@ class Marks(Node2D):
 
     def _paint(self) -> None:
         canvas, sight, danger, sheet = self._canvas, self.sight_color, self.danger_color, self.sheet
-        edge = Color(sight, 0.75)
+        edge = Color(sight, 0.8)
         for x, y in self.watched:
-            square = Rect2(x * CELL + 1.5, y * CELL + 1.5, CELL - 3, CELL - 3)
-            canvas.draw_rect(square, sight)
-            canvas.draw_rect(square, edge, False, 1.0)
+            left, top = x * CELL, y * CELL
+            canvas.draw_rect(Rect2(left, top, CELL, CELL), sight)
+            for (dx, dy), (across, down, width, height) in _EDGES.items():
+                if (x + dx, y + dy) not in self.watched:
+                    canvas.draw_rect(Rect2(left + across, top + down, width, height), edge)
         mark = Rect2(self._frame * CELL, _DANGER_ROW * CELL, CELL, CELL)
         for x, y in self.danger:
             square = Rect2(x * CELL, y * CELL, CELL, CELL)

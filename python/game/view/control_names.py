@@ -1,0 +1,48 @@
+"""What is printed on the key or button of an action."""
+
+from godot import (
+    OS,
+    DisplayServer,
+    InputEvent,
+    InputEventJoypadButton,
+    InputEventKey,
+    InputMap,
+)
+
+_BUTTONS = (
+    "A",
+    "B",
+    "X",
+    "Y",
+    "Back",
+    "Guide",
+    "Start",
+    "L3",
+    "R3",
+    "LB",
+    "RB",
+    "↑",
+    "↓",
+    "←",
+    "→",
+)
+"""By their numbers in `JoyButton`."""
+
+
+def control_name(action: str, *, gamepad: bool = False) -> str:
+    """The action's first key, or first button of a gamepad; "?" if it has none."""
+    kind = InputEventJoypadButton if gamepad else InputEventKey
+    events = (event for event in InputMap.action_get_events(action) if isinstance(event, kind))
+    return next(map(_name_of, events), "?")
+
+
+def _name_of(event: InputEvent) -> str:
+    if isinstance(event, InputEventJoypadButton):
+        number = event.button_index
+        return _BUTTONS[number] if 0 <= number < len(_BUTTONS) else f"Button {number:d}"
+    assert isinstance(event, InputEventKey)
+    key = event.keycode or event.physical_keycode
+    # A key is bound by its place, and the player's layout says what is printed there.
+    if not event.keycode and DisplayServer.get_name() != "headless":
+        key = DisplayServer.keyboard_get_keycode_from_physical(key)
+    return OS.get_keycode_string(key)

@@ -78,9 +78,13 @@ class Progress:
 
     def _restored(self, world: object) -> None:
         deaths, self._deaths = self._deaths, None
-        if deaths is not None and deaths != self.counters.deaths:
+        dungeon, player = self._dungeon, self._dungeon.player
+        if deaths is not None and (deaths != self.counters.deaths or player.is_dead):
             self.counters.deaths = deaths
-            self._dungeon.player.heal(self._dungeon.player.max_hp)
+            if player.is_dead:  # Her sword won the battle, and made a checkpoint, after she fell.
+                player.revival_point = dungeon.floor, *dungeon.cell
+                player.revive()
+            player.heal(player.max_hp)
             self.checkpoint()
         if self.won:
             self._world.spawn(self._hold_hero())

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from small_floors import WAYS, Game, make_project
 
+from game.rules.combat import Combat
 from tilestep import DataError, Recorder, Saves, replay
 
 
@@ -372,3 +373,29 @@ def test_any_play_replays(script):
         assert not game.dungeon.hero.terrain.rule_at(*game.cell).solid
     recorder.stop().save("play.replay")
     assert replay("play.replay", Game(*EVERYTHING).world).hash() == game.world.hash()
+
+
+def test_a_hero_who_dies_just_as_a_checkpoint_is_made_is_not_lost():
+    game = Game("@..")
+    game.walk("R")
+    game.dungeon.player.take_damage(8)
+    game.dungeon.emit("cleared")
+    game.wait(0.1)
+    game.send("game.retry")
+    game.walk("R")
+    assert (game.cell, game.dungeon.player.hp, game.dungeon.counters.deaths) == ((2, 0), 8, 1)
+
+
+def test_undo_is_off_in_a_fight_and_a_restart_is_not(monkeypatch):
+    game = Game("@.....")
+    monkeypatch.setattr(Combat, "fighting", property(lambda it: 2 <= it.dungeon.cell[0] <= 3))
+    game.walk("RRR")
+    game.send("history.undo")
+    assert game.cell == (3, 0)
+    game.send("history.restart")
+    game.send("history.undo")
+    assert game.cell == (0, 0)
+    game.walk("RRRRR")
+    game.send("history.undo")
+    game.send("history.undo")
+    assert game.cell == (4, 0)

@@ -103,7 +103,7 @@ def lava(mask: int, variant: int, frame: int) -> Canvas:
             return "Y" if (frame + variant) % 4 < 2 else "y"
         first, second = sorted(math.hypot(x - px, y - py) for px, py in plates)[:2]
         seam = second - first
-        return "y" if seam < 0.12 else "f" if seam < 1.2 else "E" if seam < 5.5 else "r"
+        return "f" if seam < 0.7 else "E" if seam < 3.2 else "r"
 
     return Canvas.of(ink)
 
@@ -131,10 +131,11 @@ def rune(frame: int) -> Canvas:
 
 
 def stairs(*, down: bool) -> Canvas:
-    """Steps between two kerbs, which lead into the dark or up to the light."""
+    """Steps between two kerbs, which lead up to the light or, gilded, down into the dark."""
     tile = Canvas(ink="k").rect(1, 0, 14, 15, "3").rect(1, 0, 14, 1, "5").rect(1, 0, 1, 15, "4")
+    tile = tile.swapped("345", "tyY") if down else tile
     tile.rect(3, 2, 10, 14, "0")
-    for step, (tread, riser) in enumerate(("43", "32", "21", "d0") if down else ("32", "43", "54")):
+    for step, (tread, riser) in enumerate(("54", "43", "21", "d0") if down else ("32", "43", "54")):
         y, inset = (13 - step * 3, step // 2) if down else (12 - step * 4, 0)
         tile.rect(3 + inset, y, 10 - 2 * inset, 3, riser)
         tile.rect(3 + inset, y, 10 - 2 * inset, 1 if down else 2, tread)

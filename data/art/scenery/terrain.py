@@ -96,7 +96,7 @@ def floor(theme: Theme, variant: int) -> Canvas:
             for x in range(CELL):
                 if tile.at(x, y) == "1" and noise(x // 4, y // 4, variant) < 0.3:
                     tile.dot(x, y, "G")
-    return tile
+    return tile.swapped("123", "672") if theme.name == "stone" else tile
 
 
 def ledge(theme: Theme, way: str) -> Canvas:
@@ -124,7 +124,7 @@ def top(theme: Theme, mask: int) -> Canvas:
         if along % 8 == 7 and not (dx and dy):
             return "2"
         if theme.name in ("frost", "moss") and depth < 2.3 + math.sin(along * math.tau / CELL):
-            return "g"
+            return "g" if theme.name == "frost" or depth == 1 else "G"
         return "4" if depth == 1 else "2" if depth == 5 else "3"
 
     return Canvas.of(ink)

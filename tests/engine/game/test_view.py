@@ -1,0 +1,150 @@
+"""What the player sees and hears of the dungeon's rules."""
+
+import pytest
+from godot import (
+    Color,
+    InputEventAction,
+    InputEventJoypadButton,
+    InputEventKey,
+    InputMap,
+    JoyButton,
+    Key,
+    Rect2,
+    Vector2,
+    load,
+)
+
+from game.view.places import middle_of, rect_of
+from game.view.sound import Sound
+from tilestep import StagePlay
+
+pytestmark = pytest.mark.engine(assets=True)
+
+
+@pytest.fixture
+async def view(node, frames):
+    root = load("res://scenes/dungeon.tscn").instantiate()
+    node.add_child(root)
+    await frames(3)
+    view, dungeon = root.get_node("View"), root.rules
+    while dungeon.in_cutscene:
+        if dungeon.talks.prompt is not None:
+            dungeon.talks.leave()
+        dungeon.world.advance(0.5)
+    yield view
+    Sound.of(view).play_music("")
+
+
+@pytest.fixture
+def visit(view, frames):
+    async def visit(floor):
+        dungeon = view.dungeon
+        start = next(it.cell for it in dungeon.scene.markers(floor) if it.name == "Start")
+        dungeon.hero.change_floor(floor, *start)
+        await frames(2)
+        return dungeon
+
+    return visit
+
+
+def seen(view):
+    size = view.get_viewport_rect().size
+    return Rect2(view.camera.get_screen_center_position() - size / 2, size)
+
+
+def press(view, action):
+    event = InputEventAction()
+    event.action, event.pressed = action, True
+    view.get_viewport().push_input(event)
+
+
+async def test_each_floor_opens_on_the_hero_with_its_title(view, visit):
+    for floor in view.dungeon.settings.floors[1:]:
+        dungeon = await visit(floor.name)
+        assert view.curtain.iris.visible and view.curtain.title.text == floor.title
+        assert seen(view).has_point(middle_of(dungeon.cell))
+        painted = rect_of(dungeon.hero.terrain.floor)
+        if painted.size.x >= seen(view).size.x:
+            assert painted.position.x <= seen(view).position.x <= seen(view).end.x <= painted.end.x
+
+
+async def test_the_camera_glides_and_a_load_cuts(view, visit, frames):
+    dungeon = await visit("Cavern")
+    saved, before = dungeon.world.snapshot(), view.camera.position
+    play = StagePlay.of(dungeon.hero.terrain.floor)
+    trigger = play.definition.battle_zones[-1].trigger
+    dungeon.hero.tile.set_pos(*play.free_cell(trigger.x + 8, trigger.y + trigger.height / 2))
+    await frames(2)
+    assert before.x < view.camera.position.x < view.hero.position.x - 100
+    await frames(100)
+    assert dungeon.fighting and Sound.of(view).music == "battle"
+    assert Rect2(*play.camera_bounds).grow(4).encloses(seen(view))
+
+    dungeon.world.restore(saved)
+    await frames(1)
+    assert view.camera.position == before and Sound.of(view).music == "deep"
+
+
+async def test_a_load_takes_back_hearts_items_and_effects_even_while_paused(view, visit, frames):
+    dungeon = await visit("Vault")
+    player, saved = dungeon.player, dungeon.world.snapshot()
+    player.inventory.add("key", 2)
+    player.take_damage(3)
+    await frames(4)
+    assert view.hud.health == (player.max_hp - 3, player.max_hp)
+    assert view.hud.get_node("Bar/Key/Count").text == "2"
+    assert view.effects.get_child_count() and view.hero.picture.modulate != Color.WHITE
+
+    view.get_tree().paused = True
+    dungeon.world.restore(saved)
+    await frames(1)
+    assert view.hud.health == (player.max_hp, player.max_hp)
+    assert not view.hud.get_node("Bar/Key").visible
+    assert not view.effects.get_child_count() and view.hero.picture.modulate == Color.WHITE
+    assert view.camera.offset == Vector2.ZERO and not view.curtain.iris.visible
+
+
+async def test_the_guards_sight_is_marked_on_their_floor_only(view, visit, frames):
+    dungeon = await visit("Barracks")
+    await frames(4)
+    view.cut()
+    assert view.marks.watched and view.marks.watched == set(dungeon.watched_cells())
+    await visit("Icehouse")
+    assert view.marks.watched == set(dungeon.watched_cells())
+
+
+async def test_throw_and_potion_reach_the_rules(view, visit, frames):
+    dungeon, events = await visit("Vault"), []
+    dungeon.add_hook(on_event=lambda name, cell: events.append(name))
+    dungeon.player.inventory.add("sword")
+    dungeon.player.inventory.add("potion")
+    dungeon.player.take_damage(2)
+    press(view, "throw")
+    press(view, "potion")
+    await frames(2)
+    assert {"throw", "drink"} <= set(events)
+
+
+async def test_a_hint_names_the_control_in_use_and_keeps_other_text(view):
+    hint, key, button = view.hud.hint, InputEventKey(), InputEventJoypadButton()
+    key.physical_keycode, button.button_index = Key.KEY_K, JoyButton.JOY_BUTTON_Y
+    InputMap.add_action("whistle")
+    try:
+        for event in key, button:
+            InputMap.action_add_event("whistle", event)
+        hint.say("[b]{whistle}[/b] {unknown}")
+        assert hint.label.get_parsed_text() == "[b]K[/b] {unknown}"
+        view.get_viewport().push_input(button)
+        assert hint.label.get_parsed_text() == "[b]Y[/b] {unknown}"
+    finally:
+        InputMap.erase_action("whistle")
+
+
+async def test_the_view_changes_nothing_in_the_world(view, visit):
+    dungeon = await visit("Forge")
+    before = dungeon.world.hash()
+    for event in (*view.effects.bursts, *view.effects.shakes, "coin"):
+        view.show_event(event, dungeon.cell)
+        view.effects.clear()
+    view.cut()
+    assert dungeon.world.hash() == before

@@ -135,10 +135,10 @@ def stairs(*, down: bool) -> Canvas:
     tile = Canvas(ink="k").rect(1, 0, 14, 15, "3").rect(1, 0, 14, 1, "5").rect(1, 0, 1, 15, "4")
     tile = tile.swapped("345", "tyY") if down else tile
     tile.rect(3, 2, 10, 14, "0")
-    for step, (tread, riser) in enumerate(("54", "43", "21", "d0") if down else ("32", "43", "54")):
+    for step, inks in enumerate(("54", "43", "21", "d0") if down else ("32", "43", "54")):
         y, inset = (13 - step * 3, step // 2) if down else (12 - step * 4, 0)
-        tile.rect(3 + inset, y, 10 - 2 * inset, 3, riser)
-        tile.rect(3 + inset, y, 10 - 2 * inset, 1 if down else 2, tread)
+        tile.rect(3 + inset, y, 10 - 2 * inset, 3, inks[1])
+        tile.rect(3 + inset, y, 10 - 2 * inset, 1 if down else 2, inks[0])
     return tile if down else tile.rect(3, 0, 10, 2, "w").rect(3, 2, 10, 1, "5")
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 from godot import TileMapLayer, Vector2i, load
+
 from tilestep.nodes import GridLayer
 
 TILE_SET = "res://data/dungeon.tres"

@@ -15,7 +15,7 @@ plans:
     steps: [speed: 400, right: 4, down: 3, left: 4, up: 3]
   mess_round_far:
     loop: true
-    steps: [speed: 340, left: 4, up: 3, right: 4, down: 3]
+    steps: [speed: 400, left: 4, up: 3, right: 4, down: 3]
 
   # He never turns his head, so there is no moment at which to slip by.
   sentry:
@@ -24,7 +24,7 @@ plans:
 
   pool_round:
     loop: true
-    steps: [speed: 480, right: 4, down: 4, left: 4, up: 4]
+    steps: [speed: 560, right: 4, down: 4, left: 4, up: 4]
   pool_round_far:
     loop: true
-    steps: [speed: 480, left: 4, up: 4, right: 4, down: 4]
+    steps: [speed: 560, left: 4, up: 4, right: 4, down: 4]

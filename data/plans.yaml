@@ -4,6 +4,7 @@ plans:
   king_backs_away: [speed: 260, forward: 1, speed: 480, anim_dir: backward, backward: 2]
   king_jumps: [speed: 150, {jump: [0, -4], rel: true}]
   king_leaves: [speed: 220, anim_dir: forward, up: 6]
+  look_up: [face: up]
 
   hall_beat:
     loop: true

@@ -112,3 +112,20 @@ def test_nobody_runs_past_the_sentry(baked, delay):
     player.wait(delay)
     player.walk("4L")
     assert "caught" in player.events
+
+
+def test_the_elder_answers(baked):
+    player, said = arrive(baked, "Cellar"), []
+    player.dungeon.talks.add_hook(on_prompt=lambda prompt: prompt and said.append(prompt.text))
+    player.go(5, 10)
+    player.talk("L", 0)
+    assert "plates" in said[-1]
+
+
+def test_the_larder_in_the_icehouse_has_a_ledge_out_as_well_as_in(baked):
+    player = arrive(baked, "Icehouse")
+    player.go(3, 6)
+    player.walk("D U")
+    assert player.cell == (3, 8)
+    player.walk("2R U")
+    assert player.cell == (5, 6)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from tilestep import Blocked, Cell, EndReason, HeroMoveCode, ObjectMoveStep, Trigger, Walker
@@ -17,7 +17,7 @@ PAUSE = 0.1
 """Seconds until a guard who could not go on tries again."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Round:
     """A guard's tile, his plan, and how far along it he is."""
 
@@ -61,7 +61,7 @@ class Guards:
 
     def snapshot(self) -> dict[str, Any]:
         return {
-            "rounds": [asdict(it) for it in self._rounds],
+            "rounds": [vars(it).copy() for it in self._rounds],
             "rune": list(self._rune),
             "blind_until": self._blind_until,
             "holding": self.holding,

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .dungeon import Dungeon
 
 
-@dataclass(slots=True)
+@dataclass
 class Counters:
     """What the ending shows. An undo takes them back with the move."""
 
@@ -49,7 +49,7 @@ class Progress:
             self._dungeon.emit("won")
 
     def snapshot(self) -> dict[str, Any]:
-        return {"counters": asdict(self.counters), "won": self.won}
+        return {"counters": vars(self.counters).copy(), "won": self.won}
 
     def restore(self, data: dict[str, Any]) -> None:
         self.counters, self.won = Counters(**data["counters"]), bool(data["won"])

@@ -39,10 +39,12 @@ class Tiles:
     def cells(self, *names: str) -> list[Cell]:
         """Where any of these tiles is painted."""
         numbers = [num for name in names for num in self._numbers.get(name, ())]
+        wanted = np.array(numbers, np.uint32)[:, None]
         return [
-            (layer.origin[0] + column, layer.origin[1] + row)
+            (layer.origin[0] + index % layer.width, layer.origin[1] + index // layer.width)
             for layer in self._hero.terrain.floor.layers
-            for row, column in np.argwhere(np.isin(layer.cells & TILE_MASK, numbers)).tolist()
+            # On layers this small, `np.isin` takes several times as long.
+            for index in ((layer.cells.ravel() & TILE_MASK) == wanted).any(0).nonzero()[0].tolist()
         ]
 
     def replace(self, cell: Cell, old: str, new: str | None) -> None:

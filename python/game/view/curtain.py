@@ -35,7 +35,7 @@ class Curtain(Control):
         self.banner.set_indexed("modulate:a", 0.0)
         fade = self._showing = self.create_tween()
         fade.tween_property(self.banner, "modulate:a", 1.0, 0.3).set_delay(0.15)
-        fade.tween_property(self.banner, "modulate:a", 0.0, 0.5).set_delay(1.7)
+        fade.tween_property(self.banner, "modulate:a", 0.0, 0.5).set_delay(1.3)
 
     def follow(self) -> None:
         """Shut while the hero steps onto the stairs, since the floor changes as she lands."""

@@ -18,7 +18,8 @@ class Hud(Control):
 
     items = export(Texture2D)
 
-    hearts = onready(Control, "Bar/Hearts")
+    plate = onready(Control, "Plate")
+    hearts = onready(Control, "Plate/Bar/Hearts")
     boss = onready(ProgressBar, "King")
     hint = onready(Hint, "Hint")
 
@@ -30,6 +31,7 @@ class Hud(Control):
 
     def _ready(self) -> None:
         self.hearts.draw.connect(self._paint_hearts)
+        self.plate.minimum_size_changed.connect(self.plate.reset_size)
 
     def follow(self) -> None:
         """Show the present."""
@@ -55,7 +57,7 @@ class Hud(Control):
     def _show_counts(self, counts: tuple[int, ...]) -> None:
         self._counts = counts
         for item, count in zip(_COUNTED, counts, strict=True):
-            slot = self.child(f"Bar/{item.title()}", Control)
+            slot = self.child(f"Plate/Bar/{item.title()}", Control)
             slot.visible, slot.child("Count", Label).text = count > 0, str(count)
 
     def _paint_hearts(self) -> None:

@@ -1,5 +1,7 @@
 """The root of scenes/view/view.tscn, which tells its parts what the rules have done."""
 
+import gc
+
 from godot import Node2D, exposed, onready
 
 from game.rules.dungeon import Dungeon
@@ -59,6 +61,13 @@ class View(Node2D):
         dungeon.world.add_hook(on_restore=self.show_restored)
         self.show_floor()
         self.set_process(True)
+        # All that is loaded by now stays. Left in the collector's sight, it would make each full
+        # collection cost several frames.
+        gc.collect()
+        gc.freeze()
+
+    def _exit_tree(self) -> None:
+        gc.unfreeze()
 
     def _process(self, delta: float) -> None:
         if self.level is None or self.level.floor is not self.dungeon.hero.terrain.floor:

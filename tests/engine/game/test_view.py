@@ -92,14 +92,14 @@ async def test_a_load_takes_back_hearts_items_and_effects_even_while_paused(view
     player.take_damage(3)
     await frames(4)
     assert view.hud.health == (player.max_hp - 3, player.max_hp)
-    assert view.hud.get_node("Bar/Key/Count").text == "2"
+    assert view.hud.get_node("Plate/Bar/Key/Count").text == "2"
     assert view.effects.get_child_count() and view.hero.picture.modulate != Color.WHITE
 
     view.get_tree().paused = True
     dungeon.world.restore(saved)
     await frames(1)
     assert view.hud.health == (player.max_hp, player.max_hp)
-    assert not view.hud.get_node("Bar/Key").visible
+    assert not view.hud.get_node("Plate/Bar/Key").visible
     assert not view.effects.get_child_count() and view.hero.picture.modulate == Color.WHITE
     assert view.camera.offset == Vector2.ZERO and not view.curtain.iris.visible
 

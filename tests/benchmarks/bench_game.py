@@ -5,6 +5,7 @@ all the processor time of the main thread, so it also holds the engine's own wor
 """
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +24,10 @@ def game_files():
         for file in (CHECKOUT / folder).rglob("*")
         if file.is_file() and "__pycache__" not in file.parts
     )
-    files = (CHECKOUT / "project.godot", *found)
-    return {str(file.relative_to(CHECKOUT)): file.read_bytes() for file in files}
+    files = {str(file.relative_to(CHECKOUT)): file.read_bytes() for file in found}
+    # The script chooses the scene, so the import need not open one.
+    settings = re.sub(r"run/main_scene=.*", "", (CHECKOUT / "project.godot").read_text())
+    return files | {"project.godot": settings}
 
 
 def measure(make_project):

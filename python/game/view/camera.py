@@ -20,7 +20,7 @@ _HEADROOM = 8
 
 @exposed
 class Camera(Camera2D):
-    """Stays within the floor, or within the battle zone of a stage.
+    """Stays within the floor, or the battle zone of a stage, and holds still on the King's arena.
 
     It stands on whole pixels of the window, not of the art. So it moves smoothly, and every
     pixel of the art is still a sharp square.
@@ -42,6 +42,10 @@ class Camera(Camera2D):
         """Cut to a floor."""
         self._level, self._stage = level, StagePlay.of(level.floor)
         self._floor = rect_of(level.floor).grow_individual(0, _HEADROOM, 0, _HEADROOM)
+        self._arena: Vector2 | None = None
+        for marker in self.dungeon.markers("arena"):
+            size = Vector2(*map(int, str(marker.properties["arena"]).split()))
+            self._arena = (Vector2(*marker.cell) + size / 2) * CELL - Vector2(0, _HEADROOM)
         self.cut(hero)
 
     def cut(self, hero: Vector2) -> None:
@@ -72,8 +76,8 @@ class Camera(Camera2D):
         dungeon, aim = self.dungeon, hero
         if dungeon.focus is not None and (star := view_of(self._level, dungeon.focus)):
             aim = self._with(star.position - Vector2(0, CELL / 2), hero)
-        elif self.king is not None and (king := self.king.entity) is not None:
-            aim = self._with(hero, Vector2(*king.position) * CELL)
+        elif self.king is not None and self._arena is not None:
+            aim = self._arena
         bounds = self._floor if self._stage is None else Rect2(*self._stage.camera_bounds)
         return Vector2(
             _within(aim.x, self._half.x, bounds.position.x, bounds.size.x),

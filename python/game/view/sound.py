@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import random
+import time
 from pathlib import PurePosixPath
 
 from godot import (
+    AudioServer,
     AudioStream,
     AudioStreamPlayer,
     Engine,
@@ -19,6 +21,7 @@ from godot import (
 
 _VOICES = 8
 _FADE = 0.8
+_LONGEST_WAIT = 0.5
 
 
 @exposed
@@ -42,12 +45,7 @@ class Sound(Node):
         return sound
 
     def _ready(self) -> None:
-        # Loaded now, since a file that is read in mid-fight would cost a frame.
-        self.streams: dict[str, AudioStream] = {
-            PurePosixPath(file).stem: load(f"{self.folder}/{file}")
-            for file in ResourceLoader.list_directory(self.folder)
-            if file.endswith((".wav", ".ogg"))
-        }
+        self.streams: dict[str, AudioStream] = {}
         self._voices = [self._add_player("Effects") for _ in range(_VOICES)]
         self._decks = [self._add_player("Music") for _ in range(2)]
         for deck in self._decks:
@@ -56,6 +54,22 @@ class Sound(Node):
         self._last_played: dict[str, int] = {}
         # Not the world's random source: what is heard must not change the game.
         self._chance = random.Random()
+        # Loaded now, since a file that is read in mid-fight would cost a frame.
+        for file in ResourceLoader.list_directory(self.folder):
+            if file.endswith((".wav", ".ogg")):
+                self.streams[PurePosixPath(file).stem] = load(f"{self.folder}/{file}")
+
+    def _exit_tree(self) -> None:
+        # The mixer lets go of a stopped sound on its next round. Quitting before that leaks it.
+        if not self._last_played and all(deck.stream is None for deck in self._decks):
+            return
+        for player in self._voices + self._decks:
+            player.stop()
+        stopped = time.monotonic()
+        while (waited := time.monotonic() - stopped) < _LONGEST_WAIT:
+            time.sleep(0.02)
+            if AudioServer.get_time_since_last_mix() < waited:
+                break
 
     def play(self, name: str) -> None:
         """Play a sound, at most once a frame. A name with no file is silent."""

@@ -1,0 +1,12 @@
+"""Turn `audio` into the game's sounds: `.venv/bin/python data/art/compose.py`."""
+
+from pathlib import Path
+
+from audio import sounds
+from audio.synth import save
+
+SOUNDS = Path(__file__).parent.parent / "sounds"
+
+if __name__ == "__main__":
+    for name, samples in sounds().items():
+        save(samples, SOUNDS / f"{name}.wav")

@@ -51,6 +51,11 @@ class King(Monster):
         count = len(self.combat.numbers.phases)
         return min((self.max_hp - self.hp) * count // self.max_hp, count - 1)
 
+    def servants(self) -> list[Monster]:
+        """The other monsters in his arena."""
+        cells = self.combat.arena.cells
+        return [it for it in self.combat.monsters() if it is not self and it.cell in cells]
+
     def on_patrol(self) -> None:
         """Wake when the hero is in the arena, and clear of its doorways."""
         combat, arena = self.combat, self.combat.arena
@@ -103,7 +108,7 @@ class King(Monster):
                     for far in (1.5, 2.5, 3.5)
                 ]
             case _:
-                wanted = combat.numbers.most_bats - (len(combat.monsters()) - 1)
+                wanted = combat.numbers.most_bats - len(self.servants())
                 free = self._free_cells()
                 cells = combat.world.random.sample(free, max(0, min(wanted, len(free))))
         return combat.open_ground(cells)
@@ -138,9 +143,8 @@ class King(Monster):
     def on_death(self) -> None:
         """Leave the ember, and take his bats and his fire with him."""
         combat = self.combat
-        for monster in combat.monsters():
-            if monster is not self and monster.cell in combat.arena.cells:
-                monster.vanish()
+        for monster in self.servants():
+            monster.vanish()
         combat.shots.clear()
         combat.paint(None, combat.arena.doorways)
         cell = self.cell

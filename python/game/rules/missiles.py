@@ -82,7 +82,9 @@ class Sword:
 
     def _hit(self, _: ThrownSword, target: Entity) -> None:
         player = self._dungeon.player
-        if isinstance(target.actor, Monster) and target.floor == self._dungeon.floor:
+        # A battle must not be won by the dead, since that makes the point of the next retry.
+        here = target.floor == self._dungeon.floor and not player.is_dead
+        if here and isinstance(target.actor, Monster):
             target.actor.take_blow(player.spec.damage + player.inventory.count("whetstone"))
 
     def _land(self, _: ThrownSword) -> None:

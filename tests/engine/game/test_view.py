@@ -31,8 +31,7 @@ async def view(node, frames):
         if dungeon.talks.prompt is not None:
             dungeon.talks.leave()
         dungeon.world.advance(0.5)
-    yield view
-    Sound.of(view).play_music("")
+    return view
 
 
 @pytest.fixture
@@ -148,3 +147,11 @@ async def test_the_view_changes_nothing_in_the_world(view, visit):
         view.effects.clear()
     view.cut()
     assert dungeon.world.hash() == before
+
+
+async def test_an_event_plays_its_sound_and_the_music_goes_on(view):
+    sound = Sound.of(view)
+    view.dungeon.emit("coin")
+    playing = {(it.stream, str(it.bus)) for it in sound.get_children() if it.playing}
+    assert (sound.streams["coin"], "Effects") in playing
+    assert (sound.streams["music_dungeon"], "Music") in playing

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 import time
-import time
 from pathlib import PurePosixPath
 
 from godot import (
@@ -22,8 +21,6 @@ from godot import (
 
 _VOICES = 8
 _FADE = 0.8
-_LAST_MIX = 0.15
-"""Seconds within which the mixer has come round."""
 _LONGEST_WAIT = 0.5
 
 
@@ -73,13 +70,6 @@ class Sound(Node):
             time.sleep(0.02)
             if AudioServer.get_time_since_last_mix() < waited:
                 break
-
-    def _exit_tree(self) -> None:
-        # The mixer's thread lets go of a stopped sound in its next round. An engine that quits
-        # before that reports the sound as leaked.
-        for player in (*self._voices, *self._decks):
-            player.stop()
-        time.sleep(_LAST_MIX)
 
     def play(self, name: str) -> None:
         """Play a sound, at most once a frame. A name with no file is silent."""

@@ -166,7 +166,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         if name == "slain":
             self.counters.slain += 1
         self.call_hooks("on_event", name, cell or self.cell)
-        if name == "cleared":
+        if name == "cleared" and not self.player.is_dead:
             self.checkpoint()
 
     def strike(self, cell: Cell) -> bool:

@@ -1,4 +1,4 @@
-"""One recording, made by key events, ends in the same state wherever it is played."""
+"""A recording ends in one state wherever it is played: the room's, and the game's playthrough."""
 
 import subprocess
 
@@ -8,12 +8,15 @@ from engine.export.exporting import TILESTEP, environment, problems_with_contain
 from harness.projects import DrivenProject
 from tilestep import load_recording
 
+ROOM = "res://tests/room/room.tscn"
+PLAYTHROUGH = "res://data/playthrough.replay"
+
 
 @pytest.fixture(scope="module")
 def run(launcher, tmp_path_factory):
     checkout = DrivenProject(launcher, launcher.imported_checkout)
     path = tmp_path_factory.mktemp("recording") / "run.replay"
-    player = "res://tests/engine/game/fixtures/player.py"
+    player = "res://tests/engine/room/fixtures/player.py"
     log = checkout.run("--script", player, "--", "--record", path, fps=50).log
     assert "the guard rests: True; the hero is at 8" in log
     return path, load_recording(path).hash
@@ -28,7 +31,8 @@ def output_of(*command, **options):
 @pytest.mark.parametrize("fps", [30, 60, 144])
 def test_in_the_engine(checkout, run, fps):
     path, final = run
-    assert f"ended in the state {final}" in checkout.run("--", "--verify", path, fps=fps).log
+    log = checkout.run(ROOM, "--", "--verify", path, fps=fps).log
+    assert f"ended in the state {final}" in log
 
 
 def test_without_the_engine(checkout, run, home):
@@ -37,10 +41,11 @@ def test_without_the_engine(checkout, run, home):
     assert final in output_of(TILESTEP, "replay", path, cwd=checkout.path, env=env)
 
 
-def test_in_an_exported_build(game_build, run, tmp_path):
-    path, final = run
+def test_the_playthrough_in_an_exported_build(game_build, tmp_path):
+    """tests/unit/game/test_playthrough.py shows that the game is won in this state."""
+    final = load_recording(PLAYTHROUGH).hash
     env = {"HOME": str(tmp_path), "PATH": "", "GODOT_SILENCE_ROOT_WARNING": "1"}
-    arguments = "--headless", "--fixed-fps", "60", "--", "--verify", path
+    arguments = "--headless", "--fixed-fps", "10", "--", "--verify", PLAYTHROUGH
     log = output_of(game_build.executable, *arguments, cwd=tmp_path, env=env)
     assert f"ended in the state {final}" in log
 

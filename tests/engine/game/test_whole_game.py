@@ -1,109 +1,132 @@
-"""The game as a process: its demo, its art, and one hash at any frame rate and with no engine."""
+"""The whole game in the engine, with its view: a won game, a mashed one, and a long one."""
 
-import json
+import gc
 import random
-import runpy
-import shutil
 import sys
 
 import pytest
-from PIL import Image
+from godot import (
+    Input,
+    InputEventJoypadButton,
+    InputEventKey,
+    InputEventMouseButton,
+    JoyButton,
+    Key,
+    MouseButton,
+    Performance,
+    Vector2,
+    load,
+)
 
-from tilestep import load_scene
+from tilestep import load_recording
 
-TICKS = 400
+pytestmark = pytest.mark.engine(assets=True, fps=20, timeout=120)
 
-
-def commands():
-    """A push, then keys at random: some land in mid-step, some on the same tick."""
-    chance = random.Random(1)
-    keys = [(1, "hero.press", 3), (45, "hero.release", 3)]
-    for tick in sorted(chance.choices(range(46, TICKS), k=60)):
-        keys.append((tick, chance.choice(["hero.press", "hero.release"]), chance.randint(1, 4)))
-    return [
-        *keys,
-        (150, "hero.walk_to", 2, 3),
-        (300, "hero.walk_to", 15, 8),
-        (330, "hero.interact"),
-    ]
-
-
-def hashes_without_the_engine(keys):
-    world, hashes = load_scene("res://tests/room/room.tscn").build().world, []
-    for tick, name, *args in keys:
-        world.send(name, *args, tick=tick)
-    world.add_hook(on_tick_end=lambda world: hashes.append(world.hash()))
-    for _ in range(TICKS):
-        world.tick()
-    world.close()
-    return hashes
+PLAYTHROUGH = "res://data/playthrough.replay"
+KEYS = "LEFT RIGHT UP DOWN W A S D LEFT RIGHT UP DOWN E SPACE X X Q Z Y R F5 F9"
+BUTTONS = "DPAD_LEFT DPAD_RIGHT DPAD_UP DPAD_DOWN A B X BACK LEFT_SHOULDER"
 
 
-def test_the_same_commands_give_one_hash_at_30_60_and_144_fps_and_without_the_engine(
-    checkout, tmp_path
-):
-    runs, file = [], tmp_path / "run.json"
-    for fps in (30, 60, 144):
-        file.write_text(json.dumps({"ticks": TICKS, "commands": commands()}))
-        checkout.run("--script", "res://tests/engine/game/fixtures/hashes.py", "--", file, fps=fps)
-        runs.append(json.loads(file.read_text()))
-    expected = hashes_without_the_engine(commands())
-    assert "godot" not in sys.modules
-    assert [run["hashes"] for run in runs] == [expected] * 3
-    assert hashes_without_the_engine([])[-1] != expected[-1]
+@pytest.fixture
+def game(tmp_path):
+    root = load("res://scenes/dungeon.tscn").instantiate()
+    root.get_node("History").saves_folder = str(tmp_path)
+    return root
 
 
-def test_the_demo_pushes_a_box_onto_its_plate_and_saves_a_picture(checkout, tmp_path):
-    checkout.run("--", "--demo", "--picture", tmp_path / "room.png", display=True)
-    with Image.open(tmp_path / "room.png") as taken:
-        assert taken.size == (1280, 720)
-        # The middle of the box's lid, on the plate at (11, 7): gold, where the bare plate is grey.
-        red, green, blue = taken.convert("RGB").getpixel((4 * (16 + 176 + 5), 4 * (4 + 112 + 4)))
-    assert red > 180 and green > 140 and blue < 140
+@pytest.fixture
+async def dungeon(game, node, frames):
+    """The rules, after the opening."""
+    node.add_child(game)
+    await frames(3)
+    while game.rules.in_cutscene:
+        if game.rules.talks.prompt is not None:
+            game.rules.talks.leave()
+        game.world.advance(0.5)
+    return game.rules
 
 
-def test_a_picture_asked_of_a_headless_engine_is_an_error(checkout, tmp_path):
-    arguments = "--", "--demo", "--picture", tmp_path / "room.png"
-    assert "draws nothing" in checkout.run(*arguments, exit_code=1, allow=["draws nothing"]).log
+def floors_of(dungeon):
+    return [it.name for it in dungeon.settings.floors]
 
 
-@pytest.mark.parametrize("sheet", ["tiles", "people"])
-def test_the_images_are_what_their_pixel_maps_draw(request, sheet):
-    data = request.config.rootpath / "data"
-    rows = runpy.run_path(str(data / "art/draw.py"))["pixels"](sheet)
-    with Image.open(data / f"images/{sheet}.png") as image:
-        assert image.tobytes() == b"".join(rows)
+def go_to(dungeon, floor):
+    [start] = (it for it in dungeon.scene.markers(floor) if it.name == "Start")
+    dungeon.hero.change_floor(floor, *start.cell)
 
 
-PLUGIN = """
-    @tool
-    extends EditorPlugin
-
-    func _process(_delta):
-        var files = EditorInterface.get_resource_filesystem()
-        var room = EditorInterface.get_edited_scene_root()
-        if room and not files.is_scanning():
-            set_process(false)
-            room.get_node("Things").step_transition = Tween.TRANS_SINE
-            EditorInterface.save_scene_as("res://saved.tscn", false)
-            get_tree().quit()
-"""
+def any_control(chance):
+    kind = chance.choice([InputEventKey] * 4 + [InputEventJoypadButton, InputEventMouseButton])
+    event = kind()
+    if kind is InputEventKey:
+        event.keycode = event.physical_keycode = getattr(Key, f"KEY_{chance.choice(KEYS.split())}")
+    elif kind is InputEventJoypadButton:
+        event.button_index = getattr(JoyButton, f"JOY_BUTTON_{chance.choice(BUTTONS.split())}")
+    else:
+        event.button_index = MouseButton(chance.randint(1, 3))
+        event.position = Vector2(chance.uniform(0, 320), chance.uniform(0, 180))
+    return event
 
 
-def test_the_editor_sets_the_easing_and_keeps_the_rooms_other_settings(checkout, make_project):
-    project = make_project(
-        {
-            "project.godot": (checkout.path / "project.godot").read_text()
-            + '[editor_plugins]\nenabled=PackedStringArray("res://addons/probe/plugin.cfg")\n',
-            "addons/probe/probe.gd": PLUGIN,
-            "addons/probe/plugin.cfg": '[plugin]\nname="Probe"\ndescription=""\nauthor=""\n'
-            'version="1"\nscript="probe.gd"\n',
+def send(event, pressed):
+    event = event.duplicate()
+    event.pressed = pressed
+    Input.parse_input_event(event)
+
+
+async def test_the_playthrough_wins(game, node):
+    history = game.get_node("History")
+    history.watch(PLAYTHROUGH)
+    history.speed = 16
+    node.add_child(game)
+    await node.get_tree().process_frame
+    playback = history.playback
+    assert await history.watch_ended == ""
+    assert game.rules.won and playback.hash == load_recording(PLAYTHROUGH).hash
+
+
+async def test_random_keys_buttons_and_clicks_log_no_error(dungeon, frames):
+    chance, heard, held = random.Random(9), set(), []
+    dungeon.add_hook(on_event=lambda name, _: heard.add((dungeon.floor, name)))
+    dungeon.player.inventory.add("sword")
+    for floor in floors_of(dungeon):
+        go_to(dungeon, floor)
+        dungeon.checkpoint()
+        save = InputEventKey()
+        save.physical_keycode = Key.KEY_F5
+        for pressed in (True, False):
+            send(save, pressed)
+        for _ in range(100):
+            held.append(any_control(chance))
+            send(held[-1], True)
+            await frames(chance.randint(1, 2))
+            while len(held) > chance.randint(0, 2):
+                send(held.pop(chance.randrange(len(held))), False)
+    for event in held:
+        send(event, False)
+    assert {floor for floor, name in heard if name == "step"} == set(floors_of(dungeon))
+    assert any(name == "throw" for _, name in heard)
+
+
+async def test_changing_floors_200_times_leaves_memory_flat(dungeon, frames):
+    async def measure_after(laps):
+        for floor in floors_of(dungeon)[::-1] * laps:
+            go_to(dungeon, floor)
+            await frames(2)
+        await frames(120)
+        gc.unfreeze()
+        gc.collect()
+        return {
+            "nodes": Performance.get_monitor(Performance.OBJECT_NODE_COUNT),
+            "orphans": Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT),
+            "objects": Performance.get_monitor(Performance.OBJECT_COUNT),
+            "engine bytes": Performance.get_monitor(Performance.MEMORY_STATIC),
+            "Python blocks": sys.getallocatedblocks(),
         }
-    )
-    for folder in ("data", "scenes", "python/game"):
-        shutil.copytree(checkout.path / folder, project.path / folder)
-    project.run("--editor", "res://tests/room/room.tscn", fps=None, timeout=120)
-    saved = (project.path / "saved.tscn").read_text().splitlines()
-    assert {"step_transition = 1", "steps_per_walk_cycle = 2"} <= set(saved)
-    assert sum(line.startswith(("tiles_file", "rules_script", "rules_file")) for line in saved) == 3
-    assert sum(line.startswith("[node") for line in saved) == 14
+
+    before, after = await measure_after(5), await measure_after(29)
+    growth = {name: after[name] - before[name] for name in before}
+    print(before, growth)
+    # Less than one object, or five small allocations, for each of the 203 changes.
+    allowed = {"objects": 5, "engine bytes": 50_000, "Python blocks": 1000}
+    assert {name: more for name, more in growth.items() if more > allowed.get(name, 0)} == {}

@@ -7,6 +7,10 @@ A small letter in the moves is a push.
 def cellar(player):
     player.until(lambda: player.dungeon.in_cutscene)
     player.listen()
+    cellar_puzzles(player)
+
+
+def cellar_puzzles(player):
     player.walk("2R 2r")
     player.go(18, 15)
     player.walk("RUR d RD l 2U 3R d RD 2l")

@@ -25,7 +25,8 @@ class Soundtrack(Node):
         Conversations.of(dungeon.world).add_hook(
             on_prompt=lambda _: self.sound.play("talk"), on_trade=lambda *_: self.sound.play("buy")
         )
-        history.saved.connect(lambda slot: slot == history.quick_slot and self.sound.play("save"))
+        self._quick_slot = history.quick_slot
+        history.saved.connect(self._hear_save)
         self.choose_music()
 
     def choose_music(self) -> None:
@@ -42,6 +43,10 @@ class Soundtrack(Node):
         self.sound.play(event)
         if event in _CHANGES_MUSIC:
             self.call_deferred("choose_music")
+
+    def _hear_save(self, slot: str) -> None:
+        if slot == self._quick_slot:
+            self.sound.play("save")
 
     def _hear_restore(self, _world: object) -> None:
         self.sound.play("undo")

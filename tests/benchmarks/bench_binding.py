@@ -2,9 +2,10 @@
 
 import json
 import shutil
-import statistics
 import time
 from pathlib import Path
+
+import numpy as np
 
 from harness.bench import Row
 
@@ -25,9 +26,17 @@ def measure(make_project):
     log = project.run("--script", "res://race.py", timeout=600).log
     times = json.loads(log.partition("RESULTS ")[2].splitlines()[0])
     for name, target in TARGETS.items():
-        yield Row(name, *times[name], "ns", target)
-    ours, peer = (FRAME_NS / each for each in times["bunnymark"])
-    yield Row("bunnymark, without drawing", ours, peer, "sprites", 0.5, higher_is_better=True)
+        yield Row(f"{name}, beside GDScript", *times[name], "ns", target, headless=True)
+    ours, peer = (FRAME_NS / np.array(rounds) for rounds in times["bunnymark"])
+    yield Row(
+        "bunnymark, beside GDScript",
+        ours,
+        peer,
+        "sprites",
+        0.5,
+        higher_is_better=True,
+        headless=True,
+    )
     yield _start_up(project, make_project({}))
 
 
@@ -35,11 +44,12 @@ def _start_up(with_binding, without):
     shutil.rmtree(without.path / "addons")
     shutil.rmtree(without.path / ".godot")
     without.write({"idle.gd": SCRIPTS["idle.gd"]})
-    seconds = {with_binding: [], without: []}
-    for _ in range(15):
-        for project, taken in seconds.items():
+    times = {with_binding: [], without: []}
+    for _ in range(9):
+        for project, taken in times.items():
             began = time.time()
             log = project.run("--script", "res://idle.gd", frames=1).log
-            taken.append(float(log.partition("STARTED ")[2].split()[0]) - began)
-    ours, peer = (1000 * statistics.median(taken) for taken in seconds.values())
-    return Row("start-up", ours, peer, "ms", round((peer + START_UP_BUDGET_MS) / peer, 3))
+            taken.append(1000 * (float(log.partition("STARTED ")[2].split()[0]) - began))
+    ours, peer = times.values()
+    target = round(float(1 + START_UP_BUDGET_MS / np.median(peer)), 3)
+    return Row("start-up, beside the bare engine", ours, peer, "ms", target, headless=True)

@@ -15,6 +15,7 @@ from harness.bench import Row
 
 BUDGET = 2.0
 """Milliseconds."""
+ROUNDS = 3
 
 
 def game_files():
@@ -30,21 +31,30 @@ def game_files():
     return files | {"project.godot": settings}
 
 
-def measure(make_project):
-    script = (Path(__file__).parent / "game" / "frames.py").read_bytes()
-    project = make_project(game_files() | {"frames.py": script})
-    project.import_assets()
+def watch(project):
+    """The milliseconds of each frame of the playthrough, by floor."""
     log = project.run("--script", "res://frames.py", timeout=600).log
     result = json.loads(log.partition("RESULT ")[2].splitlines()[0])
     if result["mismatch"] or not result["won"]:
         raise RuntimeError(f"the playthrough did not win the game: {result['mismatch']}")
-    frames = np.concatenate(list(result["frames"].values()))
     print(
-        f"{len(frames)} frames, the longest {frames.max():.1f} ms; "
         f"{len(result['collections'])} garbage collections, "
         f"the longest {max(result['collections'], default=0):.1f} ms"
     )
-    yield Row("a frame, median", np.median(frames), BUDGET, "ms", 1)
-    yield Row("a frame, 99th percentile", np.percentile(frames, 99), BUDGET, "ms", 1)
-    for floor, times in result["frames"].items():
-        yield Row(f"a frame, 99th percentile, {floor}", np.percentile(times, 99), BUDGET, "ms", 1)
+    return list(result["frames"].values())
+
+
+def measure(make_project):
+    script = (Path(__file__).parent / "game" / "frames.py").read_bytes()
+    project = make_project(game_files() | {"frames.py": script})
+    project.import_assets()
+    rounds = [watch(project) for _ in range(ROUNDS)]
+    frames = [np.concatenate(floors) for floors in rounds]
+    slowest = [max(np.percentile(floor, 99) for floor in floors) for floors in rounds]
+    for name, figures, limit in (
+        ("median", np.median(frames, axis=1), BUDGET),
+        ("99th percentile", np.percentile(frames, 99, axis=1), BUDGET),
+        ("99th percentile on the slowest floor", slowest, BUDGET),
+        ("the longest, beside 60 Hz", np.max(frames, axis=1), 1000 / 60),
+    ):
+        yield Row(f"a frame of the game, {name}", figures, limit, "ms", 1, headless=True)

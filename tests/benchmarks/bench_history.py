@@ -2,7 +2,6 @@
 
 import gc
 import random
-import statistics
 import time
 import tracemalloc
 
@@ -85,13 +84,15 @@ def times(name, realm):
         undo.enabled = False
     undo.enabled = True
     undos = [timed(undo.undo) for _ in range(15)]
-    yield Row(f"a mark, {name}, to the limit", statistics.median(marks), 1, "ms", 1)
-    yield Row(f"its difference, {name}, to the limit", statistics.median(packs), 1, "ms", 1)
-    yield Row(f"an undo, {name}, to a frame", statistics.median(undos), 1000 / 60, "ms", 1)
+    yield Row(f"a mark, {name}, to the limit", marks, 1, "ms", 1)
+    yield Row(f"a mark's difference, {name}, to the limit", packs, 1, "ms", 1)
+    yield Row(f"an undo, {name}, to a frame", undos, 1000 / 60, "ms", 1)
 
 
 def measure(make_project):
     yield from times("256 x 256", build(256))
     yield from times("8 floors and 60 actors", build(48, floors=8, monsters=59))
-    yield from times("the same, 7 floors resting", build(48, floors=8, monsters=59, rest=True))
+    yield from times(
+        "60 actors, 7 of 8 floors resting", build(48, floors=8, monsters=59, rest=True)
+    )
     yield memory()

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import statistics
 import struct
 import time
 import zlib
@@ -81,8 +80,8 @@ def stage(count):
 def growth(folder):
     readers = (
         ("TMX, CSV: 1,024 and 512 cells a side", ts.load_tiled, "tmx", tmx_csv, 1024, 512),
-        ("TMX, zlib: the same", ts.load_tiled, "tmx", tmx_zlib, 1024, 512),
-        ("Tiled's JSON: the same", ts.load_tiled, "tmj", tiled_json, 1024, 512),
+        ("TMX, zlib: 1,024 and 512 cells a side", ts.load_tiled, "tmx", tmx_zlib, 1024, 512),
+        ("Tiled's JSON: 1,024 and 512 cells a side", ts.load_tiled, "tmj", tiled_json, 1024, 512),
         ("TMX: 8,000 and 2,000 objects", ts.load_tiled, "tmx", tmx_objects, 8000, 2000),
         ("Sokoban: 2,000 and 500 levels", ts.load_sokoban, "sok", sokoban, 2000, 500),
         ("a stage: 8,000 and 2,000 rectangles", ts.load_stage, "map", stage, 8000, 2000),
@@ -96,7 +95,7 @@ def growth(folder):
                 began = time.process_time()
                 read(path)
                 taken.append(1000 * (time.process_time() - began))
-        yield Row(name, *map(statistics.median, times.values()), "ms", GROWTH_TARGET)
+        yield Row(name, *times.values(), "ms", GROWTH_TARGET)
 
 
 def measure(make_project):

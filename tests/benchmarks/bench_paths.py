@@ -2,7 +2,6 @@
 
 import json
 import math
-import statistics
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -43,16 +42,17 @@ def measure(make_project):
 def _row(make_project, name, passable, sample):
     times, wrong = _race(make_project, passable, sample)
     for side, taken in times.items():
-        announce(f"{name}: {side}: {taken:,.1f} us, {wrong[side]} of {len(sample)} not optimal")
+        median = np.median(taken)
+        announce(f"{name}: {side}: {median:,.1f} us, {wrong[side]} of {len(sample)} not optimal")
     assert not wrong["Tilestep"]
     ours = times.pop("Tilestep")
-    peer = min((side for side in times if not wrong[side]), key=times.get)
+    peer = min((side for side in times if not wrong[side]), key=lambda s: np.median(times[s]))
     rates = (1e6 / ours, 1e6 / times[peer])
-    return Row(f"{name}, beside {peer}", *rates, "queries/s", 2, higher_is_better=True)
+    return Row(f"paths, {name}, beside {peer}", *rates, "queries/s", 2, higher_is_better=True)
 
 
 def _race(make_project, passable, sample):
-    """Each side's median time for an edit and a query, and how many of its paths are wrong."""
+    """Each side's time by round for an edit and a query, and how many of its paths are wrong."""
     starts, goals, published = zip(*sample, strict=True)
     edited = _sealed_wall(passable)
     height, width = passable.shape
@@ -68,7 +68,7 @@ def _race(make_project, passable, sample):
         for name, (taken, lengths) in results.items():
             seconds[name].append(taken)
             wrong[name] = len(sample) - sum(map(is_optimal, lengths, published))
-    return {name: statistics.median(s) * 1e6 / len(sample) for name, s in seconds.items()}, wrong
+    return {name: np.array(s) * 1e6 / len(sample) for name, s in seconds.items()}, wrong
 
 
 def _sealed_wall(passable):

@@ -1,7 +1,6 @@
 """Replays beside real time, and recording beside a frame's budget: see docs/performance.md."""
 
 import random
-import statistics
 import time
 
 import numpy as np
@@ -9,7 +8,8 @@ import numpy as np
 import tilestep as ts
 from harness.bench import Row
 
-SECONDS, FLOORS, SIDE, MONSTERS = 120, 8, 48, 60
+SECONDS, FLOORS, SIDE, MONSTERS = 60, 8, 48, 60
+ROUNDS = 3
 ACTORS = ts.load_actors(
     "actors.yaml", "monsters:\n  slime: {hp: 1000000}\nplayers:\n  knight: {hp: 1000000}"
 )
@@ -60,16 +60,14 @@ def measure(make_project):
     for name, build in (
         ("Sokoban", puzzle),
         (f"{MONSTERS} monsters on {FLOORS} floors", dungeon),
-        ("the same, 7 floors resting", lambda: dungeon(rest=True)),
+        (f"{MONSTERS} monsters, 7 of {FLOORS} floors resting", lambda: dungeon(rest=True)),
     ):
-        recording, costs = play(build)
-        times = []
-        for _ in range(3):
+        speeds, digests = [], []
+        for _ in range(ROUNDS):
+            recording, costs = play(build)
+            digests.append(np.percentile(costs, 99))
             world, began = build(), time.process_time()
             ts.replay(recording, world)
-            times.append(time.process_time() - began)
-        speed = recording.seconds / statistics.median(times)
-        yield Row(f"replay, {name}", speed, 1, "x real time", 100, higher_is_better=True)
-        yield Row(
-            f"a tick's digests, 99th percentile, {name}", np.percentile(costs, 99), 1, "ms", 1
-        )
+            speeds.append(recording.seconds / (time.process_time() - began))
+        yield Row(f"replay, {name}", speeds, 1, "x real time", 100, higher_is_better=True)
+        yield Row(f"a tick's digests, 99th percentile, {name}", digests, 1, "ms", 1)

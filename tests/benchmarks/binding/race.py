@@ -2,13 +2,12 @@
 
 import json
 import math
-import statistics
 import time
 
 import loops
 from godot import Node, Node2D, SceneTree, exposed, load
 
-ROUNDS, REPEATS, NODES, FRAMES = 21, 100_000, 10_000, 5
+ROUNDS, REPEATS, NODES, FRAMES = 11, 200_000, 10_000, 5
 LOOPS = {
     "an engine call": "call_engine",
     "an engine call with arguments": "call_with_arguments",
@@ -30,7 +29,7 @@ def race_loops(function):
             taken.append((time.perf_counter_ns() - began) / REPEATS)
             node.free()
         assert results[0] == results[1] != 0, results
-    return [statistics.median(taken) for taken in times]
+    return times
 
 
 @exposed
@@ -67,4 +66,4 @@ class Race(SceneTree):
         assert ours and math.isclose(ours, peer, rel_tol=1e-4), (ours, peer)
         for crowd in crowds:
             crowd.free()
-        return [statistics.median(taken) for taken in times]
+        return times

@@ -2,7 +2,6 @@
 
 import gc
 import json
-import statistics
 import time
 import zlib
 
@@ -23,7 +22,7 @@ from godot import (
 
 from tilestep.nodes import TiledLevel
 
-ROUNDS = 5
+ROUNDS = 3
 FILES = "zlib.tmx", "map.tscn", "csv.tmx", "map.scn"
 
 
@@ -71,7 +70,7 @@ class Race(SceneTree):
                     taken.append(milliseconds)
                     results.add(result)
             assert len(results) == 1, f"the cells or the pictures differ: {results}"
-            print("RESULTS", json.dumps({name: statistics.median(t) for name, t in times.items()}))
+            print("RESULTS", json.dumps(times))
         finally:
             self.quit()
 

@@ -59,8 +59,12 @@ class Cutscenes:
         return None if self._looks_at is None else self._figure(self._looks_at)
 
     def set_stage(self) -> None:
-        """Put up the figures of this floor's `cast` markers."""
+        """Replace the last floor's figures by those of this floor's `cast` markers."""
         dungeon = self._dungeon
+        for floor in dungeon.scene.floors:
+            for walker in list(dungeon.realm.terrain(floor).walkers):
+                if walker.tile.id in self._cast.values():
+                    walker.tile.delete()
         self._cast = {}
         for marker in dungeon.markers("cast"):
             name = marker.properties["cast"]

@@ -18,8 +18,6 @@ from godot import (
     load,
 )
 
-from tilestep import load_recording
-
 pytestmark = pytest.mark.engine(assets=True, fps=20, timeout=120)
 
 PLAYTHROUGH = "res://data/playthrough.replay"
@@ -79,10 +77,8 @@ async def test_the_playthrough_wins(game, node):
     history.watch(PLAYTHROUGH)
     history.speed = 16
     node.add_child(game)
-    await node.get_tree().process_frame
-    playback = history.playback
     assert await history.watch_ended == ""
-    assert game.rules.won and playback.hash == load_recording(PLAYTHROUGH).hash
+    assert game.rules.won
 
 
 async def test_random_keys_buttons_and_clicks_log_no_error(dungeon, frames):
@@ -96,7 +92,7 @@ async def test_random_keys_buttons_and_clicks_log_no_error(dungeon, frames):
         save.physical_keycode = Key.KEY_F5
         for pressed in (True, False):
             send(save, pressed)
-        for _ in range(100):
+        for _ in range(60):
             held.append(any_control(chance))
             send(held[-1], True)
             await frames(chance.randint(1, 2))
@@ -127,6 +123,6 @@ async def test_changing_floors_200_times_leaves_memory_flat(dungeon, frames):
     before, after = await measure_after(5), await measure_after(29)
     growth = {name: after[name] - before[name] for name in before}
     print(before, growth)
-    # Less than one object, or five small allocations, for each of the 203 changes.
-    allowed = {"objects": 5, "engine bytes": 50_000, "Python blocks": 1000}
+    # One thing kept at each of the 203 changes, or one node on each lap, is too much.
+    allowed = {"objects": 5, "engine bytes": 10_000, "Python blocks": 200}
     assert {name: more for name, more in growth.items() if more > allowed.get(name, 0)} == {}

@@ -122,7 +122,7 @@ def test_random_input_logs_no_error(start, slots, floor):
 @pytest.mark.parametrize(
     ("floor", "slot", "finish"),
     [
-        ("Cellar", -1, walkthrough.cellar_puzzles),
+        ("Cellar", 1, walkthrough.cellar_puzzles),
         *((floor, 1, play) for floor, play in list(FLOORS.items())[1:]),
         ("Throne", -1, walkthrough_fights.last_fight),
     ],

@@ -250,6 +250,6 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
     def _announce(self, name: str, floor_name: str, *args: object) -> None:
         floor = self._floor
         if hooks := self._hooks[name]:
-            floor._scheduler.notify(hooks, *args, self)
+            floor._scheduler.tell(hooks, (*args, self))
         if hooks := floor._hooks[floor_name]:
             floor._scheduler.notify(hooks, self.map_layer, self, *args)

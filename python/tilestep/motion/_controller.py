@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..world import DeadlockError, Task, TimeLoopError
 from ..world._hooks import Hook
 from ..world._scheduler import LOOP_LIMIT
-from ..world._task import current_task
+from ..world._task import Alarm, current_task
 from ._endings import EndReason as EndReason
 from ._journeys import Journey, begin_journey
 from ._routes import RouteReport, RouteStep, Wander
@@ -201,7 +201,7 @@ class MoverController:
         # which is why the two rounds of hooks are written out.
         mover, queue, task = self._mover, self._queue, self._task
         tile, scheduler = mover.tile, mover._scheduler
-        timed = scheduler.timed
+        timed, alarm = scheduler.timed, Alarm(scheduler)
         begin, settle = mover._own("on_step_start"), mover._own("on_step_settled")
         land, locate, write = mover.on_step_end, mover._locate, mover._write
         code: Any = 0
@@ -244,7 +244,7 @@ class MoverController:
                     if (result := hook(code, step, tile, mover)) is not None:
                         await self._gather(result, rest, (code, step, tile, mover))
             if timed and end > task.time and not self._aborted:
-                await scheduler.timer(end)
+                await scheduler.set_alarm(alarm, end)
             if self._aborted:
                 return
             cell: Any = land(code, step, tile, self)

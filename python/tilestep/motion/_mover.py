@@ -132,7 +132,7 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
             return None
         code, step, start, duration = self._timing
         origin = self._locate()
-        target = origin if self.is_blocked(code) else self.target_of(step)
+        target = origin if code and self.is_blocked(code) else self.target_of(step)
         return Motion(step, origin, target, start, duration)
 
     def step(self, direction: FaceDirection, count: int = 1) -> Self:

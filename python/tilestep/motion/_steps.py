@@ -149,7 +149,7 @@ class Jump(_ToCell):
     type = ObjectMoveType.JUMP
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Motion:
     """The step in progress. `start` and `duration` are microseconds of the world's time."""
 
@@ -159,9 +159,24 @@ class Motion:
     start: int
     duration: int
 
+    def __init__(
+        self, step: ObjectMoveStep, origin: Cell, target: Cell, start: int, duration: int
+    ) -> None:
+        # Each shown step makes one, and a frozen dataclass's own `__init__` takes twice as long.
+        _set_step(self, step)
+        _set_origin(self, origin)
+        _set_target(self, target)
+        _set_start(self, start)
+        _set_duration(self, duration)
+
     def progress(self, time: int) -> float:
         """How far the step is at a time, such as `world.now`: from 0 to 1."""
         return min(1.0, max(0.0, (time - self.start) / self.duration)) if self.duration else 1.0
+
+
+_set_step, _set_origin, _set_target, _set_start, _set_duration = (
+    vars(Motion)[name].__set__ for name in ("step", "origin", "target", "start", "duration")
+)
 
 
 def checked_steps(steps: tuple[Any, ...]) -> tuple[ObjectMoveStep, ...]:

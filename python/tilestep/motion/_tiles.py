@@ -8,7 +8,7 @@ from ..grid import Cell, DynamicLayer, FaceDirection, GridFloor, GridTile
 from ..world._texts import adds_nothing
 from ._controller import MoverController
 from ._mover import ObjectMover
-from ._steps import AnimDir, ObjectMoveStep, Speed
+from ._steps import AnimDir, Dir, ObjectMoveStep, Speed
 
 if TYPE_CHECKING:
     from ._hero import HeroState
@@ -130,6 +130,16 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
             return RuntimeError(f"{self.tile!r} was deleted or turned static, and cannot move")
         return super()._refusal()
 
+    def target_of(self, step: ObjectMoveStep) -> Cell:
+        """Where the current step leads from the tile's cell, if nothing blocks it."""
+        if type(step) is not Dir:
+            return super().target_of(step)
+        tile, (dx, dy) = self.tile, self.face_handler.movement(self._move)
+        return tile._x + dx, tile._y + dy
+
+    def _locate(self) -> Cell:
+        return self.tile._x, self.tile._y
+
     def _write(self, step: ObjectMoveStep, cell: Cell) -> None:
         tile, face = self.tile, self._face
         layer = tile._layer
@@ -140,18 +150,22 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
         layer.set_dynamic_pos(tile, cell[0], cell[1])
 
     def _begin_motion(self, code: int, step: ObjectMoveStep, start: int) -> int:
-        end = super()._begin_motion(code, step, start)
+        duration = 0 if code and self.is_blocked(code) else self.duration_of(step)
+        self._timing = code or 0, step, start, duration
         self._show()
-        return end
+        return start + duration
 
     def _end_motion(self) -> None:
         self._timing = None
         self._show()
 
     def _show(self) -> None:
-        layer = self.tile._layer
-        if layer._hooks["on_tile_motion"] or layer._floor._hooks["on_dynamic_tile_motion"]:
-            layer._announce("on_tile_motion", "on_dynamic_tile_motion", self.tile, self.motion)
+        tile = self.tile
+        layer = tile._layer
+        if layer._floor._hooks["on_dynamic_tile_motion"]:
+            layer._announce("on_tile_motion", "on_dynamic_tile_motion", tile, self.motion)
+        elif hooks := layer._hooks["on_tile_motion"]:
+            self._scheduler.tell(hooks, (tile, self._timing and self.motion, layer))
 
     def _close_run(self) -> None:
         # A step that was given up has still turned the tile.

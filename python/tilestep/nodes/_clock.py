@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Protocol
 
-from godot import Node, SceneTree
+from godot import Node, Node2D, SceneTree
 
 from ..world import World
+from ._glides import Glide, follow_glides
 
 if TYPE_CHECKING:
     from ..motion import DynamicTile, Realm
@@ -33,6 +34,9 @@ class Clock:
         self.world = world
         self.followers: dict[Follower, None] = {}
         """Only what is moving is listed, so a tile at rest costs nothing."""
+        self.glides: dict[Node2D, Glide] = {}
+        self.tweens = 0
+        """The number of steps in progress that have a tween."""
         self.advancing = False
         self.realm: Realm | None = None
         self.floors: list[Floored] = []
@@ -72,6 +76,8 @@ class Clock:
         finally:
             self.advancing = False
         now = self.world.now
+        if self.glides:
+            follow_glides(self.glides, now)
         for follower in tuple(self.followers):
             follower.follow(now)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any
 
 from godot import Node, Node2D, PackedScene, TileMapLayer
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from ._painted import Painted
 
 _HOLDER = "DynamicTiles"
+_STARTED, _ENDED = "step_started", "step_ended"
+_has_connections = Node.has_connections
 
 
 def holder_of(node: TileMapLayer) -> Node2D:
@@ -44,6 +46,7 @@ class DynamicView:
         clock: Clock,
     ) -> None:
         self.host, self.node, self.table, self.clock = host, node, table, clock
+        self._time = clock.world._scheduler
         self.looks = Looks(node, table)
         self.views: dict[DynamicTile, TileView] = {}
         self._layer, self._holder = layer, holder_of(node)
@@ -51,6 +54,10 @@ class DynamicView:
         self._hook = layer.add_hook(self)
         node.changed.connect(self._match_node)
         self._match_node()
+        # Of a signal that was never connected, `has_connections` asks the script every time.
+        for signal in (host.step_started, host.step_ended):
+            signal.connect(self._match_node)
+            signal.disconnect(self._match_node)
 
     def close(self) -> None:
         """Let go of the layer, before its node is freed."""
@@ -72,7 +79,7 @@ class DynamicView:
         self.views.pop(view.tile)._close()
         del self.clock.views[view.tile]
         if view._motion is not None:
-            self._emit("step_ended", view.tile, view._motion)
+            self._emit(_ENDED, view.tile, view._motion)
 
     def scene_for(self, num: int) -> PackedScene | None:
         """The scene that the inspector gives to a tile's name, or to its face group's."""
@@ -116,25 +123,38 @@ class DynamicView:
 
     def on_move_tile(self, tile: DynamicTile, from_x: int, from_y: int, layer: object) -> None:
         if (view := self.views.get(tile)) is not None:
-            view._changed(moved=True)
+            motion = view._motion
+            # At a step's end the landing follows. Any other change is by a script's hand.
+            if motion is None or self._time.now < motion.start + motion.duration:
+                view._refresh()
 
     def on_update_tile(self, tile: DynamicTile, layer: object) -> None:
         if (view := self.views.get(tile)) is not None:
-            view._changed(moved=False)
+            motion = view._motion
+            if motion is None or self._time.now < motion.start + motion.duration:
+                view._refresh()
+            elif not motion.duration or tile.num_facing(tile._face) != view._num:
+                view._dress()
 
     def on_tile_motion(self, tile: DynamicTile, motion: Motion | None, layer: object) -> None:
         if (view := self.views.get(tile)) is None:
             return
         if motion is not None:
             view._begin(motion)
-            self._emit("step_started", tile, motion)
-        elif (ended := view._motion) is not None:
+            signal = _STARTED
+        elif (motion := view._motion) is not None:
             view._land()
-            self._emit("step_ended", tile, ended)
+            signal = _ENDED
+        else:
+            return
+        # As `_emit`, written out because every step comes through here twice.
+        host: Any = self.host
+        if host and _has_connections(host, signal):
+            host.emit_signal(signal, tile, motion)
 
     def _emit(self, signal: str, tile: DynamicTile, motion: Motion) -> None:
         # Wrapping the arguments for the engine costs more than the rest of a step's picture.
-        host = cast(Node, self.host)
+        host: Any = self.host
         if host and host.has_connections(signal):
             host.emit_signal(signal, tile, motion)
 

@@ -28,14 +28,14 @@ class Stride:
         self._frames: list[tuple[float, int]] = []
         self._due = math.inf
 
-    def slide(self, node: Node2D, target: Vector2, transition: int, ease: int) -> None:
-        """Move a node from where it is."""
+    def slide(self, node: Node2D, target: Vector2, curve: tuple[int, int] | None) -> None:
+        """Move a node from where it is: evenly, or with a transition and an ease."""
         self.tween = Engine.get_main_loop().create_tween()
         self.tween.pause()
         seconds = self.motion.duration / SECOND
         tweener = self.tween.tween_property(node, "position", target, seconds)
-        if transition != Tween.TRANS_LINEAR:
-            tweener.set_trans(transition).set_ease(ease)
+        if curve is not None:
+            tweener.set_trans(curve[0]).set_ease(curve[1])
 
     def arc(self, body: Node2D, ground: float, height: float) -> None:
         """Throw the picture up and let it fall, while its node stays on the ground for sorting."""

@@ -11,6 +11,7 @@ from godot import Callable, Node, Node2D, PackedScene, Transform2D, Tween, Vecto
 from ..grid import Cell
 from ..motion import DynamicTile, Jump, Motion, ObjectAnimDirection
 from ..world import HookController
+from ._glides import TWEENS_AT_ONCE, follow_glides
 from ._grid_world import ancestors
 from ._looks import Look
 from ._pictures import AnimatedPicture, Picture, ScenePicture, StillPicture
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("tilestep")
 
+_LINEAR = Tween.TRANS_LINEAR
+
 Animator = abc.Callable[["TileView", Motion], Tween | abc.Awaitable[Any] | None]
 
 
@@ -30,22 +33,29 @@ class TileView(Node2D):
     Children of your own move along with it. Freeing it, or its picture, deletes the tile.
     """
 
+    __slots__ = (
+        "_animator", "_animator_hook", "_has_actor_node", "_has_walk", "_motion", "_num",
+        "_own_tween", "_owner", "_picture", "_scene", "_shift", "_sort_origin", "_steps_walked",
+        "_stride", "tile",
+    )  # fmt: skip
+
     tile: DynamicTile
     """The tile that it shows."""
 
     _picture: Picture
-    _owner: DynamicView | None = None
-    _scene: PackedScene | None = None
-    _motion: Motion | None = None
-    _stride: Stride | None = None
-    _animator: Animator | None = None
-    _animator_hook: HookController | None = None
-    _own_tween: Tween | None = None
-    _num = -1
-    _sort_origin = 0
-    _spread = (0, 0)
-    _steps_walked = 0
-    _has_actor_node = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._owner: DynamicView | None = None
+        self._scene: PackedScene | None = None
+        self._motion: Motion | None = None
+        self._stride: Stride | None = None
+        self._animator: Animator | None = None
+        self._animator_hook: HookController | None = None
+        self._own_tween: Tween | None = None
+        self._shift: Vector2 | None = None
+        self._num, self._sort_origin, self._steps_walked = -1, 0, 0
+        self._has_actor_node = self._has_walk = False
 
     @staticmethod
     def above(node: Node) -> TileView | None:
@@ -60,13 +70,18 @@ class TileView(Node2D):
     @property
     def tween(self) -> Tween | None:
         """The tween that shows the step in progress."""
+        if self._owner is not None and self._motion is not None:
+            clock = self._owner.clock
+            if (glide := clock.glides.pop(self, None)) is not None:
+                origin, target, _, _, curve = glide
+                self.set_position(origin)
+                self._give_tween(self._motion, target, curve).follow(clock.world.now)
         return self._own_tween or (self._stride.tween if self._stride else None)
 
     def position_of(self, cell: Cell) -> Vector2:
         """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
-        centre = self._layer.node.map_to_local(Vector2i(*cell))
-        x, y = self._spread[0], self._spread[1] + self._sort_origin
-        return centre + Vector2(x, y) if x or y else centre
+        centre = (self._owner or self._layer).node.map_to_local(Vector2i(*cell))
+        return centre if self._shift is None else centre + self._shift
 
     def set_scene(self, scene: PackedScene | None) -> Node:
         """Draw the tile with an instance of `scene`, or as before with None. Returns `picture`."""
@@ -144,8 +159,9 @@ class TileView(Node2D):
                 self._slide(self._motion)
 
     def _begin(self, motion: Motion) -> None:
-        self._motion = motion
-        if self.tile.num_facing(self.tile.face_direction) != self._num:
+        self._motion, tile = motion, self.tile
+        num = tile._num if tile._layer._binder is None else tile.num_facing(tile.face_direction)
+        if num != self._num:
             self._dress()
             self._place()
         if motion.duration:
@@ -165,6 +181,11 @@ class TileView(Node2D):
 
     def _land(self) -> None:
         motion, self._motion = self._motion, None
+        if self._stride is None and self._owner is not None and motion is not None:
+            glide, tile = self._owner.clock.glides.pop(self, None), self.tile
+            if glide and self._num == tile._num and motion.target == (tile._x, tile._y):
+                self.set_position(glide[1])
+                return
         self._halt()
         self._kill_own_tween()
         if self._owner is None:  # Deleted by whoever heard the tween finish.
@@ -180,16 +201,6 @@ class TileView(Node2D):
         if motion is not None and isinstance(motion.step, Jump):
             self._ground()
 
-    def _changed(self, moved: bool) -> None:
-        """The tile has a new cell, number or facing: by landing, or by a script's hand."""
-        motion, tile = self._motion, self.tile
-        if motion is None or self._layer.clock.world.now < motion.start + motion.duration:
-            self._refresh()
-        elif not moved and (
-            not motion.duration or tile.num_facing(tile.face_direction) != self._num
-        ):
-            self._dress()
-
     def _stand(self) -> None:
         picture, stride = self._picture, self._stride
         walks_on = stride is not None and not isinstance(stride.motion.step, Jump)
@@ -203,8 +214,12 @@ class TileView(Node2D):
         look, given = owner.looks[self._num], self._scene or owner.scene_for(self._num)
         picture = self._picture_for(given or (look.scene if look else None), look)
         self._sort_origin = owner.node.get_y_sort_origin() + (look.y_sort_origin if look else 0)
+        x = y = 0
         if tile.walker is not None and tile.walker.size != (1, 1):
-            self._cover(tile.walker.size, look)
+            x, y = self._cover(tile.walker.size, look)
+        y += self._sort_origin
+        self._shift = Vector2(x, y) if x or y else None
+        self._has_walk = isinstance(picture, ScenePicture) or bool(owner.table.walk_of(self._num))
         if isinstance(picture, ScenePicture):
             picture.body.set_transform(look.flips if look else Transform2D())
             if not picture.is_walking():
@@ -217,18 +232,18 @@ class TileView(Node2D):
         if look is None and given is None and self._num:
             self.call_deferred("_warn_if_blank")
 
-    def _cover(self, size: tuple[int, int], look: Look | None) -> None:
+    def _cover(self, size: tuple[int, int], look: Look | None) -> tuple[int, int]:
         """Put a large walker's picture on the middle of its cells, and sort it by its last row."""
         node = self._layer.node
         span = node.map_to_local(Vector2i(size[0] - 1, size[1] - 1)) - node.map_to_local(Vector2i())
         # A texture origin that moves the picture right or down has done that already.
         offset = look.style["offset"] if look and look.style else Vector2()
         x, y = 0 if offset.x > 0 else int(span.x / 2), 0 if offset.y > 0 else int(span.y / 2)
-        self._spread = x, y
         self._sort_origin += int(span.y) - y
+        return x, y
 
     def _picture_for(self, scene: PackedScene | None, look: Look | None) -> Picture:
-        old: Picture | None = self.__dict__.get("_picture")
+        old: Picture | None = getattr(self, "_picture", None)
         kind = AnimatedPicture if look and look.animated else StillPicture
         if isinstance(old, ScenePicture) and old.scene == scene:
             return old
@@ -264,17 +279,27 @@ class TileView(Node2D):
         self._picture.body.set_position(Vector2(0, -self._sort_origin))
 
     def _slide(self, motion: Motion, *, tweened: bool = True) -> None:
-        if not motion.duration or self._owner is None:
+        owner = self._owner
+        if not motion.duration or owner is None:
             return
-        self._halt()
-        owner, picture = self._layer, self._picture
-        host, clock = owner.host, owner.clock
-        stride = self._stride = Stride(motion)
+        host, clock, jumps = owner.host, owner.clock, isinstance(motion.step, Jump)
+        if self._stride is not None or self in clock.glides:
+            self._halt()
         if tweened:
-            target = self.position_of(motion.target)
-            stride.slide(self, target, host.step_transition, host.step_ease)
+            target, transition = self.position_of(motion.target), host.step_transition
+            curve = None if transition == _LINEAR else (transition, host.step_ease)
+            if jumps or clock.tweens < TWEENS_AT_ONCE:
+                self._give_tween(motion, target, curve)
+            else:
+                glide = self.get_position(), target, motion.start, motion.duration, curve
+                clock.glides[self] = glide
+                if not clock.advancing:
+                    follow_glides({self: glide}, clock.world.now)
+                if not self._has_walk:
+                    return
+        stride, picture = self._stride_for(motion), self._picture
         backwards = self.tile.mover.curr_anim_dir is ObjectAnimDirection.BACKWARD
-        if isinstance(motion.step, Jump):
+        if jumps:
             height = host.jump_height * owner.node.get_tile_set().get_tile_size().y
             if tweened:
                 stride.arc(picture.body, -self._sort_origin, height)
@@ -284,15 +309,30 @@ class TileView(Node2D):
             steps = max(1, host.steps_per_walk_cycle)
             frames = walk_frames(cycle, steps, self._steps_walked - 1, backwards)
             stride.play(frames, self._show_frame)
-        clock.followers[stride] = None
         # Inside the world's frame, the clock catches up every stride once, at the end.
         if not clock.advancing:
             stride.follow(clock.world.now)
 
+    def _stride_for(self, motion: Motion) -> Stride:
+        if self._stride is None:
+            self._stride = Stride(motion)
+            self._layer.clock.followers[self._stride] = None
+        return self._stride
+
+    def _give_tween(self, motion: Motion, target: Vector2, curve: tuple[int, int] | None) -> Stride:
+        stride = self._stride_for(motion)
+        stride.slide(self, target, curve)
+        self._layer.clock.tweens += 1
+        return stride
+
     def _halt(self) -> None:
+        if self._owner is None:
+            return
+        clock = self._owner.clock
+        clock.glides.pop(self, None)
         if (stride := self._stride) is not None:
             self._stride = None
-            clock = self._layer.clock
+            clock.tweens -= stride.tween is not None
             del clock.followers[stride]
             stride.end(clock.world.now)
 

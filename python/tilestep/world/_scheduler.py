@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Generator, Iterable
 from typing import Any, TypeVar
 
-from ._task import Completion, Task, TimeLoopError, current_task, log
+from ._task import Alarm, Completion, Task, TimeLoopError, current_task, log
 
 T = TypeVar("T")
 
@@ -30,6 +30,8 @@ class Scheduler:
         self.now = 0
         self.busy = False
         self.on_spawn: Callable[[], object] | None = None
+        # Called before the clock stops at a time. Crowds make their steps up to it there.
+        self.before_time: Callable[[int], object] | None = None
         self.halts = 0
         # Work that waits until no other code of the world is under way, and whether it runs now.
         self.deferred: deque[Callable[[], object]] = deque()
@@ -84,6 +86,10 @@ class Scheduler:
 
     def notify(self, listeners: Iterable[Callable[..., object]], *args: object) -> None:
         """Call each listener. None is waited for, and one's error does not stop the rest."""
+        self.tell(listeners, args)
+
+    def tell(self, listeners: Iterable[Callable[..., object]], args: tuple[object, ...]) -> None:
+        """As `notify`, for the callers that every step goes through."""
         for listener in listeners:
             try:
                 result = listener(*args)
@@ -136,6 +142,12 @@ class Scheduler:
         timer: Completion[None] = Completion(self, due, depth)
         heapq.heappush(self._timers, (due, next(self._order), timer))
         return timer
+
+    def set_alarm(self, alarm: Alarm, due: int) -> Alarm:
+        """As `timer`, with an alarm that is new or has rung."""
+        alarm.time, alarm._done = due, False
+        heapq.heappush(self._timers, (due, next(self._order), alarm))
+        return alarm
 
     def wake(self, task: Task[Any], cause: Completion[Any] | None) -> None:
         """Queue a waiting task, to go on from the time of its `cause`."""
@@ -200,9 +212,13 @@ class Scheduler:
             if not timers or timers[0][0] > time:
                 break
             due = timers[0][0]
+            if self.before_time is not None:
+                self.before_time(due)
             self.now = max(self.now, due)
             while timers and timers[0][0] == due:
                 heapq.heappop(timers)[2]._finish()
+        if self.before_time is not None:
+            self.before_time(time)
         self.now = time
         return True
 

@@ -100,6 +100,31 @@ class Completion(Generic[T]):
         return self._wait()
 
 
+class Alarm(Completion[None]):
+    """A timer that one task of its own scheduler awaits again and again: a run, for its steps."""
+
+    __slots__ = ()
+
+    def _finish(self, value: None = None, error: BaseException | None = None) -> bool:
+        self._done = True
+        if not self._waiters:
+            return False
+        # The scheduler's `wake`, less all that cannot be the case here.
+        task: Any = self._waiters.pop()
+        task._awaiting, task.depth = None, 1
+        if error is not None:
+            task._throw = error
+        if self.time > task.time:
+            task.time = self.time
+        if not task._queued:
+            task._queued = True
+            self._scheduler._ready.append(task)
+        return True
+
+    def __await__(self) -> Generator[Any, None, None]:
+        yield self
+
+
 class Task(Completion[T]):
     """A coroutine that a world runs. Await it for its result, or `cancel()` it.
 
@@ -227,8 +252,16 @@ class Task(Completion[T]):
         _running.task, self._on_stack, self._queued = self, True, False
         value = error = None
         try:
-            while not self._suspend(self._context.run(self._resume)):
-                pass
+            if self._throw is None and self._steps is not None:
+                awaited = self._context.run(next, self._steps)
+            else:
+                awaited = self._context.run(self._resume)
+            if type(awaited) is Alarm and self._throw is None:
+                self._awaiting = awaited
+                awaited._waiters.append(self)
+                return
+            while not self._suspend(awaited):
+                awaited = self._context.run(self._resume)
             return
         except StopIteration as stop:
             value = stop.value

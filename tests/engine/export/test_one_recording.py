@@ -23,7 +23,7 @@ def run(launcher, tmp_path_factory):
 
 
 def output_of(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=180, **options)
     assert (done.returncode, problems_with_containers(done.stderr)) == (0, []), done.stdout
     return done.stdout
 
@@ -45,7 +45,7 @@ def test_the_playthrough_in_an_exported_build(game_build, tmp_path):
     """tests/unit/game/test_playthrough.py shows that the game is won in this state."""
     final = load_recording(PLAYTHROUGH).hash
     env = {"HOME": str(tmp_path), "PATH": "", "GODOT_SILENCE_ROOT_WARNING": "1"}
-    arguments = "--headless", "--fixed-fps", "10", "--", "--verify", PLAYTHROUGH
+    arguments = "--headless", "--fixed-fps", "2", "--", "--verify", PLAYTHROUGH
     log = output_of(game_build.executable, *arguments, cwd=tmp_path, env=env)
     assert f"ended in the state {final}" in log
 

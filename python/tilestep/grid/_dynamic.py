@@ -43,6 +43,8 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         self._captured: dict[int, dict[str, Any]] = {}
         self._spellings: dict[int, object] = {}
         self._texts = Texts()
+        # The one of its hooks that draws it, if that can `show_quietly` a step.
+        self._display: Any = None
 
     def __iter__(self) -> Iterator[TileT]:
         """The tiles, oldest first. The layer may be changed during the loop."""
@@ -175,8 +177,17 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         old = tile._x, tile._y
         if ((tile._deleted or tile._layer is not self) and not self._holds(tile)) or old == new:
             return
+        self._relist(tile, new)
+        if watcher is not None:
+            watcher._after_move()
+        if self._journal.active:
+            self._journal.write(TileMoved(tile, old, new))
+        if self._hook_controllers or self._floor._hook_controllers:
+            self._announce("on_move_tile", "on_move_dynamic_tile", tile, *old)
+
+    def _relist(self, tile: TileT, new: Cell) -> None:
         # Every step comes through here, so a tile that is alone takes its list along.
-        by_cell = self._by_cell
+        by_cell, old = self._by_cell, (tile._x, tile._y)
         tiles = by_cell.pop(old)
         if len(tiles) > 1:
             tiles.remove(tile)
@@ -185,12 +196,6 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         if there is not tiles:
             there.append(tile)
         tile._x, tile._y = new
-        if watcher is not None:
-            watcher._after_move()
-        if self._journal.active:
-            self._journal.write(TileMoved(tile, old, new))
-        if self._hook_controllers or self._floor._hook_controllers:
-            self._announce("on_move_tile", "on_move_dynamic_tile", tile, *old)
 
     def _enter(self, tile: TileT) -> None:
         cell = tile._x, tile._y

@@ -201,7 +201,7 @@ class MoverController:
         # which is why the two rounds of hooks are written out.
         mover, queue, task = self._mover, self._queue, self._task
         tile, scheduler = mover.tile, mover._scheduler
-        timed, alarm = scheduler.timed, Alarm(scheduler)
+        timed, alarm = scheduler.timed, Alarm(scheduler, mover._step_on_quietly)
         begin, settle = mover._own("on_step_start"), mover._own("on_step_settled")
         land, locate, write = mover.on_step_end, mover._locate, mover._write
         code: Any = 0
@@ -245,6 +245,7 @@ class MoverController:
                         await self._gather(result, rest, (code, step, tile, mover))
             if timed and end > task.time and not self._aborted:
                 await scheduler.set_alarm(alarm, end)
+                step = self._current or step  # The alarm may have gone through further steps.
             if self._aborted:
                 return
             cell: Any = land(code, step, tile, self)

@@ -354,6 +354,10 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
     def _end_motion(self) -> None:
         self._timing = None
 
+    def _step_on_quietly(self, now: int) -> int:
+        """Go on to the next step without the run's coroutine, and return its end; or else 0."""
+        return 0
+
     def _rest(self) -> Awaitable[None] | None:
         """What an endless run has to wait for before its next step, if anything."""
         return None

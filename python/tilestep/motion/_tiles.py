@@ -8,6 +8,7 @@ from ..grid import Cell, DynamicLayer, FaceDirection, GridFloor, GridTile
 from ..world._texts import adds_nothing
 from ._controller import MoverController
 from ._mover import ObjectMover
+from ._quiet_steps import step_on_quietly
 from ._steps import AnimDir, Dir, ObjectMoveStep, Speed
 
 if TYPE_CHECKING:
@@ -158,6 +159,10 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
     def _end_motion(self) -> None:
         self._timing = None
         self._show()
+
+    def _step_on_quietly(self, now: int) -> int:
+        is_plain = type(self) is DynamicTileMover and type(self.tile) is DynamicTile
+        return step_on_quietly(self, now) if is_plain else 0
 
     def _show(self) -> None:
         tile = self.tile

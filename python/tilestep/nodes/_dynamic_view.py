@@ -9,6 +9,7 @@ from godot import Node, Node2D, PackedScene, TileMapLayer
 from ..grid import DynamicLayer
 from ..motion import DynamicTile, Motion
 from ._clock import Clock
+from ._glides import TWEENS_AT_ONCE, curve_of
 from ._looks import Looks
 from ._tile_table import TileTable
 from ._tile_view import TileView
@@ -51,7 +52,7 @@ class DynamicView:
         self.views: dict[DynamicTile, TileView] = {}
         self._layer, self._holder = layer, holder_of(node)
         self._y_sort_origin = node.y_sort_origin
-        self._hook = layer.add_hook(self)
+        self._hook, layer._display = layer.add_hook(self), self
         node.changed.connect(self._match_node)
         self._match_node()
         # Of a signal that was never connected, `has_connections` asks the script every time.
@@ -62,6 +63,7 @@ class DynamicView:
     def close(self) -> None:
         """Let go of the layer, before its node is freed."""
         self._hook.unload()
+        self._layer._display = None
         if self.node:
             self.node.changed.disconnect(self._match_node)
         while self.views:
@@ -151,6 +153,30 @@ class DynamicView:
         host: Any = self.host
         if host and _has_connections(host, signal):
             host.emit_signal(signal, tile, motion)
+
+    def show_quietly(self, tile: DynamicTile, motion: Motion) -> bool:
+        """Go from one glide to the next in place of the hooks, if that is all that they would do."""
+        view: Any = self.views.get(tile)
+        host: Any = self.host
+        clock = self.clock
+        glide = clock.glides.get(view)
+        if (
+            glide is None
+            or view._has_walk
+            or view._motion.target != motion.origin
+            or not clock.advancing
+            or clock.tweens < TWEENS_AT_ONCE
+            or not host
+            or _has_connections(host, _STARTED)
+            or _has_connections(host, _ENDED)
+        ):
+            return False
+        here, target = glide[1], view.position_of(motion.target)
+        view.set_position(here)
+        view._motion = motion
+        view._steps_walked += 1
+        clock.glides[view] = here, target, motion.start, motion.duration, curve_of(host)
+        return True
 
     def _emit(self, signal: str, tile: DynamicTile, motion: Motion) -> None:
         # Wrapping the arguments for the engine costs more than the rest of a step's picture.

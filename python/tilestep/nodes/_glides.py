@@ -1,5 +1,7 @@
 """The steps of many tiles at once, moved in one loop in place of a tween each."""
 
+from typing import Any
+
 from godot import Node2D, Tween, Vector2
 
 Glide = tuple[Vector2, Vector2, int, int, tuple[int, int] | None]
@@ -7,6 +9,14 @@ Glide = tuple[Vector2, Vector2, int, int, tuple[int, int] | None]
 
 TWEENS_AT_ONCE = 16
 """Beyond so many steps in progress, a further one gets its tween only if a script asks for it."""
+
+_LINEAR = Tween.TRANS_LINEAR
+
+
+def curve_of(layer: Any) -> tuple[int, int] | None:
+    """The transition and ease of a layer's steps; None if they move evenly."""
+    transition = layer.step_transition
+    return None if transition == _LINEAR else (transition, layer.step_ease)
 
 
 def follow_glides(glides: dict[Node2D, Glide], now: int) -> None:

@@ -60,8 +60,10 @@ def write_cell(node: TileMapLayer, table: TileTable, num: int, x: int, y: int) -
     node.set_cell(Vector2i(x, y), source, Vector2i(atlas_x, atlas_y), alternative)
 
 
-def write_cells(node: TileMapLayer, table: TileTable, cells: Cells, origin: Cell) -> None:
-    """Replace all that is painted, in one call. Every number must be 0 or a tile's."""
+def write_cells(
+    node: TileMapLayer, table: TileTable, cells: Cells, origin: Cell
+) -> PackedByteArray:
+    """Replace all that is painted, and return its data. Every number must be 0 or a tile's."""
     rows, columns = np.nonzero(cells)
     used = cells[rows, columns]
     numbers = np.unique(used)
@@ -69,4 +71,6 @@ def write_cells(node: TileMapLayer, table: TileTable, cells: Cells, origin: Cell
     records: NDArray[np.void] = np.empty(len(used), _RECORD)
     records["x"], records["y"] = columns + origin[0], rows + origin[1]
     records["place"] = places.view("<u8").ravel()[np.searchsorted(numbers, used)]
-    node.set_tile_map_data_from_array(PackedByteArray(_VERSION + records.tobytes()))
+    data = PackedByteArray(_VERSION + records.tobytes())
+    node.set_tile_map_data_from_array(data)
+    return data

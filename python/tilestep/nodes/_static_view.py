@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 
 import numpy as np
-from godot import Rect2i, TileMapLayer, TileSetScenesCollectionSource, Vector2i
+from godot import PackedByteArray, Rect2i, TileMapLayer, TileSetScenesCollectionSource, Vector2i
 
 from ..grid import MapLayer
 from ..grid._cells import Cells
@@ -25,6 +25,8 @@ class StaticView:
         # What the node shows: the layer's cells, less the numbers that have no picture.
         self._shown, self._origin = layer.cells.copy(), layer.origin
         self._blank = {0}
+        # The latest bulk write, until the engine reports it back or a cell is written after it.
+        self._written: PackedByteArray | None = None
         self._hooks = (
             layer.add_hook(self),
             layer.floor.add_hook(on_update_layer=self._on_update_floor),
@@ -47,16 +49,16 @@ class StaticView:
         columns = slice(max(0, x - left), max(0, x - left + width))
         shown, cells = self._shown[rows, columns], self._visible(self._layer.cells[rows, columns])
         changed = shown != cells
-        shown[:] = cells
+        shown[:], self._written = cells, None
         if self._is_bulk_better(int(np.count_nonzero(changed))):
-            write_cells(self._node, self._table, self._shown, self._origin)
+            self._written = write_cells(self._node, self._table, self._shown, self._origin)
             return
         for row, column in np.argwhere(changed).tolist():
             at = left + columns.start + column, top + rows.start + row
             write_cell(self._node, self._table, cells.item(row, column), *at)
 
     def on_resize(self, width: int, height: int) -> None:
-        layer, (left, top) = self._layer, self._origin
+        layer, (left, top), self._written = self._layer, self._origin, None
         rows, columns = np.nonzero(self._shown)
         xs, ys = columns + left, rows + top
         left, top = layer.origin
@@ -68,7 +70,10 @@ class StaticView:
     def adopt(self, coords: Sequence[Vector2i]) -> None:
         """Write into the layer what the engine has painted on these cells."""
         node, layer, table = self._node, self._layer, self._table
+        written, self._written = self._written, None
         if layer.floor.get_layer(layer.name) is not layer:
+            return
+        if written is not None and bytes(written) == bytes(node.get_tile_map_data_as_array()):
             return
         if len(coords) <= _FEW_CELLS:
             for at in coords:
@@ -103,6 +108,7 @@ class StaticView:
 
     def _paint(self, num: int, x: int, y: int) -> None:
         self._shown[y - self._origin[1], x - self._origin[0]] = num
+        self._written = None
         write_cell(self._node, self._table, num, x, y)
 
     def _has_picture(self, num: int) -> bool:

@@ -11,7 +11,7 @@ from godot import Callable, Node, Node2D, PackedScene, Transform2D, Tween, Vecto
 from ..grid import Cell
 from ..motion import DynamicTile, Jump, Motion, ObjectAnimDirection
 from ..world import HookController
-from ._glides import TWEENS_AT_ONCE, follow_glides
+from ._glides import TWEENS_AT_ONCE, curve_of, follow_glides
 from ._grid_world import ancestors
 from ._looks import Look
 from ._pictures import AnimatedPicture, Picture, ScenePicture, StillPicture
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from ._dynamic_view import DynamicView
 
 log = logging.getLogger("tilestep")
-
-_LINEAR = Tween.TRANS_LINEAR
 
 Animator = abc.Callable[["TileView", Motion], Tween | abc.Awaitable[Any] | None]
 
@@ -286,8 +284,7 @@ class TileView(Node2D):
         if self._stride is not None or self in clock.glides:
             self._halt()
         if tweened:
-            target, transition = self.position_of(motion.target), host.step_transition
-            curve = None if transition == _LINEAR else (transition, host.step_ease)
+            target, curve = self.position_of(motion.target), curve_of(host)
             if jumps or clock.tweens < TWEENS_AT_ONCE:
                 self._give_tween(motion, target, curve)
             else:

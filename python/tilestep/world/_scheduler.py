@@ -204,6 +204,11 @@ class Scheduler:
             while ready:
                 task = ready.popleft()
                 if task._queued and not task._on_stack:
+                    alarm = task._rung
+                    if alarm and task._throw is None and (due := alarm.snooze(task.time)):
+                        task._rung, task._queued, task._awaiting = None, False, alarm
+                        self.set_alarm(alarm, due)._waiters.append(task)
+                        continue
                     if task.depth > LOOP_LIMIT:
                         task._throw = _end_of_loop(task)
                     task._step()

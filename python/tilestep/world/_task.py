@@ -6,7 +6,7 @@ import asyncio
 import contextvars
 import logging
 import threading
-from collections.abc import Awaitable, Generator
+from collections.abc import Awaitable, Callable, Generator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 if TYPE_CHECKING:
@@ -101,9 +101,17 @@ class Completion(Generic[T]):
 
 
 class Alarm(Completion[None]):
-    """A timer that one task of its own scheduler awaits again and again: a run, for its steps."""
+    """A timer that one task of its own scheduler awaits again and again: a run, for its steps.
 
-    __slots__ = ()
+    When the task's turn comes, `snooze(time)` may do its work in its place. It returns the time
+    for which to set the alarm again, or 0 to have the task run.
+    """
+
+    __slots__ = ("snooze",)
+
+    def __init__(self, scheduler: Scheduler, snooze: Callable[[int], int]) -> None:
+        super().__init__(scheduler)
+        self.snooze = snooze
 
     def _finish(self, value: None = None, error: BaseException | None = None) -> bool:
         self._done = True
@@ -111,7 +119,7 @@ class Alarm(Completion[None]):
             return False
         # The scheduler's `wake`, less all that cannot be the case here.
         task: Any = self._waiters.pop()
-        task._awaiting, task.depth = None, 1
+        task._awaiting, task._rung, task.depth = None, self, 1
         if error is not None:
             task._throw = error
         if self.time > task.time:
@@ -134,7 +142,7 @@ class Task(Completion[T]):
 
     __slots__ = (
         "__weakref__", "_awaitable", "_awaiting", "_cancels", "_children", "_claimed",
-        "_context", "_on_stack", "_parent", "_queued", "_steps", "_throw", "_yields",
+        "_context", "_on_stack", "_parent", "_queued", "_rung", "_steps", "_throw", "_yields",
     )  # fmt: skip
 
     def __init__(self, scheduler: Scheduler, awaitable: Awaitable[T], time: int, depth: int):
@@ -143,6 +151,8 @@ class Task(Completion[T]):
         self._steps: Generator[Any, None, T] | None = None
         self._context = contextvars.copy_context()
         self._awaiting: Completion[Any] | asyncio.Future[Any] | None = None
+        # The alarm that has woken it, until it runs.
+        self._rung: Alarm | None = None
         self._throw: BaseException | None = None
         self._queued = self._on_stack = self._claimed = False
         self._cancels = 0
@@ -243,6 +253,7 @@ class Task(Completion[T]):
         """Run the coroutine until it next waits."""
         loop, outer = asyncio._get_running_loop(), _running.task
         this: Any = self
+        self._rung = None
         host = None
         if loop is not None:
             host = asyncio.current_task(loop)

@@ -231,3 +231,18 @@ def test_a_tile_file_saved_on_windows_reads_the_same(tmp_path, encoding):
     clean = TileTable(make_tile_set(), path := tiles_file(tmp_path))
     (tmp_path / "tiles.yaml").write_text(TILES_YAML, encoding, newline="\r\n")
     assert TileTable(make_tile_set(), path).names == clean.names
+
+
+def test_a_cell_that_is_painted_in_the_frame_of_a_fill_reaches_the_layer(node):
+    layer = make_layer(node, {}, bounds=Rect2i(0, 0, 30, 30))
+    wall, box = layer.tiles["wall"], layer.tiles["box"]
+    layer.map_layer.put_map_data([[wall] * 30] * 30, 0, 0)
+    paint(layer, {(3, 4): BOX})
+    layer.update_internals()
+    assert layer.map_layer.get_block(3, 4) == box
+
+    layer.map_layer.put_map_data([[box] * 30] * 30, 0, 0)
+    layer.map_layer.set_block(wall, 3, 4)
+    paint(layer, {(3, 4): BOX})
+    layer.update_internals()
+    assert layer.map_layer.get_block(3, 4) == box

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from godot import Node, PackedScene, export, exposed, signal
+
 from tilestep import Recording, SaveError, Saves, SaveSlot, World
 from tilestep.nodes import GridHistory
 

@@ -3,6 +3,7 @@
 import sys
 
 from godot import OK, DisplayServer, FileAccess, RenderingServer, error_string
+
 from tilestep import load_recording
 
 from .adventure import Adventure

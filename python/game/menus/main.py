@@ -2,11 +2,12 @@
 
 import argparse
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from godot import OS, CanvasItem, Node, Vector2i, exposed, onready
+
 from tilestep import Recording, SaveError
 
 from ..view.sound import Sound
@@ -14,8 +15,10 @@ from .adventure import AUTOSAVE, Adventure
 from .demo import play_demo
 from .fade import Fade
 from .overlay import Overlay
+from .puzzles import Puzzles
 from .screen import Screen
 from .screens import Screens
+from .settings import Settings
 from .slots import SLOTS, Slots, clock, hearts
 
 _ITEMS = "sword", "key", "coin", "potion", "whetstone", "heart_container"
@@ -29,12 +32,15 @@ class Main(Node):
     adventure = onready(Adventure, "Adventure")
     screens = onready(Screens, "Screens")
     overlay = onready(Overlay, "Above/Overlay")
+    puzzles = onready(Puzzles, "Puzzles")
     fade = onready(Fade, "Above/Fade")
 
     _part: asyncio.Task[None] | None = None
 
     def _ready(self) -> None:
         self.get_window().min_size = Vector2i(320, 180)
+        self.get_window().files_dropped.connect(self._dropped)
+        self.screens.child("Settings", Settings).read()
         parser = argparse.ArgumentParser(prog="Emberdeep", allow_abbrev=False)
         parser.add_argument("--demo", action="store_true", help="play by itself, then quit")
         parser.add_argument("--picture", metavar="PNG", help="save the demo's last frame")
@@ -53,6 +59,12 @@ class Main(Node):
         if what == Node.NOTIFICATION_WM_CLOSE_REQUEST:
             self.adventure.autosave()
 
+    def _dropped(self, files: Sequence[str]) -> None:
+        if self.adventure.running:
+            self.overlay.say("Drop puzzles on the title screen")
+        else:
+            self.go(self.play_puzzles(files[0]))
+
     def go(self, part: Coroutine[Any, Any, None]) -> None:
         """End the part that is running, and begin another."""
         if self._part is not None and self._part is not asyncio.current_task():
@@ -69,6 +81,7 @@ class Main(Node):
         self.screens.clear()
         self.overlay.show_replay(False)
         self.adventure.end()
+        self.puzzles.end()
         self.get_tree().paused = False
         for name in ("Night", "Dawn"):
             self.child(f"Backdrop/{name}", CanvasItem).visible = name == backdrop
@@ -93,9 +106,26 @@ class Main(Node):
                 case "Load":
                     if slot := await self.pick_save():
                         return self.go(self.play(slot))
+                case "Puzzles":
+                    await self.puzzles.run()
+                case "Settings":
+                    await self.settings()
                 case "Quit":
                     await self.fade.cover()
                     return self.get_tree().quit()
+
+    async def settings(self) -> None:
+        """The screens keep what is changed on them."""
+        self.screen("Settings").forget_focus()
+        while await self.screens.choose(self.screen("Settings")) == "Controls":
+            await self.screens.choose(self.screen("Controls"))
+
+    async def play_puzzles(self, file: str) -> None:
+        """Open a collection that was dropped on the window."""
+        await self.set_scene("Night", "title")
+        self.fade.reveal()
+        await self.puzzles.run(file)
+        self.go(self.title())
 
     async def play(self, slot: str | None = None, *, arguments: bool = False) -> None:
         """The dungeon, from its start or from a save, and the screens that interrupt it."""
@@ -148,6 +178,8 @@ class Main(Node):
                 case "Load":
                     if (slot := await self.pick_save()) and await self.load(slot):
                         return True
+                case "Settings":
+                    await self.settings()
                 case "Title":
                     return False
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from godot import Label, exposed
+
 from tilestep import SaveSlot
 
 from .screen import Screen

@@ -5,8 +5,10 @@ from godot import (
     DisplayServer,
     InputEvent,
     InputEventJoypadButton,
+    InputEventJoypadMotion,
     InputEventKey,
     InputMap,
+    JoyAxis,
 )
 
 _BUTTONS = (
@@ -33,10 +35,13 @@ def control_name(action: str, *, gamepad: bool = False) -> str:
     """The action's first key, or first button of a gamepad; "?" if it has none."""
     kind = InputEventJoypadButton if gamepad else InputEventKey
     events = (event for event in InputMap.action_get_events(action) if isinstance(event, kind))
-    return next(map(_name_of, events), "?")
+    return next(map(event_name, events), "?")
 
 
-def _name_of(event: InputEvent) -> str:
+def event_name(event: InputEvent) -> str:
+    """What is printed on a key, or on a button or trigger of a gamepad."""
+    if isinstance(event, InputEventJoypadMotion):
+        return "LT" if event.axis == JoyAxis.JOY_AXIS_TRIGGER_LEFT else "RT"
     if isinstance(event, InputEventJoypadButton):
         number = event.button_index
         return _BUTTONS[number] if 0 <= number < len(_BUTTONS) else f"Button {number:d}"

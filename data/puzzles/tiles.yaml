@@ -1,6 +1,7 @@
 # The tiles of dungeon.tres under the names that a SokobanLevel asks for.
 tiles:
   goal: {source: 5, atlas: [3, 6]}
+  box_on_goal: {source: 4, atlas: [1, 0]}
   wall: {source: 0, atlas: [0, 9]}
   wall_top: {source: 0, atlas: [0, 5]}
   floor: {source: 0, atlas: [0, 3]}

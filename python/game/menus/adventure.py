@@ -45,7 +45,7 @@ class Adventure(Node):
 
     @property
     def outcome(self) -> str:
-        """ "won" or "death", if the player can do no more."""
+        """Either "won" or "death", if the player can do no more."""
         if not self.running or self.watching:
             return ""
         return "won" if self.dungeon.won else "death" if self.dungeon.player.is_dead else ""

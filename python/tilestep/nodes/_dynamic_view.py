@@ -155,7 +155,7 @@ class DynamicView:
             host.emit_signal(signal, tile, motion)
 
     def show_quietly(self, tile: DynamicTile, motion: Motion) -> bool:
-        """Go from one glide to the next in place of the hooks, if that is all that they would do."""
+        """Go from one glide to the next in place of the hooks, if they would do no more."""
         view: Any = self.views.get(tile)
         host: Any = self.host
         clock = self.clock

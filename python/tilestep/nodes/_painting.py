@@ -31,6 +31,12 @@ def fits_in_bulk(box: Rect2i) -> bool:
     return bool(_REACH.encloses(box))
 
 
+def distinct(cells: Cells) -> Cells:
+    """The numbers that occur, in order. `np.unique` hashes, which is slower for a few kinds."""
+    ordered = np.sort(cells, axis=None)
+    return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
+
+
 def read_cells(node: TileMapLayer, table: TileTable, box: Rect2i) -> Cells:
     """The numbers painted in `box`, which must hold all that is painted."""
     cells = empty_cells(box.size.x, box.size.y)
@@ -64,13 +70,15 @@ def write_cells(
     node: TileMapLayer, table: TileTable, cells: Cells, origin: Cell
 ) -> PackedByteArray:
     """Replace all that is painted, and return its data. Every number must be 0 or a tile's."""
-    rows, columns = np.nonzero(cells)
-    used = cells[rows, columns]
-    numbers = np.unique(used)
+    is_used = cells != 0
+    used = cells[is_used]
+    numbers = distinct(used)
     places = np.array([table.place_of(num) for num in numbers.tolist()], "<u2").reshape(-1, 4)
     records: NDArray[np.void] = np.empty(len(used), _RECORD)
-    records["x"], records["y"] = columns + origin[0], rows + origin[1]
-    records["place"] = places.view("<u8").ravel()[np.searchsorted(numbers, used)]
+    rows, columns = np.indices(cells.shape, sparse=True)
+    for field, values in ("x", columns + origin[0]), ("y", rows + origin[1]):
+        records[field] = np.broadcast_to(values.astype("<i2"), cells.shape)[is_used]
+    records["place"] = places.view("<u8").ravel().take(np.searchsorted(numbers, used))
     data = PackedByteArray(_VERSION + records.tobytes())
     node.set_tile_map_data_from_array(data)
     return data

@@ -9,7 +9,15 @@ from godot import PackedByteArray, Rect2i, TileMapLayer, TileSetScenesCollection
 from ..grid import MapLayer
 from ..grid._cells import Cells
 from ..motion import DynamicTile
-from ._painting import box_around, fits_in_bulk, read_cell, read_cells, write_cell, write_cells
+from ._painting import (
+    box_around,
+    distinct,
+    fits_in_bulk,
+    read_cell,
+    read_cells,
+    write_cell,
+    write_cells,
+)
 from ._tile_table import TileTable
 
 log = logging.getLogger("tilestep")
@@ -120,7 +128,7 @@ class StaticView:
         return False
 
     def _visible(self, cells: Cells) -> Cells:
-        blank = [num for num in np.unique(cells).tolist() if num and not self._has_picture(num)]
+        blank = [num for num in distinct(cells).tolist() if num and not self._has_picture(num)]
         visible = cells.copy()
         if blank:
             visible[np.isin(cells, blank)] = 0

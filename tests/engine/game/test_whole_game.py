@@ -3,6 +3,7 @@
 import gc
 import random
 import sys
+import time
 
 import pytest
 from godot import (
@@ -104,12 +105,18 @@ async def test_random_keys_buttons_and_clicks_log_no_error(dungeon, frames):
     assert any(name == "throw" for _, name in heard)
 
 
-async def test_changing_floors_200_times_leaves_memory_flat(dungeon, frames):
+async def test_changing_floors_200_times_leaves_memory_flat(game, dungeon, frames):
     async def measure_after(laps):
         for floor in floors_of(dungeon)[::-1] * laps:
             go_to(dungeon, floor)
             await frames(2)
         await frames(120)
+        # The mixer lets go of a sound in real time, however fast the frames run.
+        for player in game.find_children("*", "AudioStreamPlayer", True, False):
+            player.stop()
+        for _ in range(3):
+            time.sleep(0.15)
+            await frames(1)
         gc.unfreeze()
         gc.collect()
         return {

@@ -224,7 +224,7 @@ class Undo:
             return
         self._restoring = True
         try:
-            self.world._restore(target.snapshot(), target.things)
+            self.world._restore(target.snapshot(self._realm), target.things)
         except Exception:
             self._history = fallback
             raise

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from ..grid import GridFloor, RoleFaceBinder
+from ..motion import Realm, Terrain
 from ..world import World
 from ..world._plain import _number
-from ..world._texts import text_of
+from ..world._texts import adds_nothing, text_of
 from ._diff import difference, patched
 
 _Key = tuple[str, ...]
@@ -58,6 +59,11 @@ class Moment:
                     if old is None or len(old) != cells.nbytes or not old.startswith(cells.data):
                         old = cells.tobytes()
                     parts[key] = old
+            elif isinstance(part, Realm) and adds_nothing(type(part), Realm):
+                # The rules of its tiles are long and seldom change, so they stand apart.
+                parts["realm", name] = world._read(name, _realm_text)
+                for terrain in part._open_terrains():
+                    parts["rules", name, terrain.floor.name] = terrain._kept_rules()[0].text
             else:
                 parts["part", name] = world._read(name, lambda part: text_of(part, _bytes_of))
         return cls(parts, world._pin(), restart)
@@ -75,13 +81,17 @@ class Moment:
             parts["part", name] = _bytes_of(data)
         return cls(parts, things)
 
-    def snapshot(self) -> dict[str, Any]:
-        """What `world.snapshot()` would have given."""
+    def snapshot(self, realm: Realm | None = None) -> dict[str, Any]:
+        """What `world.snapshot()` would have given. It shares the rules that `realm` still has."""
         parts = self.parts
+        terrains = {} if realm is None else realm._terrains
         snapshot: dict[str, Any] = json.loads(parts[_CLOCK])
         snapshot["random"][1][:0] = struct.unpack(_WORDS, parts[_RANDOM])
         for name, kind in sorted((key[1], key[0]) for key in parts if len(key) == 2):
             data = snapshot["state"][name] = json.loads(parts[kind, name])
+            if kind == "realm":
+                for floor, state in data["floors"].items():
+                    state["tiles"] = _tile_rules(parts["rules", name, floor], terrains.get(floor))
             if kind != "floor":
                 continue
             snapshot["state"][name], *tiles = data
@@ -101,6 +111,15 @@ def _floor_text(floor: GridFloor[Any]) -> bytes:
         tiles.append(dynamic._texts.rows(dynamic._tiles.values(), _bytes_of))
     head = floor._texts.data(floor._describe(_faces(floor.face_binder), layers))
     return b"[%b]" % b",".join([head, *tiles])
+
+
+def _realm_text(realm: Realm) -> bytes:
+    return realm._text(_bytes_of, tile_rules=False)
+
+
+def _tile_rules(text: bytes, terrain: Terrain | None) -> Any:
+    kept = None if terrain is None else terrain._kept_rules()[0]
+    return kept.data if kept is not None and kept.text == text else json.loads(text)
 
 
 def _faces(binder: RoleFaceBinder | None) -> object:

@@ -6,9 +6,6 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, cast
 
-from pytiled_parser.parsers.json import layer as layer_parser
-from pytiled_parser.util import parse_color
-
 from ..grid import FloorDefinition, LayerDefinition
 from ..motion import RuleBook, TileRule
 from ..world import Fault
@@ -19,7 +16,7 @@ from ._tiled_cells import check_size, read_cells
 from ._tiled_parts import Parts
 from ._tiled_reading import Reading, Record
 from ._tiled_rules import Rules, cell_of
-from ._tiled_schema import check, require, rgba
+from ._tiled_schema import check, read_color, require, rgba
 from ._tiled_syntax import parse
 
 _LAYER = {"name": "", "opacity": 1.0, "visible": True, "offsetx": 0.0, "offsety": 0.0}
@@ -107,7 +104,7 @@ def _map(reading: Reading, root: Record) -> TiledMap:
         size=(root.get("width", 0), root.get("height", 0)),
         tile_size=(root.get("tilewidth", 1), root.get("tileheight", 1)),
         infinite=root.get("infinite", False),
-        background=rgba(parse_color(background)) if background else None,
+        background=read_color(background) if background else None,
         parallax_origin=(root.get("parallaxoriginx", 0), root.get("parallaxoriginy", 0)),
         render_order=root.get("renderorder", "right-down"),
     )
@@ -190,6 +187,8 @@ class _Layers:
             self.read(record, layer, (*groups, layer.name), ruled)
 
     def _layer(self, record: Record, outer: TiledLayer, groups: tuple[str, ...]) -> TiledLayer:
+        from pytiled_parser.parsers.json import layer as layer_parser
+
         # As an empty group, so that the parser leaves the cells to numpy.
         looks = _LAYER | {key: record[key] for key in _LOOKS if key in record}
         it = layer_parser.parse(cast(Any, looks | {"type": "group", "layers": []}), "utf-8")

@@ -8,18 +8,13 @@ from bisect import bisect_right
 from dataclasses import replace
 from typing import Any, cast
 
-from pytiled_parser import tiled_object
-from pytiled_parser.parsers.json import tiled_object as object_parser
-from pytiled_parser.parsers.json import tileset as tileset_parser
-from pytiled_parser.util import parse_color
-
 from ..grid import TILE_MASK
 from ..world import DataError
 from ..world._words import quoted
 from ._tiled import ObjectShape, TiledImage, TiledObject, TiledText, TiledTile, TiledTileset
 from ._tiled_cells import has_tile
 from ._tiled_reading import Reading, Record
-from ._tiled_schema import MAX_NUMBER, check, require, rgba
+from ._tiled_schema import MAX_NUMBER, check, read_color, require, rgba
 from ._tiled_syntax import parse
 
 _OBJECT: dict[str, Any] = {"id": 0, "name": "", "visible": True}
@@ -63,7 +58,7 @@ class Parts:
             return None
         size = record.get("imagewidth", 0), record.get("imageheight", 0)
         key = record.get("transparentcolor")
-        color = rgba(parse_color(key)) if key else None
+        color = read_color(key) if key else None
         return TiledImage(path, size, color, record.file, record.line_of("image"))
 
     def object(self, record: Record) -> TiledObject:
@@ -118,6 +113,8 @@ class Parts:
         return found
 
     def _tileset(self, record: Record, first: int) -> TiledTileset:
+        from pytiled_parser.parsers.json import tileset as tileset_parser
+
         reading, image = self.reading, self.image(record)
         described: dict[int, Record] = {}
         for tile in record.get("tiles", ()):
@@ -233,6 +230,9 @@ class Parts:
         return int(first + id) | gid & ~TILE_MASK
 
     def _object(self, at: Record, values: dict[str, Any]) -> TiledObject:
+        from pytiled_parser import tiled_object
+        from pytiled_parser.parsers.json import tiled_object as object_parser
+
         values = _OBJECT | _without(values, "template")
         if values.get("capsule"):
             self.reading.warn(at, "capsule", "a capsule is not supported; it is a rectangle here")

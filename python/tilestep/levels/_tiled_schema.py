@@ -5,15 +5,15 @@ import math
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
-
-from pytiled_parser.common_types import Color
-from pytiled_parser.util import parse_color
+from typing import TYPE_CHECKING, Any
 
 from ..world import DataError
 from ..world._words import quoted, unknown
 from ._tiled import LayerKind, Rgba
 from ._tiled_reading import Reading, Record, beside
+
+if TYPE_CHECKING:
+    from pytiled_parser.common_types import Color
 
 MAX_NUMBER = 2**28 - 1
 """Tiled keeps the top four bits of a tile's number for flips."""
@@ -75,9 +75,17 @@ def _any(value: Any, key: str) -> Any:
     return value
 
 
-def rgba(color: Color) -> Rgba:
+def rgba(color: "Color") -> Rgba:
     """The parser's colour, from 0 to 1."""
     return color.red / 255, color.green / 255, color.blue / 255, color.alpha / 255
+
+
+def read_color(text: str) -> Rgba:
+    """A colour as Tiled writes it."""
+    # The parser is slow to import, so a game that reads no Tiled map does not wait for it.
+    from pytiled_parser.util import parse_color
+
+    return rgba(parse_color(text))
 
 
 def _all(check: Check | str, keys: str) -> dict[str, Check | str]:
@@ -186,7 +194,7 @@ _PROPERTY_TYPES: dict[str, Check] = {
     "int": _number(-(2**53), 2**53, whole=True),
     "object": _COUNT,
     "float": _number(-1e308, 1e308),
-    "color": lambda value, key: rgba(parse_color(_color(value, key))) if value else None,
+    "color": lambda value, key: read_color(_color(value, key)) if value else None,
 }
 
 

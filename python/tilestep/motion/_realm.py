@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..grid import GridFloor
 from ..paths import Diagonals
 from ..world import Hookable, World
+from ..world._plain import plain
 from ..world._texts import Encode, adds_nothing, mapping
 from ..world._words import quoted, unknown
 from ._default_top import DefaultHeroMoveTopImpl
@@ -20,6 +21,9 @@ from ._tiles import DynamicTile
 from ._triggers import Trigger
 from ._turns import Timing, Turns
 from ._walker import Walker
+
+if TYPE_CHECKING:
+    from ._crowd._clock import CrowdClock
 
 _STATE = "realm"
 
@@ -57,6 +61,7 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         self._handlers: dict[str, Callable[[Trigger], object]] = {}
         self._for_anyone: set[str] = set()
         self._hero: Walker | None = None
+        self._crowd_clock: CrowdClock | None = None
         self._turns = Turns(self, timing)
         self._moves = PlayerMoves()
         self._top = DefaultHeroMoveTopImpl(self)
@@ -213,10 +218,20 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
             "hero": self.hero and self.hero.tile.id,
         }
 
-    def _text(self, encode: Encode) -> bytes:
+    def _capture(self) -> Any:
+        """Its snapshot, with no trip through JSON for the rules, which are most of it."""
+        if not adds_nothing(type(self), Realm):
+            return plain(self.snapshot())
+        data = self.snapshot()
+        for floor in data["floors"].values():
+            floor["walkers"] = plain(floor["walkers"])
+        return data
+
+    def _text(self, encode: Encode, *, tile_rules: bool = True) -> bytes:
         if not adds_nothing(type(self), Realm):
             return encode(self.snapshot())
-        floors = mapping({t.floor.name: t._text() for t in self._open_terrains()})
+        terrains = self._open_terrains()
+        floors = mapping({t.floor.name: t._text(tile_rules=tile_rules) for t in terrains})
         return mapping({k: encode(it) for k, it in self._settings().items()} | {"floors": floors})
 
     def _restore_absent(self) -> None:

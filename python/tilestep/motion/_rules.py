@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from operator import index
 from typing import Any
 
 from ..grid import TILE_MASK, Cell, FaceDirection
+from ..world._plain import canonical
 
 SIDES = (FaceDirection.LEFT, FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN)
 MIN_COST, MAX_COST = 0.001, 1_000_000
@@ -73,7 +75,9 @@ class TileRule:
 
     def snapshot(self) -> dict[str, Any]:
         """What differs from a plain cell, as plain data."""
-        data = {f.name: value for f in fields(self) if (value := getattr(self, f.name))}
+        data = {name: value for name in _names(type(self)) if (value := getattr(self, name))}
+        if not data:
+            return data
         data |= {name: list(data[name]) for name in _TRIGGERS if name in data}
         data |= {name: sorted(map(int, data[name])) for name in _EDGES if name in data}
         if self.cost is not None:
@@ -94,6 +98,19 @@ class TileRule:
 
 
 PLAIN = TileRule()
+
+
+class RuleRows:
+    """Rules by their keys, as a snapshot has them: as data that is never changed, and as JSON."""
+
+    def __init__(self, rules: Mapping[Any, TileRule]) -> None:
+        self.data = [[*key, rules[key].snapshot()] for key in sorted(rules)]
+        self.text = canonical(self.data)
+
+
+@cache
+def _names(kind: Any) -> tuple[str, ...]:
+    return tuple(it.name for it in fields(kind))
 
 
 def cost_of(rule: TileRule, *, boxes: bool) -> float:

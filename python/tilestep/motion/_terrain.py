@@ -17,7 +17,7 @@ from ..world import Change
 from ..world._plain import canonical
 from ..world._texts import Texts
 from ._occupancy import Occupancy, cells_ahead, footprint
-from ._rules import PLAIN, RuleBook, TileRule, cost_of
+from ._rules import PLAIN, RuleBook, RuleRows, TileRule, cost_of
 
 if TYPE_CHECKING:
     from ._realm import Realm
@@ -48,9 +48,8 @@ class Terrain:
         self.realm, self.floor = realm, floor
         self._occupancy = Occupancy()
         self._cells: dict[Cell, TileRule] = {}
-        self._rule_data: dict[str, Any] | None = None
+        self._cell_rules: RuleRows | None = None
         self._texts = Texts()
-        self._rule_text: tuple[object, bytes] = None, b""
         self._use(rules)
         floor.add_hook(
             on_update_layer=lambda layers: self._reset(),
@@ -101,7 +100,7 @@ class Terrain:
         if rule is not None:
             self._cells[cell] = rule
         if rule != old:
-            self._rule_data = None
+            self._cell_rules = None
             self._refresh_cell(x, y)
             self.floor.journal.write(CellRuleChanged(self, x, y, old, rule))
 
@@ -109,20 +108,25 @@ class Terrain:
         """Its rules and its walkers as plain data."""
         return self._rules_as_data() | {"walkers": [walker.snapshot() for walker in self.walkers]}
 
-    def _text(self) -> bytes:
-        if (rules := self._rules_as_data()) is not self._rule_text[0]:
-            self._rule_text = rules, canonical(rules).removesuffix(b"}")
-        return b'%b,"walkers":%b}' % (self._rule_text[1], self._texts.rows(self.walkers, canonical))
+    def _text(self, *, tile_rules: bool = True) -> bytes:
+        tiles, cells = self._kept_rules()
+        return b'{"cells":%b,"tiles":%b,"walkers":%b}' % (
+            cells.text,
+            tiles.text if tile_rules else b"null",
+            self._texts.rows(self.walkers, canonical),
+        )
 
     def _rules_as_data(self) -> dict[str, Any]:
-        # Kept, since rules seldom change and each move of the player may take a snapshot.
-        if self._rule_data is None:
-            tiles, cells = self._rules.tiles, self._cells
-            self._rule_data = {
-                "tiles": [[num, tiles[num].snapshot()] for num in sorted(tiles)],
-                "cells": [[*cell, cells[cell].snapshot()] for cell in sorted(cells)],
-            }
-        return self._rule_data
+        tiles, cells = self._kept_rules()
+        return {"tiles": tiles.data, "cells": cells.data}
+
+    def _kept_rules(self) -> tuple[RuleRows, RuleRows]:
+        """Those of tiles and of cells. They seldom change, and each move may take a snapshot."""
+        if self._tile_rules is None:
+            self._tile_rules = RuleRows({(num,): rule for num, rule in self._rules.tiles.items()})
+        if self._cell_rules is None:
+            self._cell_rules = RuleRows(self._cells)
+        return self._tile_rules, self._cell_rules
 
     def _restore(self, data: Mapping[str, Any]) -> None:
         """Take the rules of a snapshot. The journal hears of each cell that differs."""
@@ -137,7 +141,9 @@ class Terrain:
                 self.set_cell_rule(x, y, cells.get((x, y)))
 
     def _use(self, rules: RuleBook) -> None:
-        self._rules, self._rule_data = rules, None
+        self._rules = rules
+        self._tile_rules: RuleRows | None = None
+        self._cell_rules = None
         self._has_ice = any(rule.slippery for rule in rules.tiles.values())
         self._cells = dict(rules.cells.get(self.floor.name, {}))
         self._stacks: dict[tuple[int, ...], TileRule] = {}
@@ -146,6 +152,8 @@ class Terrain:
     def _reset(self) -> None:
         self._layers = self.floor.layers
         self._maps: dict[bool, PathMap] = {}
+        for crowd in self._occupancy.crowds:
+            crowd._ground = None
         filled = [layer for layer in self._layers if layer.width and layer.height]
         left = min((layer.origin[0] for layer in filled), default=0)
         top = min((layer.origin[1] for layer in filled), default=0)
@@ -213,10 +221,16 @@ class Terrain:
     def _refresh_cell(self, x: int, y: int) -> None:
         for boxes in self._maps:
             self._write_cell(boxes, x, y)
+        for crowd in self._occupancy.crowds:
+            if crowd._ground is not None:
+                crowd._ground.mark_cell(x, y)
 
     def _refresh_area(self, x: int, y: int, width: int, height: int) -> None:
         for boxes in self._maps:
             self._write_area(boxes, x, y, width, height)
+        for crowd in self._occupancy.crowds:
+            if crowd._ground is not None:
+                crowd._ground.mark_area(x, y, width, height)
 
     def _write_cell(self, boxes: bool, x: int, y: int) -> None:
         if self.in_bounds(x, y):
@@ -230,16 +244,22 @@ class Terrain:
                 no_leave=rule.no_leave,
             )
 
-    def _write_area(self, boxes: bool, x: int, y: int, width: int, height: int) -> None:
-        if not (width and height and self._layers):
-            return
+    def _rules_in(
+        self, x: int, y: int, width: int, height: int
+    ) -> tuple[list[TileRule], NDArray[np.intp]]:
+        """The rules of an area's static tiles, and rows that say which of them each cell has."""
         # A map has few different stacks of tiles: number them, and judge each once.
         areas = [layer.get_map_data(x, y, width, height).ravel() for layer in self._layers]
         kinds: NDArray[np.intp] = np.zeros(width * height, np.intp)
         for area in areas:
             _, first, kinds = np.unique(kinds << 32 | area, return_index=True, return_inverse=True)
         rules = [self._rule_of(tuple(area.item(at) for area in areas)) for at in first]
-        kinds = kinds.reshape(height, width)
+        return rules, kinds.reshape(height, width)
+
+    def _write_area(self, boxes: bool, x: int, y: int, width: int, height: int) -> None:
+        if not (width and height and self._layers):
+            return
+        rules, kinds = self._rules_in(x, y, width, height)
         self._maps[boxes].set_area(
             x,
             y,

@@ -51,7 +51,7 @@ def test_a_failing_benchmark_loses_no_other_row(folder, capsys, fault):
         "from harness.bench import Row\n"
         f"def measure(make_project):\n    yield Row('first', 1, 1, 'ms', 1)\n    {fault}\n"
     )
-    with pytest.raises(SystemExit, match="lack rows: broken$"):
+    with pytest.raises(SystemExit, match=r"lack rows: broken$"):
         main(["--json"], folder)
     names = [row["name"] for row in json.loads(capsys.readouterr().out)]
     assert names == ["first", "sprites", "call (drawing left out)"]

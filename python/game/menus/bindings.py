@@ -37,7 +37,7 @@ def event_of(control: str) -> InputEvent:
         event.physical_keycode = key
     elif kind == "button" and name in map(str, range(JoyButton.JOY_BUTTON_MAX)):
         event = InputEventJoypadButton()
-        event.button_index = int(name)  # type: ignore[assignment]
+        event.button_index = int(name)
     elif kind == "trigger" and name in (f"{axis:d}" for axis in _TRIGGERS):
         event = InputEventJoypadMotion()
         event.axis, event.axis_value = JoyAxis(int(name)), 1.0

@@ -1,5 +1,7 @@
 """What lies over the dungeon: a note, the pause button for the mouse, and a replay's controls."""
 
+from collections.abc import Callable
+
 from godot import (
     Button,
     Control,
@@ -56,7 +58,7 @@ class Overlay(Control):
     def _input(self, event: InputEvent) -> None:
         # Early, or a dialogue in the recording would take the keys.
         if self.bar.visible and self.adventure.watching:
-            acts = {
+            acts: dict[str, Callable[[], None]] = {
                 "ui_cancel": self._interrupt,
                 "pause": self._interrupt,
                 "ui_accept": self._hold,

@@ -41,7 +41,8 @@ def solve(puzzle):
 @pytest.mark.parametrize("number", range(1, 7))
 def test_each_puzzle_can_be_solved(number):
     game = SokobanGame(PUZZLES, number)
-    assert (moves := solve(game.puzzle))
+    moves = solve(game.puzzle)
+    assert moves
     game.world.run(game.play(moves))
     assert game.solved
 

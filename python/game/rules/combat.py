@@ -99,7 +99,9 @@ class Combat:
     @property
     def king(self) -> King | None:
         """The King, while his fight is on."""
-        return next((it for it in self.monsters() if isinstance(it, King) and it.awake), None)
+        awake = (it for it in self.system.actors if isinstance(it, King) and it.awake)
+        floor = self.dungeon.floor
+        return next((it for it in awake if it.entity and it.entity.floor == floor), None)
 
     @property
     def fighting(self) -> bool:

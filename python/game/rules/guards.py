@@ -131,7 +131,10 @@ class Guards:
             yield cell
 
     def _look(self, *_: object) -> None:
-        if self._dungeon.cell in self.watched_cells():
+        x, y = cell = self._dungeon.cell
+        sight = self._dungeon.settings.guard_sight
+        near = (it for it in self.walkers if max(abs(it.tile.x - x), abs(it.tile.y - y)) <= sight)
+        if any(cell in self._seen_by(guard) for guard in near):
             self._catch()
 
     def _bumped(self, walker: Walker, blocked: Blocked) -> None:

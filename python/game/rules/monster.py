@@ -165,7 +165,8 @@ class Monster(BaseMonster):
 
     def _is_ready(self) -> bool:
         """Let a tick pass. None does on another floor, or while the hero cannot answer."""
-        if self.entity is None or self.entity.floor != self.combat.live_floor:
+        dungeon = self.combat.dungeon
+        if self.entity is None or self.entity.floor != dungeon.floor or not dungeon.may_act:
             return False
         self.pause, self.cooldown = max(0, self.pause - 1), max(0, self.cooldown - 1)
         return not self.pause and not self.walker.mover.moving

@@ -85,7 +85,9 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
 
     def get_block(self, x: int, y: int) -> int:
         """The number on a cell; 0 outside the layer."""
-        return self._cells.item(y - self._top, x - self._left) if self.in_bounds(x, y) else 0
+        cells, column, row = self._cells, x - self._left, y - self._top
+        height, width = cells.shape
+        return cells.item(row, column) if 0 <= column < width and 0 <= row < height else 0
 
     def set_block(self, num: int, x: int, y: int) -> None:
         """Write one cell. Outside the layer this is an `IndexError`."""

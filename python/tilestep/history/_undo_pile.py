@@ -108,7 +108,8 @@ def _floor_text(floor: GridFloor[Any]) -> bytes:
     for layer in floor.layers:
         dynamic = layer.dynamic_layer
         layers.append(layer._describe(None, _faces(dynamic.face_binder), None))
-        tiles.append(dynamic._texts.rows(dynamic._tiles.values(), _bytes_of))
+        things = dynamic._tiles.values()
+        tiles.append(dynamic._texts.rows(things, _bytes_of) if things else b"[]")
     head = floor._texts.data(floor._describe(_faces(floor.face_binder), layers))
     return b"[%b]" % b",".join([head, *tiles])
 

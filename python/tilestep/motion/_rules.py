@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from functools import cache
-from operator import index
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, lru_cache, reduce
+from operator import index, or_
 from typing import Any
 
 from ..grid import TILE_MASK, Cell, FaceDirection
@@ -27,6 +27,10 @@ class Stairs:
     floor: str
     cell: Cell | None = None
     face: FaceDirection = FaceDirection.UNKNOWN
+
+    def __post_init__(self) -> None:
+        if self.cell is not None:
+            object.__setattr__(self, "cell", tuple(self.cell))
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +80,11 @@ class TileRule:
     def snapshot(self) -> dict[str, Any]:
         """What differs from a plain cell, as plain data."""
         data = {name: value for name in _names(type(self)) if (value := getattr(self, name))}
-        if not data:
-            return data
-        data |= {name: list(data[name]) for name in _TRIGGERS if name in data}
-        data |= {name: sorted(map(int, data[name])) for name in _EDGES if name in data}
+        for name, value in data.items():
+            if name in _TRIGGERS:
+                data[name] = list(value)
+            elif name in _EDGES:
+                data[name] = sorted(map(int, value))
         if self.cost is not None:
             data["cost"] = float(self.cost)
         if self.stairs is not None:
@@ -98,6 +103,13 @@ class TileRule:
 
 
 PLAIN = TileRule()
+
+
+@lru_cache(1024)
+def stacked(rules: tuple[TileRule, ...]) -> TileRule:
+    """The rule of a cell with these tiles' rules, from back to front. Many cells come to few."""
+    # A box blocks as a box. Were it solid too, it would block its own push.
+    return reduce(or_, (replace(it, solid=False) if it.pushable else it for it in rules), PLAIN)
 
 
 class RuleRows:

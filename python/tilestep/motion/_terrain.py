@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import reduce
-from operator import index, or_
+from dataclasses import dataclass
+from operator import index
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from ..world import Change
 from ..world._plain import canonical
 from ..world._texts import Texts
 from ._occupancy import Occupancy, cells_ahead, footprint
-from ._rules import PLAIN, RuleBook, RuleRows, TileRule, cost_of
+from ._rules import RuleBook, RuleRows, TileRule, cost_of, stacked
 
 if TYPE_CHECKING:
     from ._realm import Realm
@@ -165,10 +164,7 @@ class Terrain:
         if stack not in self._stacks:
             # The rule of number 0 is for a cell that is empty on every layer.
             nums = [num for num in stack if num] or [0]
-            # A box blocks as a box. Were it solid too, it would block its own push.
-            found = map(self._rules.rule_of, nums)
-            rules = (replace(rule, solid=False) if rule.pushable else rule for rule in found)
-            self._stacks[stack] = reduce(or_, rules, PLAIN)
+            self._stacks[stack] = stacked(tuple(map(self._rules.rule_of, nums)))
         return self._stacks[stack]
 
     def _sources(self, x: int, y: int) -> Iterator[Source]:

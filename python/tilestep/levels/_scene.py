@@ -9,10 +9,11 @@ from typing import Any
 
 from ..actors import Conversations
 from ..grid import FaceGroup, RoleFaceBinder
-from ..motion import DynamicTile, Floor, Realm, Steering, Timing
+from ..motion import Crowd, DynamicTile, Floor, Realm, Steering, Timing
 from ..world import Fault, World
 from ..world._words import unknown
 from ._level import Level, Spawn
+from ._scene_crowds import CrowdSpec, place_crowd
 from ._scene_placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
 from ._scene_rules import rules_of
 from ._sokoban import SokobanCollection
@@ -40,6 +41,16 @@ class PlacedActor:
 
     floor: str
     spawn: Spawn
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedCrowd:
+    """A `CrowdNode`."""
+
+    floor: str
+    layer: str
+    path: str
+    spec: CrowdSpec
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +87,7 @@ class Scene:
     warnings: tuple[Fault, ...] = ()
     _tiles: Mapping[str, Mapping[str, LayerTiles]] = field(default_factory=dict, repr=False)
     # In the order in which the nodes get ready, which decides their ids.
-    _placed: tuple[PlacedActor | PlacedStage, ...] = field(default=(), repr=False)
+    _placed: tuple[PlacedActor | PlacedCrowd | PlacedStage, ...] = field(default=(), repr=False)
     _inputs: tuple[PlacedInput, ...] = field(default=(), repr=False)
     _talks: bool = field(default=False, repr=False)
     _puzzles: Mapping[str, tuple[SokobanCollection, int]] = field(default_factory=dict, repr=False)
@@ -139,6 +150,8 @@ class SceneWorld:
         self.floors: dict[str, Floor] = {}
         self.actors: dict[str, Any] = {}
         """By their nodes' paths from the scene's root."""
+        self.crowds: dict[str, Crowd] = {}
+        """Likewise."""
         self.rules: Any = None
         """What the `set_up` of the scene's `rules_script` has returned."""
         self._name = scene.path
@@ -187,7 +200,11 @@ class SceneWorld:
             for cell in cells_with(layers[layer], tiles.numbers.get(name, ()))
         ]
 
-    def _place(self, placed: PlacedActor | PlacedStage) -> None:
+    def _place(self, placed: PlacedActor | PlacedCrowd | PlacedStage) -> None:
+        if isinstance(placed, PlacedCrowd):
+            layer = self.floors[placed.floor][placed.layer]
+            self.crowds[placed.path] = place_crowd(self.realm, layer, placed.spec)
+            return
         if isinstance(placed, PlacedStage):
             floor, size, enemy = self.floors[placed.floor], placed.cell_size, placed.enemy_tile
             StagePlay(self.realm, placed.stage, cell_size=size, floor=floor, enemy_tile=enemy)

@@ -1,6 +1,7 @@
 """The Godot side of the kit: nodes that turn painted tiles into floors, and show them moving."""
 
 from ._actor_nodes import MonsterNode, NpcNode, PlayerNode
+from ._crowd_node import CrowdNode
 from ._dialogue_box import DialogueBox
 from ._grid_history import GridHistory
 from ._grid_input import GridInput
@@ -15,6 +16,7 @@ from ._tile_view import TileView
 from ._tiled_level import TiledLevel
 
 __all__ = [
+    "CrowdNode",
     "DialogueBox",
     "GridHistory",
     "GridInput",

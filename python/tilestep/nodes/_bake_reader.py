@@ -17,13 +17,22 @@ from godot import (
 )
 
 from ..levels import Level, SokobanCollection, Spawn
-from ..levels._scene import BakeError, LayerTiles, PlacedActor, PlacedInput, PlacedStage, Scene
+from ..levels._scene import (
+    BakeError,
+    LayerTiles,
+    PlacedActor,
+    PlacedCrowd,
+    PlacedInput,
+    PlacedStage,
+    Scene,
+)
 from ..levels._scene_placing import cells_with
 from ..motion import Timing
 from ..world import Fault
 from ..world._files import note_read
 from ..world._words import quoted
 from ._actor_node import ActorNode, cell_under
+from ._crowd_node import CrowdNode
 from ._dialogue_box import DialogueBox
 from ._floored import Floored
 from ._from_file import FromFile
@@ -102,10 +111,12 @@ class _Reader:
             if isinstance(node, Floored) and node._grid_head() is node:
                 self.add_floor(node)
         ready = [it for it in _walk(self.root, children_first=True) if _owner_of(it) is owner]
-        placed: list[PlacedActor | PlacedStage] = []
+        placed: list[PlacedActor | PlacedCrowd | PlacedStage] = []
         for node in ready:
             if isinstance(node, ActorNode):
                 placed.append(self.actor(node))
+            elif isinstance(node, CrowdNode):
+                placed.append(self.crowd(node))
             elif isinstance(node, StageLevel) and (stage := node.definition) is not None:
                 floor = self.heads[node]
                 placed.append(PlacedStage(floor, stage, node.pixels_per_cell, node.enemy_number))
@@ -140,7 +151,7 @@ class _Reader:
         for node in nodes:
             if (script := node.get_script()) is not None and not script.can_instantiate():
                 raise self.error(f"{script.resource_path}, on {self.tell(node)}, does not load")
-            if isinstance(node, ActorNode | GridInput) and _owner_of(node) is None:
+            if isinstance(node, ActorNode | CrowdNode | GridInput) and _owner_of(node) is None:
                 raise self.error(f"{self.tell(node)} must lie below a GridLayer or GridLevel")
         owners = [node for node in nodes if _owner_of(node) is node]
         puzzles = [node for node in owners if isinstance(node, SokobanLevel)]
@@ -203,6 +214,13 @@ class _Reader:
         spawn = Spawn(str(node.name), kind, cell_under(node, surface), layer, num, given)
         self.spawns[floor].append(spawn)
         return PlacedActor(floor, spawn)
+
+    def crowd(self, node: CrowdNode) -> PlacedCrowd:
+        try:
+            surface, spec = node._grid_layer(), node._grid_spec()
+        except (LookupError, RuntimeError) as error:
+            raise self.error(str(error)) from None
+        return PlacedCrowd(*self.surfaces[surface], self.path_of(node), spec)
 
     def input(self, node: GridInput) -> PlacedInput:
         above: Any = node._grid_above()

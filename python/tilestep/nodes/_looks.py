@@ -18,7 +18,7 @@ from ._tile_table import FLIP_H, FLIP_V, TRANSPOSE, Place, TileTable
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Look:
-    """A tile's picture: a scene, an animated tile's place, or a Sprite2D's properties."""
+    """A tile's picture: a scene, or a Sprite2D's properties and, if it is animated, its place."""
 
     flips: Transform2D
     y_sort_origin: int = 0
@@ -54,8 +54,7 @@ class Looks:
             scene = source.get_scene_tile_scene(alternative)
             return None if scene is None else Look(flips, scene=scene)
         data = source.get_tile_data(at, alternative)
-        if source.get_tile_animation_frames_count(at) > 1:
-            return Look(flips, data.y_sort_origin, animated=place)
+        animated = place if source.get_tile_animation_frames_count(at) > 1 else None
         # The engine flips the image as the tile says, shifts it, then flips it as the cell says.
         own = _flips(data.flip_h, data.flip_v, data.transpose)
         style = {
@@ -71,7 +70,7 @@ class Looks:
             self._styles.append(style)
         shared = self._styles[self._styles.index(style)]
         region = Rect2(source.get_tile_texture_region(at))
-        return Look(flips, data.y_sort_origin, region=region, style=shared)
+        return Look(flips, data.y_sort_origin, animated=animated, region=region, style=shared)
 
 
 def _flips(horizontal: int, vertical: int, transposed: int) -> Transform2D:

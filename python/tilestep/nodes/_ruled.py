@@ -11,6 +11,7 @@ from ..levels._scene import LayerTiles, SceneWorld
 from ..levels._scene_placing import Found
 from ._actor_node import ActorNode
 from ._bake_reader import _owner_of, _Reader, _tiles_of, _walk
+from ._crowd_node import CrowdNode
 from ._stage_level import StageLevel
 
 
@@ -31,6 +32,11 @@ class LiveScene(SceneWorld):
             str(root.get_path_to(node)): node._grid_find_actor()
             for node in _walk(owner, children_first=True)
             if isinstance(node, ActorNode) and _owner_of(node) is owner
+        }
+        self.crowds = {
+            str(root.get_path_to(node)): node.crowd
+            for node in nodes
+            if isinstance(node, CrowdNode) and _owner_of(node) is owner
         }
 
     def markers(self, floor: str) -> tuple[Spawn, ...]:

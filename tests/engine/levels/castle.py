@@ -66,7 +66,7 @@ def at(x, y):
 def scene(base, *nodes, resources=""):
     body = "".join(nodes)
     kinds = "grid_world grid_level grid_layer grid_input monster_node npc_node player_node"
-    kinds += " dialogue_box stage_level tiled_level sokoban_level"
+    kinds += " dialogue_box stage_level tiled_level sokoban_level crowd_node"
     scripts = "".join(
         f'[ext_resource type="Script" path="res://addons/tilestep/{kind}.py" id="{kind}"]\n'
         for kind in kinds.split()

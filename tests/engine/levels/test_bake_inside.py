@@ -61,6 +61,17 @@ async def test_the_built_world_is_the_live_one_at_the_start_and_after_commands(s
     assert built.realm.hero.terrain.floor.name == "Cellar"
 
 
+async def test_a_crowd_is_built_as_it_is_alive(save, start):
+    rats = 'tile_names = Array[String](["rat"])', "count = 3", "area = Rect2i(1, 3, 5, 2)"
+    path = save(node("Rats", "Node2D", "Hall/Things", "crowd_node", *rats))
+    built, live = load_scene(path).build(), await start(path)
+    crowd = built.crowds["Hall/Things/Rats"]
+    assert len(crowd) == 3 and crowd.moving.all()
+    assert built.world.snapshot() == live.world.snapshot()
+    assert play(built.world, 1) == play(live.world, 1)
+    assert (crowd.cells == LiveScene(live).crowds["Hall/Things/Rats"].cells).all()
+
+
 async def test_level_files_are_floors_of_it(save, start, tmp_path, engine_log):
     def from_file(name, kind, file, *lines):
         return node(name, "Node2D", ".", kind, f'file = "{tmp_path / file}"', *lines)

@@ -1,0 +1,8 @@
+from godot import exposed
+
+from tilestep import nodes
+
+
+@exposed(class_name="CrowdNode")
+class CrowdNode(nodes.CrowdNode):
+    """Many walkers, drawn in one batch. Place it below a GridLayer."""

@@ -75,7 +75,7 @@ def write_cells(
     numbers = distinct(used)
     places = np.array([table.place_of(num) for num in numbers.tolist()], "<u2").reshape(-1, 4)
     records: NDArray[np.void] = np.empty(len(used), _RECORD)
-    rows, columns = np.indices(cells.shape, sparse=True)
+    rows, columns = np.arange(cells.shape[0])[:, None], np.arange(cells.shape[1])
     for field, values in ("x", columns + origin[0]), ("y", rows + origin[1]):
         records[field] = np.broadcast_to(values.astype("<i2"), cells.shape)[is_used]
     records["place"] = places.view("<u8").ravel().take(np.searchsorted(numbers, used))

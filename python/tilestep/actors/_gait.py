@@ -61,6 +61,8 @@ class Gait:
             holders = terrain._occupancy._holders.get(cell)
             if holders and any(map(walker.collides_with, holders)):
                 return False
+            if terrain._occupancy.crowds and terrain._occupancy.is_crowded(cell, walker):
+                return False
         return terrain.path_map.can_step(origin, direction, size=size)
 
     def towards(
@@ -109,8 +111,12 @@ class Gait:
     def _neighbours(self) -> list[Cell]:
         walker = self.walker
         (left, top), (width, height) = walker.destination, walker._size
-        holders = walker._terrain._occupancy._holders
+        occupancy = walker._terrain._occupancy
+        holders = occupancy._holders
         columns = range(left - _AROUND, left + width + _AROUND)
         rows = range(top - _AROUND, top + height + _AROUND)
         held = filter(holders.__contains__, product(columns, rows))
-        return [cell for cell in held if any(map(walker.collides_with, holders[cell]))]
+        taken = [cell for cell in held if any(map(walker.collides_with, holders[cell]))]
+        if occupancy.crowds:
+            taken += [cell for cell in product(columns, rows) if occupancy.is_crowded(cell, walker)]
+        return taken

@@ -1,6 +1,7 @@
 """Steps, plans, movers and controllers, and the tiles that have them."""
 
 from ._controller import EndReason, MoverController
+from ._crowd import Crowd, CrowdEvents
 from ._default_top import DefaultHeroMoveTopImpl
 from ._hero import AutoSaveMoment, HeroMover, HeroMoverConfig
 from ._mover import MoverBusyError, ObjectMovable, ObjectMover
@@ -47,6 +48,8 @@ __all__ = [
     "BlockReason",
     "Blocked",
     "CellRuleChanged",
+    "Crowd",
+    "CrowdEvents",
     "DefaultHeroMoveTopImpl",
     "Dir",
     "DirFace",

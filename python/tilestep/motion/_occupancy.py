@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..grid import Cell
 
 if TYPE_CHECKING:
+    from ._crowd._members import Members
     from ._walker import Walker
 
 
@@ -35,11 +36,18 @@ def corners(origin: Cell, target: Cell, size: tuple[int, int]) -> tuple[Cell, ..
 
 
 class Occupancy:
-    """An index that only `hold`, `extend` and `release` write."""
+    """An index that only `hold`, `extend` and `release` write. Crowds keep their own cells."""
 
     def __init__(self) -> None:
         self._holders: dict[Cell, list[Walker]] = {}
         self._held: dict[Walker, tuple[Cell, ...]] = {}
+        self.crowds: tuple[Members, ...] = ()
+
+    def clear(self) -> None:
+        """Forget all walkers."""
+        cells = tuple(self._holders)
+        self._holders, self._held = {}, {}
+        self._tell_crowds(cells)
 
     def hold(self, walker: Walker, cells: Iterable[Cell]) -> None:
         """From now on, a walker holds these cells and no others."""
@@ -47,20 +55,26 @@ class Occupancy:
         self._held[walker] = held = tuple(dict.fromkeys(cells))
         for cell in held:
             self._holders.setdefault(cell, []).append(walker)
+        if self.crowds:
+            self._tell_crowds(held)
 
     def extend(self, walker: Walker, cell: Cell) -> None:
         """A walker holds one more cell, which nobody held."""
         self._held[walker] += (cell,)
         self._holders[cell] = [walker]
+        if self.crowds:
+            self._tell_crowds((cell,))
 
     def release(self, walker: Walker) -> None:
         """Forget a walker."""
-        for cell in self._held.pop(walker, ()):
+        for cell in (held := self._held.pop(walker, ())):
             holders = self._holders[cell]
             if len(holders) == 1:
                 del self._holders[cell]
             else:
                 holders.remove(walker)
+        if self.crowds:
+            self._tell_crowds(held)
 
     def walkers(self) -> tuple[Walker, ...]:
         """All, oldest tile first."""
@@ -74,7 +88,22 @@ class Occupancy:
     def against(self, walker: Walker) -> set[Cell]:
         """The cells held by those that a walker collides with."""
         held = self._held.items()
-        return {cell for other, cells in held if walker.collides_with(other) for cell in cells}
+        taken = {cell for other, cells in held if walker.collides_with(other) for cell in cells}
+        for crowd in self.crowds:
+            if crowd.blocks(walker):
+                taken.update(crowd.ground.held())
+        return taken
+
+    def is_crowded(self, cell: Cell, walker: Walker | None = None) -> bool:
+        """Whether a crowd's member holds a cell against a walker, or else against a static box."""
+        return any(
+            crowd.ground.row_at(*cell) >= 0 and (crowd.blocks(walker) if walker else crowd.groups)
+            for crowd in self.crowds
+        )
+
+    def _tell_crowds(self, cells: tuple[Cell, ...]) -> None:
+        for crowd in self.crowds:
+            crowd.see_walkers(cells)
 
 
 def _age(walker: Walker) -> int:

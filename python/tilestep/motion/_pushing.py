@@ -43,10 +43,14 @@ def plan_push(pusher: Walker, handler: HeroMoveTopHandler) -> list[Box]:
             origin, size = mover[1], (1, 1)
             target = origin[0] + dx, origin[1] + dy
             found = [other for other in terrain.walkers_at(*target) if other.groups]
+            if terrain._occupancy.is_crowded(target):
+                return []
         else:
             origin, size = (mover.tile.x, mover.tile.y), mover.size
             target = origin[0] + dx, origin[1] + dy
             found = list(mover._in_the_way(origin, target))
+            if mover._meets_crowd(origin, target):
+                return []
         for cell in cells_ahead(origin, target, size):
             found += [(layer, cell) for layer in terrain._boxes_at(*cell)]
         if mover is pusher and not found:

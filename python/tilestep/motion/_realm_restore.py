@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..grid import GridFloor
-from ._occupancy import Occupancy
 from ._pushing import Pushing, rest, rest_after_run
 from ._resuming import resume
 from ._walker import Walker
@@ -27,7 +26,7 @@ def restore_floors(realm: Realm, floors: Mapping[str, Any], hero: int | None) ->
         for tile in layer.dynamic_layer._tiles.values()
     }
     for terrain in realm._terrains.values():
-        terrain._occupancy = Occupancy()
+        terrain._occupancy.clear()
     realm._spare_terrains |= realm._terrains
     realm._terrains = {}
     rows: dict[int, tuple[Terrain, Mapping[str, Any]]] = {}

@@ -51,7 +51,12 @@ class Turns:
                 await self._scheduler.timer(self._scheduler.now)
                 others = (other for other in walker.terrain.walkers if other is not walker)
                 if not any(other._target and other.takes_turns for other in others):
-                    return
+                    crowds = walker.terrain._occupancy.crowds
+                    end = max((c.busy_until() for c in crowds if c.takes_turns), default=-1)
+                    if end < 0:
+                        return
+                    await self._scheduler.timer(end)
+                    continue
             elif self._may_act(walker):
                 return
             if not (run and run.end_reason):
@@ -70,6 +75,8 @@ class Turns:
             self.count, self._began = self.count + 1, self._scheduler.now
             for other in walker.terrain.walkers:
                 self.release(other)
+            for crowd in walker.terrain._occupancy.crowds:
+                crowd.release()
             self._scheduler.notify(realm._hooks["on_turn"], realm)
         walker._last_turn = self.count
 
@@ -83,6 +90,8 @@ class Turns:
         """Have all waiting walkers look again, oldest first."""
         for walker in sorted(self._gates, key=lambda walker: walker.tile.id):
             self.release(walker)
+        if self._realm._crowd_clock is not None:
+            self._realm._crowd_clock.release()
 
     def step_ended(self) -> None:
         """The hero may have been waiting for this."""

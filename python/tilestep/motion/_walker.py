@@ -196,6 +196,20 @@ class Walker:
                 found += [other for cell in held for other in at(cell)]
         return [other for other in dict.fromkeys(found) if self.collides_with(other)]
 
+    def _meets_crowd(self, origin: Cell, target: Cell, walks: bool = True) -> bool:
+        """Whether a crowd's members are in the way, alone or at a corner with other walkers."""
+        occupancy = self._terrain._occupancy
+        if not occupancy.crowds:
+            return False
+        if any(occupancy.is_crowded(c, self) for c in cells_ahead(origin, target, self._size)):
+            return True
+        sides = corners(origin, target, self._size) if walks else ()
+        if not (held := [cell for cell in sides if occupancy.is_crowded(cell, self)]):
+            return False
+        held += [cell for cell in sides if any(map(self.collides_with, occupancy.at(cell)))]
+        way = _BY_OFFSET[target[0] - origin[0], target[1] - origin[1]]
+        return not self._terrain._can_step(origin, way, self._size, obstacles=tuple(held))
+
     def _obstruction(self, handler: HeroMoveTopHandler) -> Blocked | None:
         """What stops a walking step by the realm's rules."""
         origin, target = handler.curr_loc, handler.next_loc
@@ -203,14 +217,17 @@ class Walker:
             return None
         others = self._in_the_way(origin, target)
         open_ground = self._terrain._can_step(origin, handler.direction, self._size)
-        if (open_ground and not others) or plan_push(self, handler):
+        is_taken = bool(others) or self._meets_crowd(origin, target)
+        if (open_ground and not is_taken) or plan_push(self, handler):
             return None
-        if others and (open_ground or handler.direction <= FaceDirection.DOWN):
-            return Blocked(BlockReason.OCCUPIED, target, others[0].tile)
+        if is_taken and (open_ground or handler.direction <= FaceDirection.DOWN):
+            return Blocked(BlockReason.OCCUPIED, target, others[0].tile if others else None)
         return Blocked(BlockReason.TERRAIN, target)
 
     def _collision(self, handler: HeroMoveTopHandler, walks: bool) -> Blocked | None:
         others = self._in_the_way(handler.curr_loc, handler.next_loc, walks)
+        if self._meets_crowd(handler.curr_loc, handler.next_loc, walks):
+            return Blocked(BlockReason.OCCUPIED, handler.next_loc)
         if not others or (walks and plan_push(self, handler)):
             return None
         return Blocked(BlockReason.OCCUPIED, handler.next_loc, others[0].tile)
@@ -228,6 +245,7 @@ class Walker:
             or _BY_OFFSET.get((target[0] - origin[0], target[1] - origin[1])) != handler.direction
             or handler.direction not in SIDES
             or target in terrain._occupancy._holders
+            or (terrain._occupancy.crowds and terrain._occupancy.is_crowded(target, self))
             or not terrain._map(True).can_step(origin, handler.direction)
         ):
             return False

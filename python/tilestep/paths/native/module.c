@@ -280,13 +280,30 @@ FUNCTION(field_of_view) {
     return points_object(map, seen);
 }
 
+/* A byte for each cell, those of the border too. */
+FUNCTION(solid_cells) {
+    Map *map;
+    if (!PyArg_ParseTuple(args, "O&", as_map, &map)) return NULL;
+    Py_ssize_t size = (Py_ssize_t)map->stride * (map->height + 2);
+    PyObject *bytes = PyBytes_FromStringAndSize(NULL, size);
+    if (!bytes) return NULL;
+    char *restrict solid = PyBytes_AsString(bytes);
+    for (Py_ssize_t cell = 0; cell < size; cell++) solid[cell] = !!(map->flags[cell] & SOLID);
+    return bytes;
+}
+
+/* crowd_module.c */
+PyObject *py_create_agenda(PyObject *, PyObject *), *py_add_dates(PyObject *, PyObject *),
+    *py_take_events(PyObject *, PyObject *), *py_run_crowds(PyObject *, PyObject *);
+
 #define ENTRY(name) {#name, py_##name, METH_VARARGS, NULL}
 
 PyMODINIT_FUNC PyInit__core(void) {
     static PyMethodDef functions[] = {
         ENTRY(create), ENTRY(get_cell), ENTRY(set_cell), ENTRY(set_area), ENTRY(fits),
         ENTRY(can_step), ENTRY(find), ENTRY(fill_field), ENTRY(line_of_sight),
-        ENTRY(field_of_view), {0},
+        ENTRY(field_of_view), ENTRY(solid_cells), ENTRY(create_agenda), ENTRY(add_dates),
+        ENTRY(take_events), ENTRY(run_crowds), {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions};
     return PyModuleDef_Init(&module);

@@ -31,7 +31,7 @@ from .actors import (
     load_dialogues,
     spawn_actor,
 )
-from .collision import Body, Contact, Response, SolidRect, Space, ThrownSword
+from .collision import Body, Contact, CrowdMember, Response, SolidRect, Space, ThrownSword
 from .grid import (
     TILE_MASK,
     AreaChanged,
@@ -127,6 +127,8 @@ from .motion import (
     Blocked,
     BlockReason,
     CellRuleChanged,
+    Crowd,
+    CrowdEvents,
     DefaultHeroMoveTopImpl,
     Dir,
     DirFace,
@@ -218,6 +220,9 @@ __all__ = [
     "Command",
     "Contact",
     "Conversations",
+    "Crowd",
+    "CrowdEvents",
+    "CrowdMember",
     "Damageable",
     "DataError",
     "DeadlockError",

@@ -1,7 +1,7 @@
 """Collision: rules for pairs, handlers for kinds, swept bodies and the thrown sword."""
 
-from ._body import Body, Contact, Response, SolidRect
+from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._space import Space
 from ._sword import ThrownSword
 
-__all__ = ["Body", "Contact", "Response", "SolidRect", "Space", "ThrownSword"]
+__all__ = ["Body", "Contact", "CrowdMember", "Response", "SolidRect", "Space", "ThrownSword"]

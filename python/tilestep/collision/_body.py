@@ -12,10 +12,12 @@ from typing import Any
 from ..actors import Entity
 from ..actors._entity import Point, checked_pair
 from ..grid import Cell
+from ..motion import Crowd
 from ..world import Hookable
 
 # A point would slip along the line between two solid cells.
 _SMALLEST_HALF = 1e-6
+_NOBODY: frozenset[tuple[str, int]] = frozenset()
 
 
 class Response(Enum):
@@ -37,15 +39,23 @@ class SolidRect:
 
 
 @dataclass(frozen=True, slots=True)
+class CrowdMember:
+    """The member of a crowd that a body has met."""
+
+    crowd: Crowd
+    id: int
+
+
+@dataclass(frozen=True, slots=True)
 class Contact:
-    """A body's `entity` meets an entity, a solid rectangle or a solid cell.
+    """A body's `entity` meets an entity, a crowd's member, a solid rectangle or a solid cell.
 
     `time` is in the world's microseconds, and `normal` points from `other` at `entity`.
     """
 
     time: int
     entity: Entity
-    other: Entity | SolidRect | Cell
+    other: Entity | CrowdMember | SolidRect | Cell
     normal: tuple[int, int]
 
 
@@ -58,7 +68,8 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
 
     __slots__ = (
         "_born", "_entity", "_free", "_gravity", "_grounded", "_half_x", "_half_y", "_left",
-        "_live", "_on_halt", "_seen", "_since", "_spent", "_turns", "_vx", "_vy", "_x", "_y",
+        "_live", "_on_halt", "_passed", "_seen", "_since", "_spent", "_turns", "_vx", "_vy", "_x",
+        "_y",
     )  # fmt: skip
 
     def __init__(self, entity: Entity, gravity: Point, distance_limit: float | None) -> None:
@@ -73,6 +84,8 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
         # Its course within a tick: from (_x, _y) at `_since`, clear of walls for `_free` seconds.
         self._x = self._y = self._vx = self._vy = self._since = self._free = 0.0
         self._turns = 0
+        # The members that it will not meet again, by their crowd's key and their id.
+        self._passed: frozenset[tuple[str, int]] = _NOBODY
         # The very tuple that the entity had from us. Any other means that a handler moved it.
         self._seen = entity._point
 
@@ -124,10 +137,11 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
             "distance_limit": self.distance_limit,
             "spent": self._spent,
             "on_ground": self._grounded,
-        }
+        } | ({"passed": sorted(self._passed)} if self._passed else {})
 
     def _restore(self, data: dict[str, Any]) -> None:
         self.gravity, self.distance_limit = data["gravity"], data["distance_limit"]
+        self._passed = frozenset((str(key), index(id)) for key, id in data.get("passed", ()))
         self._born, self._spent = index(data["born"]), bool(data["spent"])
         self._grounded, self._live = bool(data["on_ground"]), True
         self._half_x, self._half_y = (max(side / 2, _SMALLEST_HALF) for side in self._entity._size)

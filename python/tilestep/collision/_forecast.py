@@ -14,8 +14,9 @@ from ..actors._entity import Point
 from ..grid import Cell
 from ..motion import Realm
 from ..world._world import SECOND
-from ._body import Body, SolidRect
+from ._body import Body, CrowdMember, SolidRect
 from ._buckets import Box, Buckets
+from ._members import MemberSweep
 from ._sweep import SKIN, Hit, Touch, sweep_box, sweep_cells
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Event(NamedTuple):
     base: float
     body: Body
     turns: int
-    other: Body | Entity | SolidRect | Cell | None
+    other: Body | Entity | CrowdMember | SolidRect | Cell | None
     other_was: object
     other_velocity: Point
     normal: tuple[int, int]
@@ -57,6 +58,7 @@ class Forecast:
         self._margin, self._indexes = margin, space.system.interest._floors
         self._walls: dict[str, Callable[[int, int], bool] | None] = {}
         self._courses: Buckets[Body] = Buckets()
+        self._crowds = MemberSweep.of(space.world, start, end) if space._member_handlers else None
         kinds = {body._entity._kind for body in bodies}
         self._sociable = {k for k in kinds if not kinds.isdisjoint(space._handlers.get(k, ()))}
 
@@ -108,6 +110,10 @@ class Forecast:
                 if other_body._live and space._matters(entity, other_body._entity):
                     self._meet_body(body, other_body)
             self._courses.add(body, floor, box)
+
+        if self._crowds is not None and kind in space._member_handlers:
+            for base, hit, member, velocity in self._crowds.meet(body, box):
+                self._push(base, hit, body, member, None, velocity)
 
         margin = self._margin
         left, top, right, bottom = left - margin, top - margin, right + margin, bottom + margin
@@ -205,7 +211,7 @@ class Forecast:
         base: float,
         hit: tuple[float, int, int, int],
         body: Body,
-        other: Body | Entity | SolidRect | Cell | None,
+        other: Body | Entity | CrowdMember | SolidRect | Cell | None,
         was: object = None,
         velocity: Point = (0.0, 0.0),
     ) -> None:

@@ -14,9 +14,10 @@ from ..world import World
 from ..world._task import log
 from ..world._words import quoted
 from ..world._world import SECOND
-from ._body import Body, Contact, Response, SolidRect
+from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._buckets import Buckets
 from ._landings import Landings
+from ._members import MemberHandler
 from ._pairs import PairRules
 from ._tick import Tick
 
@@ -40,6 +41,7 @@ class Space:
         self._rules = PairRules()
         # Filed under both kinds, with whether the first key is the handler's first argument.
         self._handlers: dict[str, dict[str, tuple[Handler, bool]]] = {}
+        self._member_handlers: dict[str, MemberHandler] = {}
         self._bodies: dict[int, Body] = {}
         self._solid: dict[int, bool] = {}
         self._rects: dict[SolidRect, None] = {}
@@ -112,6 +114,19 @@ class Space:
             )
         self._handlers.setdefault(kind_b, {})[kind_a] = handler, False
         self._handlers.setdefault(kind_a, {})[kind_b] = handler, True
+
+    def on_crowd_contact(self, kind: str, handler: MemberHandler | None) -> None:
+        """Set the one `handler(entity, member)` for bodies of a kind that meet a crowd; or None."""
+        if not isinstance(kind, str):
+            raise TypeError(f"a kind is a name, not {kind!r}")
+        if handler is None:
+            self._member_handlers.pop(kind, None)
+        elif not callable(handler) or iscoroutinefunction(handler):
+            raise TypeError(f"a handler answers at once, so is a plain function, not {handler!r}")
+        elif kind in self._member_handlers:
+            raise ValueError(f"{quoted(kind)} has a handler for crowds; set it to None first")
+        else:
+            self._member_handlers[kind] = handler
 
     def set_cell_test(self, kind: str, test: Callable[[str, int, int], bool] | None) -> None:
         """Let `test(floor, x, y)` say which cells stop bodies of a kind; None for the terrain."""
@@ -295,6 +310,21 @@ class Space:
         is_anew = any(old and new and new is not old for old, new in zip(before, now, strict=True))
         if response is Response.PASS and self._may_collide(a, b) and not is_anew:
             self._rules.put(a._id, b._id, False)
+        return response
+
+    def _respond_to_member(self, body: Body, contact: Contact, member: CrowdMember) -> Response:
+        self._contact = contact
+        try:
+            response = self._member_handlers[contact.entity._kind](contact.entity, member)
+            if not isinstance(response, Response):
+                raise TypeError(f"it must return Response.STOP or Response.PASS, not {response!r}")
+        except Exception as error:
+            log.exception("the handler for %r and %r failed: %s", contact.entity, member, error)
+            response = Response.PASS
+        finally:
+            self._contact = None
+        if response is Response.PASS and member.id in member.crowd:
+            body._passed |= {(member.crowd._key, member.id)}
         return response
 
     def _update(self, system: ActorSystem) -> None:

@@ -12,15 +12,16 @@ from ..actors._entity import Point, checked_pair
 from ..grid import FaceDirection, get_face_movement
 from ..world import Hookable
 from ..world._words import quoted
-from ._body import Response
+from ._body import CrowdMember, Response
 from ._space import Space
 
 
-class ThrownSword(Hookable, hooks=("on_hit", "on_land")):
+class ThrownSword(Hookable, hooks=("on_hit", "on_hit_member", "on_land")):
     """Flies `distance` cells or to a wall, and hurts each of the `targets` kinds on its way once.
 
     Between flights its entity is non-spatial and has no rules. Its hooks, none of them awaited,
-    are `on_hit(sword, entity)`, after the damage, and `on_land(sword)`.
+    are `on_hit(sword, entity)`, after the damage, `on_hit_member(sword, member)`, once a flight for
+    each member of a crowd on its way, and `on_land(sword)`.
     """
 
     def __init__(
@@ -133,6 +134,7 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_land")):
             body._on_halt = sword.land
 
     def _set_handlers(self, kind: str) -> None:
+        self._space._member_handlers.setdefault(kind, _strike_member)
         for target in self._targets:
             found = self._space._handlers.get(kind, {}).get(target)
             if found is None:
@@ -142,6 +144,13 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_land")):
                     f"{quoted(kind)} and {quoted(target)} have a handler already; "
                     "give the sword another kind"
                 )
+
+
+def _strike_member(entity: Entity, member: CrowdMember) -> Response:
+    world = entity._system.world
+    if (sword := Space.of(world)._swords.get(entity.id)) is not None:
+        world._scheduler.notify(sword._hooks["on_hit_member"], sword, member)
+    return Response.PASS
 
 
 def _strike(entity: Entity, target: Entity) -> Response:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..actors import Entity
 from ..actors._entity import Point
 from ..world._world import SECOND
-from ._body import Body, Contact, Response, SolidRect
+from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._forecast import Event, Forecast
 from ._sweep import Touch
 
@@ -27,7 +27,7 @@ class Tick:
         self._space, self._notify = space, space.world._scheduler.notify
         self._bodies = [b for b in space._bodies.values() if b._entity._spatial and b._born < end]
         self._forecast = Forecast(space, self._bodies, start, end, margin)
-        self._met: set[tuple[int, int]] = set()
+        self._met: set[tuple[int, int | CrowdMember]] = set()
 
     def run(self) -> None:
         forecast = self._forecast
@@ -64,6 +64,8 @@ class Tick:
         elif isinstance(other, Entity):
             if other._point is event.other_was:
                 self._meet(event, other, None)
+        elif isinstance(other, CrowdMember):
+            self._meet_member(event, other)
         else:
             run = self._bring(body, event)
             if other is None:
@@ -117,6 +119,29 @@ class Tick:
             else:
                 turned.append(side)
         self._turn(turned, event.time)
+
+    def _meet_member(self, event: Event, member: CrowdMember) -> None:
+        body, space = event.body, self._space
+        entity = body._entity
+        if (
+            entity._kind not in space._member_handlers
+            or (member.crowd._key, member.id) in body._passed
+            or (event.touch == Touch.INSIDE and (entity._id, member) in self._met)
+            or member.id not in member.crowd
+        ):
+            return
+        self._met.add((entity._id, member))
+        contact = Contact(self._clock(event), entity, member, event.normal)
+        run, left = self._bring(body, event), body._left
+        body._left = shown = max(0.0, left - hypot(body._vx, body._vy) * run)
+        stops = space._respond_to_member(body, contact, member) is Response.STOP
+        if stops and _on_course(body) and _block(body, event.normal, event.other_velocity):
+            self._notify(body._hooks["on_blocked"], body, contact)
+            self._halted(body)
+        if _on_course(body) and _pace(body) == (body._vx, body._vy) and body._left == shown:
+            body._left = left  # It is counted from the start of the course, which goes on.
+        else:
+            self._turn([body], event.time)
 
     def _halted(self, body: Body) -> None:
         if body._on_halt is not None and body._live:

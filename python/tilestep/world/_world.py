@@ -47,6 +47,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
     # world lacks, and what checks its data first.
     _makers: ClassVar[dict[str, Callable[[World, str], object]]] = {}
     _checkers: ClassVar[dict[str, Callable[[Any], object]]] = {}
+    # For crowds' events. As a hook, its place would depend on when the first crowd was made.
+    _before_hooks: Callable[[], object] | None = None
 
     def __init__(self, seed: int = 0, *, tick_rate: int = 60) -> None:
         super().__init__()
@@ -167,6 +169,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         for command in self._commands.pop(self._tick_count, ()):
             self.journal.write(command)
             scheduler.notify([self._handlers[command.name]], *plain(command.args))
+        if self._before_hooks is not None:
+            scheduler.run_to(time)
+            scheduler.notify([self._before_hooks])
         for name in ("on_tick", "on_tick_end"):
             scheduler.run_to(time)
             scheduler.notify(self._hooks[name], self)
@@ -244,6 +249,10 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         if name in self._states:
             raise ValueError(f"this world already has {quoted(name)}; choose another name")
         self._states[name] = part
+
+    def get_state(self, name: str) -> Any:
+        """The part that `add_state` was given under a name, or None."""
+        return self._states.get(name)
 
     def has_state(self, name: str) -> bool:
         """Whether the snapshot has a part of this name. A floor's is `floor:` and its name."""

@@ -199,7 +199,9 @@ def _events(data: object) -> tuple[NDArray[np.void], list[tuple[str, ...]]]:
 
 
 def _names(data: object, key: str) -> tuple[str, ...]:
-    return tuple(expect(name, str, f"each of {_its(key)}") for name in expect(data, list, _its(key)))
+    return tuple(
+        expect(name, str, f"each of {_its(key)}") for name in expect(data, list, _its(key))
+    )
 
 
 def _bytes(text: object, key: str) -> bytes:

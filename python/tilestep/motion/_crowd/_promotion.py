@@ -136,7 +136,9 @@ def _check_fit(crowd: Crowd, tile: DynamicTile) -> None:
 def _flags_of(crowd: Crowd, motion: Motion) -> int | None:
     """Those of a member that goes on with a step; None if it has to begin it again."""
     (x, y), (to_x, to_y) = motion.origin, motion.target
-    if not (0 < max(abs(to_x - x), abs(to_y - y)) <= _FARTHEST_JUMP and 0 < motion.duration < 2**31):
+    if not (
+        0 < max(abs(to_x - x), abs(to_y - y)) <= _FARTHEST_JUMP and 0 < motion.duration < 2**31
+    ):
         return None
     walks = not isinstance(motion.step, Jump)
     sweeps = walks and not crowd.realm._cuts_corners

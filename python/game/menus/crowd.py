@@ -59,7 +59,7 @@ class CrowdHall(Node):
     camera = onready(Camera2D, "%Camera")
     slider = onready(HSlider, "%Slider")
 
-    _zoom = 1
+    _zoom = 2
     _frames = 0
     _since = 0.0
 
@@ -74,7 +74,7 @@ class CrowdHall(Node):
             self.child(f"%{name}", CanvasItem).reparent(things.view_of(tile), False)
         self._mark = things.view_of(tile).get_node("Mark")
         self.slider.max_value, self.slider.value = len(COUNTS) - 1, COUNTS.index(10_000)
-        self.slider.value_changed.connect(lambda _: self._recount())
+        self.slider.value_changed.connect(self._slid)
         for name in ("Mood", "Nearer", "Farther", "Back"):
             self.child(f"%{name}", Button).pressed.connect(lambda name=name: self._do(name.lower()))
         self._recount()
@@ -120,6 +120,11 @@ class CrowdHall(Node):
                 self.child("%Mood", Button).text = self.throng.mood.name.title()
             case "back":
                 self.left.emit()
+
+    def _slid(self, place: float) -> None:
+        # The crowd grows outwards, which only shows if the camera draws back with it.
+        self._zoom = 1 + sum(COUNTS[int(place)] > most for most in (500, 10_000, 50_000))
+        self._recount()
 
     def _recount(self) -> None:
         self.throng.resize(COUNTS[int(self.slider.value)])

@@ -6,7 +6,7 @@ from collections.abc import Coroutine, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from godot import OS, CanvasItem, Node, Vector2i, exposed, onready
+from godot import OS, CanvasItem, Node, Vector2i, exposed, load, onready
 
 from tilestep import Recording, SaveError
 
@@ -79,9 +79,12 @@ class Main(Node):
         """Fade out, and clear all away but one backdrop."""
         await self.fade.cover()
         self.screens.clear()
+        self.overlay.note.hide()
         self.overlay.show_replay(False)
         self.adventure.end()
         self.puzzles.end()
+        if hall := self.get_node_or_null("CrowdHall"):
+            hall.free()
         self.get_tree().paused = False
         for name in ("Night", "Dawn"):
             self.child(f"Backdrop/{name}", CanvasItem).visible = name == backdrop
@@ -108,11 +111,21 @@ class Main(Node):
                         return self.go(self.play(slot))
                 case "Puzzles":
                     await self.puzzles.run()
+                case "Crowd":
+                    return self.go(self.crowd())
                 case "Settings":
                     await self.settings()
                 case "Quit":
                     await self.fade.cover()
                     return self.get_tree().quit()
+
+    async def crowd(self) -> None:
+        """The great hall, until the player leaves it."""
+        await self.set_scene(music="dungeon")
+        self.add_child(hall := load("res://scenes/crowd.tscn").instantiate())
+        self.fade.reveal()
+        await hall.left
+        self.go(self.title())
 
     async def settings(self) -> None:
         """The screens keep what is changed on them."""

@@ -10,7 +10,7 @@ _THINKS_EVERY = 10
 """Ticks."""
 _EARSHOT = 20
 """Within this many cells of the hero, they follow her."""
-_FRIGHT = 7
+_FRIGHT = 12
 """Within this many, they flee."""
 _CELLS_EACH = 4
 """Newcomers are spread over this many cells for each member, round the hero."""

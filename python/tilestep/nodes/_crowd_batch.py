@@ -16,6 +16,7 @@ from godot import (
     PackedByteArray,
     PackedInt32Array,
     PackedVector2Array,
+    PackedVector3Array,
     Rect2,
     RenderingServer,
     Shader,
@@ -29,7 +30,7 @@ from numpy.typing import NDArray
 
 from ..motion import Crowd
 from ..motion._crowd._arrays import CHANGES, POSE
-from ._crowd_shader import CODE, MAX_BANDS, POSES_A_ROW
+from ._crowd_shader import CODE, MAX_BANDS, POSES_A_ROW, QUADS
 from ._crowd_sheet import CrowdSheet
 
 if TYPE_CHECKING:
@@ -41,14 +42,18 @@ _BYTES = np.dtype((np.void, POSE.itemsize))
 
 
 class _Band:
-    """A run of poses that is drawn by one call. Its mesh's corners tell the shader its index."""
+    """A run of poses that is drawn by one call. Its mesh's corners tell the shader which."""
 
     def __init__(self, index: int, parent: Node2D, material: ShaderMaterial, texture: Any) -> None:
         arrays: list[Any] = [None] * Mesh.ARRAY_MAX
         corners = [Vector2(0, 0), Vector2(1, 0), Vector2(1, 1), Vector2(0, 1)]
-        arrays[Mesh.ARRAY_VERTEX] = PackedVector2Array([Vector2(index, 0)] * 4)
-        arrays[Mesh.ARRAY_TEX_UV] = PackedVector2Array(corners)
-        arrays[Mesh.ARRAY_INDEX] = PackedInt32Array([0, 1, 2, 0, 2, 3])
+        arrays[Mesh.ARRAY_VERTEX] = PackedVector2Array(
+            [Vector2(index, quad) for quad in range(QUADS) for _ in corners]
+        )
+        arrays[Mesh.ARRAY_TEX_UV] = PackedVector2Array(corners * QUADS)
+        arrays[Mesh.ARRAY_INDEX] = PackedInt32Array(
+            [4 * quad + corner for quad in range(QUADS) for corner in (0, 1, 2, 0, 2, 3)]
+        )
         mesh, self._copies = ArrayMesh(), MultiMesh()
         mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
         self._copies.mesh = mesh
@@ -62,9 +67,10 @@ class _Band:
         RenderingServer.canvas_item_set_light_mask(self.item, parent.light_mask)
         RenderingServer.canvas_item_add_multimesh(self.item, self._copies.get_rid(), texture)
 
-    def show(self, count: int, placed: Transform2D) -> None:
+    def show(self, members: int, placed: Transform2D) -> None:
+        count = -(-members // QUADS)
         if count > self._room:
-            self._room = max(count, self._room * 5 // 4, 64)
+            self._room = max(count, self._room * 5 // 4, 4)
             self._copies.instance_count = self._room
             self._copies.buffer = np.tile(_IN_PLACE, self._room)
         if count != self._count:
@@ -85,9 +91,10 @@ class CrowdBatch:
         self._node, self._layer, self._crowd = node, layer, crowd
         self._sheet = CrowdSheet(layer, layer.tiles)
         self._bands: list[_Band] = []
-        self._image, self._poses, self._height = Image(), ImageTexture(), 0
+        self._poses, self._height = ImageTexture(), 0
         self._layout, self._faces = -1, np.zeros(0, np.uint32)
         self._shown: object = None
+        self._arranged: object = None
         self._settings: dict[str, object] = {}
         self._material = ShaderMaterial()
         self._material.shader = Shader()
@@ -116,21 +123,25 @@ class CrowdBatch:
             self._layout, self._faces = members.layout, faces
             self._sheet.cover(np.union1d(members.poses["num"], faces))
             self._material.set_shader_parameter("looks", self._sheet.table)
-        if not node.get_global_transform().determinant():
-            return
-        placed = node.get_global_transform().affine_inverse() * layer.get_global_transform()
+        own, grid = node.get_global_transform(), layer.get_global_transform()
         seen = self._cells_in_view() if layer.is_y_sort_enabled() else None
-        state = members, members.counts.item(CHANGES), seen, placed
-        if state == self._shown:
+        changes = members.counts.item(CHANGES)
+        if (state := (members, changes, seen, own, grid)) == self._shown:
             return
         self._shown = state
         poses, bands = (members.poses, [(0, 0.0)]) if seen is None else self._sorted(seen)
         self._send(poses)
-        self._set("bands", PackedVector2Array([Vector2(*band) for band in bands]))
+        if (arrangement := (len(poses), bands, own, grid)) != self._arranged and own.determinant():
+            self._arranged = arrangement
+            self._arrange(len(poses), bands, own.affine_inverse() * grid)
+
+    def _arrange(self, count: int, bands: list[tuple[int, float]], placed: Transform2D) -> None:
+        ends = [first for first, _ in bands[1:]] + [count]
+        spans = np.column_stack([bands, np.subtract(ends, 1)])
+        self._material.set_shader_parameter("bands", PackedVector3Array(spans))
         while len(self._bands) < len(bands):
             pictures = self._sheet.pictures.get_rid()
-            self._bands.append(_Band(len(self._bands), node, self._material, pictures))
-        ends = [first for first, _ in bands[1:]] + [len(poses)]
+            self._bands.append(_Band(len(self._bands), self._node, self._material, pictures))
         for band, (first, height), end in zip(self._bands, bands, ends, strict=False):
             band.show(end - first, placed.translated_local(Vector2(0, height)))
         for band in self._bands[len(bands) :]:
@@ -145,14 +156,14 @@ class CrowdBatch:
         height = len(poses) // POSES_A_ROW + 1
         # The number in view goes up and down, so a texture that is a little too large is kept.
         height = self._height if height <= self._height <= 2 * height else height
-        data = PackedByteArray(poses.view(np.uint8))
+        data = PackedByteArray(poses.view(np.uint8).data)
         data.resize(height * POSES_A_ROW * POSE.itemsize)
-        self._image.set_data(POSES_A_ROW * 8, height, False, Image.FORMAT_RGBA8, data)
+        image = Image.create_from_data(POSES_A_ROW * 8, height, False, Image.FORMAT_RGBA8, data)
         if height == self._height:
-            self._poses.update(self._image)
+            self._poses.update(image)
         else:
             self._height = height
-            self._poses.set_image(self._image)
+            self._poses.set_image(image)
             self._material.set_shader_parameter("poses", self._poses)
 
     def _cells_in_view(self) -> tuple[int, int, int, int]:

@@ -5,12 +5,15 @@ from ..motion._crowd._arrays import STEPPING
 
 MAX_BANDS = 128
 POSES_A_ROW = 512
+QUADS = 16
+"""The members of each instance of the mesh, since an instance costs 32 bytes."""
 
 _HEAD = f"""
 shader_type canvas_item;
 
 #define MAX_BANDS {MAX_BANDS}
 #define POSES_A_ROW {POSES_A_ROW}
+#define QUADS {QUADS}
 #define STEPPING {STEPPING}u
 #define BACKWARD {ObjectAnimDirection.BACKWARD.value}u
 """
@@ -21,8 +24,8 @@ uniform sampler2D poses : filter_nearest;
 // A row for each tile number, in their order: see `CrowdSheet`.
 uniform sampler2D looks : filter_nearest;
 uniform uint now;
-// For each band, its first pose and its height in the layer.
-uniform vec2 bands[MAX_BANDS];
+// For each band, its first pose, its height in the layer, and its last pose.
+uniform vec3 bands[MAX_BANDS];
 // The centre of cell (0, 0), a cell's step each way, and the shift of odd columns and rows.
 uniform vec2 grid[5];
 uniform float jump_height;
@@ -49,11 +52,13 @@ vec2 centre(ivec2 cell) {
 }
 
 void vertex() {
-    vec2 band = bands[int(VERTEX.x)];
-    int member = int(band.x) + INSTANCE_ID;
-    ivec2 at = ivec2(member % POSES_A_ROW * 8, member / POSES_A_ROW);
+    vec3 band = bands[int(VERTEX.x)];
+    int member = int(band.x) + INSTANCE_ID * QUADS + int(VERTEX.y);
+    int kept = min(member, int(band.z));
+    ivec2 at = ivec2(kept % POSES_A_ROW * 8, kept / POSES_A_ROW);
 
-    uint num = word(at, 5);
+    // Tile 0 has no size.
+    uint num = member <= int(band.z) ? word(at, 5) : 0u;
     int row = 0;
     for (int size = textureSize(looks, 0).y; size > 1; size -= size / 2) {
         row += number_in(row + size / 2) <= num ? size / 2 : 0;

@@ -1,0 +1,38 @@
+"""A crowd beside two kinds of GDScript, in one headless engine: see docs/performance.md."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from harness.bench import Row
+
+SCRIPTS = {file.name: file.read_bytes() for file in Path(__file__).with_name("crowds").glob("*.*")}
+
+
+def measure(make_project):
+    log = make_project(SCRIPTS).run("--script", "res://race.py", timeout=600).log
+    results = json.loads(log.partition("RESULTS ")[2].splitlines()[0])
+    _check_same_work(results)
+    ms = {name: [each["ms"] for each in rounds] for name, rounds in results.items()}
+    for count, peer, told, target in (
+        (10_000, "packed.gd", "packed arrays", 1 / 10),
+        (100_000, "packed.gd", "packed arrays", 1 / 10),
+        (10_000, "sprites.gd", "sprites and tweens", 1 / 50),
+    ):
+        name = f"a crowd of {count:,} beside {told}"
+        yield Row(name, ms[f"ours.py {count}"], ms[f"{peer} {count}"], "ms", target, headless=True)
+    large, small = ms["ours.py 100000"], ms["ours.py 10000"]
+    yield Row("a crowd of 100,000 beside one of 10,000", large, small, "ms", 12, headless=True)
+    size = [each["bytes"] for each in results["ours.py 100000"]]
+    yield Row("a crowd's member, beside its budget", size, 200, "bytes", 1, headless=True)
+
+
+def _check_same_work(results):
+    share = results["packed.gd 100000"][0]["share"]
+    for name, rounds in results.items():
+        for each in rounds:
+            assert each["cells"] == int(name.split()[1]), f"{name}: walkers share a cell"
+            # A tween that is begun by another's end loses the rest of that frame.
+            assert each["tries"] == pytest.approx(5, rel=0.1), (name, each)
+            assert each["share"] == pytest.approx(share, abs=0.03), (name, each)

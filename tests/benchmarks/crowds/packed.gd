@@ -19,6 +19,10 @@ var _offsets := PackedInt32Array()
 var _ways := PackedVector2Array([Vector2(CELL, 0), Vector2(-CELL, 0), Vector2(0, CELL), Vector2(0, -CELL)])
 
 
+func _ready() -> void:
+	set_process(false)
+
+
 func lay_out(side: int) -> void:
 	# A rim of taken cells saves the test for the map's edge.
 	_side = side + 2
@@ -45,6 +49,7 @@ func populate(count: int) -> void:
 	multimesh = MultiMesh.new()
 	multimesh.mesh = QuadMesh.new()
 	multimesh.instance_count = count
+	set_process(true)
 
 
 func counts() -> Array[int]:

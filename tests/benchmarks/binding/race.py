@@ -24,9 +24,9 @@ def race_loops(function):
         for loop, taken in zip(sides, times, strict=True):
             node = Node2D()
             node.rotation = 0.25
-            began = time.perf_counter_ns()
+            began = time.thread_time_ns()
             results.append(loop(node, REPEATS))
-            taken.append((time.perf_counter_ns() - began) / REPEATS)
+            taken.append((time.thread_time_ns() - began) / REPEATS)
             node.free()
         assert results[0] == results[1] != 0, results
     return times
@@ -57,10 +57,10 @@ class Race(SceneTree):
                 self.root.add_child(crowd)
                 await self.process_frame  # entering the tree is not the work
                 await self.process_frame
-                began = time.perf_counter_ns()
+                began = time.thread_time_ns()
                 for _ in range(FRAMES):
                     await self.process_frame
-                taken.append((time.perf_counter_ns() - began) / FRAMES / NODES)
+                taken.append((time.thread_time_ns() - began) / FRAMES / NODES)
                 self.root.remove_child(crowd)
         ours, peer = (outcome(crowd.get_child(-1)) for crowd in crowds)
         assert ours and math.isclose(ours, peer, rel_tol=1e-4), (ours, peer)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import partial
 from heapq import heappush
 from itertools import count, pairwise
@@ -10,12 +11,13 @@ from math import hypot
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..actors import Entity
-from ..actors._entity import Point
+from ..actors._buckets import Buckets
+from ..actors._entity import Box, Point
+from ..actors._spatial_hash import SpatialHash, span_of
 from ..grid import Cell
 from ..motion import Realm
 from ..world._world import SECOND
 from ._body import Body, CrowdMember, SolidRect
-from ._buckets import Box, Buckets
 from ._members import MemberSweep
 from ._sweep import SKIN, Hit, Touch, sweep_box, sweep_cells
 
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from ._space import Space
 
 _NEAR = 2 * SKIN
+_NEARLY_ONE = 1 - _NEAR
+_NO_RULES: dict[int, bool] = {}
 _AFTER_CONTACTS = len(Touch)
 
 
@@ -57,96 +61,113 @@ class Forecast:
         self._space, self._serials = space, count()
         self._margin, self._indexes = margin, space.system.interest._floors
         self._walls: dict[str, Callable[[int, int], bool] | None] = {}
-        self._courses: Buckets[Body] = Buckets()
+        self._courses: defaultdict[str, SpatialHash[Body]] = defaultdict(SpatialHash)
         self._crowds = MemberSweep.of(space.world, start, end) if space._member_handlers else None
         kinds = {body._entity._kind for body in bodies}
         self._sociable = {k for k in kinds if not kinds.isdisjoint(space._handlers.get(k, ()))}
 
-    def add(self, body: Body) -> None:
-        """Find the events on a body's course."""
-        space, entity = self._space, body._entity
-        x, y, vx, vy, floor = body._x, body._y, body._vx, body._vy, entity._floor
-        half_x, half_y = body._half_x, body._half_y
-        free = self.span - body._since
-        speed, reach = hypot(vx, vy), body._left
-        ends = reach <= speed * free + SKIN and not body._spent
-        if ends:
-            free = min(free, reach / speed) if speed else 0.0
+    def add(self, bodies: Iterable[Body]) -> None:
+        """Find the events on the courses of some bodies.
 
-        wall: tuple[Hit, SolidRect | Cell] | None = None
-        is_solid = self._walls[floor] if floor in self._walls else self._find_walls(floor)
-        if entity._kind in space._kind_tests:
-            is_solid = partial(space._kind_tests[entity._kind], floor)
-        if is_solid is not None:
-            # On most ticks neither leading edge comes to a new column or row.
-            edge_x, edge_y = (
-                x + (half_x if vx > 0 else -half_x),
-                y + (half_y if vy > 0 else -half_y),
-            )
-            ahead_x = -edge_x % 1 if vx > 0 else edge_x % 1
-            ahead_y = -edge_y % 1 if vy > 0 else edge_y % 1
-            if (
-                (vx and not abs(vx) * free + _NEAR < ahead_x < 1 - _NEAR)
-                or (vy and not abs(vy) * free + _NEAR < ahead_y < 1 - _NEAR)
-            ) and (wall := sweep_cells(is_solid, x, y, vx, vy, half_x, half_y, free)):
-                free = wall[0][0]
-        to_x, to_y = x + vx * free, y + vy * free
-        left, right = (x, to_x) if vx > 0 else (to_x, x)
-        top, bottom = (y, to_y) if vy > 0 else (to_y, y)
-        wide, high = half_x + SKIN, half_y + SKIN
-        box = left, top, right, bottom = left - wide, top - high, right + wide, bottom + high
-        if space._rects and (wall := self._first_rect(body, box, free, wall)):
-            free = wall[0][0]
-        body._free = free
-        if wall is not None:
-            self._push(body._since, wall[0], body, wall[1])
-        elif ends:
-            self._push(body._since, (free, _AFTER_CONTACTS, 0, 0), body, None)
+        Every body comes here on every tick, so what they share is looked up once, and the way of
+        one that meets nothing has few calls.
+        """
+        space, span, margin = self._space, self.span, self._margin
+        solids, rects, rules = space._solid, space._rects, space._rules._partners
+        floor = kind = ""
+        known = False
+        for body in bodies:
+            entity = body._entity
+            if not known or entity._floor != floor or entity._kind != kind:
+                floor, kind, known = entity._floor, entity._kind, True
+                is_solid, everyone, handled = self._surroundings(floor, kind)
+                sociable, usually_solid = kind in self._sociable, kind != "drop"
+            x, y, vx, vy = body._x, body._y, body._vx, body._vy
+            half_x, half_y = body._half_x, body._half_y
+            free = span - body._since
+            speed, reach = hypot(vx, vy), body._left
+            if ends := reach <= speed * free + SKIN and not body._spent:
+                free = min(free, reach / speed) if speed else 0.0
 
-        solid, kind = space.is_solid(entity), entity._kind
-        handled = space._handlers.get(kind, ())
-        if solid or kind in self._sociable:
-            for other_body in self._courses.near(floor, box):
-                if other_body._live and space._matters(entity, other_body._entity):
-                    self._meet_body(body, other_body)
-            self._courses.add(body, floor, box)
-
-        if self._crowds is not None and kind in space._member_handlers:
-            for base, hit, member, velocity in self._crowds.meet(body, box):
-                self._push(base, hit, body, member, None, velocity)
-
-        margin = self._margin
-        left, top, right, bottom = left - margin, top - margin, right + margin, bottom + margin
-        for other_kind, index in self._indexes.get(floor, {}).items():
-            if not (solid or other_kind in handled):
-                continue
-            for other in index.near(left, top, right, bottom):
-                # Most are far off, so each side is ruled out with as little reading as can be.
-                (x, y), (width, height), step = other._point, other._size, other._motion
-                if step is None:
-                    if not left - width / 2 <= x <= right + width / 2:
-                        continue
-                    slack = height / 2
-                else:
-                    (from_x, from_y), (to_x, to_y), duration = (
-                        step.origin,
-                        step.target,
-                        step.duration,
-                    )
-                    # Its place in the middle of the tick, and how far from there it can have been.
-                    share, spread = (self._middle - step.start) / duration, self._half / duration
-                    dx, dy = to_x - from_x, to_y - from_y
-                    slack = width / 2 + abs(dx) * spread
-                    if not left - slack <= x + dx * share <= right + slack:
-                        continue
-                    y, slack = y + dy * share, height / 2 + abs(dy) * spread
+            wall: tuple[Hit, SolidRect | Cell] | None = None
+            if is_solid is not None:
+                # On most ticks neither leading edge comes to a new column or row.
+                ahead_x = -(x + half_x) % 1.0 if vx > 0.0 else (x - half_x) % 1.0
+                ahead_y = -(y + half_y) % 1.0 if vy > 0.0 else (y - half_y) % 1.0
                 if (
-                    top - slack <= y <= bottom + slack
-                    and space._rules.get(entity._id, other._id) is not False
-                    and other._id not in space._bodies
-                    and space._matters(entity, other)
-                ):
-                    self._meet_entity(body, other)
+                    (vx and not abs(vx) * free + _NEAR < ahead_x < _NEARLY_ONE)
+                    or (vy and not abs(vy) * free + _NEAR < ahead_y < _NEARLY_ONE)
+                ) and (wall := sweep_cells(is_solid, x, y, vx, vy, half_x, half_y, free)):
+                    free = wall[0][0]
+            wide, high = half_x + SKIN, half_y + SKIN
+            if vx > 0.0:
+                left, right = x - wide, x + vx * free + wide
+            else:
+                left, right = x + vx * free - wide, x + wide
+            if vy > 0.0:
+                top, bottom = y - high, y + vy * free + high
+            else:
+                top, bottom = y + vy * free - high, y + high
+            if rects and (wall := self._first_rect(body, (left, top, right, bottom), free, wall)):
+                free = wall[0][0]
+            body._free = free
+            if wall is not None:
+                self._push(body._since, wall[0], body, wall[1])
+            elif ends:
+                self._push(body._since, (free, _AFTER_CONTACTS, 0, 0), body, None)
+
+            solid = solids.get(entity._id, usually_solid)
+            if solid or sociable:
+                self._meet_bodies(body, (left, top, right, bottom))
+            if self._crowds is not None and kind in space._member_handlers:
+                for base, hit, member, pace in self._crowds.meet(body, (left, top, right, bottom)):
+                    self._push(base, hit, body, member, None, pace)
+            left, right = left - margin, right + margin
+            top, bottom = top - margin, bottom + margin
+            for index in everyone if solid else handled:
+                for other in index.touching(left, top, right, bottom):
+                    if (
+                        rules.get(entity._id, _NO_RULES).get(other._id) is not False
+                        and self._passes_through(other, left, top, right, bottom)
+                        and other._id not in space._bodies
+                        and space._matters(entity, other)
+                    ):
+                        self._meet_entity(body, other)
+
+    def _surroundings(
+        self, floor: str, kind: str
+    ) -> tuple[Callable[[int, int], bool] | None, Iterable[Buckets], list[Buckets]]:
+        """What stops a kind on a floor: its cells, all entities, and those with a handler."""
+        space = self._space
+        is_solid = self._walls[floor] if floor in self._walls else self._find_walls(floor)
+        if kind in space._kind_tests:
+            is_solid = partial(space._kind_tests[kind], floor)
+        indexes, handled = self._indexes.get(floor, {}), space._handlers.get(kind, ())
+        return is_solid, indexes.values(), [it for key, it in indexes.items() if key in handled]
+
+    def _passes_through(
+        self, other: Entity, left: float, top: float, right: float, bottom: float
+    ) -> bool:
+        """Whether an entity can touch a box in this tick."""
+        (x, y), (width, height), step = other._point, other._size, other._motion
+        wide, high = width * 0.5, height * 0.5
+        if step is not None:
+            (from_x, from_y), (to_x, to_y), duration = step.origin, step.target, step.duration
+            # Its place in the middle of the tick, and how far from there it can have been.
+            share, spread = (self._middle - step.start) / duration, self._half / duration
+            if dx := to_x - from_x:
+                x, wide = x + dx * share, wide + abs(dx) * spread
+            if dy := to_y - from_y:
+                y, high = y + dy * share, high + abs(dy) * spread
+        return left - wide <= x <= right + wide and top - high <= y <= bottom + high
+
+    def _meet_bodies(self, body: Body, box: Box) -> None:
+        entity, span = body._entity, span_of(*box)
+        courses = self._courses[entity._floor]
+        for other in courses.near(span):
+            if other._live and self._space._matters(entity, other._entity):
+                self._meet_body(body, other)
+        courses.file(body, span)
 
     def _find_walls(self, floor: str) -> Callable[[int, int], bool] | None:
         if floor in self._space._cell_tests:
@@ -160,7 +181,7 @@ class Forecast:
         self, body: Body, box: Box, span: float, first: tuple[Hit, SolidRect | Cell] | None
     ) -> tuple[Hit, SolidRect | Cell] | None:
         vx, vy = body._vx, body._vy
-        for rect in self._space._rect_index.near(body._entity._floor, box):
+        for rect in self._space._rect_index[body._entity._floor].near(span_of(*box)):
             half_x, half_y = (rect.right - rect.left) / 2, (rect.bottom - rect.top) / 2
             x, y = body._x - rect.left - half_x, body._y - rect.top - half_y
             hit = sweep_box(x, y, vx, vy, half_x + body._half_x, half_y + body._half_y, span)
@@ -187,10 +208,12 @@ class Forecast:
     def _meet_entity(self, body: Body, other: Entity) -> None:
         """Sweep against each straight stretch of the other's way through this tick."""
         start, end = self.start, self.end
-        times = {start, end}
+        times = [start, end]
         for step in other._landed, other._motion:
             if step is not None:
-                times.update(t for t in (step.start, step.start + step.duration) if start < t < end)
+                for time in step.start, step.start + step.duration:
+                    if start < time < end and time not in times:
+                        times.append(time)
         reach_x, reach_y = body._half_x + other._size[0] / 2, body._half_y + other._size[1] / 2
         for begin, finish in pairwise(sorted(times)):
             (x, y), (to_x, to_y) = other.position_at(begin), other.position_at(finish)
@@ -216,5 +239,5 @@ class Forecast:
         velocity: Point = (0.0, 0.0),
     ) -> None:
         delay, touch, serial = hit[0], hit[1], next(self._serials)
-        order = base + delay, delay, touch, serial
-        heappush(self.events, Event(*order, base, body, body._turns, other, was, velocity, hit[2:]))
+        event = base + delay, delay, touch, serial, base, body, body._turns, other, was, velocity
+        heappush(self.events, Event(*event, hit[2:]))

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from ..actors import Entity
-from ..actors._entity import Point
+from ..actors._entity import Box, Point
 from ..motion import Crowd
 from ..motion._crowd._saving import open_crowds
 from ..motion._crowd._ways import Ways
 from ..world import World
 from ..world._world import SECOND
 from ._body import Body, CrowdMember, Response
-from ._buckets import Box
 from ._sweep import Hit, sweep_box
 
 MemberHandler = Callable[[Entity, CrowdMember], Response]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from inspect import iscoroutinefunction
 from typing import TYPE_CHECKING, Any
@@ -9,13 +10,13 @@ from weakref import WeakKeyDictionary
 
 from ..actors import ActorSystem, Entity
 from ..actors._entity import Point, checked_pair
+from ..actors._spatial_hash import SpatialHash, span_of
 from ..actors._system import part_in_use
 from ..world import World
 from ..world._task import log
 from ..world._words import quoted
 from ..world._world import SECOND
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
-from ._buckets import Buckets
 from ._landings import Landings
 from ._members import MemberHandler
 from ._pairs import PairRules
@@ -47,7 +48,7 @@ class Space:
         self._rects: dict[SolidRect, None] = {}
         # Removed ones that someone still holds, and would remove again after a restore.
         self._former_rects: WeakKeyDictionary[SolidRect, None] = WeakKeyDictionary()
-        self._rect_index: Buckets[SolidRect] = Buckets()
+        self._rect_index: defaultdict[str, SpatialHash[SolidRect]] = defaultdict(SpatialHash)
         # By floor: what takes the place of its terrain in saying which cells stop bodies.
         self._cell_tests: dict[str, Callable[[int, int], bool]] = {}
         self._kind_tests: dict[str, Callable[[str, int, int], bool]] = {}
@@ -185,7 +186,7 @@ class Space:
             raise ValueError(f"{box} is not left, top, right, bottom")
         rect = SolidRect(floor, *box)
         self._rects[rect] = None
-        self._rect_index.add(rect, floor, box)
+        self._rect_index[floor].file(rect, span_of(*box))
         return rect
 
     def remove_solid(self, rect: SolidRect) -> None:
@@ -193,9 +194,8 @@ class Space:
         if rect in self._rects:
             del self._rects[rect]
             self._former_rects[rect] = None
-            self._rect_index.remove(
-                rect, rect.floor, (rect.left, rect.top, rect.right, rect.bottom)
-            )
+            span = span_of(rect.left, rect.top, rect.right, rect.bottom)
+            self._rect_index[rect.floor].remove(rect, span)
 
     def snapshot(self) -> dict[str, Any]:
         """Its rules, bodies, rectangles and swords as plain data."""
@@ -240,15 +240,14 @@ class Space:
             key = rect.floor, rect.left, rect.top, rect.right, rect.bottom
             known.setdefault(key, []).append(rect)
         self._former_rects.update(self._rects)
-        self._rects, self._rect_index = {}, Buckets()
+        self._rects, self._rect_index = {}, defaultdict(SpatialHash)
         for row in rows:
             if alike := known.get(tuple(row)):
                 rect = alike.pop()
                 del self._former_rects[rect]
                 self._rects[rect] = None
-                self._rect_index.add(
-                    rect, rect.floor, (rect.left, rect.top, rect.right, rect.bottom)
-                )
+                span = span_of(rect.left, rect.top, rect.right, rect.bottom)
+                self._rect_index[rect.floor].file(rect, span)
             else:
                 self.add_solid(*row)
 
@@ -262,7 +261,7 @@ class Space:
         return entity._id
 
     def _present(self, entity: Entity | int) -> Entity:
-        found = self.system.entities.get(self._id_of(entity))
+        found = self.system._entities.get(self._id_of(entity))
         if found is None:
             raise ValueError(f"the entity {entity!r} was removed, or never was in this world")
         return found
@@ -294,7 +293,7 @@ class Space:
             a, b = b, a
         self._contact = contact
         bodies = self._bodies
-        before = bodies.get(a._id), bodies.get(b._id)
+        was_a, was_b = bodies.get(a._id), bodies.get(b._id)
         try:
             response = handler(a, b)
             if not isinstance(response, Response):
@@ -306,8 +305,10 @@ class Space:
             self._contact = None
         # One that the handler took out of the world must not be given a rule that nobody clears.
         # Nor one that it launched anew: this contact belongs to the flight before.
-        now = bodies.get(a._id), bodies.get(b._id)
-        is_anew = any(old and new and new is not old for old, new in zip(before, now, strict=True))
+        now_a, now_b = bodies.get(a._id), bodies.get(b._id)
+        is_anew = (was_a and now_a and now_a is not was_a) or (
+            was_b and now_b and now_b is not was_b
+        )
         if response is Response.PASS and self._may_collide(a, b) and not is_anew:
             self._rules.put(a._id, b._id, False)
         return response

@@ -42,17 +42,19 @@ class Tick:
                 entity._velocity = vx + pull_x * time, vy + pull_y * time
             body._x, body._y = body._seen = entity._point
             body._vx, body._vy = entity._velocity if body._left else (0.0, 0.0)
-            forecast.add(body)
+        forecast.add(self._bodies)
         while events:
             self._happen(heappop(events))
         for body in self._bodies:
             entity, vx, vy, run = body._entity, body._vx, body._vy, body._free
             # This is `_on_course` and `_place`, written out: every body comes here on every tick.
             if (vx or vy) and body._live and entity._point is body._seen and entity._buckets:
-                entity._point = body._x + vx * run, body._y + vy * run
-                entity._buckets.place(entity)
+                x, y = body._x + vx * run, body._y + vy * run
+                entity._point, (x0, y0, x1, y1) = (x, y), entity._room
+                if not (x0 < x < x1 and y0 < y < y1):
+                    entity._buckets.place_loosely(entity)
                 left = body._left - hypot(vx, vy) * run
-                body._left = left if left > 0 else 0.0
+                body._left = left if left > 0.0 else 0.0
 
     def _happen(self, event: Event) -> None:
         body, other = event.body, event.other
@@ -157,7 +159,7 @@ class Tick:
             body._vx, body._vy = _pace(body)
         for body in bodies:
             if _on_course(body) and body._turns <= _MOST_TURNS:
-                self._forecast.add(body)
+                self._forecast.add((body,))
 
     def _bring(self, body: Body, event: Event) -> float:
         """Put the entity where it is at an event, and return the time that it has run."""

@@ -56,7 +56,7 @@ class Yard(Room):
                 with suppress(ValueError):
                     other = ts.Crowd(self.realm, self.things, name=str(number % 2))
                     other.wander(other.scatter(8, 1))
-            self.world.advance(number / 333)
+            self.world.advance(number * 3 / 1000)
         return self
 
 

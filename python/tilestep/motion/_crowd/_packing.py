@@ -39,7 +39,7 @@ from ._reading import check_program
 _LAST = 2**31 - 1
 _WAYS = int(max(FaceDirection))
 _RANGES = {
-    "face": (0, _WAYS), "anim": (0, 1), "state": (0, WAITING),
+    "face": (0, _WAYS), "move": (0, _WAYS), "anim": (0, 1), "state": (0, WAITING),
     "start": (0, 2**62), "due": (0, 2**62), "speed": (0, MAX_TIME), "place": (0, _LAST),
     "count": (0, _LAST - 2), "turn": (0, _LAST), "flags": (0, SWEEPS | WALKS | ENDLESS),
     "x": (-_LAST, _LAST), "y": (-_LAST, _LAST),

@@ -95,6 +95,7 @@ def demote(crowd: Crowd, tile: DynamicTile) -> int:
         pose["dx"], pose["dy"] = np.subtract(motion.target, motion.origin)
         pose["start"], pose["duration"] = motion.start, mind["due"] - motion.start
         pose["state"], mind["flags"] = STEPPING, flags
+        pose["move"] = mover.move_direction if flags & WALKS else FaceDirection.UNKNOWN
         members._hold(rows)
     members.assign(rows, plan, endless=endless)
     if home is not None:
@@ -160,11 +161,11 @@ def _orders_of(
         if count is not None:  # A member that has a home has had one try.
             rest[0] = dataclasses.replace(journey.step, count=count - journey._tries + 1)
     ending, endless = None, bool(run._cycle)
-    if not run._cycle and rest and isinstance(last := rest[-1], MoveTo):
-        if last.arrive is PathGoal.AT:
-            diagonals = crowd.realm.diagonals if last.diagonal else Diagonals.NONE
-            field = crowd.terrain.path_map.distance_field([(last.x, last.y)], diagonals=diagonals)
-            rest, ending = rest[:-1], compile_field(field)
+    last = rest[-1] if rest and not run._cycle else None
+    if isinstance(last, MoveTo) and last.arrive is PathGoal.AT:
+        diagonals = crowd.realm.diagonals if last.diagonal else Diagonals.NONE
+        field = crowd.terrain.path_map.distance_field([(last.x, last.y)], diagonals=diagonals)
+        rest, ending = rest[:-1], compile_field(field)
     plan, wanders = compile_plan(rest, loop=False)
     lead = plan[:-ORDER_SIZE]
     if run._cycle:

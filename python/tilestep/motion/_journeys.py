@@ -24,6 +24,8 @@ StepT = TypeVar("StepT", bound=RouteStep)
 
 _RETRY = 100_000
 """The microseconds between two searches of a walker that is stuck."""
+_NEAR = 8
+"""How far, in cells, a first search looks for the members of crowds."""
 _PATIENCE = 24
 """New ways in a row that bring it no nearer, as when two dodge each other for ever."""
 
@@ -140,7 +142,26 @@ class Journey(Generic[StepT]):
     def _decide(self) -> _Move:
         raise NotImplementedError
 
-    def _find(self, goal: Cell, obstacles: set[Cell], **options: Any) -> Route:
+    def _others(self) -> set[Cell]:
+        return self.walker.terrain._occupancy.walkers_against(self.walker)
+
+    def _find(self, goal: Cell, others: set[Cell] | None, **options: Any) -> Route:
+        """A route round `others` and all crowds; with None, one that ignores everybody."""
+        walker, occupancy = self.walker, self.walker.terrain._occupancy
+        if others is None or not occupancy.crowds:
+            return self._find_round(goal, others or set(), **options)
+        # Listing a whole crowd takes long, so members count only as far out as the route goes.
+        (x, y), reach = self._cell, _NEAR
+        while True:
+            route = self._find_round(
+                goal, others | occupancy.members_against(walker, reach), **options
+            )
+            extent = max((max(abs(c[0] - x), abs(c[1] - y)) for c in route.cells), default=0)
+            if extent + max(walker.size) <= reach:
+                return route
+            reach = extent * 3 // 2 + max(walker.size)
+
+    def _find_round(self, goal: Cell, obstacles: set[Cell], **options: Any) -> Route:
         walker = self.walker
         return walker.terrain.path_map.find(
             self._cell,
@@ -189,8 +210,8 @@ class _Trip(Journey[MoveTo]):
         if self._delay:
             return self._hold_on(step.timeout)
         waits = step.when_blocked is WhenBlocked.WAIT
-        route = self._search(self.walker.obstacles())
-        if waits and not route.reached and (past_others := self._search(set())).reached:
+        route = self._search(self._others())
+        if waits and not route.reached and (past_others := self._search(None)).reached:
             route = past_others
         if not route.reached and route.outcome is not PathOutcome.PARTIAL:
             self._delay = _RETRY
@@ -207,7 +228,7 @@ class _Trip(Journey[MoveTo]):
         self._way.extend(route.directions)
         return None
 
-    def _search(self, obstacles: set[Cell]) -> Route:
+    def _search(self, obstacles: set[Cell] | None) -> Route:
         step, rule_at = self.step, self.walker.terrain.rule_at
         while True:
             route = self._find((step.x, step.y), obstacles, arrive=step.arrive)
@@ -289,12 +310,12 @@ class _Chase(Journey[Follow]):
         step, walker = self.step, self.walker
         self._goal, self._delay = goal, _RETRY
         self._searched = walker.realm.world.tick_count
-        others = walker.obstacles() - set(leader.cells if leader else ()) - {goal}
+        others = self._others() - set(leader.cells if leader else ()) - {goal}
         size, budget = leader.size if leader else (1, 1), step.budget // 2
         route = self._find(goal, others, arrive=PathGoal.NEXT_TO, goal_size=size, budget=budget)
         possible = route.reached or route.outcome is PathOutcome.BUDGET_SPENT
         if not possible and step.when_blocked is WhenBlocked.WAIT:
-            route = self._find(goal, set(), arrive=PathGoal.NEXT_TO, goal_size=size, budget=budget)
+            route = self._find(goal, None, arrive=PathGoal.NEXT_TO, goal_size=size, budget=budget)
         elif not possible:
             route = self._find(goal, others, arrive=PathGoal.NEAREST, budget=budget)
             route = replace(route, outcome=PathOutcome.PARTIAL)

@@ -87,12 +87,19 @@ class Occupancy:
 
     def against(self, walker: Walker) -> set[Cell]:
         """The cells held by those that a walker collides with."""
+        taken = self.walkers_against(walker)
+        return taken | self.members_against(walker, 2**32) if self.crowds else taken
+
+    def walkers_against(self, walker: Walker) -> set[Cell]:
+        """Those of them that other walkers hold."""
         held = self._held.items()
-        taken = {cell for other, cells in held if walker.collides_with(other) for cell in cells}
-        for crowd in self.crowds:
-            if crowd.blocks(walker):
-                taken.update(crowd.ground.held())
-        return taken
+        return {cell for other, cells in held if walker.collides_with(other) for cell in cells}
+
+    def members_against(self, walker: Walker, reach: int) -> set[Cell]:
+        """Those of them that crowds hold, at most `reach` columns and rows from its cell."""
+        centre = walker.tile._x, walker.tile._y
+        crowds = (crowd for crowd in self.crowds if crowd.blocks(walker))
+        return {cell for crowd in crowds for cell in crowd.ground.held(centre, reach)}
 
     def is_crowded(self, cell: Cell, walker: Walker | None = None) -> bool:
         """Whether a crowd's member holds a cell against a walker, or else against a static box."""

@@ -35,7 +35,7 @@ class BlockReason(Enum):
     TERRAIN = "terrain"
     """A solid cell, a one-way edge, a corner, or a box that does not give way."""
     OCCUPIED = "occupied"
-    """Another walker stands there, or is on its way there."""
+    """Another walker or a crowd's member stands there, or is on its way there."""
     RULE = "rule"
     """A top implementation of the game's own refuses it, or there is none."""
 

@@ -53,7 +53,7 @@ class Turns:
                 if not any(other._target and other.takes_turns for other in others):
                     crowds = walker.terrain._occupancy.crowds
                     end = max((c.busy_until() for c in crowds if c.takes_turns), default=-1)
-                    if end < 0:
+                    if end <= self._scheduler.now:
                         return
                     await self._scheduler.timer(end)
                     continue

@@ -1,4 +1,4 @@
-"""Keeps a world's crowds on its clock: they make their steps up to each instant that it stops at."""
+"""Keeps a world's crowds on its clock: they step up to each instant that it stops at."""
 
 from __future__ import annotations
 
@@ -43,7 +43,11 @@ class CrowdClock:
             crowd._tell()
 
     def _run_to(self, time: int) -> None:
-        core.run_crowds([self._describe(c) for c in self.crowds if not c._is_astray()], time)
+        for crowd in self.crowds:
+            if core.is_due(crowd._members.agenda, time):
+                awake = [self._describe(each) for each in self.crowds if not each._is_astray()]
+                core.run_crowds(awake, time)
+                return
 
     def _describe(self, crowd: Crowd) -> tuple[object, ...]:
         """The arguments of `read_crowd` in paths/native/crowd_module.c."""

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from ...grid import FaceDirection, MapLayer
 from ...paths import DistanceField
 from ...world import Hookable, World
-from ...world._task import log
 from ...world._words import quoted
 from .._plans import Plan
 from .._routes import Wander
@@ -35,7 +34,7 @@ from ._arrays import (
     whole_numbers,
 )
 from ._clock import CrowdClock
-from ._events import REASONS, batch
+from ._events import tell
 from ._members import Members
 from ._programs import compile_field, compile_plan
 from ._promotion import demote, promote
@@ -370,30 +369,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
             self.close()
         if self._closed or not len(events := self._members.take_events()):
             return
-        notify, kinds, details = (
-            self.realm.world._scheduler.notify,
-            events["kind"],
-            events["detail"],
-        )
-        named: dict[str, list[int]] = {}
-        for place in np.unique(details[kinds == ENTERED]).tolist():
-            for name in self._members.triggers[place]:
-                named.setdefault(name, []).append(place)
-        for name, places in sorted(named.items()):
-            entered = events[(kinds == ENTERED) & np.isin(details, places)]
-            notify(self._hooks["on_trigger"], self, batch(entered), name)
-        for code, reason in REASONS.items():
-            if len(blocked := events[(kinds == BLOCKED) & (details == code)]):
-                notify(self._hooks["on_blocked"], self, batch(blocked), reason)
-        if len(arrived := events[kinds == ARRIVED]):
-            notify(self._hooks["on_arrive"], self, batch(arrived))
-        if len(looped := events[kinds == LOOPED]):
-            log.error(
-                "%r: the plan of member %d loops while no time passes, and was stopped; "
-                "it needs a step that takes time",
-                self,
-                looped["id"][0],
-            )
+        tell(self, events)
 
 
 def _faces(face: ArrayLike, count: int) -> NDArray[np.int64]:

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...world._task import log
 from .._top import BlockReason
+from ._arrays import ARRIVED, BLOCKED, ENTERED, LOOPED
+
+if TYPE_CHECKING:
+    from ._crowd import Crowd
 
 REASONS = {1: BlockReason.BOUNDS, 2: BlockReason.TERRAIN, 3: BlockReason.OCCUPIED}
 
@@ -31,3 +37,28 @@ class CrowdEvents:
 def batch(events: NDArray[np.void]) -> CrowdEvents:
     """The public form of some rows of `EVENT`."""
     return CrowdEvents(*(events[name].copy() for name in ("id", "x", "y", "time")))
+
+
+def tell(crowd: Crowd, events: NDArray[np.void]) -> None:
+    """Call a crowd's hooks, each with its part of some rows of `EVENT`."""
+    notify = crowd.realm.world._scheduler.notify
+    kinds, details = events["kind"], events["detail"]
+    named: dict[str, list[int]] = {}
+    for place in np.unique(details[kinds == ENTERED]).tolist():
+        for name in crowd._members.triggers[place]:
+            named.setdefault(name, []).append(place)
+    for name, places in sorted(named.items()):
+        entered = events[(kinds == ENTERED) & np.isin(details, places)]
+        notify(crowd._hooks["on_trigger"], crowd, batch(entered), name)
+    for code, reason in REASONS.items():
+        if len(blocked := events[(kinds == BLOCKED) & (details == code)]):
+            notify(crowd._hooks["on_blocked"], crowd, batch(blocked), reason)
+    if len(arrived := events[kinds == ARRIVED]):
+        notify(crowd._hooks["on_arrive"], crowd, batch(arrived))
+    if len(looped := events[kinds == LOOPED]):
+        log.error(
+            "%r: the plan of member %d loops while no time passes, and was stopped; "
+            "it needs a step that takes time",
+            crowd,
+            looped["id"][0],
+        )

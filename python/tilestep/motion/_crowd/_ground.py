@@ -47,10 +47,14 @@ class Ground:
             return (self.cells.item(y + 1, x + 1) & ROW_BITS) - 1
         return -1
 
-    def held(self) -> list[Cell]:
-        """Every cell that a member holds."""
-        rows, columns = np.nonzero(self.cells & ROW_BITS)
-        xs, ys = (columns + (self.left - 1)).tolist(), (rows + (self.top - 1)).tolist()
+    def held(self, centre: Cell, reach: int) -> list[Cell]:
+        """The cells that members hold, at most `reach` columns and rows from a cell."""
+        x, y = centre[0] - self.left + 1, centre[1] - self.top + 1
+        left, top, right, bottom = (
+            max(0, edge) for edge in (x - reach, y - reach, x + reach + 1, y + reach + 1)
+        )
+        rows, columns = np.nonzero(self.cells[top:bottom, left:right] & ROW_BITS)
+        xs, ys = (columns + left + self.left - 1).tolist(), (rows + top + self.top - 1).tolist()
         return list(zip(xs, ys, strict=True))
 
     def set_walker(self, cell: Cell, *, is_there: bool) -> None:

@@ -11,7 +11,7 @@ void agenda_free(Agenda *agenda) {
 
 static bool reserve(Agenda *agenda, Dates *dates, uint32_t room) {
     if (room <= dates->room) return true;
-    room += room / 2 + 32;
+    room += room / 4 + 16;
     Date *at = realloc(dates->at, room * sizeof(Date));
     if (!at) return agenda->out_of_memory = true, false;
     dates->at = at, dates->room = room;
@@ -19,7 +19,8 @@ static bool reserve(Agenda *agenda, Dates *dates, uint32_t room) {
 }
 
 static bool is_before(const Date *one, const Date *other) {
-    return one->due != other->due ? one->due < other->due : (int32_t)(one->order - other->order) < 0;
+    if (one->due != other->due) return one->due < other->due;
+    return (int32_t)(one->order - other->order) < 0;
 }
 
 void agenda_add(Agenda *agenda, Date date) {

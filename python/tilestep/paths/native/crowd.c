@@ -3,7 +3,8 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-static const uint8_t OPPOSITE[] = {0, RIGHT, DOWN, LEFT, UP, RIGHT_DOWN, LEFT_DOWN, RIGHT_UP, LEFT_UP};
+static const uint8_t OPPOSITE[] = {
+    UNKNOWN, RIGHT, DOWN, LEFT, UP, RIGHT_DOWN, LEFT_DOWN, RIGHT_UP, LEFT_UP};
 /* A step that a member chooses for itself takes at least this long, or it might never stop. */
 enum { LEAST_TIME = 1000, SECOND = 1000000 };
 
@@ -118,7 +119,8 @@ INLINE int land(const Act *act) {
     pose->state = IDLE, act->mind->flags &= ENDLESS;
     if (!has_moved) return UNKNOWN;
     let_go(act, cell_of(map, x, y));
-    if (flags & SWEEPS) let_go(act, cell_of(map, pose->x, y)), let_go(act, cell_of(map, x, pose->y));
+    if (flags & SWEEPS)
+        let_go(act, cell_of(map, pose->x, y)), let_go(act, cell_of(map, x, pose->y));
     bool is_on_ice = act->crowd->marks && enter(act, cell_of(map, pose->x, pose->y));
     return is_on_ice && flags & WALKS && way && !judge(act, way) ? way : UNKNOWN;
 }
@@ -153,7 +155,9 @@ static void refuse(const Act *act, int why, int x, int y) {
     else finish(act, BLOCKED, x, y, why);
 }
 
-INLINE uint32_t own_pace(const Mind *mind) { return mind->speed < LEAST_TIME ? LEAST_TIME : mind->speed; }
+INLINE uint32_t own_pace(const Mind *mind) {
+    return mind->speed < LEAST_TIME ? LEAST_TIME : mind->speed;
+}
 
 INLINE uint32_t roll(Mind *mind) {
     uint32_t bits = mind->luck += 0x9E3779B9;
@@ -181,7 +185,8 @@ INLINE bool wander(const Act *act, const Order *order) {
     if (!mind->count) mind->home_x = pose->x, mind->home_y = pose->y;
     mind->count = tries < 0 ? 2 : mind->count + 2;
     act->crowd->counts->tries++;
-    int way = 1 + (roll(mind) >> (order->d ? 29 : 30)), x = pose->x + DX[way], y = pose->y + DY[way];
+    int way = 1 + (roll(mind) >> (order->d ? 29 : 30));
+    int x = pose->x + DX[way], y = pose->y + DY[way];
     /* One that was carried too far may walk on, but no farther out. */
     bool strays = radius >= 0 && reach(mind, x, y) > radius &&
                   reach(mind, x, y) > reach(mind, pose->x, pose->y);

@@ -63,6 +63,13 @@ FUNCTION(add_dates) {
     return agenda->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
+FUNCTION(is_due) {
+    Agenda *agenda;
+    long long until;
+    if (!PyArg_ParseTuple(args, "O&L", as_agenda, &agenda, &until)) return NULL;
+    return PyBool_FromLong(agenda_peek(agenda, until) || agenda->out_of_memory);
+}
+
 FUNCTION(take_events) {
     Agenda *agenda;
     if (!PyArg_ParseTuple(args, "O&", as_agenda, &agenda)) return NULL;

@@ -294,7 +294,8 @@ FUNCTION(solid_cells) {
 
 /* crowd_module.c */
 PyObject *py_create_agenda(PyObject *, PyObject *), *py_add_dates(PyObject *, PyObject *),
-    *py_take_events(PyObject *, PyObject *), *py_run_crowds(PyObject *, PyObject *);
+    *py_take_events(PyObject *, PyObject *), *py_run_crowds(PyObject *, PyObject *),
+    *py_is_due(PyObject *, PyObject *);
 
 #define ENTRY(name) {#name, py_##name, METH_VARARGS, NULL}
 
@@ -303,7 +304,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(create), ENTRY(get_cell), ENTRY(set_cell), ENTRY(set_area), ENTRY(fits),
         ENTRY(can_step), ENTRY(find), ENTRY(fill_field), ENTRY(line_of_sight),
         ENTRY(field_of_view), ENTRY(solid_cells), ENTRY(create_agenda), ENTRY(add_dates),
-        ENTRY(take_events), ENTRY(run_crowds), {0},
+        ENTRY(take_events), ENTRY(run_crowds), ENTRY(is_due), {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions};
     return PyModuleDef_Init(&module);

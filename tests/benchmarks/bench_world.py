@@ -1,7 +1,6 @@
 """A crowd of monsters under a hail of swords, beside a frame's budget: see docs/performance.md."""
 
 import math
-import statistics
 import time
 from collections import Counter
 
@@ -81,7 +80,7 @@ class Battle:
             f"each second has {len(steps) / seconds:,.0f} of their steps, "
             f"{dealt['bites'] / seconds:,.0f} bites and {dealt['hits'] / seconds:,.0f} sword hits"
         )
-        return statistics.median(self.times)
+        return self.times
 
 
 def measure(make_project):
@@ -91,4 +90,4 @@ def measure(make_project):
             battle.time_a_round()
     small, large = (battle.check() for battle in battles)
     yield Row("1,000 monsters and 200 swords, beside a frame", small, FRAME_MS, "ms", 0.25)
-    yield Row("ten times as many, beside those", large, small, "ms", 12)
+    yield Row("10,000 monsters and 2,000 swords, beside a tenth of them", large, small, "ms", 12)

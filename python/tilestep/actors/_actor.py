@@ -32,6 +32,8 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     _plain_snapshot: ClassVar[bool] = False
     # Whether it has a `_walker`, and rests when that one's floor does.
     _may_rest: ClassVar[bool] = False
+    # Whether its update does nothing before the time in its `_wake`: see `Rota`.
+    _sleeps: ClassVar[bool] = False
     # The attributes that `_attach` sets.
     _attached: ClassVar[tuple[str, ...]] = ()
 

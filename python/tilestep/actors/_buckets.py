@@ -1,89 +1,101 @@
-"""A spatial hash of the entities of one kind on one floor."""
+"""The spatial hash of the entities of one kind on one floor."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from math import floor, inf
 
-from ._entity import Entity
+from ._entity import NO_ROOM, Entity
+from ._spatial_hash import NOWHERE, PER_CELL, SIDE, SpatialHash
 
-Span = tuple[int, int, int, int]
-
-_PER_CELL = 1 / 4
 _FEW = 4
-_MOST_BUCKETS = 256
-_NOWHERE: Span = (0, 0, -1, -1)
+# More than the rounding error of a position between two cells.
+_PAD = 1e-6
+# Beyond this many buckets from the origin, that no longer holds.
+_FAR = 1 << 26
 
 
-class Buckets:
-    """Each entity is in every bucket that its box touches, at rest or during its tile's step."""
+class Buckets(SpatialHash[Entity]):
+    """Each entity is in every bucket that its box touches, at rest or during its tile's step.
 
-    __slots__ = ("_grid", "_huge", "key", "members")
+    It also has bounds around all of that, by which a search rules most neighbours out at once.
+    """
+
+    __slots__ = ("key",)
 
     def __init__(self, floor: str, kind: str) -> None:
+        super().__init__()
         self.key = floor, kind
-        self.members: dict[int, Entity] = {}
-        self._grid: dict[tuple[int, int], dict[int, Entity]] = {}
-        # Those that would fill too many buckets are looked at by every query instead.
-        self._huge: dict[int, Entity] = {}
 
     def add(self, entity: Entity) -> None:
-        self.members[entity._id] = entity
-        entity._buckets, entity._span = self, _NOWHERE
+        entity._buckets, entity._span = self, NOWHERE
         self.place(entity)
 
     def discard(self, entity: Entity) -> None:
-        del self.members[entity._id]
-        self._unlist(entity)
-        entity._buckets = None
+        self.remove(entity, entity._span)
+        entity._buckets, entity._room = None, NO_ROOM
 
     def place(self, entity: Entity) -> None:
-        """Bring a member's buckets up to date."""
+        """Bring a member's buckets and bounds up to date."""
         (x, y), (width, height) = entity._point, entity._size
-        left, top, right, bottom = x - width / 2, y - height / 2, x + width / 2, y + height / 2
+        width, height = width * 0.5, height * 0.5
+        left, top, right, bottom = x - width, y - height, x + width, y + height
         if (motion := entity._motion) is not None:
-            dx, dy = motion.target[0] - motion.origin[0], motion.target[1] - motion.origin[1]
-            left, right = (left + dx, right) if dx < 0 else (left, right + dx)
-            top, bottom = (top + dy, bottom) if dy < 0 else (top, bottom + dy)
-        span = x0, y0, x1, y1 = (
-            floor(left * _PER_CELL),
-            floor(top * _PER_CELL),
-            floor(right * _PER_CELL),
-            floor(bottom * _PER_CELL),
+            (from_x, from_y), (to_x, to_y) = motion.origin, motion.target
+            if to_x < from_x:
+                left += to_x - from_x
+            else:
+                right += to_x - from_x
+            if to_y < from_y:
+                top += to_y - from_y
+            else:
+                bottom += to_y - from_y
+        entity._x0, entity._x1 = left - _PAD, right + _PAD
+        entity._y0, entity._y1 = top - _PAD, bottom + _PAD
+        entity._room = NO_ROOM
+        span = (
+            floor(left * PER_CELL),
+            floor(top * PER_CELL),
+            floor(right * PER_CELL),
+            floor(bottom * PER_CELL),
         )
-        if span == entity._span:
-            return
-        self._unlist(entity)
-        if (x1 - x0 + 1) * (y1 - y0 + 1) > _MOST_BUCKETS:
-            self._huge[entity._id], entity._span = entity, _NOWHERE
-            return
-        entity._span = span
-        for column in range(x0, x1 + 1):
-            for row in range(y0, y1 + 1):
-                self._grid.setdefault((column, row), {})[entity._id] = entity
+        if span != entity._span:
+            self.unfile(entity, entity._span)
+            entity._span = span if self.file(entity, span) else NOWHERE
 
-    def near(self, left: float, top: float, right: float, bottom: float) -> Iterable[Entity]:
-        """All members that touch a box, and some that are close to it, in no useful order."""
+    def place_loosely(self, entity: Entity) -> None:
+        """Place one that has no tile, and note the `_room` in which its centre may move freely."""
+        self.place(entity)
+        x0, y0, x1, y1 = span = entity._span
+        if span is NOWHERE or not (-_FAR < x0 < _FAR and -_FAR < y0 < _FAR):
+            return
+        left, top, right, bottom = x0 * SIDE, y0 * SIDE, (x1 + 1) * SIDE, (y1 + 1) * SIDE
+        entity._x0, entity._x1 = float(left), float(right)
+        entity._y0, entity._y1 = float(top), float(bottom)
+        half_x, half_y = entity._size[0] * 0.5, entity._size[1] * 0.5
+        entity._room = (
+            max(left + half_x, right - SIDE - half_x) + _PAD,
+            max(top + half_y, bottom - SIDE - half_y) + _PAD,
+            min(right - half_x, left + SIDE + half_x) - _PAD,
+            min(bottom - half_y, top + SIDE + half_y) - _PAD,
+        )
+
+    def touching(self, left: float, top: float, right: float, bottom: float) -> Collection[Entity]:
+        """All members that touch a box, and some that are close to it."""
         members = self.members
         if len(members) <= _FEW or not right - left + bottom - top < inf:
-            return members.values()
-        x0, x1 = floor(left * _PER_CELL), floor(right * _PER_CELL) + 1
-        y0, y1 = floor(top * _PER_CELL), floor(bottom * _PER_CELL) + 1
-        if x1 <= x0 or (x1 - x0) * (y1 - y0) > len(members):
-            return members.values()
+            return members
+        column, x1 = floor(left * PER_CELL), floor(right * PER_CELL)
+        y0, y1 = floor(top * PER_CELL), floor(bottom * PER_CELL)
+        if x1 < column or (x1 - column + 1) * (y1 - y0 + 1) > len(members):
+            return members
         found, grid = self._huge.copy(), self._grid
-        for column in range(x0, x1):
-            for row in range(y0, y1):
-                if bucket := grid.get((column, row)):
-                    found.update(bucket)
-        return found.values()
-
-    def _unlist(self, entity: Entity) -> None:
-        self._huge.pop(entity._id, None)
-        x0, y0, x1, y1 = entity._span
-        for column in range(x0, x1 + 1):
-            for row in range(y0, y1 + 1):
-                bucket = self._grid[column, row]
-                del bucket[entity._id]
-                if not bucket:
-                    del self._grid[column, row]
+        while column <= x1:
+            row = y0
+            while row <= y1:
+                for it in grid.get((column, row), ()):
+                    if it._x0 <= right and it._x1 >= left and it._y0 <= bottom and it._y1 >= top:
+                        found[it] = None
+                row += 1
+            column += 1
+        return found

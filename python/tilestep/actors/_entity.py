@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from ..grid import Cell
 from ..motion import DynamicTile, Motion
+from ._spatial_hash import NOWHERE
 
 if TYPE_CHECKING:
     from ._actor import BaseActor
-    from ._buckets import Buckets, Span
+    from ._buckets import Buckets
     from ._interest import InterestWatch
     from ._system import ActorSystem
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+
+NO_ROOM: Box = (0.0, 0.0, 0.0, 0.0)
 
 
 def checked_pair(what: str, x: float, y: float) -> Point:
@@ -40,6 +44,7 @@ class Entity:
         "_motion",
         "_point",
         "_removed",
+        "_room",
         "_scheduler",
         "_size",
         "_span",
@@ -49,6 +54,10 @@ class Entity:
         "_tile",
         "_velocity",
         "_watches",
+        "_x0",
+        "_x1",
+        "_y0",
+        "_y1",
     )  # fmt: skip
 
     def __init__(
@@ -78,7 +87,9 @@ class Entity:
         self._motion: Motion | None = None
         self._landed: Motion | None = None
         self._buckets: Buckets | None = None
-        self._span: Span = (0, 0, 0, 0)
+        # These belong to `_buckets`.
+        self._span, self._room = NOWHERE, NO_ROOM
+        self._x0 = self._x1 = self._y0 = self._y1 = 0.0
 
     def __repr__(self) -> str:
         x, y = self.position

@@ -112,7 +112,7 @@ class InterestIndex:
             x, y = checked_pair("a point", *entity_or_point)
         found = []
         for buckets in self._select(floor, kind):
-            for other in buckets.near(x - reach, y - reach, x + reach, y + reach):
+            for other in buckets.touching(x - reach, y - reach, x + reach, y + reach):
                 other_x, other_y = other.position
                 distance = hypot(other_x - x, other_y - y)
                 if distance <= radius and other is not entity_or_point:
@@ -137,7 +137,7 @@ class InterestIndex:
             raise ValueError(f"({left}, {top}, {right}, {bottom}) is not left, top, right, bottom")
         found = []
         for buckets in self._select(floor, kind):
-            for other in buckets.near(left, top, right, bottom):
+            for other in buckets.touching(left, top, right, bottom):
                 (x, y), (width, height) = other.position, other._size
                 if (
                     x - width / 2 <= right

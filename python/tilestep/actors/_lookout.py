@@ -51,7 +51,7 @@ class Lookout:
         squares: Squares = {}
         largest = 1
         for buckets in self._interest._select(floor, "player"):
-            for player in buckets.members.values():
+            for player in buckets.members:
                 (x, y), size = place_of(player)
                 squares.setdefault((x >> _SHIFT, y >> _SHIFT), []).append((x, y, player))
                 if size != (1, 1):

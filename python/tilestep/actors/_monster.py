@@ -40,8 +40,12 @@ class MonsterActor(BaseMonster):
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
 
-    _plain_snapshot = _may_rest = True
+    _plain_snapshot = _may_rest = _sleeps = True
     _attached = ("_walker", "_body", "_gait", "_clock", "_others", "_pack")
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._sleeps = all(getattr(cls, it) is getattr(MonsterActor, it) for it in cls._each_tick)
 
     def __init__(self, spec: MonsterSpec) -> None:
         super().__init__(spec.name, spec.hp)
@@ -49,7 +53,7 @@ class MonsterActor(BaseMonster):
         self._cooldown, self._patience, self._pause = Wait(), Wait(), Wait()
         self._heading, self._steps_left, self._waypoint = FaceDirection.UNKNOWN, 0, 0
         self._in_turn = False
-        # Until this time its tick is one comparison, which is what lets a world hold thousands.
+        # Until this time it has nothing to do, which is what lets a world hold thousands.
         self._wake = 0
 
     def bind_entity(self, entity: Entity | None) -> None:
@@ -60,7 +64,7 @@ class MonsterActor(BaseMonster):
         self._attach()
         self._home = walker.destination
         # Those that are spawned together look and step on different ticks.
-        self._wake = self._clock.now + entity.id * 61_803 % _GLANCE
+        self._rouse(self._clock.now + entity.id * 61_803 % _GLANCE)
 
     def set_target(self, target_id: int | None) -> None:
         """As on any monster. Its patience starts anew, so it will chase one that it cannot see."""
@@ -143,7 +147,8 @@ class MonsterActor(BaseMonster):
     def restore(self, data: dict[str, Any]) -> None:
         """As on any monster. It goes on by itself."""
         super().restore(data)
-        self.spec, self._wake = self._spec_data.read(data["spec"], self.spec), index(data["wake"])
+        self.spec = self._spec_data.read(data["spec"], self.spec)
+        self._rouse(index(data["wake"]))
         self._cooldown.restore(data["cooldown"])
         self._patience.restore(data["patience"])
         self._pause.restore(data["pause"])
@@ -168,6 +173,11 @@ class MonsterActor(BaseMonster):
         self._clock, self._others = realm.world._scheduler, ActorSystem.of(realm.world)
         if realm.world.restoring:
             self._pack.forget()
+
+    def _rouse(self, wake: int) -> None:
+        self._wake = wake
+        if self._system is not None:
+            self._system._rota.stale = True
 
     def _may_act(self) -> bool:
         if self._in_turn:
@@ -262,7 +272,8 @@ class MonsterActor(BaseMonster):
             self._pause.begin(self._walker, self.spec.pause + left / SECOND)
 
     def _take_turn(self) -> None:
-        self._in_turn, self._wake = True, 0
+        self._in_turn = True
+        self._rouse(0)
         try:
             self.update()
         finally:

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
-from ..motion import DynamicTile, Realm
+from ..motion import DynamicTile
 from ..world import Hookable, World
 from ..world._plain import plain
-from ..world._task import log
 from ..world._texts import Encode, Texts, mapping
 from ._actor import BaseActor
 from ._entity import Entity, Point
@@ -17,6 +16,7 @@ from ._interest import InterestIndex
 from ._remaking import check_restorable, note_attributes
 from ._restoring import restore_system
 from ._riders import Riders
+from ._rota import Rota
 
 _STATE = "actors"
 
@@ -50,7 +50,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         # By a ticket that is new at each adding, so that re-adding cannot give a second update.
         self._actors: dict[int, BaseActor] = {}
         self._last_ticket = 0
-        self._riders = Riders(self)
+        self._riders, self._rota = Riders(self), Rota(self._actors)
         self._classes: dict[str, type[BaseActor]] = {}
         # The entities that the hooks know of, while a restore has yet to tell them more.
         self._told: dict[int, Entity] | None = None
@@ -127,6 +127,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         if entity is not None and (entity._removed or entity._system is not self):
             raise ValueError(f"{entity!r} was removed, or is in another world; bind a new entity")
         self._last_ticket += 1
+        self._rota.stale = True
         # Below zero, since tickets are counted apart from the world's ids.
         self._actors[self._last_ticket] = self.world._things[-self._last_ticket] = actor
         self._classes[type(actor).__name__] = type(actor)
@@ -139,7 +140,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         """Remove an actor and its entity at once. One that is not here is left alone."""
         if actor._system is self:
             del self._actors[actor._ticket]
-            actor._system = None
+            actor._system, self._rota.stale = None, True
             actor._leave()
             if actor._entity is not None:
                 self.remove_entity(actor._entity)
@@ -157,6 +158,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         """Take back a snapshot. The hooks hear of each entity that goes, comes or comes back."""
         # If this fails, the world restores again, and the hooks must hear of neither attempt.
         told = self._told = dict(self._entities) if self._told is None else self._told
+        self._rota.stale = True
         restore_system(self, data)
         self._told, notify = None, self.world._scheduler.notify
         for entity in told.values():
@@ -201,17 +203,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
             check_restorable(kind)
 
     def _update(self, world: World) -> None:
-        actors: dict[int, Any] = self._actors
-        realm = Realm.of(world)
-        awake = None if realm is None else realm._only_awake()
-        for ticket, actor in actors.copy().items():
-            if awake and actor._may_rest and actor._entity and actor._walker._terrain is not awake:
-                continue
-            if ticket in actors:
-                try:
-                    actor.update()
-                except Exception as error:
-                    log.exception("%r failed in tick %s: %s", actor, world.tick_count, error)
+        self._rota.run(world)
         world._scheduler.notify(self._hooks["on_update_end"], self)
         self.interest._update_watches()
 

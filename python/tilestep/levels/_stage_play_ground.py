@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..actors import BaseActor, Entity
+from ..actors._spatial_hash import span_of
 from ..collision import Body, SolidRect, Space
 from ..grid import TILE_MASK, Cell, FloorDefinition, LayerDefinition
 from ..motion import Floor, Realm, RuleBook, TileRule
@@ -135,7 +136,7 @@ class Ground:
 
     def solids_in(self, box: Box) -> list[Box]:
         """The rectangles that overlap a box."""
-        near = self.space._rect_index.near(self.floor.name, box)
+        near = self.space._rect_index[self.floor.name].near(span_of(*box))
         return list(filter(box.overlaps, (Box(r.left, r.top, r.right, r.bottom) for r in near)))
 
     def standing_box(self, x: float, y: float, size: tuple[float, float]) -> Box:

@@ -137,7 +137,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     def destinations(self) -> NDArray[np.int32]:
         """The targets of the steps in progress; for those at rest, their cells."""
         steps = [self._column(self._members.poses[name]) for name in ("dx", "dy")]
-        return np.add(self.cells, np.stack(steps, axis=1), dtype=np.int32)
+        return np.asarray(self.cells + np.stack(steps, axis=1), np.int32)
 
     @property
     def nums(self) -> NDArray[np.uint32]:
@@ -152,12 +152,12 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     @property
     def speeds(self) -> NDArray[np.float64]:
         """Each member's milliseconds a cell."""
-        return np.divide(self._column(self._members.minds["speed"]), 1000, dtype=np.float64)
+        return self._column(self._members.minds["speed"]).astype(np.float64) / 1000
 
     @property
     def moving(self) -> NDArray[np.bool_]:
         """For each member, whether it has a step in progress or orders still to carry out."""
-        return np.not_equal(self._column(self._members.poses["state"]), IDLE)
+        return np.asarray(self._column(self._members.poses["state"]) != IDLE, np.bool_)
 
     def at(self, x: int, y: int) -> int | None:
         """The member that stands on a cell or has reserved it, if any."""
@@ -341,7 +341,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         closed = ground.solid()[places] | (ground.cells.ravel()[places] != 0)
         for other in members.rivals():
             closed |= other.ground.cells.ravel()[places] & ROW_BITS != 0
-        return np.logical_not(closed)
+        return np.asarray(~closed, np.bool_)
 
     def _check_free(self, x: NDArray[np.int64], y: NDArray[np.int64]) -> None:
         places = self._members.ground.places(x, y)

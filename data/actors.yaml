@@ -33,6 +33,7 @@ monsters:
     drops: [{item: coin, weight: 5}, {item: heart, weight: 4}, {item: potion, weight: 1}]
   king:
     hp: 36
+    size: [2, 2]
     damage: 2
     reach: 14
     speed: 2.5

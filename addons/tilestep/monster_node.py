@@ -3,6 +3,6 @@ from godot import exposed
 from tilestep import nodes
 
 
-@exposed(class_name="MonsterNode")
+@exposed(class_name="MonsterNode", tool=True)
 class MonsterNode(nodes.MonsterNode):
     """A monster that patrols, chases and attacks. Place it below a GridLayer."""

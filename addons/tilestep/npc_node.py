@@ -3,6 +3,6 @@ from godot import exposed
 from tilestep import nodes
 
 
-@exposed(class_name="NpcNode")
+@exposed(class_name="NpcNode", tool=True)
 class NpcNode(nodes.NpcNode):
     """Someone to talk to or trade with. Place it below a GridLayer."""

@@ -18,12 +18,12 @@ from tilestep import (
     Entity,
     FaceDirection,
     MapLayer,
-    MonsterActor,
     MonsterSpec,
     MonsterState,
     StagePlay,
     load_actors,
     load_data,
+    spawn_actor,
 )
 
 from .king import Arena, King
@@ -73,10 +73,10 @@ class Combat:
         self._safe_until = 0
         self.world.add_state("combat", self)
         self.sword, self.shots = Sword(self), Shots(self)
-        self.arena = Arena((), (), ())
+        floors = (floor for floor in dungeon.scene.floors if dungeon.markers("arena", floor))
+        self.arena = next(map(self._find_arena, floors), Arena((), (), ()))
         self._stages: dict[str, StagePlay] = {}
-        self._take_over_monsters()
-        self._take_over_stages()
+        self._join_stages()
         self.system.add_hook(on_update_end=self._update)
 
     @property
@@ -135,7 +135,10 @@ class Combat:
 
     def summon(self, name: str, cell: Cell) -> Monster:
         """Put a monster on the hero's floor. It hunts her after a moment's grace."""
-        monster = self._spawn(name, self.dungeon.floor, cell)
+        dungeon, spec = self.dungeon, self.specs[name]
+        layer = self._things(dungeon.floor).dynamic_layer
+        tile = layer.create_dynamic(dungeon.tiles.number(name), *cell)
+        monster = spawn_actor(dungeon.realm, tile, spec, actor=KINDS[name](spec))
         monster.pause = self.ticks(0.8 + self.world.random.random())
         monster.enter_state(MonsterState.CHASE)
         return monster
@@ -196,26 +199,6 @@ class Combat:
         self.sword.update()
         self.shots.update()
 
-    def _spawn(self, name: str, floor: str, cell: Cell) -> Monster:
-        monster = KINDS[name](self, name)
-        tile = self._things(floor).dynamic_layer.create_dynamic(
-            self.dungeon.tiles.number(name), *cell
-        )
-        self.dungeon.realm.add(tile, size=monster.size)
-        monster.bind_entity(self.system.spawn("monster", size=monster.size, tile=tile))
-        self.system.add(monster)
-        return monster
-
-    def _take_over_monsters(self) -> None:
-        """A `MonsterNode` places the kit's ready-made monster. Put the game's own in its place."""
-        for actor in self.system.actors:
-            if isinstance(actor, MonsterActor) and actor.entity and (tile := actor.entity.tile):
-                floor, cell = actor.entity.floor, (tile.x, tile.y)
-                self.system.remove(actor)
-                tile.delete()
-                if isinstance(self._spawn(actor.spec.name, floor, cell), King):
-                    self.arena = self._find_arena(floor)
-
     def _find_arena(self, floor: str) -> Arena:
         [corner] = self.dungeon.markers("arena", floor)
         (left, top), (width, height) = corner.cell, map(int, corner.properties["arena"].split())
@@ -227,7 +210,7 @@ class Combat:
             doorways=tuple(marker.cell for marker in self.dungeon.markers("seal", floor)),
         )
 
-    def _take_over_stages(self) -> None:
+    def _join_stages(self) -> None:
         for name, floor in self.dungeon.scene.floors.items():
             if (stage := StagePlay.of(floor)) is not None:
                 self._stages[name], stage.spawner = stage, self._spawn_in_zone

@@ -11,6 +11,7 @@ from tilestep import (
     Entity,
     FaceDirection,
     Hookable,
+    MonsterSpec,
     PlayerActor,
     Realm,
     SceneWorld,
@@ -25,7 +26,7 @@ from tilestep import (
 )
 
 from .clicks import plan_click
-from .combat import Combat
+from .combat import KINDS, Combat
 from .cutscenes import Cutscenes
 from .footing import Footing
 from .gates import Gates
@@ -33,6 +34,7 @@ from .guards import Guards
 from .items import Items
 from .king import King
 from .markers import check_markers
+from .monster import Monster
 from .progress import Counters, Progress
 from .settings import load_settings
 from .signs import Signs
@@ -229,6 +231,11 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         """Make the present the place that a restart leads to, with no way back past it."""
         self.progress.checkpoint()
         self.call_hooks("on_checkpoint")
+
+
+def make_actor(spec: object, dialogues: object) -> Monster | None:
+    """Called for each actor's node. With None, it gets the kit's ready-made actor."""
+    return KINDS[spec.name](spec) if isinstance(spec, MonsterSpec) and spec.name in KINDS else None
 
 
 def set_up(realm: Realm, scene: SceneWorld) -> Dungeon:

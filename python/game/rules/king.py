@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tilestep import Cell, DropChance, FaceDirection, MonsterState
+from tilestep import Cell, DropChance, FaceDirection, MonsterSpec, MonsterState
 
 from .monster import SIDES, Monster, ahead
-
-if TYPE_CHECKING:
-    from .combat import Combat
 
 FAN = 0.45
 """The radians between two fireballs."""
@@ -29,10 +26,8 @@ class Arena:
 class King(Monster):
     """Sleeps until the hero enters his arena. In each phase he goes through a list of attacks."""
 
-    size = 2, 2
-
-    def __init__(self, combat: Combat, name: str) -> None:
-        super().__init__(combat, name)
+    def __init__(self, spec: MonsterSpec) -> None:
+        super().__init__(spec)
         self.shielded = True
         self.attacks_made = 0
         self.attack = ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tilestep import (
@@ -44,17 +45,21 @@ class Monster(BaseMonster):
     It waits by counting ticks, not in a coroutine, so a save holds all that it is about to do.
     """
 
-    size = 1, 1
-
-    def __init__(self, combat: Combat, name: str) -> None:
-        super().__init__(name, combat.specs[name].hp)
-        self.combat = combat
+    def __init__(self, spec: MonsterSpec) -> None:
+        super().__init__(spec.name, spec.hp)
         self.marks: list[Cell] = []
         """The cells that it has announced."""
         self.pause = 0
         """The ticks until it acts again."""
         self.cooldown = 0
         """The ticks until it may attack again."""
+
+    @cached_property
+    def combat(self) -> Combat:
+        """Found on first use, since a scene's monsters are made before its rules."""
+        assert self.system is not None
+        combat: Combat = self.system.world.get_state("combat")
+        return combat
 
     @property
     def spec(self) -> MonsterSpec:
@@ -88,7 +93,7 @@ class Monster(BaseMonster):
             self.cell,
             hero,
             arrive=PathGoal.NEXT_TO,
-            size=self.size,
+            size=walker.size,
             obstacles=walker.obstacles(),
             budget=SEARCH,
         )

@@ -13,6 +13,7 @@ from ..world._datafile import DataFile, Node
 from ..world._words import quoted
 from ._specs import (
     MAX_AMOUNT,
+    MAX_SIZE,
     RANGES,
     ActorSpec,
     DropChance,
@@ -71,6 +72,8 @@ def _value(file: DataFile, key: str, node: Node) -> object:
             return _items(file, node)
         case "count":
             return _count(file, node)
+        case "size":
+            return file.point(node, '"size"', 1, MAX_SIZE)
         case "tile":
             return file.integer(node, '"tile"', 1, MAX_NUM)
         case "dialogue" | "speaker" | "item":

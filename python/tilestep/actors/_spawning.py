@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import overload
+from typing import TypeVar, overload
 
 from ..motion import DynamicTile, Realm
+from ._actor import BaseActor
 from ._dialogue import Dialogue
 from ._monster import MonsterActor
 from ._npc import NpcActor
@@ -14,8 +15,13 @@ from ._specs import ActorSpec, MonsterSpec, NpcSpec, PlayerSpec
 from ._system import ActorSystem
 
 Dialogues = Mapping[str, Dialogue] | None
+A = TypeVar("A", bound=BaseActor)
+
+_KINDS = (MonsterSpec, "monster"), (PlayerSpec, "player"), (NpcSpec, "npc")
 
 
+@overload
+def spawn_actor(realm: Realm, tile: DynamicTile, spec: ActorSpec, *, actor: A) -> A: ...
 @overload
 def spawn_actor(
     realm: Realm, tile: DynamicTile, spec: MonsterSpec, *, dialogues: Dialogues = None
@@ -29,25 +35,35 @@ def spawn_actor(
     realm: Realm, tile: DynamicTile, spec: NpcSpec, *, dialogues: Dialogues = None
 ) -> NpcActor: ...
 def spawn_actor(
-    realm: Realm, tile: DynamicTile, spec: ActorSpec, *, dialogues: Dialogues = None
-) -> MonsterActor | PlayerActor | NpcActor:
-    """Give a tile a walker, an entity and the ready-made actor of a spec, and return the actor.
+    realm: Realm,
+    tile: DynamicTile,
+    spec: ActorSpec,
+    *,
+    dialogues: Dialogues = None,
+    actor: BaseActor | None = None,
+) -> BaseActor:
+    """Give a tile a walker, an entity and `actor`, or else the ready-made actor of the spec.
 
     A tile that is a walker keeps its settings. A player becomes the hero if the realm has none.
     """
-    actor: MonsterActor | PlayerActor | NpcActor
-    match spec:
-        case MonsterSpec():
-            kind, actor = "monster", MonsterActor(spec)
-        case PlayerSpec():
-            kind, actor = "player", PlayerActor(spec)
-        case NpcSpec():
-            kind, actor = "npc", NpcActor(spec, dialogues)
-        case _:
-            raise TypeError(f"expected a MonsterSpec, PlayerSpec or NpcSpec, not {spec!r}")
+    kind = next((kind for base, kind in _KINDS if isinstance(spec, base)), None)
+    if kind is None:
+        raise TypeError(f"expected a MonsterSpec, PlayerSpec or NpcSpec, not {spec!r}")
+    if actor is None:
+        actor = _ready_made(spec, dialogues)
+    elif not isinstance(actor, BaseActor):
+        raise TypeError(f"expected an actor for {spec.name}, not {actor!r}")
+    elif actor.entity is not None:
+        raise ValueError(f"{actor!r} has an entity already; make a new actor for each tile")
     if kind == "player" and realm.hero is None:
-        realm.add_hero(tile)
-    walker, system = tile.walker or realm.add(tile), ActorSystem.of(realm.world)
+        realm.add_hero(tile, size=spec.size)
+    walker, system = tile.walker or realm.add(tile, size=spec.size), ActorSystem.of(realm.world)
     actor.bind_entity(system.spawn(kind, size=walker.size, tile=tile))
     system.add(actor)
     return actor
+
+
+def _ready_made(spec: ActorSpec, dialogues: Dialogues) -> BaseActor:
+    if isinstance(spec, NpcSpec):
+        return NpcActor(spec, dialogues)
+    return MonsterActor(spec) if isinstance(spec, MonsterSpec) else PlayerActor(spec)

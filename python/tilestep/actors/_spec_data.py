@@ -59,7 +59,7 @@ def _read(key: str, value: Any) -> Any:
             return Patrol(value) if isinstance(value, str) else tuple(map(read_cell, value))
         case "drops":
             return tuple(DropChance(**{k: _read(k, v) for k, v in row.items()}) for row in value)
-        case "count":
+        case "count" | "size":
             return read_cell(value)
         case "items":
             return tuple((item, count) for item, count in value)

@@ -10,6 +10,7 @@ from ..grid import Cell
 
 MAX_AMOUNT = 1_000_000_000
 MAX_SECONDS = 86_400
+MAX_SIZE = 64
 
 RANGES: dict[str, tuple[float, float]] = {
     "hp": (1, MAX_AMOUNT),
@@ -33,6 +34,9 @@ def _check(spec: object) -> None:
         value = getattr(spec, name, None)
         if value is not None and not (math.isfinite(value) and low <= value <= high):
             raise ValueError(f"{name} must be from {low} to {high}, not {value}")
+    size = getattr(spec, "size", (1, 1))
+    if len(size) != 2 or not all(1 <= side <= MAX_SIZE for side in size):
+        raise ValueError(f"size must be a width and a height from 1 to {MAX_SIZE}, not {size}")
 
 
 class Patrol(Enum):
@@ -80,6 +84,7 @@ class MonsterSpec:
     pause: float = 1
     drops: tuple[DropChance, ...] = ()
     rolls: int = 1
+    size: tuple[int, int] = (1, 1)
 
     def __post_init__(self) -> None:
         _check(self)
@@ -96,6 +101,7 @@ class PlayerSpec:
     cooldown: float = 0.5
     revive_after: float | None = None
     items: tuple[tuple[str, int], ...] = ()
+    size: tuple[int, int] = (1, 1)
 
     def __post_init__(self) -> None:
         _check(self)
@@ -108,6 +114,10 @@ class NpcSpec:
     name: str = "npc"
     dialogue: str | None = None
     speaker: str = ""
+    size: tuple[int, int] = (1, 1)
+
+    def __post_init__(self) -> None:
+        _check(self)
 
 
 ActorSpec = MonsterSpec | PlayerSpec | NpcSpec

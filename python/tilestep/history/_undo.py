@@ -224,7 +224,7 @@ class Undo:
             return
         self._restoring = True
         try:
-            self.world._restore(target.snapshot(self._realm), target.things)
+            self.world._restore(_listening(target.snapshot(self._realm)), target.things)
         except Exception:
             self._history = fallback
             raise
@@ -238,6 +238,14 @@ class Undo:
                 self.clear()
                 if (point := change.snapshot.get("restart")) is not None:
                     self._history.point = Moment.from_snapshot(point, self.world._pin())
+
+
+def _listening(snapshot: dict[str, Any]) -> dict[str, Any]:
+    """Without the deaf tick after a lock: the key that closed that dialogue is long gone."""
+    state, tick = snapshot["state"], snapshot["tick"]
+    if "steering" not in state or state["steering"]["deaf_through"] <= tick:
+        return snapshot
+    return snapshot | {"state": state | {"steering": state["steering"] | {"deaf_through": tick}}}
 
 
 def restart_point(world: World) -> dict[str, Any] | None:

@@ -15,7 +15,7 @@ from ..world._words import unknown
 from ._level import Level, Spawn
 from ._scene_crowds import CrowdSpec, place_crowd
 from ._scene_placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
-from ._scene_rules import rules_of
+from ._scene_rules import maker_of, rules_of
 from ._sokoban import SokobanCollection
 from ._sokoban_game import SokobanGame
 from ._stage import LevelDefinition
@@ -122,8 +122,9 @@ class Scene:
                 if tiles.faces:
                     floor[layer].dynamic_layer.set_face_binder(RoleFaceBinder(tiles.faces))
             built.realm.add_floor(floor, level.rules)
+        make_actor = maker_of(self.rules_script, self._project)
         for placed in self._placed:
-            built._place(placed)
+            built._place(placed, make_actor)
         if self.rules_script:
             built.rules = rules_of(self.rules_script, self._project)(built.realm, built)
         if ready is not None:
@@ -200,7 +201,7 @@ class SceneWorld:
             for cell in cells_with(layers[layer], tiles.numbers.get(name, ()))
         ]
 
-    def _place(self, placed: PlacedActor | PlacedCrowd | PlacedStage) -> None:
+    def _place(self, placed: PlacedActor | PlacedCrowd | PlacedStage, make_actor: Any) -> None:
         if isinstance(placed, PlacedCrowd):
             layer = self.floors[placed.floor][placed.layer]
             self.crowds[placed.path] = place_crowd(self.realm, layer, placed.spec)
@@ -212,5 +213,5 @@ class SceneWorld:
         spawn, layer = placed.spawn, self.floors[placed.floor][placed.spawn.layer]
         spec, dialogues = spawn.properties["spec"], spawn.properties["dialogues"]
         self.actors[spawn.properties["path"]], _ = place_actor(
-            self.realm, spawn.name, layer, spawn.cell, spawn.num, spec, dialogues
+            self.realm, spawn.name, layer, spawn.cell, spawn.num, spec, dialogues, make_actor
         )

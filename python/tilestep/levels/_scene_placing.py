@@ -3,7 +3,7 @@
 The nodes and `Scene.build` both go through here, which is why their worlds are the same.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -61,12 +61,15 @@ def place_actor(
     num: int,
     spec: ActorSpec,
     dialogues: Mapping[str, Dialogue] | None,
+    make_actor: Callable[..., Any] | None = None,
 ) -> tuple[Any, DynamicTile]:
     """Make an actor and its tile. With a `num` of 0 it lifts what is painted on its cell."""
     tiles = layer.dynamic_layer
     lifted = tiles.transfer_to_dynamic(*cell) if not num and layer.get_block(*cell) > 0 else None
     tile = lifted or tiles.create_dynamic(num, *cell)
     try:
+        if make_actor is not None and (own := make_actor(spec, dialogues)) is not None:
+            return spawn_actor(realm, tile, spec, actor=own), tile
         return spawn_actor(realm, tile, spec, dialogues=dialogues), tile
     except Exception as error:
         tile.delete()

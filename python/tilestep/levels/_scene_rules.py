@@ -14,17 +14,24 @@ _ROOTS = ("python", "")
 
 def rules_of(script: str, project: Path | None = None) -> Callable[..., Any]:
     """The `set_up` of the module at a `res://` path. Raises `ImportError` if there is none."""
-    if not (script.startswith("res://") and script.endswith(".py")):
-        raise ImportError(f"{script}: a rules_script is a .py file in the project")
-    if "_godot" in sys.modules:
-        name = sys.modules["godot._scripts.importer"].module_name(script)
-        module = importlib.import_module(name)
-    else:
-        module = _import_from(project or project_folder(), script)
+    module = _module_of(script, project)
     set_up: Callable[..., Any] | None = getattr(module, "set_up", None)
     if not callable(set_up):
         raise ImportError(f"{script}: a rules_script needs a function set_up(realm, scene)")
     return set_up
+
+
+def maker_of(script: str, project: Path | None = None) -> Callable[..., Any] | None:
+    """The `make_actor` of that module, if there is a script and it has one."""
+    return getattr(_module_of(script, project), "make_actor", None) if script else None
+
+
+def _module_of(script: str, project: Path | None) -> ModuleType:
+    if not (script.startswith("res://") and script.endswith(".py")):
+        raise ImportError(f"{script}: a rules_script is a .py file in the project")
+    if "_godot" in sys.modules:
+        return importlib.import_module(sys.modules["godot._scripts.importer"].module_name(script))
+    return _import_from(project or project_folder(), script)
 
 
 def _import_from(project: Path, script: str) -> ModuleType:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
-from godot import Node, Node2D, TileMapLayer, Transform2D, Vector2, export, signal
+from godot import Engine, Node, Node2D, TileMapLayer, Transform2D, Vector2, Vector2i, export, signal
 
 from ..actors import Dialogue, load_actors
 from ..actors._specs import ActorSpec
 from ..grid import Cell
 from ..levels._scene_placing import place_actor
+from ..levels._scene_rules import maker_of
 from ..motion import DynamicTile
 from ..world import HookController
 from ..world._words import quoted, unknown
+from ._actor_preview import ActorPreview
 from ._grid_layer import GridLayer
-from ._grid_world import ancestors
+from ._grid_world import Ruled, ancestors
 
 
 def cell_under(node: Node2D, layer: TileMapLayer) -> Cell:
@@ -45,12 +48,15 @@ class ActorNode(Node2D):
 
     tile_name = export(str)
     """The tile, or face group, that shows it. With none, it lifts what is painted on its cell."""
+    size = export(Vector2i, default=Vector2i(1, 1))
+    """The cells that it covers, to the right of its own and down."""
     actors_file = export(str, file="*.yaml,*.yml", group="From a file")
     """If set, its numbers come from this file and not from the inspector."""
     actor_name = export(str, group="From a file")
     """Its entry in that file."""
 
     _grid_actor: Any = None
+    _grid_preview: ActorPreview | None = None
     _grid_tile: DynamicTile | None = None
     _grid_hooks: HookController | None = None
     _grid_world_hook: HookController
@@ -66,7 +72,9 @@ class ActorNode(Node2D):
         return None
 
     def _notification(self, what: int) -> None:
-        if what == Node.NOTIFICATION_READY:
+        if Engine.is_editor_hint():
+            self._grid_show_in_editor(what)
+        elif what == Node.NOTIFICATION_READY:
             self._grid_find_actor()
         elif what == Node.NOTIFICATION_PREDELETE and self._grid_hooks is not None:
             self._grid_hooks.unload()
@@ -76,17 +84,36 @@ class ActorNode(Node2D):
             if self._grid_tile is not None and not self._grid_tile.deleted:
                 self._grid_tile.delete()
 
+    def _get_configuration_warnings(self) -> list[str]:
+        return self._grid_preview.warnings if self._grid_preview else []
+
+    def _grid_show_in_editor(self, what: int) -> None:
+        if what == Node.NOTIFICATION_READY:
+            self.set_process_internal(True)
+        elif what == Node.NOTIFICATION_INTERNAL_PROCESS:
+            self._grid_preview = self._grid_preview or ActorPreview()
+            self._grid_preview.update(self)
+        elif what == Node2D.NOTIFICATION_DRAW:
+            self.set_process_internal(True)  # A script that is attached later is never ready.
+            if self._grid_preview is not None:
+                self._grid_preview.draw(self)
+
     def _grid_find_actor(self) -> Any:
         if self._grid_actor is not None:
             return self._grid_actor
         layer = self._grid_layer()
         spec, dialogues, realm = self._grid_chosen_spec(), self._grid_dialogues(), layer.realm
         cell, num = cell_under(self, layer), self._grid_number(layer)
+        owner = layer._grid_find_clock().owner
+        make_actor = maker_of(owner._grid_rules_path()) if isinstance(owner, Ruled) else None
         self._grid_actor, tile = place_actor(
-            realm, str(self.name), layer.map_layer, cell, num, spec, dialogues
+            realm, str(self.name), layer.map_layer, cell, num, spec, dialogues, make_actor
         )
         self._grid_tile = tile
-        self._grid_hooks = self._grid_actor.add_hook(**self._grid_signals())
+        signals = self._grid_signals().items()
+        # An actor of the game's own may lack a hook, such as `on_pick_up`.
+        known = {name: emit for name, emit in signals if name in self._grid_actor._hooks}
+        self._grid_hooks = self._grid_actor.add_hook(**known)
         self._grid_world_hook = realm.world.add_hook(on_restore=lambda _: self.restored.emit())
         view = layer.view_of(tile)
         view._has_actor_node = True
@@ -97,7 +124,7 @@ class ActorNode(Node2D):
     def _grid_chosen_spec(self) -> ActorSpec:
         own = self._grid_spec()
         if not self.actors_file:
-            return own
+            return replace(own, size=(self.size.x, self.size.y))
         specs = load_actors(self.actors_file)
         fitting = {name: spec for name, spec in specs.items() if type(spec) is type(own)}
         if self.actor_name not in fitting:

@@ -65,3 +65,67 @@ def test_a_saved_scene_gives_its_actors_their_cells_numbers_and_connections(make
     files = {"main.tscn": SCENE, "main.py": MAIN, "talk.yaml": "dialogues: {sign: Keep out.}"}
     log = make_project(files).run(frames=120).log
     assert "slime at (3, 1)" in log and "hurt 3 17 Inventory({'coin': 4})" in log
+
+
+RULES = """\
+from tilestep import BaseMonster, BasePlayer, MonsterSpec, PlayerSpec
+
+
+class Ooze(BaseMonster):
+    def on_patrol(self):
+        self.take_damage(4)
+
+
+def make_actor(spec, dialogues):
+    if isinstance(spec, MonsterSpec):
+        return Ooze(spec.name, spec.hp)
+    return BasePlayer() if isinstance(spec, PlayerSpec) else None
+
+
+def set_up(realm, scene):
+    pass
+"""
+
+LAIR = """\
+from godot import exposed
+from tilestep import load_scene
+from tilestep.nodes import GridWorld, MonsterNode
+
+
+@exposed
+class Lair(GridWorld):
+    def _ready(self):
+        slime = self.child("Main/Pack/Slime", MonsterNode)
+        slime.died.connect(lambda: print("the node's monster died"))
+        print("placed", type(slime.actor).__name__, slime.actor.entity.tile.walker.size)
+        baked = load_scene("res://main.tscn").build().world
+        print("as baked:", baked.hash() == self.world.hash())
+        baked.close()
+"""
+
+LAIR_SCENE = """\
+[gd_scene format=3]
+
+[ext_resource type="Script" path="res://lair.py" id="1"]
+[ext_resource type="PackedScene" path="res://layer.tscn" id="2"]
+
+[node name="Lair" type="Node2D"]
+script = ExtResource("1")
+rules_script = "res://lair_rules.py"
+
+[node name="Main" parent="." instance=ExtResource("2")]
+"""
+
+
+def test_the_rules_choose_a_nodes_actor_live_and_baked(make_project):
+    files = {
+        "main.tscn": LAIR_SCENE,
+        "layer.tscn": SCENE.replace("damage = 3", "size = Vector2i(2, 3)"),
+        "main.py": MAIN,
+        "lair.py": LAIR,
+        "lair_rules.py": RULES,
+        "talk.yaml": "dialogues: {sign: Keep out.}",
+    }
+    log = make_project(files).run(frames=20).log
+    for line in "placed Ooze (2, 3)", "as baked: True", "the node's monster died":
+        assert line in log

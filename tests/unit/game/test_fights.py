@@ -258,3 +258,25 @@ def test_a_fight_goes_on_the_same_in_any_world_that_loads_it(scene, other, place
         each.restore(json.loads(saved))
         play(each, after)
     assert world.hash() == other.hash()
+
+
+def test_the_nodes_place_the_games_own_monsters(scene):
+    built, _ = scene
+    before_the_king(scene)
+    king = built.actors["Throne/Things/King"]
+    assert (type(king).__name__, king.walker.size) == ("King", (2, 2))
+    assert king in built.rules.combat.monsters()
+
+
+def test_a_tap_on_the_tick_after_a_restart_is_heard(scene):
+    built = scene[0].scene.build()
+    Player(built).listen()
+    world, (x, y) = built.world, built.rules.cell
+    world.advance(1)
+    world.send("history.restart")
+    world.tick()
+    world.send("hero.press", int(FaceDirection.RIGHT))
+    world.send("hero.release", int(FaceDirection.RIGHT))
+    world.advance(1)
+    assert built.rules.cell == (x + 1, y)
+    world.close()

@@ -81,7 +81,7 @@ class Progress:
         dungeon, player = self._dungeon, self._dungeon.player
         if deaths is not None and (deaths != self.counters.deaths or player.is_dead):
             self.counters.deaths = deaths
-            if player.is_dead:  # Her sword won the battle, and made a checkpoint, after she fell.
+            if player.is_dead:  # A checkpoint waits for her move to end, and she fell in it.
                 player.revival_point = dungeon.floor, *dungeon.cell
                 player.revive()
             player.heal(player.max_hp)

@@ -379,11 +379,21 @@ def test_a_hero_who_dies_just_as_a_checkpoint_is_made_is_not_lost():
     game = Game("@..")
     game.walk("R")
     game.dungeon.player.take_damage(8)
-    game.dungeon.emit("cleared")
+    game.dungeon.checkpoint()
     game.wait(0.1)
     game.send("game.retry")
     game.walk("R")
     assert (game.cell, game.dungeon.player.hp, game.dungeon.counters.deaths) == ((2, 0), 8, 1)
+
+
+def test_a_battle_that_is_won_after_her_death_makes_no_checkpoint():
+    game = Game("@..")
+    game.walk("R")
+    game.dungeon.player.take_damage(8)
+    game.dungeon.emit("cleared")
+    game.wait(0.1)
+    game.send("game.retry")
+    assert (game.cell, game.dungeon.player.hp, game.dungeon.counters.deaths) == ((0, 0), 8, 1)
 
 
 def test_undo_is_off_in_a_fight_and_a_restart_is_not(monkeypatch):

@@ -48,12 +48,12 @@ def promote(crowd: Crowd, id: int) -> DynamicTile:
         rest, cycle = steps_left(members.plans[mind["plan"]], mind["place"], mind["count"], target)
     members.drop(rows)
 
-    tile = members.layer.create_dynamic(pose["num"], pose["x"], pose["y"])
+    tile = crowd.layer.dynamic_layer.create_dynamic(pose["num"], pose["x"], pose["y"])
     walker = tile.walker or crowd.realm.add(
         tile, groups=members.groups, waits=members.waits, takes_turns=members.takes_turns
     )
     mover, speed = walker.mover, Speed(mind["speed"] / 1000)
-    mover.set_face_dir(pose["face"])
+    mover.set_face_dir(FaceDirection(pose["face"]))
     mover._speed, mover._anim = speed.value, ObjectAnimDirection(pose["anim"])
     under_way: list[ObjectMoveStep] = []
     if steps := pose["state"] == STEPPING:

@@ -82,6 +82,11 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
         """The pixels that the camera keeps to now: the battle's, or else the stage's."""
         return (self.battle or self.definition).camera
 
+    @property
+    def fence(self) -> tuple[tuple[int, int], ...]:
+        """The cells that are shut for the battle, for a game to draw. The stage's walls are not."""
+        return tuple(self._ground._ring)
+
     def state_of(self, zone: str) -> BattleState:
         """How far the zone of this id has come."""
         return self._battles.states[self._known(zone)]

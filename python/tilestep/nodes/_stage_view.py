@@ -10,6 +10,7 @@ from godot import (
     Node2D,
     Rect2,
     RectangleShape2D,
+    RenderingServer,
     StaticBody2D,
     Vector2,
 )
@@ -47,6 +48,9 @@ class StageView:
         self.overlay.draw.connect(lambda: draw_overlay(self.overlay, stage, self.play))
         self.overlay.visible = level._stage_debug
         self.camera = StageCamera(root)
+        # A game's own camera moves in `_process`, which is after `follow`.
+        root.tree_entered.connect(lambda: RenderingServer.frame_pre_draw.connect(self._scroll))
+        root.tree_exiting.connect(lambda: RenderingServer.frame_pre_draw.disconnect(self._scroll))
         level.add_child(root, False, Node.INTERNAL_MODE_FRONT)
 
     def start(self, play: StagePlay, *, playable: bool) -> None:
@@ -83,8 +87,12 @@ class StageView:
             self.camera.follow(play, hero, level.view_height, seconds)
         else:
             self.camera.rest()
-        self.picture.scroll(self.rect().position)
+        self._scroll()
         self._figures.queue_redraw()
+
+    def _scroll(self) -> None:
+        if self.play is not None and self.root.is_visible_in_tree():
+            self.picture.scroll(self.rect().position)
 
     def rect(self) -> Rect2:
         """The pixels of the stage that the viewport shows."""

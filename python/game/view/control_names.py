@@ -7,6 +7,7 @@ from godot import (
     InputEventJoypadButton,
     InputEventJoypadMotion,
     InputEventKey,
+    InputEventMouseButton,
     InputMap,
     JoyAxis,
 )
@@ -29,17 +30,24 @@ _BUTTONS = (
     "→",
 )
 """By their numbers in `JoyButton`."""
+_CLICKS = {1: "Click", 2: "Right click", 3: "Middle click"}
+
+Device = type[InputEvent] | tuple[type[InputEvent], ...]
+"""The events that come from it."""
+GAMEPAD = InputEventJoypadButton, InputEventJoypadMotion
 
 
-def control_name(action: str, *, gamepad: bool = False) -> str:
-    """The action's first key, or first button of a gamepad; "?" if it has none."""
-    kind = InputEventJoypadButton if gamepad else InputEventKey
-    events = (event for event in InputMap.action_get_events(action) if isinstance(event, kind))
+def control_name(action: str, device: Device = InputEventKey) -> str:
+    """The action's first control on a device, or else its first key; "?" if it has neither."""
+    controls = InputMap.action_get_events(action)
+    events = (it for kind in (device, InputEventKey) for it in controls if isinstance(it, kind))
     return next(map(event_name, events), "?")
 
 
 def event_name(event: InputEvent) -> str:
-    """What is printed on a key, or on a button or trigger of a gamepad."""
+    """What is printed on a key, or on a button or trigger of a gamepad; or a mouse's click."""
+    if isinstance(event, InputEventMouseButton):
+        return _CLICKS.get(event.button_index, f"Mouse {event.button_index:d}")
     if isinstance(event, InputEventJoypadMotion):
         return "LT" if event.axis == JoyAxis.JOY_AXIS_TRIGGER_LEFT else "RT"
     if isinstance(event, InputEventJoypadButton):

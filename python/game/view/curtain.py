@@ -20,6 +20,7 @@ class Curtain(Control):
     title = onready(Label, "Banner/Title")
 
     dungeon: Dungeon
+    _pace = 1.0
     _heading_for: Cell | None = None
     _moving: Tween | None = None
     _showing: Tween | None = None
@@ -33,13 +34,17 @@ class Curtain(Control):
         if self._showing is not None:
             self._showing.kill()
         self.banner.set_indexed("modulate:a", 0.0)
-        fade = self._showing = self.create_tween()
+        fade = self._showing = self.create_tween().set_speed_scale(self._pace)
         fade.tween_property(self.banner, "modulate:a", 1.0, 0.3).set_delay(0.15)
         fade.tween_property(self.banner, "modulate:a", 0.0, 0.5).set_delay(1.3)
 
-    def follow(self) -> None:
+    def follow(self, pace: float) -> None:
         """Shut while the hero steps onto the stairs, since the floor changes as she lands."""
         dungeon = self.dungeon
+        if pace != self._pace:
+            self._pace = pace
+            for tween in filter(None, (self._moving, self._showing)):
+                tween.set_speed_scale(pace)
         if (cell := dungeon.hero.destination) != self._heading_for:
             self._heading_for, step = cell, dungeon.hero.mover.motion
             ground = dungeon.hero.terrain.floor["Ground"]
@@ -64,6 +69,7 @@ class Curtain(Control):
         self.iris.show()
         self._set_radius(start)
         tween = self._moving = self.create_tween().set_trans(Tween.TRANS_QUAD)
+        tween.set_speed_scale(self._pace)
         tween.tween_method(self._set_radius, start, end, seconds).set_ease(ease)
         return tween
 

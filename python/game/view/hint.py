@@ -6,9 +6,9 @@ from godot import (
     Color,
     HorizontalAlignment,
     InputEvent,
-    InputEventJoypadButton,
     InputEventJoypadMotion,
     InputEventKey,
+    InputEventMouseButton,
     InputMap,
     Node,
     PanelContainer,
@@ -18,7 +18,7 @@ from godot import (
     onready,
 )
 
-from game.view.control_names import control_name
+from game.view.control_names import GAMEPAD, Device, control_name
 
 _ACTION = re.compile(r"\{(\w+)\}")
 _WIDEST = 288
@@ -26,14 +26,14 @@ _WIDEST = 288
 
 @exposed
 class Hint(PanelContainer):
-    """`{undo}` in a text becomes the key of that action, or its button if a gamepad is in use."""
+    """`{undo}` in a text becomes the control of that action on the device that was used last."""
 
     key_color = export(Color, default=Color(0.97, 0.83, 0.42))
 
     label = onready(RichTextLabel, "Text")
 
     _text = ""
-    _gamepad = False
+    _device: Device = InputEventKey
 
     def say(self, text: str) -> None:
         """Show a text, or nothing if it is empty."""
@@ -42,11 +42,12 @@ class Hint(PanelContainer):
             self._write()
 
     def _input(self, event: InputEvent) -> None:
-        tilted = isinstance(event, InputEventJoypadMotion) and abs(event.axis_value) > 0.5
-        gamepad = tilted or isinstance(event, InputEventJoypadButton)
-        if gamepad != self._gamepad and (gamepad or isinstance(event, InputEventKey)):
-            self._gamepad = gamepad
-            self._write()
+        if isinstance(event, InputEventJoypadMotion) and abs(event.axis_value) <= 0.5:
+            return
+        for device in InputEventKey, InputEventMouseButton, GAMEPAD:
+            if isinstance(event, device) and device != self._device:
+                self._device = device
+                self._write()
 
     def _notification(self, what: int) -> None:
         # The keys may have been changed in the pause menu.
@@ -60,7 +61,7 @@ class Hint(PanelContainer):
         for index, piece in enumerate(_ACTION.split(self.tr(self._text))):
             if index % 2 and InputMap.has_action(piece):
                 label.push_color(self.key_color)
-                label.add_text(control_name(piece, gamepad=self._gamepad))
+                label.add_text(control_name(piece, self._device))
                 label.pop()
             else:
                 label.add_text(f"{{{piece}}}" if index % 2 else piece)

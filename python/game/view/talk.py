@@ -2,14 +2,18 @@
 
 from godot import Control, Label, TextServer, Translation, TranslationServer, Tween, export, exposed
 
+from game.rules.dungeon import Dungeon
+from game.view.places import view_of
 from game.view.sound import Sound
 from tilestep import Prompt
-from tilestep.nodes import DialogueBox, TileView
+from tilestep.nodes import DialogueBox, GridHistory, GridLevel
 
 _LETTERS_A_SECOND = 140
 _LOW = 112
-"""With the hero below this line of the screen, the box goes to the top."""
-_TOP, _BOTTOM = 0.1, 0.975
+"""With the speakers below this line of the screen, the box goes to the top."""
+_TOP, _BOTTOM, _ABOVE_REPLAY_BAR = 0.1, 0.975, 0.905
+_MORE = -2, -7
+"""Where the sign that a line waits for the player is, from the text's bottom right corner."""
 
 
 @exposed
@@ -19,7 +23,9 @@ class Talk(DialogueBox):
     wording = export(Translation)
     """The game's own words for the kit's shop lines."""
 
-    hero: TileView | None = None
+    dungeon: Dungeon
+    history: GridHistory | None = None
+    level: GridLevel | None = None
     _typing: Tween | None = None
 
     def _ready(self) -> None:
@@ -27,6 +33,11 @@ class Talk(DialogueBox):
         # The box has its full height from the first letter.
         self._line.visible_characters_behavior = TextServer.VC_CHARS_AFTER_SHAPING
         self.panel.anchor_left, self.panel.anchor_right = 0.05, 0.95
+        self._more = Label()
+        self._more.text, self._more.theme_type_variation = "▼", "DialogueSpeaker"
+        self._line.add_child(self._more)
+        self._more.set_anchors_preset(Control.PRESET_BOTTOM_RIGHT)
+        self._more.offset_left, self._more.offset_top = _MORE
         self.conversations.add_hook(on_start=self._take_place, on_prompt=self._type)
         self.get_viewport().gui_focus_changed.connect(self._click)
         TranslationServer.add_translation(self.wording)
@@ -36,13 +47,21 @@ class Talk(DialogueBox):
             Sound.of(self).play("select")
 
     def _take_place(self, _dialogue: object) -> None:
-        low = self.hero is not None and self.hero.get_global_transform_with_canvas().origin.y > _LOW
-        panel = self.panel
+        panel, low = self.panel, self._speakers_are_low()
         panel.grow_vertical = Control.GROW_DIRECTION_END if low else Control.GROW_DIRECTION_BEGIN
+        watching = self.history is not None and self.history.playback is not None
+        bottom = _ABOVE_REPLAY_BAR if watching else _BOTTOM
         panel.anchor_top = panel.anchor_bottom = 0.0
         panel.offset_top = panel.offset_bottom = round(
-            (_TOP if low else _BOTTOM) * panel.get_viewport_rect().size.y
+            (_TOP if low else bottom) * panel.get_viewport_rect().size.y
         )
+
+    def _speakers_are_low(self) -> bool:
+        if self.level is None:
+            return False
+        views = (view_of(self.level, it) for it in (self.dungeon.hero.tile, self.dungeon.focus))
+        lines = [view.get_global_transform_with_canvas().origin.y for view in views if view]
+        return sum(lines) > _LOW * len(lines)
 
     def _type(self, prompt: Prompt) -> None:
         if self._typing is not None:
@@ -51,3 +70,6 @@ class Talk(DialogueBox):
         self._typing = self.create_tween()
         seconds = len(prompt.text) / _LETTERS_A_SECOND
         self._typing.tween_property(self._line, "visible_ratio", 1.0, seconds)
+        self._more.hide()
+        if not prompt.choices:
+            self._typing.tween_callback(self._more.show)

@@ -9,6 +9,7 @@ from game.view.actions import Actions
 from game.view.camera import Camera
 from game.view.curtain import Curtain
 from game.view.effects import Effects
+from game.view.fence import Fence
 from game.view.hud import Hud
 from game.view.light import Light
 from game.view.marks import Marks
@@ -35,6 +36,7 @@ class View(Node2D):
     motes = onready(Motes, "Camera/Motes")
     light = onready(Light, "Light")
     marks = onready(Marks, "Marks")
+    fence = onready(Fence, "Fence")
     missiles = onready(Missiles, "Missiles")
     effects = onready(Effects, "Effects")
     hud = onready(Hud, "Overlay/Hud")
@@ -53,10 +55,11 @@ class View(Node2D):
         dungeon: Dungeon = self.root.rules
         self.dungeon = dungeon
         self.level: GridLevel | None = None
-        for part in (self.camera, self.marks, self.missiles, self.effects, self.hud):
+        for part in (self.camera, self.marks, self.fence, self.missiles, self.effects, self.hud):
             part.dungeon = dungeon
-        self.actions.dungeon = self.curtain.dungeon = dungeon
-        self.soundtrack.listen(dungeon, self.root.child("History", GridHistory))
+        self.actions.dungeon = self.curtain.dungeon = self.talk.dungeon = dungeon
+        self.history = self.talk.history = self.root.child("History", GridHistory)
+        self.soundtrack.listen(dungeon, self.history)
         dungeon.add_hook(on_event=self.show_event)
         dungeon.world.add_hook(on_restore=self.show_restored)
         self.show_floor()
@@ -80,24 +83,27 @@ class View(Node2D):
             self._looked = moment
             self.look()
         hero = self.hero.position
-        self.camera.follow(hero, delta)
+        # In a fast replay the hero would outrun the camera, and cross rooms behind the curtain.
+        pace = 1.0 if self.history.playback is None else self.history.speed
+        self.camera.follow(hero, delta * pace)
         self.light.carry_lantern(hero)
         self.missiles.follow()
         self.effects.follow(self.hero)
-        self.curtain.follow()
+        self.curtain.follow(pace)
 
     def look(self) -> None:
         """Ask the rules the questions that cost some work, and can wait a few ticks."""
         self.camera.king = self.missiles.king = self.dungeon.king
         self.marks.follow()
+        self.fence.follow()
         self.hud.follow()
 
     def show_floor(self) -> None:
         """Move everything to the floor that the hero is on."""
-        level = self.level = self.root.child(self.dungeon.floor, GridLevel)
+        level = self.level = self.talk.level = self.root.child(self.dungeon.floor, GridLevel)
         hero = view_of(level, self.dungeon.hero.tile)
         assert hero is not None
-        self.hero = self.talk.hero = self.actions.hero = hero
+        self.hero = self.actions.hero = hero
         self.look()
         self.camera.enter(level, hero.position)
         self.motes.enter(self.dungeon.floor)

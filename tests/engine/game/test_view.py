@@ -6,15 +6,18 @@ from godot import (
     InputEventAction,
     InputEventJoypadButton,
     InputEventKey,
+    InputEventMouseButton,
     InputMap,
     JoyButton,
     Key,
+    MouseButton,
     Rect2,
+    RenderingServer,
     Vector2,
     load,
 )
 
-from game.view.places import middle_of, rect_of
+from game.view.places import middle_of, rect_of, view_of
 from game.view.sound import Sound
 from tilestep import StagePlay
 
@@ -137,6 +140,67 @@ async def test_a_hint_names_the_control_in_use_and_keeps_other_text(view):
         assert hint.label.get_parsed_text() == "[b]Y[/b] {unknown}"
     finally:
         InputMap.erase_action("whistle")
+
+
+async def test_a_hint_names_a_click_after_one_or_else_the_key(view):
+    hint, click = view.hud.hint, InputEventMouseButton()
+    click.button_index = MouseButton.MOUSE_BUTTON_LEFT
+    hint.say("{throw}, {undo}")
+    view.get_viewport().push_input(InputEventJoypadButton())
+    view.get_viewport().push_input(click)
+    assert hint.label.get_parsed_text() == "Middle click, Z"
+
+
+async def test_the_dialogue_box_hides_neither_the_king_nor_the_hero(node, frames):
+    root = load("res://scenes/dungeon.tscn").instantiate()
+    node.add_child(root)
+    await frames(3)
+    view, dungeon, lines = root.get_node("View"), root.rules, 0
+    while dungeon.in_cutscene:
+        await frames(2)
+        if dungeon.talks.prompt is not None:
+            await frames(2)
+            lines += 1
+            for tile in filter(None, (dungeon.focus, dungeon.hero.tile)):
+                at = view_of(view.level, tile).get_global_transform_with_canvas().origin
+                assert not view.talk.panel.get_global_rect().grow(8).has_point(at)
+            dungeon.talks.answer(0)
+    assert lines > 3
+
+
+async def test_a_battle_shows_flames_at_its_ways_out_until_it_is_over(view, visit):
+    dungeon = await visit("Cavern")
+    saved = dungeon.world.snapshot()
+    dungeon.hero.tile.set_pos(19, 8)
+    dungeon.world.advance(0.2)
+    view.cut()
+    assert {way for _, way in view.fence.edges} == {(1, 0), (0, -1)}
+    assert all(dungeon.hero.terrain.path_map.is_solid(*cell) for cell, _ in view.fence.edges)
+    dungeon.world.restore(saved)
+    view.cut()
+    assert not view.fence.edges
+
+
+async def test_the_parallax_is_drawn_for_the_camera_of_the_same_frame(view, visit):
+    await visit("Cavern")
+    layer, parallax = view.level._stage_view.picture.layers[0]
+    view.camera.cut(Vector2(700, 150))
+    RenderingServer.frame_pre_draw.emit()
+    assert parallax != 1
+    assert layer.position.is_equal_approx(seen(view).position * (1 - parallax))
+
+
+async def test_the_camera_and_the_curtain_keep_up_with_a_fast_replay(node, frames):
+    root = load("res://scenes/dungeon.tscn").instantiate()
+    root.get_node("History").watch("res://data/playthrough.replay")
+    node.add_child(root)
+    await frames(2)
+    view = root.get_node("View")
+    view.history.speed = 16
+    view.camera.cut(Vector2(1000, 1000))
+    await frames(6)
+    assert not view.curtain.iris.visible
+    assert abs(view.camera.position.y - view.hero.position.y) < 32
 
 
 async def test_the_view_changes_nothing_in_the_world(view, visit):

@@ -79,7 +79,8 @@ class TileRule:
 
     def snapshot(self) -> dict[str, Any]:
         """What differs from a plain cell, as plain data."""
-        data = {name: value for name in _names(type(self)) if (value := getattr(self, name))}
+        kind: type = type(self)
+        data = {name: value for name in _names(kind) if (value := getattr(self, name))}
         for name, value in data.items():
             if name in _TRIGGERS:
                 data[name] = list(value)

@@ -47,6 +47,7 @@ class Terrain:
         self.realm, self.floor = realm, floor
         self._occupancy = Occupancy()
         self._cells: dict[Cell, TileRule] = {}
+        self._tile_rules: RuleRows | None = None
         self._cell_rules: RuleRows | None = None
         self._texts = Texts()
         self._use(rules)
@@ -141,8 +142,7 @@ class Terrain:
 
     def _use(self, rules: RuleBook) -> None:
         self._rules = rules
-        self._tile_rules: RuleRows | None = None
-        self._cell_rules = None
+        self._tile_rules = self._cell_rules = None
         self._has_ice = any(rule.slippery for rule in rules.tiles.values())
         self._cells = dict(rules.cells.get(self.floor.name, {}))
         self._stacks: dict[tuple[int, ...], TileRule] = {}

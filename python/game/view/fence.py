@@ -5,6 +5,7 @@ from godot import Color, Node2D, Rect2, Vector2, export, exposed
 from game.rules.dungeon import Dungeon
 from game.view.places import CELL, middle_of
 from tilestep import Cell, StagePlay
+from tilestep.nodes import GridLevel
 
 _TICKS_A_FRAME = 6
 _TONGUES = 11, 17, 13, 21, 15, 9, 19, 14
@@ -24,10 +25,15 @@ class Fence(Node2D):
     """Each shut cell that the hero can come up to, and the way from it to her side."""
     _cells: tuple[Cell, ...] = ()
     _frame = 0
+    _stage: StagePlay | None = None
+
+    def enter(self, level: GridLevel) -> None:
+        """Go to another floor."""
+        self._stage = StagePlay.of(level.floor)
 
     def follow(self) -> None:
         """Ask the stage, and draw again if there is something new."""
-        stage = StagePlay.of(self.dungeon.hero.terrain.floor)
+        stage = self._stage
         cells = () if stage is None else stage.fence
         frame = self.dungeon.world.tick_count // _TICKS_A_FRAME if cells else 0
         if (cells, frame) != (self._cells, self._frame):

@@ -104,6 +104,7 @@ class View(Node2D):
         hero = view_of(level, self.dungeon.hero.tile)
         assert hero is not None
         self.hero = self.actions.hero = hero
+        self.fence.enter(level)
         self.look()
         self.camera.enter(level, hero.position)
         self.motes.enter(self.dungeon.floor)

@@ -58,7 +58,7 @@ class Fence(Node2D):
             inward, along = Vector2(dx, dy), Vector2(abs(dy), abs(dx))
             corner = middle_of(cell) + (inward - along) * CELL / 2
             for index in range(len(_TONGUES)):
-                reach = _TONGUES[(index * 3 + self._frame + sum(cell)) % len(_TONGUES)]
+                reach = _TONGUES[(index + self._frame * 3 + sum(cell)) % len(_TONGUES)]
                 for length, color in (reach, self.color), (reach // 3, self.core_color):
                     size = inward * length + along * width
                     self.draw_rect(Rect2(corner + along * index * width, size).abs(), color)

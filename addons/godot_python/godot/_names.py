@@ -68,9 +68,9 @@ def look_up(name: str) -> Any:
     if name in index.utilities:
         return arithmetic.checked(name) if name in arithmetic.GENERIC else utility(name)
     if name == "Variant":
-        return type(
-            name, (), {part: enums.named(f"Variant.{part}") for part in ("Type", "Operator")}
-        )
+        parts = {part: enums.named(f"Variant.{part}") for part in ("Type", "Operator")}
+        about = "The enums `Variant.Type` and `Variant.Operator`. Any value is a Variant."
+        return type(name, (), {"__module__": "godot", "__doc__": about, **parts})
     raise AttributeError(f"module 'godot' has no attribute {name!r}")
 
 

@@ -197,6 +197,7 @@ def problems_with_containers(log):
     """The problems of a release build that has Containers, less the engine's own fault there.
 
     Debian's release template fails to match the callables that a Container connects to each child.
+    It does so in a project that has only GDScript too.
     """
     own = r"nonexistent connection.*'(size_flags|minimum_size|visibility)_changed', callable: ''"
     return [problem for problem in problems_in(log) if not re.search(own, problem)]

@@ -49,13 +49,14 @@ def test_the_command_gives_each_fault_its_file_and_line(make_project, plain_buil
 
 
 def test_the_dialog_gives_each_fault_its_file_and_line(make_project, plain_build, earlier):
-    export_as_the_dialog_does(
+    done = export_as_the_dialog_does(
         make_project(PLAIN_GAME | FAULTS),
         earlier / plain_build.executable.name,
         exit_code=1,
         expect=[r"res://rules/broken\.py:3: ", r"res://rules/lacking\.py:2: .*no_such_package"],
         allow=["(?i)export", "(?i)template"],
     )
+    assert done.log.count("res://rules/broken.py:3") == 1, done.log
     assert is_intact(earlier, plain_build)
 
 

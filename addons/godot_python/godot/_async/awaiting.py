@@ -5,13 +5,12 @@ import inspect
 from functools import partial
 from typing import Any
 
+from godot._api.constants import CONNECT_ONE_SHOT
 from godot._async import loop
 from godot._objects.base import FreedObjectError
 from godot._values.callables import to_callable
 
 import _godot
-
-CONNECT_ONE_SHOT = 4
 
 Future = asyncio.Future[Any]
 

@@ -12,26 +12,8 @@ from godot._api import dump
 from godot._objects.classes import engine_class, singleton
 
 CONTROL_FLOW = frozenset(
-    [
-        "if",
-        "elif",
-        "else",
-        "for",
-        "while",
-        "break",
-        "continue",
-        "return",
-        "pass",
-        "match",
-        "case",
-        "try",
-        "except",
-        "finally",
-        "raise",
-        "with",
-        "yield",
-        "await",
-    ]
+    {"if", "elif", "else", "match", "case", "for", "while", "break", "continue", "pass"}
+    | {"return", "yield", "await", "try", "except", "finally", "raise", "with"}
 )
 
 # A string that is not closed runs to the end of its line, or with triple quotes of the file.

@@ -3,6 +3,7 @@
 import keyword
 from typing import Any
 
+from godot._api.constants import ERR_UNAVAILABLE
 from godot._editor import completion, methods, templates
 from godot._editor.highlighting import CONTROL_FLOW
 from godot._editor.indentation import FOUR_SPACES
@@ -12,8 +13,6 @@ from godot._scripts import files
 from godot._scripts.description import Row
 from godot._scripts.language import PythonLanguage
 from godot._scripts.script import PythonScript
-
-ERR_UNAVAILABLE = 2
 
 
 class EditorLanguage(PythonLanguage):

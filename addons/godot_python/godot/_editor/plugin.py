@@ -5,9 +5,9 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from godot._editor import methods, watching
+from godot._api.constants import CONNECT_DEFERRED
+from godot._editor import tabs, watching
 from godot._editor.highlighting import PythonHighlighter
-from godot._editor.indentation import FOUR_SPACES, unit_of
 from godot._editor.parsing import parse_script
 from godot._editor.script import EditorScript
 from godot._export.plugin import ExportPlugin
@@ -21,8 +21,6 @@ import _godot
 
 AUTOSTART = "autostart_plugin.py"
 SECONDS_BETWEEN_LOOKS = 0.4
-CONNECT_DEFERRED = 1
-NOTIFICATION_TRANSLATION_CHANGED = 2010
 
 
 class GameLink(engine_class("EditorDebuggerPlugin")):  # type: ignore[misc]
@@ -67,13 +65,13 @@ class Plugin(Extension):
         plugin.add_child(timer)
         timer.start(SECONDS_BETWEEN_LOOKS)
         self._listen(timer, "timeout", self._look_at_files)
-        self._listen(timer, "timeout", _keep_indentation)
-        self._listen(script_editor, "editor_script_changed", _keep_indentation)
+        self._listen(timer, "timeout", tabs.keep_indentation)
+        self._listen(script_editor, "editor_script_changed", tabs.keep_indentation)
         settings = editor.get_editor_settings()
-        self._listen(settings, "settings_changed", _keep_indentation, CONNECT_DEFERRED)
+        self._listen(settings, "settings_changed", tabs.keep_indentation, CONNECT_DEFERRED)
         self._listen(editor.get_resource_filesystem(), "filesystem_changed", watching.list_files)
         self._listen(editor.get_base_control(), "theme_changed", _add_icon)
-        self._listen_first(plugin.get_parent(), "script_add_function_request", _write_method)
+        self._listen_first(plugin.get_parent(), "script_add_function_request", tabs.write_method)
         watching.list_files()
         _add_icon()
         _start_addons(plugin)
@@ -101,7 +99,7 @@ class Plugin(Extension):
             except (OSError, UnicodeDecodeError) as error:
                 log("error", f"{path} was not reloaded: {error}", [Frame(path, "", 1)])
                 continue
-            _take_up(load(path), source)
+            tabs.take_up(load(path), source)
             file_system.update_file(path)  # its name and its help may have changed
             if not parse_script(path, source).faults:
                 sound.append(path)
@@ -116,60 +114,6 @@ def _start_addons(parent: Any) -> None:
             plugin = engine_class("EditorPlugin")()
             plugin.set_script(script)
             parent.add_child(plugin)
-
-
-def _open_scripts() -> dict[EditorScript, Any]:
-    """Each Python script that has a tab, with its CodeEdit."""
-    editor = singleton("EditorInterface").get_script_editor()
-    tabs = [tab for tab in editor.get_open_script_editors() if tab.is_class("ScriptTextEditor")]
-    pairs = zip(map(EditorScript.of, editor.get_open_scripts()), tabs, strict=False)
-    return {script: tab.get_base_editor() for script, tab in pairs if script}
-
-
-def _keep_indentation(*_: object) -> None:
-    for edit in _open_scripts().values():
-        unit = unit_of(edit.text)
-        wanted = (unit != "\t", len(FOUR_SPACES if unit == "\t" else unit))
-        if (edit.indent_use_spaces, edit.indent_size) != wanted:
-            edit.indent_use_spaces, edit.indent_size = wanted
-            # This is when the status bar reads it again.
-            edit.get_parent().notification(NOTIFICATION_TRANSLATION_CHANGED)
-
-
-def _replace_text(edit: Any, text: str) -> None:
-    line, column, scroll = edit.get_caret_line(), edit.get_caret_column(), edit.scroll_vertical
-    edit.text = text
-    edit.set_caret_line(line)
-    edit.set_caret_column(column)
-    edit.scroll_vertical = scroll
-
-
-def _take_up(resource: Any, source: str) -> None:
-    """Text that was typed here and not saved is never replaced: the editor asks about that."""
-    if (script := EditorScript.of(resource)) is None:
-        return
-    if edit := _open_scripts().get(script):
-        settings = singleton("EditorInterface").get_editor_settings()
-        may = settings.get_setting(
-            "text_editor/behavior/files/auto_reload_scripts_on_external_change"
-        )
-        if not may or edit.get_version() != edit.get_saved_version():
-            return
-        _replace_text(edit, source)
-        edit.tag_saved_version()
-    script.follow_file()
-
-
-def _write_method(target: Any, name: str, arguments: Any) -> None:
-    """Comes before the engine, which would append it to the file, and now finds and shows it."""
-    resource = _godot.call(target, "get_script")
-    if (script := EditorScript.of(resource)) is None:
-        return
-    if edit := _open_scripts().get(script):
-        _replace_text(edit, methods.with_method(edit.text, name, list(arguments)))
-    else:
-        resource.source_code = methods.with_method(script.source, name, list(arguments))
-        singleton("ResourceSaver").save(resource)
 
 
 def _add_icon() -> None:

@@ -3,20 +3,20 @@
 import codecs
 from typing import Any
 
+from godot._api.constants import OK
 from godot._editor import watching
 from godot._editor.indentation import without_retabbing
 from godot._editor.parsing.repair import lines_of
 from godot._editor.script import EditorScript
-from godot._objects.classes import engine_class
 from godot._scripts import files
-from godot._scripts.formats import OK, Saver
+from godot._scripts.formats import Saver
 
 
 class EditorSaver(Saver):
     def _save(self, resource: Any, path: str, flags: int) -> int:
         text = resource.source_code
         if files.is_file(path):
-            text = _in_the_form_of(bytes(engine_class("FileAccess").get_file_as_bytes(path)), text)
+            text = _in_the_form_of(files.read_bytes(path), text)
         result = self._write(path, text)
         script = EditorScript.of(resource)
         if result == OK and script and script.path == path:

@@ -3,17 +3,22 @@
 import sys
 from typing import Any
 
+from godot._api.constants import (
+    ERR_PARSE_ERROR,
+    OK,
+    PROPERTY_USAGE_CATEGORY,
+    PROPERTY_USAGE_SCRIPT_VARIABLE,
+    PROPERTY_USAGE_STORAGE,
+)
 from godot._editor import help_pages
 from godot._editor.parsing import Parsed, parse_script
 from godot._editor.parsing.repair import repair
 from godot._log import Frame, log
 from godot._scripts import files, instances
 from godot._scripts.description import Description
-from godot._scripts.script import ERR_PARSE_ERROR, OK, PythonScript
+from godot._scripts.script import PythonScript
 
 import _godot
-
-USAGE_STORAGE, USAGE_CATEGORY, USAGE_SCRIPT_VARIABLE = 2, 128, 4096
 
 
 class EditorScript(PythonScript):
@@ -102,7 +107,11 @@ class EditorScript(PythonScript):
         description = self.description()
         if description is None:
             return
-        category = {"name": self.path.rpartition("/")[2], "type": 0, "usage": USAGE_CATEGORY}
+        category = {
+            "name": self.path.rpartition("/")[2],
+            "type": 0,
+            "usage": PROPERTY_USAGE_CATEGORY,
+        }
         rows = [category | {"hint_string": self.path}, *description.property_rows]
         for address in addresses:
             if address in self._placeholders:  # updating one may free another
@@ -154,7 +163,7 @@ class EditorScript(PythonScript):
 
     def _attach_again(self, owners: list[Any]) -> None:
         """Exchange placeholders for running instances, or the reverse, with the same values."""
-        resource, wanted = self.object, USAGE_STORAGE | USAGE_SCRIPT_VARIABLE
+        resource, wanted = self.object, PROPERTY_USAGE_STORAGE | PROPERTY_USAGE_SCRIPT_VARIABLE
         for owner in owners:
             rows = _godot.call(owner, "get_property_list")
             names = [row["name"] for row in rows if row["usage"] & wanted == wanted]

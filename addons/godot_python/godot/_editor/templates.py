@@ -7,7 +7,7 @@ from godot._api import dump
 from godot._editor.indentation import FOUR_SPACES
 from godot._editor.parsing import parse_script
 from godot._objects.base import load
-from godot._objects.classes import singleton
+from godot._objects.classes import path_of_named_class, singleton
 from godot._scripts import files, importer
 from godot._scripts.description import Row
 
@@ -88,8 +88,7 @@ def _import_by_text(module: str, name: str) -> str:
 
 def _origin(base: str) -> tuple[str, str]:
     """The module and name of the class to extend. Of another language's script, its engine base."""
-    named = {e["class"]: e["path"] for e in singleton("ProjectSettings").get_global_class_list()}
-    path = named.get(base) or base.strip("\"'")
+    path = path_of_named_class(base) or base.strip("\"'")
     if path.endswith(".py") and (found := parse_script(path, files.read_text(path)).description):
         return importer.module_name(path), found.cls.__name__
     if files.is_file(path):

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from godot._export import copying, licences, runtime, templates
+from godot._export.messages import announce
 from godot._export.survey import Survey
 from godot._scripts import files
 
@@ -16,10 +17,6 @@ MANIFEST = Path(runtime.FOLDER, "build-files.txt")
 LOADER = "libgodot_python.so"
 
 _LOOKS_BESIDE_MODULES = re.compile(rb"\b(__file__|pkgutil|importlib\b.*\bresources)\b")
-
-
-def announce(message: str) -> None:
-    print(f"python export: {message}")
 
 
 def _size(path: Path) -> int:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from godot._editor.parsing import Fault
 from godot._export.pyproject import Pyproject
 from godot._objects.classes import singleton
+from godot._scripts.faults import Fault
 
 RES = "res://"
 BINDING = "addons/godot_python/"

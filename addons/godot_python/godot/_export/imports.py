@@ -7,7 +7,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from godot._editor.parsing import Fault
+from godot._scripts.faults import UNREADABLE, Fault, fault_of
 
 _CATCHING = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
@@ -39,16 +39,9 @@ def read_source(path: str, file: Path) -> Source:
             tree = ast.parse(text)
             # Only the compiler finds some mistakes, such as `await` outside a coroutine.
             compile(text, path, "exec", dont_inherit=True)
-    except SyntaxError as error:
-        fault = Fault(path, error.lineno or 1, error.offset or 1, error.msg)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        fault = Fault(path, line, 1, "this is not UTF-8; save it as that")
-    except (OSError, ValueError, RecursionError, MemoryError) as error:
-        fault = Fault(path, 1, 1, f"Python cannot compile this file: {error}")
-    else:
-        return Source(tree, list(_imports_in(tree)), [])
-    return Source(ast.Module([], []), [], [fault])
+    except UNREADABLE as error:
+        return Source(ast.Module([], []), [], [fault_of(path, error)])
+    return Source(tree, list(_imports_in(tree)), [])
 
 
 def may_define(source: Source, name: str, package: str) -> bool:

@@ -3,16 +3,6 @@
 LEFT_OUT_OF_STDLIB = frozenset(
     {"ensurepip", "idlelib", "lib2to3", "pydoc_data", "test", "venv", "distutils"}
     | {"tkinter", "_tkinter", "turtle", "turtledemo"}
-    | {
-        "curses",
-        "_curses",
-        "_curses_panel",
-        "readline",
-        "_dbm",
-        "_gdbm",
-        "nis",
-        "crypt",
-        "_crypt",
-        "ossaudiodev",
-    }
+    | {"curses", "_curses", "_curses_panel", "readline"}
+    | {"_dbm", "_gdbm", "nis", "crypt", "_crypt", "ossaudiodev"}
 )

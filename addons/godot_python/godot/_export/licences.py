@@ -9,6 +9,7 @@ from importlib.metadata import Distribution
 from pathlib import Path
 
 from godot._export import programs
+from godot._export.messages import ExportError, announce
 from godot._objects.classes import singleton
 
 FOLDER = "LICENSES"
@@ -92,7 +93,7 @@ def of_libraries(libraries: Mapping[str, Path]) -> dict[str, str]:
 def _notices_of_installed(library: Path) -> list[Path]:
     try:
         owner = programs.run("dpkg-query", "--search", f"*/{library.resolve().name}")
-    except (programs.ExportError, FileNotFoundError):
+    except (ExportError, FileNotFoundError):
         return []
     return [Path("/usr/share/doc", owner.partition(":")[0], "copyright")]
 
@@ -100,5 +101,5 @@ def _notices_of_installed(library: Path) -> list[Path]:
 def _first_text(files: Iterable[Path], name: str) -> str:
     if found := next((file for file in files if file.is_file()), None):
         return _read(found)
-    print(f"python export: no licence was found for {name}; add it to {FOLDER}/ yourself")
+    announce(f"no licence was found for {name}; add it to {FOLDER}/ yourself")
     return "Its licence was not found when this build was made."

@@ -3,12 +3,12 @@
 import sys
 from importlib.util import resolve_name
 
-from godot._editor.parsing import Fault
 from godot._export.contents import Contents
 from godot._export.imports import Import, Source, When, may_define
 from godot._export.lacking import LEFT_OUT_OF_STDLIB
 from godot._export.packages import Lacking, Packages, find_installed
 from godot._scripts import importer
+from godot._scripts.faults import Fault
 
 ALWAYS_THERE = ("godot", "_godot", "__main__")
 # Modules of the standard library that are only a front for one that is left out.

@@ -11,10 +11,10 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from godot._editor.parsing import Fault
 from godot._export.imports import read_source
 from godot._export.requirements import Requirement, canonical, parse_requirement
 from godot._scripts import importer
+from godot._scripts.faults import Fault
 
 KIT = "tilestep"
 NOT_IN_THE_KIT = ("cli", "addons")

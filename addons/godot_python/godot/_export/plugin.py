@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import Any
 
+from godot._api import variant_types as vt
+from godot._api.constants import EXPORT_MESSAGE_ERROR
 from godot._export import templates
-from godot._export.build import Build, announce
-from godot._export.programs import ExportError
+from godot._export.build import Build
+from godot._export.messages import HEAD, ExportError, announce
 from godot._export.survey import survey
-from godot._log import Frame, log, report
+from godot._log import report
 from godot._objects.classes import engine_class
 from godot._scripts import files
 
-EXPORT_MESSAGE_ERROR = 3
 _TEMPLATES = [f"custom_template/{kind}" for kind in templates.KINDS]
 _NOTICE = "python/export"
 # Setting this option makes the engine ask for the overrides again.
@@ -43,16 +44,17 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
             f"Linux on {wanted}" if platform.get_os_name() == "Linux" else platform.get_os_name()
         )
         return (
-            f"python export: a build carries the Python of this machine, so it can be made for "
+            f"a build carries the Python of this machine, so it can be made for "
             f"Linux on {here} only, not for {target}."
         )
 
     def _get_export_options(self, platform: Any) -> list[dict[str, Any]]:
         """A hidden option, since the dialog shows a plugin's message only as one's warning."""
-        return [{"option": {"name": _NOTICE, "type": 1, "usage": 0}, "default_value": True}]
+        return [{"option": {"name": _NOTICE, "type": vt.BOOL, "usage": 0}, "default_value": True}]
 
     def _get_export_option_warning(self, platform: Any, option: str) -> str:
-        return self._refusal(platform) if option == _NOTICE else ""
+        refusal = self._refusal(platform) if option == _NOTICE else ""
+        return refusal and f"{HEAD}: {refusal}"
 
     def _get_export_options_overrides(self, platform: Any) -> dict[str, Any]:
         if self._failed or self._refusal(platform):
@@ -79,11 +81,11 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
 
     def _begin(self, kind: str, target: Path) -> None:
         if refusal := self._refusal(self.get_export_platform()):
-            raise ExportError(refusal.removeprefix("python export: "))
+            raise ExportError(refusal)
         announce("checking the scripts")
         found = survey()
         for fault in found.faults:
-            self._fail(f"{fault.path}:{fault.line}: {fault.message}", fault.path, fault.line)
+            self._fail(f"{fault.path}:{fault.line}: {fault.message}")
         if self._failed:
             return
         # A file that the engine imports goes in both ways, or scenes would lose its resource.
@@ -91,9 +93,8 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
         self._skipped = found.left_out | plain
         for path in found.extra_files:
             self.add_file(path, engine_class("FileAccess").get_file_as_bytes(path), False)
-        template = self.get_export_preset().get(f"custom_template/{kind}") or templates.official(
-            kind
-        )
+        custom = self.get_export_preset().get(f"custom_template/{kind}")
+        template = custom or templates.official(kind)
         if template and target.suffix not in (".pck", ".zip"):  # else it is the pack alone
             self._earlier = _written_at(target)
             self._build = Build(target, Path(files.real_path(str(template))))
@@ -118,10 +119,10 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
                 self._failed = False
                 self._refresh()
 
-    def _fail(self, message: str, path: str = "", line: int = 0) -> None:
+    def _fail(self, message: str) -> None:
+        """The engine logs the message, and lists it in the dialog."""
         self._failed = True
-        log("error", f"python export: {message}", [Frame(path, "", line)] if path else [])
-        self.get_export_platform().add_message(EXPORT_MESSAGE_ERROR, "Python", message)
+        self.get_export_platform().add_message(EXPORT_MESSAGE_ERROR, HEAD, message)
 
     def _refresh(self) -> None:
         preset = self.get_export_preset()

@@ -8,13 +8,11 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from godot._export.messages import ExportError
+
 _C_LIBRARY = re.compile(r"(ld-linux.*|lib(c|m|mvec|dl|rt|util|pthread|resolv|anl))\.so")
 # Every desktop has these, and its graphics driver may need a newer one than ours.
 _COMPILER_LIBRARY = re.compile(r"lib(stdc\+\+|gcc_s)\.so")
-
-
-class ExportError(Exception):
-    """The export cannot go on. The message says why, and what to do."""
 
 
 def run(*command: str | Path) -> str:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from godot._editor.parsing import Fault
 from godot._export.requirements import Requirement, canonical, parse_requirement
+from godot._scripts.faults import Fault, fault_of
 
 KEYS = ("include", "exclude")
 
@@ -35,8 +35,7 @@ def read_pyproject(root: Path) -> Pyproject:
     except FileNotFoundError:
         pass
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        result.refuse(line, "this is not UTF-8; save it as that")
+        result.faults.append(fault_of(result.path, error))
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         result.refuse(int(found[1]) if found else text.rstrip().count("\n") + 1, str(error))

@@ -12,6 +12,7 @@ from godot._api import dump
 from godot._export import programs
 from godot._export.bytecode import compiled
 from godot._export.lacking import LEFT_OUT_OF_STDLIB
+from godot._export.messages import announce
 
 FOLDER = "python"
 CORE = "libgodot_python_core.so"
@@ -55,7 +56,7 @@ def copy_interpreter(home: Path, addon: Path, mentioned: Set[str]) -> list[Path]
     for source, target in copies.items():
         shutil.copyfile(source, target)
     if not programs.strip(copies.values()):
-        print("python export: there is no `strip`, so Python keeps its symbols; install binutils")
+        announce("there is no `strip`, so Python keeps its symbols; install binutils")
     (home / dump.CACHE).write_bytes(dump.content())
     _zip_standard_library(home / sys.platlibdir / f"python{version.replace('.', '')}.zip")
     return list(copies)

@@ -4,7 +4,6 @@ from importlib.metadata import Distribution
 from pathlib import Path
 from typing import NamedTuple
 
-from godot._editor.parsing import Fault
 from godot._export import references
 from godot._export.contents import Contents
 from godot._export.imports import Source, read_source
@@ -12,6 +11,7 @@ from godot._export.needs import Needs
 from godot._export.packages import KIT, Packages
 from godot._export.pyproject import read_pyproject
 from godot._scripts import files
+from godot._scripts.faults import Fault
 
 KIT_SCRIPTS = "res://addons/tilestep/"
 

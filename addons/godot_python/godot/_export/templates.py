@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from godot._export import programs
+from godot._export.messages import ExportError
 from godot._objects.classes import singleton
 
 KINDS = ("debug", "release")
@@ -46,7 +47,7 @@ def needs_libraries(template: Path) -> bool:
         return True
     try:
         return not all(map(programs.is_part_of_any_system, programs.libraries_of([template])))
-    except programs.ExportError:  # the system's loader is too old for it
+    except ExportError:  # the system's loader is too old for it
         return True
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from godot._api import dump, enums, signatures
 from godot._api import variant_types as vt
-from godot._objects import base
+from godot._objects import additions, base
 
 import _godot
 
@@ -42,6 +42,12 @@ def present_singletons() -> list[str]:
     return _godot.items(singleton("Engine").get_singleton_list())
 
 
+def path_of_named_class(name: str) -> str | None:
+    """The script, in any language, that has that `class_name`."""
+    listed = singleton("ProjectSettings").get_global_class_list()
+    return next((each["path"] for each in listed if each["class"] == name), None)
+
+
 class AbsentSingleton:
     """Lets a tool script import `EditorInterface` in a game. It is false, and using it raises."""
 
@@ -72,7 +78,7 @@ def _build(name: str) -> Any:
     for each in entry.get("properties", ()):
         if not isinstance(attributes.get(each["name"]), _godot.Method):
             attributes[signatures.python_name(each["name"])] = _property(each, attributes, parent)
-    for key, addition in base.ADDITIONS.get(name, {}).items():
+    for key, addition in additions.ADDITIONS.get(name, {}).items():
         if key in attributes:
             attributes[f"_engine_{key}"] = attributes[key]
         attributes[key] = addition
@@ -95,7 +101,7 @@ def _property(entry: dump.Entry, attributes: dict[str, Any], parent: type) -> _g
     return _godot.Property(
         name,
         lambda target: _godot.get_named(target, name),
-        lambda target, value: base.set_by_name(target, name, value),
+        lambda target, value: additions.set_by_name(target, name, value),
         None,
     )
 
@@ -109,5 +115,10 @@ def wrapper_class(name: str, scripted: bool) -> Any:
     cls = engine_class(known)
     if known == name and not scripted:
         return cls
-    attributes = {"__module__": "godot", "__slots__": (), "_engine_name": known, **base.DYNAMIC}
+    attributes = {
+        "__module__": "godot",
+        "__slots__": (),
+        "_engine_name": known,
+        **additions.DYNAMIC,
+    }
     return base.ObjectClass(name, (cls,), attributes)

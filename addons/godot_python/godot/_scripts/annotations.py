@@ -7,6 +7,14 @@ from typing import Any, NamedTuple
 
 from godot._api import dump
 from godot._api import variant_types as vt
+from godot._api.constants import (
+    PROPERTY_HINT_ENUM,
+    PROPERTY_HINT_FLAGS,
+    PROPERTY_HINT_NODE_TYPE,
+    PROPERTY_HINT_RESOURCE_TYPE,
+    PROPERTY_HINT_TYPE_STRING,
+    PROPERTY_USAGE_NIL_IS_VARIANT,
+)
 from godot._api.signatures import Element
 from godot._objects.base import Base
 from godot._objects.classes import singleton
@@ -15,9 +23,6 @@ from godot._values import conversion
 from godot._values.strings import String, StringName
 
 import _godot
-
-HINT_RANGE, HINT_ENUM, HINT_FLAGS, HINT_FILE, HINT_DIR = 1, 2, 6, 13, 14
-HINT_RESOURCE_TYPE, HINT_MULTILINE_TEXT, HINT_TYPE_STRING, HINT_NODE_TYPE = 17, 18, 23, 34
 
 _BUILT_IN = {
     object: vt.ANY,
@@ -46,14 +51,13 @@ class EngineType(NamedTuple):
 
     def row(self, name: str, usage: int = 0) -> dict[str, Any]:
         """As `Object.get_property_list` lists it."""
-        nil_is_variant = 1 << 17
         return {
             "name": name,
             "type": self.kind,
             "class_name": _class_name(self.cls) if self.kind == vt.OBJECT else "",
             "hint": self.hint,
             "hint_string": self.hint_string,
-            "usage": usage | (nil_is_variant if self.kind == vt.ANY else 0),
+            "usage": usage | (PROPERTY_USAGE_NIL_IS_VARIANT if self.kind == vt.ANY else 0),
         }
 
     def zero(self) -> Any:
@@ -141,7 +145,7 @@ def engine_type(annotation: Any) -> EngineType | None:
     if issubclass(annotation, enum.Enum):
         return _enum(annotation)
     if issubclass(annotation, Base):
-        hints = {"Resource": HINT_RESOURCE_TYPE, "Node": HINT_NODE_TYPE}
+        hints = {"Resource": PROPERTY_HINT_RESOURCE_TYPE, "Node": PROPERTY_HINT_NODE_TYPE}
         hint = next((hints[k] for k in hints if dump.inherits(annotation._engine_name, k)), 0)
         return EngineType(vt.OBJECT, hint, _class_name(annotation) if hint else "", annotation)
     return None
@@ -154,15 +158,18 @@ def _container(kind: int, items: list[EngineType | None]) -> EngineType | None:
     if all(each.kind == vt.ANY for each in known):
         return EngineType(kind)
     hints = (f"{e.kind}/{e.hint}:{e.hint_string}" if e.hint else f"{e.kind}:" for e in known)
-    return EngineType(kind, HINT_TYPE_STRING, ";".join(hints), items=known)
+    return EngineType(kind, PROPERTY_HINT_TYPE_STRING, ";".join(hints), items=known)
 
 
 def _enum(cls: type[enum.Enum]) -> EngineType:
     if not all(isinstance(member.value, int) for member in cls):
-        return EngineType(vt.STRING, HINT_ENUM, ",".join(member.name for member in cls), cls)
+        return EngineType(
+            vt.STRING, PROPERTY_HINT_ENUM, ",".join(member.name for member in cls), cls
+        )
     # The last name of a value is its shortest, for the engine's own enums.
     names = {member.value: member.name for member in cls}
     if cls.__module__ == "godot":
         names |= {m.value: name for name, m in cls.__members__.items() if m.value in names}
     choices = ",".join(f"{name.replace('_', ' ').title()}:{value}" for value, name in names.items())
-    return EngineType(vt.INT, HINT_FLAGS if issubclass(cls, enum.Flag) else HINT_ENUM, choices, cls)
+    hint = PROPERTY_HINT_FLAGS if issubclass(cls, enum.Flag) else PROPERTY_HINT_ENUM
+    return EngineType(vt.INT, hint, choices, cls)

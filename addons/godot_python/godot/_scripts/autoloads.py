@@ -3,7 +3,7 @@
 from typing import Any
 
 from godot._objects.base import load
-from godot._objects.classes import singleton
+from godot._objects.classes import path_of_named_class, singleton
 from godot._scripts import importer
 
 import _godot
@@ -47,12 +47,10 @@ def withdraw(name: str) -> None:
 def look_up(name: str) -> Any:
     from godot._scripts.script import PythonScript
 
-    settings = singleton("ProjectSettings")
-    if name in _ids or settings.has_setting(f"autoload/{name}"):
+    if name in _ids or singleton("ProjectSettings").has_setting(f"autoload/{name}"):
         return _godot.from_id(_ids.get(name, 0)) or _Pending(name)
-    for entry in settings.get_global_class_list():
-        if entry["class"] == name:
-            script = load(entry["path"])
-            ours = PythonScript.of(script)
-            return ours.python_class() if ours else script
+    if path := path_of_named_class(name):
+        script = load(path)
+        ours = PythonScript.of(script)
+        return ours.python_class() if ours else script
     raise AttributeError(f"the project has no autoload or named class {name!r}")

@@ -8,16 +8,21 @@ from types import FunctionType, MemberDescriptorType
 from typing import Any
 
 from godot._api import variant_types as vt
+from godot._api.constants import (
+    METHOD_FLAG_NORMAL,
+    METHOD_FLAG_STATIC,
+    METHOD_FLAG_VARARG,
+    PROPERTY_USAGE_GROUP,
+    PROPERTY_USAGE_SUBGROUP,
+)
 from godot._objects.base import Base, nothing
 from godot._objects.classes import engine_class, is_engine_class
 from godot._scripts import importer
 from godot._scripts.annotations import EngineType, engine_type
 from godot._scripts.declarations import Exposure, exposure_of, onready, signal
-from godot._scripts.exports import USAGE_GROUP, USAGE_SUBGROUP, Export, ExportedProperty
+from godot._scripts.exports import Export, ExportedProperty
 
 import _godot
-
-METHOD_FLAG_NORMAL, METHOD_FLAG_VARARG, METHOD_FLAG_STATIC = 1, 16, 32
 
 Row = dict[str, Any]
 
@@ -89,10 +94,10 @@ class Description:
         for each in self.exports.values():
             if each.group != group:
                 group, subgroup = each.group, ""
-                rows.append(EngineType(vt.ANY).row(group) | {"usage": USAGE_GROUP})
+                rows.append(EngineType(vt.ANY).row(group) | {"usage": PROPERTY_USAGE_GROUP})
             if each.subgroup != subgroup:
                 subgroup = each.subgroup
-                rows.append(EngineType(vt.ANY).row(subgroup) | {"usage": USAGE_SUBGROUP})
+                rows.append(EngineType(vt.ANY).row(subgroup) | {"usage": PROPERTY_USAGE_SUBGROUP})
             rows.append(each.row())
         return rows
 

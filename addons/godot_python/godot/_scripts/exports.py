@@ -5,11 +5,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from godot._api import variant_types as vt
+from godot._api.constants import (
+    PROPERTY_HINT_DIR,
+    PROPERTY_HINT_ENUM,
+    PROPERTY_HINT_FILE,
+    PROPERTY_HINT_FLAGS,
+    PROPERTY_HINT_MULTILINE_TEXT,
+    PROPERTY_HINT_RANGE,
+    PROPERTY_USAGE_DEFAULT,
+    PROPERTY_USAGE_SCRIPT_VARIABLE,
+)
 from godot._scripts import annotations
 
 import _godot
-
-USAGE_DEFAULT, USAGE_GROUP, USAGE_SUBGROUP, USAGE_SCRIPT_VARIABLE = 6, 64, 256, 4096
 
 _UNSET: Any = object()
 
@@ -53,7 +61,7 @@ class Export:
         self.default = self.kind.convert(self.kind.store(self.default), "the default")
 
     def row(self) -> dict[str, Any]:
-        return self.kind.row(self.name, self.usage | USAGE_SCRIPT_VARIABLE)
+        return self.kind.row(self.name, self.usage | PROPERTY_USAGE_SCRIPT_VARIABLE)
 
 
 class ExportedProperty(Export):
@@ -86,7 +94,7 @@ def export(
     type: Any = None,
     default: Any = _UNSET,
     hint: int = 0,
-    usage: int = USAGE_DEFAULT,
+    usage: int = PROPERTY_USAGE_DEFAULT,
     hint_string: str = "",
     *,
     range: Sequence[float | str] | None = None,
@@ -112,12 +120,12 @@ def export(
     if kind is None or (type is None and default is _UNSET):
         raise TypeError(f"export() needs a type that the engine can store, not {type!r}")
     controls = [
-        (annotations.HINT_RANGE, ",".join(map(str, range or ())), range is not None),
-        (annotations.HINT_ENUM, ",".join(choices or ()), choices is not None),
-        (annotations.HINT_FLAGS, ",".join(flags or ()), flags is not None),
-        (annotations.HINT_FILE, file or "", file is not None),
-        (annotations.HINT_DIR, "", folder),
-        (annotations.HINT_MULTILINE_TEXT, "", multiline),
+        (PROPERTY_HINT_RANGE, ",".join(map(str, range or ())), range is not None),
+        (PROPERTY_HINT_ENUM, ",".join(choices or ()), choices is not None),
+        (PROPERTY_HINT_FLAGS, ",".join(flags or ()), flags is not None),
+        (PROPERTY_HINT_FILE, file or "", file is not None),
+        (PROPERTY_HINT_DIR, "", folder),
+        (PROPERTY_HINT_MULTILINE_TEXT, "", multiline),
         (int(hint), hint_string, bool(hint)),
     ]
     chosen = [(number, text) for number, text, is_given in controls if is_given]

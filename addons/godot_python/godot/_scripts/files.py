@@ -1,5 +1,6 @@
 """The project's files, by their `res://` paths, in a folder or in an exported game's pack."""
 
+import errno
 import os
 import sys
 from functools import cache
@@ -43,7 +44,11 @@ def names_in(folder: str) -> list[str]:
     return sorted([*access.get_files_at(folder), *access.get_directories_at(folder)])
 
 
-def read_text(path: str) -> str:
+def read_bytes(path: str) -> bytes:
     if not is_file(path):
-        raise FileNotFoundError(f"there is no file {path!r}")
-    return bytes(engine_class("FileAccess").get_file_as_bytes(path)).decode("utf-8-sig")
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+    return bytes(engine_class("FileAccess").get_file_as_bytes(path))
+
+
+def read_text(path: str) -> str:
+    return read_bytes(path).decode("utf-8-sig")

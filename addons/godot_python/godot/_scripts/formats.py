@@ -2,14 +2,20 @@
 
 from typing import Any
 
+from godot._api.constants import (
+    CACHE_MODE_REPLACE,
+    CACHE_MODE_REPLACE_DEEP,
+    ERR_FILE_CANT_WRITE,
+    ERR_FILE_NOT_FOUND,
+    ERR_INVALID_DATA,
+    OK,
+)
 from godot._log import Frame, log
 from godot._objects.classes import engine_class, singleton
 from godot._objects.extension import Extension
 from godot._scripts import files, statics
+from godot._scripts.faults import fault_of
 from godot._scripts.script import PythonScript
-
-OK, ERR_FILE_NOT_FOUND, ERR_FILE_CANT_WRITE, ERR_INVALID_DATA = 0, 7, 13, 30
-CACHE_MODES_THAT_REPLACE = (2, 4)
 
 
 class Loader(Extension):
@@ -32,15 +38,12 @@ class Loader(Extension):
         except FileNotFoundError:
             return ERR_FILE_NOT_FOUND
         except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            log(
-                "script",
-                f"{path}:{line}: this is not UTF-8; save it as that",
-                [Frame(path, "", line)],
-            )
+            fault = fault_of(path, error)
+            log("script", f"{path}:{fault.line}: {fault.message}", [Frame(path, "", fault.line)])
             return ERR_INVALID_DATA
         statics.offer_those_in(source)
-        if cache_mode in CACHE_MODES_THAT_REPLACE:  # the engine's own copying leaves the source out
+        # The engine's own copying leaves the source out.
+        if cache_mode in (CACHE_MODE_REPLACE, CACHE_MODE_REPLACE_DEEP):
             cached = PythonScript.of(singleton("ResourceLoader").get_cached_ref(original_path))
             if cached and cached.source != source:
                 cached.follow_file()

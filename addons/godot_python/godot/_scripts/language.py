@@ -55,7 +55,7 @@ class PythonLanguage(Extension):
 
 def register(undo: ExitStack) -> None:
     engine = singleton("Engine")
-    classes: tuple[Any, ...] = (PythonLanguage, PythonScript, Loader, Saver)
+    language_class, script_class, saver_class = PythonLanguage, PythonScript, Saver
     if engine.is_editor_hint():
         from godot._editor import first_opening
         from godot._editor.language import EditorLanguage
@@ -63,15 +63,17 @@ def register(undo: ExitStack) -> None:
         from godot._editor.script import EditorScript
 
         first_opening.guard(undo)
-        classes = (EditorLanguage, EditorScript, Loader, EditorSaver)
-    handles = [cls.register(undo) for cls in (*classes, Box)]
-    statics.script_class = handles[1]
+        language_class, script_class, saver_class = EditorLanguage, EditorScript, EditorSaver
+    language_class.register(undo)
+    statics.script_class = script_class.register(undo)
+    for cls in (Loader, saver_class, Box):
+        cls.register(undo)
     undo.callback(_godot.release_all)
 
-    language = classes[0].create()[0]
+    language = language_class.create()[0]
     instances.language_id = _godot.id_of(language)
     undo.callback(language.free)
-    loader, saver = classes[2].create()[0], classes[3].create()[0]
+    loader, saver = Loader.create()[0], saver_class.create()[0]
     singleton("ResourceLoader").add_resource_format_loader(loader)
     undo.callback(_remove, "ResourceLoader", "remove_resource_format_loader", _godot.id_of(loader))
     singleton("ResourceSaver").add_resource_format_saver(saver)

@@ -7,6 +7,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from godot._api import variant_types as vt
+from godot._api.constants import PROPERTY_USAGE_DEFAULT
 from godot._async.tasks import start_callback
 from godot._log import report
 from godot._objects.base import Base
@@ -43,11 +44,16 @@ def _call(name: str, instance: object, *args: object) -> Any:
 
 def _become_ready(attributes: dict[str, Any], ready: Callable[[Any], Any] | None, node: Any) -> Any:
     for name, attribute in attributes.items():
-        try:
-            vars(node)[name] = attribute.evaluate(node)
-        except Exception as error:
-            report(error, f"{type(node).__name__}.{name}")
+        set_onready(node, name, attribute)
     return ready(node) if ready else None
+
+
+def set_onready(node: Any, name: str, attribute: Any) -> None:
+    """One that fails is reported, and keeps neither the others nor `_ready` from running."""
+    try:
+        vars(node)[name] = attribute.evaluate(node)
+    except Exception as error:
+        report(error, f"{type(node).__name__}.{name}")
 
 
 def _notify(handlers: list[Any], instance: object, what: int, in_reverse: bool) -> None:
@@ -97,7 +103,9 @@ def property_list(instance: Any) -> list[Row]:
     description = describe(type(instance))
     rows = list(description.property_rows)
     if "_get_property_list" in description.methods:
-        rows += [{"usage": 6, **dict(row)} for row in instance._get_property_list()]
+        rows += [
+            {"usage": PROPERTY_USAGE_DEFAULT, **dict(row)} for row in instance._get_property_list()
+        ]
     return rows
 
 

@@ -7,7 +7,7 @@ import os
 import re
 from typing import Any
 
-from godot._objects.classes import engine_class, singleton
+from godot._objects.classes import singleton
 from godot._scripts import files
 
 # pathlib turns "res://a" into "res:/a".
@@ -48,9 +48,7 @@ def _is_only_in_pack(name: str, mode: str) -> bool:
 def _from_pack(path: str, mode: str) -> io.BytesIO:
     if set(mode) & set("wax+"):
         raise OSError(errno.EROFS, "An exported game cannot write there; use user://", path)
-    if not files.is_file(path):
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
-    return io.BytesIO(bytes(engine_class("FileAccess").get_file_as_bytes(path)))
+    return io.BytesIO(files.read_bytes(path))
 
 
 class _Open:

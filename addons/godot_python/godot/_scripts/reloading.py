@@ -162,8 +162,5 @@ def _refresh_instances() -> None:
                     export.initialize(instance)
         for name, attribute in description.onready.items():
             if name not in vars(instance) and instance.is_node_ready():
-                try:
-                    vars(instance)[name] = attribute.evaluate(instance)
-                except Exception as error:
-                    report(error, f"{type(instance).__name__}.{name}")
+                members.set_onready(instance, name, attribute)
         instance.notify_property_list_changed()

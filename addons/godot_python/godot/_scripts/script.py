@@ -5,6 +5,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from godot._api.constants import ERR_PARSE_ERROR, OK
 from godot._log import Frame, log, report
 from godot._objects.base import load
 from godot._objects.extension import Extension
@@ -14,8 +15,6 @@ from godot._scripts.description import Description, Row, describe
 from godot._scripts.reloading import change_class, reload_module
 
 import _godot
-
-OK, ERR_PARSE_ERROR = 0, 43
 
 
 def exposed_class(module: ModuleType) -> Any:

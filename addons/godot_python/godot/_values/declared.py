@@ -56,14 +56,13 @@ def _argument(declared: Any, value: object, what: str) -> Any:
 def _element(name: str) -> tuple[int, str, Any]:
     """The type, class and script that a typed container is made with."""
     from godot._objects.base import load
-    from godot._objects.classes import singleton
+    from godot._objects.classes import path_of_named_class
 
     if name in dump.index().classes:
         return vt.OBJECT, name, None
     if name in vt.TYPE_IDS:
         return vt.TYPE_IDS[name], "", None
-    for each in singleton("ProjectSettings").get_global_class_list():
-        if each["class"] == name:
-            script = load(each["path"])
-            return vt.OBJECT, script.get_instance_base_type(), script
+    if path := path_of_named_class(name):
+        script = load(path)
+        return vt.OBJECT, script.get_instance_base_type(), script
     return vt.INT, "", None  # an enum

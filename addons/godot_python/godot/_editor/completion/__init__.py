@@ -8,6 +8,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+from godot._api import variant_types as vt
+from godot._api.constants import (
+    ERR_CANT_RESOLVE,
+    LOCATION_LOCAL,
+    LOCATION_OTHER,
+    LOCATION_PARENT_MASK,
+    LOOKUP_RESULT_CLASS,
+    LOOKUP_RESULT_CLASS_CONSTANT,
+    LOOKUP_RESULT_CLASS_ENUM,
+    LOOKUP_RESULT_CLASS_METHOD,
+    LOOKUP_RESULT_CLASS_PROPERTY,
+    LOOKUP_RESULT_CLASS_SIGNAL,
+    LOOKUP_RESULT_LOCAL_VARIABLE,
+    OK,
+)
 from godot._editor.completion.caret import MARK, Caret
 from godot._editor.completion.sources import Class
 from godot._editor.completion.symbols import Function, Kind, Symbol
@@ -20,18 +35,13 @@ from godot._scripts import files, importer
 from godot._scripts.description import Row
 from godot._values.types import value_class
 
-OK, ERR_CANT_RESOLVE = 0, 26
-COLOR = 20
-LOCATION_LOCAL, LOCATION_PARENT, LOCATION_OTHER = 0, 256, 1024
-LOOKUP_LOCAL_VARIABLE = 10
-
 _LOOKUP_TYPES = {
-    Kind.CLASS: 1,
-    Kind.CONSTANT: 2,
-    Kind.MEMBER: 3,
-    Kind.FUNCTION: 4,
-    Kind.SIGNAL: 5,
-    Kind.ENUM: 6,
+    Kind.CLASS: LOOKUP_RESULT_CLASS,
+    Kind.CONSTANT: LOOKUP_RESULT_CLASS_CONSTANT,
+    Kind.MEMBER: LOOKUP_RESULT_CLASS_PROPERTY,
+    Kind.FUNCTION: LOOKUP_RESULT_CLASS_METHOD,
+    Kind.SIGNAL: LOOKUP_RESULT_CLASS_SIGNAL,
+    Kind.ENUM: LOOKUP_RESULT_CLASS_ENUM,
 }
 _FROM_IMPORT = re.compile(r"\s*from\s+([\w.]+)\s+import\b")
 _MODULE = re.compile(r"\s*(?:from|import)\s+([\w.]*)$")
@@ -53,7 +63,7 @@ def _option(text: str, kind: Kind, location: int = LOCATION_OTHER, insert: str =
         "kind": int(kind),
         "display": text,
         "insert_text": insert or text,
-        "font_color": value_class(COLOR)(1, 1, 1),
+        "font_color": value_class(vt.COLOR)(1, 1, 1),
         "icon": None,
         "default_value": None,
         "location": location,
@@ -69,7 +79,7 @@ def _options(symbols: Iterable[Symbol], caret: Caret, calls: bool = True) -> lis
             continue
         is_known = each.page or each.path
         location = (
-            (LOCATION_PARENT if is_known else LOCATION_OTHER) if is_foreign else LOCATION_LOCAL
+            (LOCATION_PARENT_MASK if is_known else LOCATION_OTHER) if is_foreign else LOCATION_LOCAL
         )
         is_call = calls and each.kind is Kind.FUNCTION and not caret.after.startswith("(")
         options.append(_option(each.name, each.kind, location, each.name + "(" * is_call))
@@ -137,7 +147,7 @@ def _overrides(caret: Caret) -> list[Row]:
             ]
             returns = f" -> {function.returns}" if usable(function.returns) else ""
             text = f"{name}({', '.join(['self', *listed])}){returns}:"
-            options.append(_option(text, Kind.FUNCTION, LOCATION_PARENT))
+            options.append(_option(text, Kind.FUNCTION, LOCATION_PARENT_MASK))
     return options
 
 
@@ -191,7 +201,7 @@ def look_up(source: str, name: str, path: str) -> Row:
     if symbol and (symbol.path == path or symbol.path.startswith("res://")) and symbol.line:
         return {
             "result": OK,
-            "type": LOOKUP_LOCAL_VARIABLE,  # the one type whose tooltip takes a text of ours
+            "type": LOOKUP_RESULT_LOCAL_VARIABLE,  # the one type whose tooltip takes a text of ours
             "description": markup(symbol.doc),
             "location": symbol.line,
             "script_path": symbol.path,

@@ -11,15 +11,7 @@ from typing import NamedTuple
 from godot._editor.parsing.modules import Modules
 from godot._editor.parsing.scopes import Unknown, parse
 from godot._scripts.description import Description
-
-
-class Fault(NamedTuple):
-    """A mistake in a script. Lines and columns count from 1."""
-
-    path: str
-    line: int
-    column: int
-    message: str
+from godot._scripts.faults import UNREADABLE, Fault, fault_of
 
 
 class Parsed(NamedTuple):
@@ -32,10 +24,8 @@ class Parsed(NamedTuple):
 def parse_script(path: str, source: str) -> Parsed:
     try:
         tree = parse(source)
-    except SyntaxError as error:
-        return Parsed(None, [Fault(path, error.lineno or 1, error.offset or 1, error.msg)])
-    except (ValueError, RecursionError, MemoryError) as error:
-        return Parsed(None, [Fault(path, 1, 1, f"Python cannot compile this file: {error}")])
+    except UNREADABLE as error:
+        return Parsed(None, [fault_of(path, error)])
     modules = Modules()
     scope = modules.open_script(path, tree)
     exposed = [node for node in scope.classes if scope.is_exposed(node)]

@@ -19,7 +19,7 @@ import pytest
 from harness import CHECKOUT
 from harness.launcher import Launcher
 from harness.projects import DrivenProject
-from tilestep.cli._setup import SetupError, announce
+from tilestep.cli._setup import SetupError, announce, build_kit
 
 LEGEND = (
     "Each figure is the median of its rounds; the spread is from their lowest to their highest."
@@ -128,6 +128,7 @@ def main(arguments=None, folder=CHECKOUT / "tests" / "benchmarks"):
 
 if __name__ == "__main__":
     try:
+        build_kit()
         main()
     except SetupError as error:
         sys.exit(f"tilestep: {error}")

@@ -7,10 +7,12 @@ from typing import Any
 
 from .._check import examine
 from ..world import DataError, Fault
+from ._setup import build_kit
 
 
 def check(files: Sequence[str], *, as_json: bool) -> int:
     """Print each file's summary and warnings, or its faults. Return 1 if any has a fault."""
+    build_kit()
     results = [_result(file) for file in files]
     if as_json:
         print(json.dumps(results, indent=2))

@@ -9,10 +9,12 @@ from ..history import ReplayMismatch, load_recording, replay
 from ..levels import BakeError
 from ..world import DataError
 from ..world._files import project_folder
+from ._setup import build_kit
 
 
 def play_back(file: str) -> int:
     """Return 1, with a message, on a mismatch or a bad file."""
+    build_kit()
     try:
         recording = load_recording(file)
         _choose_project(Path(file))

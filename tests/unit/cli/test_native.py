@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tilestep.cli._setup import SetupError
+from tilestep.cli import main
+from tilestep.cli._setup import SetupError, install
 from tilestep.cli._setup.native import build_libraries
 
 ANSWER = '__attribute__((visibility("default"))) int answer(void) { return ANSWER; }\n'
@@ -64,3 +65,14 @@ def test_a_compile_error_is_shown_every_time_and_keeps_the_old_library(native):
 def test_with_no_compiler_the_message_says_what_to_install(native, bare_path):
     with pytest.raises(SetupError, match=r"No C compiler was found\. Install one"):
         build(native)
+
+
+@pytest.mark.parametrize("command", ["check", "replay"])
+def test_commands_without_the_engine_follow_the_kits_sources(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(install, "PACKAGE", tmp_path)
+    source = tmp_path / "paths" / "native" / "main.c"
+    source.parent.mkdir(parents=True)
+    for answer in (1, 2):
+        source.write_text(f"#define ANSWER {answer}\n{ANSWER}")
+        main([command, str(tmp_path / "absent.replay")])
+        assert answer_of(tmp_path / "paths" / "_core.abi3.so") == answer

@@ -8,13 +8,14 @@ that it imports use the standard library alone, and import nothing above this pa
 """
 
 from .display import find_xvfb, has_display, virtual_display
-from .project import Project, find_project, prepare
+from .project import Project, build_kit, find_project, prepare
 from .steps import SetupError, announce
 
 __all__ = [
     "Project",
     "SetupError",
     "announce",
+    "build_kit",
     "find_project",
     "find_xvfb",
     "has_display",

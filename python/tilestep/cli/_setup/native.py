@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from .runtime import Runtime
-from .steps import SetupError, Stamp, announce, run
+from .steps import SetupError, Stamp, announce, locked, run
 
 _FLAGS = (
     "-std=gnu11",
@@ -42,7 +42,7 @@ def build_pathfinder(sources: Path, output: Path, python: Path) -> Path:
 
 
 def _build(folders: list[Path], library: Path, record: Path, python: Path | None) -> None:
-    """Compile the last of `folders`, with the headers of them all and of `python`."""
+    """Compile the last of `folders` unless `library` is current, which is told without waiting."""
     flags = [*_FLAGS, *shlex.split(os.environ.get("CFLAGS", ""))]
     headers = [file for folder in folders for file in folder.glob("*.h")]
     files = sorted([*headers, *folders[-1].glob("*.c")])
@@ -50,11 +50,20 @@ def _build(folders: list[Path], library: Path, record: Path, python: Path | None
     stamp = Stamp(record)
     if stamp.matches(inputs) and library.exists():
         return
+    with locked(folders[0]):
+        if not (stamp.matches(inputs) and library.exists()):
+            stamp.clear()
+            _compile(folders, files, flags, library, python)
+            stamp.record(inputs)
+
+
+def _compile(
+    folders: list[Path], files: list[Path], flags: list[str], library: Path, python: Path | None
+) -> None:
     compiler = _find_compiler()
     if python:
         folders = [*folders, *Runtime.of(python).include_folders()]
     announce(f"compiling {library.name}")
-    stamp.clear()
     unfinished = library.with_name(f".{library.name}.part")
     warnings = run(
         *compiler,
@@ -66,7 +75,6 @@ def _build(folders: list[Path], library: Path, record: Path, python: Path | None
     )
     print(warnings, end="", file=sys.stderr)
     unfinished.replace(library)  # a running engine keeps the old file
-    stamp.record(inputs)
 
 
 def _find_compiler() -> list[str]:

@@ -42,7 +42,7 @@ def prepare(root: Path, *, import_assets: bool = True, upgrade: bool = False) ->
     """
     venv = root / ".venv"
     _build_binding(install.own_addons(), Path(sys.executable))
-    _build_kit()
+    build_kit()
     with locked(root):
         if upgrade:
             install.replace_addons(root)
@@ -71,15 +71,14 @@ def register_extension(root: Path) -> None:
 def _build_binding(addons: Path, python: Path) -> None:
     addon = addons / "godot_python"
     if (addon / "native").exists():  # an addon from a wheel has its libraries instead
-        with locked(addon):
-            build_libraries(addon / "native", addon / "bin", python)
+        build_libraries(addon / "native", addon / "bin", python)
 
 
-def _build_kit() -> None:
+def build_kit() -> None:
+    """Bring the kit's C library up to date, which rules need with or without the engine."""
     paths = install.PACKAGE / "paths"
     if (paths / "native").exists():  # a kit from a wheel has its library instead
-        with locked(paths):
-            build_pathfinder(paths / "native", paths, Path(sys.executable))
+        build_pathfinder(paths / "native", paths, Path(sys.executable))
 
 
 def _describe_runtime(venv: Path) -> None:

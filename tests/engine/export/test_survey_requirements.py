@@ -1,6 +1,7 @@
 """Requirements are read as the `packaging` library reads them."""
 
 import godot  # noqa: F401  (so that these run in the engine)
+import pytest
 from godot._export.requirements import canonical, parse_requirement
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,3 +43,15 @@ def test_a_requirement_means_what_it_means_to_an_installer(head, marker, extra):
     assert ours.name == canonical(theirs.name)
     assert ours.extras == set(map(canonical, theirs.extras))
     assert ours.applies(extra) == theirs.marker.evaluate({"extra": extra})
+
+
+def test_a_version_of_the_old_kind_is_left_to_the_installer():
+    assert parse_requirement("Py_TZ (>dev, >=1.0.*); os_name == 'posix'").name == "py-tz"
+
+
+@pytest.mark.parametrize(
+    "marker", ["os_name", "colour == 'red'", "os_name = 'a'", "(" * 5000], ids=range(4)
+)
+def test_a_condition_that_cannot_be_read_is_refused(marker):
+    with pytest.raises(ValueError, match="cannot be read"):
+        parse_requirement(f"a; {marker}")

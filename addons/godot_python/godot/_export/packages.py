@@ -18,6 +18,8 @@ from godot._scripts.faults import Fault
 
 KIT = "tilestep"
 NOT_IN_THE_KIT = ("cli", "addons")
+# The kit requires this for making builds, not for running in one.
+TOOLS_OF_THE_KIT = ("packaging",)
 NOT_PACKAGES = ("godot", "tests", "test", "docs", "tools", "examples", "setup", "conftest", "run")
 # Parsing all of numpy would take seconds, and a name too many does no harm.
 _MENTION = re.compile(
@@ -178,7 +180,8 @@ class Packages:
             except ValueError as error:
                 self.faults.append(Fault(path, line, 1, f'in the package "{name}": {error}'))
                 continue
-            if any(map(needed.applies, extras)):
+            is_tool = name == KIT and needed.name in TOOLS_OF_THE_KIT
+            if not is_tool and any(map(needed.applies, extras)):
                 self._require(needed, path, line, name)
 
     def _take_folder(self, top: str, path: str, line: int, follow: bool) -> None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ..world._plain import canonical, expect, pair
+from ..world._plain import expect, pair
 from ._cells import TILE_MASK, checked_num
 from ._direction import FaceDirection, degrade_face
 
@@ -29,7 +28,6 @@ class RoleFaceBinder:
     def __init__(self, groups: Iterable[FaceGroup] = ()) -> None:
         self._bound: dict[int, tuple[FaceDirection, dict[FaceDirection, int]]] = {}
         self._captured: list[list[list[int]]] | None = None
-        self._digest: bytes | None = None
         for group in groups:
             if group.main not in group.faces:
                 raise ValueError(f"the group has no tile for its main direction {group.main.name}")
@@ -58,7 +56,7 @@ class RoleFaceBinder:
         if num in self._bound and self._bound[num][1] is not faces:
             raise ValueError(f"tile {num} is already in another group")
         faces[face] = num
-        self._captured = self._digest = None
+        self._captured = None
         self._bound.setdefault(num, (face, faces))
 
     def _find(self, num: int) -> tuple[FaceDirection, dict[FaceDirection, int]] | None:
@@ -96,12 +94,6 @@ class RoleFaceBinder:
         if self._captured is None:
             self._captured = self.snapshot()
         return self._captured
-
-    def _outline(self) -> bytes:
-        if self._digest is None:
-            groups = self._capture()
-            self._digest = hashlib.sha256(canonical(groups)).digest() if groups else b""
-        return self._digest
 
     @staticmethod
     def _from_snapshot(data: object) -> RoleFaceBinder:

@@ -10,9 +10,9 @@ from weakref import WeakValueDictionary
 from numpy.typing import ArrayLike
 
 from ..world import Change, Hookable, Journal, World
-from ..world._plain import canonical, plain
+from ..world._plain import plain
 from ..world._scheduler import Scheduler
-from ..world._texts import Texts
+from ..world._texts import Texts, adds_nothing
 from ..world._words import quoted, unknown
 from ._binder import RoleFaceBinder
 from ._cells import checked_cells, empty_cells
@@ -240,16 +240,10 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
         return f"layer:{len(self._name)}:{self._name}:{layer}"
 
     def _capture(self) -> Any:
-        if type(self).snapshot is not GridFloor.snapshot:
+        if not adds_nothing(type(self), GridFloor):
             return plain(self.snapshot())
         faces = [] if self._binder is None else self._binder._capture()
         return self._describe(faces, [layer._capture() for layer in self.layers])
-
-    def _outline(self) -> bytes:
-        if type(self).snapshot is not GridFloor.snapshot:
-            return canonical(self._capture())
-        faces = "" if self._binder is None else self._binder._outline().hex()
-        return canonical(self._describe(faces, [layer._outline() for layer in self.layers]))
 
     def _describe(self, faces: object, layers: object) -> dict[str, Any]:
         return {

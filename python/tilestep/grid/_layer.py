@@ -159,13 +159,6 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
             self._captured = data
         return self._captured
 
-    def _outline(self) -> dict[str, Any]:
-        """As `snapshot`, with digests for the cells and the bindings."""
-        dynamic = self.dynamic_layer
-        faces = "" if dynamic.face_binder is None else dynamic.face_binder._outline().hex()
-        tiles = [tile.snapshot() for tile in dynamic._tiles.values()]
-        return self._describe(self._rows.digest().hex(), faces, tiles)
-
     def _describe(self, cells: object, faces: object, tiles: object) -> dict[str, Any]:
         return {
             "name": self._name,

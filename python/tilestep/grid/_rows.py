@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from typing import Any
 
 from ..world._plain import expect
@@ -12,17 +11,15 @@ from ._cells import MAX_NUM, Cells
 class Rows:
     """The rows of one array. No list that it has given out is ever changed."""
 
-    __slots__ = ("_cells", "_digest", "_rows", "_stale")
+    __slots__ = ("_cells", "_rows", "_stale")
 
     def __init__(self, cells: Cells) -> None:
         self._cells = cells
         self._rows: list[list[int]] | None = None
         self._stale: set[int] = set()
-        self._digest: bytes | None = None
 
     def touch(self, row: int, count: int = 1) -> None:
         """Note that rows were written."""
-        self._digest = None
         if self._rows is not None:
             self._stale.update(range(row, row + count))
 
@@ -37,12 +34,6 @@ class Rows:
             self._stale.clear()
         assert self._rows is not None
         return self._rows
-
-    def digest(self) -> bytes:
-        """The SHA-256 of the cells."""
-        if self._digest is None:
-            self._digest = hashlib.sha256(self._cells.astype("<u4", copy=False).tobytes()).digest()
-        return self._digest
 
     def differing(self, rows: list[Any]) -> list[int]:
         """The indices of those of as many `rows` that are not as here."""

@@ -57,7 +57,7 @@ class Playback(Hookable, hooks=("on_end",)):
         self._checks = array("I", recording._checks)
         self._next_check = self._next_input = 0
         world._commands.clear()
-        world._playback, world._muted = self, True
+        world._playback = self
         self._unsubscribe = world.journal.subscribe(self._probe.note)
         self._ticks = world.add_hook(on_tick=lambda _: at_tick_end(world, self._end_tick))
         self._go_on()
@@ -72,7 +72,7 @@ class Playback(Hookable, hooks=("on_end",)):
         """Stop here, without `on_end`. The world takes commands again."""
         if not self.done:
             self.done, world = True, self.world
-            world._playback, world._muted = None, False
+            world._playback = None
             world._commands.clear()
             self._unsubscribe()
             self._ticks.unload()

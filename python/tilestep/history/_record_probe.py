@@ -16,8 +16,8 @@ import numpy as np
 from ..grid import GridFloor, GridTile, MapLayer
 from ..world import Change, Command, Restored, World
 from ..world._plain import canonical
+from ..world._snapshots import blank
 from ..world._texts import sorted_text, text_of
-from ..world._world import _blank
 
 SMALL = 256
 """A part of up to this many bytes is digested on every tick."""
@@ -175,7 +175,7 @@ def _layer_text(layer: MapLayer[Any]) -> bytes:
 @functools.cache
 def _unused(name: str) -> bytes:
     """A kit part as just made. A view may make one, and the world's hash leaves it out too."""
-    return canonical(_blank(name))
+    return canonical(blank(name))
 
 
 def _all_cells(world: World) -> dict[str, int]:

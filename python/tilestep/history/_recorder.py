@@ -11,6 +11,7 @@ from typing import Any
 from ..levels import SokobanGame, StagePlay
 from ..world import Change, Command, Restored, World
 from ..world._plain import plain
+from ..world._snapshots import check_restorable
 from ._record_probe import Probe, at_tick_end, whole_state
 from ._record_watch import OutsideChange, Watch
 from ._recording import Recording, as_data, check_start, from_data
@@ -44,7 +45,7 @@ class Recorder:
             raise ValueError("this world is being recorded already; Recorder.of finds its recorder")
         check_start(name := None if start is None else os.fspath(start))
         if begun := bool(world.ticks_played or world.now):
-            world._check_restorable()
+            check_restorable(world)
         self.world, self._in_saves = world, in_saves
         game = world._states.get("sokoban")
         if level is None and isinstance(game, SokobanGame):

@@ -12,6 +12,7 @@ from typing import Any
 from ..motion import AutoSaveMoment, DynamicTile, Realm, Walker
 from ..world import Hookable, World
 from ..world._plain import plain
+from ..world._snapshots import check_restorable, pin
 from ._slots import (
     FORMAT,
     SUFFIX,
@@ -59,7 +60,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         """Plain data for a menu, which goes into every save."""
         self._played, self._counted_ticks = 0.0, 0
         # What the game removes from now on comes back from a save as the same object.
-        self._pinned = world._pin()
+        self._pinned = pin(world)
         self._realm: Realm | None = None
         self._hero: Walker | None = None
         self._listening = [world.add_hook(on_tick=self._follow_hero)]
@@ -76,7 +77,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         While the world plays a recording back, nothing is written.
         """
         name, path, world = slot_name(slot), self._path(slot), self.world
-        world._check_restorable()
+        check_restorable(world)
         if world.restoring:
             raise RuntimeError("the world is being restored; save from on_restore, or later")
         shown = plain({**self.info, **(info or {})})

@@ -7,7 +7,8 @@ from typing import Any
 
 from ..motion import Realm
 from ..world import Change, Restored, World
-from ..world._restore import check
+from ..world._restore import check, restore
+from ..world._snapshots import pin
 from ._undo_move import Move, is_locked_from_outside
 from ._undo_pile import Moment, Pile
 
@@ -224,7 +225,7 @@ class Undo:
             return
         self._restoring = True
         try:
-            self.world._restore(_listening(target.snapshot(self._realm)), target.things)
+            restore(self.world, _listening(target.snapshot(self._realm)), target.things)
         except Exception:
             self._history = fallback
             raise
@@ -237,7 +238,7 @@ class Undo:
             if not change.failed and not self._restoring:
                 self.clear()
                 if (point := change.snapshot.get("restart")) is not None:
-                    self._history.point = Moment.from_snapshot(point, self.world._pin())
+                    self._history.point = Moment.from_snapshot(point, pin(self.world))
 
 
 def _listening(snapshot: dict[str, Any]) -> dict[str, Any]:

@@ -14,17 +14,14 @@ import numpy as np
 from ..grid import GridFloor, RoleFaceBinder
 from ..motion import Realm, Terrain
 from ..world import World
-from ..world._plain import _number
+from ..world._plain import in_order
+from ..world._snapshots import Reading, check_restorable, frame, part_names, pin
 from ..world._texts import adds_nothing, text_of
 from ._diff import difference, patched
 
 _Key = tuple[str, ...]
 _CLOCK, _RANDOM = ("clock",), ("random",)
 _WORDS = "624I"
-# Keys keep their order, which a game may go by.
-_encode = json.JSONEncoder(
-    separators=(",", ":"), allow_nan=False, check_circular=False, default=_number
-).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,31 +39,17 @@ class Moment:
     @classmethod
     def of(cls, world: World, like: Moment | None, restart: Moment | None) -> Moment:
         """The present, which shares with `like` the layers that are still the same."""
-        world._check_restorable()
+        check_restorable(world)
         version, words, gauss = world.random.getstate()
         parts: dict[_Key, bytes] = {
-            _CLOCK: _bytes_of(world._around({}, [version, [words[-1]], gauss])),
+            _CLOCK: in_order(frame(world, {}, [version, [words[-1]], gauss])),
             _RANDOM: struct.pack(_WORDS, *words[:-1]),
         }
         known = {} if like is None else like.parts
-        for name in world._names():
-            part = world._states[name]
-            if isinstance(part, GridFloor) and type(part).snapshot is GridFloor.snapshot:
-                parts["floor", name] = world._read(name, _floor_text)
-                for layer in part._layers.values():
-                    key, cells = ("cells", name, layer.name), np.ascontiguousarray(layer._cells)
-                    old = known.get(key)
-                    if old is None or len(old) != cells.nbytes or not old.startswith(cells.data):
-                        old = cells.tobytes()
-                    parts[key] = old
-            elif isinstance(part, Realm) and adds_nothing(type(part), Realm):
-                # The rules of its tiles are long and seldom change, so they stand apart.
-                parts["realm", name] = world._read(name, _realm_text)
-                for terrain in part._open_terrains():
-                    parts["rules", name, terrain.floor.name] = terrain._kept_rules()[0].text
-            else:
-                parts["part", name] = world._read(name, lambda part: text_of(part, _bytes_of))
-        return cls(parts, world._pin(), restart)
+        for name in part_names(world):
+            with Reading(name):
+                _add_part(parts, name, world._states[name], known)
+        return cls(parts, pin(world), restart)
 
     @classmethod
     def from_snapshot(cls, snapshot: dict[str, Any], things: dict[Any, object]) -> Moment:
@@ -74,11 +57,11 @@ class Moment:
         version, words, gauss = snapshot["random"]
         clock = snapshot | {"random": [version, [words[-1]], gauss], "state": {}}
         parts: dict[_Key, bytes] = {
-            _CLOCK: _bytes_of(clock),
+            _CLOCK: in_order(clock),
             _RANDOM: struct.pack(_WORDS, *words[:-1]),
         }
         for name, data in snapshot["state"].items():
-            parts["part", name] = _bytes_of(data)
+            parts["part", name] = in_order(data)
         return cls(parts, things)
 
     def snapshot(self, realm: Realm | None = None) -> dict[str, Any]:
@@ -102,6 +85,24 @@ class Moment:
         return snapshot
 
 
+def _add_part(parts: dict[_Key, bytes], name: str, part: object, known: dict[_Key, bytes]) -> None:
+    """What is long and seldom changes, a layer's cells or the rules of tiles, stands apart."""
+    if isinstance(part, GridFloor) and adds_nothing(type(part), GridFloor):
+        parts["floor", name] = _floor_text(part)
+        for layer in part._layers.values():
+            key, cells = ("cells", name, layer.name), np.ascontiguousarray(layer._cells)
+            old = known.get(key)
+            if old is None or len(old) != cells.nbytes or not old.startswith(cells.data):
+                old = cells.tobytes()
+            parts[key] = old
+    elif isinstance(part, Realm) and adds_nothing(type(part), Realm):
+        parts["realm", name] = part._text(in_order, tile_rules=False)
+        for terrain in part._open_terrains():
+            parts["rules", name, terrain.floor.name] = terrain._kept_rules()[0].text
+    else:
+        parts["part", name] = text_of(part, in_order)
+
+
 def _floor_text(floor: GridFloor[Any]) -> bytes:
     """A list: its snapshot without cells and tiles, and then each layer's tiles."""
     layers, tiles = [], []
@@ -109,13 +110,9 @@ def _floor_text(floor: GridFloor[Any]) -> bytes:
         dynamic = layer.dynamic_layer
         layers.append(layer._describe(None, _faces(dynamic.face_binder), None))
         things = dynamic._tiles.values()
-        tiles.append(dynamic._texts.rows(things, _bytes_of) if things else b"[]")
+        tiles.append(dynamic._texts.rows(things, in_order) if things else b"[]")
     head = floor._texts.data(floor._describe(_faces(floor.face_binder), layers))
     return b"[%b]" % b",".join([head, *tiles])
-
-
-def _realm_text(realm: Realm) -> bytes:
-    return realm._text(_bytes_of, tile_rules=False)
 
 
 def _tile_rules(text: bytes, terrain: Terrain | None) -> Any:
@@ -125,10 +122,6 @@ def _tile_rules(text: bytes, terrain: Terrain | None) -> Any:
 
 def _faces(binder: RoleFaceBinder | None) -> object:
     return [] if binder is None else binder._capture()
-
-
-def _bytes_of(data: object) -> bytes:
-    return _encode(data).encode()
 
 
 @dataclass(frozen=True, slots=True)

@@ -333,9 +333,8 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
             controller._queue.appendleft(Slide(handler.direction, self._face))
 
     def _auto_save(self, moment: AutoSaveMoment) -> None:
-        # A node asks through the world, since the setting is state and would change the hash.
         world = self.tile._layer._floor.world
-        if self._hero.config.auto_save or getattr(world, "_auto_saves", False):
+        if self._hero.config.auto_save or (world is not None and world._auto_saves):
             self._scheduler.notify(self._hooks["on_auto_save"], moment, self.tile, self)
 
     def _begin_motion(self, code: int, step: ObjectMoveStep, start: int) -> int:

@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 import argparse
-import os
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
-from godot import OS, Input, InputEvent, Node, export, load, push_error, signal
+from godot import OS, InputEvent, Node, export, push_error, signal
 
-from ..history import Playback, Recorder, Recording, SaveError, Saves, Undo, load_recording
+from ..history import Recorder, SaveError, Saves, Undo
 from ..history._slots import Migration
 from ..world import DataError, HookController
 from ._actions import ensure_action
-from ._clock import Clock
-from ._grid_world import GridWorld, InWorld, ancestors
+from ._key_repeat import KeyRepeat
 from ._notice import Notice
+from ._watching import Watching
 
 _PLAYING = ("undo", "redo", "restart", "save", "load")
 _WATCHING = ("pause", "faster", "slower")
-_FIRST_REPEAT, _REPEAT = 0.35, 0.08
-_SLOWEST, _FASTEST = 0.25, 64.0
 
 
-class GridHistory(Node):
+class GridHistory(Watching):
     """Saves, undoes and records the world that it lies in, and shows recordings of it.
 
     An action that the InputMap lacks is added with the usual controls; an empty name is off.
@@ -36,8 +32,6 @@ class GridHistory(Node):
     loaded = signal(slot=str)
     failed = signal(message=str)
     """A quick save or load, or the writing of the recording, did not work."""
-    watch_ended = signal(mismatch=str)
-    """The recording is over. `mismatch` is empty if the game went as recorded."""
 
     undo_enabled = export(bool, default=True)
     """Whether moves are kept, to be undone."""
@@ -71,18 +65,14 @@ class GridHistory(Node):
     """Those of its `Saves`. Set them in a subclass, or in a `_ready` above."""
     recorder: Recorder | None = None
     """What records the world, if `record` is on and nothing is being watched."""
-    playback: Playback | None = None
-    """What feeds the world while a recording is watched."""
 
-    _grid_clock: Clock | None = None
     _grid_saves: Saves | None = None
     _grid_hook: HookController | None = None
-    _grid_notice: Notice | None = None
-    _grid_coming: Recording | None = None
-    _grid_held = ""
-    _grid_wait = 0.0
-    _grid_speed = 1.0
-    _grid_paused = _grid_holding = _grid_checking = False
+    _grid_holding = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid_repeat = KeyRepeat()
 
     @property
     def saves(self) -> Saves:
@@ -102,60 +92,6 @@ class GridHistory(Node):
     def undo(self) -> Undo:
         """The world's moves."""
         return Undo.of(self._grid_find_clock().world)
-
-    @property
-    def speed(self) -> float:
-        """How many times as fast as it was played a recording is shown, from 0.25 to 64."""
-        return self._grid_speed
-
-    @speed.setter
-    def speed(self, speed: float) -> None:
-        self._grid_speed = min(_FASTEST, max(_SLOWEST, float(speed)))
-        self._grid_pace()
-
-    @property
-    def paused(self) -> bool:
-        """Whether the recording that is shown stands still."""
-        return self._grid_paused
-
-    @paused.setter
-    def paused(self, paused: bool) -> None:
-        self._grid_paused = paused
-        self._grid_pace()
-
-    def watch(self, recording: Recording | str | os.PathLike[str]) -> GridHistory:
-        """Show a recording of this scene, with the player's input muted. Raises `DataError`.
-
-        If play has begun, a new instance replaces the scene. Returns the node that shows it.
-        """
-        if not isinstance(recording, Recording):
-            recording = load_recording(recording)
-        scene, clock = self._grid_scene(), self._grid_find_clock()
-        path = scene.scene_file_path if scene else None
-        if recording.start not in (None, path):
-            raise ValueError(f"the recording is of {recording.start}, and this scene is {path}")
-        begun = self._grid_hook is not None
-        if not begun and (scene is None or recording.seed == clock.world._seed):
-            self._grid_coming = recording
-            return self
-        if scene is None:
-            raise RuntimeError(f"{self.name} is in no saved scene; call watch() before play begins")
-        fresh = load(scene.scene_file_path).instantiate()
-        twin: GridHistory = fresh.get_node(scene.get_path_to(self))
-        twin._grid_coming, twin._grid_speed = recording, self._grid_speed
-        twin._grid_checking = self._grid_checking
-        if isinstance(owner := fresh.get_node(scene.get_path_to(clock.owner)), GridWorld):
-            owner.seed = recording.seed
-        self.call_deferred("_grid_swap", scene, fresh)
-        return twin
-
-    def stop_watching(self) -> None:
-        """Hand the game to the player, where the recording now is."""
-        if (playback := self.playback) is not None:
-            self.playback, self._grid_paused = None, False
-            playback.close()
-            self._grid_find_clock().speed = 1.0
-            self._grid_say("Your turn")
 
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_READY:
@@ -188,18 +124,12 @@ class GridHistory(Node):
                 self.get_viewport().set_input_as_handled()
                 self._grid_act(purpose)
                 if purpose in ("undo", "redo"):
-                    self._grid_held, self._grid_wait = purpose, _FIRST_REPEAT
+                    self._grid_repeat.hold(action)
                 return
 
     def _process(self, delta: float) -> None:
-        if not self._grid_held:
-            return
-        self._grid_wait -= delta
-        if not Input.is_action_pressed(self._grid_action(self._grid_held)):
-            self._grid_held = ""
-        elif self._grid_wait <= 0:
-            self._grid_wait = max(0.0, self._grid_wait + _REPEAT)
-            self._grid_act(self._grid_held)
+        if (repeat := self._grid_repeat).action and repeat.is_due(delta):
+            self._grid_act("undo" if repeat.action == self.undo_action else "redo")
 
     def _grid_action(self, purpose: str) -> str:
         return str(getattr(self, f"{purpose}_action"))
@@ -220,21 +150,6 @@ class GridHistory(Node):
         else:
             self._grid_find_clock().world.send(f"history.{purpose}")
 
-    def _grid_find_clock(self) -> Clock:
-        if self._grid_clock is None:
-            above = next((node for node in ancestors(self) if isinstance(node, InWorld)), None)
-            if above is None:
-                raise RuntimeError(
-                    f"{self.name} must lie below a GridLevel, GridLayer or GridWorld"
-                )
-            self._grid_clock = above._grid_find_clock()
-        return self._grid_clock
-
-    def _grid_scene(self) -> Any:
-        """The root of the nearest saved scene that holds the whole world, or None."""
-        owner = self._grid_find_clock().owner
-        return next((node for node in (owner, *ancestors(owner)) if node.scene_file_path), None)
-
     def _grid_let_go(self) -> None:
         if self._grid_holding:
             self._grid_holding = False
@@ -250,18 +165,12 @@ class GridHistory(Node):
         self.undo.enabled = self.undo_enabled
         self.saves  # noqa: B018 (made now, it keeps all that the scene begins with)
         # Not the mover's own setting, which is state: a replay has no such node.
-        world._auto_saves = self.autosave  # type: ignore[attr-defined]
+        world._auto_saves = self.autosave
         is_asked = self._grid_coming is None and scene and self.reads_arguments
         if is_asked and self._grid_follow_command_line():
             return
         self._grid_hook = world.add_hook(on_restore=lambda _: self.restored.emit())
-        if self._grid_coming is not None:
-            self.playback, self._grid_coming = Playback(self._grid_coming, world), None
-            self.playback.add_hook(on_end=self._grid_watched)
-            self._grid_pace()
-            if self.playback.done:
-                self._grid_watched(self.playback)
-        elif self.record:
+        if not self._grid_begin_play() and self.record:
             start = scene.scene_file_path if scene else None
             self.recorder = Recorder(
                 world, start, debug=self.debug_recording, in_saves=self.record_in_saves
@@ -285,30 +194,6 @@ class GridHistory(Node):
             self.get_tree().quit(1)
             return True
 
-    def _grid_swap(self, old: Node, fresh: Node) -> None:
-        tree, parent, index = self.get_tree(), old.get_parent(), old.get_index()
-        is_current, fresh.name = tree.current_scene is old, old.name
-        parent.remove_child(old)
-        parent.add_child(fresh)
-        parent.move_child(fresh, index)
-        if is_current:
-            tree.current_scene = fresh
-        old.queue_free()
-
-    def _grid_pace(self) -> None:
-        if self.playback is not None:
-            self._grid_find_clock().speed = 0.0 if self.paused else self.speed
-            self._grid_say("Paused" if self.paused else f"Replay {self.speed:g}x", lasting=True)
-
-    def _grid_watched(self, playback: Playback) -> None:
-        self.stop_watching()
-        mismatch = "" if playback.mismatch is None else str(playback.mismatch)
-        self._grid_say(f"The replay differs at tick {playback.tick}" if mismatch else "Replay over")
-        if self._grid_checking:
-            print(mismatch or f"the replay ended in the state {playback.hash}")
-            self.get_tree().quit(1 if mismatch else 0)
-        self.watch_ended.emit(mismatch)
-
     def _grid_write_recording(self) -> None:
         if self.recorder is None or not self.recording_file:
             return
@@ -317,7 +202,3 @@ class GridHistory(Node):
         except (OSError, ValueError) as error:
             push_error(message := f"cannot write {self.recording_file}: {error}")
             self.failed.emit(message)
-
-    def _grid_say(self, text: str, *, lasting: bool = False) -> None:
-        if self._grid_notice:
-            self._grid_notice.say(text, lasting=lasting)

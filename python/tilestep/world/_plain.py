@@ -19,6 +19,11 @@ def canonical(value: Any) -> bytes:
     return _encode_sorted(value).encode()
 
 
+def in_order(value: Any) -> bytes:
+    """As `canonical`, but keys keep their order, which a game may go by."""
+    return _encode_in_order(value).encode()
+
+
 def expect(value: object, kind: type[T], what: str) -> T:
     """`value`, if it is of exactly this kind."""
     if type(value) is not kind:
@@ -52,4 +57,7 @@ def _number(value: Any) -> int:
 _encode = json.JSONEncoder(allow_nan=False, default=_number).encode
 _encode_sorted = json.JSONEncoder(
     allow_nan=False, default=_number, sort_keys=True, separators=(",", ":")
+).encode
+_encode_in_order = json.JSONEncoder(
+    allow_nan=False, default=_number, check_circular=False, separators=(",", ":")
 ).encode

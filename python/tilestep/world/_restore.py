@@ -1,14 +1,11 @@
 """Putting a world back to a snapshot, in place.
 
-Beside `snapshot` and `restore`, a part of the kit may have these private members:
+Beside those that `_snapshots` lists, a part of the kit may have these private members:
 
 - `_restore_order`: lower is restored first.
 - `_check_snapshot(data)`: raises on damaged data, before anything is touched.
 - `_restore_absent()`: empties or closes it, when the snapshot lacks it.
 - `_restore_end()`: called when all parts of its order have been restored.
-- `_capture()` and `_outline()`: its snapshot, shared and never changed; bytes that stand for it.
-- `_text(encode)`: its snapshot as JSON, at little cost; see `_texts`.
-- `_pinned()`: its living things, by their keys in `World._things`.
 - `_reopen()`: joins the world again, if it has left and is in `World._things` under its name.
 """
 
@@ -17,12 +14,12 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import random
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ._journal import Restored
 from ._plain import expect, plain, whole
+from ._snapshots import Reading, capture, check_restorable, member, pin
 from ._words import quoted
 
 if TYPE_CHECKING:
@@ -32,9 +29,10 @@ GAME_ORDER = 100
 MAX_COUNT = 2**53
 
 
-def member(part: object, name: str) -> Any:
-    """A private member of a kit part. A game's part may use the same name for anything."""
-    return getattr(part, name, None) if hasattr(part, "_restore_order") else None
+def restore(world: World, snapshot: dict[str, Any], pins: Mapping[Any, Any]) -> None:
+    """See `World.restore`. `pins`, from `pin`, say which objects the snapshot's ids stand for."""
+    check(world, snapshot)
+    world._when_idle(lambda: _carry_out(world, snapshot, pins))
 
 
 def check(world: World, snapshot: Any) -> None:
@@ -46,20 +44,20 @@ def check(world: World, snapshot: Any) -> None:
     if rate != world.tick_rate:
         raise ValueError(f"the snapshot has {rate} ticks a second, this world {world.tick_rate}")
     _set_random(random.Random(0), snapshot.get("random"))
-    world._check_restorable()
+    check_restorable(world)
     for name, data in expect(snapshot.get("state"), dict, 'the snapshot\'s "state"').items():
         part = world._states.get(expect(name, str, "the name of a part"))
         if part is None and name not in world._things and _family(name) not in world._makers:
             raise ValueError(_lacking(name))
-        with _noting(name):
+        with Reading(name):
             if checker := member(part, "_check_snapshot") or world._checkers.get(_family(name)):
                 checker(data)
 
 
-def carry_out(world: World, snapshot: dict[str, Any], pins: Mapping[Any, Any]) -> None:
+def _carry_out(world: World, snapshot: dict[str, Any], pins: Mapping[Any, Any]) -> None:
     """Restore a checked snapshot, or else put the world back and raise."""
     scheduler = world._scheduler
-    before, alive, now = world._capture(), world._pin(), world.now
+    before, alive, now = capture(world), pin(world), world.now
     busy, idle = scheduler.busy, scheduler.idle
     scheduler.busy, scheduler.idle, world._restoring = True, False, True
     failed = False
@@ -96,7 +94,7 @@ def _apply(
         for name, part in group:
             if name in state:
                 world._dormant.pop(name, None)
-                with _noting(name):
+                with Reading(name):
                     # A part may keep what it is given, and the snapshot may be used again.
                     part.restore(state[name] if member(part, "_capture") else plain(state[name]))
         for name, part in group:
@@ -106,7 +104,7 @@ def _apply(
                     world._dormant[name] = plain(part.snapshot())
         for name, part in group:
             if name in state and member(part, "_restore_end"):
-                with _noting(name):
+                with Reading(name):
                     part._restore_end()
 
 
@@ -116,7 +114,7 @@ def _make(world: World, names: list[str], last_id: int) -> None:
     for name in sorted(names, key=lambda name: _family(name) not in world._checkers):
         if name in world._states:
             continue
-        with _noting(name):
+        with Reading(name):
             if reopen := getattr(world._things.get(name), "_reopen", None):
                 reopen()
             elif maker := world._makers.get(_family(name)):
@@ -158,12 +156,3 @@ def _family(name: str) -> str:
 
 def _lacking(name: str) -> str:
     return f"the snapshot has the part {quoted(name)}, which this world lacks; add_state it first"
-
-
-@contextmanager
-def _noting(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        error.add_note(f"in the snapshot of {quoted(name)}")
-        raise

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ._plain import canonical, plain
-from ._restore import member
+from ._snapshots import member
 
 Encode = Callable[[Any], bytes]
 

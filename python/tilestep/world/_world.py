@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import functools
-import hashlib
 import math
 import operator
 import random
-import struct
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from typing import Any, ClassVar, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
-from . import _restore
+from . import _restore, _snapshots
 from ._hooks import Hookable
 from ._journal import Command, Journal
-from ._plain import canonical, plain
+from ._plain import plain
 from ._scheduler import Scheduler
 from ._task import Task
-from ._texts import sorted_text, text_of
 from ._words import quoted, unknown
 
 T = TypeVar("T")
@@ -49,6 +45,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
     _checkers: ClassVar[dict[str, Callable[[Any], object]]] = {}
     # For crowds' events. As a hook, its place would depend on when the first crowd was made.
     _before_hooks: Callable[[], object] | None = None
+    # A node turns autosaves on here, since a mover's setting is state and would change the hash.
+    _auto_saves = False
 
     def __init__(self, seed: int = 0, *, tick_rate: int = 60) -> None:
         super().__init__()
@@ -57,7 +55,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._scheduler = Scheduler(timed=True)
         self._tick_rate = tick_rate
         self._tick_count = self._ticks_played = 0
-        self._restoring = self._muted = self._was_pinned = False
+        self._restoring = self._was_pinned = False
         self._fraction = 0.0
         self._last_id = 0
         self._handlers: dict[str, Callable[..., object]] = {}
@@ -66,7 +64,6 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         # Parts that a restore emptied. They stay out of snapshots while they look like this.
         self._dormant: dict[str, Any] = {}
         self._things: WeakValueDictionary[int | str, Any] = WeakValueDictionary()
-        self._last_random: tuple[object, list[Any]] = None, []
         self._seed = operator.index(seed)
         # Unlike `ticking`, false in what an asyncio task or a restore from outside has set off.
         self._advancing = False
@@ -227,20 +224,13 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
 
     def send(self, name: str, *args: Any, tick: int | None = None) -> Command:
         """Queue a command for the next tick, or for a later `tick`. Arguments are plain data."""
-        return self._send(name, args, tick, queue=not self._muted)
-
-    def _feed(self, name: str, *args: Any, tick: int | None = None) -> Command:
-        """As `send`, also while a playback has set `_muted`."""
-        return self._send(name, args, tick, queue=True)
-
-    def _send(self, name: str, args: object, tick: int | None, *, queue: bool) -> Command:
         if name not in self._handlers:
             raise ValueError(unknown("command", name, self._handlers))
         tick = self._tick_count + 1 if tick is None else operator.index(tick)
         if tick <= self._tick_count:
             raise ValueError(f"tick {tick} has passed; the next is {self._tick_count + 1}")
         command = Command(tick, name, tuple(plain(args)))
-        if queue:
+        if self._playback is None:  # A playback takes commands from its recording alone.
             self._commands.setdefault(tick, []).append(command)
         return command
 
@@ -265,20 +255,11 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
 
     def snapshot(self) -> dict[str, Any]:
         """The whole state as plain data that shares nothing with the world."""
-        state = {
-            name: self._read(name, lambda part: plain(part.snapshot())) for name in self._names()
-        }
-        return self._around(state, plain(self.random.getstate()))
+        return _snapshots.snapshot(self)
 
     def hash(self) -> str:
         """The SHA-256 of the snapshot, in hexadecimal: the same in every process."""
-        snapshot = self._capture()
-        state = snapshot["state"]
-        # Whether a part that holds nothing has been made yet makes no difference to the game.
-        for name in state.keys() & self._makers.keys():
-            if ":" not in name and state[name] == _blank(name):
-                del state[name]
-        return hashlib.sha256(canonical(snapshot)).hexdigest()
+        return _snapshots.state_hash(self)
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         """Cancel every coroutine, take on a snapshot's state in place, and call `on_restore`.
@@ -286,12 +267,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         While the world ticks, this waits until the tick's work is over. Damaged data raises, and
         leaves the state as it was.
         """
-        self._restore(snapshot)
-
-    def _restore(self, snapshot: dict[str, Any], pins: Mapping[Any, Any] | None = None) -> None:
-        """As `restore`. `pins`, from `_pin`, say which objects the snapshot's ids stand for."""
-        _restore.check(self, snapshot)
-        self._when_idle(lambda: _restore.carry_out(self, snapshot, pins or {}))
+        _restore.restore(self, snapshot, {})
 
     def _when_idle(self, work: Callable[[], object]) -> None:
         """Call `work` now, or when the tick's work is over. In it, `restore` acts at once."""
@@ -302,85 +278,6 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         work()
         if scheduler.deferred:
             scheduler.settle()
-
-    def _pin(self) -> dict[Any, Any]:
-        """Strong references to the things alive now, by their keys in `_things`."""
-        self._was_pinned = True  # Views then keep the nodes of things that may come back.
-        pins: dict[Any, Any] = {}
-        for part in self._states.values():
-            if pinned := _restore.member(part, "_pinned"):
-                pins.update(pinned())
-        return pins
-
-    def _check_restorable(self) -> None:
-        for name, part in self._states.items():
-            if not callable(getattr(part, "restore", None)):
-                raise TypeError(
-                    f"the part {quoted(name)} cannot be saved or undone; "
-                    f"give {type(part).__name__} a method restore(data)"
-                )
-            if check := getattr(part, "_check_restorable", None):
-                check()
-
-    def _names(self) -> list[str]:
-        """The parts that a snapshot has."""
-        blank = self._dormant
-        return [n for n in sorted(self._states) if n not in blank or self._part(n) != blank[n]]
-
-    def _capture(self) -> dict[str, Any]:
-        """Equal to `snapshot()`, but never to be changed: it shares with earlier captures."""
-        source = self.random.getstate()
-        if source != self._last_random[0]:
-            self._last_random = source, [source[0], list(source[1]), source[2]]
-        state = {name: self._part(name) for name in self._names()}
-        return self._around(state, self._last_random[1])
-
-    def _part(self, name: str) -> Any:
-        """One part of a capture."""
-        return self._read(name, _captured)
-
-    def _digest(self, name: str) -> bytes:
-        """The SHA-256 of one part, at little cost. It is not that of its snapshot's text."""
-        return hashlib.sha256(self._read(name, _outlined)).digest()
-
-    def _random_digest(self) -> bytes:
-        """The SHA-256 of the random source."""
-        _, words, gauss = self.random.getstate()
-        return hashlib.sha256(struct.pack("<625I", *words) + repr(gauss).encode()).digest()
-
-    def _read(self, name: str, reader: Callable[[Any], T]) -> T:
-        try:
-            return reader(self._states[name])
-        except (TypeError, ValueError) as error:
-            error.add_note(f"in the snapshot of {quoted(name)}")
-            raise
-
-    def _around(self, state: dict[str, Any], source: list[Any]) -> dict[str, Any]:
-        return {
-            "tick": self._tick_count,
-            "tick_rate": self._tick_rate,
-            "last_id": self._last_id,
-            "random": source,
-            "state": state,
-        }
-
-
-@functools.cache
-def _blank(name: str) -> Any:
-    """The snapshot of a kit part that has just been made."""
-    world = World()
-    World._makers[name](world, name)
-    return world._part(name) if world.has_state(name) else None
-
-
-def _captured(part: Any) -> Any:
-    return part._capture() if _restore.member(part, "_capture") else plain(part.snapshot())
-
-
-def _outlined(part: Any) -> bytes:
-    if _restore.member(part, "_outline"):
-        return bytes(part._outline())
-    return text_of(part, sorted_text)
 
 
 def _microseconds(seconds: float) -> float:

@@ -6,11 +6,13 @@ from hypothesis import strategies as st
 
 import tilestep as ts
 from tilestep import DropChance, MonsterSpec, NpcSpec, Patrol, PlayerSpec
+from tilestep.history._record_probe import _text_of
+from tilestep.world._snapshots import capture
 
 LEFT, UP, RIGHT, DOWN = SIDES = [ts.FaceDirection[name] for name in ("LEFT", "UP", "RIGHT", "DOWN")]
-TALKS = ts.load_dialogues("talk.yaml", "dialogues: {smith: [Hello, {give: gem}, Bye]}")
-LOOT = (DropChance("coin", 3, (1, 4), tile=7), DropChance(None))
-DUMMY = MonsterSpec("dummy", hp=2, sight=0, patrol=Patrol.STAND, drops=LOOT[:1])
+TALKS = ts.load_dialogues("talk.yaml", text="dialogues: {smith: [Hello, {give: gem}, Bye]}")
+LOOT = (DropChance("coin", 3, (1, 4), num=7), DropChance(None))
+DUMMY = MonsterSpec("dummy", max_hp=2, sight=0, patrol=Patrol.STAND, drops=LOOT[:1])
 
 
 @pytest.fixture(autouse=True)
@@ -70,8 +72,8 @@ class Wisp(ts.BaseMonster):
 
 
 def busy_yard(timing):
-    yard = Yard(timing, hp=4, damage=2, cooldown=0.2, revive_after=0.5)
-    yard.spawn(3, 1, MonsterSpec("rat", hp=2, cooldown=0.3, speed=5, drops=LOOT))
+    yard = Yard(timing, max_hp=4, damage=2, cooldown=0.2, revive_after=0.5)
+    yard.spawn(3, 1, MonsterSpec("rat", max_hp=2, cooldown=0.3, speed=5, drops=LOOT))
     yard.spawn(7, 7, MonsterSpec("guard", sight=2, speed=7, patrol=((7, 2), (2, 7)), pause=0.1))
     yard.spawn(1, 2, NpcSpec("smith", "smith"))
     yard.system.interest.watch(yard.player.entity, 3)
@@ -88,7 +90,7 @@ def play(yard, deeds):
         elif deed == "answer":
             ts.Conversations.of(world).answer()
         elif deed == "monster" and not yard.realm.terrain("yard").walkers_at(n + 2, 2):
-            yard.spawn(n + 2, 2, MonsterSpec("bat", hp=1 + n, speed=3.5, drops=LOOT))
+            yard.spawn(n + 2, 2, MonsterSpec("bat", max_hp=1 + n, speed=3.5, drops=LOOT))
         elif deed == "wisp":
             Wisp(system, yard.player, n / 100)
         elif deed == "hurt":
@@ -128,8 +130,8 @@ def test_worlds_with_different_pasts_agree_after_a_restore(timing, start, past, 
         play(yard, [*future, ("wait", 0, 30)])
     assert one.save() == two.save()
     assert one.world.hash() == two.world.hash()
-    assert one.world._capture() == one.save()
-    assert one.world._digest("actors") == two.world._digest("actors")
+    assert capture(one.world) == one.save()
+    assert _text_of(one.world, "actors") == _text_of(two.world, "actors")
 
 
 def test_a_kill_and_its_loot_are_taken_back_whole():

@@ -9,13 +9,14 @@ from tilestep import FaceDirection as D
 from tilestep.history._record_probe import _text_of
 from tilestep.history._undo_pile import Moment
 from tilestep.world._plain import canonical
+from tilestep.world._snapshots import capture
 from tilestep.world._texts import text_of
 from unit.motion.rooms import Room, build
 
 
 def assert_nothing_is_stale(world):
     fresh = world.snapshot()
-    assert canonical(world._capture()) == canonical(fresh)
+    assert canonical(capture(world)) == canonical(fresh)
     assert canonical(Moment.of(world, None, None).snapshot()) == canonical(fresh)
     for name, data in fresh["state"].items():
         if name.startswith("floor:"):
@@ -31,7 +32,7 @@ def cellar():
     room = Room("@...", rest_other_floors=True)
     build(room.realm, ".... ....", "cellar")
     layer = room.realm.terrain("cellar").floor.layers[-1].dynamic_layer
-    monster = ts.spawn_actor(room.realm, layer.create_dynamic(20, 0, 0), ts.MonsterSpec(hp=5))
+    monster = ts.spawn_actor(room.realm, layer.create_dynamic(20, 0, 0), ts.MonsterSpec(max_hp=5))
     guard = room.realm.add(layer.create_dynamic(23, 0, 1))
     guard.mover.step(D.RIGHT).step(D.LEFT).loop().start()
     room.world.advance(0.1)

@@ -18,6 +18,9 @@ from tilestep import (
     Space,
     World,
 )
+from tilestep.world._plain import canonical
+from tilestep.world._restore import restore
+from tilestep.world._snapshots import capture, capture_part, part_names, pin
 
 UP, DOWN = FaceDirection.UP, FaceDirection.DOWN
 
@@ -86,23 +89,23 @@ def test_worlds_with_different_pasts_agree_after_a_restore(past, other_past, fut
     source, other = played(past), played(other_past)
     saved = json.loads(json.dumps(source.snapshot()))
     other.restore(saved)
-    assert other.snapshot() == other._capture() == saved
+    assert other.snapshot() == capture(other) == saved
     for world in (source, other):
         played(future, world)
-    assert other.snapshot() == other._capture()
+    assert other.snapshot() == capture(other)
     assert other.hash() == source.hash()
-    for name in source._names():
-        assert other._digest(name) == source._digest(name)
+    for name in part_names(source):
+        assert canonical(capture_part(other, name)) == canonical(capture_part(source, name))
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)
 @given(acts, acts)
 def test_pinned_tiles_come_back_as_themselves(past, future):
     world = played(past)
-    saved, pins, before = world._capture(), world._pin(), world.hash()
-    played(future, world)._restore(saved, pins)
+    saved, pins, before = capture(world), pin(world), world.hash()
+    restore(played(future, world), saved, pins)
     assert world.hash() == before
-    assert all(pins[id] is tile for id, tile in world._pin().items() if isinstance(id, int))
+    assert all(pins[id] is tile for id, tile in pin(world).items() if isinstance(id, int))
 
 
 def test_a_closed_floor_comes_back_with_its_layers_tiles_and_hooks():
@@ -144,15 +147,15 @@ def test_only_the_differences_are_reported():
 
 def test_captures_share_all_but_the_changed_row():
     world, layer, _ = small_world()
-    old, digest = world._part("floor:a")["layers"][0], world._digest("floor:a")
-    assert world._part("floor:a")["layers"][0] is old
+    old, digest = capture_part(world, "floor:a")["layers"][0], world.hash()
+    assert capture_part(world, "floor:a")["layers"][0] is old
     layer.set_block(9, 1, 2)
-    new = world._part("floor:a")["layers"][0]
+    new = capture_part(world, "floor:a")["layers"][0]
     shared = [a is b for a, b in zip(old["cells"], new["cells"], strict=True)]
     assert shared == [True, True, False, True]
     assert (old["cells"][2], new["cells"][2]) == ([0, 0, 0, 0], [0, 9, 0, 0])
     assert old["tiles"][0] is new["tiles"][0]
-    assert world._digest("floor:a") != digest
+    assert world.hash() != digest
 
 
 def places(data, path=()):

@@ -1,12 +1,12 @@
 # Who is in the dungeon. Distances are cells, times are seconds, and a heart is 2 hit points.
 players:
-  wren: {hp: 8, damage: 1, reach: 6}  # The reach is that of her thrown sword.
+  wren: {max_hp: 8, damage: 1, reach: 6}  # The reach is that of her thrown sword.
 
 # A monster marks the cells that it is about to strike, waits for its `pause`, and strikes.
 # Then it rests for its `cooldown`.
 monsters:
   slime:
-    hp: 2
+    max_hp: 2
     sight: 5
     speed: 1.5
     chase_speed: 2
@@ -14,7 +14,7 @@ monsters:
     cooldown: 1.2
     drops: [{item: coin, weight: 3}, {item: heart, weight: 1}]
   bat:
-    hp: 1
+    max_hp: 1
     sight: 7
     reach: 3
     speed: 4
@@ -23,7 +23,7 @@ monsters:
     cooldown: 1.4
     drops: [{item: coin, weight: 2}, {item: heart, weight: 1}, {weight: 1}]
   skeleton:
-    hp: 4
+    max_hp: 4
     sight: 9
     reach: 8
     speed: 2
@@ -32,7 +32,7 @@ monsters:
     cooldown: 1.8
     drops: [{item: coin, weight: 5}, {item: heart, weight: 4}, {item: potion, weight: 1}]
   king:
-    hp: 36
+    max_hp: 36
     size: [2, 2]
     damage: 2
     reach: 14

@@ -80,265 +80,265 @@ tiles:
   cauldron: 117
 
   hero_down:
-    number: 200
+    num: 200
     source: 1
     atlas: [0, 0]
     walk: [hero_down_a, hero_down, hero_down_b, hero_down]
-  hero_down_a: {number: 201, source: 1, atlas: [1, 0]}
-  hero_down_b: {number: 202, source: 1, atlas: [2, 0]}
+  hero_down_a: {num: 201, source: 1, atlas: [1, 0]}
+  hero_down_b: {num: 202, source: 1, atlas: [2, 0]}
   hero_up:
-    number: 203
+    num: 203
     source: 1
     atlas: [3, 0]
     walk: [hero_up_a, hero_up, hero_up_b, hero_up]
-  hero_up_a: {number: 204, source: 1, atlas: [4, 0]}
-  hero_up_b: {number: 205, source: 1, atlas: [5, 0]}
+  hero_up_a: {num: 204, source: 1, atlas: [4, 0]}
+  hero_up_b: {num: 205, source: 1, atlas: [5, 0]}
   hero_right:
-    number: 206
+    num: 206
     source: 1
     atlas: [6, 0]
     walk: [hero_right_a, hero_right, hero_right_b, hero_right]
-  hero_right_a: {number: 207, source: 1, atlas: [7, 0]}
-  hero_right_b: {number: 208, source: 1, atlas: [8, 0]}
+  hero_right_a: {num: 207, source: 1, atlas: [7, 0]}
+  hero_right_b: {num: 208, source: 1, atlas: [8, 0]}
   hero_left:
-    number: 209
+    num: 209
     source: 1
     atlas: [9, 0]
     walk: [hero_left_a, hero_left, hero_left_b, hero_left]
-  hero_left_a: {number: 210, source: 1, atlas: [10, 0]}
-  hero_left_b: {number: 211, source: 1, atlas: [11, 0]}
+  hero_left_a: {num: 210, source: 1, atlas: [10, 0]}
+  hero_left_b: {num: 211, source: 1, atlas: [11, 0]}
 
   guard_down:
-    number: 220
+    num: 220
     source: 1
     atlas: [0, 1]
     walk: [guard_down_a, guard_down, guard_down_b, guard_down]
-  guard_down_a: {number: 221, source: 1, atlas: [1, 1]}
-  guard_down_b: {number: 222, source: 1, atlas: [2, 1]}
+  guard_down_a: {num: 221, source: 1, atlas: [1, 1]}
+  guard_down_b: {num: 222, source: 1, atlas: [2, 1]}
   guard_up:
-    number: 223
+    num: 223
     source: 1
     atlas: [3, 1]
     walk: [guard_up_a, guard_up, guard_up_b, guard_up]
-  guard_up_a: {number: 224, source: 1, atlas: [4, 1]}
-  guard_up_b: {number: 225, source: 1, atlas: [5, 1]}
+  guard_up_a: {num: 224, source: 1, atlas: [4, 1]}
+  guard_up_b: {num: 225, source: 1, atlas: [5, 1]}
   guard_right:
-    number: 226
+    num: 226
     source: 1
     atlas: [6, 1]
     walk: [guard_right_a, guard_right, guard_right_b, guard_right]
-  guard_right_a: {number: 227, source: 1, atlas: [7, 1]}
-  guard_right_b: {number: 228, source: 1, atlas: [8, 1]}
+  guard_right_a: {num: 227, source: 1, atlas: [7, 1]}
+  guard_right_b: {num: 228, source: 1, atlas: [8, 1]}
   guard_left:
-    number: 229
+    num: 229
     source: 1
     atlas: [9, 1]
     walk: [guard_left_a, guard_left, guard_left_b, guard_left]
-  guard_left_a: {number: 230, source: 1, atlas: [10, 1]}
-  guard_left_b: {number: 231, source: 1, atlas: [11, 1]}
+  guard_left_a: {num: 230, source: 1, atlas: [10, 1]}
+  guard_left_b: {num: 231, source: 1, atlas: [11, 1]}
 
   elder_down:
-    number: 240
+    num: 240
     source: 1
     atlas: [0, 2]
     walk: [elder_down_a, elder_down, elder_down_b, elder_down]
-  elder_down_a: {number: 241, source: 1, atlas: [1, 2]}
-  elder_down_b: {number: 242, source: 1, atlas: [2, 2]}
+  elder_down_a: {num: 241, source: 1, atlas: [1, 2]}
+  elder_down_b: {num: 242, source: 1, atlas: [2, 2]}
   elder_up:
-    number: 243
+    num: 243
     source: 1
     atlas: [3, 2]
     walk: [elder_up_a, elder_up, elder_up_b, elder_up]
-  elder_up_a: {number: 244, source: 1, atlas: [4, 2]}
-  elder_up_b: {number: 245, source: 1, atlas: [5, 2]}
+  elder_up_a: {num: 244, source: 1, atlas: [4, 2]}
+  elder_up_b: {num: 245, source: 1, atlas: [5, 2]}
   elder_right:
-    number: 246
+    num: 246
     source: 1
     atlas: [6, 2]
     walk: [elder_right_a, elder_right, elder_right_b, elder_right]
-  elder_right_a: {number: 247, source: 1, atlas: [7, 2]}
-  elder_right_b: {number: 248, source: 1, atlas: [8, 2]}
+  elder_right_a: {num: 247, source: 1, atlas: [7, 2]}
+  elder_right_b: {num: 248, source: 1, atlas: [8, 2]}
   elder_left:
-    number: 249
+    num: 249
     source: 1
     atlas: [9, 2]
     walk: [elder_left_a, elder_left, elder_left_b, elder_left]
-  elder_left_a: {number: 250, source: 1, atlas: [10, 2]}
-  elder_left_b: {number: 251, source: 1, atlas: [11, 2]}
+  elder_left_a: {num: 250, source: 1, atlas: [10, 2]}
+  elder_left_b: {num: 251, source: 1, atlas: [11, 2]}
 
   smith_down:
-    number: 260
+    num: 260
     source: 1
     atlas: [0, 3]
     walk: [smith_down_a, smith_down, smith_down_b, smith_down]
-  smith_down_a: {number: 261, source: 1, atlas: [1, 3]}
-  smith_down_b: {number: 262, source: 1, atlas: [2, 3]}
+  smith_down_a: {num: 261, source: 1, atlas: [1, 3]}
+  smith_down_b: {num: 262, source: 1, atlas: [2, 3]}
   smith_up:
-    number: 263
+    num: 263
     source: 1
     atlas: [3, 3]
     walk: [smith_up_a, smith_up, smith_up_b, smith_up]
-  smith_up_a: {number: 264, source: 1, atlas: [4, 3]}
-  smith_up_b: {number: 265, source: 1, atlas: [5, 3]}
+  smith_up_a: {num: 264, source: 1, atlas: [4, 3]}
+  smith_up_b: {num: 265, source: 1, atlas: [5, 3]}
   smith_right:
-    number: 266
+    num: 266
     source: 1
     atlas: [6, 3]
     walk: [smith_right_a, smith_right, smith_right_b, smith_right]
-  smith_right_a: {number: 267, source: 1, atlas: [7, 3]}
-  smith_right_b: {number: 268, source: 1, atlas: [8, 3]}
+  smith_right_a: {num: 267, source: 1, atlas: [7, 3]}
+  smith_right_b: {num: 268, source: 1, atlas: [8, 3]}
   smith_left:
-    number: 269
+    num: 269
     source: 1
     atlas: [9, 3]
     walk: [smith_left_a, smith_left, smith_left_b, smith_left]
-  smith_left_a: {number: 270, source: 1, atlas: [10, 3]}
-  smith_left_b: {number: 271, source: 1, atlas: [11, 3]}
+  smith_left_a: {num: 270, source: 1, atlas: [10, 3]}
+  smith_left_b: {num: 271, source: 1, atlas: [11, 3]}
 
   trader_down:
-    number: 280
+    num: 280
     source: 1
     atlas: [0, 4]
     walk: [trader_down_a, trader_down, trader_down_b, trader_down]
-  trader_down_a: {number: 281, source: 1, atlas: [1, 4]}
-  trader_down_b: {number: 282, source: 1, atlas: [2, 4]}
+  trader_down_a: {num: 281, source: 1, atlas: [1, 4]}
+  trader_down_b: {num: 282, source: 1, atlas: [2, 4]}
   trader_up:
-    number: 283
+    num: 283
     source: 1
     atlas: [3, 4]
     walk: [trader_up_a, trader_up, trader_up_b, trader_up]
-  trader_up_a: {number: 284, source: 1, atlas: [4, 4]}
-  trader_up_b: {number: 285, source: 1, atlas: [5, 4]}
+  trader_up_a: {num: 284, source: 1, atlas: [4, 4]}
+  trader_up_b: {num: 285, source: 1, atlas: [5, 4]}
   trader_right:
-    number: 286
+    num: 286
     source: 1
     atlas: [6, 4]
     walk: [trader_right_a, trader_right, trader_right_b, trader_right]
-  trader_right_a: {number: 287, source: 1, atlas: [7, 4]}
-  trader_right_b: {number: 288, source: 1, atlas: [8, 4]}
+  trader_right_a: {num: 287, source: 1, atlas: [7, 4]}
+  trader_right_b: {num: 288, source: 1, atlas: [8, 4]}
   trader_left:
-    number: 289
+    num: 289
     source: 1
     atlas: [9, 4]
     walk: [trader_left_a, trader_left, trader_left_b, trader_left]
-  trader_left_a: {number: 290, source: 1, atlas: [10, 4]}
-  trader_left_b: {number: 291, source: 1, atlas: [11, 4]}
+  trader_left_a: {num: 290, source: 1, atlas: [10, 4]}
+  trader_left_b: {num: 291, source: 1, atlas: [11, 4]}
 
   slime_down:
-    number: 300
+    num: 300
     source: 1
     atlas: [0, 5]
     walk: [slime_down_a, slime_down, slime_down_b, slime_down]
-  slime_down_a: {number: 301, source: 1, atlas: [1, 5]}
-  slime_down_b: {number: 302, source: 1, atlas: [2, 5]}
+  slime_down_a: {num: 301, source: 1, atlas: [1, 5]}
+  slime_down_b: {num: 302, source: 1, atlas: [2, 5]}
   slime_up:
-    number: 303
+    num: 303
     source: 1
     atlas: [3, 5]
     walk: [slime_up_a, slime_up, slime_up_b, slime_up]
-  slime_up_a: {number: 304, source: 1, atlas: [4, 5]}
-  slime_up_b: {number: 305, source: 1, atlas: [5, 5]}
+  slime_up_a: {num: 304, source: 1, atlas: [4, 5]}
+  slime_up_b: {num: 305, source: 1, atlas: [5, 5]}
   slime_right:
-    number: 306
+    num: 306
     source: 1
     atlas: [6, 5]
     walk: [slime_right_a, slime_right, slime_right_b, slime_right]
-  slime_right_a: {number: 307, source: 1, atlas: [7, 5]}
-  slime_right_b: {number: 308, source: 1, atlas: [8, 5]}
+  slime_right_a: {num: 307, source: 1, atlas: [7, 5]}
+  slime_right_b: {num: 308, source: 1, atlas: [8, 5]}
   slime_left:
-    number: 309
+    num: 309
     source: 1
     atlas: [9, 5]
     walk: [slime_left_a, slime_left, slime_left_b, slime_left]
-  slime_left_a: {number: 310, source: 1, atlas: [10, 5]}
-  slime_left_b: {number: 311, source: 1, atlas: [11, 5]}
+  slime_left_a: {num: 310, source: 1, atlas: [10, 5]}
+  slime_left_b: {num: 311, source: 1, atlas: [11, 5]}
 
   bat_down:
-    number: 320
+    num: 320
     source: 1
     atlas: [0, 6]
     walk: [bat_down_a, bat_down, bat_down_b, bat_down]
-  bat_down_a: {number: 321, source: 1, atlas: [1, 6]}
-  bat_down_b: {number: 322, source: 1, atlas: [2, 6]}
+  bat_down_a: {num: 321, source: 1, atlas: [1, 6]}
+  bat_down_b: {num: 322, source: 1, atlas: [2, 6]}
   bat_up:
-    number: 323
+    num: 323
     source: 1
     atlas: [3, 6]
     walk: [bat_up_a, bat_up, bat_up_b, bat_up]
-  bat_up_a: {number: 324, source: 1, atlas: [4, 6]}
-  bat_up_b: {number: 325, source: 1, atlas: [5, 6]}
+  bat_up_a: {num: 324, source: 1, atlas: [4, 6]}
+  bat_up_b: {num: 325, source: 1, atlas: [5, 6]}
   bat_right:
-    number: 326
+    num: 326
     source: 1
     atlas: [6, 6]
     walk: [bat_right_a, bat_right, bat_right_b, bat_right]
-  bat_right_a: {number: 327, source: 1, atlas: [7, 6]}
-  bat_right_b: {number: 328, source: 1, atlas: [8, 6]}
+  bat_right_a: {num: 327, source: 1, atlas: [7, 6]}
+  bat_right_b: {num: 328, source: 1, atlas: [8, 6]}
   bat_left:
-    number: 329
+    num: 329
     source: 1
     atlas: [9, 6]
     walk: [bat_left_a, bat_left, bat_left_b, bat_left]
-  bat_left_a: {number: 330, source: 1, atlas: [10, 6]}
-  bat_left_b: {number: 331, source: 1, atlas: [11, 6]}
+  bat_left_a: {num: 330, source: 1, atlas: [10, 6]}
+  bat_left_b: {num: 331, source: 1, atlas: [11, 6]}
 
   skeleton_down:
-    number: 340
+    num: 340
     source: 1
     atlas: [0, 7]
     walk: [skeleton_down_a, skeleton_down, skeleton_down_b, skeleton_down]
-  skeleton_down_a: {number: 341, source: 1, atlas: [1, 7]}
-  skeleton_down_b: {number: 342, source: 1, atlas: [2, 7]}
+  skeleton_down_a: {num: 341, source: 1, atlas: [1, 7]}
+  skeleton_down_b: {num: 342, source: 1, atlas: [2, 7]}
   skeleton_up:
-    number: 343
+    num: 343
     source: 1
     atlas: [3, 7]
     walk: [skeleton_up_a, skeleton_up, skeleton_up_b, skeleton_up]
-  skeleton_up_a: {number: 344, source: 1, atlas: [4, 7]}
-  skeleton_up_b: {number: 345, source: 1, atlas: [5, 7]}
+  skeleton_up_a: {num: 344, source: 1, atlas: [4, 7]}
+  skeleton_up_b: {num: 345, source: 1, atlas: [5, 7]}
   skeleton_right:
-    number: 346
+    num: 346
     source: 1
     atlas: [6, 7]
     walk: [skeleton_right_a, skeleton_right, skeleton_right_b, skeleton_right]
-  skeleton_right_a: {number: 347, source: 1, atlas: [7, 7]}
-  skeleton_right_b: {number: 348, source: 1, atlas: [8, 7]}
+  skeleton_right_a: {num: 347, source: 1, atlas: [7, 7]}
+  skeleton_right_b: {num: 348, source: 1, atlas: [8, 7]}
   skeleton_left:
-    number: 349
+    num: 349
     source: 1
     atlas: [9, 7]
     walk: [skeleton_left_a, skeleton_left, skeleton_left_b, skeleton_left]
-  skeleton_left_a: {number: 350, source: 1, atlas: [10, 7]}
-  skeleton_left_b: {number: 351, source: 1, atlas: [11, 7]}
+  skeleton_left_a: {num: 350, source: 1, atlas: [10, 7]}
+  skeleton_left_b: {num: 351, source: 1, atlas: [11, 7]}
 
   king_down:
-    number: 360
+    num: 360
     source: 2
     atlas: [0, 0]
     walk: [king_down_a, king_down, king_down_b, king_down]
-  king_down_a: {number: 361, source: 2, atlas: [1, 0]}
-  king_down_b: {number: 362, source: 2, atlas: [2, 0]}
+  king_down_a: {num: 361, source: 2, atlas: [1, 0]}
+  king_down_b: {num: 362, source: 2, atlas: [2, 0]}
   king_up:
-    number: 363
+    num: 363
     source: 2
     atlas: [3, 0]
     walk: [king_up_a, king_up, king_up_b, king_up]
-  king_up_a: {number: 364, source: 2, atlas: [4, 0]}
-  king_up_b: {number: 365, source: 2, atlas: [5, 0]}
+  king_up_a: {num: 364, source: 2, atlas: [4, 0]}
+  king_up_b: {num: 365, source: 2, atlas: [5, 0]}
   king_right:
-    number: 366
+    num: 366
     source: 2
     atlas: [6, 0]
     walk: [king_right_a, king_right, king_right_b, king_right]
-  king_right_a: {number: 367, source: 2, atlas: [7, 0]}
-  king_right_b: {number: 368, source: 2, atlas: [8, 0]}
+  king_right_a: {num: 367, source: 2, atlas: [7, 0]}
+  king_right_b: {num: 368, source: 2, atlas: [8, 0]}
   king_left:
-    number: 369
+    num: 369
     source: 2
     atlas: [9, 0]
     walk: [king_left_a, king_left, king_left_b, king_left]
-  king_left_a: {number: 370, source: 2, atlas: [10, 0]}
-  king_left_b: {number: 371, source: 2, atlas: [11, 0]}
+  king_left_a: {num: 370, source: 2, atlas: [10, 0]}
+  king_left_b: {num: 371, source: 2, atlas: [11, 0]}
 
 faces:
   hero: {down: hero_down, up: hero_up, right: hero_right, left: hero_left}

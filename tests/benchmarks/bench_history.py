@@ -29,7 +29,7 @@ def build(side, floors=1, monsters=0, rest=False):
         layer.set_block(0, x, y)
         ts.spawn_actor(realm, layer.dynamic_layer.create_dynamic(9, x, y), spec)
 
-    spawn(layers[0], side // 2, side // 2, ts.PlayerSpec(hp=10**6))
+    spawn(layers[0], side // 2, side // 2, ts.PlayerSpec(max_hp=10**6))
     for number in range(monsters):
         spawn(layers[number % floors], number % side, 3 * (number // floors), ts.MonsterSpec())
     ts.Steering.of(realm)

@@ -11,7 +11,8 @@ from harness.bench import Row
 SECONDS, FLOORS, SIDE, MONSTERS = 60, 8, 48, 60
 ROUNDS = 3
 ACTORS = ts.load_actors(
-    "actors.yaml", "monsters:\n  slime: {hp: 1000000}\nplayers:\n  knight: {hp: 1000000}"
+    "actors.yaml",
+    text="monsters:\n  slime: {max_hp: 1000000}\nplayers:\n  knight: {max_hp: 1000000}",
 )
 BOARD = "\n".join(["#" * 12, "#@         #", *["#  $    .  #", "#          #"] * 4, "#" * 12])
 

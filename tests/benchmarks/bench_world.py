@@ -13,7 +13,8 @@ FRAME_MS = 1000 / 60
 ROUNDS, FRAMES = 9, 60
 # Nobody dies, so the crowd keeps its size. The rest is a monster's defaults.
 ACTORS = ts.load_actors(
-    "actors.yaml", "monsters:\n  slime: {hp: 1000000}\nplayers:\n  knight: {hp: 1000000}"
+    "actors.yaml",
+    text="monsters:\n  slime: {max_hp: 1000000}\nplayers:\n  knight: {max_hp: 1000000}",
 )
 RULES = ts.RuleBook({1: ts.TileRule(solid=True, opaque=True)})
 

@@ -146,7 +146,7 @@ class Combat:
     def drop(self, table: Sequence[DropChance], cell: Cell) -> None:
         """Draw a row of a monster's table, and lay its item down."""
         number = self.dungeon.tiles.number
-        shown = [replace(row, tile=number(row.item)) if row.item else row for row in table]
+        shown = [replace(row, num=number(row.item)) if row.item else row for row in table]
         Drops.of(self.world).roll(shown, self.dungeon.hero.tile.layer, cell)
 
     def paint(self, name: str | None, cells: Iterable[Cell]) -> None:

@@ -49,7 +49,7 @@ class Items:
         if (loot := dungeon.marked("loot", cell)) is not None:
             item, count = read_loot(loot)
             layer, picture = dungeon.hero.tile.layer, self._tiles.number(item)
-            Drops.of(dungeon.world).place(item, count, layer, cell, tile=picture)
+            Drops.of(dungeon.world).place(item, count, layer, cell, num=picture)
         return True
 
     def _collect(self, trigger: Trigger) -> None:

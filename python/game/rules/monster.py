@@ -46,7 +46,7 @@ class Monster(BaseMonster):
     """
 
     def __init__(self, spec: MonsterSpec) -> None:
-        super().__init__(spec.name, spec.hp)
+        super().__init__(spec.name, spec.max_hp)
         self.marks: list[Cell] = []
         """The cells that it has announced."""
         self.pause = 0

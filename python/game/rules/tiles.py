@@ -13,7 +13,7 @@ class Tiles:
     def __init__(self, realm: Realm, scene: SceneWorld) -> None:
         assert realm.hero is not None
         self._hero = realm.hero
-        self._numbers = scene.tile_numbers(realm.hero.terrain.floor.name)
+        self._numbers = scene.tile_nums(realm.hero.terrain.floor.name)
         # A face group comes before the names of its tiles, which therefore win.
         self._names = {num: name for name, nums in self._numbers.items() for num in nums}
 

@@ -37,7 +37,7 @@ class Light(ColorRect):
         glows = sorted(
             (number, (color.r * color.a, color.g * color.a, color.b * color.a))
             for name, color in self.glows.items()
-            for number in layers[0].tiles.numbers_of(name)
+            for number in layers[0].tiles.nums_of(name)
         )
         self._numbers = np.array([0, *(number for number, _ in glows), TILE_MASK])
         self._colors = np.array([(0, 0, 0), *(rgb for _, rgb in glows), (0, 0, 0)], np.float32)

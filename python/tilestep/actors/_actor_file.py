@@ -29,13 +29,13 @@ ACTOR_SECTIONS: dict[str, type[ActorSpec]] = {
     "npcs": NpcSpec,
 }
 
-_WHOLE = ("hp", "damage", "roam", "rolls")
+_WHOLE = ("max_hp", "damage", "roam", "rolls")
 _DECIMAL = re.compile(r"\+?([0-9]{1,18}\.?[0-9]*|\.[0-9]+)")
 _FAR = 2**31 - 1
 
 
 def load_actors(
-    path: str | os.PathLike[str], text: str | bytes | None = None
+    path: str | os.PathLike[str], *, text: str | bytes | None = None
 ) -> dict[str, ActorSpec]:
     """Read an actors file, or its `text`, into specs by name. Raises `DataError`."""
     return read_actors(DataFile(path, text))
@@ -74,8 +74,8 @@ def _value(file: DataFile, key: str, node: Node) -> object:
             return _count(file, node)
         case "size":
             return file.point(node, '"size"', 1, MAX_SIZE)
-        case "tile":
-            return file.integer(node, '"tile"', 1, MAX_NUM)
+        case "num":
+            return file.integer(node, '"num"', 1, MAX_NUM)
         case "dialogue" | "speaker" | "item":
             return file.text(node, f"a name after {quoted(key)}")
     low, high = RANGES[key]
@@ -103,7 +103,7 @@ def _drops(file: DataFile, node: Node) -> tuple[DropChance, ...]:
     for item in file.items(node, '"drops"') if node.value != "" else ():
         given = {"item": item}
         if not isinstance(item.value, str):
-            given = file.fields(item, "a drop", ("item", "weight", "count", "tile"))
+            given = file.fields(item, "a drop", ("item", "weight", "count", "num"))
         if "item" not in given and given.keys() - {"weight"}:
             file.fault(item, 'a drop needs "item"; the chance of nothing has only "weight"')
         values = _values(file, given)

@@ -118,7 +118,7 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
 
     def _deliver(self, prompt_id: int, index: int | None) -> None:
         if self._prompt is not None and self._reply is not None and self._prompt.id == prompt_id:
-            self._prompt, self._reply.time = None, self.world.now
+            self._prompt, self._reply._time = None, self.world.now
             self._reply._finish(index)
 
     def _tell(self, hook: str, *args: object) -> None:
@@ -145,7 +145,7 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
                 first = talks[0] is talk
                 talks.remove(talk)
                 if first and talks:
-                    talks[0].turn.time = world.now
+                    talks[0].turn._time = world.now
                     talks[0].turn._finish()
                 if started:
                     self._tell("on_end", dialogue)

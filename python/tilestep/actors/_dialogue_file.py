@@ -19,7 +19,7 @@ _CHOICE_KEYS = ("text", *_TESTS, *_DEEDS)
 
 
 def load_dialogues(
-    path: str | os.PathLike[str], text: str | bytes | None = None
+    path: str | os.PathLike[str], *, text: str | bytes | None = None
 ) -> dict[str, Dialogue]:
     """Read a dialogue file, or its `text`, with `path` as the name in messages.
 

@@ -56,12 +56,12 @@ class Drops:
         layer: DynamicLayer[DynamicTile],
         cell: Cell,
         *,
-        tile: int | None = None,
+        num: int | None = None,
     ) -> Drop:
-        """Lay something on a cell of a layer's floor, shown there by a tile of that number."""
+        """Lay something on a cell of a layer's floor, shown there by a tile of the number `num`."""
         if count < 1:
             raise ValueError(f"a drop's count must be 1 or more, not {count}")
-        shown = None if tile is None else layer.create_dynamic(tile, *cell)
+        shown = None if num is None else layer.create_dynamic(num, *cell)
         floor = layer.map_layer.floor.name
         entity = self._system.spawn("drop", cell[0] + 0.5, cell[1] + 0.5, floor=floor, tile=shown)
         drop = self._drops[entity.id] = Drop(item, count, entity)
@@ -78,7 +78,7 @@ class Drops:
         (row,) = random.choices(table, weights)
         if row.item is None:
             return None
-        return self.place(row.item, random.randint(*row.count), layer, cell, tile=row.tile)
+        return self.place(row.item, random.randint(*row.count), layer, cell, num=row.num)
 
     def at(self, floor: str, cell: Cell, size: Cell = (1, 1)) -> list[Drop]:
         """Those on a cell, or on a rectangle of cells with that top left."""

@@ -9,17 +9,17 @@ class Inventory:
 
     def __init__(self, items: Mapping[str, int] | None = None) -> None:
         self._counts: dict[str, int] = {}
-        for item, n in (items or {}).items():
-            self.add(item, n)
+        for item, count in (items or {}).items():
+            self.add(item, count)
 
-    def add(self, item: str, n: int = 1) -> None:
-        """Put in `n` of an item."""
-        if n := _checked(item, n):
-            self._counts[item] = self.count(item) + n
+    def add(self, item: str, count: int = 1) -> None:
+        """Put in `count` of an item."""
+        if count := _checked(item, count):
+            self._counts[item] = self.count(item) + count
 
-    def remove(self, item: str, n: int = 1) -> bool:
-        """Take out `n` of an item. If there are fewer, take none and return False."""
-        left = self.count(item) - _checked(item, n)
+    def remove(self, item: str, count: int = 1) -> bool:
+        """Take out `count` of an item. If there are fewer, take none and return False."""
+        left = self.count(item) - _checked(item, count)
         if left > 0:
             self._counts[item] = left
         elif left == 0:
@@ -48,9 +48,9 @@ class Inventory:
         return f"Inventory({self.snapshot()})"
 
 
-def _checked(item: str, n: int) -> int:
+def _checked(item: str, count: int) -> int:
     if not isinstance(item, str) or not item:
         raise TypeError(f"an item is a name, such as 'coin', not {item!r}")
-    if (n := operator.index(n)) < 0:
-        raise ValueError(f"a count must be zero or more, not {n}")
-    return n
+    if (count := operator.index(count)) < 0:
+        raise ValueError(f"a count must be zero or more, not {count}")
+    return count

@@ -48,7 +48,7 @@ class MonsterActor(BaseMonster):
         cls._sleeps = all(getattr(cls, it) is getattr(MonsterActor, it) for it in cls._each_tick)
 
     def __init__(self, spec: MonsterSpec) -> None:
-        super().__init__(spec.name, spec.hp)
+        super().__init__(spec.name, spec.max_hp)
         self.spec, self._spec_data, self._home = spec, SpecData(MonsterSpec), (0, 0)
         self._cooldown, self._patience, self._pause = Wait(), Wait(), Wait()
         self._heading, self._steps_left, self._waypoint = FaceDirection.UNKNOWN, 0, 0

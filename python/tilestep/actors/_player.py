@@ -30,7 +30,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
     _attached = ("_walker", "_body", "_world", "_drops", "revival_point")
 
     def __init__(self, spec: PlayerSpec) -> None:
-        super().__init__(spec.hp)
+        super().__init__(spec.max_hp)
         self.spec, self.inventory = spec, Inventory(dict(spec.items))
         self._cooldown, self._revival = Wait(), Wait()
         # What decided its steps, for as long as death has taken that away.

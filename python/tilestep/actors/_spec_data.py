@@ -10,6 +10,10 @@ from ._specs import ActorSpec, DropChance, Patrol
 
 S = TypeVar("S", bound=ActorSpec)
 
+# The fields that snapshots store under another key.
+_KEYS = {"max_hp": "hp", "num": "tile"}
+_FIELDS = {key: name for name, key in _KEYS.items()}
+
 
 class SpecData(Generic[S]):
     """Keeps the data of an actor's latest spec, since every snapshot asks for it."""
@@ -32,12 +36,20 @@ class SpecData(Generic[S]):
         if data == self.write(spec):
             return spec
         values: dict[str, Any] = {field.name: field.default for field in fields(self._kind)}
-        return replace(spec, **values | {key: _read(key, value) for key, value in data.items()})
+        return replace(spec, **values | _read_fields(data))
 
 
 def _write_fields(spec: object, kind: type[Any]) -> dict[str, Any]:
     values = ((field, getattr(spec, field.name)) for field in fields(kind))
-    return {field.name: _write(value) for field, value in values if value != field.default}
+    return {
+        _KEYS.get(field.name, field.name): _write(value)
+        for field, value in values
+        if value != field.default
+    }
+
+
+def _read_fields(data: dict[str, Any]) -> dict[str, Any]:
+    return {_FIELDS.get(key, key): _read(key, value) for key, value in data.items()}
 
 
 def _write(value: Any) -> Any:
@@ -58,7 +70,7 @@ def _read(key: str, value: Any) -> Any:
         case "patrol":
             return Patrol(value) if isinstance(value, str) else tuple(map(read_cell, value))
         case "drops":
-            return tuple(DropChance(**{k: _read(k, v) for k, v in row.items()}) for row in value)
+            return tuple(DropChance(**_read_fields(row)) for row in value)
         case "count" | "size":
             return read_cell(value)
         case "items":

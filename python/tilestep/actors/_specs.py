@@ -13,7 +13,7 @@ MAX_SECONDS = 86_400
 MAX_SIZE = 64
 
 RANGES: dict[str, tuple[float, float]] = {
-    "hp": (1, MAX_AMOUNT),
+    "max_hp": (1, MAX_AMOUNT),
     "damage": (0, MAX_AMOUNT),
     "reach": (1, 256),
     "sight": (0, 256),
@@ -52,13 +52,13 @@ class Patrol(Enum):
 class DropChance:
     """A row of a drop table: from `count[0]` to `count[1]` of `item`, or nothing if it is None.
 
-    `tile` is the number of a tile that shows the drop.
+    `num` is the number of a tile that shows the drop.
     """
 
     item: str | None
     weight: float = 1
     count: tuple[int, int] = (1, 1)
-    tile: int | None = None
+    num: int | None = None
 
     def __post_init__(self) -> None:
         _check(self)
@@ -71,7 +71,7 @@ class MonsterSpec:
     """A kind of monster. Speeds are cells a second; `chase_speed` is `speed` unless it is given."""
 
     name: str = "monster"
-    hp: int = 10
+    max_hp: int = 10
     damage: int = 1
     reach: float = 1
     cooldown: float = 1
@@ -95,7 +95,7 @@ class PlayerSpec:
     """A kind of player, who starts with `items`. With no `revive_after` it waits for `revive()`."""
 
     name: str = "player"
-    hp: int = 100
+    max_hp: int = 100
     damage: int = 1
     reach: float = 1
     cooldown: float = 0.5

@@ -13,7 +13,7 @@ from ._direction import DIRECTION_WORDS, Cell, FaceDirection
 SECTIONS = ("tiles", "faces")
 
 _FIRST_AUTOMATIC = 1_000_001
-_TILE_KEYS = ("number", "source", "atlas", "alternative", "walk")
+_TILE_KEYS = ("num", "source", "atlas", "alternative", "walk")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,7 @@ class _Reader:
         for place, (name, key, node) in enumerate(file.pairs(section, '"tiles"')):
             if file.is_integer(key):
                 file.fault(key, f'{quoted(name)} is a number, not a name; write "name: {name}"')
-            fields = {"number": node}
+            fields = {"num": node}
             if not isinstance(node.value, str):
                 fields = file.fields(node, "a tile", _TILE_KEYS)
             tile = self.tile(name, fields, _FIRST_AUTOMATIC + place)
@@ -109,9 +109,9 @@ class _Reader:
         def number(key: str, low: int, high: int) -> int | None:
             return file.integer(fields[key], f'"{key}"', low, high) if key in fields else None
 
-        num, known = number("number", 1, TILE_MASK), self.names.get(name)
+        num, known = number("num", 1, TILE_MASK), self.names.get(name)
         if num and known and num != known:
-            file.fault(fields["number"], f"{quoted(name)} already has the number {known} elsewhere")
+            file.fault(fields["num"], f"{quoted(name)} already has the number {known} elsewhere")
         atlas = file.point(fields["atlas"], '"atlas"', 0, 32767) if "atlas" in fields else None
         source, alternative = number("source", 0, 2**31 - 1), number("alternative", 0, 2**31 - 1)
         if "atlas" not in fields and (source, alternative) != (None, None):

@@ -24,8 +24,8 @@ def spawn_enemy(play: StagePlay, zone: BattleZone, spawn: EnemySpawn) -> BaseAct
     hero = play.realm.hero
     here = hero is not None and hero.terrain.floor is play.floor
     layer = hero.tile.layer if hero and here else play.floor.layers[-1].dynamic_layer
-    tile = layer.create_dynamic(play.enemy_tile, *cell)
-    return spawn_actor(play.realm, tile, MonsterSpec(spawn.id, hp=_HP))
+    tile = layer.create_dynamic(play.enemy_num, *cell)
+    return spawn_actor(play.realm, tile, MonsterSpec(spawn.id, max_hp=_HP))
 
 
 class Prowler(BaseMonster):

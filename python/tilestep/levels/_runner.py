@@ -31,7 +31,7 @@ class RunnerSpec:
     jump_height: float = 200
     gravity: float = 2200
     reach: float = 56
-    hp: int = 5
+    max_hp: int = 5
     damage: int = 1
 
     def __post_init__(self) -> None:
@@ -62,7 +62,7 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
     )  # fmt: skip
 
     def __init__(self, play: StagePlay, spec: RunnerSpec) -> None:
-        super().__init__(spec.hp)
+        super().__init__(spec.max_hp)
         self.spec, self._play, self._world = spec, play, play.world
         self.facing = 1
         """1 if it looks to the right, and -1 if to the left."""
@@ -129,13 +129,14 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
             "held": [self._run, self._held, self._rising],
             "ends": [self._jump_asked, self._footing, self._swing, self._rest, self._safe],
             "before": self._before,
-            "spec": asdict(self.spec),
+            "spec": _renamed(asdict(self.spec), "max_hp", "hp"),
         }
 
     def restore(self, data: dict[str, Any]) -> None:
         """As on any player. The keys that were held are let go."""
         super().restore(data)
-        self.spec, self.facing = RunnerSpec(**data["spec"]), 1 if data["facing"] > 0 else -1
+        self.spec = RunnerSpec(**_renamed(data["spec"], "hp", "max_hp"))
+        self.facing = 1 if data["facing"] > 0 else -1
         self._run, self._held, self._rising = 0.0, False, bool(data["held"][2])
         self._jump_asked, self._footing, self._swing, self._rest, self._safe = map(
             int, data["ends"]
@@ -193,3 +194,7 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
         if self.system is not None and not self.is_dead and self._world.tick_count >= self._rest:
             self._swing, self._rest = self._after(_SWING), self._after(_BETWEEN_SWINGS)
             self._hurt(self._monsters_in(self._blade()))
+
+
+def _renamed(data: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+    return {new if key == old else key: value for key, value in data.items()}

@@ -60,7 +60,7 @@ class PlacedStage:
     floor: str
     stage: LevelDefinition
     cell_size: float
-    enemy_tile: int
+    enemy_num: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +175,7 @@ class SceneWorld:
         spawns = self.scene.levels[self._known(floor)].spawns
         return tuple(spawn for spawn in spawns if spawn.kind == "marker")
 
-    def tile_numbers(self, floor: str) -> dict[str, tuple[int, ...]]:
+    def tile_nums(self, floor: str) -> dict[str, tuple[int, ...]]:
         """The numbers of all tiles of each name and face group on a floor, lowest first."""
         found: dict[str, set[int]] = {}
         for tiles in self._layer_tiles(self._known(floor)):
@@ -207,8 +207,8 @@ class SceneWorld:
             self.crowds[placed.path] = place_crowd(self.realm, layer, placed.spec)
             return
         if isinstance(placed, PlacedStage):
-            floor, size, enemy = self.floors[placed.floor], placed.cell_size, placed.enemy_tile
-            StagePlay(self.realm, placed.stage, cell_size=size, floor=floor, enemy_tile=enemy)
+            floor, size, enemy = self.floors[placed.floor], placed.cell_size, placed.enemy_num
+            StagePlay(self.realm, placed.stage, cell_size=size, floor=floor, enemy_num=enemy)
             return
         spawn, layer = placed.spawn, self.floors[placed.floor][placed.spawn.layer]
         spec, dialogues = spawn.properties["spec"], spawn.properties["dialogues"]

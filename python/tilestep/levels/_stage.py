@@ -25,7 +25,7 @@ class StageColor(NamedTuple):
     a: float = 1.0
 
 
-class LayerRole(Enum):
+class StageLayerRole(Enum):
     """What a layer is for, from back to front. The value is the word in a stage file."""
 
     BACKGROUND_FAR = "BackgroundFar"
@@ -99,7 +99,7 @@ class StageLayer:
     """Things drawn in order. Parallax 1 moves with the world, and 0 stays with the camera."""
 
     id: str
-    role: LayerRole
+    role: StageLayerRole
     parallax: float = 1.0
     items: tuple[StageSprite | StageTiles, ...] = ()
 
@@ -146,5 +146,5 @@ class LevelDefinition:
 
     def layers_in_order(self) -> list[StageLayer]:
         """The layers from back to front: by role, and within a role as in the file."""
-        roles = list(LayerRole)
+        roles = list(StageLayerRole)
         return sorted(self.layers, key=lambda layer: roles.index(layer.role))

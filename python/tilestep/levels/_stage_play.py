@@ -25,7 +25,7 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
     """Puts a stage on `floor`, or on a new floor named for it, with cells of `cell_size` pixels.
 
     `spawner(play, zone, spawn)` makes each enemy. The default one shows those on the grid with
-    the tile number `enemy_tile`. Each hook gets `(play, zone)`, and none is awaited.
+    the tile number `enemy_num`. Each hook gets `(play, zone)`, and none is awaited.
     """
 
     _restore_order = 70
@@ -38,13 +38,13 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
         cell_size: float = CELL_SIZE,
         floor: Floor | None = None,
         spawner: Spawner | None = None,
-        enemy_tile: int = 0,
+        enemy_num: int = 0,
     ) -> None:
         super().__init__()
         if floor is not None and StagePlay.of(floor) is not None:
             raise ValueError(f"floor {quoted(floor.name)} has a stage; StagePlay.of finds it")
         self.realm, self.world, self.definition = realm, realm.world, definition
-        self.cell_size, self.enemy_tile = float(cell_size), enemy_tile
+        self.cell_size, self.enemy_num = float(cell_size), enemy_num
         self.spawner: Spawner = spawner or spawn_enemy
         self._ground = Ground(realm, definition, cell_size, floor)
         self.floor, self._owns_floor = self._ground.floor, floor is None

@@ -20,14 +20,14 @@ Rgba = tuple[float, float, float, float]
 WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
 
 
-class Orientation(StrEnum):
+class TiledOrientation(StrEnum):
     """How a map's cells are laid out."""
 
     ORTHOGONAL = "orthogonal"
     ISOMETRIC = "isometric"
 
 
-class LayerKind(StrEnum):
+class TiledLayerKind(StrEnum):
     """What a layer holds, in Tiled's words."""
 
     TILES = "tilelayer"
@@ -36,7 +36,7 @@ class LayerKind(StrEnum):
     GROUP = "group"
 
 
-class ObjectShape(StrEnum):
+class TiledShape(StrEnum):
     """What an object looks like."""
 
     RECTANGLE = "rectangle"
@@ -86,7 +86,7 @@ class TiledObject:
     name: str
     kind: str
     """Its class, or else that of its tile."""
-    shape: ObjectShape
+    shape: TiledShape
     position: Point
     size: Point = (0, 0)
     rotation: float = 0
@@ -156,7 +156,7 @@ class TiledLayer:
     """A layer of any kind. Offset, opacity, tint, visibility and parallax include its groups'."""
 
     name: str
-    kind: LayerKind
+    kind: TiledLayerKind
     groups: tuple[str, ...] = ()
     """The names of the groups around it, outermost first."""
     offset: Point = (0, 0)
@@ -180,7 +180,7 @@ class TiledMap:
     """What `load_tiled` gives."""
 
     level: Level
-    orientation: Orientation
+    orientation: TiledOrientation
     size: tuple[int, int]
     """In cells, as declared. It does not bound the cells of an infinite map."""
     tile_size: tuple[int, int]
@@ -211,7 +211,7 @@ class TiledMap:
 
         On an isometric map, objects are measured along the grid's axes, a tile's height a cell.
         """
-        if self.orientation is Orientation.ORTHOGONAL:
+        if self.orientation is TiledOrientation.ORTHOGONAL:
             return point
         (x, y), (width, height) = point, self.tile_size
         return (x - y) * width / height / 2, (x + y) / 2
@@ -219,7 +219,7 @@ class TiledMap:
     def cell_at(self, pixel: Point) -> Cell:
         """The cell that is drawn at a pixel, measured as `project` does."""
         x, y = pixel[0] / self.tile_size[0], pixel[1] / self.tile_size[1]
-        if self.orientation is Orientation.ISOMETRIC:
+        if self.orientation is TiledOrientation.ISOMETRIC:
             x, y = y + x, y - x
         # Rounding first keeps a point on a cell's edge from slipping into the cell before.
         return math.floor(round(x, 6)), math.floor(round(y, 6))

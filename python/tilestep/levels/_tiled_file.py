@@ -9,9 +9,9 @@ from typing import Any, cast
 from ..grid import FloorDefinition, LayerDefinition
 from ..motion import RuleBook, TileRule
 from ..world import Fault
-from ..world._words import quoted
+from ..world._words import counted, quoted
 from ._level import Level, Spawn
-from ._tiled import WHITE, LayerKind, Orientation, Rgba, TiledLayer, TiledMap, TiledObject
+from ._tiled import WHITE, Rgba, TiledLayer, TiledLayerKind, TiledMap, TiledObject, TiledOrientation
 from ._tiled_cells import check_size, read_cells
 from ._tiled_parts import Parts
 from ._tiled_reading import Reading, Record
@@ -30,8 +30,8 @@ def load_tiled(path: str | os.PathLike[str], *, text: str | bytes | None = None)
 
     Raises `DataError` with every fault that it finds.
     """
-    reading = Reading()
-    root = _root(reading, os.fspath(path), text)
+    reading = Reading(os.fspath(path))
+    root = _root(reading, text)
     if root["type"] != "map":
         raise reading.fatal(root, "type", f"expected a map, found {quoted(str(root['type']))}")
     return _map(reading, root)
@@ -39,25 +39,25 @@ def load_tiled(path: str | os.PathLike[str], *, text: str | bytes | None = None)
 
 def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     """One line on a map, tileset or template, and its warnings. Raises `DataError`."""
-    reading = Reading()
-    return _summary(reading, os.fspath(path)), tuple(reading.warnings)
+    reading = Reading(os.fspath(path))
+    return _summary(reading), tuple(reading.log.warnings)
 
 
 def named_files(path: str | os.PathLike[str]) -> tuple[str, ...]:
     """The tilesets, templates and images that a map, tileset or template needs."""
-    reading = Reading()
-    _summary(reading, os.fspath(path))
+    reading = Reading(os.fspath(path))
+    _summary(reading)
     return tuple(reading.sources)[1:]
 
 
-def _summary(reading: Reading, path: str) -> str:
-    root, parts = _root(reading, path, None), Parts(reading)
+def _summary(reading: Reading) -> str:
+    root, parts = _root(reading, None), Parts(reading)
     if root["type"] == "tileset":
         check(reading, root, "tileset")
         parts.add_tileset(root, 1)
         for tileset in parts.tilesets:
             Rules(reading).add_tileset(tileset)
-        summary = f"Tiled tileset, {_count(sum(it.count for it in parts.tilesets), 'tile')}"
+        summary = f"Tiled tileset, {counted(sum(it.count for it in parts.tilesets), 'tile')}"
     elif root["type"] == "template":
         instance = Record(root.file, 1, {"template": PurePath(root.file).name})
         check(reading, instance, "object")
@@ -68,31 +68,26 @@ def _summary(reading: Reading, path: str) -> str:
         map = _map(reading, root)
         size = "infinite" if map.infinite else "{} x {}".format(*map.size)
         counts = {"layer": map.layers, "tileset": map.tilesets, "object": map.level.spawns}
-        summary = f"Tiled map, {size}, " + ", ".join(_count(len(v), k) for k, v in counts.items())
+        summary = f"Tiled map, {size}, " + ", ".join(counted(len(v), k) for k, v in counts.items())
     else:
         cause = f"expected a map, tileset or template, found {quoted(str(root['type']))}"
         raise reading.fatal(root, "type", cause)
-    reading.finish()
+    reading.log.finish()
     return summary
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def _root(reading: Reading, path: str, text: str | bytes | None) -> Record:
+def _root(reading: Reading, text: str | bytes | None) -> Record:
+    path = reading.log.file
     try:
         return parse(reading, path, reading.read(path, text))
     except OSError as error:
-        raise reading.fatal(
-            Record(path, 1), "", f"cannot read the file: {error.strerror}"
-        ) from None
+        raise reading.log.unreadable(error) from None
 
 
 def _map(reading: Reading, root: Record) -> TiledMap:
     check(reading, root, "map")
     orientation = root.get("orientation", "orthogonal")
-    if orientation not in tuple(Orientation):
+    if orientation not in tuple(TiledOrientation):
         cause = f"{orientation} maps are not supported; only orthogonal and isometric ones are"
         reading.fault(root, "orientation", cause)
         orientation = "orthogonal"
@@ -100,7 +95,7 @@ def _map(reading: Reading, root: Record) -> TiledMap:
     # What is missing has its fault already; the stand-ins let the reading find the others.
     map = TiledMap(
         Level(FloorDefinition(name, ())),
-        Orientation(orientation),
+        TiledOrientation(orientation),
         size=(root.get("width", 0), root.get("height", 0)),
         tile_size=(root.get("tilewidth", 1), root.get("tileheight", 1)),
         infinite=root.get("infinite", False),
@@ -109,18 +104,18 @@ def _map(reading: Reading, root: Record) -> TiledMap:
         render_order=root.get("renderorder", "right-down"),
     )
     check_size(reading, list(_tile_layers(reading, root, map)))
-    parts = Parts(reading, isometric=map.orientation is Orientation.ISOMETRIC)
+    parts = Parts(reading, isometric=map.orientation is TiledOrientation.ISOMETRIC)
     given = root.get("tilesets", ())
     entries = [it for it in given if require(reading, it, "tileset", "firstgid")]
     parts.complete = len(entries) == len(given) and "tilesets" not in root.wrong
     for entry in sorted(entries, key=lambda it: int(it["firstgid"])):
         parts.add_tileset(entry, entry["firstgid"])
     layers = _Layers(reading, map, parts)
-    layers.read(root, TiledLayer("", LayerKind.GROUP), (), None)
+    layers.read(root, TiledLayer("", TiledLayerKind.GROUP), (), None)
     rules = layers.rules
     for tileset in parts.tilesets:
         rules.add_tileset(tileset)
-    reading.finish()
+    reading.log.finish()
     properties = dict(root["properties"])
     level = Level(
         FloorDefinition(name, tuple(it.tiles for it in layers.found if it.tiles is not None)),
@@ -129,7 +124,7 @@ def _map(reading: Reading, root: Record) -> TiledMap:
         tuple(layers.spawns),
         str(properties.get("title", "")),
         properties,
-        tuple(reading.warnings),
+        tuple(reading.log.warnings),
     )
     tilesets, sources = tuple(parts.tilesets), tuple(reading.sources)
     return replace(map, level=level, tilesets=tilesets, layers=tuple(layers.found), sources=sources)
@@ -142,7 +137,7 @@ def _tile_layers(reading: Reading, group: Record, map: TiledMap) -> Iterator[Rec
             if key in layer and layer["type"] != kind:
                 reading.fault(layer, key, f'"{key}" does not belong in a {layer["type"]}')
                 del layer[key]
-        if layer["type"] == LayerKind.TILES:
+        if layer["type"] == TiledLayerKind.TILES:
             data = layer.get("data")
             blank = isinstance(data, bytes) and not data.strip()
             if not map.infinite and "chunks" not in layer:
@@ -178,7 +173,7 @@ class _Layers:
             self._note_id(record, "layer")
             layer = self._layer(record, outer, groups)
             ruled = _both(rule, self.rules.rule(record["properties"]))
-            if layer.kind is LayerKind.TILES:
+            if layer.kind is TiledLayerKind.TILES:
                 layer = replace(layer, tiles=(tiles := self._tiles(record, layer.name)))
                 if ruled:
                     self.rules.add_layer(record, ruled, tiles)
@@ -198,7 +193,7 @@ class _Layers:
         (x, y), (across, down) = it.offset, it.parallax_factor
         return TiledLayer(
             name=it.name,
-            kind=LayerKind(record["type"]),
+            kind=TiledLayerKind(record["type"]),
             groups=groups,
             offset=(outer.offset[0] + x, outer.offset[1] + y),
             opacity=outer.opacity * it.opacity,

@@ -11,7 +11,7 @@ from typing import Any, cast
 from ..grid import TILE_MASK
 from ..world import DataError
 from ..world._words import quoted
-from ._tiled import ObjectShape, TiledImage, TiledObject, TiledText, TiledTile, TiledTileset
+from ._tiled import TiledImage, TiledObject, TiledShape, TiledText, TiledTile, TiledTileset
 from ._tiled_cells import has_tile
 from ._tiled_reading import Reading, Record
 from ._tiled_schema import MAX_NUMBER, check, read_color, require, rgba
@@ -250,12 +250,12 @@ class Parts:
             text = TiledText(
                 it.text, rgba(it.color), *style, it.horizontal_align, it.vertical_align
             )
-        shape = ObjectShape(type(it).__name__.lower())
+        shape = TiledShape(type(it).__name__.lower())
         return TiledObject(
             id=it.id,
             name=it.name,
             kind=it.class_,
-            shape=ObjectShape.RECTANGLE if shape is ObjectShape.TILE and not num else shape,
+            shape=TiledShape.RECTANGLE if shape is TiledShape.TILE and not num else shape,
             position=(it.coordinates.x, it.coordinates.y),
             size=(it.size.width, it.size.height),
             rotation=it.rotation,

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..grid import Cell, LayerDefinition
-from ..motion import TileRule, read_rule
-from ..motion._rule_file import RULE_KEYS
+from ..motion import TileRule
+from ..motion._rule_file import RULE_KEYS, read_rule
 from ..world import DataError
 from ..world._datafile import keyword
 from ..world._words import quoted
-from ._tiled import ObjectShape, Point, TiledMap, TiledObject, TiledTileset
+from ._tiled import Point, TiledMap, TiledObject, TiledShape, TiledTileset
 from ._tiled_reading import Reading, Record
 
 MAX_RULED_CELLS = 2**21
@@ -84,7 +84,7 @@ class Rules:
     ) -> None:
         """Give a rule to each cell whose middle is in an object, or else to its own cell."""
         cells, corners = [it.cell], _outline(map, it, offset)
-        if it.shape is ObjectShape.POLYLINE:
+        if it.shape is TiledShape.POLYLINE:
             self._reading.warn(at, "", "a polyline's rule holds only at its first corner")
         elif corners:
             xs, ys = zip(*(map.cell_at(corner) for corner in corners), strict=True)
@@ -145,9 +145,9 @@ def _unit(map: TiledMap) -> Point:
 
 def _outline(map: TiledMap, it: TiledObject, offset: Point) -> list[Point]:
     (width, height), corners = it.size, list(it.points)
-    if it.shape is ObjectShape.RECTANGLE:
+    if it.shape is TiledShape.RECTANGLE:
         corners = [(0, 0), (width, 0), (width, height), (0, height)]
-    elif it.shape is ObjectShape.ELLIPSE:
+    elif it.shape is TiledShape.ELLIPSE:
         turns = [step * math.tau / 60 for step in range(60)]
         corners = [((1 + math.cos(a)) * width / 2, (1 + math.sin(a)) * height / 2) for a in turns]
     return [_placed(map, it, offset, map.project(corner)) for corner in corners]

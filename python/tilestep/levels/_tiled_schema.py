@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..world import DataError
 from ..world._words import quoted, unknown
-from ._tiled import LayerKind, Rgba
+from ._tiled import Rgba, TiledLayerKind
 from ._tiled_reading import Reading, Record, beside
 
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ _FIELDS: dict[str, dict[str, Check | str]] = {
     | _all(_flag, "visible locked repeatx repeaty")
     | _all(_color, "tintcolor color")
     | {
-        "type": _choice(*LayerKind),
+        "type": _choice(*TiledLayerKind),
         "opacity": _SHARE,
         "mode": _text,
         "draworder": _choice("topdown", "index"),

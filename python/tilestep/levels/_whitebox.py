@@ -3,10 +3,10 @@
 from ._stage import (
     BattleZone,
     EnemySpawn,
-    LayerRole,
     LevelDefinition,
     StageColor,
     StageLayer,
+    StageLayerRole,
     StageRect,
     StageSprite,
 )
@@ -26,9 +26,9 @@ def whitebox_stage() -> LevelDefinition:
     sky = [world]
     pillars = [StageRect(x, 200, 96, 520) for x in range(160, 2560, 400)]
     layers = (
-        ("sky", LayerRole.BACKGROUND_FAR, 0.0, sky, StageColor(0.13, 0.14, 0.17)),
-        ("pillars", LayerRole.BACKGROUND_MID, 0.5, pillars, StageColor(0.2, 0.21, 0.25)),
-        ("solids", LayerRole.LEVEL_VISUAL, 1.0, solids, StageColor(0.75, 0.76, 0.78)),
+        ("sky", StageLayerRole.BACKGROUND_FAR, 0.0, sky, StageColor(0.13, 0.14, 0.17)),
+        ("pillars", StageLayerRole.BACKGROUND_MID, 0.5, pillars, StageColor(0.2, 0.21, 0.25)),
+        ("solids", StageLayerRole.LEVEL_VISUAL, 1.0, solids, StageColor(0.75, 0.76, 0.78)),
     )
     arena = BattleZone(
         "arena",

@@ -1,15 +1,17 @@
 """Steps, plans, movers and controllers, and the tiles that have them."""
 
-from ._controller import EndReason, MoverController
+from ._controller import MoverController
 from ._crowd import Crowd, CrowdEvents
 from ._default_top import DefaultHeroMoveTopImpl
-from ._hero import AutoSaveMoment, HeroMover, HeroMoverConfig
+from ._endings import EndReason
+from ._hero import HeroMover
+from ._hero_config import AutoSaveMoment, HeroMoverConfig
 from ._mover import MoverBusyError, ObjectMovable, ObjectMover
 from ._plans import Plan, load_plans
 from ._pushing import Pushing
 from ._realm import Realm
 from ._routes import Follow, MoveTo, RouteReport, Wander, WhenBlocked
-from ._rule_file import load_rules, read_rule
+from ._rule_file import load_rules
 from ._rules import RuleBook, Stairs, TileRule
 from ._steering import Steering
 from ._steps import (
@@ -97,5 +99,4 @@ __all__ = [
     "WhenBlocked",
     "load_plans",
     "load_rules",
-    "read_rule",
 ]

@@ -13,7 +13,7 @@ from ..world import DeadlockError, Task, TimeLoopError
 from ..world._hooks import Hook
 from ..world._scheduler import LOOP_LIMIT
 from ..world._task import Alarm, current_task
-from ._endings import EndReason as EndReason
+from ._endings import DEADLOCK, EndReason, OwnEnd, is_work
 from ._journeys import Journey, begin_journey
 from ._routes import RouteReport, RouteStep, Wander
 from ._steps import Dir, ObjectMoveStep, Slide, checked_steps, step_data
@@ -48,7 +48,7 @@ class MoverController:
         self._since, self._rounds = (-1, 0), 0
         self._task: Task[None] = mover._scheduler.spawn(_Run(self), mover)
         # A late start may count from the past, but not from before the last run's end.
-        self._task.time = max(self._task.time, mover._free_since)
+        self._task._time = max(self._task._time, mover._free_since)
 
     @property
     def done(self) -> bool:
@@ -93,7 +93,7 @@ class MoverController:
         """
         self._end(EndReason.STOPPED)
         self._mover._on_stop()
-        return _OwnEnd(self) if self._task._waits_for(current_task()) else self
+        return OwnEnd(self) if self._task._waits_for(current_task()) else self
 
     def cancel(self) -> None:
         """End the run now. A step that has not landed is given up, and has no `on_step_end`."""
@@ -114,7 +114,7 @@ class MoverController:
 
     def __await__(self) -> Generator[Any, None, EndReason]:
         if self._task._waits_for(current_task()):
-            raise DeadlockError(_DEADLOCK)
+            raise DeadlockError(DEADLOCK)
         try:
             yield from self._task._join(self._mover)
         except asyncio.CancelledError:
@@ -143,7 +143,7 @@ class MoverController:
         return self._reason is None
 
     def _count_rounds(self, rounds: int) -> None:
-        instant = self._task.time, self._task._yields
+        instant = self._task._time, self._task._yields
         if instant != self._since:
             self._since, self._rounds = instant, 0
             return
@@ -184,7 +184,7 @@ class MoverController:
                 self._reason, error = EndReason.FAILED, raised
             else:
                 error.add_note(f"on_move_end then failed too: {raised!r}")
-        mover._controller, mover._free_since = None, self._task.time
+        mover._controller, mover._free_since = None, self._task._time
         if error is not None:
             raise error
 
@@ -238,12 +238,12 @@ class MoverController:
                 if self._aborted:
                     return
             if timed:
-                end = mover._begin_motion(code, step, task.time)
+                end = mover._begin_motion(code, step, task._time)
             if hooks := mover._hooks["on_step_start"]:
                 for hook in (rest := iter(hooks)):
                     if (result := hook(code, step, tile, mover)) is not None:
                         await self._gather(result, rest, (code, step, tile, mover))
-            if timed and end > task.time and not self._aborted:
+            if timed and end > task._time and not self._aborted:
                 await scheduler.set_alarm(alarm, end)
                 step = self._current or step  # The alarm may have gone through further steps.
             if self._aborted:
@@ -293,19 +293,13 @@ class MoverController:
         """Call the rest of the hooks, and wait for all that they and the first returned."""
 
         def work() -> Iterator[Awaitable[Any]]:
-            if _is_work(first):
+            if is_work(first):
                 yield first  # type: ignore[misc]
             for hook in rest:
-                if _is_work(result := hook(*args)):
+                if is_work(result := hook(*args)):
                     yield result
 
         await self._mover._scheduler.together(work())
-
-
-_DEADLOCK = (
-    "a run cannot end while its own step or hook waits for that; "
-    "call controller.stop() without await"
-)
 
 
 @types.coroutine
@@ -314,29 +308,12 @@ def _first_turn() -> Generator[None, None, None]:
     yield
 
 
-def _is_work(result: object) -> bool:
-    # `lambda *_: controller.stop()` returns the stop, and does not mean to wait for it.
-    return result is not None and isawaitable(result) and not isinstance(result, _OwnEnd)
-
-
 def _landing(cell: Any) -> tuple[int, int]:
     try:
         x, y = cell
     except (TypeError, ValueError):
         raise TypeError(f"a mover's on_step_end must return a cell (x, y), not {cell!r}") from None
     return x, y
-
-
-class _OwnEnd:
-    """What `stop()` gives to the run's own code, so that `asyncio.gather` cannot hide the wait."""
-
-    def __init__(self, controller: MoverController) -> None:
-        self._controller = controller
-
-    def __await__(self) -> Generator[Any, None, EndReason]:
-        if not self._controller.done:
-            raise DeadlockError(_DEADLOCK)
-        return self._controller.__await__()
 
 
 class _Run:

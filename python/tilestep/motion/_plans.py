@@ -32,11 +32,11 @@ _MAX_SPEED = 3_600_000
 _FAR = 2**31 - 1
 _SPECIALS = {member.name.lower(): member for member in ObjectSpecialStep}
 _ANIMATIONS = {member.name.lower(): member for member in ObjectAnimDirection}
-_VERBS = ("step", "face", "speed", "anim_dir", "tp", "teleport", "jump", "repeat", *ROUTE_OPTIONS)
+_VERBS = ("step", "face", "speed", "anim_dir", "tp", "jump", "repeat", *ROUTE_OPTIONS)
 _WALKS = (*DIRECTION_WORDS, *_SPECIALS)
 _OPTIONS = {
     **dict.fromkeys(DIRECTION_WORDS, ("face",)),
-    **dict.fromkeys(("tp", "teleport", "jump"), ("rel",)),
+    **dict.fromkeys(("tp", "jump"), ("rel",)),
     "step": ("count", "face"),
     "repeat": ("steps",),
     **ROUTE_OPTIONS,

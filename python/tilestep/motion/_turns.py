@@ -83,7 +83,7 @@ class Turns:
     def release(self, walker: Walker) -> None:
         """Have a waiting walker look again."""
         if (gate := self._gates.pop(walker, None)) is not None:
-            gate.time = self._scheduler.now
+            gate._time = self._scheduler.now
             gate._finish()
 
     def release_all(self) -> None:

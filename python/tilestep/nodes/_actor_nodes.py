@@ -71,7 +71,7 @@ class MonsterNode(FighterNode):
     def _grid_spec(self) -> MonsterSpec:
         return MonsterSpec(
             str(self.name),
-            hp=self.max_hp,
+            max_hp=self.max_hp,
             damage=self.damage,
             reach=self.reach,
             cooldown=self.cooldown,
@@ -116,7 +116,7 @@ class PlayerNode(FighterNode):
     def _grid_spec(self) -> PlayerSpec:
         return PlayerSpec(
             str(self.name),
-            hp=self.max_hp,
+            max_hp=self.max_hp,
             damage=self.damage,
             reach=self.reach,
             cooldown=self.cooldown,

@@ -48,7 +48,7 @@ def read_cells(node: TileMapLayer, table: TileTable, box: Rect2i) -> Cells:
     records = np.frombuffer(bytes(node.get_tile_map_data_as_array())[len(_VERSION) :], _RECORD)
     records = records[records["place"] & np.uint64(0xFFFF) != _ERASED]
     places, which = np.unique(records["place"], return_inverse=True)
-    numbers = [table.number_at(tuple(p)) for p in places.view("<u2").reshape(-1, 4).tolist()]
+    numbers = [table.num_at(tuple(p)) for p in places.view("<u2").reshape(-1, 4).tolist()]
     rows, columns = records["y"].astype(int) - top, records["x"].astype(int) - left
     cells[rows, columns] = np.array(numbers, np.uint32)[which]
     return cells
@@ -57,7 +57,7 @@ def read_cells(node: TileMapLayer, table: TileTable, box: Rect2i) -> Cells:
 def read_cell(node: TileMapLayer, table: TileTable, at: Vector2i) -> int:
     """The number painted on one cell."""
     source, atlas = node.get_cell_source_id(at), node.get_cell_atlas_coords(at)
-    return table.number_at((source, atlas.x, atlas.y, node.get_cell_alternative_tile(at)))
+    return table.num_at((source, atlas.x, atlas.y, node.get_cell_alternative_tile(at)))
 
 
 def write_cell(node: TileMapLayer, table: TileTable, num: int, x: int, y: int) -> None:

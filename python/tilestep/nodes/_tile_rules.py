@@ -5,10 +5,11 @@ from typing import Any
 
 from godot import PackedStringArray, TileSet, TileSetAtlasSource, Vector2i
 
-from ..motion import RuleBook, TileRule, load_rules, read_rule
-from ..motion._rule_file import RULE_KEYS, stray_floors
-from ..world._datafile import Fault, keyword
-from ._tile_table import TileTable, _tell
+from ..motion import RuleBook, TileRule, load_rules
+from ..motion._rule_file import RULE_KEYS, read_rule, stray_floors
+from ..world import Fault
+from ..world._datafile import keyword
+from ._tile_table import TileTable, in_project, tell_place
 
 
 def custom_rules(tile_set: TileSet | None, table: TileTable) -> RuleBook:
@@ -25,9 +26,10 @@ def custom_rules(tile_set: TileSet | None, table: TileTable) -> RuleBook:
         if not isinstance(source, TileSetAtlasSource) or not source.has_tile(at):
             continue
         data = source.get_tile_data(at, alternative)
-        values = {key: _plain(data.get_custom_data_by_layer_id(i)) for i, key in keys.items()}
+        values = {key: plain_value(data.get_custom_data_by_layer_id(i)) for i, key in keys.items()}
         if any(values.values()):
-            rules[num] = read_rule(values, f"{tile_set.resource_path or 'TileSet'}, {_tell(place)}")
+            where = f"{tile_set.resource_path or 'TileSet'}, {tell_place(place)}"
+            rules[num] = read_rule(values, where)
     return RuleBook(rules)
 
 
@@ -35,9 +37,9 @@ def file_rules(path: str, tables: list[TileTable]) -> RuleBook:
     """A file's rules. That of a name holds for every tile of that name, or of that face group."""
     meanings: dict[str, list[int]] = {}
     for table in tables:
-        for num, name in (*table._labels.items(), *table._groups.items()):
-            meanings.setdefault(name, []).append(num)
-    path = _in_project(path)
+        for name, nums in table._nums_by_name().items():
+            meanings.setdefault(name, []).extend(nums)
+    path = in_project(path)
     # A name is read as a negative number of its own, since it may stand for many tiles.
     book = load_rules(path, names={name: ~place for place, name in enumerate(meanings)})
     numbers = list(meanings.values())
@@ -60,14 +62,10 @@ def stray_cells(heads: Iterable[Any], floors: Iterable[str]) -> list[Fault]:
     for head, book in books:
         if book.cells.keys() - known.keys():
             paths |= {it.rules_file: None for it in (head, *head._grid_members()) if it.rules_file}
-    return [fault for path in paths for fault in stray_floors(_in_project(path), known)]
+    return [fault for path in paths for fault in stray_floors(in_project(path), known)]
 
 
-def _in_project(path: str) -> str:
-    return path if path.startswith(("/", "res://", "user://")) else f"res://{path}"
-
-
-def _plain(value: object) -> object:
+def plain_value(value: object) -> object:
     """A custom data value as a rules file would have it."""
     if value is None or isinstance(value, bool | int | str):
         return value
@@ -76,7 +74,7 @@ def _plain(value: object) -> object:
     if isinstance(value, Vector2i):
         return [value.x, value.y]
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): plain_value(item) for key, item in value.items()}
     if isinstance(value, Iterable | PackedStringArray):
-        return [_plain(item) for item in value]
+        return [plain_value(item) for item in value]
     return str(value)

@@ -41,15 +41,17 @@ class TileTable:
                 self._assign(place, number)
         listed = {}
         if tiles_file:
-            listed = self._list(DataFile(_rooted(tiles_file)), {tile[0] for tile in tiles}, named)
+            listed = self._list(
+                DataFile(in_project(tiles_file)), {tile[0] for tile in tiles}, named
+            )
         for place, _, _ in tiles:
-            self.number_at(place)
+            self.num_at(place)
         names = {name: self._numbers[place] for name, place in (named | listed).items()}
         labels = {self._numbers[place]: name for place, name, _ in tiles if name}
         self._describe(names, labels, tiles_file)
 
     def _describe(self, names: dict[str, int], labels: dict[int, str], tiles_file: str) -> None:
-        catalog = load_tiles(_rooted(tiles_file), names=names) if tiles_file else TileCatalog()
+        catalog = load_tiles(in_project(tiles_file), names=names) if tiles_file else TileCatalog()
         self.names: dict[str, int] = names | catalog.names
         """The number of each name. Of tiles that share a name, it holds the first."""
         self.faces: tuple[FaceGroup, ...] = catalog.faces
@@ -66,7 +68,7 @@ class TileTable:
     def __contains__(self, name: object) -> bool:
         return name in self.names
 
-    def numbers_of(self, name: str) -> list[int]:
+    def nums_of(self, name: str) -> list[int]:
         """The numbers of all the tiles that have a name, or are in the face group of that name."""
         return [num for num, it in (*self._labels.items(), *self._groups.items()) if it == name]
 
@@ -84,7 +86,7 @@ class TileTable:
         flips = num & ~TILE_MASK
         return tuple(frame ^ flips for frame in frames) if flips else frames
 
-    def number_at(self, place: Place) -> int:
+    def num_at(self, place: Place) -> int:
         """The number for a source id, atlas x, atlas y and alternative; 0 for source -1."""
         source, x, y, alternative = place
         if source == -1:
@@ -98,19 +100,28 @@ class TileTable:
         return self._numbers[plain] | sum(bit for flag, bit in _FLAGS if alternative & flag)
 
     def place_of(self, num: int) -> Place | None:
-        """The reverse of `number_at`; None for a number that no tile has."""
+        """The reverse of `num_at`; None for a number that no tile has."""
         place = self._places.get(num & TILE_MASK)
         if place is None or num <= TILE_MASK:
             return place
         source, x, y, alternative = place
         return source, x, y, alternative | sum(flag for flag, bit in _FLAGS if num & bit)
 
+    def _nums_by_name(self) -> dict[str, tuple[int, ...]]:
+        """`nums_of` for every name and face group."""
+        nums: dict[str, tuple[int, ...]] = {}
+        for num, name in (*self._labels.items(), *self._groups.items()):
+            nums[name] = (*nums.get(name, ()), num)
+        return nums
+
     def _assign(self, place: Place, number: int) -> None:
         if not 0 < number <= TILE_MASK:
-            log.warning("%s needs a number from 1 to %s, not %s", _tell(place), TILE_MASK, number)
+            log.warning(
+                "%s needs a number from 1 to %s, not %s", tell_place(place), TILE_MASK, number
+            )
         elif number in self._places:
             # One number cannot bring two pictures back.
-            both = f"{_tell(self._places[number])} and {_tell(place)}"
+            both = f"{tell_place(self._places[number])} and {tell_place(place)}"
             log.warning("%s both have the number %s; give them one name instead", both, number)
         else:
             self._numbers[place], self._places[number] = number, place
@@ -126,7 +137,7 @@ class TileTable:
             if tile.atlas is not None:
                 place = (tile.source, *tile.atlas, tile.alternative)
                 if place not in known:
-                    cause = f"{quoted(tile.name)} is {_tell(place)}, which the TileSet lacks"
+                    cause = f"{quoted(tile.name)} is {tell_place(place)}, which the TileSet lacks"
                     file.fault(Node(tile.line, tile.name), cause)
             if place is not None:
                 listed[tile.name] = place
@@ -136,12 +147,13 @@ class TileTable:
         return listed
 
 
-def _rooted(path: str) -> str:
+def in_project(path: str) -> str:
     """A path as the engine reads it: a relative one starts at the project."""
     return path if path.startswith(("/", "res://", "user://")) else f"res://{path}"
 
 
-def _tell(place: Place) -> str:
+def tell_place(place: Place) -> str:
+    """A place, as a message names it."""
     source, x, y, alternative = place
     return f"the tile at ({x}, {y}) of source {source}" + (
         f", alternative {alternative}" if alternative else ""
@@ -170,5 +182,5 @@ def _tiles_of(tile_set: TileSet | None) -> Iterator[tuple[Place, str, int]]:
             for index in range(source.get_alternative_tiles_count(at)):
                 alternative = source.get_alternative_tile_id(at, index)
                 data = source.get_tile_data(at, alternative) if has_data else None
-                name, number = custom(data, "name", str).strip(), custom(data, "number", int)
+                name, number = custom(data, "name", str).strip(), custom(data, "num", int)
                 yield (source_id, at.x, at.y, alternative), name, number

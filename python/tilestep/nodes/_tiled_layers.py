@@ -27,7 +27,7 @@ from godot import (
 )
 
 from ..grid import LayerDefinition
-from ..levels._tiled import LayerKind, Orientation, TiledLayer, TiledObject, TiledText
+from ..levels._tiled import TiledLayer, TiledLayerKind, TiledObject, TiledOrientation, TiledText
 from ._grid_layer import GridLayer
 from ._looks import _flips
 from ._painting import box_around, fits_in_bulk, write_cell, write_cells
@@ -92,7 +92,7 @@ class Drawing:
         """What shows a spawn, by its `id()`: two may be equal."""
         self._spawns = iter(self.map.level.spawns)
         # The top corner of the cell (0, 0), from which Tiled measures objects.
-        isometric = self.map.orientation is Orientation.ISOMETRIC
+        isometric = self.map.orientation is TiledOrientation.ISOMETRIC
         self._corner = Vector2(self.map.tile_size[0] / 2 if isometric else 0, 0)
         self._page = self._corner * (1 - self.map.size[1])
         self.area = self._area()
@@ -101,14 +101,14 @@ class Drawing:
         for layer in self.map.layers:
             del parents[len(layer.groups) + 1 :]
             depth = layer.tiles.z_index if layer.tiles else depth
-            node = Node2D() if layer.kind is LayerKind.GROUP else self._draw(layer, depth)
+            node = Node2D() if layer.kind is TiledLayerKind.GROUP else self._draw(layer, depth)
             _adopt(parents[-1], node, layer.tiles.name if layer.tiles else layer.name)
             parents.append(node)
 
     def add_tile_layer(self, given: LayerDefinition) -> Any:
         """One more layer, which the file does not have."""
         node = self._tiles(given)
-        self.tile_layers.append((TiledLayer(given.name, LayerKind.TILES, tiles=given), node))
+        self.tile_layers.append((TiledLayer(given.name, TiledLayerKind.TILES, tiles=given), node))
         _adopt(self.root, node, given.name)
         return node
 
@@ -126,7 +126,7 @@ class Drawing:
 
     def _area(self) -> Rect2:
         width, height = self.map.tile_size
-        if self.map.orientation is Orientation.ORTHOGONAL:
+        if self.map.orientation is TiledOrientation.ORTHOGONAL:
             return Transform2D(Vector2(width, 0), Vector2(0, height), Vector2()) * Rect2(self.box())
         axes = Vector2(width, height) / 2, Vector2(-width, height) / 2
         return Transform2D(*axes, self._corner) * Rect2(self.box())
@@ -137,7 +137,9 @@ class Drawing:
             node = self._tiles(layer.tiles)
             self.tile_layers.append((layer, node))
         else:
-            node = self._objects(layer) if layer.kind is LayerKind.OBJECTS else self._image(layer)
+            node = (
+                self._objects(layer) if layer.kind is TiledLayerKind.OBJECTS else self._image(layer)
+            )
         node.position += Vector2(*layer.offset)
         node.modulate = Color(*layer.tint[:3], layer.tint[3] * layer.opacity)
         node.visible, node.z_index = layer.visible, depth

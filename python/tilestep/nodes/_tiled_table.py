@@ -18,11 +18,11 @@ from godot import (
 
 from ..grid import TILE_MASK
 from ..levels._tiled import (
-    ObjectShape,
-    Orientation,
     TiledImage,
     TiledMap,
     TiledObject,
+    TiledOrientation,
+    TiledShape,
     TiledTile,
     TiledTileset,
 )
@@ -64,7 +64,7 @@ class TiledTable(TileTable):
         super().__init__(None)
         self.map, self.images, self.tile_set = tiled, Images(tiled), TileSet()
         self.tile_set.tile_size = Vector2i(*tiled.tile_size)
-        if tiled.orientation is Orientation.ISOMETRIC:
+        if tiled.orientation is TiledOrientation.ISOMETRIC:
             self.tile_set.tile_shape = TileSet.TILE_SHAPE_ISOMETRIC
             self.tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN
         self._pages: dict[int, int] = {}
@@ -85,10 +85,10 @@ class TiledTable(TileTable):
                     if self._cut(tileset, id, quiet=True):
                         self.place_of(tileset.first + id)
 
-    def number_at(self, place: Place) -> int:
+    def num_at(self, place: Place) -> int:
         """As a TileTable's. The alternatives of a tile are only its flips."""
         source, x, y, alternative = place
-        return super().number_at((source, x, y, alternative & ~_ALTERNATIVE_MASK))
+        return super().num_at((source, x, y, alternative & ~_ALTERNATIVE_MASK))
 
     def place_of(self, num: int) -> Place | None:
         """As a TileTable's."""
@@ -245,13 +245,13 @@ def _whole(image: Image) -> Art:
 def _outline(shape: TiledObject) -> list[Vector2]:
     """The corners of a collision shape; none if it encloses nothing."""
     half = Vector2(*shape.size) / 2
-    if shape.shape is ObjectShape.POLYGON:
+    if shape.shape is TiledShape.POLYGON:
         points = [Vector2(*point) for point in shape.points]
         if len(points) < 3 or not len(Geometry2D.triangulate_polygon(PackedVector2Array(points))):
             return []
-    elif shape.shape is ObjectShape.RECTANGLE and all(shape.size):
+    elif shape.shape is TiledShape.RECTANGLE and all(shape.size):
         points = [half * Vector2(x, y) for x, y in ((0, 0), (2, 0), (2, 2), (0, 2))]
-    elif shape.shape is ObjectShape.ELLIPSE and all(shape.size):
+    elif shape.shape is TiledShape.ELLIPSE and all(shape.size):
         turns = (math.tau * step / _ELLIPSE_CORNERS for step in range(_ELLIPSE_CORNERS))
         points = [half + half * Vector2(math.cos(turn), math.sin(turn)) for turn in turns]
     else:

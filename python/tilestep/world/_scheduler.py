@@ -50,7 +50,7 @@ class Scheduler:
         """
         task = current_task()
         if isinstance(task, Task) and task._scheduler is self:
-            return task.time, task.depth
+            return task._time, task._depth
         if self._late and not self.busy:
             late = self._late.get(task) or self._late.get(subject)
             if late is not None and late[1] < _CATCH_UP_LIMIT:
@@ -63,7 +63,7 @@ class Scheduler:
         if self.timed:
             for key in keys:
                 if key is not None:
-                    self._late[key] = cause.time, cause.depth + 1
+                    self._late[key] = cause._time, cause._depth + 1
 
     def spawn(self, awaitable: Awaitable[T], subject: object = None) -> Task[T]:
         """Queue a new task. None of it runs before this returns."""
@@ -110,7 +110,7 @@ class Scheduler:
         try:
             for awaitable in work:
                 # Listed before it runs, so that it is known to be a part of its parent.
-                children.append(child := Task(self, awaitable, parent.time, parent.depth))
+                children.append(child := Task(self, awaitable, parent._time, parent._depth))
                 child._parent = parent
                 child._step()
                 if child._done:
@@ -145,7 +145,7 @@ class Scheduler:
 
     def set_alarm(self, alarm: Alarm, due: int) -> Alarm:
         """As `timer`, with an alarm that is new or has rung."""
-        alarm.time, alarm._done = due, False
+        alarm._time, alarm._done = due, False
         heapq.heappush(self._timers, (due, next(self._order), alarm))
         return alarm
 
@@ -153,9 +153,9 @@ class Scheduler:
         """Queue a waiting task, to go on from the time of its `cause`."""
         task._detach()
         if cause is not None and cause._scheduler is self:
-            task.time, task.depth = max(cause.time, task.time), cause.depth + 1
+            task._time, task._depth = max(cause._time, task._time), cause._depth + 1
         else:
-            task.time, task.depth = self.now, 0
+            task._time, task._depth = self.now, 0
             task._yields += 1
         if not task._queued:
             task._queued = True
@@ -205,11 +205,11 @@ class Scheduler:
                 task = ready.popleft()
                 if task._queued and not task._on_stack:
                     alarm = task._rung
-                    if alarm and task._throw is None and (due := alarm.snooze(task.time)):
+                    if alarm and task._throw is None and (due := alarm.snooze(task._time)):
                         task._rung, task._queued, task._awaiting = None, False, alarm
                         self.set_alarm(alarm, due)._waiters.append(task)
                         continue
-                    if task.depth > LOOP_LIMIT:
+                    if task._depth > LOOP_LIMIT:
                         task._throw = _end_of_loop(task)
                     task._step()
             if stop and self.deferred:
@@ -251,7 +251,7 @@ class Scheduler:
 
 
 def _end_of_loop(task: Task[Any]) -> BaseException:
-    if task.depth > LOOP_LIMIT + 100:
+    if task._depth > LOOP_LIMIT + 100:
         return asyncio.CancelledError()  # It catches the error and goes on.
     return TimeLoopError(
         f"{task.get_name()} went round {LOOP_LIMIT:,} times while no time passed; "

@@ -42,7 +42,7 @@ def current_task() -> Task[Any] | asyncio.Task[Any] | None:
 class Completion(Generic[T]):
     """Something that happens once. Both kinds of task can await it."""
 
-    __slots__ = ("_done", "_error", "_scheduler", "_value", "_waiters", "depth", "time")
+    __slots__ = ("_depth", "_done", "_error", "_scheduler", "_time", "_value", "_waiters")
 
     def __init__(self, scheduler: Scheduler, time: int = 0, depth: int = 0) -> None:
         self._scheduler = scheduler
@@ -50,9 +50,9 @@ class Completion(Generic[T]):
         self._value: T | None = None
         self._error: BaseException | None = None
         self._waiters: list[Task[Any] | asyncio.Future[None]] = []
-        self.time = time
+        self._time = time
         # How many wake-ups led here since time last passed.
-        self.depth = depth
+        self._depth = depth
 
     def done(self) -> bool:
         """Whether it has ended, in any way."""
@@ -119,11 +119,11 @@ class Alarm(Completion[None]):
             return False
         # The scheduler's `wake`, less all that cannot be the case here.
         task: Any = self._waiters.pop()
-        task._awaiting, task._rung, task.depth = None, self, 1
+        task._awaiting, task._rung, task._depth = None, self, 1
         if error is not None:
             task._throw = error
-        if self.time > task.time:
-            task.time = self.time
+        if self._time > task._time:
+            task._time = self._time
         if not task._queued:
             task._queued = True
             self._scheduler._ready.append(task)
@@ -231,7 +231,7 @@ class Task(Completion[T]):
             self._detach()
             if isinstance(awaited, asyncio.Future) and not awaited.get_loop().is_closed():
                 awaited.cancel()
-            self.time, self.depth = self._scheduler.moment()
+            self._time, self._depth = self._scheduler.moment()
             self._step()
 
     def _drop(self) -> None:

@@ -24,7 +24,7 @@ class Ours(GridLayer):
         node.count = 0
         self.add_child(node)
         self._crowd = node.crowd
-        self._crowd.scatter(self.tiles.number_at((0, 0, 0, 0)), count, speed=200)
+        self._crowd.scatter(self.tiles.num_at((0, 0, 0, 0)), count, speed=200)
         self._crowd.wander()
 
     def counts(self) -> list[int]:

@@ -46,7 +46,7 @@ def make_layer(parent, side, kind=GridLayer):
 
 
 def tile_numbers(layer):
-    return [layer.tiles.number_at((0, column, 0, 0)) for column in range(KINDS)]
+    return [layer.tiles.num_at((0, column, 0, 0)) for column in range(KINDS)]
 
 
 def is_between_cells(node):

@@ -19,7 +19,7 @@ def layer(node):
 
 def test_variants_share_a_name_and_everybody_walks_four_ways(layer):
     tiles = layer.tiles
-    assert len(tiles.numbers_of("floor")) == 6 * 8
+    assert len(tiles.nums_of("floor")) == 6 * 8
     assert len(tiles.faces) == 9
     for group in tiles.faces:
         assert [len(tiles.walk_of(num)) for num in group.faces.values()] == [4] * 4

@@ -128,7 +128,7 @@ def test_a_scene_has_its_settings_floors_and_spawns(save):
         ("hero", "hero", (1, 1), "Things"),
         ("Chest", "marker", (5, 4), ""),
     ]
-    assert hall.spawns[0].properties["spec"] == MonsterSpec("Rat", hp=3)
+    assert hall.spawns[0].properties["spec"] == MonsterSpec("Rat", max_hp=3)
     assert hall.spawns[3].properties == {"gold": 12, "path": "Hall/Chest"}
     assert hall.rules.rule_of(hall.names["box"]).pushable
     assert cellar.spawns[0].num == cellar.names["rat"]
@@ -193,9 +193,9 @@ async def test_a_rules_script_gets_the_same_markers_and_tile_numbers_in_both(sav
     built, live = load_scene(path).build(), LiveScene(await start(path))
     [chest] = [it for it in live.markers("Hall") if it.name == "Chest"]
     assert (chest.cell, chest.properties["gold"]) == ((5, 4), 12)
-    assert len(live.tile_numbers("Hall")["hero"]) > 1
+    assert len(live.tile_nums("Hall")["hero"]) > 1
     for floor in built.floors:
         assert built.markers(floor) == live.markers(floor)
-        assert built.tile_numbers(floor) == live.tile_numbers(floor)
+        assert built.tile_nums(floor) == live.tile_nums(floor)
     with pytest.raises(KeyError, match='did you mean "Hall"'):
         live.markers("Hal")

@@ -64,7 +64,7 @@ def packed(root):
 
 def make_tile_set():
     tile_set, atlas = TileSet(), TileSetAtlasSource()
-    for layer, (name, kind) in enumerate([("name", TYPE_STRING), ("number", TYPE_INT)]):
+    for layer, (name, kind) in enumerate([("name", TYPE_STRING), ("num", TYPE_INT)]):
         tile_set.add_custom_data_layer()
         tile_set.set_custom_data_layer_name(layer, name)
         tile_set.set_custom_data_layer_type(layer, kind)
@@ -82,7 +82,7 @@ def make_tile_set():
     atlas.create_alternative_tile(Vector2i(1, 0), 1)
 
     data_of(tile_set, WALL).set_custom_data("name", "wall")
-    data_of(tile_set, WALL).set_custom_data("number", 1)
+    data_of(tile_set, WALL).set_custom_data("num", 1)
     data_of(tile_set, BOX).set_custom_data("name", "box")
     terrain, tinted, tall = (data_of(tile_set, place) for place in (TERRAIN, TINTED, TALL))
     terrain.terrain_set, terrain.terrain = 0, 0

@@ -78,7 +78,7 @@ class Ooze(BaseMonster):
 
 def make_actor(spec, dialogues):
     if isinstance(spec, MonsterSpec):
-        return Ooze(spec.name, spec.hp)
+        return Ooze(spec.name, spec.max_hp)
     return BasePlayer() if isinstance(spec, PlayerSpec) else None
 
 

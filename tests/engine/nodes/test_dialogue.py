@@ -208,7 +208,7 @@ async def test_a_monster_node_fights_and_takes_its_children_along(game, frames):
 
 
 async def test_freeing_a_node_removes_its_actor(game, frames, tmp_path):
-    (tmp_path / "actors.yaml").write_text("monsters:\n  ogre: {hp: 77}")
+    (tmp_path / "actors.yaml").write_text("monsters:\n  ogre: {max_hp: 77}")
     source = {"actors_file": str(tmp_path / "actors.yaml"), "actor_name": "ogre"}
     ogre = place(game.things, "monster_node", (11, 11), patrol=Patrol.STAND, **source)
     actor = ogre.actor

@@ -13,9 +13,7 @@ RIGHT, DOWN = FaceDirection.RIGHT, FaceDirection.DOWN
 
 def march(layer, place=BOX):
     """Forty tiles on one plan. Gives the views of the first and the last, and the last's run."""
-    tiles = [
-        layer.dynamic_layer.create_dynamic(layer.tiles.number_at(place), 0, 0) for _ in range(40)
-    ]
+    tiles = [layer.dynamic_layer.create_dynamic(layer.tiles.num_at(place), 0, 0) for _ in range(40)]
     runs = [tile.mover.speed(110).step(RIGHT, 3).step(DOWN, 2).jump(0, 0).start() for tile in tiles]
     return layer.view_of(tiles[0]), layer.view_of(tiles[-1]), runs[-1]
 

@@ -28,7 +28,17 @@ from engine.nodes.stage import (
     tiles_file,
 )
 from tilestep import DataError, FaceDirection, load_plans
-from tilestep.nodes import GridLayer, TileTable
+from tilestep.nodes import (
+    CrowdNode,
+    DialogueBox,
+    GridHistory,
+    GridInput,
+    GridLayer,
+    GridLevel,
+    MonsterNode,
+    PlayerNode,
+    TileTable,
+)
 
 
 def chests(layer):
@@ -107,7 +117,7 @@ async def test_the_picture_follows_any_run_of_edits_from_either_side(node, frame
     layer = make_layer(node, {(-20, -20): WALL, (19, 19): BOX})
     static, table = layer.map_layer, layer.tiles
     places = [WALL, BOX, flipped(TINTED, FLIP_H), TALL]
-    numbers = {0: None} | {table.number_at(place): place for place in places}
+    numbers = {0: None} | {table.num_at(place): place for place in places}
     model = painted(layer)
     for _ in range(25):
         (left, top), edit = static.origin, chance.randrange(5)
@@ -181,7 +191,7 @@ def test_names_come_from_custom_data_and_from_yaml(tmp_path):
     table = TileTable(make_tile_set(), tiles_file(tmp_path))
     assert (table["wall"], table["box"], table.place_of(7)) == (1, 7, BOX)
     assert table.place_of(table["stride_2"]) == (0, 3, 1, 0)
-    assert table.name_of(table.number_at(flipped(BOX, FLIP_H))) == "box"
+    assert table.name_of(table.num_at(flipped(BOX, FLIP_H))) == "box"
     with pytest.raises(KeyError, match=r'did you mean "wall"'):
         table["wal"]
 
@@ -195,17 +205,17 @@ def test_yaml_may_rename_a_numbered_tile_and_bind_names_from_custom_data(tmp_pat
 
 def test_adding_a_tile_changes_no_other_number():
     tile_set = make_tile_set()
-    before = [TileTable(tile_set).number_at(place) for place in (BOX, TALL, CHEST)]
+    before = [TileTable(tile_set).num_at(place) for place in (BOX, TALL, CHEST)]
     tile_set.get_source(0).create_tile(Vector2i(0, 2))
-    assert [TileTable(tile_set).number_at(place) for place in (BOX, TALL, CHEST)] == before
+    assert [TileTable(tile_set).num_at(place) for place in (BOX, TALL, CHEST)] == before
 
 
 def test_two_tiles_with_one_number_warn_and_stay_apart(engine_log):
     engine_log.expect("both have the number 1")
     tile_set = make_tile_set()
-    data_of(tile_set, PLAIN).set_custom_data("number", 1)
+    data_of(tile_set, PLAIN).set_custom_data("num", 1)
     table = TileTable(tile_set)
-    assert [table.place_of(table.number_at(place)) for place in (WALL, PLAIN)] == [WALL, PLAIN]
+    assert [table.place_of(table.num_at(place)) for place in (WALL, PLAIN)] == [WALL, PLAIN]
 
 
 @pytest.mark.parametrize(
@@ -219,6 +229,24 @@ def test_two_tiles_with_one_number_warn_and_stay_apart(engine_log):
 def test_a_wrong_tile_file_is_reported_with_its_line(tmp_path, text, message):
     with pytest.raises(DataError, match=message):
         TileTable(make_tile_set(), tiles_file(tmp_path, text))
+
+
+@pytest.mark.parametrize("export", ["tiles_file", "rules_file"])
+async def test_a_wrong_file_is_logged_once_however_many_nodes_need_it(
+    node, frames, tmp_path, engine_log, export
+):
+    engine_log.expect(r"tiles.yaml:1: unknown key")
+    level = GridLevel()
+    setattr(level, export, tiles_file(tmp_path, "tilse: {}\n"))
+    for name in ("Ground", "Things"):
+        layer = make_layer(level, {(0, 0): BOX}, name=name)
+    for kind in (PlayerNode, MonsterNode, CrowdNode, GridInput, GridHistory, DialogueBox):
+        layer.add_child(kind())
+    node.add_child(level)
+    await frames(3)
+    assert len(engine_log.problems) == 1
+    with pytest.raises(DataError, match="tilse"):
+        level.floor_rules()
 
 
 def test_a_missing_file_is_named():

@@ -286,7 +286,7 @@ async def test_after_any_meddling_a_tile_at_rest_looks_like_a_new_one(layer, fra
         lambda: tile.set_pos(chance.randint(-9, 9), chance.randint(-9, 9)),
         lambda: tile.set_face_direction(way()),
         lambda: mover.set_face_dir(way()),
-        lambda: tile.set_num(layer.tiles.number_at(chance.choice(places))),
+        lambda: tile.set_num(layer.tiles.num_at(chance.choice(places))),
         lambda: view.set_scene(chance.choice([scene, None, None])) and view.set_scene(None),
         lambda: view.animate_with(chance.choice([slow_slide, None, None])),
     ]

@@ -14,11 +14,11 @@ from tilestep import (
 TEXT = """\
 monsters:
   slime:
-    hp: 12
+    max_hp: 12
     chase_speed: 3.5
     patrol: [[1, 1], [5, 1]]
     drops:
-      - {item: coin, weight: 3, count: [1, 4], tile: 7}
+      - {item: coin, weight: 3, count: [1, 4], num: 7}
       - gel
       - {weight: 6}
   statue: {patrol: stand}
@@ -32,7 +32,7 @@ npcs:
 
 def test_a_file_gives_its_specs_by_name():
     drops = DropChance("coin", 3, (1, 4), 7), DropChance("gel"), DropChance(None, 6)
-    assert load_actors("a.yaml", TEXT) == {
+    assert load_actors("a.yaml", text=TEXT) == {
         "slime": MonsterSpec("slime", 12, chase_speed=3.5, patrol=((1, 1), (5, 1)), drops=drops),
         "statue": MonsterSpec("statue", patrol=Patrol.STAND),
         "rat": MonsterSpec("rat"),
@@ -44,7 +44,7 @@ def test_a_file_gives_its_specs_by_name():
 def test_a_file_saved_on_windows_reads_and_checks_the_same(tmp_path):
     text = "\ufeff# Cast\n\n" + TEXT.replace("chase_speed", "Chase Speed").replace("npcs", "NPCs")
     (path := tmp_path / "actors.yaml").write_bytes(text.replace("\n", "\r\n").encode())
-    assert load_actors(path) == load_actors("a.yaml", TEXT)
+    assert load_actors(path) == load_actors("a.yaml", text=TEXT)
     assert check_file(path) == "3 monsters, 1 player, 1 NPC"
 
 
@@ -52,7 +52,7 @@ def test_a_file_saved_on_windows_reads_and_checks_the_same(tmp_path):
     ("entry", "cause"),
     [
         ("sigth: 3", 'did you mean "sight"?'),
-        ("hp: 0", '"hp" must be a whole number from 1'),
+        ("max_hp: 0", '"max_hp" must be a whole number from 1'),
         ("speed: 2,5", '"speed" must be a number from 0.01 to 1000'),
         ("cooldown: .inf", '"cooldown" must be a number'),
         ("patrol: randm", 'did you mean "random"?'),
@@ -66,11 +66,11 @@ def test_a_file_saved_on_windows_reads_and_checks_the_same(tmp_path):
 )
 def test_a_fault_names_its_line(entry, cause):
     with pytest.raises(DataError) as caught:
-        load_actors("a.yaml", f"monsters:\n  rat:\n    damage: 1\n    {entry}\n")
+        load_actors("a.yaml", text=f"monsters:\n  rat:\n    damage: 1\n    {entry}\n")
     (fault,) = caught.value.faults
     assert str(fault).startswith("a.yaml:4: ") and cause in fault.cause
 
 
 def test_a_name_serves_one_actor():
     with pytest.raises(DataError, match='yaml:4: the name "bob" is taken, on line 2'):
-        load_actors("a.yaml", "monsters:\n  bob:\nnpcs:\n  bob:\n")
+        load_actors("a.yaml", text="monsters:\n  bob:\nnpcs:\n  bob:\n")

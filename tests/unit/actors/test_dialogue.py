@@ -57,7 +57,7 @@ class Game:
         realm = Realm(self.world)
         realm.add_hero(self.hero)
         self.steering, self.talks = Steering.of(realm), Conversations.of(self.world)
-        self.dialogues, self.said = load_dialogues("talk.yaml", text), []
+        self.dialogues, self.said = load_dialogues("talk.yaml", text=text), []
         self.talks.add_hook(on_prompt=lambda p: self.said.append((p.speaker, p.text)))
         self.task = self.start(name)
 
@@ -163,7 +163,7 @@ def test_conversations_wait_their_turn():
 async def test_an_asyncio_task_can_talk_and_be_cancelled():
     world = World()
     talks = Conversations.of(world)
-    task = asyncio.create_task(talks.talk(load_dialogues("t", TEXT)["smith"], Inventory()))
+    task = asyncio.create_task(talks.talk(load_dialogues("t", text=TEXT)["smith"], Inventory()))
     await asyncio.sleep(0)
     world.tick()
     assert talks.prompt.text == "Hello."
@@ -215,7 +215,7 @@ def test_any_play_replays_and_conserves_worth(answers):
 def test_a_fault_names_its_line(step, cause):
     with pytest.raises(DataError) as caught:
         load_dialogues(
-            "t.yaml", f"dialogues:\n  a:\n    - {{label: start, say: Hi}}\n    - {step}\n"
+            "t.yaml", text=f"dialogues:\n  a:\n    - {{label: start, say: Hi}}\n    - {step}\n"
         )
     (fault,) = caught.value.faults
     assert fault.line == 4 and cause in fault.cause
@@ -224,5 +224,5 @@ def test_a_fault_names_its_line(step, cause):
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     text = "\ufeff# Title\n\n" + TEXT.replace("say:", "Say:").replace("dialogues", "DIALOGUES")
     (path := tmp_path / "talk.yaml").write_bytes(text.replace("\n", "\r\n").encode())
-    assert load_dialogues(path) == load_dialogues("t", TEXT)
+    assert load_dialogues(path) == load_dialogues("t", text=TEXT)
     assert check_file(path) == "2 dialogues"

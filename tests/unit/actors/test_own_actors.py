@@ -32,7 +32,7 @@ def people(realm):
 
 @pytest.mark.parametrize("section", ["monsters", "players", "npcs"])
 def test_a_size_reaches_the_walker_and_the_entity_and_outlasts_a_load(realm, people, section):
-    spec = load_actors("actors.yaml", f"{section}: {{giant: {{size: [2, 3]}}}}")["giant"]
+    spec = load_actors("actors.yaml", text=f"{section}: {{giant: {{size: [2, 3]}}}}")["giant"]
     tile = people.create_dynamic(1, 1, 1)
     actor = spawn_actor(realm, tile, spec)
     assert tile.walker.size == actor.entity.size == (2, 3)
@@ -44,7 +44,7 @@ def test_a_size_reaches_the_walker_and_the_entity_and_outlasts_a_load(realm, peo
 @pytest.mark.parametrize("size", ["2", "[0, 1]", "[1, 65]", "[1, 2, 3]", "[1.5, 1]"])
 def test_a_wrong_size_is_reported_by_its_line(size):
     with pytest.raises(DataError, match=r"actors\.yaml:3: .*size"):
-        load_actors("actors.yaml", f"monsters:\n  giant:\n    size: {size}\n")
+        load_actors("actors.yaml", text=f"monsters:\n  giant:\n    size: {size}\n")
 
 
 @pytest.mark.parametrize("kind", [MonsterSpec, PlayerSpec, NpcSpec])

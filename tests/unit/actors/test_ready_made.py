@@ -157,7 +157,7 @@ def test_it_chases_round_a_wall_and_attacks_by_its_cooldown():
 
 def test_a_pack_surrounds_its_target():
     arena = Arena()
-    arena.player(4, 4, hp=1000)
+    arena.player(4, 4, max_hp=1000)
     pack = [arena.monster(x, 0, chase_speed=5) for x in range(2, 6)]
     arena.world.advance(6)
     assert {monster.entity.cell for monster in pack} == {(3, 4), (5, 4), (4, 3), (4, 5)}
@@ -206,7 +206,7 @@ def test_death_in_mid_step_leaves_only_the_drops_which_a_player_picks_up():
     arena = Arena()
     player, picked = arena.player(0, 0, items=(("coin", 1),)), []
     player.add_hook(on_pick_up=lambda _, drop: picked.append(drop.item))
-    monster = arena.monster(4, 0, drops=(DropChance("coin", count=(3, 3), tile=7),), rolls=2)
+    monster = arena.monster(4, 0, drops=(DropChance("coin", count=(3, 3), num=7),), rolls=2)
     arena.world.advance(0.3)
     assert monster.entity.tile.mover.moving
     monster.take_damage(10)
@@ -287,7 +287,7 @@ def test_the_hero_talks_to_an_npc_and_buys_from_it(timing):
     arena = Arena(timing=timing)
     world, player = arena.world, arena.player(0, 0, items=(("coin", 7),))
     spec = NpcSpec("smith", dialogue="smith", speaker="Smith")
-    smith = arena.spawn(1, 0, spec, dialogues=ts.load_dialogues("t.yaml", TALK))
+    smith = arena.spawn(1, 0, spec, dialogues=ts.load_dialogues("t.yaml", text=TALK))
     talks, hero = ts.Conversations.of(world), arena.realm.hero
     assert not world.run(hero.interact())
     hero.tile.set_face_direction(RIGHT)
@@ -308,7 +308,7 @@ def test_the_hero_talks_to_an_npc_and_buys_from_it(timing):
 def test_a_conversation_ends_when_its_player_dies():
     arena = Arena()
     world, player = arena.world, arena.player(0, 0)
-    arena.spawn(1, 0, NpcSpec(dialogue="smith"), dialogues=ts.load_dialogues("t.yaml", TALK))
+    arena.spawn(1, 0, NpcSpec(dialogue="smith"), dialogues=ts.load_dialogues("t.yaml", text=TALK))
     arena.realm.hero.tile.set_face_direction(RIGHT)
     visit, talks = world.spawn(arena.realm.hero.interact()), ts.Conversations.of(world)
     world.tick()
@@ -331,7 +331,7 @@ def brawl(seed, timing, fps):
     arena = Arena(
         "......... ..#...#.. ......... ....=.... ......... .........", seed, timing=timing
     )
-    arena.player(4, 2, hp=5, revive_after=0.5)
+    arena.player(4, 2, max_hp=5, revive_after=0.5)
     arena.realm.hero.mover.step(LEFT, 3).step(DOWN, 2).step(RIGHT, 6).start()
     pack = [arena.monster(x, 5, patrol=Patrol.RANDOM, sight=3, speed=6) for x in range(0, 9, 2)]
     hashes = []

@@ -129,7 +129,7 @@ class Game:
         cellar, cells = _level("Cellar", picture, markers or {})
         levels = {"Cellar": cellar, "Vault": _level("Vault", below, {})[0]}
         specs = {
-            "@": ("hero", PlayerSpec("wren", hp=8)),
+            "@": ("hero", PlayerSpec("wren", max_hp=8)),
             "T": ("trader", NpcSpec("trader", "shop")),
         }
         placed = [_actor(specs[s][0], c, specs[s][1]) for c, s in cells.items() if s in specs]

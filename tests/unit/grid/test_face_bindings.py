@@ -8,7 +8,7 @@ from tilestep import FaceDirection as D
 FILE = """\
 tiles:
   wall: 1
-  cat_down: {number: 10, atlas: [0, 2], walk: [cat_step, 10]}
+  cat_down: {num: 10, atlas: [0, 2], walk: [cat_step, 10]}
   cat_step: {source: 3, atlas: [1, 2], alternative: 1}
 faces:
   cat: {main: down, left: 11, down: cat_down, right_up: 12}
@@ -98,7 +98,7 @@ def test_all_faults_of_a_file_come_at_once():
 tiles:
   wall: 1
   door: 1
-  key: {atlas: [1], numbr: 4}
+  key: {atlas: [1], numb: 4}
 faces:
   cat:
     rigth: 5
@@ -117,7 +117,7 @@ faces:
         ts.load_tiles("data/faces.yaml", text=text)
     assert str(caught.value).replace("data/faces.yaml:", "").splitlines() == [
         '3: "door" has the same number as "wall" on line 2',
-        '4: unknown key "numbr"; did you mean "number"?',
+        '4: unknown key "numb"; did you mean "num"?',
         '4: "atlas" must be two numbers, as in [3, 4]',
         '7: unknown direction "rigth"; did you mean "right"?',
         '9: repeated key "Left"; it is first on line 8',

@@ -17,7 +17,9 @@ from tilestep.history._recording import as_data
 from tilestep.history._store import write_stored
 
 KEPT = Path(__file__).parent / "recordings"
-ACTORS = ts.load_actors("a.yaml", "monsters:\n  slime: {hp: 9}\nplayers:\n  knight: {hp: 500}")
+ACTORS = ts.load_actors(
+    "a.yaml", text="monsters:\n  slime: {max_hp: 9}\nplayers:\n  knight: {max_hp: 500}"
+)
 TALKS = """
 dialogues:
   smith:
@@ -122,7 +124,7 @@ def test_any_play_replays_at_any_frame_rate(tmp_path_factory, deeds, fps):
 def test_dialogue_choices_replay():
     def build():
         world, bag = ts.World(), ts.Inventory()
-        smith = ts.load_dialogues("d.yaml", TALKS)["smith"]
+        smith = ts.load_dialogues("d.yaml", text=TALKS)["smith"]
         world.spawn(ts.Conversations.of(world).talk(smith, bag))
         return world, bag
 

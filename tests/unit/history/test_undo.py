@@ -132,7 +132,7 @@ def test_nothing_happens_under_a_lock_from_outside_or_while_disabled():
 
 def test_a_dead_hero_can_undo():
     game = Game("@p.")
-    player = ts.spawn_actor(game.realm, game.hero.tile, ts.PlayerSpec(hp=3))
+    player = ts.spawn_actor(game.realm, game.hero.tile, ts.PlayerSpec(max_hp=3))
     game.realm.on_trigger("press", lambda trigger: player.take_damage(3))
     game.tap(D.RIGHT, D.RIGHT, D.LEFT)
     assert player.is_dead
@@ -211,7 +211,7 @@ def test_the_restart_point_follows_the_floors_also_through_undo():
 
 def test_a_hero_who_never_moved_can_restart():
     game = Game("@.")
-    player = ts.spawn_actor(game.realm, game.hero.tile, ts.PlayerSpec(hp=2))
+    player = ts.spawn_actor(game.realm, game.hero.tile, ts.PlayerSpec(max_hp=2))
     ts.spawn_actor(game.realm, game.tile(1, 0), ts.MonsterSpec(patrol=ts.Patrol.STAND))
     game.world.advance(5)
     assert player.is_dead and game.undo.restart() and not player.is_dead

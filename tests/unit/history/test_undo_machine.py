@@ -47,14 +47,14 @@ class Dungeon(Room):
         super().__init__(PICTURE, STAIRS, timing=timing, rest_other_floors=rest)
         world, realm = self.world, self.realm
         realm.load_floor = lambda name: build(realm, "..c. .D..", name)
-        self.player = ts.spawn_actor(realm, self.hero.tile, ts.PlayerSpec(hp=4))
-        drops = (ts.DropChance("gel", count=(1, 5), tile=21),)
+        self.player = ts.spawn_actor(realm, self.hero.tile, ts.PlayerSpec(max_hp=4))
+        drops = (ts.DropChance("gel", count=(1, 5), num=21),)
         for x, y, patrol in (
             (1, 3, ts.Patrol.STAND),
             (3, 1, ts.Patrol.RANDOM),
             (6, 3, ts.Patrol.RANDOM),
         ):
-            spec = ts.MonsterSpec(hp=2, sight=2, speed=5, pause=0.1, patrol=patrol, drops=drops)
+            spec = ts.MonsterSpec(max_hp=2, sight=2, speed=5, pause=0.1, patrol=patrol, drops=drops)
             ts.spawn_actor(realm, self.tile(x, y, 20), spec)
         self.guard = realm.add(self.tile(6, 1, 23))
         self.guard.mover.push([ts.Wander()]).start()

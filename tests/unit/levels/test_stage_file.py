@@ -9,10 +9,10 @@ from tilestep import (
     BattleZone,
     DataError,
     EnemySpawn,
-    LayerRole,
     LevelDefinition,
     StageColor,
     StageLayer,
+    StageLayerRole,
     StageRect,
     StageSprite,
     StageTile,
@@ -22,7 +22,8 @@ from tilestep import (
     whitebox_stage,
     write_stage,
 )
-from tilestep.levels._stage_file import STAGE_COMMANDS, summarise
+from tilestep.levels._stage_file import summarise
+from tilestep.levels._stage_words import STAGE_COMMANDS
 
 CAVE = """\
 # Grotte d'été, 洞窟
@@ -80,8 +81,8 @@ def test_every_command_is_read():
         (StageRect(0, 640, 2105, 80),),
         (StageTileset("moss", "moss.png", 32, 16, StageColor(0, 1, 0, 0.5), (corner,)),),
         (
-            StageLayer("front", LayerRole.PROPS_FRONT, 1.25, sprites),
-            StageLayer("back", LayerRole.BACKGROUND_FAR, 0, (tiles,)),
+            StageLayer("front", StageLayerRole.PROPS_FRONT, 1.25, sprites),
+            StageLayer("back", StageLayerRole.BACKGROUND_FAR, 0, (tiles,)),
         ),
         (BattleZone("one", rect, StageRect(5, 6, 7, 8), (EnemySpawn("slime", 9, 10),)),),
     )
@@ -261,7 +262,7 @@ def stages(draw):
         items |= st.builds(
             StageTiles, st.just(tileset.id), numbers, numbers, counts, counts, tile, opaque
         )
-    layers = st.builds(StageLayer, names, st.sampled_from(LayerRole), numbers, some(items))
+    layers = st.builds(StageLayer, names, st.sampled_from(StageLayerRole), numbers, some(items))
     spawns = with_ids(st.builds(EnemySpawn, names, numbers, numbers))
     zones = st.builds(BattleZone, names, rects, views, spawns)
     head = st.tuples(names, extents, extents, views, st.tuples(numbers, numbers), some(rects))

@@ -233,7 +233,7 @@ def test_the_example_has_no_warnings_and_its_pit_can_be_jumped():
 
 
 def test_the_grid_hero_is_fenced_in_with_monsters_until_they_die():
-    play = start(enemy_tile=9)
+    play = start(enemy_num=9)
     hero = grid_hero(play, 18, 2)
     walk(hero, FaceDirection.RIGHT, 40)
     assert hero.tile.x == 39

@@ -4,6 +4,7 @@ import pytest
 
 import tilestep as ts
 from tilestep import FaceDirection as D
+from tilestep.motion._rule_file import read_rule
 
 NAMES = {"wall": 1, "ledge": 2}
 TEXT = """\
@@ -71,7 +72,7 @@ def test_check_takes_names_from_the_tile_file_beside_it(tmp_path):
 
 def test_custom_data_gives_the_same_rule_and_unset_values_are_absent():
     data = {"solid": False, "cost": 2.5, "one_way": "down", "no_enter": ["left"], "on_hit": ""}
-    assert ts.read_rule(data) == load(TEXT).tiles[2]
-    assert ts.read_rule({"cost": 0.0}) == ts.TileRule()
+    assert read_rule(data) == load(TEXT).tiles[2]
+    assert read_rule({"cost": 0.0}) == ts.TileRule()
     with pytest.raises(ts.DataError, match=r"^tile 5:1: unknown direction"):
-        ts.read_rule({"one_way": "dwn"}, "tile 5")
+        read_rule({"one_way": "dwn"}, "tile 5")

@@ -103,7 +103,7 @@ def test_names_are_checked_against_the_tile_file_beside(write):
 
 WORDS = st.sampled_from(
     ["", "1", "-1", "1.5", "a", "left", "face", "step", "steps", "repeat", "loop", "jump", "rel",
-     "count", "main", "number", "atlas", "walk", "source", "speed", "forward", "true"]
+     "count", "main", "num", "atlas", "walk", "source", "speed", "forward", "true"]
 )  # fmt: skip
 TREES = st.recursive(
     WORDS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3)

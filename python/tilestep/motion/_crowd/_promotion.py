@@ -10,7 +10,7 @@ import numpy as np
 from ...grid import FaceDirection
 from ...grid._direction import _BY_OFFSET
 from ...paths import Diagonals, PathGoal
-from .._journeys import _Stroll, begin_journey
+from .._journeys import Stroll, begin_journey
 from .._occupancy import corners
 from .._routes import MoveTo, Wander
 from .._steps import (
@@ -25,6 +25,7 @@ from .._steps import (
 )
 from .._tiles import DynamicTile
 from ._arrays import STEPPING, SWEEPS, WALKS
+from ._placing import open_places
 from ._programs import _LOOP, _order, compile_field, compile_plan
 from ._reading import ORDER_SIZE, steps_left
 
@@ -64,7 +65,7 @@ def promote(crowd: Crowd, id: int) -> DynamicTile:
     mover._loop_from = len(under_way) + len(rest) if cycle else None
     if (run := mover.start()) is not None:
         if steps:  # The run counts from then, so the step lands when it would have.
-            run._task.time = min(pose["start"], run._task.time)
+            run._task._time = min(pose["start"], run._task._time)
         if rest and isinstance(rest[0], Wander) and mind["count"]:
             run._journey = begin_journey(rest[0], tile)
             run._journey._home = mind["home_x"], mind["home_y"]
@@ -145,7 +146,9 @@ def _flags_of(crowd: Crowd, motion: Motion) -> int | None:
     sweeps = walks and not crowd.realm._cuts_corners
     sides = corners(motion.origin, motion.target, (1, 1)) if sweeps else ()
     places = crowd._members.ground.places(*np.array([motion.target, *sides]).T)
-    return WALKS * walks | SWEEPS * bool(sides) if crowd._open_places(places).all() else None
+    return (
+        WALKS * walks | SWEEPS * bool(sides) if open_places(crowd._members, places).all() else None
+    )
 
 
 def _orders_of(
@@ -156,7 +159,7 @@ def _orders_of(
         return None, False, None
     rest, home = [*([run._current] if again and run._current else ()), *run._queue], None
     journey = run._journey
-    if isinstance(journey, _Stroll) and not journey.over and rest and rest[0] is journey.step:
+    if isinstance(journey, Stroll) and not journey.over and rest and rest[0] is journey.step:
         home, count = journey._home, journey.step.count
         if count is not None:  # A member that has a home has had one try.
             rest[0] = dataclasses.replace(journey.step, count=count - journey._tries + 1)

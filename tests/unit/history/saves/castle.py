@@ -35,10 +35,10 @@ cells:
 """
 ACTORS = """
 monsters:
-  rat: {hp: 1, patrol: stand, sight: 0, drops: [{item: cheese, tile: 7}]}
-  ogre: {hp: 30, damage: 2, patrol: stand, sight: 9, chase_speed: 4, cooldown: 5}
+  rat: {max_hp: 1, patrol: stand, sight: 0, drops: [{item: cheese, num: 7}]}
+  ogre: {max_hp: 30, damage: 2, patrol: stand, sight: 9, chase_speed: 4, cooldown: 5}
 players:
-  knight: {hp: 20, items: {potion: 2}}
+  knight: {max_hp: 20, items: {potion: 2}}
 """
 STAGE = """
 map moat

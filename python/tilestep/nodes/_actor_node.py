@@ -17,7 +17,8 @@ from ..world import HookController
 from ..world._words import quoted, unknown
 from ._actor_preview import ActorPreview
 from ._grid_layer import GridLayer
-from ._grid_world import Ruled, ancestors
+from ._grid_world import Ruled, raising_once
+from ._tree import ancestors, nearest
 
 
 def cell_under(node: Node2D, layer: TileMapLayer) -> Cell:
@@ -75,7 +76,8 @@ class ActorNode(Node2D):
         if Engine.is_editor_hint():
             self._grid_show_in_editor(what)
         elif what == Node.NOTIFICATION_READY:
-            self._grid_find_actor()
+            with raising_once(self):
+                self._grid_find_actor()
         elif what == Node.NOTIFICATION_PREDELETE and self._grid_hooks is not None:
             self._grid_hooks.unload()
             self._grid_world_hook.unload()
@@ -133,7 +135,7 @@ class ActorNode(Node2D):
         return fitting[self.actor_name]
 
     def _grid_layer(self) -> GridLayer:
-        layer = next((node for node in ancestors(self) if isinstance(node, GridLayer)), None)
+        layer = nearest(self, GridLayer)
         if layer is None:
             raise RuntimeError(f"{self.name} must lie below a GridLayer")
         return layer
@@ -142,7 +144,7 @@ class ActorNode(Node2D):
         """The number of its `tile_name`, or 0 if it has none."""
         if not self.tile_name:
             return 0
-        if not (numbers := layer.tiles.numbers_of(self.tile_name)):
+        if not (numbers := layer.tiles.nums_of(self.tile_name)):
             raise LookupError(f"{self.name}: no tile or face group is {quoted(self.tile_name)}")
         return numbers[0]
 

@@ -9,9 +9,9 @@ from godot import Engine, Node, Rect2, TileMapLayer, TileSet, Transform2D, Vecto
 
 from ..world import DataError
 from ..world._words import unknown
-from ._grid_world import ancestors
 from ._looks import Look, Looks
 from ._tile_table import TileTable
+from ._tree import ancestors
 
 
 class ActorPreview:
@@ -69,7 +69,7 @@ class ActorPreview:
         except (DataError, OSError) as error:
             self.warnings.append(str(error))
             return
-        if numbers := table.numbers_of(node.tile_name):
+        if numbers := table.nums_of(node.tile_name):
             self._look = Looks(layer, table)[numbers[0]]
         else:
             names = [*table.names, *(group.name for group in table.faces)]

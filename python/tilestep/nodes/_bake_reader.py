@@ -37,11 +37,12 @@ from ._dialogue_box import DialogueBox
 from ._floored import Floored
 from ._from_file import FromFile
 from ._grid_input import GridInput
-from ._grid_world import GridWorld, InWorld, Ruled, ancestors
+from ._grid_world import GridWorld, InWorld, Ruled, world_node_above
 from ._sokoban_level import SokobanLevel
 from ._stage_level import StageLevel
-from ._tile_rules import _plain, stray_cells
+from ._tile_rules import plain_value, stray_cells
 from ._tiled_level import TiledLevel
+from ._tree import ancestors, nearest
 
 
 def read_scene(path: str) -> Scene:
@@ -56,36 +57,37 @@ def read_scene(path: str) -> Scene:
     if root is None:
         raise BakeError(f"{path}: the engine cannot load it")
     try:
-        return _Reader(path, root).read()
+        return SceneReader(path, root).read()
     finally:
         root.free()
 
 
-def _walk(node: Node, *, children_first: bool = False) -> Iterator[Any]:
+def walk(node: Node, *, children_first: bool = False) -> Iterator[Any]:
+    """A node and all below it. With `children_first`, in the order in which they get ready."""
     if not children_first:
         yield node
     for child in node.get_children():
-        yield from _walk(child, children_first=children_first)
+        yield from walk(child, children_first=children_first)
     if children_first:
         yield node
 
 
-def _owner_of(node: Any) -> Any:
+def owner_of(node: Any) -> Any:
     """The node that owns the world in which this one lies, or None."""
-    owner = next((it for it in (node, *ancestors(node)) if isinstance(it, InWorld)), None)
+    owner = node if isinstance(node, InWorld) else nearest(node, InWorld)
     while owner is not None and (above := owner._grid_world_above()) is not None:
         owner = above
     return owner
 
 
-def _tiles_of(member: Any) -> LayerTiles:
-    table, numbers = member.tiles, dict[str, tuple[int, ...]]()
-    for num, name in (*table._labels.items(), *table._groups.items()):
-        numbers[name] = (*numbers.get(name, ()), num)
-    return LayerTiles(numbers, table.faces)
+def tiles_of(member: Any) -> LayerTiles:
+    """The names and faces of a painted node's tiles."""
+    return LayerTiles(member.tiles._nums_by_name(), member.tiles.faces)
 
 
-class _Reader:
+class SceneReader:
+    """Gathers the floors, spawns and warnings of one scene."""
+
     def __init__(self, path: str, root: Node) -> None:
         self.path, self.root = path, root
         self.levels: dict[str, Level] = {}
@@ -98,10 +100,10 @@ class _Reader:
 
     def read(self) -> Scene:
         owner = self.find_owner()
-        nodes = [node for node in _walk(self.root) if _owner_of(node) in (owner, None)]
+        nodes = [node for node in walk(self.root) if owner_of(node) in (owner, None)]
         files = {
             self.path_of(node): node.file
-            for node in _walk(self.root)
+            for node in walk(self.root)
             if isinstance(node, FromFile) and node.file
         }
         for node in nodes:
@@ -110,7 +112,7 @@ class _Reader:
         for node in nodes:
             if isinstance(node, Floored) and node._grid_head() is node:
                 self.add_floor(node)
-        ready = [it for it in _walk(self.root, children_first=True) if _owner_of(it) is owner]
+        ready = [it for it in walk(self.root, children_first=True) if owner_of(it) is owner]
         placed: list[PlacedActor | PlacedCrowd | PlacedStage] = []
         for node in ready:
             if isinstance(node, ActorNode):
@@ -119,7 +121,9 @@ class _Reader:
                 placed.append(self.crowd(node))
             elif isinstance(node, StageLevel) and (stage := node.definition) is not None:
                 floor = self.heads[node]
-                placed.append(PlacedStage(floor, stage, node.pixels_per_cell, node.enemy_number))
+                placed.append(
+                    PlacedStage(floor, stage, node.pixels_per_cell, node._stage_enemy_num)
+                )
         inputs = tuple(self.input(node) for node in ready if isinstance(node, GridInput))
         self.mark_hero(inputs, [it for it in placed if isinstance(it, PlacedActor)])
         for node in nodes:
@@ -147,16 +151,16 @@ class _Reader:
         )
 
     def find_owner(self) -> Any:
-        nodes = list(_walk(self.root))
+        nodes = list(walk(self.root))
         for node in nodes:
             if (script := node.get_script()) is not None and not script.can_instantiate():
                 raise self.error(f"{script.resource_path}, on {self.tell(node)}, does not load")
-            if isinstance(node, ActorNode | CrowdNode | GridInput) and _owner_of(node) is None:
+            if isinstance(node, ActorNode | CrowdNode | GridInput) and owner_of(node) is None:
                 raise self.error(f"{self.tell(node)} must lie below a GridLayer or GridLevel")
-        owners = [node for node in nodes if _owner_of(node) is node]
+        owners = [node for node in nodes if owner_of(node) is node]
         puzzles = [node for node in owners if isinstance(node, SokobanLevel)]
         owners = [node for node in owners if node not in puzzles]
-        outer = [it for it in owners if it is self.root or _owner_of(it.get_parent()) is None]
+        outer = [it for it in owners if it is self.root or owner_of(it.get_parent()) is None]
         if not outer and not puzzles:
             raise self.error("it has no GridWorld, GridLevel, GridLayer or GridTileMap")
         if len(outer) > 1:
@@ -167,7 +171,7 @@ class _Reader:
         return outer[0] if outer else None
 
     def puzzles(self) -> Iterator[tuple[str, tuple[SokobanCollection, int]]]:
-        for node in _walk(self.root):
+        for node in walk(self.root):
             if isinstance(node, SokobanLevel) and node.file:
                 collection, puzzle = node._sokoban_read()
                 self.warnings += collection.warnings
@@ -196,7 +200,7 @@ class _Reader:
         self.spawns[floor] = list(given.spawns)
         self.tiles[floor] = {}
         for member, own in zip(members, layers, strict=True):
-            tiles = _tiles_of(member)
+            tiles = tiles_of(member)
             for surface, layer in zip(member._grid_surfaces(), own, strict=True):
                 self.tiles[floor][layer] = tiles
                 self.surfaces[surface] = floor, layer
@@ -223,7 +227,7 @@ class _Reader:
         return PlacedCrowd(*self.surfaces[surface], self.path_of(node), spec)
 
     def input(self, node: GridInput) -> PlacedInput:
-        above: Any = node._grid_above()
+        above: Any = world_node_above(node)
         if isinstance(above, Floored):
             floors = [self.heads[above._grid_head()]]
         else:
@@ -268,7 +272,7 @@ class _Reader:
     def properties(self, node: Node) -> dict[str, Any]:
         # A name that starts with an underscore is the editor's.
         names = (name for name in map(str, node.get_meta_list()) if not name.startswith("_"))
-        given: dict[str, Any] = {name: _plain(node.get_meta(name)) for name in names}
+        given: dict[str, Any] = {name: plain_value(node.get_meta(name)) for name in names}
         return given | {"path": self.path_of(node)}
 
     def path_of(self, node: Any) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from godot import Node, Node2D, SceneTree
 
-from ..world import World
+from ..world import Fault, World
 from ._glides import Glide, follow_glides
 
 if TYPE_CHECKING:
@@ -49,6 +49,8 @@ class Clock:
         """The world's seconds to each of the engine's."""
         self.holds = 0
         """The number of nodes that need the world to stand still until they are set up."""
+        self.raised: list[tuple[Fault, ...]] = []
+        """The faults of each wrong file that the log has been told of."""
         self.owner = owner
         self._tree: SceneTree | None = None
         world.add_hook(on_restore=self._show_restored)

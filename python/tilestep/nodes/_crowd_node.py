@@ -14,7 +14,8 @@ from ._actor_node import ActorNode, cell_under
 from ._crowd_batch import CrowdBatch
 from ._grid_input import GridInput
 from ._grid_layer import GridLayer
-from ._grid_world import InWorld, ancestors
+from ._grid_world import InWorld, raising_once
+from ._tree import ancestors, nearest
 
 _AFTER_CAMERAS = 1000
 
@@ -59,7 +60,8 @@ class CrowdNode(Node2D):
         elif Engine.is_editor_hint():
             return
         elif what == Node.NOTIFICATION_READY:
-            self._grid_batch = CrowdBatch(self, self._grid_layer(), self.crowd)
+            with raising_once(self):
+                self._grid_batch = CrowdBatch(self, self._grid_layer(), self.crowd)
             self.y_sort_enabled = True
             self.process_priority = self.process_priority or _AFTER_CAMERAS
             self.set_process_internal(True)
@@ -79,7 +81,7 @@ class CrowdNode(Node2D):
             self._grid_batch.show()
 
     def _grid_layer(self) -> GridLayer:
-        layer = next((node for node in ancestors(self) if isinstance(node, GridLayer)), None)
+        layer = nearest(self, GridLayer)
         if layer is None or layer.tile_set is None:
             raise RuntimeError(f"{self.name} must lie below a GridLayer that has a TileSet")
         return layer
@@ -87,7 +89,7 @@ class CrowdNode(Node2D):
     def _grid_spec(self) -> CrowdSpec:
         layer, nums = self._grid_layer(), []
         for name in self.tile_names:
-            if not (numbers := layer.tiles.numbers_of(name)):
+            if not (numbers := layer.tiles.nums_of(name)):
                 raise LookupError(f"{self.name}: no tile or face group is {quoted(name)}")
             nums.append(numbers[0])
         if self.count and not nums:
@@ -123,4 +125,4 @@ def _tiles_of_characters(layer: GridLayer) -> Iterator[int]:
     heroes = [node.hero_tile for node in below if isinstance(node, GridInput)]
     for member in layer._grid_head()._grid_members():
         for name in (*heroes, *(group.name for group in member.tiles.faces)):
-            yield from member.tiles.numbers_of(name)
+            yield from member.tiles.nums_of(name)

@@ -19,7 +19,7 @@ from ..actors import Conversations, Dialogue, Prompt
 from ..world import HookController
 from ._actions import ensure_action
 from ._dialogue_panel import DialoguePanel
-from ._grid_world import InWorld, ancestors
+from ._grid_world import world_node_above
 
 
 class DialogueBox(CanvasLayer):
@@ -54,12 +54,7 @@ class DialogueBox(CanvasLayer):
     def conversations(self) -> Conversations:
         """The conversations of its world."""
         if self._grid_talks is None:
-            above = next((node for node in ancestors(self) if isinstance(node, InWorld)), None)
-            if above is None:
-                raise RuntimeError(
-                    f"{self.name} must lie below a GridLevel, GridLayer or GridWorld"
-                )
-            self._grid_talks = Conversations.of(above.world)
+            self._grid_talks = Conversations.of(world_node_above(self).world)
         return self._grid_talks
 
     @property

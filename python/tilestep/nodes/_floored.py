@@ -13,9 +13,10 @@ from ..grid import Cell, FloorDefinition, LayerDefinition, MapLayer
 from ..grid._cells import empty_cells
 from ..levels._scene_placing import cells_with, lift_all, lift_one
 from ..motion import DynamicTile, Floor, RuleBook
-from ._grid_world import InWorld, ancestors
+from ._grid_world import InWorld
 from ._painting import box_around
 from ._tile_rules import custom_rules, file_rules
+from ._tree import ancestors
 
 if TYPE_CHECKING:
     from ._painted import Painted
@@ -75,7 +76,7 @@ class Floored(InWorld):
             (layer, cell)
             for member in self._grid_members()
             for layer in member._grid_layers
-            for cell in cells_with(layer, member.tiles.numbers_of(name))
+            for cell in cells_with(layer, member.tiles.nums_of(name))
         ]
 
     def _grid_reveal(self, shown: bool) -> None:

@@ -9,11 +9,12 @@ from godot import Input, InputEvent, InputEventJoypadMotion, InputEventMouse, No
 
 from ..grid import FaceDirection
 from ..levels._scene_placing import place_hero
-from ..motion import Realm, Steering
+from ..motion import Steering
 from ..world import HookController
 from ._actions import ensure_action
 from ._floored import Floored
-from ._grid_world import InWorld, ancestors
+from ._grid_world import raising_once, world_node_above
+from ._tree import ancestors
 
 _WAYS = (FaceDirection.LEFT, FaceDirection.RIGHT, FaceDirection.UP, FaceDirection.DOWN)
 _LOYALTY = 1.25
@@ -63,7 +64,7 @@ class GridInput(Node):
     def steering(self) -> Steering:
         """What carries out its commands."""
         if self._grid_steering is None:
-            self._grid_steering = Steering.of(self._grid_find_realm())
+            self._grid_steering = Steering.of(world_node_above(self).realm)
         return self._grid_steering
 
     def lock(self) -> AbstractContextManager[None]:
@@ -121,19 +122,13 @@ class GridInput(Node):
     def _grid_action(self, purpose: object) -> str:
         return str(getattr(self, f"{purpose}_action"))
 
-    def _grid_above(self) -> InWorld:
-        for node in ancestors(self):
-            if isinstance(node, InWorld):
-                return node
-        raise RuntimeError(f"{self.name} must lie below a GridLevel, GridLayer or GridWorld")
-
-    def _grid_find_realm(self) -> Realm:
-        return self._grid_above().realm
-
     def _grid_attach(self) -> None:
-        if not self.is_inside_tree():
-            return
-        realm, above = self.steering.realm, self._grid_above()
+        if self.is_inside_tree():
+            with raising_once(self):
+                self._grid_find_hero()
+
+    def _grid_find_hero(self) -> None:
+        realm, above = self.steering.realm, world_node_above(self)
         self._grid_hook = self._grid_hook or realm.world.add_hook(on_restore=self._grid_restored)
         nodes = [above] if isinstance(above, Floored) else above._grid_find_clock().floors
         found = (
@@ -175,7 +170,7 @@ class GridInput(Node):
                 self._grid_press(way)
 
     def _grid_click(self, event: InputEvent) -> None:
-        hero, clock = self.steering.realm.hero, self._grid_above()._grid_find_clock()
+        hero, clock = self.steering.realm.hero, world_node_above(self)._grid_find_clock()
         view = None if hero is None else clock.views.get(hero.tile)
         if view is None:
             return

@@ -4,23 +4,41 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 
 from godot import Engine, Node, Node2D, ResourceUID, export
 
 from ..levels._scene_rules import rules_of
 from ..motion import Realm, Timing, Walker
-from ..world import World
+from ..world import DataError, World
 from ._clock import Clock
 from ._tile_rules import stray_cells
+from ._tree import nearest
 
 log = logging.getLogger("tilestep")
 
 
-def ancestors(node: Node) -> Iterator[Node]:
-    """A node's parent, its parent, and so on."""
-    while (node := node.get_parent()) is not None:
-        yield node
+def world_node_above(node: Node) -> InWorld:
+    """The nearest node that has a world, for one that cannot work without."""
+    if (above := nearest(node, InWorld)) is None:
+        raise RuntimeError(f"{node.name} must lie below a GridLevel, GridLayer or GridWorld")
+    return above
+
+
+@contextmanager
+def raising_once(node: Any) -> Iterator[None]:
+    """Let a wrong file's error reach the log once for a world, not from each node that needs it.
+
+    It is for the kit's own callbacks. A script that asks for the floor gets the error every time.
+    """
+    try:
+        yield
+    except DataError as error:
+        home = node if isinstance(node, InWorld) else world_node_above(node)
+        if error.faults not in (raised := home._grid_find_clock().raised):
+            raised.append(error.faults)
+            raise
 
 
 class InWorld:
@@ -49,8 +67,7 @@ class InWorld:
         return self._grid_find_clock().world
 
     def _grid_world_above(self) -> InWorld | None:
-        above = ancestors(cast(Node, self))
-        return next((node for node in above if isinstance(node, InWorld)), None)
+        return nearest(cast(Node, self), InWorld)
 
     def _grid_create_world(self) -> World:
         return World()
@@ -107,7 +124,8 @@ class InWorld:
             return
         own_clock = self._grid_clock if self._grid_owns_clock else None
         if what == Node.NOTIFICATION_READY:
-            self._grid_set_up()
+            with raising_once(self):
+                self._grid_set_up()
         elif what == Node.NOTIFICATION_ENTER_TREE and own_clock:
             own_clock.start()
         elif what == Node.NOTIFICATION_EXIT_TREE and own_clock:
@@ -163,7 +181,8 @@ class Ruled(InWorld):
 
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_READY and not Engine.is_editor_hint():
-            self._grid_run_rules()
+            with raising_once(self):
+                self._grid_run_rules()
 
 
 class GridWorld(Ruled, Node2D):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from godot import FileAccess, Node, ProjectSettings, push_warning
 
 from .._check import examine, is_kit_yaml
-from ..levels._formats import SUFFIXES, named_files, suffix_of
+from ..levels._formats import SUFFIXES, named_files
+from ..levels._paths import suffix_of
 from ..world import DataError
 from ._from_file import FromFile, show_faults
 

@@ -13,7 +13,6 @@ from godot import (
     GridContainer,
     HBoxContainer,
     HorizontalAlignment,
-    Input,
     InputEvent,
     InputEventMouse,
     InputEventMouseButton,
@@ -28,7 +27,8 @@ from godot import (
     signal,
 )
 
-from ._sokoban_hud import (
+from ._key_repeat import KeyRepeat
+from ._widgets import (
     DIM,
     GOLD,
     add,
@@ -51,7 +51,6 @@ _MOVES = {
     "next_level": _PAGE,
 }
 _WHEEL = {MouseButton.MOUSE_BUTTON_WHEEL_UP: -_PAGE, MouseButton.MOUSE_BUTTON_WHEEL_DOWN: _PAGE}
-_FIRST_REPEAT, _REPEAT = 0.35, 0.08
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +74,11 @@ class LevelPicker(CanvasLayer):
     _choices: Sequence[Choice] = ()
     _index = 0
     _page = -1
-    _held = ""
-    _wait = 0.0
 
     def fill(self) -> None:
         """Make its controls, hidden."""
         self.layer, self.visible = 2, False
+        self._repeat = KeyRepeat()
         self._root = add_over_screen(self, PanelContainer())
         column = add(self._root, VBoxContainer())
         row = add(column, HBoxContainer())
@@ -101,7 +99,8 @@ class LevelPicker(CanvasLayer):
     def open(self, heading: str, choices: Sequence[Choice], number: int) -> None:
         """Show these levels, with one of them marked."""
         self.heading.text, self._choices = one_line(heading), choices
-        self._index, self._page, self._held, self.visible = number - 1, -1, "", True
+        self._index, self._page, self.visible = number - 1, -1, True
+        self._repeat.release()
         self._move(0)
 
     def _add_card(self, grid: Node, place: int) -> Button:
@@ -125,24 +124,19 @@ class LevelPicker(CanvasLayer):
         self.get_viewport().set_input_as_handled()
         for action, step in _MOVES.items():
             # A stick sends a press for each tremor, and only the first one counts.
-            if event.is_action_pressed(action) and self._held != action:
-                self._held, self._wait = action, _FIRST_REPEAT
+            if event.is_action_pressed(action) and self._repeat.action != action:
+                self._repeat.hold(action)
                 self._move(step)
-            elif event.is_action_released(action) and self._held == action:
-                self._held = ""
+            elif event.is_action_released(action) and self._repeat.action == action:
+                self._repeat.release()
         if event.is_action_pressed("interact"):
             self._choose()
         elif event.is_action_pressed("pick_level"):
             self.hide()
 
     def _process(self, delta: float) -> None:
-        if self._held and self.visible:
-            self._wait -= delta
-            if not Input.is_action_pressed(self._held):
-                self._held = ""
-            elif self._wait <= 0:
-                self._wait = _REPEAT
-                self._move(_MOVES[self._held])
+        if self.visible and self._repeat.is_due(delta):
+            self._move(_MOVES[self._repeat.action])
 
     def _click(self, place: int) -> None:
         self._move(self._page * _PAGE + place - self._index)

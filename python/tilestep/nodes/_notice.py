@@ -2,7 +2,7 @@
 
 from godot import CanvasLayer, Control, Label, Node, PanelContainer, Timer, Vector2
 
-from ._sokoban_hud import GOLD, add, plain_theme, text_size
+from ._widgets import GOLD, add, plain_theme, text_size
 
 _SECONDS = 2.0
 

@@ -11,11 +11,12 @@ from ..grid import LayerDefinition, MapLayer, RoleFaceBinder
 from ..motion import DynamicTile, Floor
 from ._dynamic_view import DynamicView, holder_of
 from ._floored import Floored, numbered
-from ._grid_world import InWorld, ancestors
+from ._grid_world import InWorld
 from ._painting import box_around, read_cells
 from ._static_view import StaticView
 from ._tile_table import TileTable
 from ._tile_view import TileView
+from ._tree import ancestors
 
 
 class Painted(Floored):
@@ -69,8 +70,8 @@ class Painted(Floored):
 
     def _grid_head(self) -> Floored:
         above = (node for node in ancestors(cast(Node, self)) if isinstance(node, InWorld))
-        nearest = next((node for node in above if not isinstance(node, Painted)), None)
-        return nearest if isinstance(nearest, Floored) and not self._grid_owns_floor else self
+        level = next((node for node in above if not isinstance(node, Painted)), None)
+        return level if isinstance(level, Floored) and not self._grid_owns_floor else self
 
     def _grid_members(self) -> Iterator[Painted]:
         yield self

@@ -10,7 +10,7 @@ from ..levels import Spawn
 from ..levels._scene import LayerTiles, SceneWorld
 from ..levels._scene_placing import Found
 from ._actor_node import ActorNode
-from ._bake_reader import _owner_of, _Reader, _tiles_of, _walk
+from ._bake_reader import SceneReader, owner_of, tiles_of, walk
 from ._crowd_node import CrowdNode
 from ._stage_level import StageLevel
 
@@ -22,7 +22,7 @@ class LiveScene(SceneWorld):
         if isinstance(owner, StageLevel) and owner.definition is not None:
             owner._stage_start()
         self.realm, self.world, self.rules = owner.realm, owner.world, None
-        clock, nodes = owner._grid_find_clock(), list(_walk(owner))
+        clock, nodes = owner._grid_find_clock(), list(walk(owner))
         self._name = str(owner.name)
         self._heads = {node.floor.name: node for node in nodes if node in clock.floors}
         self.floors = {name: node.floor for name, node in self._heads.items()}
@@ -30,20 +30,20 @@ class LiveScene(SceneWorld):
         self._markers = self._read_markers(root, nodes)
         self.actors = {
             str(root.get_path_to(node)): node._grid_find_actor()
-            for node in _walk(owner, children_first=True)
-            if isinstance(node, ActorNode) and _owner_of(node) is owner
+            for node in walk(owner, children_first=True)
+            if isinstance(node, ActorNode) and owner_of(node) is owner
         }
         self.crowds = {
             str(root.get_path_to(node)): node.crowd
             for node in nodes
-            if isinstance(node, CrowdNode) and _owner_of(node) is owner
+            if isinstance(node, CrowdNode) and owner_of(node) is owner
         }
 
     def markers(self, floor: str) -> tuple[Spawn, ...]:
         return tuple(self._markers[self._known(floor)])
 
     def _read_markers(self, root: Any, nodes: list[Any]) -> dict[str, list[Spawn]]:
-        reader = _Reader(self._name, root)
+        reader = SceneReader(self._name, root)
         for name, head in self._heads.items():
             reader.heads[head], reader.spawns[name] = name, []
             for member in head._grid_members():
@@ -57,7 +57,7 @@ class LiveScene(SceneWorld):
         return reader.spawns
 
     def _layer_tiles(self, floor: str) -> list[LayerTiles]:
-        return [_tiles_of(member) for member in self._heads[floor]._grid_members()]
+        return [tiles_of(member) for member in self._heads[floor]._grid_members()]
 
     def _find(self, name: str, floor: str | None) -> Found:
         if floor is None:

@@ -33,8 +33,9 @@ from ._grid_world import InWorld
 from ._level_picker import Choice, LevelPicker
 from ._painting import write_cell
 from ._sokoban_art import built_in_tiles, thumbnail
-from ._sokoban_hud import SokobanHud, add, name_of, one_line
+from ._sokoban_hud import SokobanHud, name_of
 from ._sokoban_view import SokobanLayer, SokobanTiles
+from ._widgets import add, one_line
 
 _COMMANDS = {"restart": "restart", "previous_level": "previous", "next_level": "next"}
 _FEWEST_ROWS_IN_VIEW = 7

@@ -88,12 +88,12 @@ class StageLevel(FromFile, GridLevel):
         return float(self.cell_size or CELL_SIZE)
 
     @property
-    def enemy_number(self) -> int:
+    def _stage_enemy_num(self) -> int:
         """The number of `enemy_tile`, or 0."""
         if not self.enemy_tile:
             return 0
         for member in self._grid_members():
-            if numbers := member.tiles.numbers_of(self.enemy_tile):
+            if numbers := member.tiles.nums_of(self.enemy_tile):
                 return numbers[0]
         raise LookupError(f"{self.name}: no layer below has a tile {quoted(self.enemy_tile)}")
 
@@ -133,7 +133,7 @@ class StageLevel(FromFile, GridLevel):
             cell_size=self.pixels_per_cell,
             floor=self.floor,
             spawner=self.spawn_enemy if is_own else None,
-            enemy_tile=self.enemy_number,
+            enemy_num=self._stage_enemy_num,
         )
         view.start(play, playable=self.playable)
         play.add_hook(

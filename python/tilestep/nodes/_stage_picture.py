@@ -20,7 +20,7 @@ from godot import (
     Vector2,
 )
 
-from ..levels._stage import LayerRole, LevelDefinition, StageRect, StageSprite, StageTiles
+from ..levels._stage import LevelDefinition, StageLayerRole, StageRect, StageSprite, StageTiles
 from ..levels._stage_assets import StageAsset, read_texture, texture_paths
 from ..world import Fault
 from ._tiled_images import _PNG_SIZE, MAX_PIXELS, MAX_SIDE
@@ -50,7 +50,7 @@ class StagePicture:
             ]
             node = Node2D()
             node.name = layer.id or layer.role.value
-            node.z_index = FRONT_Z if layer.role is LayerRole.PROPS_FRONT else 0
+            node.z_index = FRONT_Z if layer.role is StageLayerRole.PROPS_FRONT else 0
             node.draw.connect(partial(_draw, node, strokes))
             parent.add_child(node)
             self.layers.append((node, layer.parallax))

@@ -1,69 +1,50 @@
-"""The node that shows one dynamic tile."""
+"""The node that shows one dynamic tile, and how it shows a step."""
 
 from __future__ import annotations
 
-import logging
 from collections import abc
 from typing import TYPE_CHECKING, Any
 
-from godot import Callable, Node, Node2D, PackedScene, Transform2D, Tween, Vector2, Vector2i
+from godot import Callable, Node, PackedScene, Tween, Vector2
 
-from ..grid import Cell
 from ..motion import DynamicTile, Jump, Motion, ObjectAnimDirection
 from ..world import HookController
 from ._glides import TWEENS_AT_ONCE, curve_of, follow_glides
-from ._grid_world import ancestors
-from ._looks import Look
-from ._pictures import AnimatedPicture, Picture, ScenePicture, StillPicture
+from ._pictures import ScenePicture
+from ._standing_view import StandingView
 from ._stride import Stride, walk_frames
+from ._tree import nearest
 
 if TYPE_CHECKING:
     from ._dynamic_view import DynamicView
 
-log = logging.getLogger("tilestep")
-
 Animator = abc.Callable[["TileView", Motion], Tween | abc.Awaitable[Any] | None]
 
 
-class TileView(Node2D):
+class TileView(StandingView):
     """A dynamic tile in the scene tree, from a layer's `view_of(tile)`.
 
     Children of your own move along with it. Freeing it, or its picture, deletes the tile.
     """
 
     __slots__ = (
-        "_animator", "_animator_hook", "_has_actor_node", "_has_walk", "_motion", "_num",
-        "_own_tween", "_owner", "_picture", "_scene", "_shift", "_sort_origin", "_steps_walked",
-        "_stride", "tile",
+        "_animator", "_animator_hook", "_has_actor_node", "_motion", "_own_tween",
+        "_steps_walked", "_stride",
     )  # fmt: skip
-
-    tile: DynamicTile
-    """The tile that it shows."""
-
-    _picture: Picture
 
     def __init__(self) -> None:
         super().__init__()
-        self._owner: DynamicView | None = None
-        self._scene: PackedScene | None = None
         self._motion: Motion | None = None
         self._stride: Stride | None = None
         self._animator: Animator | None = None
         self._animator_hook: HookController | None = None
         self._own_tween: Tween | None = None
-        self._shift: Vector2 | None = None
-        self._num, self._sort_origin, self._steps_walked = -1, 0, 0
-        self._has_actor_node = self._has_walk = False
+        self._steps_walked, self._has_actor_node = 0, False
 
     @staticmethod
     def above(node: Node) -> TileView | None:
         """The view that a node lies in: how a tile's scene finds its tile."""
-        return next((found for found in ancestors(node) if isinstance(found, TileView)), None)
-
-    @property
-    def picture(self) -> Node:
-        """What draws the tile: a Sprite2D, the root of its scene, or a one-cell TileMapLayer."""
-        return self._picture.node
+        return nearest(node, TileView)
 
     @property
     def tween(self) -> Tween | None:
@@ -75,11 +56,6 @@ class TileView(Node2D):
                 self.set_position(origin)
                 self._give_tween(self._motion, target, curve).follow(clock.world.now)
         return self._own_tween or (self._stride.tween if self._stride else None)
-
-    def position_of(self, cell: Cell) -> Vector2:
-        """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
-        centre = (self._owner or self._layer).node.map_to_local(Vector2i(*cell))
-        return centre if self._shift is None else centre + self._shift
 
     def set_scene(self, scene: PackedScene | None) -> Node:
         """Draw the tile with an instance of `scene`, or as before with None. Returns `picture`."""
@@ -111,11 +87,14 @@ class TileView(Node2D):
             if not self.tile.deleted:
                 self.tile.delete()
 
-    @property
-    def _layer(self) -> DynamicView:
-        if self._owner is None:
-            raise RuntimeError(f"{self.tile!r} was deleted or turned static")
-        return self._owner
+    def _delete_if_picture_freed(self) -> None:
+        if not self._picture.node:
+            self._delete_tile()
+            self.queue_free()
+
+    def _watch_picture(self) -> None:
+        check = Callable(self, "_delete_if_picture_freed")
+        self._picture.node.connect("tree_exited", check, Node.CONNECT_DEFERRED)
 
     def _open(self, owner: DynamicView, tile: DynamicTile) -> None:
         self._owner, self.tile = owner, tile
@@ -206,75 +185,9 @@ class TileView(Node2D):
             picture.stand(self.tile.face_direction)
 
     def _dress(self) -> None:
-        tile, owner = self.tile, self._layer
+        tile = self.tile
         # A step turns the tile as it starts, but its number follows only when it lands.
-        self._num = tile.num if self._motion is None else tile.num_facing(tile.face_direction)
-        look, given = owner.looks[self._num], self._scene or owner.scene_for(self._num)
-        picture = self._picture_for(given or (look.scene if look else None), look)
-        self._sort_origin = owner.node.get_y_sort_origin() + (look.y_sort_origin if look else 0)
-        x = y = 0
-        if tile.walker is not None and tile.walker.size != (1, 1):
-            x, y = self._cover(tile.walker.size, look)
-        y += self._sort_origin
-        self._shift = Vector2(x, y) if x or y else None
-        self._has_walk = isinstance(picture, ScenePicture) or bool(owner.table.walk_of(self._num))
-        if isinstance(picture, ScenePicture):
-            picture.body.set_transform(look.flips if look else Transform2D())
-            if not picture.is_walking():
-                picture.stand(tile.face_direction)
-        else:
-            self._show_frame(self._num)
-        self._ground()
-        if picture.body.get_parent() is None:
-            self.add_child(picture.body)
-        if look is None and given is None and self._num:
-            self.call_deferred("_warn_if_blank")
-
-    def _cover(self, size: tuple[int, int], look: Look | None) -> tuple[int, int]:
-        """Put a large walker's picture on the middle of its cells, and sort it by its last row."""
-        node = self._layer.node
-        span = node.map_to_local(Vector2i(size[0] - 1, size[1] - 1)) - node.map_to_local(Vector2i())
-        # A texture origin that moves the picture right or down has done that already.
-        offset = look.style["offset"] if look and look.style else Vector2()
-        x, y = 0 if offset.x > 0 else int(span.x / 2), 0 if offset.y > 0 else int(span.y / 2)
-        self._sort_origin += int(span.y) - y
-        return x, y
-
-    def _picture_for(self, scene: PackedScene | None, look: Look | None) -> Picture:
-        old: Picture | None = getattr(self, "_picture", None)
-        kind = AnimatedPicture if look and look.animated else StillPicture
-        if isinstance(old, ScenePicture) and old.scene == scene:
-            return old
-        if scene is None and isinstance(old, kind):
-            return old
-        if old is not None:
-            self.remove_child(old.body)
-            old.body.queue_free()
-        self._picture = kind(self._layer.node) if scene is None else ScenePicture(scene)
-        check = Callable(self, "_delete_if_picture_freed")
-        self._picture.node.connect("tree_exited", check, Node.CONNECT_DEFERRED)
-        return self._picture
-
-    def _delete_if_picture_freed(self) -> None:
-        if not self._picture.node:
-            self._delete_tile()
-            self.queue_free()
-
-    def _warn_if_blank(self) -> None:
-        # Deferred, to leave a script the time to give its new tile a scene.
-        blank = self._owner is not None and self._owner.looks[self._num] is None
-        if blank and self._num and not isinstance(self._picture, ScenePicture):
-            log.warning("%r shows nothing: no tile has that number, and it has no scene", self.tile)
-
-    def _show_frame(self, num: int) -> None:
-        if not isinstance(self._picture, ScenePicture):
-            self._picture.show(self._layer.looks[num], -self._sort_origin)
-
-    def _place(self) -> None:
-        self.set_position(self.position_of((self.tile.x, self.tile.y)))
-
-    def _ground(self) -> None:
-        self._picture.body.set_position(Vector2(0, -self._sort_origin))
+        self._wear(tile.num if self._motion is None else tile.num_facing(tile.face_direction))
 
     def _slide(self, motion: Motion, *, tweened: bool = True) -> None:
         owner = self._owner

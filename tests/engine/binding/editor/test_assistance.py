@@ -66,6 +66,8 @@ def offered(source):
         ("super().‸", "flip_h"),
         ("other.‸", "add_child"),
         ("made.‸", "wait_time"),
+        ("a, (b, c) = 1, (other, made)\n        c.‸", "wait_time"),
+        ("layer.realm.world.‸", "add_state"),
         ("layer.‸", "dynamic_layer"),
         ("layer.‸", "set_cell"),
         ("for each in many:\n            each.‸", "wait_time"),

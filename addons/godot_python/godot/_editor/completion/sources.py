@@ -273,10 +273,19 @@ def assignments(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr | None]]:
         case ast.If(test=ast.NamedExpr() as test):
             pairs = [(test.target, test.value)]
     for target, value in pairs:
-        if isinstance(target, ast.Tuple | ast.List):
-            yield from ((each, None) for each in target.elts)
-        else:
-            yield target, value
+        yield from _unpacked(target, value)
+
+
+def _unpacked(
+    target: ast.expr, value: ast.expr | None
+) -> Iterator[tuple[ast.expr, ast.expr | None]]:
+    """Each name of `a, b = x, y` with its own value; with none where the two sides differ."""
+    if not isinstance(target, ast.Tuple | ast.List):
+        yield target, value
+        return
+    values = value.elts if isinstance(value, ast.Tuple | ast.List) else []
+    for index, each in enumerate(target.elts):
+        yield from _unpacked(each, values[index] if len(values) == len(target.elts) else None)
 
 
 class Class(Namespace):

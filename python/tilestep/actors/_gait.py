@@ -8,9 +8,9 @@ from typing import Any
 from ..grid import Cell, FaceDirection
 from ..grid._direction import _BY_OFFSET
 from ..motion import MoverController, Walker
-from ..motion._mover import _DIRS
 from ..motion._occupancy import cells_ahead
 from ..motion._rules import SIDES
+from ..motion._steps import DIRS
 from ..paths import PathGoal
 from ._combat import read_cell
 
@@ -49,7 +49,7 @@ class Gait:
         if run is None or timing is None:
             self._run = mover.step(direction).start()
         else:
-            run._queue.append(_DIRS[direction])
+            run._queue.append(DIRS[direction])
             now = timing[2] + timing[3]
         return now + round(mover._speed * 1000) - self._tick
 

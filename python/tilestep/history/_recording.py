@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from ..world._files import disk_path
 from ..world._plain import expect, whole
 from ..world._world import SECOND
 from ._store import fault, read_stored, write_stored
@@ -67,8 +68,9 @@ class Recording:
 def load_recording(path: str | os.PathLike[str]) -> Recording:
     """Read a recording. Raises `DataError` if the file is damaged, cut short or too new."""
     _, data = read_stored(path, _KIND, FORMAT)
+    file = disk_path(path)
     try:
-        return from_data(data, Path(path).absolute().parent)
+        return from_data(data, file and file.absolute().parent)
     except ValueError as error:
         raise fault(path, f"the recording is damaged: {error}") from None
 

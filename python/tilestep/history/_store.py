@@ -9,14 +9,13 @@ import json
 import math
 import os
 import re
-import sys
 import uuid
 import zlib
 from pathlib import Path
 from typing import Any
 
 from ..world import DataError, Fault
-from ..world._files import _ENGINE_PATH, project_folder, read_file, user_folder
+from ..world._files import disk_path, read_file
 
 MAX_BYTES = 64 * 2**20
 """Of the JSON, unpacked."""
@@ -84,17 +83,10 @@ def fault(path: str | os.PathLike[str], message: str) -> DataError:
 
 
 def real_path(path: str | os.PathLike[str]) -> Path:
-    """Where a path, which may begin with `user://` or `res://`, is on the disk."""
-    if (match := _ENGINE_PATH.fullmatch(os.fspath(path))) is None:
-        return Path(path)
-    scheme, rest = match.groups()
-    if "_godot" not in sys.modules:
-        root = project_folder()
-        return (root if scheme == "res" else user_folder(root)) / rest
-    folder = Path(sys.modules["godot"].ProjectSettings.globalize_path(f"{scheme}://"))
-    if not folder.is_absolute():
+    """Where a file that is to be written lies on the disk."""
+    if (found := disk_path(path)) is None:
         raise OSError(errno.EROFS, "An exported game cannot write there; use user://", str(path))
-    return folder / rest
+    return found
 
 
 def _digest(head: bytes, body: bytes) -> bytes:

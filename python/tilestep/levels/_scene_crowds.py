@@ -6,6 +6,7 @@ import numpy as np
 
 from ..grid import Cell, MapLayer
 from ..motion import Crowd, DynamicTile, Realm
+from ..motion._crowd._placing import pick, within
 from ._scene_placing import cells_with
 
 
@@ -47,17 +48,12 @@ def _scatter(crowd: Crowd, spec: CrowdSpec) -> None:
         spared += cells_with(layer, spec.spared_tiles)
     as_one = np.array([1 << 32, 1])
     fits = ~np.isin(free @ as_one, np.array(spared, np.int64).reshape(-1, 2) @ as_one)
-    if spec.area is not None:
-        inside = free - spec.area[:2]
-        fits &= ((inside >= 0) & (inside < spec.area[2:])).all(axis=1)
-    free, count = free[fits], spec.count
+    free, count, members = within(free[fits], spec.area), spec.count, crowd._members
     if not 0 <= count <= len(free):
         raise ValueError(f"{spec.name} has room for 0 to {len(free):,} members, not {count:,}")
-    # The keys differ in their low half, so every way of finding the least gives the same.
-    keys = crowd._roll(len(free)).astype(np.uint64) << 32 | np.arange(len(free), dtype=np.uint64)
-    cells = free[np.sort(np.argpartition(keys, count - 1)[:count])]
-    nums = np.array(spec.nums)[crowd._roll(count) % len(spec.nums)]
-    speeds = spec.speed * (1 + spec.speed_spread * (crowd._roll(count) / 2**31 - 1))
+    cells = pick(members, free, count)
+    nums = np.array(spec.nums)[members.roll(count) % len(spec.nums)]
+    speeds = spec.speed * (1 + spec.speed_spread * (members.roll(count) / 2**31 - 1))
     crowd.add(nums, cells, speed=1000 / speeds)
     if spec.wanders:
         crowd.wander(radius=spec.roam, pause=spec.pause)

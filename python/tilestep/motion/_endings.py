@@ -1,6 +1,21 @@
-"""The ways in which a run ends."""
+"""The ways in which a run ends, and waiting for that end from inside the run."""
 
+from __future__ import annotations
+
+from collections.abc import Generator
 from enum import Enum
+from inspect import isawaitable
+from typing import TYPE_CHECKING, Any
+
+from ..world import DeadlockError
+
+if TYPE_CHECKING:
+    from ._controller import MoverController
+
+DEADLOCK = (
+    "a run cannot end while its own step or hook waits for that; "
+    "call controller.stop() without await"
+)
 
 
 class EndReason(Enum):
@@ -22,3 +37,27 @@ class EndReason(Enum):
     """A route waited for as long as it might."""
     TARGET_LOST = "target_lost"
     """The tile that it followed is gone."""
+
+
+class OwnEnd:
+    """What `stop()` gives to the run's own code, so that `asyncio.gather` cannot hide the wait."""
+
+    def __init__(self, controller: MoverController) -> None:
+        self._controller = controller
+
+    def __await__(self) -> Generator[Any, None, EndReason]:
+        if not self._controller.done:
+            raise DeadlockError(DEADLOCK)
+        return self._controller.__await__()
+
+
+def is_work(result: object) -> bool:
+    """Whether what a hook returned is to be awaited."""
+    # `lambda *_: controller.stop()` returns the stop, and does not mean to wait for it.
+    return result is not None and isawaitable(result) and not isinstance(result, OwnEnd)
+
+
+async def finish(result: Any) -> None:
+    """Wait for what a plain or async function returned."""
+    if is_work(result):
+        await result

@@ -3,58 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Mapping
-from dataclasses import dataclass, replace
-from enum import Enum
-from inspect import isawaitable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from ..grid import Cell, FaceDirection
 from ..world._texts import adds_nothing
-from ._controller import MoverController, _is_work
+from ._controller import MoverController
+from ._hero_config import AutoSaveMoment, HeroMoverConfig, HeroState
 from ._mover import MoverBusyError
+from ._outcomes import arrive, refuse
 from ._player_moves import in_trigger
-from ._steps import Dir, DirFace, Face, Jump, ObjectMoveStep, Slide, Special, Teleport
+from ._steps import (
+    WALKING_STEPS,
+    Dir,
+    ObjectMoveStep,
+    Slide,
+)
 from ._tiles import DynamicTile, DynamicTileMover
-from ._top import Blocked, BlockReason, HeroMoveCode, HeroMoveTopHandler, HeroMoveTopImpl
+from ._top import BlockReason, HeroMoveCode, HeroMoveTopHandler, HeroMoveTopImpl
+from ._verdicts import has_effect, judge, takes_turn
 
 if TYPE_CHECKING:
     from ._walker import Walker
 
-_WALKS = (Dir, DirFace, Special)
 _SETTINGS = ("ignore_terrain", "auto_save", "allow_out_bound")
-
-
-@dataclass(frozen=True, slots=True)
-class HeroMoverConfig:
-    """A hero mover's three settings."""
-
-    ignore_terrain: bool = False
-    """Go through everything on the map, and tell the top implementation of nothing."""
-    auto_save: bool = False
-    """Call the `on_auto_save` hooks."""
-    allow_out_bound: bool = False
-    """Allow steps off the map."""
-
-
-class AutoSaveMoment(Enum):
-    """Why `on_auto_save` is called."""
-
-    BEFORE_HIT = "before_hit"
-    FLOOR_CHANGED = "floor_changed"
-
-
-@dataclass(slots=True)
-class HeroState:
-    """What a hero mover has beyond a tile's mover."""
-
-    config: HeroMoverConfig = HeroMoverConfig()
-    top: HeroMoveTopImpl | None = None
-    handler: HeroMoveTopHandler | None = None
-    quiet: bool = False
-    was_plain: bool = False
-    blocked: Blocked | None = None
-    saved: Mapping[str, Any] | None = None
-    """What a restore has left for the realm to start."""
 
 
 class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
@@ -168,7 +140,7 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
     ) -> Awaitable[int] | int:
         """Judge the step, in its turn, and reserve its target."""
         walker = tile._walker
-        if walker and (walker.waits or walker.realm._turns.binds(walker)) and _takes_turn(step):
+        if walker and (walker.waits or walker.realm._turns.binds(walker)) and takes_turn(step):
             return self._start_in_turn(step, walker, controller)
         return self._start(step)
 
@@ -177,7 +149,7 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
     ) -> Awaitable[Cell] | Cell:
         """Land, after what it pushes; or report a blocked step and stop the run."""
         if self.is_blocked(code):
-            return self._refuse(code, step, controller)
+            return refuse(self, code, step, controller)
         target = self.target_of(step)
         if tile._walker is not None:
             tile._walker._land()
@@ -199,7 +171,9 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         if walker is not None and state.top is walker.realm._top and walker._arrives_unnoticed():
             return None
         handler = replace(state.handler, curr_loc=before, next_loc=curr)
-        return self._arrive(state.top, handler, controller, isinstance(step, _WALKS) and not pushed)
+        return arrive(
+            self, state.top, handler, controller, isinstance(step, WALKING_STEPS) and not pushed
+        )
 
     async def _start_in_turn(
         self, step: ObjectMoveStep, walker: Walker, controller: MoverController
@@ -214,7 +188,7 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
             self._prepare(step)
             if not walker.waits:
                 break
-            blocked = self._judge(step, self._handler(self.target_of(step), self._move))[1]
+            blocked = judge(self, step, self._handler(self.target_of(step), self._move))[1]
             if blocked is None or blocked.reason is not BlockReason.OCCUPIED:
                 break
             await walker.rest()
@@ -228,26 +202,18 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         state, walker = self._hero, self.tile._walker
         handler = self._handler(self.target_of(step), self._move, isinstance(step, Slide))
         state.handler, state.quiet = handler, state.config.ignore_terrain
-        if walker and walker is walker.realm._moves._expected and self._has_effect(step, handler):
+        if walker and walker is walker.realm._moves._expected and has_effect(self, step, handler):
             walker.realm._moves.announce(walker)
         usual = walker and type(step) is Dir and state.top is walker.realm._top
         if walker and usual and walker._take_free_cell(handler):
             state.blocked = None
             return HeroMoveCode.STEP
-        code, state.blocked = self._judge(step, handler)
+        code, state.blocked = judge(self, step, handler)
         if code is HeroMoveCode.STEP and walker is not None:
-            walker._begin_step(step, handler, walking=isinstance(step, _WALKS) and not state.quiet)
+            walker._begin_step(
+                step, handler, walking=isinstance(step, WALKING_STEPS) and not state.quiet
+            )
         return code
-
-    def _has_effect(self, step: ObjectMoveStep, handler: HeroMoveTopHandler) -> bool:
-        """Whether a step moves, turns on purpose, or is a hit that sets something off."""
-        code, walker = self._judge(step, handler)[0], self.tile._walker
-        if code is HeroMoveCode.HIT and walker is not None:
-            realm = walker.realm
-            is_usual = self._hero.top is realm._top and not realm._turns.binds(walker)
-            return not is_usual or realm._top._hits_a_trigger(handler)
-        moves = handler.curr_loc != handler.next_loc
-        return code is HeroMoveCode.STEP and (moves or isinstance(step, Face))
 
     def _handler(
         self, target: Cell, direction: FaceDirection, sliding: bool = False
@@ -257,80 +223,6 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         return HeroMoveTopHandler(
             origin, target, direction, floor.name, self._face, floor.world, tile, sliding
         )
-
-    def _judge(
-        self, step: ObjectMoveStep, handler: HeroMoveTopHandler
-    ) -> tuple[HeroMoveCode, Blocked | None]:
-        """The verdict on a step. Changes nothing."""
-        top, config, walker = self._hero.top, self._hero.config, self.tile._walker
-        x, y = target = handler.next_loc
-        if top is None:
-            return HeroMoveCode.STOP, Blocked(BlockReason.RULE, target)
-        walks = isinstance(step, _WALKS)
-        if not walks and not isinstance(step, Teleport | Jump):
-            return HeroMoveCode.STEP, None
-        inside = top.in_bound(x, y, handler.floor_id)
-        if inside and walker is not None and walker.size != (1, 1):
-            inside = top.in_bound(x + walker.size[0] - 1, y + walker.size[1] - 1, handler.floor_id)
-        if not inside and not config.allow_out_bound:
-            return HeroMoveCode.CANNOT_MOVE, Blocked(BlockReason.BOUNDS, target)
-        if config.ignore_terrain:
-            return HeroMoveCode.STEP, None
-        code = HeroMoveCode.STEP
-        if not walks:
-            if not inside:
-                return HeroMoveCode.STOP, Blocked(BlockReason.BOUNDS, target)
-        elif not (predicate := top.predicate()).can_pass(handler):
-            code = HeroMoveCode.CANNOT_MOVE
-        elif predicate.should_hit(handler):
-            code = HeroMoveCode.HIT
-        if code:
-            found = walker._obstruction(handler) if walker is not None else None
-            return code, found or Blocked(BlockReason.RULE, target)
-        # No top implementation can put two walkers on one cell.
-        if walker is not None and (found := walker._collision(handler, walks)) is not None:
-            return HeroMoveCode.CANNOT_MOVE, found
-        return code, None
-
-    async def _refuse(self, code: int, step: ObjectMoveStep, controller: MoverController) -> Cell:
-        state, walker = self._hero, self.tile._walker
-        top, handler = state.top, state.handler
-        if not isinstance(step, Slide):
-            controller.stop()
-        if walker is not None and state.blocked is not None:
-            self._scheduler.notify(walker.realm._hooks["on_blocked"], walker, state.blocked)
-        if top is not None and handler is not None and not state.quiet:
-            if code == HeroMoveCode.HIT:
-                self._auto_save(AutoSaveMoment.BEFORE_HIT)
-                await finish(top.hit(handler))
-                if walker is not None and walker is walker.realm.hero and _takes_turn(step):
-                    walker.realm._turns.spend(walker)
-            elif code == HeroMoveCode.CANNOT_MOVE:
-                await finish(top.cannot_enter(handler))
-        return self._locate()
-
-    async def _arrive(
-        self,
-        top: HeroMoveTopImpl,
-        handler: HeroMoveTopHandler,
-        controller: MoverController,
-        may_slide: bool,
-    ) -> None:
-        tile, layer, reason = self.tile, self.tile._layer, controller.end_reason
-
-        def still_there() -> bool:
-            return not tile._deleted and tile._layer is layer and self._locate() == handler.next_loc
-
-        if still_there():
-            await finish(top.leave(handler))
-        if still_there():
-            await finish(top.enter(handler))
-        walker = tile._walker
-        if not may_slide or walker is None or not still_there() or controller._aborted:
-            return
-        # A stop from a trigger ends a slide. One from before, such as a key let go, does not.
-        if controller.end_reason is reason and walker._slides(handler.direction):
-            controller._queue.appendleft(Slide(handler.direction, self._face))
 
     def _auto_save(self, moment: AutoSaveMoment) -> None:
         world = self.tile._layer._floor.world
@@ -359,14 +251,3 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
             self.tile._walker.realm._moves.forget(self.tile._walker)
             self.tile._walker._end_step()
         super()._close_run()
-
-
-def _takes_turn(step: ObjectMoveStep) -> bool:
-    return isinstance(step, (*_WALKS, Jump)) and not isinstance(step, Slide)
-
-
-async def finish(result: object) -> None:
-    """Wait for what a plain or async function returned."""
-    # `lambda _: controller.stop()` returns the stop, and does not mean to wait for it.
-    if isawaitable(result) and _is_work(result):
-        await result

@@ -1,20 +1,20 @@
-"""The mover: plans steps for one object, and holds its facing and speed."""
+"""The mover: runs the planned steps of one object, and holds its facing and speed."""
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Iterable, Mapping
-from operator import index
-from typing import Any, Generic, Protocol, Self, TypeVar
+from collections.abc import Awaitable, Mapping
+from typing import Any, Generic, Protocol, TypeVar
 
 from ..grid import Cell, Dir8FaceHandler, FaceDirection, FaceHandler
 from ..world import Hookable, World
 from ..world._hooks import Hook
 from ..world._scheduler import Scheduler
-from ._controller import EndReason, MoverController
-from ._plans import MAX_STEPS, Plan
+from ._controller import MoverController
+from ._endings import EndReason
+from ._planner import Planner
 from ._resuming import resume
-from ._routes import RoutePlanner
 from ._steps import (
+    WALKING_STEPS,
     AnimDir,
     Dir,
     DirFace,
@@ -27,7 +27,6 @@ from ._steps import (
     Special,
     Speed,
     Teleport,
-    checked_steps,
     step_data,
 )
 
@@ -57,13 +56,11 @@ class MoverBusyError(RuntimeError):
 MovableT = TypeVar("MovableT", bound=ObjectMovable)
 
 _EIGHT_WAYS = Dir8FaceHandler()
-_WALKS = (Dir, DirFace, Special)
-_DIRS = {direction: Dir(direction) for direction in FaceDirection}
 _HOOKS = ("on_move_start", "on_move_end", "on_step_start", "on_step_end")
 _SETTER_HOOKS = ("on_set_pos", "on_set_face_dir", "on_set_move_dir")
 
 
-class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_HOOKS):
+class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_HOOKS):
     """Plan steps with the chained methods, then `start()` or `await run()`.
 
     Steps take their time on the clock of `world`, and none without one. A subclass gives its own
@@ -83,7 +80,10 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
         world: World | None = None,
     ) -> None:
         super().__init__()
-        self.tile, self.face_handler = tile, face_handler
+        self.tile = tile
+        """What it moves."""
+        self.face_handler = face_handler
+        """Says what each direction means for it."""
         self._scheduler = Scheduler(timed=False) if world is None else world._scheduler
         self._face = FaceDirection(tile.get_current_face_direction())
         self._move = FaceDirection.UNKNOWN
@@ -134,66 +134,6 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
         origin = self._locate()
         target = origin if code and self.is_blocked(code) else self.target_of(step)
         return Motion(step, origin, target, start, duration)
-
-    def step(self, direction: FaceDirection, count: int = 1) -> Self:
-        """Plan to walk `count` cells, facing that way."""
-        return self._plan(_DIRS.get(direction) or Dir(direction), count)
-
-    def step_face(self, move: FaceDirection, face: FaceDirection, count: int = 1) -> Self:
-        """Plan to walk `count` cells towards `move` while facing `face`."""
-        return self._plan(DirFace(move, face), count)
-
-    def forward(self, count: int = 1) -> Self:
-        """Plan to walk `count` cells the way that it then faces."""
-        return self._plan(Special(ObjectSpecialStep.FORWARD), count)
-
-    def backward(self, count: int = 1) -> Self:
-        """Plan to back away by `count` cells, keeping the facing."""
-        return self._plan(Special(ObjectSpecialStep.BACKWARD), count)
-
-    def face(self, direction: FaceDirection) -> Self:
-        """Plan to turn on the spot."""
-        return self._plan(Face(direction))
-
-    def tp(self, x: int, y: int, rel: bool = False) -> Self:
-        """Plan to teleport to a cell, or by an offset if `rel`."""
-        return self._plan(Teleport(x, y, rel))
-
-    def jump(self, x: int, y: int, rel: bool = False) -> Self:
-        """Plan to jump to a cell, or by an offset if `rel`."""
-        return self._plan(Jump(x, y, rel))
-
-    def speed(self, value: float) -> Self:
-        """Plan to take `value` milliseconds a cell from then on."""
-        return self._plan(Speed(value))
-
-    def anim_dir(self, direction: ObjectAnimDirection) -> Self:
-        """Plan to play walk frames forwards or backwards from then on."""
-        return self._plan(AnimDir(direction))
-
-    def push(self, steps: Iterable[ObjectMoveStep]) -> Self:
-        """Plan ready-made steps. A `Plan` that loops is repeated until the run is stopped."""
-        checked = checked_steps(tuple(steps))
-        if isinstance(steps, Plan) and steps.loop:
-            self._loop_from = len(self._planned)
-        self._planned += checked
-        return self
-
-    def loop(self) -> Self:
-        """Make the next run repeat all its planned steps until it is stopped."""
-        self._loop_from = 0
-        return self
-
-    def clear(self) -> Self:
-        """Drop the planned steps. A run in progress keeps its own."""
-        self._planned, self._loop_from = [], None
-        return self
-
-    def _plan(self, step: ObjectMoveStep, count: int = 1) -> Self:
-        if not 0 <= index(count) <= 10 * MAX_STEPS:
-            raise ValueError(f"count must be from 0 to {10 * MAX_STEPS:,}, not {count}")
-        self._planned += [step] * count
-        return self
 
     def start(self) -> MoverController | None:
         """Hand the planned steps to a new run, which begins after this returns.
@@ -273,7 +213,7 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
     def target_of(self, step: ObjectMoveStep) -> Cell:
         """Where the current step leads from the object's cell, if nothing blocks it."""
         tile = self.tile
-        if isinstance(step, _WALKS):
+        if isinstance(step, WALKING_STEPS):
             dx, dy = self.face_handler.movement(self._move)
             return tile.x + dx, tile.y + dy
         if isinstance(step, Teleport | Jump):
@@ -282,7 +222,7 @@ class ObjectMover(RoutePlanner, Hookable, Generic[MovableT], hooks=_HOOKS + _SET
 
     def duration_of(self, step: ObjectMoveStep) -> int:
         """The microseconds that the current step takes, if nothing blocks it."""
-        if isinstance(step, _WALKS):
+        if isinstance(step, WALKING_STEPS):
             return round(self._speed * 1000) if self._move else 0
         if isinstance(step, Jump):
             x, y = self.target_of(step)

@@ -6,7 +6,7 @@ import math
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from operator import index
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from ..grid import GridTile
 from ..paths import PathGoal
@@ -116,65 +116,3 @@ def _at_least(least: int, **values: int | None) -> None:
     for name, value in values.items():
         if value is not None and index(value) < least:
             raise ValueError(f"{name} must be {least} or more, not {value}")
-
-
-class RoutePlanner:
-    """A mover's methods for routes. They run on a tile that was added to a `Realm`.
-
-    Times are seconds, or turns for a walker that moves by turns.
-    """
-
-    __slots__ = ()
-
-    def _plan(self, step: ObjectMoveStep, count: int = 1) -> Self:
-        raise NotImplementedError
-
-    def move_to(
-        self,
-        x: int,
-        y: int,
-        *,
-        arrive: PathGoal = PathGoal.AT,
-        when_blocked: WhenBlocked = WhenBlocked.REROUTE,
-        timeout: float | None = TIMEOUT,
-        diagonal: bool = False,
-    ) -> Self:
-        """Plan to walk to a cell. If that fails, the run ends with a reason that says how."""
-        step = MoveTo(
-            x, y, arrive=arrive, when_blocked=when_blocked, timeout=timeout, diagonal=diagonal
-        )
-        return self._plan(step)
-
-    def follow(
-        self,
-        target: DynamicTile | None = None,
-        *,
-        distance: int = 1,
-        until_reached: bool = False,
-        when_blocked: WhenBlocked = WhenBlocked.REROUTE,
-        timeout: float | None = None,
-        budget: int = BUDGET,
-        diagonal: bool = False,
-    ) -> Self:
-        """Plan to keep near a tile, or the hero, searching at most `budget` cells a tick."""
-        step = Follow(
-            target,
-            distance=distance,
-            until_reached=until_reached,
-            when_blocked=when_blocked,
-            timeout=timeout,
-            budget=budget,
-            diagonal=diagonal,
-        )
-        return self._plan(step)
-
-    def wander(
-        self,
-        radius: int | None = None,
-        *,
-        count: int | None = None,
-        pause: float = 0.0,
-        diagonal: bool = False,
-    ) -> Self:
-        """Plan to try `count` random steps, or to go on for ever, with a `pause` after each."""
-        return self._plan(Wander(radius, count=count, pause=pause, diagonal=diagonal))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..grid import Cell, FaceDirection, get_face_movement
-from ._hero import AutoSaveMoment
+from ._hero_config import AutoSaveMoment
 from ._occupancy import footprint
 from ._rules import SIDES
 

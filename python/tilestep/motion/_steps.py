@@ -149,6 +149,10 @@ class Jump(_ToCell):
     type = ObjectMoveType.JUMP
 
 
+WALKING_STEPS = (Dir, DirFace, Special)
+DIRS = {direction: Dir(direction) for direction in FaceDirection}
+
+
 @dataclass(frozen=True, slots=True, init=False)
 class Motion:
     """The step in progress. `start` and `duration` are microseconds of the world's time."""

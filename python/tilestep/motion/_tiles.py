@@ -12,7 +12,7 @@ from ._quiet_steps import step_on_quietly
 from ._steps import AnimDir, Dir, ObjectMoveStep, Speed
 
 if TYPE_CHECKING:
-    from ._hero import HeroState
+    from ._hero_config import HeroState
     from ._walker import Walker
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ..grid import Cell, FaceDirection, MapLayer
 from ..world._task import log
 from ..world._words import unknown
-from ._hero import finish
+from ._endings import finish
 from ._player_moves import in_trigger
 
 if TYPE_CHECKING:

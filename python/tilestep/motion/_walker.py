@@ -17,6 +17,7 @@ from ._stairs import change_floor
 from ._steps import Dir, ObjectMoveStep, Slide
 from ._top import Blocked, BlockReason, HeroMoveTopHandler
 from ._triggers import TriggerEvent, fire, triggers_at
+from ._verdicts import judge
 
 if TYPE_CHECKING:
     from ._realm import Realm
@@ -43,7 +44,10 @@ class Walker:
         self._slide_hooks: HookController | None = None
         self._reset(terrain, size, groups)
         self.realm: Realm = terrain.realm
-        self.tile, self.mover = tile, HeroMover.of(tile)
+        """The realm that it belongs to."""
+        self.tile = tile
+        self.mover = HeroMover.of(tile)
+        """The mover of its tile."""
         self.pushing = Pushing.NONE
         self.pushable = self.waits = False
         self.takes_turns = True
@@ -127,7 +131,7 @@ class Walker:
         handler = self.mover._handler((self.tile._x + dx, self.tile._y + dy), step.move)
         pushing, self.pushing = self.pushing, self.pushing if push else Pushing.NONE
         try:
-            return self.mover._judge(step, handler)[1]
+            return judge(self.mover, step, handler)[1]
         finally:
             self.pushing = pushing
 

@@ -8,9 +8,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Cell, FaceDirection, get_face_movement
-
-_BY_OFFSET = {get_face_movement(direction): direction for direction in FaceDirection}
+from ..grid import Cell, FaceDirection
+from ..grid._direction import _BY_OFFSET
 
 
 class Diagonals(Enum):

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
 
 # pathlib turns "res://a" into "res:/a".
 _ENGINE_PATH = re.compile(r"(res|user):/+(.*)", re.DOTALL)
@@ -44,22 +43,22 @@ def note_read(path: str | os.PathLike[str]) -> None:
 def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
     """The first `limit` bytes of a file. Raises `OSError`, with the cause as its `strerror`."""
     note_read(path)
-    if match := _ENGINE_PATH.fullmatch(os.fspath(path)):
-        scheme, rest = match.groups()
-        # The engine loads its binding before any script, so the rules never have to import it.
-        if "_godot" in sys.modules:
-            return _read_through(sys.modules["godot"], f"{scheme}://{rest}", limit)
-        root = project_folder()
-        path = (root if scheme == "res" else user_folder(root)) / rest
-    with open(path, "rb") as file:
+    # In the engine, `open` also reads from an exported game's pack.
+    with open(disk_path(path) or path, "rb") as file:
         return file.read(limit)
 
 
-def _read_through(godot: Any, path: str, limit: int) -> bytes:
-    file = godot.FileAccess.open(path, godot.FileAccess.READ)
-    if file is None:
-        raise OSError(errno.EIO, godot.error_string(godot.FileAccess.get_open_error()))
-    return bytes(file.get_buffer(min(file.get_length(), limit)))
+def disk_path(path: str | os.PathLike[str]) -> Path | None:
+    """Where a path is on the disk. None for a `res://` path in an exported game's pack."""
+    if (match := _ENGINE_PATH.fullmatch(os.fspath(path))) is None:
+        return Path(path)
+    scheme, rest = match.groups()
+    # The engine loads its binding before any script, so the rules never have to import it.
+    if "_godot" not in sys.modules:
+        root = project_folder()
+        return (root if scheme == "res" else user_folder(root)) / rest
+    folder = Path(sys.modules["godot"].ProjectSettings.globalize_path(f"{scheme}://"))
+    return folder / rest if folder.is_absolute() else None
 
 
 def project_folder() -> Path:

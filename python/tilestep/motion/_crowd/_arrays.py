@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ...grid import FaceDirection
+
 Rows = NDArray[np.int64]
 
 # A member's `state`. One that steps or pauses acts again at its `due`. One that waits does so
@@ -73,3 +75,8 @@ def one_each(values: NDArray[Any], count: int, what: str) -> NDArray[Any]:
     if values.ndim and values.shape != (count,):
         raise ValueError(f"expected one {what}, or one for each of {count:,}, not {values.size:,}")
     return np.broadcast_to(values, count)
+
+
+def facings(face: ArrayLike, count: int) -> NDArray[np.int64]:
+    """A facing for each of `count` members, from one for all or one for each."""
+    return one_each(whole_numbers(face, "facings", 0, max(FaceDirection)), count, "facing")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...paths._library import core
 from .._turns import Timing
+from ._events import heard, tell
 
 if TYPE_CHECKING:
     from .._realm import Realm
@@ -40,7 +41,10 @@ class CrowdClock:
 
     def _tell(self) -> None:
         for crowd in self.crowds:
-            crowd._tell()
+            if crowd.closed:  # Its layer or its floor may have gone.
+                crowd.close()
+            else:
+                tell(crowd)
 
     def _run_to(self, time: int) -> None:
         for crowd in self.crowds:
@@ -61,5 +65,5 @@ class CrowdClock:
             [other.ground.cells for other in members.rivals()],
             realm.diagonals.value, members.waits,
             by_turns, realm._only_awake() not in (None, members.terrain),
-            crowd._heard(), turns.count, turns._began if has_turn else -1, self._tick,
+            heard(crowd), turns.count, turns._began if has_turn else -1, self._tick,
         )  # fmt: skip

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...grid import FaceDirection, MapLayer
+from ...grid import MapLayer
 from ...paths import DistanceField
 from ...world import Hookable, World
 from ...world._words import quoted
@@ -18,24 +18,16 @@ from .._routes import Wander
 from .._steps import ObjectMoveStep
 from .._turns import Timing
 from ._arrays import (
-    ARRIVED,
-    BLOCKED,
     CHANGES,
-    ENTERED,
     GONE,
     IDLE,
-    LOOPED,
-    MAX_MEMBERS,
-    MIND,
-    POSE,
-    ROW_BITS,
+    facings,
     microseconds,
     one_each,
-    whole_numbers,
 )
 from ._clock import CrowdClock
-from ._events import tell
 from ._members import Members
+from ._placing import add, free_cells, pick, within
 from ._programs import compile_field, compile_plan
 from ._promotion import demote, promote
 from ._saving import enlist, key_of, open_crowds
@@ -46,8 +38,6 @@ if TYPE_CHECKING:
     from .._tiles import DynamicTile
 
 Ids = NDArray[np.int32]
-
-_INT32 = -(2**31), 2**31 - 1
 
 
 class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
@@ -72,7 +62,11 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         if not isinstance(layer, MapLayer):
             raise TypeError(f"a crowd lives on a layer, such as floor['people'], not {layer!r}")
         super().__init__()
-        self.realm, self._layer, self._name, self._closed = realm, layer, str(name), True
+        self.realm = realm
+        """The realm that it belongs to."""
+        self._layer = layer
+        self._name = str(name)
+        self._closed = True
         self._key = key_of(layer.floor.name, layer.name, self._name)
         kinds = frozenset([groups] if isinstance(groups, str) else groups)
         self._members = Members(realm.add_floor(layer.floor), layer.dynamic_layer, kinds)
@@ -171,9 +165,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
 
     def free_cells(self) -> NDArray[np.int64]:
         """A row of x and y for each cell on which a member could be added."""
-        ground = self._members.ground
-        rows, columns = np.divmod(np.flatnonzero(self._open_places()), ground.width + 2)
-        return np.stack([columns + ground.left - 1, rows + ground.top - 1], axis=1)
+        return free_cells(self._members)
 
     def add(
         self,
@@ -187,28 +179,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
 
         The other values are one for all or one for each. If a cell is not free, none is added.
         """
-        members, pairs = self._open_members(), whole_numbers(cells, "cells", *_INT32)
-        if pairs.size and (pairs.ndim > 2 or pairs.shape[-1:] != (2,)):
-            raise ValueError(f"cells must be pairs of x and y, not of the shape {pairs.shape}")
-        x, y = pairs.reshape(-1, 2).T
-        count = len(x)
-        if len(self) + count > MAX_MEMBERS or members.last_id + count > _INT32[1]:
-            raise ValueError(f"a crowd has at most {MAX_MEMBERS:,} members, and 2**31 ids in all")
-        poses, minds = np.zeros(count, POSE), np.zeros(count, MIND)
-        poses["x"], poses["y"], minds["plan"] = x, y, -1
-        poses["num"] = one_each(whole_numbers(num, "tile numbers", 0, 2**32 - 1), count, "number")
-        minds["speed"] = one_each(microseconds(speed), count, "speed")
-        faces = None if face is None else _faces(face, count)
-        self._check_free(x, y)
-        if (binder := members.layer._binder) is not None:
-            nums, kinds = np.unique(poses["num"], return_inverse=True)
-            poses["face"] = np.array([binder.get_face_direction(n) for n in nums.tolist()])[kinds]
-        minds["luck"] = self._roll(count)
-        rows = members.append(poses, minds)
-        if faces is not None:
-            members.turn(rows, faces)
-        ids: Ids = members.minds["id"][rows]
-        return ids
+        return add(self._open_members(), num, cells, speed, face)
 
     def scatter(
         self,
@@ -219,16 +190,10 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         area: tuple[int, int, int, int] | None = None,
     ) -> Ids:
         """Add `count` members on random free cells, of the floor or of (x, y, width, height)."""
-        free = self.free_cells()
-        if area is not None:
-            offsets = free - area[:2]
-            free = free[((offsets >= 0) & (offsets < area[2:])).all(axis=1)]
+        free = within(self.free_cells(), area)
         if not 0 <= index(count) <= len(free):
             raise ValueError(f"there is room for 0 to {len(free):,} more members, not {count:,}")
-        # The keys differ in their low half, so every way of finding the least gives the same.
-        keys = self._roll(len(free)).astype(np.uint64) << 32 | np.arange(len(free), dtype=np.uint64)
-        chosen = np.sort(np.argpartition(keys, count - 1)[:count]) if count else np.arange(0)
-        return self.add(num, free[chosen], speed=speed)
+        return self.add(num, pick(self._members, free, count), speed=speed)
 
     def remove(self, ids: ArrayLike | None) -> None:
         """Take members out, and free their cells at once."""
@@ -245,7 +210,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     def set_face(self, face: ArrayLike, ids: ArrayLike | None = None) -> None:
         """Turn members now, all one way or each its own."""
         rows = self._open_members().rows(ids)
-        self._members.turn(rows, _faces(face, len(rows)))
+        self._members.turn(rows, facings(face, len(rows)))
 
     def plan(self, steps: Iterable[ObjectMoveStep], ids: ArrayLike | None = None) -> None:
         """Give members these steps, or a `Plan`, in place of their orders.
@@ -271,7 +236,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         rows = members.rows(ids)
         plan, _ = compile_plan([Wander(radius, pause=pause, diagonal=diagonal)], loop=False)
         rounds = members.minds["speed"][rows].astype(np.int64) + round(pause * 1_000_000)
-        delays = rounds * (self._roll(len(rows)) >> 8) >> 24
+        delays = rounds * (members.roll(len(rows)) >> 8) >> 24
         by_turns = members.takes_turns and self.realm.timing is Timing.TURNS
         members.assign(rows, plan, endless=True, delays=0 if by_turns else delays)
 
@@ -331,46 +296,3 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     def _column(self, values: NDArray[Any]) -> NDArray[Any]:
         members = self._members
         return values[members.poses["state"] != GONE] if members.gone else values.copy()
-
-    def _roll(self, count: int) -> NDArray[np.uint32]:
-        return np.frombuffer(self.realm.world.random.randbytes(4 * count), "<u4")
-
-    def _open_places(self, places: Any = slice(None)) -> NDArray[np.bool_]:
-        members = self._members
-        ground = members.ground
-        closed = ground.solid()[places] | (ground.cells.ravel()[places] != 0)
-        for other in members.rivals():
-            closed |= other.ground.cells.ravel()[places] & ROW_BITS != 0
-        return np.asarray(~closed, np.bool_)
-
-    def _check_free(self, x: NDArray[np.int64], y: NDArray[np.int64]) -> None:
-        places = self._members.ground.places(x, y)
-        is_first = np.zeros(len(places), bool)
-        is_first[np.unique(places, return_index=True)[1]] = True
-        if len(bad := np.flatnonzero(~(is_first & self._open_places(places)))):
-            cell = x.item(bad[0]), y.item(bad[0])
-            why = "taken" if is_first[bad[0]] else "given twice"
-            if self.terrain.path_map.is_solid(*cell):
-                why = "solid" if self.terrain.in_bounds(*cell) else "outside the floor"
-            raise ValueError(f"no member can be put on {cell}: it is {why}")
-
-    def _heard(self) -> int:
-        """A bit for each kind of event that is worth noting."""
-        hooks = self._hooks
-        return (
-            bool(hooks["on_arrive"]) << ARRIVED
-            | bool(hooks["on_blocked"]) << BLOCKED
-            | bool(hooks["on_trigger"]) << ENTERED
-            | 1 << LOOPED
-        )
-
-    def _tell(self) -> None:
-        if self._is_astray():
-            self.close()
-        if self._closed or not len(events := self._members.take_events()):
-            return
-        tell(self, events)
-
-
-def _faces(face: ArrayLike, count: int) -> NDArray[np.int64]:
-    return one_each(whole_numbers(face, "facings", 0, max(FaceDirection)), count, "facing")

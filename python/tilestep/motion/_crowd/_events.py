@@ -39,8 +39,21 @@ def batch(events: NDArray[np.void]) -> CrowdEvents:
     return CrowdEvents(*(events[name].copy() for name in ("id", "x", "y", "time")))
 
 
-def tell(crowd: Crowd, events: NDArray[np.void]) -> None:
-    """Call a crowd's hooks, each with its part of some rows of `EVENT`."""
+def heard(crowd: Crowd) -> int:
+    """A bit for each kind of event that is worth noting."""
+    hooks = crowd._hooks
+    return (
+        bool(hooks["on_arrive"]) << ARRIVED
+        | bool(hooks["on_blocked"]) << BLOCKED
+        | bool(hooks["on_trigger"]) << ENTERED
+        | 1 << LOOPED
+    )
+
+
+def tell(crowd: Crowd) -> None:
+    """Call a crowd's hooks, each with its part of what has happened since the last call."""
+    if not len(events := crowd._members.take_events()):
+        return
     notify = crowd.realm.world._scheduler.notify
     kinds, details = events["kind"], events["detail"]
     named: dict[str, list[int]] = {}

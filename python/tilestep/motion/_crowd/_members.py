@@ -206,6 +206,10 @@ class Members:
             self.poses["num"][rows] = np.where(is_bound, table[places, faces + 1], nums)
         self.counts[CHANGES] += 1
 
+    def roll(self, count: int) -> NDArray[np.uint32]:
+        """Numbers from the world's random source."""
+        return np.frombuffer(self.terrain.realm.world.random.randbytes(4 * count), "<u4")
+
     def blocks(self, walker: Walker) -> bool:
         """Whether its members and a walker block each other."""
         if walker._lifted:

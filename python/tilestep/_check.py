@@ -20,16 +20,16 @@ from .levels._formats import (
     Format,
     format_of,
     head_of,
-    suffix_of,
     summarise_as,
 )
 from .levels._painted_names import painted_names
+from .levels._paths import suffix_of
 from .levels._scene import BakeError
 from .motion._plans import read_plans
 from .motion._rule_file import RULE_SECTIONS, read_rules
 from .world import DataError, Fault
 from .world._datafile import DataFile, keyword
-from .world._words import quoted
+from .world._words import counted, quoted
 
 _ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS)
 _TOP_KEY = re.compile(r"""^["']?(\w[\w -]{0,80})["']?[ \t]{0,80}:(?!\S)""", re.MULTILINE)
@@ -85,7 +85,7 @@ def is_kit_yaml(path: str | os.PathLike[str]) -> bool:
 def _summarise_recording(path: str | os.PathLike[str]) -> str:
     recording = load_recording(path)
     start = "" if recording.start is None else f" of {quoted(recording.start)}"
-    counts = _count(recording.ticks, "tick"), _count(len(recording.inputs), "input")
+    counts = counted(recording.ticks, "tick"), counted(len(recording.inputs), "input")
     return f"a recording{start}, {', '.join(counts)}"
 
 
@@ -99,17 +99,17 @@ def _summarise_yaml(path: str | os.PathLike[str], painted: dict[str, int]) -> st
     if not keys.isdisjoint(RULE_SECTIONS):
         rules = read_rules(file, _names_beside(file.name, painted))
         counts = len(rules.tiles), sum(map(len, rules.cells.values())), len(rules.triggers)
-        return ", ".join(map(_count, counts, ("tile rule", "cell rule", "trigger")))
+        return ", ".join(map(counted, counts, ("tile rule", "cell rule", "trigger")))
     if not keys.isdisjoint(ACTOR_SECTIONS):
         kinds = [type(spec) for spec in read_actors(file).values()]
         numbers = map(kinds.count, ACTOR_SECTIONS.values())
-        return ", ".join(map(_count, numbers, ("monster", "player", "NPC")))
+        return ", ".join(map(counted, numbers, ("monster", "player", "NPC")))
     if "dialogues" in keys:
-        return _count(len(read_dialogues(file)), "dialogue")
+        return counted(len(read_dialogues(file)), "dialogue")
     if "plans" in keys:
         plans = read_plans(file)
         steps = sum(len(plan.steps) for plan in plans.values())
-        return f"{_count(len(plans), 'plan')}, {_count(steps, 'step')}"
+        return f"{counted(len(plans), 'plan')}, {counted(steps, 'step')}"
     if keys.isdisjoint(SECTIONS):
         file.fields(file.root, "a data file", _ALL_SECTIONS)
         file.finish()
@@ -117,7 +117,9 @@ def _summarise_yaml(path: str | os.PathLike[str], painted: dict[str, int]) -> st
             file.root.line, 'the file has none of "tiles", "faces", "plans" and "rules"'
         )
     catalog = read_catalog(file, painted if "tiles" in keys else _names_beside(file.name, painted))
-    return f"{_count(len(catalog.tiles), 'tile name')}, {_count(len(catalog.faces), 'face group')}"
+    return (
+        f"{counted(len(catalog.tiles), 'tile name')}, {counted(len(catalog.faces), 'face group')}"
+    )
 
 
 def _names_beside(path: str, painted: dict[str, int]) -> Mapping[str, int] | None:
@@ -127,7 +129,3 @@ def _names_beside(path: str, painted: dict[str, int]) -> Mapping[str, int] | Non
     except DataError:
         return None
     return {**painted, **catalog.names} if catalog.names else None
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._check import level_format
-from ..levels._formats import SUFFIXES, summarise
+from ..levels._formats import SUFFIXES, check_playable
 from ..world import DataError
 from ._setup import SetupError, find_project, prepare
 from ._setup.steps import cached
@@ -45,9 +45,9 @@ def find_level(name: str) -> str:
 
 
 def is_sound(level: str) -> bool:
-    """Read it, and print its faults. Its warnings are left to the node that plays it."""
+    """Print the faults that keep it from playing. Its node tells of the rest."""
     try:
-        summarise(level)
+        check_playable(level)
     except DataError as error:
         print(error, file=sys.stderr)
         return False

@@ -7,6 +7,7 @@ import re
 from ..world import DataError, Fault
 from ..world._files import read_file
 from . import _sokoban_file, _stage_file, _tiled_file
+from ._paths import suffix_of
 
 _HEAD_BYTES = 256_000
 
@@ -49,11 +50,6 @@ _SIGNS = (
 )
 
 
-def suffix_of(path: str | os.PathLike[str]) -> str:
-    """A file's suffix, in lower case."""
-    return os.path.splitext(path)[1].lower()
-
-
 def format_of(path: str | os.PathLike[str]) -> Format | None:
     """None if it is no level file, or one whose suffix says nothing and that cannot be read."""
     if (suffix := suffix_of(path)) in SUFFIXES:
@@ -82,6 +78,14 @@ def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
 def summarise_as(format: Format, path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     """The same, for a file whose format is known."""
     return _SUMMARIES[format](path)
+
+
+def check_playable(path: str | os.PathLike[str]) -> None:
+    """Raise `DataError` if a level file has nothing to play. Broken puzzles can be skipped."""
+    if format_of(path) is Format.SOKOBAN:
+        _sokoban_file.load_sokoban(path, keep_broken=True)
+    else:
+        summarise(path)
 
 
 def named_files(path: str) -> tuple[str, ...]:

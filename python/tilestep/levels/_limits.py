@@ -4,5 +4,3 @@ MAX_FILE_BYTES = 64_000_000
 """One file. A reader whose format is never that large sets a lower limit of its own."""
 MAX_CELLS = 2**24
 """The cells of one file, over all its layers or levels."""
-MAX_UNPACKED_BYTES = 4 * MAX_CELLS
-"""All that is decompressed for one file."""

@@ -16,6 +16,7 @@ from typing import Any
 
 from ..world import DataError, Fault
 from ..world._files import project_folder
+from ..world._words import counted
 from ._bake_cache import Baked
 from ._bake_codec import decode, encode
 from ._scene import BakeError, Scene
@@ -63,8 +64,7 @@ def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     counts = {"floor": len(scene.levels), "spawn": spawns}
     if scene._puzzles:
         counts["puzzle"] = len(scene._puzzles)
-    parts = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
-    return ", ".join(parts), scene.warnings
+    return ", ".join(map(counted, counts.values(), counts)), scene.warnings
 
 
 def _project_around(file: Path) -> Path:

@@ -8,7 +8,8 @@ from itertools import takewhile
 import numpy as np
 
 from ..world import DataError, Fault
-from ..world._datafile import MAX_DEPTH, MAX_FAULTS
+from ..world._datafile import MAX_DEPTH
+from ..world._faults import FaultLog
 from ..world._words import quoted
 from ._limits import MAX_CELLS
 from ._sokoban import REACHED, SokobanPuzzle, flood
@@ -38,14 +39,13 @@ class Draft:
     """What is wrong with it apart from its rows."""
 
 
-@dataclass(slots=True)
-class Reading:
-    """What has been found in one file."""
+class Reading(FaultLog):
+    """What has been found in one file. A level's own faults stay with that level."""
 
-    file: str
-    drafts: list[Draft] = field(default_factory=list)
-    notes: dict[str, str] = field(default_factory=dict)
-    warnings: list[Fault] = field(default_factory=list)
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self.drafts: list[Draft] = []
+        self.notes: dict[str, str] = {}
 
     def add(self, draft: Draft) -> None:
         """Take the next level."""
@@ -61,15 +61,6 @@ class Reading:
                 _spell_out(Reading(self.file), draft, room, [])
             else:
                 room -= width * height
-
-    def warn(self, line: int, cause: str) -> None:
-        """Note something doubtful."""
-        if len(self.warnings) < MAX_FAULTS:
-            self.warnings.append(Fault(self.file, line, cause))
-
-    def fatal(self, line: int, cause: str) -> DataError:
-        """The error for a fault that ends the reading."""
-        return DataError([Fault(self.file, line, cause)])
 
 
 def unpack(text: str, limit: int) -> str:

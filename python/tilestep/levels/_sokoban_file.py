@@ -4,8 +4,7 @@ import os
 import re
 
 from ..world import DataError, Fault
-from ..world._datafile import MAX_FAULTS
-from ..world._files import read_file
+from ..world._faults import MAX_FAULTS
 from ._sokoban import SokobanCollection
 from ._sokoban_board import Reading, make_puzzles
 from ._sokoban_slc import read_slc
@@ -26,17 +25,13 @@ def load_sokoban(
     among the collection's `warnings` too.
     """
     reading = Reading(os.fspath(path))
-    try:
-        data = read_file(path, MAX_BYTES + 1) if text is None else text
-    except OSError as error:
-        raise reading.fatal(1, f"cannot read the file: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise reading.fatal(1, f"the file is larger than {MAX_BYTES:,} bytes; split it")
-    text = data if isinstance(data, str) else data.decode("utf-8-sig", "replace")
+    data = reading.read(text, MAX_BYTES)
+    source = text if isinstance(text, str) else data
+    text = source if isinstance(source, str) else data.decode("utf-8-sig", "replace")
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise reading.fatal(1, f"the file has more than {MAX_LINES:,} lines; split it")
     if _XML.match(text.removeprefix("\ufeff")):
-        read_slc(reading, data)
+        read_slc(reading, source)
     elif "\0" in text:
         raise reading.fatal(1, "this is not UTF-8 text; save the file as UTF-8")
     else:
@@ -53,7 +48,7 @@ def load_sokoban(
         faults[MAX_FAULTS:] = [Fault(reading.file, faults[MAX_FAULTS].line, cause)]
     if faults and (not keep_broken or all(puzzle.faults for puzzle in puzzles)):
         raise DataError(faults)
-    warnings = tuple(sorted(faults + reading.warnings, key=lambda fault: fault.line))
+    warnings = tuple(sorted([*faults, *reading.warnings], key=lambda fault: fault.line))
     title, author, about = (reading.notes.get(k, "") for k in ("title", "author", "description"))
     return SokobanCollection(puzzles, title, author, about, warnings)
 

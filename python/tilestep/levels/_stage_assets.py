@@ -4,7 +4,6 @@ import errno
 import io
 import os
 import posixpath
-import re
 import sys
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -13,12 +12,8 @@ from typing import Self
 from ..world._files import project_folder, read_file, user_folder
 from ._archives import Archive
 from ._limits import MAX_FILE_BYTES
+from ._paths import ENGINE_PATH, IMAGE_SUFFIXES, join, suffix_of
 from ._stage import LevelDefinition
-
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".svg")
-
-# pathlib turns "res://a" into "res:/a".
-_ENGINE_PATH = re.compile(r"(res|user):(?:/+(.*))?", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,28 +27,13 @@ class StageAsset:
     """In lower case, with its dot."""
 
 
-def join(folder: str | os.PathLike[str], name: str | os.PathLike[str] = "") -> str:
-    """`name` within `folder`, unless it is a whole path; tidied, and with forward slashes."""
-    folder, name = os.fspath(folder), os.fspath(name).replace("\\", "/")
-    if _ENGINE_PATH.fullmatch(name) or name.startswith("/"):
-        folder, name = name, ""
-    if match := _ENGINE_PATH.fullmatch(folder):
-        return f"{match[1]}://" + posixpath.normpath(f"/{match[2] or '.'}/{name}").lstrip("/")
-    return posixpath.normpath(posixpath.join(folder, name))
-
-
-def suffix_of(name: str) -> str:
-    """A name's suffix, in lower case."""
-    return posixpath.splitext(name)[1].lower()
-
-
 def _in_engine(path: str) -> bool:
-    return "_godot" in sys.modules and bool(_ENGINE_PATH.fullmatch(path))
+    return "_godot" in sys.modules and bool(ENGINE_PATH.fullmatch(path))
 
 
 def _on_disk(path: str) -> str:
     """The system's path for a file, where there may be nothing if the engine has it in a pack."""
-    if not (match := _ENGINE_PATH.fullmatch(path)):
+    if not (match := ENGINE_PATH.fullmatch(path)):
         return path
     if _in_engine(path):
         settings = sys.modules["godot"].ProjectSettings
@@ -139,7 +119,7 @@ def places_around(file: str) -> tuple[str, ...]:
     places = [folder, join(folder, "..")]
     if posixpath.basename(places[1]) == "assets":
         places.append(join(places[1], ".."))
-    if match := _ENGINE_PATH.fullmatch(folder):
+    if match := ENGINE_PATH.fullmatch(folder):
         places += [f"{match[1]}://", f"{match[1]}://assets"]
     else:
         root = os.path.abspath(folder)

@@ -6,15 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from ..world import DataError, Fault
-from ..world._datafile import MAX_FAULTS
+from ..world import Fault
+from ..world._faults import MAX_FAULTS, FaultLog
 from ..world._words import quoted
+from ._paths import IMAGE_SUFFIXES, join
 from ._stage import LevelDefinition
-from ._stage_assets import IMAGE_SUFFIXES, Shelf, join, places_around, texture_paths
+from ._stage_assets import Shelf, places_around, texture_paths
 from ._stage_reader import StageReader
-from ._stage_words import STAGE_COMMANDS
-
-__all__ = ["STAGE_COMMANDS", "load_stage", "named_files", "read_stage", "summarise"]
 
 MAX_STAGE_BYTES = 4_000_000
 
@@ -41,9 +39,9 @@ def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
 def named_files(path: str | os.PathLike[str]) -> tuple[str, ...]:
     """The images that a stage file names and that exist, or the archives that hold them."""
     file = os.fspath(path)
-    reader = StageReader(file)
+    reader = StageReader(log := FaultLog(file))
     with Shelf() as shelf:
-        stage = replace(reader.read(_lines(shelf, file, None)), places=places_around(file))
+        stage = replace(reader.read(_lines(shelf, log, None)), places=places_around(file))
         found = (_first_there(shelf, texture_paths(stage, name)) for name in reader.textures)
         return tuple(dict.fromkeys(shelf.holder(image) or image for image in found if image))
 
@@ -52,43 +50,33 @@ def read_stage(
     shelf: Shelf, file: str, text: str | bytes | None = None, more_places: Iterable[str] = ()
 ) -> LevelDefinition:
     """As `load_stage`, with further places in which to look for textures."""
-    reader = StageReader(file)
-    stage = reader.read(_lines(shelf, file, text))
+    reader = StageReader(log := FaultLog(file))
+    stage = reader.read(_lines(shelf, log, text))
     stage = replace(stage, places=tuple(dict.fromkeys([*places_around(file), *more_places])))
-    warnings = [*stage.warnings, *islice(_missing(shelf, stage, reader.textures), MAX_FAULTS)]
-    return replace(stage, warnings=tuple(sorted(warnings, key=lambda fault: fault.line)))
+    for line, cause in islice(_missing(shelf, stage, reader.textures), MAX_FAULTS + 1):
+        log.warn(line, cause)
+    return replace(stage, warnings=tuple(sorted(log.warnings, key=lambda fault: fault.line)))
 
 
-def unreadable(file: str, error: OSError) -> DataError:
-    """The error for a stage that cannot be read at all."""
-    return DataError([Fault(file, 1, f"cannot read the file: {error.strerror}")])
-
-
-def _lines(shelf: Shelf, file: str, text: str | bytes | None) -> list[str]:
-    if text is None:
-        try:
-            text = shelf.read(join(file), MAX_STAGE_BYTES + 1)
-        except OSError as error:
-            raise unreadable(file, error) from None
-    data = text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
-    if len(data) > MAX_STAGE_BYTES:
-        cause = f"the file is larger than {MAX_STAGE_BYTES:,} bytes; split the stage"
-        raise DataError([Fault(file, 1, cause)])
+def _lines(shelf: Shelf, log: FaultLog, text: str | bytes | None) -> list[str]:
+    data = log.read(text, MAX_STAGE_BYTES, lambda file, limit: shelf.read(join(file), limit))
     if b"\0" in data:
-        raise DataError([Fault(file, 1, "this is not UTF-8 text; save the file as UTF-8")])
+        raise log.fatal(1, "this is not UTF-8 text; save the file as UTF-8")
     # Bytes that are not UTF-8 do no harm in a comment, and are a fault in a name.
     text = data.decode("utf-8-sig", errors="surrogateescape")
     # splitlines() would also break at form feeds and the like, and so miscount the lines.
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-def _missing(shelf: Shelf, stage: LevelDefinition, textures: dict[str, int]) -> Iterator[Fault]:
+def _missing(
+    shelf: Shelf, stage: LevelDefinition, textures: dict[str, int]
+) -> Iterator[tuple[int, str]]:
     for texture, line in textures.items():
         paths = texture_paths(stage, texture)
         if _first_there(shelf, paths) is None:
             why = "" if paths else f" (only {', '.join(IMAGE_SUFFIXES)} are read)"
             cause = f"missing texture {quoted(texture)}{why}; its fallback colour is drawn"
-            yield Fault(stage.file, line, cause)
+            yield line, cause
 
 
 def _first_there(shelf: Shelf, paths: Iterable[str]) -> str | None:

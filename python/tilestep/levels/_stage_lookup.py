@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..world import Fault
+from ..world._faults import FaultLog
+from ._paths import join
 from ._stage import LevelDefinition
-from ._stage_assets import Shelf, join
-from ._stage_file import read_stage, unreadable
+from ._stage_assets import Shelf
+from ._stage_file import read_stage
 from ._whitebox import whitebox_stage
 
 _Path = str | os.PathLike[str]
@@ -28,7 +30,7 @@ def find_stage(
             try:
                 found = shelf.is_taken(path)
             except OSError as error:
-                raise unreadable(shelf.holder(path) or path, error) from None
+                raise FaultLog(shelf.holder(path) or path).unreadable(error) from None
             if found:
                 return read_stage(shelf, path, more_places=places)
     cause = f"no stage found at {', '.join(candidates)}; using the built-in whitebox stage"

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..world import DataError, Fault
-from ..world._datafile import MAX_FAULTS
+from ..world._faults import FaultLog
 from ..world._words import quoted, unknown
 from ._limits import MAX_CELLS
 from ._stage import (
@@ -57,13 +56,11 @@ class _Block:
 class StageReader:
     """One file being read. A wrong value becomes None, so that the rest can still be checked."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, log: FaultLog) -> None:
         self.textures: dict[str, int] = {}
         """Each texture, with the line that first names it."""
-        self._file = file
+        self._log = log
         self._line = 1
-        self._faults: list[Fault] = []
-        self._warnings: list[Fault] = []
         self._first: dict[tuple[Any, ...], int] = {}
         self._once: dict[str, list[Any]] = {}
         self._block: _Block | None = None
@@ -77,7 +74,7 @@ class StageReader:
         self._searched = 0
 
     def read(self, lines: list[str]) -> LevelDefinition:
-        """The stage, or a `DataError` with all its faults."""
+        """The stage, whose warnings are in the log; or a `DataError` with all its faults."""
         self._measure(lines)
         for self._line, line in enumerate(lines, 1):
             if not line:
@@ -98,8 +95,7 @@ class StageReader:
         self._check_uses()
         if "world" not in self._once:
             self._fault('the stage has no size; add "world <width> <height>"', 1)
-        if self._faults:
-            raise DataError(self._faults)
+        self._log.finish()
         return self._definition()
 
     def _measure(self, lines: list[str]) -> None:
@@ -107,7 +103,7 @@ class StageReader:
         cells = 0
         for line, match in enumerate(map(_TILE_RECT.match, lines), 1):
             if match and (cells := cells + int(match[1]) * int(match[2])) > MAX_CELLS:
-                raise DataError([Fault(self._file, line, _TOO_MANY_CELLS)])
+                raise self._log.fatal(line, _TOO_MANY_CELLS)
 
     def _unknown_command(self, words: list[str]) -> None:
         if words[0].startswith(("//", ";", "--")):
@@ -122,16 +118,7 @@ class StageReader:
         self._guess(words)
 
     def _fault(self, cause: str, line: int = 0) -> None:
-        if len(self._faults) >= MAX_FAULTS:
-            raise self._fatal(f"stopped reading after {MAX_FAULTS} faults")
-        self._faults.append(Fault(self._file, line or self._line, cause))
-
-    def _fatal(self, cause: str) -> DataError:
-        return DataError([*self._faults, Fault(self._file, self._line, cause)])
-
-    def _warn(self, line: int, cause: str) -> None:
-        if len(self._warnings) < MAX_FAULTS:
-            self._warnings.append(Fault(self._file, line, cause))
+        self._log.fault(line or self._line, cause)
 
     def _values(self, command: str, words: list[str]) -> list[Any]:
         names = STAGE_COMMANDS[command]
@@ -221,7 +208,7 @@ class StageReader:
             self._uses.append((self._line, tileset, tile))
             self._cells += (columns or 0) * (rows or 0)
             if self._cells > MAX_CELLS:
-                raise self._fatal(_TOO_MANY_CELLS)
+                raise self._log.fatal(self._line, _TOO_MANY_CELLS)
             return StageTiles(tileset, x, y, columns, rows, tile, StageColor(*values[6:]))
         texture = values[8] if values[8:] else None
         if texture:
@@ -262,7 +249,7 @@ class StageReader:
             self._zones.append(BattleZone(values[0], trigger, camera, items))
         if not items:
             lack = "is empty" if block.command == "layer" else "has no spawn"
-            self._warn(block.line, f"{block} {lack}")
+            self._log.warn(block.line, f"{block} {lack}")
 
     def _check_uses(self) -> None:
         for line, tileset, tile in self._uses:
@@ -279,10 +266,12 @@ class StageReader:
     def _definition(self) -> LevelDefinition:
         width, height = self._once["world"]
         if "player_spawn" not in self._once:
-            self._warn(1, "there is no player_spawn, so the player starts in the world's middle")
+            self._log.warn(
+                1, "there is no player_spawn, so the player starts in the world's middle"
+            )
         x, y = self._once.get("player_spawn", (width / 2, height / 2))
         return LevelDefinition(
-            id=self._once.get("map", [PurePosixPath(self._file).stem])[0],
+            id=self._once.get("map", [PurePosixPath(self._log.file).stem])[0],
             width=width,
             height=height,
             camera=StageRect(*self._once.get("camera", (0.0, 0.0, width, height))),
@@ -294,6 +283,5 @@ class StageReader:
             ),
             layers=tuple(self._layers),
             battle_zones=tuple(self._zones),
-            warnings=tuple(self._warnings),
-            file=self._file,
+            file=self._log.file,
         )

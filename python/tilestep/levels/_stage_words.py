@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ..world._words import quoted, unknown
-from ._stage import LayerRole
-from ._stage_assets import IMAGE_SUFFIXES, suffix_of
+from ._paths import IMAGE_SUFFIXES, is_address, suffix_of
+from ._stage import StageLayerRole
 
 MAX_NUMBER = 1_000_000_000
 MAX_WORD = 1024
@@ -45,9 +45,8 @@ _WORD = re.compile(
 _QUOTE = re.compile("[\"'“‘]")  # noqa: RUF001
 _NUMBER = re.compile(r"[+-]?(?:(?:\d++\.?\d*+|\.\d+)(?:e[+-]?\d+)?|nan|inf|infinity)", re.A | re.I)
 _TILE_ID = re.compile(r"[^\W\d][^,:]*")
-_REMOTE = re.compile(r"(?!(?:res|user)://)[a-zA-Z][\w+.-]+:|//")
 _UNREADABLE = re.compile(r"[\x00-\x08\x0a-\x1f\ud800-\udfff]")
-_ROLES = {role.value.lower(): role for role in LayerRole}
+_ROLES = {role.value.lower(): role for role in StageLayerRole}
 # Images all the same, so naming one is no fault: it is drawn as a missing texture is.
 _OTHER_IMAGES = ("", ".gif", ".tif", ".tiff", ".psd", ".dds", ".ktx", ".exr", ".hdr", ".img")
 
@@ -118,17 +117,17 @@ def _text(name: str, word: str) -> str:
 
 def _texture(name: str, word: str) -> str:
     path = _text(name, word).replace("\\", "/")
-    if _REMOTE.match(path):
+    if is_address(path):
         raise WordError(f"texture {quoted(word)} must be a local file, not an address")
     if suffix_of(path) not in IMAGE_SUFFIXES + _OTHER_IMAGES:
         raise WordError(f"texture {quoted(word)} is not an image; use {', '.join(IMAGE_SUFFIXES)}")
     return path
 
 
-def _role(name: str, word: str) -> LayerRole:
+def _role(name: str, word: str) -> StageLayerRole:
     if role := _ROLES.get(word.lower().replace("_", "")):
         return role
-    raise WordError(unknown("layer role", word, [role.value for role in LayerRole]))
+    raise WordError(unknown("layer role", word, [role.value for role in StageLayerRole]))
 
 
 def is_tile_id(word: str) -> bool:

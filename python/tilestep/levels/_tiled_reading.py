@@ -1,17 +1,16 @@
 """One reading of a Tiled map: the files that it names, its limits, and what is wrong in it."""
 
-import os
 import posixpath
-import re
 import stat
 import sys
 from typing import Any
 
-from ..world import DataError, Fault
-from ..world._datafile import MAX_FAULTS
-from ..world._files import _ENGINE_PATH, project_folder, read_file, user_folder
+from ..world import DataError
+from ..world._faults import FaultLog, as_bytes
+from ..world._files import _ENGINE_PATH, disk_path, read_file
 from ..world._words import quoted
 from ._limits import MAX_FILE_BYTES
+from ._paths import IMAGE_SUFFIXES, is_address
 
 MAX_PARTS = 250_000
 """Layers, chunks, described tiles, objects, corners and properties, in all the files of a map."""
@@ -20,10 +19,8 @@ MAX_DEPTH = 100
 SUFFIXES = {
     "tileset": (".tsx", ".tsj", ".json", ".xml"),
     "template": (".tx", ".tj", ".json", ".xml"),
-    "image": (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".svg"),
+    "image": IMAGE_SUFFIXES,
 }
-
-_REMOTE = re.compile(r"[a-zA-Z][\w+.-]+:|//")
 
 
 class Record(dict[str, Any]):
@@ -42,36 +39,25 @@ class Record(dict[str, Any]):
 
 
 class Reading:
-    """Collects faults and warnings, and holds a map and the files that it names to the limits."""
+    """Notes faults at their records, and holds a map and the files that it names to the limits."""
 
-    def __init__(self) -> None:
-        self.faults: dict[Fault, None] = {}
-        self.warnings: dict[Fault, None] = {}
+    def __init__(self, file: str) -> None:
+        self.log = FaultLog(file)
         self.sources: dict[str, None] = {}
         self.parts_left = MAX_PARTS
         self._bytes_left = MAX_FILE_BYTES
 
     def fault(self, at: Record, key: str, cause: str) -> None:
         """Note a fault at a record's value."""
-        if len(self.faults) >= MAX_FAULTS:
-            raise self.fatal(at, key, f"stopped reading after {MAX_FAULTS} faults")
-        self.faults[Fault(at.file, at.line_of(key), cause)] = None
+        self.log.fault(at.line_of(key), cause, at.file)
 
     def warn(self, at: Record, key: str, cause: str) -> None:
         """Note something doubtful or unsupported."""
-        if len(self.warnings) == MAX_FAULTS:
-            cause = f"no more warnings are listed after the first {MAX_FAULTS}"
-        if len(self.warnings) <= MAX_FAULTS:
-            self.warnings[Fault(at.file, at.line_of(key), cause)] = None
+        self.log.warn(at.line_of(key), cause, at.file)
 
     def fatal(self, at: Record, key: str, cause: str) -> DataError:
         """The error for a fault that ends the reading."""
-        return DataError([*self.faults, Fault(at.file, at.line_of(key), cause)])
-
-    def finish(self) -> None:
-        """Raise `DataError` if any fault was noted."""
-        if self.faults:
-            raise DataError(self.faults)
+        return self.log.fatal(at.line_of(key), cause, at.file)
 
     def spend(self, at: Record, parts: int) -> None:
         """Count parts against their limit."""
@@ -87,7 +73,7 @@ class Reading:
             _require_plain(path)
             data = read_file(path, self._bytes_left + 1)
         else:
-            data = text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
+            data = as_bytes(text)
         self._bytes_left -= len(data)
         if self._bytes_left < 0:
             cause = f"the map, with what it names, is larger than {MAX_FILE_BYTES:,} bytes"
@@ -97,7 +83,7 @@ class Reading:
     def named(self, at: Record, key: str, what: str) -> str | None:
         """The path of the tileset, template or image that a value names, if it may name it."""
         name = at[key].replace("\\", "/")
-        if _REMOTE.match(name) and not _ENGINE_PATH.match(name):
+        if is_address(name):
             self.fault(at, key, f"the {what} {quoted(name)} is an address; name a local file")
         elif "\0" in name or not name.lower().endswith(SUFFIXES[what]):
             suffixes = ", ".join(SUFFIXES[what])
@@ -140,12 +126,7 @@ class _NotPlainError(OSError):
 
 def _require_plain(path: str) -> None:
     """Opening a pipe or a device could wait for ever."""
-    if match := _ENGINE_PATH.fullmatch(path):
-        if "_godot" in sys.modules:
-            return  # the engine opens nothing but plain files
-        root = project_folder()
-        path = str((root if match[1] == "res" else user_folder(root)) / match[2])
-    if not stat.S_ISREG(os.stat(path).st_mode):
+    if (found := disk_path(path)) is not None and not stat.S_ISREG(found.stat().st_mode):
         raise _NotPlainError(0, "Not a plain file")
 
 

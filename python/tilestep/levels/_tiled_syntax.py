@@ -5,12 +5,12 @@ import re
 from codecs import BOM_UTF8
 from dataclasses import dataclass, field
 from typing import Any
-from xml.parsers import expat
 
 from ..world import DataError, Fault
 from ..world._words import quoted, unknown
 from ._limits import MAX_CELLS
 from ._tiled_reading import MAX_DEPTH, Reading, Record
+from ._xml import XmlReader
 
 _LAYERS = ("layer", "objectgroup", "imagelayer", "group")
 _SHAPES = ("ellipse", "point", "polygon", "polyline", "text", "capsule")
@@ -52,7 +52,7 @@ def parse(reading: Reading, file: str, data: bytes) -> Record:
     if body.startswith(b"{"):
         return _json(reading, file, data)
     if body.startswith(b"<"):
-        root = _xml(reading, file, body, data.count(b"\n", 0, len(data) - len(body)))
+        root = _xml(reading, file, data)
         record = _record(reading, file, root)
         record["type"] = root.tag
         return record
@@ -74,10 +74,46 @@ class _Element:
     gids: list[str] = field(default_factory=list)
 
 
-def _xml(reading: Reading, file: str, data: bytes, skipped: int) -> _Element:
-    parser = expat.ParserCreate()
-    parser.buffer_text, parser.buffer_size = True, 1 << 20
-    stack, cell, top = [_Element("", 1, {})], _Element("tile", 1, {}), Record(file, 1)
+class _Tree(XmlReader):
+    def __init__(self, reading: Reading, file: str) -> None:
+        super().__init__(file)
+        self._reading, self._top = reading, Record(file, 1)
+        self._cell = _Element("tile", 1, {})
+        self.stack = [_Element("", 1, {})]
+        self._parser.buffer_text, self._parser.buffer_size = True, 1 << 20
+        self._parser.StartDoctypeDeclHandler = self._doctype
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        stack = self.stack
+        parent = stack[-1]
+        if tag == "tile" and parent.tag in ("data", "chunk"):
+            parent.gids.append(attributes.get("gid", "0"))
+            stack.append(self._cell)
+            return
+        if len(stack) > MAX_DEPTH:
+            raise self.error(f"nested more than {MAX_DEPTH} deep")
+        self._reading.spend(self._top, 1)
+        parent.children.append(element := _Element(tag, self.line, attributes))
+        stack.append(element)
+
+    def end(self, tag: str) -> None:
+        self.stack.pop()
+
+    def characters(self, text: str) -> None:
+        self.stack[-1].text.append(text)
+
+    def innermost(self) -> tuple[str, int] | None:
+        return (self.stack[-1].tag, self.stack[-1].line) if self.stack[1:] else None
+
+    def _doctype(self, name: str, system: str | None, public: str | None, subset: int) -> None:
+        # Old maps name Tiled's DTD, which expat never fetches.
+        if subset:
+            raise self.error("XML entities and other declarations are not read; remove the DOCTYPE")
+
+
+def _xml(reading: Reading, file: str, data: bytes) -> _Element:
+    """The root. What is plainly too much is refused without the wait for parsing it."""
+    top = Record(file, 1)
     if (tags := data.count(b"<")) > reading.parts_left:
         cells = data.count(b"<tile gid") + data.count(b"<tile/") + data.count(b"<tile /")
         if cells > MAX_CELLS:
@@ -86,42 +122,9 @@ def _xml(reading: Reading, file: str, data: bytes, skipped: int) -> _Element:
             reading.spend(top, parts)
     if (corners := _commas(data, _POINTS, b'"')) > reading.parts_left:
         reading.spend(top, corners)
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        parent = stack[-1]
-        if tag == "tile" and parent.tag in ("data", "chunk"):
-            parent.gids.append(attributes.get("gid", "0"))
-            stack.append(cell)
-            return
-        element = _Element(tag, parser.CurrentLineNumber + skipped, attributes)
-        if len(stack) > MAX_DEPTH:
-            raise _error(file, element.line, f"nested more than {MAX_DEPTH} deep")
-        reading.spend(top, 1)
-        parent.children.append(element)
-        stack.append(element)
-
-    def doctype(name: str, system: str | None, public: str | None, has_subset: int) -> None:
-        # Old maps name Tiled's DTD, which expat never fetches.
-        if has_subset:
-            cause = "XML entities and other declarations are not read; remove the DOCTYPE"
-            raise _error(file, parser.CurrentLineNumber + skipped, cause)
-
-    parser.StartElementHandler = start
-    parser.EndElementHandler = lambda tag: stack.pop()
-    parser.CharacterDataHandler = lambda text: stack[-1].text.append(text)
-    parser.StartDoctypeDeclHandler = doctype
-    try:
-        parser.Parse(data, True)
-    except DataError:
-        raise
-    except expat.ExpatError as error:
-        cause = f"not valid XML: {expat.ErrorString(error.code)}"
-        if len(stack) > 1 and cause.endswith(("mismatched tag", "no element found")):
-            cause += f"; {quoted(stack[-1].tag)} from line {stack[-1].line} is not closed"
-        raise _error(file, error.lineno + skipped, cause) from None
-    except (LookupError, ValueError) as error:
-        raise _error(file, 1, f"not valid XML: {error}; save the file as UTF-8") from None
-    return stack[0].children[0]
+    tree = _Tree(reading, file)
+    tree.parse(data)
+    return tree.stack[0].children[0]
 
 
 def _record(reading: Reading, file: str, element: _Element) -> Record:

@@ -9,15 +9,14 @@ from typing import Any
 from ..grid import Cell, FaceDirection, FaceHandler
 from ..grid._cells import MAX_NUM
 from ..grid._direction import DIRECTION_WORDS
-from ..world._datafile import DataFile, Fault, Node, keyword
+from ..world import Fault
+from ..world._datafile import DataFile, Node, keyword
 from ..world._words import quoted, unknown
-from ._rules import MAX_COST, MIN_COST, SIDES, RuleBook, Stairs, TileRule
+from ._rules import FLAGS, MAX_COST, MIN_COST, SIDES, TRIGGERS, RuleBook, Stairs, TileRule
 
 RULE_SECTIONS = ("rules", "cells")
 
-_FLAGS = ("solid", "opaque", "pushable", "slippery")
-_TRIGGERS = ("on_enter", "on_leave", "on_hit", "on_interact")
-RULE_KEYS = (*_FLAGS, "cost", "one_way", "no_enter", "no_leave", *_TRIGGERS, "stairs")
+RULE_KEYS = (*FLAGS, "cost", "one_way", "no_enter", "no_leave", *TRIGGERS, "stairs")
 
 _SIDE_WORDS = {str(side): side for side in SIDES}
 _DECIMAL = re.compile(r"\+?([0-9]{1,18}\.?[0-9]*|\.[0-9]+)")
@@ -115,7 +114,7 @@ def _tiles(file: DataFile, section: Node, names: Mapping[str, int] | None) -> di
 def _tile_fields(file: DataFile, node: Node) -> dict[str, Node]:
     if isinstance(node.value, tuple):
         return file.fields(node, "a rule", RULE_KEYS)
-    flags = (file.choice(word, "flag", {flag: flag for flag in _FLAGS}) for word in _several(node))
+    flags = (file.choice(word, "flag", {flag: flag for flag in FLAGS}) for word in _several(node))
     return {flag: Node(node.line, "true") for flag in flags if flag}
 
 
@@ -136,8 +135,8 @@ def _cells(file: DataFile, floor: str, node: Node) -> dict[Cell, TileRule]:
 
 
 def _rule(file: DataFile, fields: dict[str, Node]) -> TileRule:
-    values: dict[str, Any] = {flag: file.flag(fields.get(flag)) for flag in _FLAGS}
-    for key in _TRIGGERS:
+    values: dict[str, Any] = {flag: file.flag(fields.get(flag)) for flag in FLAGS}
+    for key in TRIGGERS:
         names = (file.text(item, "a trigger's name") for item in _several(fields.get(key)))
         values[key] = tuple(dict.fromkeys(name for name in names if name))
     for key in ("no_enter", "no_leave"):

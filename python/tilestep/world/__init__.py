@@ -1,6 +1,6 @@
 """The tick, its scheduler, ids, the random source, commands and the journal of changes."""
 
-from ._datafile import DataError, Fault
+from ._faults import DataError, Fault
 from ._hooks import Hookable, HookController
 from ._journal import Change, Command, Journal, Restored
 from ._task import DeadlockError, Task, TimeLoopError

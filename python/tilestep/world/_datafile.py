@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import yaml
 
-from ._files import read_file
+from ._faults import DataError, FaultLog
 from ._words import quoted, unknown
 
 T = TypeVar("T")
@@ -19,34 +19,10 @@ T = TypeVar("T")
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
-MAX_FAULTS = 100
 
 _TAB_WIDTHS = (2, 4, 8)
 _WHOLE = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
 _NO_BREAK_SPACE = re.compile(rb"^[^#]*\xc2\xa0")
-
-
-@dataclass(frozen=True, slots=True)
-class Fault:
-    """One thing wrong in a data file. Lines count from 1."""
-
-    file: str
-    line: int
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.cause}"
-
-
-class DataError(ValueError):
-    """A data file is wrong. `faults` holds all that was found, in the order of the lines."""
-
-    def __init__(self, faults: Iterable[Fault]) -> None:
-        self.faults = tuple(sorted(faults, key=lambda fault: fault.line))
-        super().__init__(self.faults)
-
-    def __str__(self) -> str:
-        return "\n".join(map(str, self.faults))
 
 
 @dataclass(slots=True)
@@ -75,39 +51,27 @@ class DataFile:
 
     def __init__(self, path: str | os.PathLike[str], text: str | bytes | None = None) -> None:
         self.name = os.fspath(path)
-        self._faults: dict[Fault, None] = {}
+        self._log = FaultLog(self.name)
         self._anchors: dict[str, Node] = {}
         self._values = 0
-        try:
-            if text is None:
-                data = read_file(path, MAX_BYTES + 1)
-            else:
-                data = text if isinstance(text, bytes) else text.encode(errors="surrogatepass")
-        except OSError as error:
-            raise self.fatal(1, f"cannot read the file: {error.strerror}") from None
-        if len(data) > MAX_BYTES:
-            raise self.fatal(1, f"the file is larger than {MAX_BYTES:,} bytes; split it")
-        self.root = self._parse(data)
+        self.root = self._parse(self._log.read(text, MAX_BYTES))
 
     @property
     def fault_count(self) -> int:
         """The number of faults noted so far."""
-        return len(self._faults)
+        return len(self._log.faults)
 
     def fault(self, node: Node, cause: str) -> None:
         """Note a fault at a node's line."""
-        if len(self._faults) >= MAX_FAULTS:
-            raise self.fatal(node.line, f"stopped reading after {MAX_FAULTS} faults")
-        self._faults[Fault(self.name, node.line, cause)] = None
+        self._log.fault(node.line, cause)
 
     def fatal(self, line: int, cause: str) -> DataError:
         """The error for a fault that ends the reading."""
-        return DataError([*self._faults, Fault(self.name, line, cause)])
+        return self._log.fatal(line, cause)
 
     def finish(self) -> None:
         """Raise `DataError` if any fault was noted."""
-        if self._faults:
-            raise DataError(self._faults)
+        self._log.finish()
 
     def items(self, node: Node, what: str) -> list[Node]:
         """The items of a list."""
@@ -208,7 +172,7 @@ class DataFile:
         return documents[0]
 
     def _documents(self, data: bytes) -> list[Node]:
-        self._faults, self._anchors, self._values = {}, {}, 0
+        self._log.faults, self._anchors, self._values = {}, {}, 0
         events = yaml.parse(data, Loader=yaml.CBaseLoader)
         return [self._node(it, events, 1) for it in events if isinstance(it, yaml.NodeEvent)]
 
@@ -222,7 +186,7 @@ class DataFile:
         for width in _TAB_WIDTHS:
             spaced = b"".join(indent.expandtabs(width) + rest for indent, rest in parts)
             try:
-                readings.append((self._documents(spaced), self._faults))
+                readings.append((self._documents(spaced), self._log.faults))
             except yaml.MarkedYAMLError as error:
                 errors.append((error.problem_mark.line if error.problem_mark else 0, error))
             except yaml.reader.ReaderError:
@@ -233,7 +197,7 @@ class DataFile:
                 raise self._syntax_error(furthest, [line.lstrip() for line in lines])
         if not readings or any(other != readings[0] for other in readings[1:]):
             return None
-        documents, self._faults = readings[0]
+        documents, self._log.faults = readings[0]
         return documents
 
     def _syntax_error(self, error: yaml.MarkedYAMLError, lines: list[bytes]) -> DataError:

@@ -1,4 +1,4 @@
-"""Messages for a word that is not one of those known."""
+"""The wording of messages: quotes, counts, and words that are not among those known."""
 
 import difflib
 from collections.abc import Collection
@@ -12,6 +12,11 @@ def quoted(word: str) -> str:
     """A user's word in quotes, cut short and kept on one line."""
     shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in word[:_LONGEST_QUOTE])
     return f'"{shown}..."' if len(word) > _LONGEST_QUOTE else f'"{shown}"'
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, as in "1,200 steps"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def unknown(what: str, word: str, known: Collection[str]) -> str:

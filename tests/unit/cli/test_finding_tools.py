@@ -1,11 +1,13 @@
+import os
 import sys
 from pathlib import Path
 
 import pytest
 
-from tilestep.cli._setup import SetupError, find_xvfb
+from tilestep.cli._setup import SetupError, engine, find_xvfb
 from tilestep.cli._setup.engine import find_engine
 from tilestep.cli._setup.runtime import Runtime
+from tilestep.cli._setup.steps import cached
 
 
 def program_of_version(path, version):
@@ -43,6 +45,20 @@ def test_an_unfit_godot_variable_is_passed_over_aloud(
     monkeypatch.setenv("GODOT", str(tmp_path / name))
     assert find_engine() == fit
     assert f"passing over GODOT={tmp_path / name}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("system_has_them", [False, True])
+def test_the_fetched_engine_uses_its_own_font_settings_where_the_system_has_none(
+    bare_path, tmp_path, monkeypatch, system_has_them
+):
+    monkeypatch.setattr(os, "environ", {"PATH": str(bare_path), "XDG_CACHE_HOME": str(tmp_path)})
+    monkeypatch.setattr(engine, "_FONT_SETTINGS", tmp_path / "fonts.conf")
+    if system_has_them:
+        (tmp_path / "fonts.conf").touch()
+    prefix = cached("godot-forky", lambda folder: None)
+    assert find_engine() == prefix / "usr/bin/godot"
+    expected = None if system_has_them else str(prefix / "etc/fonts")
+    assert os.environ.get("FONTCONFIG_PATH") == expected
 
 
 def test_with_no_xvfb_to_be_had_the_message_names_the_package(bare_path):

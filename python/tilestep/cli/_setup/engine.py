@@ -12,6 +12,7 @@ OLDEST = (4, 6)
 _SUITE = "forky"
 _PROGRAMS = ("godot", "godot-template-release", "godot-template-debug")
 _SOFTWARE_RENDERING = ("libgl1", "libegl1", "libgl1-mesa-dri")
+_FONT_SETTINGS = Path("/etc/fonts/fonts.conf")
 _ADVICE = (
     "Install Godot 4.6 or newer from godotengine.org, then put it on the PATH as `godot` "
     "or set GODOT to its path."
@@ -29,9 +30,13 @@ def find_engine() -> Path:
         if (program := shutil.which(name)) and _is_new_enough(program):
             return Path(program).absolute()
     try:
-        return cached(f"godot-{_SUITE}", _fetch) / "usr" / "bin" / "godot"
+        prefix = cached(f"godot-{_SUITE}", _fetch)
     except SetupError as error:
         raise SetupError(f"Godot 4.6 was not found. {_ADVICE}\n{error}") from None
+    # Its fontconfig prints errors at every start on a system that has no settings for it.
+    if not _FONT_SETTINGS.exists():
+        os.environ.setdefault("FONTCONFIG_PATH", str(prefix / "etc" / "fonts"))
+    return prefix / "usr" / "bin" / "godot"
 
 
 def _is_new_enough(program: str | Path) -> bool:

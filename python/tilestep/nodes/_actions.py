@@ -35,7 +35,7 @@ _CONTROLS: dict[str, tuple[_Control, ...]] = {
     "undo": (Key.KEY_Z, Key.KEY_U, Key.KEY_BACKSPACE, JoyButton.JOY_BUTTON_BACK),
     "redo": (Key.KEY_Y, JoyButton.JOY_BUTTON_RIGHT_STICK),
     "save": (Key.KEY_F5,),
-    "load": (Key.KEY_F9,),
+    "load": (Key.KEY_F6, Key.KEY_F9),  # F9 also suspends a game that the editor runs.
     "pause": (Key.KEY_SPACE, JoyButton.JOY_BUTTON_A),
     "faster": (Key.KEY_RIGHT, JoyButton.JOY_BUTTON_DPAD_RIGHT),
     "slower": (Key.KEY_LEFT, JoyButton.JOY_BUTTON_DPAD_LEFT),

@@ -32,6 +32,9 @@ def checked_pair(what: str, x: float, y: float) -> Point:
 class Entity:
     """A box on a floor, measured in cells. It comes from `ActorSystem.spawn`."""
 
+    # Outside this package, only `collision` touches these. It reads any of them; it writes
+    # `_velocity`, `_point` (and calls `_buckets.place_loosely` when that leaves `_room`), and its
+    # own `_body` and `_sword`. A new `_point` tuple is how it learns that someone moved the entity.
     __slots__ = (
         "__weakref__",
         "_actor",

@@ -49,7 +49,10 @@ class MonsterActor(BaseMonster):
 
     def __init__(self, spec: MonsterSpec) -> None:
         super().__init__(spec.name, spec.max_hp)
-        self.spec, self._spec_data, self._home = spec, SpecData(MonsterSpec), (0, 0)
+        self.spec = spec
+        """Its numbers."""
+        self._spec_data = SpecData(MonsterSpec)
+        self._home = (0, 0)
         self._cooldown, self._patience, self._pause = Wait(), Wait(), Wait()
         self._heading, self._steps_left, self._waypoint = FaceDirection.UNKNOWN, 0, 0
         self._in_turn = False
@@ -223,7 +226,7 @@ class MonsterActor(BaseMonster):
         if isinstance(points, Patrol) or not points:
             return self._stroll()
         for _ in range(2):
-            goal = points[self._waypoint]
+            goal = points[self._waypoint % len(points)]  # A new spec may have fewer.
             if way := self._gait.towards(goal, (1, 1), PathGoal.AT, None):
                 return way
             # It is there, or cannot get there now. Either way the round goes on.

@@ -76,8 +76,8 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
         super().__init__()
         self._entity, self._born = entity, entity._scheduler.now
         self.gravity, self.distance_limit = gravity, distance_limit
-        self._half_x = max(entity._size[0] / 2, _SMALLEST_HALF)
-        self._half_y = max(entity._size[1] / 2, _SMALLEST_HALF)
+        self._half_x = max(entity.size[0] / 2, _SMALLEST_HALF)
+        self._half_y = max(entity.size[1] / 2, _SMALLEST_HALF)
         self._grounded, self._live = False, True
         # For a stop or the limit. As a hook it would leave a cycle for the collector on each throw.
         self._on_halt: Callable[[], None] | None = None
@@ -131,7 +131,7 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. Its place and velocity are its entity's."""
         return {
-            "entity": self._entity._id,
+            "entity": self._entity.id,
             "born": self._born,
             "gravity": self._gravity,
             "distance_limit": self.distance_limit,
@@ -144,4 +144,4 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
         self._passed = frozenset((str(key), index(id)) for key, id in data.get("passed", ()))
         self._born, self._spent = index(data["born"]), bool(data["spent"])
         self._grounded, self._live = bool(data["on_ground"]), True
-        self._half_x, self._half_y = (max(side / 2, _SMALLEST_HALF) for side in self._entity._size)
+        self._half_x, self._half_y = (max(side / 2, _SMALLEST_HALF) for side in self._entity.size)

@@ -73,7 +73,7 @@ class Forecast:
         one that meets nothing has few calls.
         """
         space, span, margin = self._space, self.span, self._margin
-        solids, rects, rules = space._solid, space._rects, space._rules._partners
+        solids, rects, rules = space._solid, space._rects.present, space._rules._partners
         floor = kind = ""
         known = False
         for body in bodies:
@@ -181,7 +181,7 @@ class Forecast:
         self, body: Body, box: Box, span: float, first: tuple[Hit, SolidRect | Cell] | None
     ) -> tuple[Hit, SolidRect | Cell] | None:
         vx, vy = body._vx, body._vy
-        for rect in self._space._rect_index[body._entity._floor].near(span_of(*box)):
+        for rect in self._space._rects.near(body._entity._floor, box):
             half_x, half_y = (rect.right - rect.left) / 2, (rect.bottom - rect.top) / 2
             x, y = body._x - rect.left - half_x, body._y - rect.top - half_y
             hit = sweep_box(x, y, vx, vy, half_x + body._half_x, half_y + body._half_y, span)

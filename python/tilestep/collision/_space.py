@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable
 from inspect import iscoroutinefunction
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 from ..actors import ActorSystem, Entity
-from ..actors._entity import Point, checked_pair
-from ..actors._spatial_hash import SpatialHash, span_of
+from ..actors._entity import Point
 from ..actors._system import part_in_use
 from ..world import World
 from ..world._task import log
@@ -20,6 +17,7 @@ from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._landings import Landings
 from ._members import MemberHandler
 from ._pairs import PairRules
+from ._rects import SolidRects
 from ._tick import Tick
 
 if TYPE_CHECKING:
@@ -38,17 +36,17 @@ class Space:
     def __init__(self, world: World) -> None:
         if world.has_state(_STATE):
             raise ValueError("this world already has a space; Space.of(world) finds it")
-        self.world, self.system = world, ActorSystem.of(world)
+        self.world = world
+        """The world that it belongs to."""
+        self.system = ActorSystem.of(world)
+        """The entities that collide in it."""
         self._rules = PairRules()
         # Filed under both kinds, with whether the first key is the handler's first argument.
         self._handlers: dict[str, dict[str, tuple[Handler, bool]]] = {}
         self._member_handlers: dict[str, MemberHandler] = {}
         self._bodies: dict[int, Body] = {}
         self._solid: dict[int, bool] = {}
-        self._rects: dict[SolidRect, None] = {}
-        # Removed ones that someone still holds, and would remove again after a restore.
-        self._former_rects: WeakKeyDictionary[SolidRect, None] = WeakKeyDictionary()
-        self._rect_index: defaultdict[str, SpatialHash[SolidRect]] = defaultdict(SpatialHash)
+        self._rects = SolidRects()
         # By floor: what takes the place of its terrain in saying which cells stop bodies.
         self._cell_tests: dict[str, Callable[[int, int], bool]] = {}
         self._kind_tests: dict[str, Callable[[str, int, int], bool]] = {}
@@ -79,7 +77,7 @@ class Space:
         first, second = self._present(a), self._present(b)
         if first is second:
             raise ValueError(f"{first!r} never collides with itself; a rule needs two entities")
-        self._rules.put(first._id, second._id, bool(collide))
+        self._rules.put(first.id, second.id, bool(collide))
 
     def collision_rule(self, a: Entity | int, b: Entity | int) -> bool | None:
         """The pair's rule, or None."""
@@ -107,8 +105,7 @@ class Space:
             self._handlers.get(kind_a, {}).pop(kind_b, None)
             self._handlers.get(kind_b, {}).pop(kind_a, None)
             return
-        if not callable(handler) or iscoroutinefunction(handler):
-            raise TypeError(f"a handler answers at once, so is a plain function, not {handler!r}")
+        _require_plain("a handler", handler)
         if kind_b in self._handlers.get(kind_a, ()):
             raise ValueError(
                 f"{quoted(kind_a)} and {quoted(kind_b)} have a handler; set it to None first"
@@ -122,20 +119,18 @@ class Space:
             raise TypeError(f"a kind is a name, not {kind!r}")
         if handler is None:
             self._member_handlers.pop(kind, None)
-        elif not callable(handler) or iscoroutinefunction(handler):
-            raise TypeError(f"a handler answers at once, so is a plain function, not {handler!r}")
-        elif kind in self._member_handlers:
+            return
+        _require_plain("a handler", handler)
+        if kind in self._member_handlers:
             raise ValueError(f"{quoted(kind)} has a handler for crowds; set it to None first")
-        else:
-            self._member_handlers[kind] = handler
+        self._member_handlers[kind] = handler
 
     def set_cell_test(self, kind: str, test: Callable[[str, int, int], bool] | None) -> None:
         """Let `test(floor, x, y)` say which cells stop bodies of a kind; None for the terrain."""
         if test is None:
             self._kind_tests.pop(kind, None)
-        elif not callable(test) or iscoroutinefunction(test):
-            raise TypeError(f"a test answers at once, so is a plain function, not {test!r}")
         else:
+            _require_plain("a test", test)
             self._kind_tests[kind] = test
 
     def is_solid(self, entity: Entity) -> bool:
@@ -144,7 +139,7 @@ class Space:
 
     def set_solid(self, entity: Entity, solid: bool) -> None:
         """Say whether it blocks other solid entities. Handlers are called either way."""
-        self._solid[self._present(entity)._id] = bool(solid)
+        self._solid[self._present(entity).id] = bool(solid)
 
     def add_body(
         self,
@@ -156,16 +151,16 @@ class Space:
         solid: bool | None = None,
     ) -> Body:
         """Let an entity move freely from now on. `velocity` and `solid` are by default its own."""
-        if self._present(entity)._tile is not None:
+        if self._present(entity).tile is not None:
             raise ValueError(f"{entity!r} is moved by its tile, and cannot have a body")
-        if entity._id in self._bodies:
+        if entity.id in self._bodies:
             raise ValueError(f"{entity!r} has a body already; body_of finds it")
         body = Body(entity, gravity, distance_limit)
         if velocity is not None:
             body.velocity = velocity
         if solid is not None:
-            self._solid[entity._id] = bool(solid)
-        self._bodies[entity._id] = entity._body = body
+            self._solid[entity.id] = bool(solid)
+        self._bodies[entity.id] = entity._body = body
         return body
 
     def body_of(self, entity: Entity | int) -> Body | None:
@@ -181,21 +176,11 @@ class Space:
         self, floor: str, left: float, top: float, right: float, bottom: float
     ) -> SolidRect:
         """Add a rectangle that stops every body on a floor."""
-        box = (*checked_pair("a corner", left, top), *checked_pair("a corner", right, bottom))
-        if not (left <= right and top <= bottom):
-            raise ValueError(f"{box} is not left, top, right, bottom")
-        rect = SolidRect(floor, *box)
-        self._rects[rect] = None
-        self._rect_index[floor].file(rect, span_of(*box))
-        return rect
+        return self._rects.add(floor, left, top, right, bottom)
 
     def remove_solid(self, rect: SolidRect) -> None:
         """Remove a rectangle. Doing so twice is harmless."""
-        if rect in self._rects:
-            del self._rects[rect]
-            self._former_rects[rect] = None
-            span = span_of(rect.left, rect.top, rect.right, rect.bottom)
-            self._rect_index[rect.floor].remove(rect, span)
+        self._rects.discard(rect)
 
     def snapshot(self) -> dict[str, Any]:
         """Its rules, bodies, rectangles and swords as plain data."""
@@ -203,7 +188,7 @@ class Space:
             "rules": self._rules.snapshot(),
             "bodies": [body.snapshot() for body in self._bodies.values()],
             "solid": sorted(self._solid.items()),
-            "rects": [[r.floor, r.left, r.top, r.right, r.bottom] for r in self._rects],
+            "rects": self._rects.snapshot(),
             "swords": [sword.snapshot() for sword in self._swords.values()],
         }
 
@@ -214,7 +199,7 @@ class Space:
         self._rules = PairRules()
         for a, b, collide in data["rules"]:
             self.add_collision_rule(a, b, collide)
-        self._solid = {self._present(id)._id: bool(solid) for id, solid in data["solid"]}
+        self._solid = {self._present(id).id: bool(solid) for id, solid in data["solid"]}
         for body in self._bodies.values():
             body._live = False
         self._bodies.clear()
@@ -222,34 +207,15 @@ class Space:
             entity = self._present(row["entity"])
             body = entity._body if isinstance(entity._body, Body) else Body(entity, (0, 0), None)
             body._restore(row)
-            self._bodies[entity._id] = entity._body = body
+            self._bodies[entity.id] = entity._body = body
         self._swords.clear()
         for row in data["swords"]:
             ThrownSword._restore(self, row)
-        self._restore_rects(data["rects"])
+        self._rects.restore(data["rects"])
         self._landings.reset()
 
     def _restore_absent(self) -> None:
         self.restore({"rules": [], "bodies": [], "solid": [], "rects": [], "swords": []})
-
-    def _restore_rects(self, rows: list[list[Any]]) -> None:
-        if rows == [[r.floor, r.left, r.top, r.right, r.bottom] for r in self._rects]:
-            return
-        known: dict[tuple[Any, ...], list[SolidRect]] = {}
-        for rect in (*self._former_rects, *reversed(self._rects)):
-            key = rect.floor, rect.left, rect.top, rect.right, rect.bottom
-            known.setdefault(key, []).append(rect)
-        self._former_rects.update(self._rects)
-        self._rects, self._rect_index = {}, defaultdict(SpatialHash)
-        for row in rows:
-            if alike := known.get(tuple(row)):
-                rect = alike.pop()
-                del self._former_rects[rect]
-                self._rects[rect] = None
-                span = span_of(rect.left, rect.top, rect.right, rect.bottom)
-                self._rect_index[rect.floor].file(rect, span)
-            else:
-                self.add_solid(*row)
 
     def _id_of(self, entity: Entity | int) -> int:
         if isinstance(entity, int):
@@ -291,18 +257,10 @@ class Space:
         handler, in_order = found
         if not in_order or (a._kind == b._kind and b._id < a._id):
             a, b = b, a
-        self._contact = contact
         bodies = self._bodies
         was_a, was_b = bodies.get(a._id), bodies.get(b._id)
-        try:
-            response = handler(a, b)
-            if not isinstance(response, Response):
-                raise TypeError(f"it must return Response.STOP or Response.PASS, not {response!r}")
-        except Exception as error:
-            log.exception("the handler for %r and %r failed: %s", a, b, error)
+        if (response := self._ask(handler, contact, a, b)) is None:
             response = Response.STOP if self.is_solid(a) and self.is_solid(b) else Response.PASS
-        finally:
-            self._contact = None
         # One that the handler took out of the world must not be given a rule that nobody clears.
         # Nor one that it launched anew: this contact belongs to the flight before.
         now_a, now_b = bodies.get(a._id), bodies.get(b._id)
@@ -314,18 +272,26 @@ class Space:
         return response
 
     def _respond_to_member(self, body: Body, contact: Contact, member: CrowdMember) -> Response:
+        handler = self._member_handlers[contact.entity._kind]
+        response = self._ask(handler, contact, contact.entity, member) or Response.PASS
+        if response is Response.PASS and member.id in member.crowd:
+            body._passed |= {(member.crowd._key, member.id)}
+        return response
+
+    def _ask(
+        self, handler: Callable[[Entity, Any], Response], contact: Contact, a: Entity, b: object
+    ) -> Response | None:
+        """A handler's answer. None if it failed, which is logged."""
         self._contact = contact
         try:
-            response = self._member_handlers[contact.entity._kind](contact.entity, member)
+            response = handler(a, b)
             if not isinstance(response, Response):
                 raise TypeError(f"it must return Response.STOP or Response.PASS, not {response!r}")
         except Exception as error:
-            log.exception("the handler for %r and %r failed: %s", contact.entity, member, error)
-            response = Response.PASS
+            log.exception("the handler for %r and %r failed: %s", a, b, error)
+            return None
         finally:
             self._contact = None
-        if response is Response.PASS and member.id in member.crowd:
-            body._passed |= {(member.crowd._key, member.id)}
         return response
 
     def _update(self, system: ActorSystem) -> None:
@@ -335,12 +301,17 @@ class Space:
             Tick(self, (world.tick_count - 1) * SECOND // world.tick_rate, world.now, margin).run()
 
     def _forget(self, entity: Entity) -> None:
-        if self.world.restoring and self.system.entities.get(entity._id):
+        if self.world.restoring and self.system.entities.get(entity.id):
             return  # Its id is another's now.
-        self._rules.clear(entity._id)
+        self._rules.clear(entity.id)
         self.remove_body(entity)
-        self._solid.pop(entity._id, None)
-        self._swords.pop(entity._id, None)
+        self._solid.pop(entity.id, None)
+        self._swords.pop(entity.id, None)
+
+
+def _require_plain(what: str, function: object) -> None:
+    if not callable(function) or iscoroutinefunction(function):
+        raise TypeError(f"{what} answers at once, so is a plain function, not {function!r}")
 
 
 World._makers[_STATE] = lambda world, name: Space.of(world)

@@ -64,7 +64,7 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_hit_member", "on_land")):
     @property
     def flying(self) -> bool:
         """Whether it is in the air."""
-        return self._entity._id in self._space._bodies
+        return self._entity.id in self._space._bodies
 
     def throw(self, thrower: Entity, direction: FaceDirection | Point) -> bool:
         """Throw it from an entity's centre, adding that one's velocity. False if it still flies."""

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..actors import BaseActor, Entity
-from ..actors._spatial_hash import span_of
 from ..collision import Body, SolidRect, Space
 from ..grid import TILE_MASK, Cell, FloorDefinition, LayerDefinition
 from ..motion import Floor, Realm, RuleBook, TileRule
@@ -136,7 +135,7 @@ class Ground:
 
     def solids_in(self, box: Box) -> list[Box]:
         """The rectangles that overlap a box."""
-        near = self.space._rect_index[self.floor.name].near(span_of(*box))
+        near = self.space._rects.near(self.floor.name, box)
         return list(filter(box.overlaps, (Box(r.left, r.top, r.right, r.bottom) for r in near)))
 
     def standing_box(self, x: float, y: float, size: tuple[float, float]) -> Box:
@@ -183,7 +182,7 @@ class Ground:
         """After a restore, find its own among the rectangles and cells that have come back."""
         name, layer = self.floor.name, self.floor[WALLS]
         there: dict[tuple[float, ...], list[SolidRect]] = {}
-        for rect in self.space._rects:
+        for rect in self.space._rects.present:
             if rect.floor == name:
                 there.setdefault(_edges(rect), []).append(rect)
         self._layer, self.terrain = layer, self.terrain.realm.add_floor(self.floor)

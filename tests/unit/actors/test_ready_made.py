@@ -77,6 +77,17 @@ def test_waypoints_are_walked_in_a_round_with_no_gap_between_steps():
     assert {b - a for a, b in pairwise(times)} == {142_857}
 
 
+def test_a_new_spec_may_have_fewer_waypoints():
+    arena = Arena()
+    monster = arena.monster(0, 0, patrol=((1, 0), (2, 0), (2, 1)), speed=10, pause=1)
+    trail = arena.trail(monster)
+    arena.world.advance(2)
+    assert trail == [(1, 0), (2, 0)]
+    monster.spec = MonsterSpec(patrol=((0, 0),), speed=10)
+    arena.world.advance(2)
+    assert trail[2:] == [(1, 0), (0, 0)]
+
+
 def test_it_pauses_at_a_waypoint_and_skips_one_in_a_wall():
     arena = Arena("..#")
     monster = arena.monster(0, 0, patrol=((1, 0), (2, 0), (0, 0)), speed=10, pause=1)

@@ -80,9 +80,13 @@ class BaseMonster(Vitals):
     """
 
     STATE_PATROL: Final = MonsterState.PATROL
+    """Another name for `MonsterState.PATROL`."""
     STATE_CHASE: Final = MonsterState.CHASE
+    """Another name for `MonsterState.CHASE`."""
     STATE_ATTACK: Final = MonsterState.ATTACK
+    """Another name for `MonsterState.ATTACK`."""
     STATE_DEAD: Final = MonsterState.DEAD
+    """Another name for `MonsterState.DEAD`."""
 
     _each_tick = ("on_patrol", "on_chase", "on_attack", "on_dead")
 

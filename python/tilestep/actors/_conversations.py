@@ -44,6 +44,7 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
     def __init__(self, world: World) -> None:
         super().__init__()
         self.world = world
+        """The world that it belongs to."""
         self.dialogues: dict[str, Dialogue] = {}
         """Where an NPC that a restore makes anew finds its dialogue. Spawning one adds to it."""
         self._talks: list[_Talk] = []

@@ -35,7 +35,10 @@ class NpcActor(BaseNPC):
         dialogues = dialogues or {}
         if spec.dialogue is not None and spec.dialogue not in dialogues:
             raise KeyError(unknown("dialogue", spec.dialogue, dialogues))
-        self.spec, self._spec_data, self._dialogues = spec, SpecData(NpcSpec), dialogues
+        self.spec = spec
+        """Its name, size and dialogue."""
+        self._spec_data = SpecData(NpcSpec)
+        self._dialogues = dialogues
         self._dialogue = None if spec.dialogue is None else dialogues[spec.dialogue]
         self._conversation: Task[tuple[str, ...]] | None = None
         self._watch: HookController | None = None

@@ -31,7 +31,9 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
 
     def __init__(self, spec: PlayerSpec) -> None:
         super().__init__(spec.max_hp)
-        self.spec, self.inventory = spec, Inventory(dict(spec.items))
+        self.spec = spec
+        """Its numbers."""
+        self.inventory = Inventory(dict(spec.items))
         self._cooldown, self._revival = Wait(), Wait()
         # What decided its steps, for as long as death has taken that away.
         self._top: HeroMoveTopImpl | None = None

@@ -72,19 +72,31 @@ class MonsterSpec:
 
     name: str = "monster"
     max_hp: int = 10
+    """Its hit points at the start, and at most."""
     damage: int = 1
+    """The hit points that one attack takes."""
     reach: float = 1
+    """How many cells far it hits, in line of sight; 1.5 includes the corners."""
     cooldown: float = 1
+    """The seconds between two attacks."""
     sight: float = 6
+    """How many cells far it sees."""
     patience: float = 3
+    """The seconds for which it chases a player whom it no longer sees."""
     speed: float = 2
     chase_speed: float | None = None
     patrol: Patrol | tuple[Cell, ...] = Patrol.RANDOM
+    """What it does while it has no target, or the cells that it walks round."""
     roam: int = 4
+    """How many columns and rows a stroll strays from its first cell."""
     pause: float = 1
+    """The seconds of rest at a waypoint, or after a stroll."""
     drops: tuple[DropChance, ...] = ()
+    """The table of what it leaves behind."""
     rolls: int = 1
+    """How many times a row of `drops` is drawn at its death."""
     size: tuple[int, int] = (1, 1)
+    """The columns and rows that it covers."""
 
     def __post_init__(self) -> None:
         _check(self)
@@ -96,12 +108,17 @@ class PlayerSpec:
 
     name: str = "player"
     max_hp: int = 100
+    """Its hit points at the start, and at most."""
     damage: int = 1
+    """The hit points that one attack takes."""
     reach: float = 1
+    """How many cells far it hits, in line of sight; 1.5 includes the corners."""
     cooldown: float = 0.5
+    """The seconds between two attacks."""
     revive_after: float | None = None
     items: tuple[tuple[str, int], ...] = ()
     size: tuple[int, int] = (1, 1)
+    """The columns and rows that it covers."""
 
     def __post_init__(self) -> None:
         _check(self)
@@ -115,6 +132,7 @@ class NpcSpec:
     dialogue: str | None = None
     speaker: str = ""
     size: tuple[int, int] = (1, 1)
+    """The columns and rows that it covers."""
 
     def __post_init__(self) -> None:
         _check(self)

@@ -44,7 +44,10 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         super().__init__()
         if world.has_state(_STATE):
             raise ValueError("this world already has an actor system; ActorSystem.of finds it")
-        self.world, self.interest = world, InterestIndex(world)
+        self.world = world
+        """The world that it belongs to."""
+        self.interest = InterestIndex(world)
+        """Finds its entities by distance or area."""
         self._entities: dict[int, Entity] = {}
         self._view = MappingProxyType(self._entities)
         # By a ticket that is new at each adding, so that re-adding cannot give a second update.

@@ -35,6 +35,7 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
     def __init__(self, map_layer: MapLayer[TileT]) -> None:
         super().__init__()
         self.map_layer = map_layer
+        """The static layer under its tiles."""
         self._floor = map_layer.floor
         self._journal = self._floor.journal
         self._binder = self._floor.face_binder

@@ -73,6 +73,7 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
         self._scheduler = Scheduler(timed=False) if world is None else world._scheduler
         self._new_id = itertools.count(1).__next__ if world is None else world.new_id
         self.journal = Journal(self._scheduler) if world is None else world.journal
+        """Where its changes are written."""
         self._things: WeakValueDictionary[int | str, Any] = (
             WeakValueDictionary() if world is None else world._things
         )

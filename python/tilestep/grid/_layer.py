@@ -32,12 +32,15 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         self, floor: GridFloor[TileT], name: str, cells: Cells, origin: Cell, z_index: int
     ) -> None:
         super().__init__()
-        self.floor, self._name = floor, name
+        self.floor = floor
+        """The floor that it is a layer of."""
+        self._name = name
         self._cells, self._z_index = cells, index(z_index)
         self._left, self._top = map(index, origin)
         self._rows = Rows(cells)
         self._captured: dict[str, Any] = {}
         self.dynamic_layer = DynamicLayer(self)
+        """The tiles of this layer that can move."""
 
     def __repr__(self) -> str:
         return f'layer "{self._name}" of floor "{self.floor.name}"'

@@ -46,11 +46,16 @@ class Playback(Hookable, hooks=("on_end",)):
         if world._seed != recording.seed and 0 not in recording._loads:
             seeds = f"{recording.seed}, and this world {world._seed}"
             raise ValueError(f"the recording has the seed {seeds}")
-        self.recording, self.world = recording, world
+        self.recording = recording
+        """What it plays."""
+        self.world = world
+        """The world that it belongs to."""
         self.tick = 0
         """The number of the recording's ticks that have been played."""
         self.done = False
+        """Whether it has ended."""
         self.mismatch: ReplayMismatch | None = None
+        """How the world differed from the recording, or None."""
         self.hash: str | None = None
         """The world's after the recording's last tick, once that has been played."""
         self._probe = Probe(world, exact=recording.exact)

@@ -46,7 +46,9 @@ class Recorder:
         check_start(name := None if start is None else os.fspath(start))
         if begun := bool(world.ticks_played or world.now):
             check_restorable(world)
-        self.world, self._in_saves = world, in_saves
+        self.world = world
+        """The world that it belongs to."""
+        self._in_saves = in_saves
         game = world._states.get("sokoban")
         if level is None and isinstance(game, SokobanGame):
             level = game.puzzle.number

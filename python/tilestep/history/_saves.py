@@ -54,7 +54,11 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
                     f"migrations[{old!r}] would never run: its key is the version that it starts "
                     f"from, and the game's is {version}"
                 )
-        self.world, self.folder, self.version = world, os.fspath(folder), operator.index(version)
+        self.world = world
+        """The world that it belongs to."""
+        self.folder = os.fspath(folder)
+        self.version = operator.index(version)
+        """The game's own version, which is written into each save."""
         self.autosave_slot = None if autosave_slot is None else slot_name(autosave_slot)
         self.info: dict[str, Any] = {}
         """Plain data for a menu, which goes into every save."""

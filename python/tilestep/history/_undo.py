@@ -38,7 +38,9 @@ class Undo:
     def __init__(self, world: World) -> None:
         if self._find(world) is not None:
             raise ValueError("this world already has an undo history; Undo.of(world) finds it")
-        self.world, self.enabled = world, True
+        self.world = world
+        """The world that it belongs to."""
+        self.enabled = True
         self._history = _History()
         self._realm: Realm | None = None
         # While a restore waits for the end of the tick: the history to keep if it fails.

@@ -32,7 +32,9 @@ class RunnerSpec:
     gravity: float = 2200
     reach: float = 56
     max_hp: int = 5
+    """Its hit points at the start, and at most."""
     damage: int = 1
+    """The hit points that one attack takes."""
 
     def __post_init__(self) -> None:
         for name in ("width", "height", "speed", "jump_height", "gravity", "reach"):
@@ -63,13 +65,17 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
 
     def __init__(self, play: StagePlay, spec: RunnerSpec) -> None:
         super().__init__(spec.max_hp)
-        self.spec, self._play, self._world = spec, play, play.world
+        self.spec = spec
+        """Its numbers."""
+        self._play = play
+        self._world = play.world
         self.facing = 1
         """1 if it looks to the right, and -1 if to the left."""
         space, cell = play._ground.space, play.cell_size
         size = spec.width / cell, spec.height / cell
         entity = space.system.spawn("player", floor=play.floor.name, size=size)
         self.body = space.add_body(entity, gravity=(0, spec.gravity / cell), solid=False)
+        """What moves it, and stops it at walls."""
         self._run, self._rising = 0.0, False
         self._held = False
         # Each is the tick at which something ends.

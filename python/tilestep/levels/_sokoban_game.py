@@ -44,7 +44,10 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
         self, collection: SokobanCollection, number: int = 1, *, world: World | None = None
     ) -> None:
         super().__init__()
-        self.collection, self.world = collection, world or World()
+        self.collection = collection
+        """The puzzles to choose from."""
+        self.world = world or World()
+        """The world that it belongs to."""
         self._number, level = number, collection.puzzle(number).level()
         self._history: list[str] = []
         self._best: dict[int, tuple[int, int]] = {}
@@ -52,10 +55,13 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
         self._pushing = self._solved = False
         self.world.add_state(_STATE, self)
         self.realm = Realm.of(self.world) or Realm(self.world, diagonals=Diagonals.NONE)
+        """The realm that it belongs to."""
         self.floor = level.build(self.realm)
+        """The floor that the current puzzle is built on."""
         self._ground, self._things = self.floor["ground"], self.floor["things"]
         tile = self._things.dynamic_layer.create_dynamic(HERO, *level.spawns[0].cell)
         self.hero = self.realm.add_hero(tile)
+        """The walker who pushes the boxes."""
         self.hero.mover.add_hook(on_step_start=self._step_started, on_step_end=self._step_ended)
         self._steering = Steering.of(self.realm)
         self._count_boxes()

@@ -43,7 +43,12 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
         super().__init__()
         if floor is not None and StagePlay.of(floor) is not None:
             raise ValueError(f"floor {quoted(floor.name)} has a stage; StagePlay.of finds it")
-        self.realm, self.world, self.definition = realm, realm.world, definition
+        self.realm = realm
+        """The realm that it belongs to."""
+        self.world = realm.world
+        """The world that it belongs to."""
+        self.definition = definition
+        """The stage that is played."""
         self.cell_size, self.enemy_num = float(cell_size), enemy_num
         self.spawner: Spawner = spawner or spawn_enemy
         self._ground = Ground(realm, definition, cell_size, floor)

@@ -23,6 +23,7 @@ class DefaultHeroMoveTopImpl:
 
     def __init__(self, realm: Realm) -> None:
         self.realm = realm
+        """The realm that it belongs to."""
 
     def predicate(self) -> PassPredicate:
         """Itself: it has `can_pass` and `should_hit`."""

@@ -25,10 +25,13 @@ class FighterNode(ActorNode):
     """Base of the nodes whose actors deal and take damage."""
 
     damaged = signal(amount=int)
+    """It takes damage."""
     healed = signal(amount=int)
+    """It gains hit points."""
     attacked = signal(target=object)
     """It strikes another actor."""
     died = signal()
+    """Its hit points reach 0."""
 
     def _grid_signals(self) -> dict[str, Any]:
         return {
@@ -46,22 +49,33 @@ class MonsterNode(FighterNode):
     """Its `ai_state` changes. The states come by name, in lower case."""
 
     max_hp = export(int, default=10, range=(1, 1000, 1, "or_greater"))
+    """Its hit points at the start, and at most."""
     damage = export(int, default=1, range=(0, 100, 1, "or_greater"))
+    """The hit points that one attack takes."""
     reach = export(float, default=1.0, range=(1, 256, 0.1))
+    """How many cells far it hits, in line of sight; 1.5 includes the corners."""
     cooldown = export(float, default=1.0, range=(0, 10, 0.05, "or_greater"))
+    """The seconds between two attacks."""
     sight = export(float, default=6.0, range=(0, 256, 0.5))
+    """How many cells far it sees."""
     patience = export(float, default=3.0, range=(0, 60, 0.1, "or_greater"))
+    """The seconds for which it chases a player whom it no longer sees."""
     speed = export(float, default=2.0, range=(0.1, 20, 0.1, "or_greater"), group="Walking")
+    """Cells a second."""
     chase_speed = export(float, range=(0, 20, 0.1, "or_greater"), group="Walking")
     """With 0 it chases at its `speed`."""
     patrol = export(Patrol, default=Patrol.RANDOM, group="Walking")
+    """What it does while it has no target and no waypoints."""
     waypoints = export(list[Vector2i], group="Walking")
     """Cells to walk round, in place of `patrol`."""
     roam = export(int, default=4, range=(0, 100, 1, "or_greater"), group="Walking")
+    """How many columns and rows a stroll strays from its first cell."""
     pause = export(float, default=1.0, range=(0, 10, 0.1, "or_greater"), group="Walking")
+    """The seconds of rest at a waypoint, or after a stroll."""
     drops = export(dict[str, float], group="Drops")
     """The weight of each item. An empty name is the chance of nothing."""
     rolls = export(int, default=1, range=(0, 1000, 1), group="Drops")
+    """How many times a row of `drops` is drawn at its death."""
 
     @property
     def actor(self) -> MonsterActor:
@@ -97,12 +111,18 @@ class PlayerNode(FighterNode):
     """A player. The first one of a world is its hero, whom a `GridInput` steers."""
 
     revived = signal()
+    """It gets up again after its death."""
     picked_up = signal(item=str, count=int)
+    """It takes a drop from the ground."""
 
     max_hp = export(int, default=100, range=(1, 1000, 1, "or_greater"))
+    """Its hit points at the start, and at most."""
     damage = export(int, default=1, range=(0, 100, 1, "or_greater"))
+    """The hit points that one attack takes."""
     reach = export(float, default=1.0, range=(1, 256, 0.1))
+    """How many cells far it hits, in line of sight; 1.5 includes the corners."""
     cooldown = export(float, default=0.5, range=(0, 10, 0.05, "or_greater"))
+    """The seconds between two attacks."""
     revive_after = export(float, range=(0, 60, 0.1, "or_greater"))
     """With 0 it stays down until a script calls `actor.revive()`."""
     items = export(dict[str, int])
@@ -138,6 +158,7 @@ class NpcNode(ActorNode):
     """A player turns to it."""
 
     dialogue_file = export(str, file="*.yaml,*.yml")
+    """The file that has its `dialogue`."""
     dialogue = export(str)
     """The name of its dialogue in that file."""
     speaker = export(str)

@@ -38,8 +38,11 @@ class DialogueBox(CanvasLayer):
     theme = export(Theme)
     """Its look. Without one it has the project's."""
     accept_action = export(str, default="interact", group="Actions")
+    """The input action that goes on, or takes a choice."""
     up_action = export(str, default="move_up", group="Actions")
+    """The input action that selects the choice above."""
     down_action = export(str, default="move_down", group="Actions")
+    """The input action that selects the choice below."""
     leave_action = export(str, default="leave_dialogue", group="Actions")
     """Leaves a shop, or else ends the conversation where it is."""
 

@@ -29,7 +29,9 @@ class GridHistory(Watching):
     restored = signal()
     """The world has been put back, by a load, an undo, a redo or a restart."""
     saved = signal(slot=str)
+    """A slot has been written."""
     loaded = signal(slot=str)
+    """A slot has been loaded."""
     failed = signal(message=str)
     """A quick save or load, or the writing of the recording, did not work."""
 
@@ -38,8 +40,11 @@ class GridHistory(Watching):
     show_notices = export(bool, default=True)
     """Whether a corner of the screen says "Saved", "Replay 2x" and the like."""
     saves_folder = export(str, default="user://saves", group="Saves")
+    """Where the slots are kept."""
     save_version = export(int, default=1, range=(1, 100, 1, "or_greater"), group="Saves")
+    """The game's own version, which is written into each save."""
     quick_slot = export(str, default="quick", group="Saves")
+    """The slot of `save_action` and `load_action`."""
     autosave = export(bool, group="Saves")
     """Whether the slot "autosave" is written on a change of floor, and before a hit."""
     record = export(bool, group="Recording")
@@ -53,13 +58,21 @@ class GridHistory(Watching):
     debug_recording = export(bool, group="Recording")
     """Whether state that is changed from outside a tick is reported."""
     undo_action = export(str, default="undo", group="Actions")
+    """The input action that takes a move back."""
     redo_action = export(str, default="redo", group="Actions")
+    """The input action that makes an undone move again."""
     restart_action = export(str, default="restart", group="Actions")
+    """The input action that goes back to the restart point."""
     save_action = export(str, default="quick_save", group="Actions")
+    """The input action that saves to `quick_slot`."""
     load_action = export(str, default="quick_load", group="Actions")
+    """The input action that loads `quick_slot`."""
     pause_action = export(str, default="replay_pause", group="Actions")
+    """The input action that pauses a replay, or goes on with it."""
     faster_action = export(str, default="replay_faster", group="Actions")
+    """The input action that speeds a replay up."""
     slower_action = export(str, default="replay_slower", group="Actions")
+    """The input action that slows a replay down."""
 
     migrations: Mapping[int, Migration] = MappingProxyType({})
     """Those of its `Saves`. Set them in a subclass, or in a `_ready` above."""

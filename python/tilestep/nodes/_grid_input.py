@@ -40,10 +40,15 @@ class GridInput(Node):
     diagonal = export(bool)
     """Whether two directions held together make a diagonal step."""
     left_action = export(str, default="move_left", group="Actions")
+    """The input action that walks left."""
     right_action = export(str, default="move_right", group="Actions")
+    """The input action that walks right."""
     up_action = export(str, default="move_up", group="Actions")
+    """The input action that walks up."""
     down_action = export(str, default="move_down", group="Actions")
+    """The input action that walks down."""
     interact_action = export(str, default="interact", group="Actions")
+    """The input action that interacts with what the hero faces."""
     wait_action = export(str, default="wait", group="Actions")
     """Passes a turn."""
     attack_action = export(str, default="attack", group="Actions")

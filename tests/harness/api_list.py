@@ -1,0 +1,113 @@
+"""The list of all that is public in the kit, and the command that adds to it.
+
+.venv/bin/python tests/harness/api_list.py
+"""
+
+import argparse
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).parents[1])
+
+import tilestep as ts
+from harness.api_source import SOURCE, entries, module, packages
+from tilestep.cli._commands import _parser
+from tilestep.motion import _plans
+from tilestep.world._datafile import DataFile
+
+LIST = Path(__file__).parents[1] / "unit" / "public_api.txt"
+HEAD = "# What a release promises. Lines are added, never changed or removed: see docs/api.md.\n"
+
+# Each has every kind of entry once, so that its reader tells all the keys that it knows.
+SAMPLES = {
+    ts.load_tiles: "{tiles: {a: {num: 1}}, faces: {g: {down: a}}}",
+    ts.load_rules: "{rules: {1: {stairs: {floor: f}}}, cells: {f: [{at: [0, 0], solid: true}]}}",
+    ts.load_plans: "plans: {p: {steps: [left]}}",
+    ts.load_actors: "{monsters: {m: {drops: [{item: i}]}}, players: {p: {}}, npcs: {n: {}}}",
+    ts.load_dialogues: "dialogues: {d: [{say: Hi, choices: [{text: T}]}, "
+    "{shop: {currency: c, sells: {i: 1}}}]}",
+}
+
+
+def calls(owner, name, action):
+    """The arguments of each call of a method during an action."""
+    with patch.object(owner, name, autospec=True, side_effect=getattr(owner, name)) as spy:
+        action()
+    return [call.args[1:] for call in spy.call_args_list]
+
+
+def data_keys():
+    for load, text in SAMPLES.items():
+        asked = calls(DataFile, "fields", lambda load=load, text=text: load("a.yaml", text=text))
+        keys = {key for _, _, known, *_ in asked for key in known}
+        yield from (f"{load.__name__} key {key}" for key in sorted(keys))
+    for verb in sorted(_plans._VERBS + _plans._WALKS):
+        yield f"load_plans step {verb}"
+        yield from (f"load_plans step {verb} key {key}" for key in _plans._OPTIONS.get(verb, ()))
+
+
+def world_commands():
+    def make_all():
+        game = ts.SokobanGame(ts.load_sokoban("a.xsb", text="#####\n#@$.#\n#####"))
+        ts.Steering.of(game.realm)
+        ts.Undo.of(game.world)
+        ts.Conversations.of(game.world)
+        ts.StagePlay(ts.Realm(ts.World()), ts.whitebox_stage()).add_runner()
+
+    return sorted({f"command {name}" for name, _ in calls(ts.World, "on_command", make_all)})
+
+
+def command_line(parser):
+    yield parser.prog
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for _, below in sorted(action.choices.items()):
+                yield from command_line(below)
+        elif not isinstance(action, argparse._HelpAction):
+            value = action.metavar or "|".join(action.choices or ()) or action.dest.upper()
+            value = {0: "", "?": f"[{value}]", "+": f"{value}..."}.get(action.nargs, value)
+            yield " ".join(filter(None, [parser.prog, *action.option_strings, value]))
+
+
+def scene_paths():
+    folder = SOURCE.parent / "addons" / "tilestep"
+    scripts = {path.stem.replace("_", ""): path.name for path in folder.glob("*.py")}
+    nodes = [name for name in module("tilestep.nodes").exports if name.lower() in scripts]
+    return [f"res://addons/tilestep/{scripts[name.lower()]}" for name in sorted(nodes)]
+
+
+def current():
+    """The lines of today's list, each with the title of its section."""
+    sections = {package.name: map(str, entries(package)) for package in packages()}
+    sections["scripts that scenes name"] = scene_paths()
+    sections["data files"] = data_keys()
+    sections["the world's commands"] = world_commands()
+    sections["command line"] = command_line(_parser())
+    return [(title, line) for title, lines in sections.items() for line in lines]
+
+
+def released():
+    """The same for the committed list."""
+    found, title = [], ""
+    for line in LIST.read_text("utf-8").splitlines():
+        if line.startswith("["):
+            title = line.strip("[]")
+        elif line and not line.startswith("#"):
+            found.append((title, line))
+    return found
+
+
+def main():
+    now = current()
+    if lost := sorted(set(released()) - set(now)):
+        sys.exit("These are gone or changed:\n" + "\n".join(line for _, line in lost))
+    sections = {}
+    for title, line in now:
+        sections[title] = sections.get(title, f"\n[{title}]\n") + line + "\n"
+    LIST.write_text(HEAD + "".join(sections.values()), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -52,8 +52,12 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         if not isinstance(rules, RuleBook | None):
             raise TypeError(f"rules must be a RuleBook, as load_rules gives, not {rules!r}")
         super().__init__()
-        self.world, self._rules = world, rules or RuleBook()
-        self.diagonals, self.load_floor = Diagonals(diagonals), load_floor
+        self.world = world
+        """The world that it belongs to."""
+        self._rules = rules or RuleBook()
+        self.diagonals = Diagonals(diagonals)
+        """Whether a diagonal step is allowed, and may cut a corner."""
+        self.load_floor = load_floor
         self._rest_other_floors = bool(rest_other_floors)
         self._terrains: dict[str, Terrain] = {}
         # Those that a restore took away, and that a later one may bring back.
@@ -219,13 +223,10 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         }
 
     def _capture(self) -> Any:
-        """Its snapshot, with no trip through JSON for the rules, which are most of it."""
         if not adds_nothing(type(self), Realm):
             return plain(self.snapshot())
-        data = self.snapshot()
-        for floor in data["floors"].values():
-            floor["walkers"] = plain(floor["walkers"])
-        return data
+        floors = {t.floor.name: t._capture() for t in self._open_terrains()}
+        return self._settings() | {"floors": floors}
 
     def _text(self, encode: Encode, *, tile_rules: bool = True) -> bytes:
         if not adds_nothing(type(self), Realm):

@@ -15,9 +15,9 @@ from ..world._plain import canonical
 SIDES = (FaceDirection.LEFT, FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN)
 MIN_COST, MAX_COST = 0.001, 1_000_000
 
-_FLAGS = ("solid", "opaque", "pushable", "slippery")
+FLAGS = ("solid", "opaque", "pushable", "slippery")
 _EDGES = ("no_enter", "no_leave")
-_TRIGGERS = ("on_enter", "on_leave", "on_hit", "on_interact")
+TRIGGERS = ("on_enter", "on_leave", "on_hit", "on_interact")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +62,13 @@ class TileRule:
             if not sides.issubset(SIDES):
                 raise ValueError(f"{name} takes only left, up, right and down")
             object.__setattr__(self, name, sides)
-        for name in _TRIGGERS:
+        for name in TRIGGERS:
             names = getattr(self, name)
             object.__setattr__(self, name, (names,) if isinstance(names, str) else tuple(names))
 
     def __or__(self, above: TileRule) -> TileRule:
-        both = {name: getattr(self, name) | getattr(above, name) for name in _FLAGS + _EDGES}
-        for name in _TRIGGERS:
+        both = {name: getattr(self, name) | getattr(above, name) for name in FLAGS + _EDGES}
+        for name in TRIGGERS:
             both[name] = tuple(dict.fromkeys(getattr(self, name) + getattr(above, name)))
         return TileRule(cost=above.cost or self.cost, stairs=above.stairs or self.stairs, **both)
 
@@ -82,7 +82,7 @@ class TileRule:
         kind: type = type(self)
         data = {name: value for name in _names(kind) if (value := getattr(self, name))}
         for name, value in data.items():
-            if name in _TRIGGERS:
+            if name in TRIGGERS:
                 data[name] = list(value)
             elif name in _EDGES:
                 data[name] = sorted(map(int, value))

@@ -31,7 +31,9 @@ class Steering:
     _restore_order = 20
 
     def __init__(self, realm: Realm) -> None:
-        self.realm, self._world = realm, realm.world
+        self.realm = realm
+        """The realm that it belongs to."""
+        self._world = realm.world
         self.planner: Callable[[Walker, Cell], Sequence[ObjectMoveStep] | None] | None = None
         """Gives the steps of a `hero.walk_to`, or None for the usual route."""
         self.click_interacts = False
@@ -103,7 +105,7 @@ class Steering:
     def snapshot(self) -> dict[str, Any]:
         """What is pressed and pending, as plain data."""
         return {
-            "held": self._held,
+            "held": list(self._held),
             "pending": [self._tap, self._goal, self._deed],
             "turn_delay": self._turn_delay,
             "diagonal": self._diagonal,

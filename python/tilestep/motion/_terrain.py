@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from operator import index
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from ..grid import Cell, FaceDirection, GridFloor, MapLayer, get_face_movement
 from ..paths import PathMap, edge_mask
 from ..world import Change
-from ..world._plain import canonical
+from ..world._plain import canonical, plain
 from ..world._texts import Texts
 from ._occupancy import Occupancy, cells_ahead, footprint
 from ._rules import RuleBook, RuleRows, TileRule, cost_of, stacked
@@ -44,7 +45,10 @@ class Terrain:
     """
 
     def __init__(self, realm: Realm, floor: GridFloor[DynamicTile], rules: RuleBook) -> None:
-        self.realm, self.floor = realm, floor
+        self.realm = realm
+        """The realm that it belongs to."""
+        self.floor = floor
+        """The floor that it gives a meaning to."""
         self._occupancy = Occupancy()
         self._cells: dict[Cell, TileRule] = {}
         self._tile_rules: RuleRows | None = None
@@ -106,7 +110,16 @@ class Terrain:
 
     def snapshot(self) -> dict[str, Any]:
         """Its rules and its walkers as plain data."""
-        return self._rules_as_data() | {"walkers": [walker.snapshot() for walker in self.walkers]}
+        tiles, cells = (json.loads(rows.text) for rows in self._kept_rules())
+        return {"tiles": tiles, "cells": cells, "walkers": self._walker_rows()}
+
+    def _capture(self) -> dict[str, Any]:
+        """Its snapshot, with no trip through JSON for the rules, which are most of it."""
+        tiles, cells = self._kept_rules()
+        return {"tiles": tiles.data, "cells": cells.data, "walkers": plain(self._walker_rows())}
+
+    def _walker_rows(self) -> list[dict[str, Any]]:
+        return [walker.snapshot() for walker in self.walkers]
 
     def _text(self, *, tile_rules: bool = True) -> bytes:
         tiles, cells = self._kept_rules()
@@ -115,10 +128,6 @@ class Terrain:
             tiles.text if tile_rules else b"null",
             self._texts.rows(self.walkers, canonical),
         )
-
-    def _rules_as_data(self) -> dict[str, Any]:
-        tiles, cells = self._kept_rules()
-        return {"tiles": tiles.data, "cells": cells.data}
 
     def _kept_rules(self) -> tuple[RuleRows, RuleRows]:
         """Those of tiles and of cells. They seldom change, and each move may take a snapshot."""
@@ -130,12 +139,12 @@ class Terrain:
 
     def _restore(self, data: Mapping[str, Any]) -> None:
         """Take the rules of a snapshot. The journal hears of each cell that differs."""
-        now, read = self._rules_as_data(), TileRule._from_snapshot
-        if data["tiles"] != now["tiles"]:
+        (tile_rules, cell_rules), read = self._kept_rules(), TileRule._from_snapshot
+        if data["tiles"] != tile_rules.data:
             own = self._cells
             self._use(RuleBook({num: read(rule) for num, rule in data["tiles"]}, self._rules.cells))
             self._cells = own
-        if data["cells"] != now["cells"]:
+        if data["cells"] != cell_rules.data:
             cells = {(x, y): read(rule) for x, y, rule in data["cells"]}
             for x, y in sorted(cells.keys() | self._cells.keys()):
                 self.set_cell_rule(x, y, cells.get((x, y)))

@@ -96,3 +96,21 @@ def test_what_a_mixin_adds_to_a_monster_is_seen():
     system.add(troll)
     for troll.mood in range(2):
         assert json.loads(text_of(system, canonical))["actors"][0]["mood"] == troll.mood
+
+
+def test_emptying_the_snapshot_of_a_part_leaves_the_world_alone():
+    def empty(data):
+        if isinstance(data, dict | list):
+            for item in list(data.values() if isinstance(data, dict) else data):
+                empty(item)
+            data.clear()
+
+    room = Room("@...")
+    world, steering = room.world, ts.Steering.of(room.realm)
+    room.hero.terrain.set_cell_rule(3, 0, ts.TileRule(solid=True))
+    world.send("hero.press", D.RIGHT)
+    world.tick()
+    before = world.hash()
+    for part in room.realm, room.hero.terrain.floor, steering:
+        empty(part.snapshot())
+    assert world.hash() == before

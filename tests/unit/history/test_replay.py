@@ -321,3 +321,18 @@ def test_a_cut_or_newer_file_is_refused(tmp_path):
         (tmp_path / "bad").write_bytes(content)
         with pytest.raises(ts.DataError, match=message):
             ts.replay(tmp_path / "bad")
+
+
+def test_a_recording_under_user_finds_the_level_beside_it(tmp_path, monkeypatch):
+    (tmp_path / "project.godot").write_text('[application]\nconfig/name="Boxes"\n')
+    monkeypatch.setenv("TILESTEP_PROJECT", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    level = tmp_path / "godot" / "app_userdata" / "Boxes" / "one.xsb"
+    level.parent.mkdir(parents=True)
+    level.write_text("######\n#@$ .#\n######\n")
+    world = ts.SokobanGame(ts.load_sokoban(level)).world
+    recorder = ts.Recorder(world, "one.xsb")
+    world.send("hero.press", ts.FaceDirection.RIGHT)
+    world.advance(0.5)
+    recorder.stop().save("user://one.replay")
+    assert ts.replay("user://one.replay").hash() == world.hash()

@@ -9,9 +9,10 @@ from typing import Any
 
 from ..actors import Conversations
 from ..grid import FaceGroup, RoleFaceBinder
-from ..motion import Crowd, DynamicTile, Floor, Realm, Steering, Timing
+from ..grid._cells import empty_cells
+from ..motion import Crowd, DynamicTile, Floor, Realm, RuleBook, Steering, Timing
 from ..world import Fault, World
-from ..world._words import unknown
+from ..world._words import quoted, unknown
 from ._level import Level, Spawn
 from ._scene_crowds import CrowdSpec, place_crowd
 from ._scene_placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
@@ -147,8 +148,14 @@ class SceneWorld:
     """One world built from a `Scene`, with what the scene's nodes would have made in it."""
 
     def __init__(self, scene: Scene, realm: Realm) -> None:
-        self.scene, self.realm, self.world = scene, realm, realm.world
+        self.scene = scene
+        """The data that it was built from."""
+        self.realm = realm
+        """The realm that it belongs to."""
+        self.world = realm.world
+        """The world that it belongs to."""
         self.floors: dict[str, Floor] = {}
+        """Its floors by name."""
         self.actors: dict[str, Any] = {}
         """By their nodes' paths from the scene's root."""
         self.crowds: dict[str, Crowd] = {}
@@ -182,6 +189,25 @@ class SceneWorld:
             for name, numbers in tiles.numbers.items():
                 found.setdefault(name, set()).update(numbers)
         return {name: tuple(sorted(found[name])) for name in sorted(found)}
+
+    def new_floor(self, name: str, like: str) -> Floor:
+        """Make an empty floor with the layers, size, faces and tile rules of the floor `like`.
+
+        In the engine a level draws it, with the same TileSets.
+        """
+        model = self.floors[self._known(like)]
+        if self.world.has_state(f"floor:{name}"):
+            raise ValueError(f"the world has a floor {quoted(name)} already")
+        floor = type(model)(
+            model.width, model.height, name=name, origin=model.origin, world=self.world
+        )
+        floor.set_face_binder(model.face_binder)
+        for layer in model._layers.values():
+            cells = empty_cells(layer.width, layer.height)
+            made = floor.add_layer(layer.name, cells, z_index=layer.z_index, origin=layer.origin)
+            made.dynamic_layer.set_face_binder(layer.dynamic_layer.face_binder)
+        self.realm.add_floor(floor, RuleBook(self.realm.add_floor(model).rules.tiles))
+        return floor
 
     def _known(self, floor: str) -> str:
         if floor not in self.floors:

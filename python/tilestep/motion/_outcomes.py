@@ -29,8 +29,11 @@ async def refuse(
     if top is not None and handler is not None and not state.quiet:
         if code == HeroMoveCode.HIT:
             mover._auto_save(AutoSaveMoment.BEFORE_HIT)
+            turn = walker and walker.realm.turn
             await finish(top.hit(handler))
-            if walker is not None and walker is walker.realm.hero and takes_turn(step):
+            # An attack that the hit has set off has begun the turn already.
+            unspent = walker is not None and walker.realm.turn == turn
+            if walker and unspent and walker is walker.realm.hero and takes_turn(step):
                 walker.realm._turns.spend(walker)
         elif code == HeroMoveCode.CANNOT_MOVE:
             await finish(top.cannot_enter(handler))

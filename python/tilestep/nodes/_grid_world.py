@@ -59,6 +59,9 @@ class InWorld:
         if clock.realm is None:
             cast(InWorld, clock.owner)._grid_open_realm()
         assert clock.realm is not None
+        # A script's `_ready` comes before the notification that runs the rules.
+        if isinstance(clock.owner, Ruled) and clock.owner and clock.owner.is_node_ready():
+            clock.owner._grid_run_rules()
         return clock.realm
 
     @property

@@ -9,9 +9,11 @@ from godot import Marker2D
 from ..levels import Spawn
 from ..levels._scene import LayerTiles, SceneWorld
 from ..levels._scene_placing import Found
+from ..motion import Floor
 from ._actor_node import ActorNode
 from ._bake_reader import SceneReader, owner_of, tiles_of, walk
 from ._crowd_node import CrowdNode
+from ._made_level import draw_like
 from ._stage_level import StageLevel
 
 
@@ -24,6 +26,7 @@ class LiveScene(SceneWorld):
         self.realm, self.world, self.rules = owner.realm, owner.world, None
         clock, nodes = owner._grid_find_clock(), list(walk(owner))
         self._name = str(owner.name)
+        self._made: dict[str, Any] = {}
         self._heads = {node.floor.name: node for node in nodes if node in clock.floors}
         self.floors = {name: node.floor for name, node in self._heads.items()}
         root = owner if owner.scene_file_path else owner.owner or owner
@@ -41,6 +44,14 @@ class LiveScene(SceneWorld):
 
     def markers(self, floor: str) -> tuple[Spawn, ...]:
         return tuple(self._markers[self._known(floor)])
+
+    def new_floor(self, name: str, like: str) -> Floor:
+        floor = super().new_floor(name, like)
+        if stale := self._made.pop(name, None):  # Its floor was closed, as by an undo.
+            stale.name = "Closed"
+            stale.queue_free()
+        self._made[name] = draw_like(floor, self._heads[like])
+        return floor
 
     def _read_markers(self, root: Any, nodes: list[Any]) -> dict[str, list[Spawn]]:
         reader = SceneReader(self._name, root)

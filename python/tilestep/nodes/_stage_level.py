@@ -32,6 +32,7 @@ class StageLevel(FromFile, GridLevel):
     battle_started = signal(zone=str)
     """The hero has entered a zone, or come back to it. Its enemies are there."""
     battle_won = signal(zone=str)
+    """The last enemy of a zone is gone."""
     battle_interrupted = signal(zone=str)
     """The hero was taken out of a battle, as by a fall or by stairs."""
 
@@ -124,11 +125,14 @@ class StageLevel(FromFile, GridLevel):
 
     def _stage_start(self) -> None:
         view, stage = self._stage_view, self._stage_definition
-        if view is None or stage is None or view.play is not None or Engine.is_editor_hint():
+        if view is None or stage is None or Engine.is_editor_hint():
+            return
+        realm = self.realm  # It may run the rules, which start the stage first.
+        if view.play is not None:
             return
         is_own = type(self).spawn_enemy is not StageLevel.spawn_enemy
         play = StagePlay(
-            self.realm,
+            realm,
             stage,
             cell_size=self.pixels_per_cell,
             floor=self.floor,

@@ -35,10 +35,11 @@ class StaticView:
         self._blank = {0}
         # The latest bulk write, until the engine reports it back or a cell is written after it.
         self._written: PackedByteArray | None = None
-        self._hooks = (
+        self._removed = False
+        self._hooks = [
             layer.add_hook(self),
             layer.floor.add_hook(on_update_layer=self._on_update_floor),
-        )
+        ]
 
     def close(self) -> None:
         """Stop following the layer."""
@@ -102,8 +103,14 @@ class StaticView:
     def _on_update_floor(self, layers: tuple[MapLayer[DynamicTile], ...]) -> None:
         if self._layer in layers:
             self._node.set_z_index(self._layer.z_index)
-        else:
-            self.close()
+            if self._removed:  # A load or a redo has brought it back.
+                layer, self._removed = self._layer, False
+                self._hooks[0] = layer.add_hook(self)
+                self._shown, self._origin = np.zeros_like(layer.cells), layer.origin
+                self.on_update_area(*layer.origin, layer.width, layer.height)
+        elif not self._removed:
+            self._removed = True
+            self._hooks[0].unload()
             self._node.clear()
 
     def _box(self) -> Rect2i:

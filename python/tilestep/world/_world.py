@@ -72,7 +72,14 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._watch: Any = None
         self._playback: Any = None
         self.random = random.Random(self._seed)
+        """The seeded source of all its chance."""
         self.journal = Journal(self._scheduler)
+        """The record of its changes, for views and undo."""
+
+    @property
+    def seed(self) -> int:
+        """What its random source began with. A load does not change it."""
+        return self._seed
 
     @property
     def tick_rate(self) -> int:

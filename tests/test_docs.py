@@ -8,7 +8,8 @@ from harness import CHECKOUT
 from harness.examples import blocks_of, run_plain, run_script
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
-BLOCKS = [block for page in PAGES for block in blocks_of(page)]
+# The tutorial's blocks change a new game, so test_tutorial.py runs them.
+BLOCKS = [block for page in PAGES if page.name != "tutorial.md" for block in blocks_of(page)]
 
 
 @pytest.mark.parametrize(

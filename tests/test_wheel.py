@@ -75,6 +75,7 @@ class Keys(SceneTree):
 PIP = (sys.executable, "-m", "pip")
 GIT = ("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid")
 FRAMES = ("--headless", "--fixed-fps", "60", "--quit-after", "600")
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
 def run(*command, cwd=None, status=0, **variables):
@@ -182,6 +183,8 @@ def game(tilestep, tmp_path_factory):
     return (folder / "my gäme").rename(folder / "it's $moved 游戏")
 
 
+@needs_git
+@pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="this copy is no git clone")
 def test_a_git_url_installs_the_same_files(tools, tmp_path):
     source = tmp_path / "source"
     for name in run("git", "ls-files", "-coz", "--exclude-standard", cwd=CHECKOUT).split("\0"):
@@ -229,6 +232,7 @@ def test_the_editor_opens_it(game, tilestep):
     assert problems_in(log) == []
 
 
+@needs_git
 def test_a_clone_is_set_up_again_and_gives_its_picture(game, tilestep, tmp_path):
     commit(game)
     run("git", "clone", game, tmp_path / "clone")

@@ -46,6 +46,8 @@ class Launcher(ExitStack):
             "GODOT_SILENCE_ROOT_WARNING": "1",
             "XDG_CONFIG_HOME": str(home / "config"),
             "XDG_DATA_HOME": str(home / "data"),
+            # An editor rewrites its help cache in place, while another worker's may be reading it.
+            "XDG_CACHE_HOME": self._scratch,
             **(self.display.environment if display else {}),
             **(env or {}),
         }

@@ -32,3 +32,14 @@ texts:
   caught: Spotted! Keep out of their sight.
   no_potion: You have no potion.
   healthy: You are not hurt.
+
+# All that a chest or a pot may hold.
+item_names:
+  coin: {one: a coin, many: coins}
+  key: {one: a key, many: keys}
+  heart: {one: a heart, many: hearts}
+  potion: {one: a potion, many: potions}
+  sword: {one: a sword, many: swords}
+  whetstone: {one: a whetstone, many: whetstones}
+  heart_container: {one: a heart container, many: heart containers}
+  ember: {one: an ember, many: embers}

@@ -9,6 +9,8 @@ from godot import Node, PackedScene, export, exposed, signal
 from tilestep import Recording, SaveError, Saves, SaveSlot, World
 from tilestep.nodes import GridHistory
 
+from .texts import TEXTS
+
 if TYPE_CHECKING:
     from ..rules.dungeon import Dungeon
 
@@ -79,8 +81,8 @@ class Adventure(Node):
             on_event=self._changed, on_checkpoint=lambda: self.call_deferred("autosave")
         )
         self.history.restored.connect(self._changed)
-        self.history.saved.connect(lambda slot: self.noted.emit("Saved"))
-        self.history.loaded.connect(lambda slot: self.noted.emit("Loaded"))
+        self.history.saved.connect(lambda slot: self.noted.emit(TEXTS.saved))
+        self.history.loaded.connect(lambda slot: self.noted.emit(TEXTS.loaded))
         self.history.failed.connect(lambda text: self.noted.emit(text.rpartition(": ")[2]))
         self.history.watch_ended.connect(self._watched)
         self._changed()
@@ -114,5 +116,5 @@ class Adventure(Node):
 
     def _watched(self, mismatch: str) -> None:
         if mismatch:
-            self.noted.emit("The replay differs from the run")
+            self.noted.emit(TEXTS.replay_differs)
         self.interrupted.emit("watched")

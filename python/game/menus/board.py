@@ -8,7 +8,9 @@ from godot import Button, Camera2D, InputEvent, Label, Node2D, Vector2, exposed,
 from tilestep.nodes import GridHistory, SokobanLevel
 
 from ..view.control_names import control_name
+from ..view.places import CELL
 from ..view.sound import Sound
+from .texts import TEXTS
 
 _ROOM = Vector2(312, 146)
 """The pixels between the two bars."""
@@ -70,14 +72,15 @@ class Board(Node2D):
         game = self.level.game
         self._pushes = game.pushes
         title = f"{game.puzzle.number}. {one_line(game.puzzle.title)}"
-        self.child("%Title", Label).text = "Solved!" if game.solved else title
-        self.child("%Counters", Label).text = f"Moves {game.moves}   Pushes {game.pushes}"
+        self.child("%Title", Label).text = TEXTS.solved if game.solved else title
+        counters = TEXTS.counters.format(moves=game.moves, pushes=game.pushes)
+        self.child("%Counters", Label).text = counters
         self.child("%Next", Button).visible = game.solved
 
     def _fit(self) -> None:
         """Show the whole board, if possible with a whole number of window pixels to each."""
         puzzle, camera = self.level.game.puzzle, self.child("Camera", Camera2D)
-        size = Vector2(puzzle.width, puzzle.height) * 16
+        size = Vector2(puzzle.width, puzzle.height) * CELL
         zoom = min(1.0, _ROOM.x / size.x, _ROOM.y / size.y)
         pixels = self.get_viewport().get_final_transform().get_scale().x
         if zoom * pixels >= 1:

@@ -6,10 +6,10 @@ from ..view.control_names import event_name
 from .bindings import bind, control_of, event_of, usual_controls
 from .preferences import Bindings, is_key, of_kind, rebound
 from .screen import Screen
+from .texts import TEXTS
 
 _COLUMNS = {"key": (True, 0), "other": (True, 1), "pad": (False, 0)}
 """Whether each column shows a key, and which of the action's."""
-_HELP = "Choose a control to change it."
 
 
 @exposed
@@ -47,8 +47,8 @@ class Controls(Screen):
         else:
             action, _, column = name.partition("-")
             self._asked, self.button(name).text = name, "…"
-            kind = "button" if column == "pad" else "key"
-            self.write(Help=f"Press a {kind} for {self._titles[action]}, or wait.")
+            text = TEXTS.press_button if column == "pad" else TEXTS.press_key
+            self.write(Help=text.format(action=self._titles[action]))
             self._patience.start()
 
     def _input(self, event: InputEvent) -> None:
@@ -73,11 +73,14 @@ class Controls(Screen):
         try:
             self.use(rebound(self.bindings, action, old, new))
         except LookupError as error:
-            self._show(f"{self._titles[error.args[0]]} needs {name}. Change that first.")
+            self._show(
+                TEXTS.control_needed.format(action=self._titles[error.args[0]], control=name)
+            )
             return
         if others:
-            now = f"now has {event_name(event_of(old))}" if old else "has lost it"
-            self._show(f"{self._titles[others[0]]} had {name}, and {now}.")
+            text = TEXTS.control_swapped if old else TEXTS.control_lost
+            instead = event_name(event_of(old)) if old else ""
+            self._show(text.format(action=self._titles[others[0]], control=name, instead=instead))
         self.changed.emit()
 
     def _control_at(self, action: str, column: str) -> str | None:
@@ -85,7 +88,7 @@ class Controls(Screen):
         controls = of_kind(self.bindings[action], keys)
         return controls[index] if index < len(controls) else None
 
-    def _show(self, note: str = _HELP) -> None:
+    def _show(self, note: str = TEXTS.choose_control) -> None:
         self._asked = ""
         self._patience.stop()
         self.write(Help=note)

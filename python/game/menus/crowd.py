@@ -29,6 +29,7 @@ from godot import (
 from tilestep.nodes import CrowdNode, GridLayer
 
 from ..view.sound import Sound
+from .texts import TEXTS
 from .throng import Mood, Throng
 
 COUNTS = 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 35_000, 50_000, 75_000, 100_000
@@ -41,10 +42,6 @@ _CONTROLS = {
     "nearer": (Key.KEY_X, JoyButton.JOY_BUTTON_X, MouseButton.MOUSE_BUTTON_WHEEL_UP),
     "farther": (Key.KEY_Z, JoyButton.JOY_BUTTON_Y, MouseButton.MOUSE_BUTTON_WHEEL_DOWN),
 }
-_HINTS = (
-    "Q E: count   Space: mood   Z X: zoom",
-    "LB RB: count   A: mood   Y X: zoom",
-)
 
 
 @exposed
@@ -78,7 +75,7 @@ class CrowdHall(Node):
         for name in ("Mood", "Nearer", "Farther", "Back"):
             self.child(f"%{name}", Button).pressed.connect(lambda name=name: self._do(name.lower()))
         self._recount()
-        self._write(Hint=_HINTS[0])
+        self._write(Hint=TEXTS.crowd_keys)
         self._since = time.perf_counter()
 
     def _process(self, delta: float) -> None:
@@ -87,7 +84,7 @@ class CrowdHall(Node):
         self.camera.zoom, self._mark.scale = Vector2.ONE * zoom, Vector2.ONE / zoom
         self._frames += 1
         if (seconds := (now := time.perf_counter()) - self._since) >= 0.5:
-            self._write(Frame=f"{1000 * seconds / self._frames:.1f} ms a frame")
+            self._write(Frame=TEXTS.frame_time.format(ms=1000 * seconds / self._frames))
             self._frames, self._since = 0, now
 
     def _unhandled_input(self, event: InputEvent) -> None:
@@ -99,7 +96,7 @@ class CrowdHall(Node):
             device, control = 1 + isinstance(event, InputEventMouseButton), int(event.button_index)
         else:
             return
-        self._write(Hint=_HINTS[device == 1])
+        self._write(Hint=TEXTS.crowd_buttons if device == 1 else TEXTS.crowd_keys)
         if event.is_action("ui_cancel"):
             self._do("back")
         for what, controls in _CONTROLS.items():
@@ -128,7 +125,7 @@ class CrowdHall(Node):
 
     def _recount(self) -> None:
         self.throng.resize(COUNTS[int(self.slider.value)])
-        self._write(Count=f"{len(self.people.crowd):,} walkers")
+        self._write(Count=TEXTS.walkers.format(count=len(self.people.crowd)))
 
     def _write(self, **texts: str) -> None:
         for name, text in texts.items():

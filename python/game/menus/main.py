@@ -20,8 +20,10 @@ from .screen import Screen
 from .screens import Screens
 from .settings import Settings
 from .slots import SLOTS, Slots, clock, hearts
+from .texts import TEXTS
 
 _ITEMS = "sword", "key", "coin", "potion", "whetstone", "heart_container"
+_ALWAYS_SHOWN = "key", "coin", "potion"
 _COMMANDS = {"Undo": "history.undo", "Restart": "history.restart", "Retry": "game.retry"}
 
 
@@ -61,7 +63,7 @@ class Main(Node):
 
     def _dropped(self, files: Sequence[str]) -> None:
         if self.adventure.running:
-            self.overlay.say("Drop puzzles on the title screen")
+            self.overlay.say(TEXTS.drop_on_title)
         else:
             self.go(self.play_puzzles(files[0]))
 
@@ -103,8 +105,8 @@ class Main(Node):
                 case "Continue":
                     return self.go(self.play(whole[0]))
                 case "New":
-                    question = "A new game takes the place of the autosave."
-                    if AUTOSAVE not in whole or await self.screens.confirm(question, "Begin"):
+                    question = TEXTS.new_game
+                    if AUTOSAVE not in whole or await self.screens.confirm(question, TEXTS.begin):
                         return self.go(self.play())
                 case "Load":
                     if slot := await self.pick_save():
@@ -204,7 +206,7 @@ class Main(Node):
         for item in _ITEMS:
             count = player.inventory.count(item)
             screen.write(**{f"{item}_count": count})
-            screen.child(f"%{item}", CanvasItem).visible = count > 0 or item in _ITEMS[1:4]
+            screen.child(f"%{item}", CanvasItem).visible = count > 0 or item in _ALWAYS_SHOWN
         needed = "potion" in player.inventory and player.hp < player.max_hp
         screen.offer(Drink=needed and dungeon.may_act)
         if drinks := await self.screens.choose(screen) == "Drink":
@@ -219,7 +221,7 @@ class Main(Node):
         while slot := SLOTS.get(await self.screens.choose(screen)):
             if (problem := problems[slot]) is None:
                 return slot
-            await self.screens.tell("This save cannot be loaded", problem)
+            await self.screens.tell(TEXTS.not_loaded, problem)
         return None
 
     async def load(self, slot: str) -> bool:
@@ -228,7 +230,7 @@ class Main(Node):
             self.adventure.history.saves.load(slot)
         except SaveError as error:
             self.fade.reveal()
-            await self.screens.tell("This save cannot be loaded", error.faults[0].cause)
+            await self.screens.tell(TEXTS.not_loaded, error.faults[0].cause)
             return False
         return True
 
@@ -238,11 +240,12 @@ class Main(Node):
         screen.list_slots(saves, saving=True)
         while slot := SLOTS.get(await self.screens.choose(screen)):
             taken = any(save.name == slot for save in saves)
-            if not taken or await self.screens.confirm(f"Slot {slot} holds a game.", "Overwrite"):
+            question = TEXTS.slot_taken.format(slot=slot)
+            if not taken or await self.screens.confirm(question, TEXTS.overwrite):
                 try:
                     self.adventure.history.saves.save(slot)
                 except SaveError as error:
-                    await self.screens.tell("The game was not saved", error.faults[0].cause)
+                    await self.screens.tell(TEXTS.not_saved, error.faults[0].cause)
                 else:
                     return True
         return False

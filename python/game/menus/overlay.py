@@ -16,6 +16,7 @@ from godot import (
 )
 
 from .adventure import Adventure
+from .texts import TEXTS
 
 
 @exposed
@@ -53,7 +54,7 @@ class Overlay(Control):
         if self.adventure.watching:
             history = self.adventure.history
             self.child("%Speed", Label).text = f"{history.speed:g}×"  # noqa: RUF001
-            self.child("%Hold", Button).text = "Play" if history.paused else "Pause"
+            self.child("%Hold", Button).text = TEXTS.play if history.paused else TEXTS.pause
 
     def _input(self, event: InputEvent) -> None:
         # Early, or a dialogue in the recording would take the keys.

@@ -1,5 +1,6 @@
 """A list of any length, a page at a time."""
 
+import math
 from collections.abc import Sequence
 
 from godot import Input, InputEvent, InputEventMouseButton, Label, MouseButton, exposed
@@ -15,12 +16,13 @@ class Pages(Screen):
     """Its choice is "Row", and `index` says which. Left, right and the wheel turn the page."""
 
     index = 0
+    _pages = 1
     _rows: Sequence[tuple[str, str]] = ()
 
     def fill(self, heading: str, rows: Sequence[tuple[str, str]], index: int = 0) -> None:
         """Show a text and a note in each row, with one of them marked."""
         self.write(Heading=heading)
-        self._rows = rows
+        self._rows, self._pages = rows, max(1, math.ceil(len(rows) / _ROWS))
         self._show(index)
 
     def press(self, name: str) -> None:
@@ -48,14 +50,13 @@ class Pages(Screen):
                         self._turn(way)
 
     def _turn(self, way: int) -> None:
-        pages = max(1, -(-len(self._rows) // _ROWS))
-        self._show((self.index // _ROWS + way) % pages * _ROWS)
+        self._show((self.index // _ROWS + way) % self._pages * _ROWS)
         self.take_focus()
 
     def _show(self, index: int) -> None:
         self.index, (page, marked) = index, divmod(index, _ROWS)
         rows = self._rows[page * _ROWS : (page + 1) * _ROWS]
-        self.write(Page=f"{page + 1}/{max(1, -(-len(self._rows) // _ROWS))}")
+        self.write(Page=f"{page + 1}/{self._pages}")
         for row in range(_ROWS):
             button = self.button(f"Row{row}")
             note: Label = button.get_node("Note")

@@ -11,6 +11,7 @@ from .board import one_line
 from .fade import Fade
 from .pages import Pages
 from .screens import Screens
+from .texts import TEXTS
 
 _SUFFIXES = ".xsb", ".sok", ".slc", ".txt", ".xml"
 _FAULTS_SHOWN = 4
@@ -67,7 +68,7 @@ class Puzzles(Node):
         rows = []
         for puzzle in collection.puzzles:
             best = self._best.get((path, puzzle.number))
-            note = "broken" if puzzle.faults else f"✓ {best}" if best else ""
+            note = TEXTS.broken if puzzle.faults else f"✓ {best}" if best else ""
             rows.append((f"{puzzle.number}. {one_line(puzzle.title)}"[:36], note))
         return rows
 
@@ -80,9 +81,12 @@ class Puzzles(Node):
 
     async def _tell(self, error: DataError) -> None:
         faults = error.faults
-        lines = [f"Line {fault.line}: {fault.cause}" for fault in faults[:_FAULTS_SHOWN]]
+        lines = [
+            TEXTS.fault.format(line=fault.line, cause=fault.cause)
+            for fault in faults[:_FAULTS_SHOWN]
+        ]
         if len(faults) > _FAULTS_SHOWN:
-            lines.append(f"…and {len(faults) - _FAULTS_SHOWN} more")
+            lines.append(TEXTS.more_faults.format(count=len(faults) - _FAULTS_SHOWN))
         await self.screens.tell(Path(faults[0].file).name, "\n".join(lines))
 
     async def _play(self, path: str, number: int) -> int:
@@ -120,7 +124,10 @@ class Puzzles(Node):
                 (it for it in entries if it.suffix.lower() in _SUFFIXES and os.path.isfile(it)),
                 key=lambda it: it.name.casefold(),
             )
-            rows = [("..", "up"), *((_printable(it.name)[:36], "folder") for it in folders)]
+            rows = [
+                ("..", TEXTS.folder_up),
+                *((_printable(it.name)[:36], TEXTS.folder) for it in folders),
+            ]
             rows += [(_printable(it.name)[:36], "") for it in files]
             screen.fill(_printable(str(folder))[-44:], rows)
             if await self.screens.choose(screen) != "Row":

@@ -11,6 +11,7 @@ from ..view.sound import Sound
 from .controls import Controls
 from .preferences import Preferences, load_preferences, save_preferences
 from .screen import Screen
+from .texts import TEXTS
 
 
 @exposed
@@ -31,7 +32,7 @@ class Settings(Screen):
         except ValueError as error:
             cause = error.faults[0].cause if isinstance(error, DataError) else error
             self.preferences = replace(self.preferences, controls={})
-            self.write(Problem=f"The settings file is wrong: {cause}")
+            self.write(Problem=TEXTS.settings_wrong.format(cause=cause))
         self._apply()
         self.controls.changed.connect(self._keep_controls)
         for bus in ("Music", "Effects"):
@@ -61,7 +62,7 @@ class Settings(Screen):
         try:
             save_preferences(ProjectSettings.globalize_path(self.file), preferences)
         except OSError as error:
-            self.write(Problem=f"The settings cannot be kept: {error.strerror}")
+            self.write(Problem=TEXTS.settings_not_kept.format(cause=error.strerror))
         else:
             self.write(Problem="")
 
@@ -72,7 +73,7 @@ class Settings(Screen):
             AudioServer.set_bus_volume_linear(AudioServer.get_bus_index(bus), (level / 10) ** 2)
             self.child(f"%{bus}", Slider).set_value_no_signal(level)
             self.write(**{f"{bus}Level": level})
-        self.write(Mode="On" if preferences.full_screen else "Off")
+        self.write(Mode=TEXTS.full_screen_on if preferences.full_screen else TEXTS.full_screen_off)
         if preferences.full_screen != self._is_full:
             self._is_full = preferences.full_screen
             window.mode = Window.MODE_FULLSCREEN if self._is_full else Window.MODE_WINDOWED

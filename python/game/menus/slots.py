@@ -7,6 +7,7 @@ from godot import Label, exposed
 from tilestep import SaveSlot
 
 from .screen import Screen
+from .texts import TEXTS
 
 SLOTS = {"One": "1", "Two": "2", "Three": "3", "Auto": "autosave", "Quick": "quick"}
 """The slot of each button."""
@@ -21,8 +22,9 @@ def clock(seconds: float) -> str:
 
 def hearts(hp: object, max_hp: object) -> str:
     """Health in half hearts, as "♥ 2.5/4"; nothing if a save does not tell."""
-    known = isinstance(hp, int) and isinstance(max_hp, int)
-    return f"♥ {hp / 2:g}/{max_hp / 2:g}" if known else ""  # type: ignore[operator]
+    if isinstance(hp, int) and isinstance(max_hp, int):
+        return f"♥ {hp / 2:g}/{max_hp / 2:g}"
+    return ""
 
 
 @exposed
@@ -31,14 +33,14 @@ class Slots(Screen):
 
     def list_slots(self, saves: Iterable[SaveSlot], *, saving: bool) -> None:
         """Show what is in each slot, and offer those that can be written or else read."""
-        self.write(Heading="Save" if saving else "Load")
+        self.write(Heading=TEXTS.save if saving else TEXTS.load)
         found = {save.name: save for save in saves}
         for name, slot in SLOTS.items():
             save, button = found.get(slot), self.button(name)
             offered = slot.isdigit() if saving else save is not None
             self.offer(**{name: offered})
             if save is None or save.problem:
-                texts = "Empty" if save is None else "Damaged", "", ""
+                texts = TEXTS.empty if save is None else TEXTS.damaged, "", ""
             else:
                 health = hearts(save.info.get("hp"), save.info.get("max_hp"))
                 texts = str(save.info.get("floor", "")), clock(save.play_time), health

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from tilestep import Cell, Dir, FaceDirection, Walker
 
-from .footing import beyond
+from .sides import ahead
 
 if TYPE_CHECKING:
     from .dungeon import Dungeon
 
 SIDES = FaceDirection.LEFT, FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN
+"""Of two ways of one length, a click takes the one that comes first here."""
 LEDGES = "ledge_left", "ledge_up", "ledge_right", "ledge_down"
 
 Ways = dict[Cell, tuple[FaceDirection, ...]]
@@ -26,7 +27,7 @@ def plan_click(dungeon: Dungeon, hero: Walker, goal: Cell) -> list[Dir] | None:
     solves no puzzle, and only one that gets there, since there may be no way back.
     """
     for side in SIDES:
-        if beyond(dungeon.cell, side) == goal and dungeon.has_box(goal):
+        if ahead(dungeon.cell, side) == goal and dungeon.has_box(goal):
             return [Dir(side)]
     if not (leaps := set(dungeon.tiles.cells("ice", *LEDGES))):
         return None
@@ -61,7 +62,7 @@ class _Search:
         """The shortest of these ways onto the goal, or beside one that cannot be entered."""
         goal = self.goal
         is_free = self.map.fits(goal) and goal not in self.taken
-        ends = [goal] if is_free else [beyond(goal, side) for side in SIDES]
+        ends = [goal] if is_free else [ahead(goal, side) for side in SIDES]
         return min((ways[end] for end in ends if end in ways), key=len, default=None)
 
     def spread(self, starts: Ways) -> Ways:
@@ -69,7 +70,7 @@ class _Search:
         ways, queue = dict(starts), list(starts)
         for cell in queue:
             for side in SIDES:
-                near = beyond(cell, side)
+                near = ahead(cell, side)
                 if near in ways or near in self.leaps or not self.can_step(cell, side):
                     continue
                 if near == self.goal or near not in self.stairs:
@@ -81,15 +82,15 @@ class _Search:
         """Each way that ends in a slide or hop, with the cells that this passes."""
         for cell, way in ways.items():
             for side in SIDES:
-                if beyond(cell, side) in self.leaps and (passed := self.follow(cell, side)):
+                if ahead(cell, side) in self.leaps and (passed := self.follow(cell, side)):
                     yield (*way, side), passed
 
     def follow(self, cell: Cell, side: FaceDirection) -> list[Cell]:
         footing, passed = self.dungeon.footing, list[Cell]()
         while self.can_step(cell, side):
-            cell = beyond(cell, side)
+            cell = ahead(cell, side)
             if footing.is_ledge(cell):
-                landing = [cell, beyond(cell, side)] if footing.can_land(cell, side) else []
+                landing = [cell, ahead(cell, side)] if footing.can_land(cell, side) else []
                 return passed + landing
             passed.append(cell)
             if cell not in self.leaps:
@@ -97,4 +98,4 @@ class _Search:
         return passed
 
     def can_step(self, cell: Cell, side: FaceDirection) -> bool:
-        return self.map.can_step(cell, side) and beyond(cell, side) not in self.taken
+        return self.map.can_step(cell, side) and ahead(cell, side) not in self.taken

@@ -29,7 +29,8 @@ from tilestep import (
 from .king import Arena, King
 from .minions import Bat, Skeleton, Slime
 from .missiles import Shots, Sword
-from .monster import Monster, ahead
+from .monster import Monster
+from .sides import ahead
 
 if TYPE_CHECKING:
     from .dungeon import Dungeon

@@ -16,17 +16,12 @@ from tilestep import (
     Slide,
     Trigger,
     Walker,
-    get_face_movement,
 )
+
+from .sides import ahead
 
 if TYPE_CHECKING:
     from .dungeon import Dungeon
-
-
-def beyond(cell: Cell, direction: FaceDirection) -> Cell:
-    """The next cell in a direction."""
-    dx, dy = get_face_movement(direction)
-    return cell[0] + dx, cell[1] + dy
 
 
 class Footing(DefaultHeroMoveTopImpl):
@@ -48,7 +43,7 @@ class Footing(DefaultHeroMoveTopImpl):
         if handler.tile is not self._hero.tile:
             return self._takes_box(cell)
         if self._dungeon.has_box(cell):
-            return self._takes_box(beyond(cell, direction))
+            return self._takes_box(ahead(cell, direction))
         return not self.is_ledge(cell) or self.can_land(cell, direction)
 
     def is_ledge(self, cell: Cell) -> bool:
@@ -58,7 +53,7 @@ class Footing(DefaultHeroMoveTopImpl):
     def can_land(self, ledge: Cell, direction: FaceDirection) -> bool:
         """Whether the cell below a ledge is free."""
         terrain = self._hero.terrain
-        taken = terrain.walkers_at(*beyond(ledge, direction))
+        taken = terrain.walkers_at(*ahead(ledge, direction))
         return terrain.path_map.can_step(ledge, direction) and not taken
 
     def _takes_box(self, cell: Cell) -> bool:
@@ -72,7 +67,7 @@ class Footing(DefaultHeroMoveTopImpl):
     def _hop(self, trigger: Trigger) -> None:
         run = self._hero.mover.controller
         if run is not None and self.can_land(trigger.cell, trigger.direction):
-            run.insert(Jump(*beyond(trigger.cell, trigger.direction)))
+            run.insert(Jump(*ahead(trigger.cell, trigger.direction)))
 
     def _step_begins(self, code: int, step: object, *_: object) -> None:
         dungeon = self._dungeon

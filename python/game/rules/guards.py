@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tilestep import Blocked, Cell, EndReason, HeroMoveCode, ObjectMoveStep, Trigger, Walker
 
-from .footing import beyond
+from .sides import ahead
 
 if TYPE_CHECKING:
     from .dungeon import Dungeon
@@ -123,7 +123,7 @@ class Guards:
     def _seen_by(self, guard: Walker) -> Iterator[Cell]:
         terrain, cell = guard.terrain, (guard.tile.x, guard.tile.y)
         for _ in range(self._dungeon.settings.guard_sight):
-            cell = beyond(cell, guard.tile.face_direction)
+            cell = ahead(cell, guard.tile.face_direction)
             if not terrain.in_bounds(*cell) or terrain.rule_at(*cell).opaque:
                 return
             if self._dungeon.has_box(cell):

@@ -95,8 +95,7 @@ class Items:
         item, count = read_loot(dungeon.marked("chest", trigger.cell) or "coin")
         self._tiles.replace(trigger.cell, "chest", "chest_open")
         dungeon.emit("chest", trigger.cell)
-        name = item.replace("_", " ")
-        what = f"{count} {name}s" if count > 1 else f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+        what = self._settings.item_names[item].counted(count)
         dungeon.signs.notice = self._settings.texts.found.replace("{what}", what)
         self.give(item, count)
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from tilestep import Cell, DropChance, FaceDirection, MonsterSpec, MonsterState
 
-from .monster import SIDES, Monster, ahead
+from .monster import Monster
+from .sides import SIDES, ahead
 
 FAN = 0.45
 """The radians between two fireballs."""

@@ -12,10 +12,13 @@ from .items import read_loot
 if TYPE_CHECKING:
     from .dungeon import Dungeon
 
+Known = dict[str, tuple[Collection[str], str]]
+"""The values that each key may have, and what a message calls them."""
+
 
 def check_markers(dungeon: Dungeon) -> None:
     """Raise `ValueError` with all the markers that name something unknown."""
-    known: dict[str, tuple[Collection[str], str]] = {
+    known: Known = {
         "guard": (dungeon.plans, "a plan in data/plans.yaml"),
         "sign": (dungeon.dialogues, "a dialogue in data/dialogues.yaml"),
         "cutscene": (dungeon.cutscenes.scripts, "a cutscene in data/cutscenes.yaml"),
@@ -25,13 +28,13 @@ def check_markers(dungeon: Dungeon) -> None:
         f"{marker.properties['path']}: {fault}"
         for floor in dungeon.scene.floors
         for marker in dungeon.scene.markers(floor)
-        for fault in _faults(marker, known)
+        for fault in _faults(marker, known, dungeon.settings.item_names)
     ]
     if faults:
         raise ValueError("\n".join(faults))
 
 
-def _faults(marker: Spawn, known: dict[str, tuple[Collection[str], str]]) -> list[str]:
+def _faults(marker: Spawn, known: Known, items: Collection[str]) -> list[str]:
     faults = []
     for key, value in marker.properties.items():
         if key in known and value not in known[key][0]:
@@ -40,7 +43,10 @@ def _faults(marker: Spawn, known: dict[str, tuple[Collection[str], str]]) -> lis
             faults.append(f'its range must be a number, not "{value}"')
         elif key in ("chest", "loot"):
             try:
-                read_loot(str(value))
+                item, _ = read_loot(str(value))
             except ValueError as error:
                 faults.append(str(error))
+            else:
+                if item not in items:
+                    faults.append(f'its {key} "{item}" is not in item_names of data/game.yaml')
     return faults

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from tilestep import Cell, FaceDirection, get_face_movement
 
-from .monster import SIDES, Monster, ahead, side_towards
+from .monster import Monster
+from .sides import SIDES, ahead, side_towards
 
 SWOOP = 50
 """A swooping bat's milliseconds for a cell."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from tilestep import Entity, FaceDirection, Response, Space, ThrownSword, get_face_movement
 
-from .monster import SIDES, Monster
+from .monster import Monster
+from .sides import SIDES
 
 if TYPE_CHECKING:
     from .combat import Combat

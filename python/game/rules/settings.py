@@ -31,6 +31,18 @@ class Texts:
 
 
 @dataclass(frozen=True, slots=True)
+class ItemName:
+    """What the hint line calls one of an item, and several."""
+
+    one: str
+    many: str
+
+    def counted(self, count: int) -> str:
+        """As "a key", or "5 coins"."""
+        return self.one if count == 1 else f"{count} {self.many}"
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     """The game's numbers and short texts. The file says what each one means."""
 
@@ -45,6 +57,7 @@ class Settings:
     heart_container: HalfHearts
     cast_sizes: Mapping[str, tuple[Cells, Cells]]
     texts: Texts
+    item_names: Mapping[str, ItemName]
 
 
 def load_settings() -> Settings:

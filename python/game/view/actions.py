@@ -2,9 +2,10 @@
 
 from godot import InputEvent, InputEventMouse, Node, exposed
 
-from game.rules.dungeon import Dungeon
 from tilestep import FaceDirection
 from tilestep.nodes import TileView
+
+from ..rules.dungeon import Dungeon
 
 
 @exposed

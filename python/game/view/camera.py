@@ -4,11 +4,12 @@ import math
 
 from godot import Camera2D, Rect2, Vector2, export, exposed
 
-from game.rules.dungeon import Dungeon
-from game.rules.king import King
-from game.view.places import CELL, rect_of, view_of
 from tilestep import StagePlay
 from tilestep.nodes import GridLevel
+
+from ..rules.dungeon import Dungeon
+from ..rules.king import King
+from .places import CELL, rect_of, view_of
 
 _CLOSE = 0.05
 """Nearer to its aim than this many pixels, it has arrived."""

@@ -2,9 +2,10 @@
 
 from godot import ColorRect, Control, Label, Tween, exposed, onready
 
-from game.rules.dungeon import Dungeon
 from tilestep import Cell
 from tilestep.nodes import TileView
+
+from ..rules.dungeon import Dungeon
 
 _WIDE = 380.0
 """A radius that shows the whole screen from any corner."""

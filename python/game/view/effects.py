@@ -2,10 +2,11 @@
 
 from godot import Color, Node2D, Sprite2D, Texture2D, Tween, Vector2, export, exposed
 
-from game.rules.dungeon import Dungeon
-from game.view.places import CELL, middle_of, view_of
 from tilestep import ActorSystem, Cell
 from tilestep.nodes import GridLevel, TileView
+
+from ..rules.dungeon import Dungeon
+from .places import CELL, middle_of, view_of
 
 _ROWS = {"spark": 0, "puff": 1, "sparkle": 2, "alert": 4}
 """The rows of effects.png."""

@@ -2,10 +2,11 @@
 
 from godot import Color, Node2D, Rect2, Vector2, export, exposed
 
-from game.rules.dungeon import Dungeon
-from game.view.places import CELL, middle_of
 from tilestep import Cell, StagePlay
 from tilestep.nodes import GridLevel
+
+from ..rules.dungeon import Dungeon
+from .places import CELL, middle_of
 
 _TICKS_A_FRAME = 6
 _TONGUES = 11, 17, 13, 21, 15, 9, 19, 14

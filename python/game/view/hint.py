@@ -18,7 +18,7 @@ from godot import (
     onready,
 )
 
-from game.view.control_names import GAMEPAD, Device, control_name
+from .control_names import GAMEPAD, Device, control_name
 
 _ACTION = re.compile(r"\{(\w+)\}")
 _WIDEST = 288

@@ -2,9 +2,9 @@
 
 from godot import Control, Label, ProgressBar, Rect2, Texture2D, export, exposed, onready
 
-from game.rules.dungeon import Dungeon
-from game.view.hint import Hint
-from game.view.places import CELL
+from ..rules.dungeon import Dungeon
+from .hint import Hint
+from .places import CELL
 
 _FULL, _HALF, _EMPTY = 2, 6, 7
 """The hearts' columns in items.png."""

@@ -4,9 +4,10 @@ import numpy as np
 from godot import Color, ColorRect, Image, ImageTexture, Vector2, Vector4, export, exposed
 from numpy.typing import NDArray
 
-from game.view.places import CELL, rect_of
 from tilestep import TILE_MASK
 from tilestep.nodes import GridLayer, GridLevel
+
+from .places import CELL, rect_of
 
 _MARGIN = 6
 """The cells round a floor that its light reaches."""

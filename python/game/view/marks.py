@@ -2,10 +2,11 @@
 
 from godot import Color, Node2D, Rect2, Texture2D, export, exposed
 
-from game.rules.dungeon import Dungeon
-from game.view.places import CELL
 from tilestep import Cell
 from tilestep.nodes import GridLevel
+
+from ..rules.dungeon import Dungeon
+from .places import CELL
 
 _TICKS_A_FRAME = 6
 _DANGER_ROW, _FRAMES = 3, 4

@@ -2,9 +2,9 @@
 
 from godot import Color, Node2D, Rect2, Texture2D, Vector2, export, exposed
 
-from game.rules.dungeon import Dungeon
-from game.rules.king import King
-from game.view.places import CELL
+from ..rules.dungeon import Dungeon
+from ..rules.king import King
+from .places import CELL
 
 _COLUMNS = {"sword": 5, "bone": 8, "fireball": 9}
 """Where each is in items.png."""

@@ -2,10 +2,11 @@
 
 from godot import Node, export, exposed
 
-from game.rules.dungeon import Dungeon
-from game.view.sound import Sound
 from tilestep import Cell, Conversations
 from tilestep.nodes import GridHistory
+
+from ..rules.dungeon import Dungeon
+from .sound import Sound
 
 _CHANGES_MUSIC = ("stairs", "battle", "cleared", "roar", "death", "won")
 

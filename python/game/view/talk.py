@@ -2,11 +2,12 @@
 
 from godot import Control, Label, TextServer, Translation, TranslationServer, Tween, export, exposed
 
-from game.rules.dungeon import Dungeon
-from game.view.places import view_of
-from game.view.sound import Sound
 from tilestep import Prompt
 from tilestep.nodes import DialogueBox, GridHistory, GridLevel
+
+from ..rules.dungeon import Dungeon
+from .places import view_of
+from .sound import Sound
 
 _LETTERS_A_SECOND = 140
 _LOW = 112

@@ -4,22 +4,23 @@ import gc
 
 from godot import Node2D, exposed, onready
 
-from game.rules.dungeon import Dungeon
-from game.view.actions import Actions
-from game.view.camera import Camera
-from game.view.curtain import Curtain
-from game.view.effects import Effects
-from game.view.fence import Fence
-from game.view.hud import Hud
-from game.view.light import Light
-from game.view.marks import Marks
-from game.view.missiles import Missiles
-from game.view.motes import Motes
-from game.view.places import view_of
-from game.view.soundtrack import Soundtrack
-from game.view.talk import Talk
 from tilestep import Cell
 from tilestep.nodes import GridHistory, GridLevel, GridWorld
+
+from ..rules.dungeon import Dungeon
+from .actions import Actions
+from .camera import Camera
+from .curtain import Curtain
+from .effects import Effects
+from .fence import Fence
+from .hud import Hud
+from .light import Light
+from .marks import Marks
+from .missiles import Missiles
+from .motes import Motes
+from .places import view_of
+from .soundtrack import Soundtrack
+from .talk import Talk
 
 _TICKS_A_LOOK = 3
 

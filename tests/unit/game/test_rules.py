@@ -329,6 +329,12 @@ def test_a_wrong_marker_is_reported_at_the_start():
         Game("@.C", {(1, 0): {"guard": "pase"}, (2, 0): {"chest": "coin x"}})
 
 
+@pytest.mark.parametrize("key", ["chest", "loot"])
+def test_loot_that_is_no_item_is_reported_at_the_start(key):
+    with pytest.raises(ValueError, match=rf'its {key} "coins" is not in item_names'):
+        Game("@C", {(1, 0): {key: "coins 5"}})
+
+
 def test_a_wrong_number_is_reported_with_its_line(project):
     file = project / "data/game.yaml"
     lines = file.read_text().splitlines()

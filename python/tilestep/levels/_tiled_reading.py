@@ -7,7 +7,7 @@ from typing import Any
 
 from ..world import DataError
 from ..world._faults import FaultLog, as_bytes
-from ..world._files import _ENGINE_PATH, disk_path, read_file
+from ..world._files import _ENGINE_PATH, disk_path, in_engine, read_file
 from ..world._words import quoted
 from ._limits import MAX_FILE_BYTES
 from ._paths import IMAGE_SUFFIXES, is_address
@@ -126,12 +126,14 @@ class _NotPlainError(OSError):
 
 def _require_plain(path: str) -> None:
     """Opening a pipe or a device could wait for ever."""
+    if in_engine() and _ENGINE_PATH.fullmatch(path):
+        return  # The engine opens nothing but plain files.
     if (found := disk_path(path)) is not None and not stat.S_ISREG(found.stat().st_mode):
         raise _NotPlainError(0, "Not a plain file")
 
 
 def _is_imported(path: str) -> bool:
     """An exported game holds only the imported form of an image."""
-    if not path.startswith("res://") or "_godot" not in sys.modules:
+    if not path.startswith("res://") or not in_engine():
         return False
     return bool(sys.modules["godot"].FileAccess.file_exists(f"{path}.import"))

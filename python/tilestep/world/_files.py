@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 # pathlib turns "res://a" into "res:/a".
 _ENGINE_PATH = re.compile(r"(res|user):/+(.*)", re.DOTALL)
@@ -43,9 +44,23 @@ def note_read(path: str | os.PathLike[str]) -> None:
 def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
     """The first `limit` bytes of a file. Raises `OSError`, with the cause as its `strerror`."""
     note_read(path)
-    # In the engine, `open` also reads from an exported game's pack.
+    if (match := _ENGINE_PATH.fullmatch(os.fspath(path))) and in_engine():
+        return _read_through(sys.modules["godot"], "{}://{}".format(*match.groups()), limit)
     with open(disk_path(path) or path, "rb") as file:
         return file.read(limit)
+
+
+def _read_through(godot: Any, path: str, limit: int) -> bytes:
+    # Unlike the binding's `open`, this sees the packs that a game loads over its own folder.
+    file = godot.FileAccess.open(path, godot.FileAccess.READ)
+    if file is None:
+        raise OSError(errno.EIO, godot.error_string(godot.FileAccess.get_open_error()))
+    return bytes(file.get_buffer(min(file.get_length(), limit)))
+
+
+def in_engine() -> bool:
+    """The engine loads its binding before any script, so the rules never have to import it."""
+    return "_godot" in sys.modules
 
 
 def disk_path(path: str | os.PathLike[str]) -> Path | None:
@@ -53,8 +68,7 @@ def disk_path(path: str | os.PathLike[str]) -> Path | None:
     if (match := _ENGINE_PATH.fullmatch(os.fspath(path))) is None:
         return Path(path)
     scheme, rest = match.groups()
-    # The engine loads its binding before any script, so the rules never have to import it.
-    if "_godot" not in sys.modules:
+    if not in_engine():
         root = project_folder()
         return (root if scheme == "res" else user_folder(root)) / rest
     folder = Path(sys.modules["godot"].ProjectSettings.globalize_path(f"{scheme}://"))

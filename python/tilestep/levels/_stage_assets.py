@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Self
 
-from ..world._files import project_folder, read_file, user_folder
+from ..world._files import disk_path, in_engine, read_file
 from ._archives import Archive
 from ._limits import MAX_FILE_BYTES
 from ._paths import ENGINE_PATH, IMAGE_SUFFIXES, join, suffix_of
@@ -28,21 +28,15 @@ class StageAsset:
 
 
 def _in_engine(path: str) -> bool:
-    return "_godot" in sys.modules and bool(ENGINE_PATH.fullmatch(path))
+    return in_engine() and bool(ENGINE_PATH.fullmatch(path))
 
 
 def _on_disk(path: str) -> str:
     """The system's path for a file, where there may be nothing if the engine has it in a pack."""
-    if not (match := ENGINE_PATH.fullmatch(path)):
-        return path
-    if _in_engine(path):
-        settings = sys.modules["godot"].ProjectSettings
-        return str(settings.globalize_path(path)) if settings.globalize_path("res://") else ""
     try:
-        root = project_folder()
-    except FileNotFoundError:
+        return os.fspath(disk_path(path) or "")
+    except FileNotFoundError:  # There is no project.
         return ""
-    return os.fspath((root if match[1] == "res" else user_folder(root)) / (match[2] or ""))
 
 
 def _is_file(path: str) -> bool:

@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from tilestep import DataError, find_stage, load_stage, read_texture, whitebox_stage, write_stage
+from tilestep import DataError, find_stage, load_stage, whitebox_stage, write_stage
+from tilestep.levels._stage_assets import read_texture
 from tilestep.levels._stage_file import named_files
 from tilestep.levels._stage_lookup import stage_paths
 

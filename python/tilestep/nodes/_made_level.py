@@ -12,6 +12,7 @@ from ._grid_level import GridLevel
 
 _NOT_LOOKS = {"script", "tile_map_data", "unique_name_in_owner"}
 _LAYER_EXPORTS = (
+    "rules_file",
     "step_transition",
     "step_ease",
     "jump_height",
@@ -27,7 +28,7 @@ def draw_like(floor: Floor, model: Any) -> Any:
     members = list(model._grid_members())
     if model is not clock.owner and model not in members:
         _copy_looks(model, level, "Node2D")
-    level.name = floor.name
+    level.name, level.tiles_file, level.rules_file = floor.name, model.tiles_file, model.rules_file
     level._grid_clock, level._grid_floor, level._grid_owns_floor = clock, floor, True
     layers = {}
     for member in members:

@@ -1,6 +1,8 @@
 """The dialogue box's plain look, which any theme of the game overrules."""
 
-from godot import Color, StyleBoxFlat, Theme, ThemeDB
+from godot import Color, Theme, ThemeDB
+
+from ._widgets import flat_box
 
 _TYPES = {
     "DialoguePanel": "PanelContainer",
@@ -31,19 +33,13 @@ def plain_theme(size: int) -> Theme:
     theme.set_color("font_color", "DialogueSpeaker", _GOLD)
     theme.set_constant("separation", "VBoxContainer", size // 8)
     theme.set_constant("line_spacing", "Label", 0)
-    panel = _box(Color(0.07, 0.06, 0.11, 0.96), size * 0.75, size * 0.5)
+    panel = flat_box(Color(0.07, 0.06, 0.11, 0.96), size * 0.75, size * 0.5)
     panel.border_color = Color(0.45, 0.45, 0.6)
     panel.set_border_width_all(max(1, size // 10))
     theme.set_stylebox("panel", "DialoguePanel", panel)
     shades = {"normal": 0.0, "disabled": 0.0, "hover": 0.1, "pressed": 0.3, "focus": 0.2}
     for state, alpha in shades.items():
-        theme.set_stylebox(state, "DialogueChoice", _box(Color(_GOLD, alpha), size / 2, size // 10))
+        theme.set_stylebox(
+            state, "DialogueChoice", flat_box(Color(_GOLD, alpha), size / 2, size // 10)
+        )
     return theme
-
-
-def _box(color: Color, across: float, down: float) -> StyleBoxFlat:
-    box = StyleBoxFlat()
-    box.bg_color = color
-    box.content_margin_left = box.content_margin_right = across
-    box.content_margin_top = box.content_margin_bottom = down
-    return box

@@ -12,7 +12,6 @@ from godot import (
     ImageTexture,
     Node,
     Node2D,
-    PackedByteArray,
     Rect2,
     Rect2i,
     Texture2D,
@@ -23,7 +22,7 @@ from godot import (
 from ..levels._stage import LevelDefinition, StageLayerRole, StageRect, StageSprite, StageTiles
 from ..levels._stage_assets import StageAsset, read_texture, texture_paths
 from ..world import Fault
-from ._tiled_images import _PNG_SIZE, MAX_PIXELS, MAX_SIDE
+from ._image_budget import ImageBudget, ImageError
 
 FRONT_Z = 100
 """Above the painted layers and the actors of the stage."""
@@ -38,7 +37,7 @@ class StagePicture:
         self.paths: list[str] = []
         """The files at which textures were found or missed."""
         self.warnings: list[Fault] = []
-        self._stage, self._pixels_left = stage, MAX_PIXELS
+        self._stage, self._budget = stage, ImageBudget("stage")
         self._tilesets = {tileset.id: tileset for tileset in stage.tilesets}
         self._images: dict[str, Image | None] = {}
         self._textures: dict[tuple[str, StageRect | None], Texture2D | None] = {}
@@ -122,23 +121,16 @@ class StagePicture:
         return self._images[name]
 
     def _decode(self, name: str, asset: StageAsset) -> Image | None:
-        kind, data, image = asset.suffix.replace("jpeg", "jpg")[1:], asset.data, Image()
-        # A small PNG can unpack to a gigabyte, so it is judged by its header.
-        stated = data.startswith(b"\x89PNG") and len(data) >= _PNG_SIZE.size
-        if stated and not self._affords(name, *_PNG_SIZE.unpack_from(data)):
+        try:
+            return self._budget.decode(asset.suffix.replace("jpeg", "jpg")[1:], asset.data)
+        except ImageError as error:
+            self._warn(f'"{name}" {error}')
             return None
-        if not data or getattr(image, f"load_{kind}_from_buffer")(PackedByteArray(data)):
-            self._warn(f'"{name}" is damaged, or is no {kind} file')
-            return None
-        return image if stated or self._affords(name, *image.get_size()) else None
 
     def _affords(self, name: str, width: int, height: int) -> bool:
-        if max(width, height) > MAX_SIDE or width * height > self._pixels_left:
-            limit = f"at most {MAX_SIDE:,} pixels a side, and {MAX_PIXELS:,} a stage"
-            self._warn(f'"{name}" is too large: {limit}')
-            return False
-        self._pixels_left -= width * height
-        return True
+        if not (fits := self._budget.afford(width, height)):
+            self._warn(f'"{name}" {self._budget.refusal}')
+        return fits
 
     def _warn(self, cause: str) -> None:
         fault = Fault(self._stage.file, 1, f"{cause}; its fallback colour is drawn")

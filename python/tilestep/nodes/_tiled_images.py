@@ -1,6 +1,5 @@
 """The pictures of a Tiled map: its image files, and stand-ins for those that cannot be read."""
 
-import struct
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -12,16 +11,11 @@ from ..levels._tiled import Rgba, TiledImage, TiledMap
 from ..world import Fault
 from ..world._files import read_file
 from ..world._words import quoted
-
-MAX_SIDE = 16384
-"""The longest side of a texture that graphics cards commonly take."""
-MAX_PIXELS = 2**27
-"""The pixels of all the pictures of one map, those made for its animations included."""
+from ._image_budget import ImageBudget, ImageError
 
 Region = tuple[int, int, int, int]
 
 _DECODERS = {"jpeg": "jpg"} | {kind: kind for kind in ("png", "jpg", "webp", "bmp", "tga", "svg")}
-_PNG_SIZE = struct.Struct(">16xII")
 
 
 class Images:
@@ -32,7 +26,7 @@ class Images:
         self._known = {(fault.file, fault.line) for fault in tiled.warnings}
         self._images: dict[tuple[str, Rgba | None], Image | None] = {}
         self._textures: dict[tuple[str, Rgba | None], Texture2D] = {}
-        self._pixels_left = MAX_PIXELS
+        self.budget = ImageBudget("map")
 
     def image(self, named: TiledImage) -> Image | None:
         """Its pixels as RGBA, or None if it cannot be read."""
@@ -47,13 +41,6 @@ class Images:
         if key not in self._textures and (image := self.image(named)) is not None:
             self._textures[key] = ImageTexture.create_from_image(image)
         return self._textures.get(key)
-
-    def afford(self, width: int, height: int) -> bool:
-        """Count a picture against the limits, if it is within them."""
-        if max(width, height) > MAX_SIDE or width * height > self._pixels_left:
-            return False
-        self._pixels_left -= width * height
-        return True
 
     def warn(self, named: TiledImage, cause: str) -> None:
         """Note one thing for each place that names an image."""
@@ -87,20 +74,11 @@ class Images:
         if kind is None:
             self.warn(named, f"is of a kind that Godot does not read; use {', '.join(_DECODERS)}")
             return None
-        too_large = f"is too large: at most {MAX_SIDE:,} pixels a side, and {MAX_PIXELS:,} a map"
-        # A small PNG can unpack to a gigabyte, so it is judged by its header.
-        stated = data.startswith(b"\x89PNG") and len(data) >= _PNG_SIZE.size
-        if stated and not self.afford(*_PNG_SIZE.unpack_from(data)):
-            self.warn(named, too_large)
+        try:
+            return self.budget.decode(kind, data)
+        except ImageError as error:
+            self.warn(named, str(error))
             return None
-        image = Image()
-        if not data or getattr(image, f"load_{kind}_from_buffer")(PackedByteArray(data)):
-            self.warn(named, f"is damaged, or is no {kind} file")
-            return None
-        if not stated and not self.afford(image.get_width(), image.get_height()):
-            self.warn(named, too_large)
-            return None
-        return image
 
 
 def holds(image: Image, region: Region) -> bool:

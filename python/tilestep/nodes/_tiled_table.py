@@ -134,7 +134,8 @@ class TiledTable(TileTable):
             return Art(texture, (cut[2],), image=cut[1])
         size = tileset.tile_size if tileset.image else self.map.tile_size
         width, height = (max(1, min(side, _SWATCH_SIDE)) for side in size)
-        return _whole(swatch(num, width, height)) if self.images.afford(width, height) else None
+        is_affordable = self.images.budget.afford(width, height)
+        return _whole(swatch(num, width, height)) if is_affordable else None
 
     def _cut(
         self, tileset: TiledTileset, id: int, *, quiet: bool = False
@@ -160,7 +161,7 @@ class TiledTable(TileTable):
         width, height = (max(region[axis] for _, _, region in cuts) for axis in (2, 3))
         columns = math.isqrt(len(cuts) - 1) + 1
         size = columns * width, math.ceil(len(cuts) / columns) * height
-        if not self.images.afford(*size):
+        if not self.images.budget.afford(*size):
             self.images.warn(cuts[0][0], "has an animation that is too large, and stands still")
             return None
         reel, regions = Image.create_empty(*size, False, Image.FORMAT_RGBA8), []

@@ -36,10 +36,10 @@ def plain_theme(size: int) -> Theme:
         theme.set_constant("separation", container, size // 2)
     for way in ("h_separation", "v_separation"):
         theme.set_constant(way, "GridContainer", size // 2)
-    theme.set_stylebox("panel", "PanelContainer", _box(INK, size, size / 4))
+    theme.set_stylebox("panel", "PanelContainer", flat_box(INK, size, size / 4))
     for state, light in {"normal": 0.07, "hover": 0.16, "disabled": 0.03}.items():
-        theme.set_stylebox(state, "Button", _box(INK.lightened(light), size / 2, size / 5))
-    chosen = _box(INK.lightened(0.16), size / 2, size / 5)
+        theme.set_stylebox(state, "Button", flat_box(INK.lightened(light), size / 2, size / 5))
+    chosen = flat_box(INK.lightened(0.16), size / 2, size / 5)
     chosen.border_color = GOLD
     chosen.set_border_width_all(max(1, size // 8))
     for state in ("pressed", "hover_pressed"):
@@ -47,7 +47,8 @@ def plain_theme(size: int) -> Theme:
     return theme
 
 
-def _box(color: Color, across: float, down: float) -> StyleBoxFlat:
+def flat_box(color: Color, across: float, down: float) -> StyleBoxFlat:
+    """A plain background, with these margins round what lies on it."""
     box = StyleBoxFlat()
     box.bg_color = color
     box.content_margin_left = box.content_margin_right = across

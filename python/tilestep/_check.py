@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from .actors._actor_file import ACTOR_SECTIONS, read_actors
 from .actors._dialogue_file import read_dialogues
 from .grid import TILE_MASK
-from .grid._catalog import SECTIONS, load_tiles, read_catalog
+from .grid._catalog import SECTIONS, read_catalog
 from .history import load_recording
 from .history._slots import SUFFIX as SAVE_SUFFIX
 from .history._slots import summarise_save
@@ -28,7 +28,7 @@ from .levels._scene import BakeError
 from .motion._plans import read_plans
 from .motion._rule_file import RULE_SECTIONS, read_rules
 from .world import DataError, Fault
-from .world._datafile import DataFile, keyword
+from .world._datafile import DataFile, Node, keyword
 from .world._words import counted, quoted
 
 _ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS)
@@ -91,7 +91,7 @@ def _summarise_recording(path: str | os.PathLike[str]) -> str:
 
 def _summarise_yaml(path: str | os.PathLike[str], painted: dict[str, int]) -> str:
     file = DataFile(path)
-    entries = file.root.value if isinstance(file.root.value, tuple) else ()
+    entries = _entries(file.root)
     keys = {keyword(key.value) for key, _ in entries if isinstance(key.value, str)}
     if "plans" in keys and not keys.isdisjoint(SECTIONS):
         line = next(key.line for key, _ in entries if keyword(str(key.value)) == "plans")
@@ -116,7 +116,8 @@ def _summarise_yaml(path: str | os.PathLike[str], painted: dict[str, int]) -> st
         raise file.fatal(
             file.root.line, 'the file has none of "tiles", "faces", "plans" and "rules"'
         )
-    catalog = read_catalog(file, painted if "tiles" in keys else _names_beside(file.name, painted))
+    names = _painted_only(painted, file) if "tiles" in keys else _names_beside(file.name, painted)
+    catalog = read_catalog(file, names)
     return (
         f"{counted(len(catalog.tiles), 'tile name')}, {counted(len(catalog.faces), 'face group')}"
     )
@@ -125,7 +126,24 @@ def _summarise_yaml(path: str | os.PathLike[str], painted: dict[str, int]) -> st
 def _names_beside(path: str, painted: dict[str, int]) -> Mapping[str, int] | None:
     """The names in the folder's `tiles.yaml`. Without any, names may come from a TileSet."""
     try:
-        catalog = load_tiles(os.path.join(os.path.dirname(path), "tiles.yaml"), names=painted)
+        file = DataFile(os.path.join(os.path.dirname(path), "tiles.yaml"))
+        catalog = read_catalog(file, _painted_only(painted, file))
     except DataError:
         return None
     return {**painted, **catalog.names} if catalog.names else None
+
+
+def _painted_only(painted: dict[str, int], file: DataFile) -> dict[str, int]:
+    """Those that a tile file does not list: their stand-in numbers would clash with its own."""
+    listed = {
+        name.value
+        for key, section in _entries(file.root)
+        if keyword(str(key.value)) == "tiles"
+        for name, _ in _entries(section)
+        if isinstance(name.value, str)
+    }
+    return {name: num for name, num in painted.items() if name not in listed}
+
+
+def _entries(node: Node) -> tuple[tuple[Node, Node], ...]:
+    return node.value if isinstance(node.value, tuple) else ()

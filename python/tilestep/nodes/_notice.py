@@ -1,8 +1,8 @@
 """A line of text in a corner of the screen, such as "Saved"."""
 
-from godot import CanvasLayer, Control, Label, Node, PanelContainer, Timer, Vector2
+from godot import CanvasLayer, Label, Node, Timer, Vector2
 
-from ._widgets import GOLD, add, plain_theme, text_size
+from ._widgets import GOLD, INK, add, flat_box, text_size
 
 _SECONDS = 2.0
 
@@ -13,8 +13,8 @@ class Notice(CanvasLayer):
     def __init__(self) -> None:
         super().__init__()
         self.layer, self.visible = 100, False
-        self._panel = add(self, PanelContainer(), mouse_filter=Control.MOUSE_FILTER_IGNORE)
-        self.label = add(self._panel, Label())
+        # No container: Debian's release template would log errors at the end of every game.
+        self.label = add(self, Label())
         self.label.add_theme_color_override("font_color", GOLD)
         self._timer = add(self, Timer(), one_shot=True, process_mode=Node.PROCESS_MODE_ALWAYS)
         self._timer.timeout.connect(self.hide)
@@ -23,6 +23,9 @@ class Notice(CanvasLayer):
         """Show a text for a moment, or until the next one."""
         if not self.is_inside_tree():
             return
-        self._panel.theme, self.label.text = plain_theme(text_size(self)), text
-        self._panel.size, self.visible = Vector2(), True
+        label, size = self.label, text_size(self)
+        label.add_theme_font_size_override("font_size", size)
+        label.add_theme_stylebox_override("normal", flat_box(INK, size, size / 4))
+        label.text, self.visible = text, True
+        label.size = Vector2()
         self._timer.stop() if lasting else self._timer.start(_SECONDS)

@@ -51,7 +51,7 @@ def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
 
 
 def _read_through(godot: Any, path: str, limit: int) -> bytes:
-    # Unlike the binding's `open`, this sees the packs that a game loads over its own folder.
+    # Unlike the binding's `open`, this sees a loaded pack's file that replaces one on the disk.
     file = godot.FileAccess.open(path, godot.FileAccess.READ)
     if file is None:
         raise OSError(errno.EIO, godot.error_string(godot.FileAccess.get_open_error()))

@@ -23,6 +23,7 @@ SCRIPT = """
             pack.add_file("res://packed/faces.yaml", "res://b.txt")
             pack.flush()
             ProjectSettings.load_resource_pack("user://data.pck")
+            assert open("res://packed/tiles.yaml").read() == open("res://a.txt").read()
             print(list(load_plans("user://plans.yaml")), load_tiles("res://packed/tiles.yaml").names)
             try:
                 check_file("res://packed/faces.yaml")

@@ -31,7 +31,8 @@ def _open(
     if isinstance(name, str) and (match := _ENGINE_PATH.fullmatch(name)):
         path = "{}://{}".format(*match.groups())
         file = singleton("ProjectSettings").globalize_path(path)
-        if not os.path.isabs(file):  # it is in an exported game's pack
+        # The path stays relative in an exported game, whose files are all in its pack.
+        if not os.path.isabs(file) or _is_only_in_loaded_pack(path, file, mode):
             content = _from_pack(path, mode)
             return content if "b" in mode else io.TextIOWrapper(content, encoding, errors, newline)
     return _open_on_disk(file, mode, buffering, encoding, errors, newline, *more, **keywords)
@@ -43,6 +44,10 @@ def _is_only_in_pack(name: str, mode: str) -> bool:
         return False
     is_exported = singleton("OS").has_feature("template")
     return bool(is_exported) and files.is_file(f"res://{os.path.normpath(name)}")
+
+
+def _is_only_in_loaded_pack(path: str, on_disk: str, mode: str) -> bool:
+    return not set(mode) & set("wax+") and not os.path.exists(on_disk) and files.is_file(path)
 
 
 def _from_pack(path: str, mode: str) -> io.BytesIO:

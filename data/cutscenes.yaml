@@ -9,7 +9,7 @@ cutscenes:
     - {event: hop, move: king, plan: king_jumps}
     - {event: slam, wait: 0.4}
     - {move: king, plan: king_leaves, remove: king}
-    - {look: hero, say: opening_elder, speaker: The elder}
+    - {look: hero, say: opening_elder, speaker: Elder}
   showdown:
     - {look: king, wait: 0.6}
     - {say: showdown, speaker: The Hollow King}

@@ -213,7 +213,7 @@ def test_a_moved_game_is_played_by_keys_with_no_command_run(game, launcher, tmp_
 def test_its_own_commands_work_after_the_move(game):
     assert "5 passed" in run(game / ".venv/bin/pytest", cwd=game)
     summary = run(game / ".venv/bin/tilestep", "check", "res://data/tiles.yaml", cwd=game / "tests")
-    assert summary == "res://data/tiles.yaml: 12 tile names, 1 face group\n"
+    assert summary == "res://data/tiles.yaml: 15 tile names, 1 face group\n"
 
 
 def test_its_copy_of_the_kit_finds_paths(game):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-from contextlib import suppress
 from typing import Any, ClassVar, Generic, Self
 from weakref import WeakValueDictionary
 
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..world import Change, Hookable, Journal, World
 from ..world._plain import plain
 from ..world._scheduler import Scheduler
+from ..world._task import log
 from ..world._texts import Texts, adds_nothing
 from ..world._words import quoted, unknown
 from ._binder import RoleFaceBinder
@@ -264,8 +264,12 @@ def _make_floor(world: World, key: str) -> None:
     """Let the world's own loader make it, with all that it sets up; or else make a bare one."""
     name = key.removeprefix("floor:")
     if load := getattr(world._states.get("realm"), "load_floor", None):
-        with suppress(LookupError, OSError, ValueError):  # It may have been made by other code.
+        try:
             load(name)
+        except LookupError:
+            pass  # Other code made it.
+        except (OSError, ValueError) as error:
+            log.warning("floor %s comes back without its set-up: %s", quoted(name), error)
     if not world.has_state(key):
         (GridFloor._usual or GridFloor)(name=name, world=world)
 

@@ -71,12 +71,13 @@ class FromFile:
     file_loaded = signal()
     """Its children have been made from the file, for the first time or again."""
 
-    @export(str, file="*")
+    @export(str, file="*")  # type: ignore[prop-decorator]
+    @property
     def file(self) -> str:
         """The level file. The node follows its changes in the editor and in a debug game."""
         return self._file_path
 
-    @file.setter  # type: ignore[no-redef]
+    @file.setter
     def file(self: Any, path: str) -> None:
         # The inspector gives a file's id, if it has one.
         path = ResourceUID.ensure_path(path) if path.startswith("uid://") else path

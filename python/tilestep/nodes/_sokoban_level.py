@@ -54,12 +54,13 @@ class SokobanLevel(FromFile, InWorld, Node2D):
     solved = signal(level=int, moves=int, pushes=int)
     """The last box is on a goal."""
 
-    @export(int, range=(0, 50_000, 1))
+    @export(int, range=(0, 50_000, 1))  # type: ignore[prop-decorator]
+    @property
     def level(self) -> int:
         """The level's number, from 1. With 0 it is the first, and the player is offered all."""
         return self._sokoban_number
 
-    @level.setter  # type: ignore[no-redef]
+    @level.setter
     def level(self: Any, number: int) -> None:
         if self._sokoban_game is None:
             self._sokoban_number = number
@@ -71,12 +72,13 @@ class SokobanLevel(FromFile, InWorld, Node2D):
         else:
             self.pick()
 
-    @export(TileSet)
+    @export(TileSet)  # type: ignore[prop-decorator]
+    @property
     def tile_set(self) -> TileSet | None:
         """Tiles named floor, goal, wall, box and hero. Without one, it has pictures of its own."""
         return self._sokoban_tile_set
 
-    @tile_set.setter  # type: ignore[no-redef]
+    @tile_set.setter
     def tile_set(self: Any, tile_set: TileSet | None) -> None:
         self._sokoban_tile_set = tile_set
         self._sokoban_redraw()

@@ -47,12 +47,13 @@ class StageLevel(FromFile, GridLevel):
     view_height = export(float, range=(0, 2160, 1, "or_greater"), group="Camera")
     """The pixels of the stage in the view's height; with 0, 720. Fewer if the bounds need it."""
 
-    @export(bool)
+    @export(bool)  # type: ignore[prop-decorator]
+    @property
     def debug_overlay(self) -> bool:
         """Whether collisions, zones and spawns are drawn."""
         return self._stage_debug
 
-    @debug_overlay.setter  # type: ignore[no-redef]
+    @debug_overlay.setter
     def debug_overlay(self, shown: bool) -> None:
         self._stage_debug = shown
         if self._stage_view is not None:

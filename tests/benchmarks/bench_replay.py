@@ -6,6 +6,7 @@ import time
 import numpy as np
 
 import tilestep as ts
+from harness import CHECKOUT
 from harness.bench import Row
 
 SECONDS, FLOORS, SIDE, MONSTERS = 60, 8, 48, 60
@@ -72,3 +73,11 @@ def measure(make_project):
             speeds.append(recording.seconds / (time.process_time() - began))
         yield Row(f"replay, {name}", speeds, 1, "x real time", 100, higher_is_better=True)
         yield Row(f"a tick's digests, 99th percentile, {name}", digests, 1, "ms", 1)
+    recording, speeds = ts.load_recording(CHECKOUT / "data/playthrough.replay"), []
+    scene = ts.load_scene(CHECKOUT / "scenes/dungeon.tscn")
+    for _ in range(ROUNDS):
+        world, began = scene.build(seed=recording.seed).world, time.process_time()
+        ts.replay(recording, world)
+        speeds.append(recording.seconds / (time.process_time() - began))
+    name = "replay, the game's playthrough"
+    yield Row(name, speeds, 1, "x real time", 100, higher_is_better=True)

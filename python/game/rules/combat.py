@@ -100,9 +100,11 @@ class Combat:
     @property
     def king(self) -> King | None:
         """The King, while his fight is on."""
-        awake = (it for it in self.system.actors if isinstance(it, King) and it.awake)
-        floor = self.dungeon.floor
-        return next((it for it in awake if it.entity and it.entity.floor == floor), None)
+        for it in self.system.actors:
+            # Asked on every tick, and `isinstance` is slow on actors.
+            if type(it) is King and it.awake and it.entity:
+                return it if it.entity.floor == self.dungeon.floor else None
+        return None
 
     @property
     def fighting(self) -> bool:

@@ -45,6 +45,7 @@ class Probe:
         self._fresh = True
         self._seen: dict[str, int] = {}
         self._seen_before: dict[str, int] = {}
+        self._known: dict[str, tuple[str, int]] = {}
 
     def reset(self) -> None:
         """Forget the past: the next `measure` digests everything."""
@@ -68,16 +69,17 @@ class Probe:
         now = _counters(world, tick)
         if fresh:
             self._fresh, found = False, _all_cells(world)
-            for it in (due, last, self._large, self._seen):
+            for it in (due, last, self._large, self._seen, self._known):
                 it.clear()
         for name in due.keys() - world._states.keys():
             del due[name]
+            self._known.pop(name, None)
             self._large.discard(name)
             now[_PART + name] = 0
         waiting = []
         for name in world._states:
             if name not in self._large:
-                now[_PART + name] = self._digest(name, tick)
+                now[_PART + name] = self._small_digest(name, tick)
             elif due[name] <= tick:
                 waiting.append((due[name], name))
         if waiting:  # One a tick, so that no frame pays for several.
@@ -94,6 +96,21 @@ class Probe:
         if not track.startswith(_PART) or name not in self._seen:
             return tick - 1
         return self._seen_before[name] if self._seen[name] == tick else self._seen[name]
+
+    def _small_digest(self, name: str, tick: int) -> int:
+        """Small parts seldom change, and `repr` tells that far sooner than their JSON does."""
+        part = self._world._states[name]
+        if hasattr(part, "_text") or isinstance(part, GridFloor) or name in self._world._dormant:
+            self._known.pop(name, None)
+            return self._digest(name, tick)
+        shown, known = repr(part.snapshot()), self._known.get(name)
+        if known is None or known[0] != shown:
+            known = self._known[name] = shown, self._digest(name, tick)
+            if name in self._large:
+                del self._known[name]
+        else:
+            self._seen_before[name], self._seen[name] = self._seen[name], tick
+        return known[1]
 
     def _digest(self, name: str, tick: int) -> int:
         text = _text_of(self._world, name)

@@ -38,20 +38,24 @@ def _open(
     return _open_on_disk(file, mode, buffering, encoding, errors, newline, *more, **keywords)
 
 
+def _writes(mode: str) -> bool:
+    return bool(set(mode) & set("wax+"))
+
+
 def _is_only_in_pack(name: str, mode: str) -> bool:
     """A project runs in its own folder, so "data/x.yaml" must mean the same once it is exported."""
-    if os.path.isabs(name) or set(mode) & set("wax+") or os.path.exists(name):
+    if os.path.isabs(name) or _writes(mode) or os.path.exists(name):
         return False
     is_exported = singleton("OS").has_feature("template")
     return bool(is_exported) and files.is_file(f"res://{os.path.normpath(name)}")
 
 
 def _is_only_in_loaded_pack(path: str, on_disk: str, mode: str) -> bool:
-    return not set(mode) & set("wax+") and not os.path.exists(on_disk) and files.is_file(path)
+    return not _writes(mode) and not os.path.exists(on_disk) and files.is_file(path)
 
 
 def _from_pack(path: str, mode: str) -> io.BytesIO:
-    if set(mode) & set("wax+"):
+    if _writes(mode):
         raise OSError(errno.EROFS, "An exported game cannot write there; use user://", path)
     return io.BytesIO(files.read_bytes(path))
 

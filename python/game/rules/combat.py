@@ -100,10 +100,10 @@ class Combat:
     @property
     def king(self) -> King | None:
         """The King, while his fight is on."""
+        floor = self.dungeon.floor
         for it in self.system.actors:
-            # Asked on every tick, and `isinstance` is slow on actors.
-            if type(it) is King and it.awake and it.entity:
-                return it if it.entity.floor == self.dungeon.floor else None
+            if isinstance(it, King) and it.awake and it.entity and it.entity.floor == floor:
+                return it
         return None
 
     @property

@@ -16,8 +16,8 @@ def measure(make_project):
     _check_same_work(results)
     ms = {name: [each["ms"] for each in rounds] for name, rounds in results.items()}
     for count, peer, told, target in (
-        (10_000, "packed.gd", "packed arrays", 1 / 10),
-        (100_000, "packed.gd", "packed arrays", 1 / 10),
+        (10_000, "packed.gd", "packed arrays and a shader", 1 / 5),
+        (100_000, "packed.gd", "packed arrays and a shader", 1 / 8),
         (10_000, "sprites.gd", "sprites and tweens", 1 / 50),
     ):
         name = f"a crowd of {count:,} beside {told}"

@@ -1,22 +1,33 @@
 extends MultiMeshInstance2D
-## Colliding walkers as a careful GDScript user writes them: packed arrays and one MultiMesh.
+## Colliding walkers by a crowd's own method, in typed GDScript: packed arrays and one MultiMesh.
+## A frame touches only the walkers whose step ends in it, and a shader slides them all.
 
 const CELL := 16.0
 const STEP := 0.2
+## A pose is a transform of eight numbers, then the step's way in pixels and the time it began.
+const POSE := 12
+const SLIDE := """
+shader_type canvas_item;
+uniform float clock;
+uniform float pace;
+void vertex() {
+	float part = min((clock - INSTANCE_CUSTOM.z) / pace, 1.0);
+	VERTEX += part * INSTANCE_CUSTOM.xy;
+}
+"""
 
 var steps := 0
 var tries := 0
 
 var _side: int
+var _clock := 0.0
 var _taken := PackedByteArray()
 var _from := PackedInt32Array()
 var _to := PackedInt32Array()
-var _origin := PackedVector2Array()
-var _way := PackedVector2Array()
-var _progress := PackedFloat32Array()
-var _buffer := PackedFloat32Array()
+var _poses := PackedFloat32Array()
 var _offsets := PackedInt32Array()
-var _ways := PackedVector2Array([Vector2(CELL, 0), Vector2(-CELL, 0), Vector2(0, CELL), Vector2(0, -CELL)])
+var _way_x := PackedFloat32Array([CELL, -CELL, 0, 0])
+var _way_y := PackedFloat32Array([0, 0, CELL, -CELL])
 
 
 func _ready() -> void:
@@ -41,14 +52,17 @@ func populate(count: int) -> void:
 			_from.append(cell)
 			@warning_ignore("integer_division")
 			var at := Vector2(cell % _side, cell / _side) * CELL
-			_origin.append(at)
-			_progress.append(randf())
-			_buffer.append_array([1, 0, 0, at.x, 0, 1, 0, at.y])
+			_poses.append_array([1, 0, 0, at.x, 0, 1, 0, at.y, 0, 0, 0, 0])
 	_to = _from.duplicate()
-	_way.resize(count)
 	multimesh = MultiMesh.new()
+	multimesh.use_custom_data = true
 	multimesh.mesh = QuadMesh.new()
 	multimesh.instance_count = count
+	var shader := Shader.new()
+	shader.code = SLIDE
+	material = ShaderMaterial.new()
+	material.shader = shader
+	material.set_shader_parameter(&"pace", STEP)
 	set_process(true)
 
 
@@ -61,32 +75,49 @@ func cells() -> PackedInt32Array:
 
 
 func _process(delta: float) -> void:
-	var gain := delta / STEP
-	for i in _from.size():
-		var progress := _progress[i] + gain
-		if progress >= 1.0:
-			progress -= 1.0
-			_step(i)
-		_progress[i] = progress
-		var at := _origin[i] + _way[i] * progress
-		_buffer[i * 8 + 3] = at.x
-		_buffer[i * 8 + 7] = at.y
-	multimesh.buffer = _buffer
+	_clock += delta
+	# All steps take as long, so the walkers come due in the order of the arrays.
+	var count := _from.size()
+	var owed := int(_clock / STEP * count)
+	while tries < owed:
+		var first := tries % count
+		var last := mini(count, first + owed - tries)
+		_step(first, last)
+		tries += last - first
+	material.set_shader_parameter(&"clock", _clock)
+	multimesh.buffer = _poses
 
 
-func _step(i: int) -> void:
-	var cell := _to[i]
-	if cell != _from[i]:
-		_taken[_from[i]] = 0
-		_from[i] = cell
-		_origin[i] += _way[i]
-	tries += 1
-	var way := randi() & 3
-	var target := cell + _offsets[way]
-	if _taken[target] == 0:
-		_taken[target] = 1
-		_to[i] = target
-		_way[i] = _ways[way]
-		steps += 1
-	else:
-		_way[i] = Vector2.ZERO
+func _step(first: int, last: int) -> void:
+	# Locals are quicker than members, and share the same arrays.
+	var taken := _taken
+	var from := _from
+	var to := _to
+	var poses := _poses
+	var offsets := _offsets
+	var way_x := _way_x
+	var way_y := _way_y
+	var clock := _clock
+	var made := 0
+	for i in range(first, last):
+		var pose := i * POSE
+		var cell := to[i]
+		var left := from[i]
+		if cell != left:
+			taken[left] = 0
+			from[i] = cell
+			poses[pose + 3] += poses[pose + 8]
+			poses[pose + 7] += poses[pose + 9]
+		var way := randi() & 3
+		var target := cell + offsets[way]
+		if taken[target] == 0:
+			taken[target] = 1
+			to[i] = target
+			poses[pose + 8] = way_x[way]
+			poses[pose + 9] = way_y[way]
+			poses[pose + 10] = clock
+			made += 1
+		elif cell != left:
+			poses[pose + 8] = 0.0
+			poses[pose + 9] = 0.0
+	steps += made

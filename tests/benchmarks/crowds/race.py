@@ -13,10 +13,10 @@ DENSITY = 0.15
 # The script, the walkers, and the frames of a round: whole steps of twelve frames.
 ENTRIES = [
     ("ours.py", 10_000, 240),
-    ("packed.gd", 10_000, 60),
+    ("packed.gd", 10_000, 240),
     ("sprites.gd", 10_000, 24),
     ("ours.py", 100_000, 60),
-    ("packed.gd", 100_000, 12),
+    ("packed.gd", 100_000, 60),
 ]
 
 

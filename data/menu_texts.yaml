@@ -1,6 +1,7 @@
 # What the menus' scripts write. Texts that never change are in scenes/menus/.
 
 # The title, saves and replays
+game: Emberdeep
 saved: Saved
 loaded: Loaded
 replay_differs: The replay differs from the run

@@ -40,10 +40,12 @@ class Main(Node):
     _part: asyncio.Task[None] | None = None
 
     def _ready(self) -> None:
+        # Not the project's name, which also names the folder where players' saves are.
+        self.get_window().title = TEXTS.game
         self.get_window().min_size = Vector2i(320, 180)
         self.get_window().files_dropped.connect(self._dropped)
         self.screens.child("Settings", Settings).read()
-        parser = argparse.ArgumentParser(prog="Emberdeep", allow_abbrev=False)
+        parser = argparse.ArgumentParser(prog=TEXTS.game, allow_abbrev=False)
         parser.add_argument("--demo", action="store_true", help="play by itself, then quit")
         parser.add_argument("--picture", metavar="PNG", help="save the demo's last frame")
         for option in ("--record", "--watch", "--verify"):  # The GridHistory carries these out.

@@ -9,6 +9,7 @@ from tilestep import load_data
 class Texts:
     """What the menus' scripts write. `str.format` fills in the names in braces."""
 
+    game: str
     saved: str
     loaded: str
     replay_differs: str

@@ -4,6 +4,7 @@ import re
 
 from godot import (
     Color,
+    Control,
     HorizontalAlignment,
     InputEvent,
     InputEventJoypadMotion,
@@ -13,6 +14,7 @@ from godot import (
     Node,
     PanelContainer,
     RichTextLabel,
+    Vector2,
     export,
     exposed,
     onready,
@@ -22,6 +24,7 @@ from .control_names import GAMEPAD, Device, control_name
 
 _ACTION = re.compile(r"\{(\w+)\}")
 _WIDEST = 288
+_MARGIN = 3
 
 
 @exposed
@@ -70,6 +73,8 @@ class Hint(PanelContainer):
             label.get_theme_font_size("normal_font_size"),
         )
         left = HorizontalAlignment.HORIZONTAL_ALIGNMENT_LEFT
-        width = font.get_multiline_string_size(label.get_parsed_text(), left, _WIDEST, size).x
-        # An even width keeps the centred panel on whole pixels.
-        label.set_indexed("custom_minimum_size:x", width // 2 * 2 + 4)
+        text = font.get_multiline_string_size(label.get_parsed_text(), left, _WIDEST, size)
+        # The size is set here, since a label that fits itself to its text measures it at its last
+        # width. An even width keeps the centred panel on whole pixels.
+        label.custom_minimum_size = Vector2(text.x // 2 * 2 + 4, text.y)
+        self.set_offsets_preset(Control.PRESET_CENTER_BOTTOM, Control.PRESET_MODE_MINSIZE, _MARGIN)

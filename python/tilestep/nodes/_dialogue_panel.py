@@ -7,12 +7,14 @@ from functools import partial
 
 from godot import (
     Button,
+    Container,
     Control,
     HorizontalAlignment,
     Label,
     Node,
     PanelContainer,
     ScrollContainer,
+    Side,
     TextServer,
     VBoxContainer,
     Vector2,
@@ -76,7 +78,7 @@ class DialoguePanel:
             button.disabled = not choice.enabled
         self.root.show()
         self.select(self.selected)
-        self._fit()
+        self._wrap_now()
 
     def select(self, index: int) -> None:
         """Move the focus to a choice, round the ends of the list."""
@@ -93,6 +95,17 @@ class DialoguePanel:
         button.focus_entered.connect(partial(setattr, self, "selected", index))
         self._list.add_child(button)
         return button
+
+    def _wrap_now(self) -> None:
+        """Lay the texts out at once: the engine would first draw them wrapped at no width."""
+        root = self.root
+        for container in (root, root.get_child(0), self._scroll, self._list):
+            container.notification(Container.NOTIFICATION_SORT_CHILDREN)
+        for label in (self.speaker, self.text):
+            label.get_line_count()  # This shapes the text, and so finds its height.
+        self._fit()
+        # Setting an offset makes the panel take its new least size.
+        root.set_anchor_and_offset(Side.SIDE_TOP, root.anchor_top, root.offset_top)
 
     def _fit(self) -> None:
         if self.root.is_inside_tree():

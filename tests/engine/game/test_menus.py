@@ -234,3 +234,8 @@ async def test_a_collection_is_chosen_or_dropped_and_a_wrong_one_explained(playe
     await player.pad(DOWN, A)
     await player.keys("Left")
     assert (player.text("Page"), player.text("Row0")) == ("3/3", "17. [b]Mine[/b]")
+
+
+async def test_the_window_names_the_game_and_the_saves_stay_where_they_were(player):
+    assert player.main.get_window().title == "Emberdeep"
+    assert OS.get_user_data_dir().endswith("Tilestep")

@@ -19,6 +19,8 @@ from godot import (
     load,
 )
 
+from harness.layout import layout_faults
+
 pytestmark = pytest.mark.engine(assets=True, fps=20, timeout=120)
 
 PLAYTHROUGH = "res://data/playthrough.replay"
@@ -73,13 +75,32 @@ def send(event, pressed):
     Input.parse_input_event(event)
 
 
-async def test_the_playthrough_wins(game, node):
-    history = game.get_node("History")
+async def test_the_playthrough_wins_with_every_panel_and_label_in_place(game, node, frames):
+    history, endings, faults = game.get_node("History"), [], {}
     history.watch(PLAYTHROUGH)
-    history.speed = 16
+    history.speed = 8
+    history.watch_ended.connect(endings.append)
     node.add_child(game)
-    assert await history.watch_ended == ""
-    assert game.rules.won
+    while not endings:
+        await frames(1)
+        for fault in layout_faults(game):
+            faults.setdefault(fault, game.world.tick_count)
+    assert endings == [""] and game.rules.won
+    assert not faults, "\n".join(f"tick {tick}: {fault}" for fault, tick in faults.items())
+
+
+async def test_a_hint_looks_the_same_each_time_that_it_shows(game, dungeon, frames):
+    hint, seen = game.find_child("Hint"), []
+    for action in ["left", "right", "left", "right", "left"]:
+        key = InputEventKey()
+        key.keycode = key.physical_keycode = getattr(Key, f"KEY_{action.upper()}")
+        send(key, True)
+        await frames(1)
+        send(key, False)
+        await frames(10)
+        assert list(layout_faults(game)) == []
+        seen += [hint.get_rect()] if hint.visible else []
+    assert seen == seen[:1] * 3
 
 
 async def test_random_keys_buttons_and_clicks_log_no_error(dungeon, frames):

@@ -1,6 +1,6 @@
 from godot import exposed
 
-from tilestep.nodes._play import LevelPlayer
+from tilestep.nodes._scenes.level_player import LevelPlayer
 
 
 @exposed

@@ -5,15 +5,16 @@ import os
 import re
 from collections.abc import Mapping
 
-from .actors._actor_file import ACTOR_SECTIONS, read_actors
-from .actors._dialogue_file import read_dialogues
+from ._data.datafile import DataFile, Node, keyword
+from ._data.words import counted, quoted
+from .actors._dialogue.file import read_dialogues
+from .actors._ready_made.actor_file import ACTOR_SECTIONS, read_actors
 from .grid import TILE_MASK
 from .grid._catalog import SECTIONS, read_catalog
 from .history import load_recording
-from .history._slots import SUFFIX as SAVE_SUFFIX
-from .history._slots import summarise_save
+from .history._saves.slots import SUFFIX as SAVE_SUFFIX
+from .history._saves.slots import summarise_save
 from .history._store import kind_of
-from .levels import _scene_file
 from .levels._formats import (
     SUFFIXES,
     TILED_PARTS,
@@ -22,14 +23,13 @@ from .levels._formats import (
     head_of,
     summarise_as,
 )
-from .levels._painted_names import painted_names
-from .levels._paths import suffix_of
-from .levels._scene import BakeError
-from .motion._plans import read_plans
-from .motion._rule_file import RULE_SECTIONS, read_rules
+from .levels._level.paths import suffix_of
+from .levels._scenes import file as _scene_file
+from .levels._scenes.painted_names import painted_names
+from .levels._scenes.scene import BakeError
+from .motion._movers.plans import read_plans
+from .motion._rules.rule_file import RULE_SECTIONS, read_rules
 from .world import DataError, Fault
-from .world._datafile import DataFile, Node, keyword
-from .world._words import counted, quoted
 
 _ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS)
 _TOP_KEY = re.compile(r"""^["']?(\w[\w -]{0,80})["']?[ \t]{0,80}:(?!\S)""", re.MULTILINE)

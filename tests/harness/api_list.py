@@ -13,9 +13,9 @@ if __name__ == "__main__":
 
 import tilestep as ts
 from harness.api_source import SOURCE, entries, module, packages
+from tilestep._data.datafile import DataFile
 from tilestep.cli._commands import _parser
-from tilestep.motion import _plans
-from tilestep.world._datafile import DataFile
+from tilestep.motion._movers import plans as _plans
 
 LIST = Path(__file__).parents[1] / "unit" / "public_api.txt"
 HEAD = "# What a release promises. Lines are added, never changed or removed: see docs/api.md.\n"

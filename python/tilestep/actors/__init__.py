@@ -1,23 +1,23 @@
 """Entities and actors: players, monsters and NPCs, and what they carry and say."""
 
-from ._actor import BaseActor
-from ._actor_file import load_actors
-from ._bases import BaseMonster, BaseNPC, BasePlayer, MonsterState
-from ._conversations import Conversations
-from ._dialogue import Dialogue
-from ._dialogue_file import load_dialogues
-from ._drops import Drop, Drops
-from ._entity import Entity
-from ._interest import InterestIndex, InterestWatch
-from ._inventory import Inventory
-from ._monster import MonsterActor
-from ._npc import NpcActor
-from ._player import PlayerActor
-from ._prompt import Choice, Prompt
-from ._spawning import spawn_actor
-from ._specs import DropChance, MonsterSpec, NpcSpec, Patrol, PlayerSpec
-from ._system import ActorSystem
-from ._vitals import Damageable
+from ._core.actor import BaseActor
+from ._core.bases import BaseMonster, BaseNPC, BasePlayer, MonsterState
+from ._core.entity import Entity
+from ._core.interest import InterestIndex, InterestWatch
+from ._core.system import ActorSystem
+from ._core.vitals import Damageable
+from ._dialogue.conversations import Conversations
+from ._dialogue.dialogue import Dialogue
+from ._dialogue.file import load_dialogues
+from ._dialogue.inventory import Inventory
+from ._dialogue.prompt import Choice, Prompt
+from ._ready_made.actor_file import load_actors
+from ._ready_made.drops import Drop, Drops
+from ._ready_made.monster import MonsterActor
+from ._ready_made.npc import NpcActor
+from ._ready_made.player import PlayerActor
+from ._ready_made.spawning import spawn_actor
+from ._ready_made.specs import DropChance, MonsterSpec, NpcSpec, Patrol, PlayerSpec
 
 __all__ = [
     "ActorSystem",

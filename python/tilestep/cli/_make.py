@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from ..world._words import quoted
+from .._data.words import quoted
 from ._setup import SetupError
 
 _LONGEST_NAME = 60

@@ -5,10 +5,10 @@ import os
 import sys
 from pathlib import Path
 
+from .._data.files import project_folder
 from ..history import ReplayMismatch, load_recording, replay
 from ..levels import BakeError
 from ..world import DataError
-from ..world._files import project_folder
 from ._setup import build_kit
 
 

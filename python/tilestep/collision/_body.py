@@ -10,7 +10,7 @@ from operator import index
 from typing import Any
 
 from ..actors import Entity
-from ..actors._entity import Point, checked_pair
+from ..actors._core.entity import Point, checked_pair
 from ..grid import Cell
 from ..motion import Crowd
 from ..world import Hookable

@@ -11,9 +11,9 @@ from math import hypot
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..actors import Entity
-from ..actors._buckets import Buckets
-from ..actors._entity import Box, Point
-from ..actors._spatial_hash import SpatialHash, span_of
+from ..actors._core.entity import Box, Point
+from ..actors._index.buckets import Buckets
+from ..actors._index.spatial_hash import SpatialHash, span_of
 from ..grid import Cell
 from ..motion import Realm
 from ..world._world import SECOND

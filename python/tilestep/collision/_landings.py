@@ -10,7 +10,7 @@ from ..world import HookController
 from ..world._world import SECOND
 
 if TYPE_CHECKING:
-    from ..actors._riders import Layer
+    from ..actors._core.tile_entities import Layer
 
 
 class Landings:

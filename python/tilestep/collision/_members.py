@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from ..actors import Entity
-from ..actors._entity import Box, Point
+from ..actors._core.entity import Box, Point
 from ..motion import Crowd
-from ..motion._crowd._saving import open_crowds
-from ..motion._crowd._ways import Ways
+from ..motion._crowd.saving import open_crowds
+from ..motion._crowd.ways import Ways
 from ..world import World
 from ..world._world import SECOND
 from ._body import Body, CrowdMember, Response

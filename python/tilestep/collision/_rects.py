@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ..actors._entity import Box, checked_pair
-from ..actors._spatial_hash import SpatialHash, span_of
+from ..actors._core.entity import Box, checked_pair
+from ..actors._index.spatial_hash import SpatialHash, span_of
 from ._body import SolidRect
 
 

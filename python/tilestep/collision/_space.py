@@ -6,12 +6,12 @@ from collections.abc import Callable
 from inspect import iscoroutinefunction
 from typing import TYPE_CHECKING, Any
 
+from .._data.words import quoted
 from ..actors import ActorSystem, Entity
-from ..actors._entity import Point
-from ..actors._system import part_in_use
+from ..actors._core.entity import Point
+from ..actors._core.system import part_in_use
 from ..world import World
 from ..world._task import log
-from ..world._words import quoted
 from ..world._world import SECOND
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._landings import Landings

@@ -7,11 +7,11 @@ from math import hypot, inf
 from operator import index
 from typing import Any, cast
 
+from .._data.words import quoted
 from ..actors import ActorSystem, Damageable, Entity
-from ..actors._entity import Point, checked_pair
+from ..actors._core.entity import Point, checked_pair
 from ..grid import FaceDirection, get_face_movement
 from ..world import Hookable
-from ..world._words import quoted
 from ._body import CrowdMember, Response
 from ._space import Space
 

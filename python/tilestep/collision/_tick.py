@@ -7,7 +7,7 @@ from math import hypot
 from typing import TYPE_CHECKING
 
 from ..actors import Entity
-from ..actors._entity import Point
+from ..actors._core.entity import Point
 from ..world._world import SECOND
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._forecast import Event, Forecast

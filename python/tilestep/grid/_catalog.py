@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..world._datafile import DataFile, Node
-from ..world._words import quoted, unknown
+from .._data.datafile import DataFile, Node
+from .._data.words import quoted, unknown
 from ._binder import FaceGroup, RoleFaceBinder
 from ._cells import MAX_NUM, TILE_MASK
 from ._direction import DIRECTION_WORDS, Cell, FaceDirection

@@ -8,12 +8,12 @@ from weakref import WeakValueDictionary
 
 from numpy.typing import ArrayLike
 
+from .._data.words import quoted, unknown
 from ..world import Change, Hookable, Journal, World
 from ..world._plain import plain
 from ..world._scheduler import Scheduler
 from ..world._task import log
 from ..world._texts import Texts, adds_nothing
-from ..world._words import quoted, unknown
 from ._binder import RoleFaceBinder
 from ._cells import checked_cells, empty_cells
 from ._changes import LayerAdded, LayerRemoved

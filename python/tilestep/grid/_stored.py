@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from .._data.words import quoted
 from ..world._plain import expect, pair, whole
-from ..world._words import quoted
 from ._binder import RoleFaceBinder
 from ._cells import MAX_CELLS, MAX_NUM
 from ._direction import FaceDirection

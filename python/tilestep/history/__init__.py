@@ -1,13 +1,13 @@
 """Saving, undoing and replaying a world."""
 
-from ._playback import Playback, ReplayMismatch
-from ._record_watch import OutsideChange
-from ._recorder import Recorder
-from ._recording import Recording, load_recording
-from ._replay import replay
-from ._saves import Saves
-from ._slots import SaveError, SaveSlot
-from ._undo import Undo
+from ._replay.outside_changes import OutsideChange
+from ._replay.playback import Playback, ReplayMismatch
+from ._replay.recorder import Recorder
+from ._replay.recording import Recording, load_recording
+from ._replay.replay import replay
+from ._saves.saves import Saves
+from ._saves.slots import SaveError, SaveSlot
+from ._undo.undo import Undo
 
 __all__ = [
     "OutsideChange",

@@ -14,8 +14,8 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from .._data.files import disk_path, read_file
 from ..world import DataError, Fault
-from ..world._files import disk_path, read_file
 
 MAX_BYTES = 64 * 2**20
 """Of the JSON, unpacked."""

@@ -1,14 +1,13 @@
 """Levels from files: stages, Sokoban collections, Tiled maps and painted scenes."""
 
-from ._battle import BattleState
-from ._level import Level, Spawn
-from ._runner import Runner, RunnerSpec
-from ._scene import BakeError, Scene, SceneWorld
-from ._scene_file import load_scene
-from ._sokoban import SokobanCollection, SokobanPuzzle
-from ._sokoban_file import load_sokoban
-from ._sokoban_game import SokobanGame
-from ._stage import (
+from ._level.level import Level, Spawn
+from ._scenes.file import load_scene
+from ._scenes.scene import BakeError, Scene, SceneWorld
+from ._sokoban.file import load_sokoban
+from ._sokoban.game import SokobanGame
+from ._sokoban.puzzle import SokobanCollection, SokobanPuzzle
+from ._stage.battle import BattleState
+from ._stage.definition import (
     BattleZone,
     EnemySpawn,
     LevelDefinition,
@@ -21,11 +20,14 @@ from ._stage import (
     StageTiles,
     StageTileset,
 )
-from ._stage_file import load_stage
-from ._stage_lookup import find_stage
-from ._stage_play import StagePlay
-from ._stage_writer import write_stage
-from ._tiled import (
+from ._stage.file import load_stage
+from ._stage.lookup import find_stage
+from ._stage.play import StagePlay
+from ._stage.runner import Runner, RunnerSpec
+from ._stage.whitebox import whitebox_stage
+from ._stage.writer import write_stage
+from ._tiled.file import load_tiled
+from ._tiled.map import (
     TiledImage,
     TiledLayer,
     TiledLayerKind,
@@ -37,8 +39,6 @@ from ._tiled import (
     TiledTile,
     TiledTileset,
 )
-from ._tiled_file import load_tiled
-from ._whitebox import whitebox_stage
 
 __all__ = [
     "BakeError",

@@ -4,10 +4,12 @@ import enum
 import os
 import re
 
+from .._data.files import read_file
 from ..world import DataError, Fault
-from ..world._files import read_file
-from . import _sokoban_file, _stage_file, _tiled_file
-from ._paths import suffix_of
+from ._level.paths import suffix_of
+from ._sokoban import file as _sokoban_file
+from ._stage import file as _stage_file
+from ._tiled import file as _tiled_file
 
 _HEAD_BYTES = 256_000
 

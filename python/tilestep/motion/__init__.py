@@ -1,20 +1,12 @@
 """Steps, plans, movers and controllers, and the tiles that have them."""
 
-from ._controller import MoverController
 from ._crowd import Crowd, CrowdEvents
-from ._default_top import DefaultHeroMoveTopImpl
-from ._endings import EndReason
-from ._hero import HeroMover
-from ._hero_config import AutoSaveMoment, HeroMoverConfig
-from ._mover import MoverBusyError, ObjectMovable, ObjectMover
-from ._plans import Plan, load_plans
-from ._pushing import Pushing
-from ._realm import Realm
-from ._routes import Follow, MoveTo, RouteReport, Wander, WhenBlocked
-from ._rule_file import load_rules
-from ._rules import RuleBook, Stairs, TileRule
-from ._steering import Steering
-from ._steps import (
+from ._movers.controller import MoverController
+from ._movers.endings import EndReason
+from ._movers.mover import MoverBusyError, ObjectMovable, ObjectMover
+from ._movers.plans import Plan, load_plans
+from ._movers.routes import Follow, MoveTo, RouteReport, Wander, WhenBlocked
+from ._movers.steps import (
     AnimDir,
     Dir,
     DirFace,
@@ -30,9 +22,16 @@ from ._steps import (
     Speed,
     Teleport,
 )
-from ._terrain import CellRuleChanged, Terrain
-from ._tiles import DynamicTile, DynamicTileMover, Floor
-from ._top import (
+from ._movers.tiles import DynamicTile, DynamicTileMover, Floor
+from ._rules.default_top import DefaultHeroMoveTopImpl
+from ._rules.hero import HeroMover
+from ._rules.hero_config import AutoSaveMoment, HeroMoverConfig
+from ._rules.pushing import Pushing
+from ._rules.realm import Realm
+from ._rules.rule_book import RuleBook, Stairs, TileRule
+from ._rules.rule_file import load_rules
+from ._rules.terrain import CellRuleChanged, Terrain
+from ._rules.top import (
     Blocked,
     BlockReason,
     HeroMoveCode,
@@ -40,9 +39,10 @@ from ._top import (
     HeroMoveTopImpl,
     PassPredicate,
 )
-from ._triggers import Trigger, TriggerEvent
-from ._turns import Timing
-from ._walker import Walker
+from ._rules.triggers import Trigger, TriggerEvent
+from ._rules.turns import Timing
+from ._rules.walker import Walker
+from ._steering import Steering
 
 __all__ = [
     "AnimDir",

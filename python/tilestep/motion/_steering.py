@@ -10,13 +10,13 @@ from ..grid import Cell, FaceDirection, get_face_movement
 from ..grid._direction import _BY_OFFSET
 from ..paths import PathGoal
 from ..world._world import SECOND, World
-from ._controller import MoverController
-from ._realm import Realm
-from ._routes import MoveTo
-from ._steps import Dir, ObjectMoveStep
+from ._movers.controller import MoverController
+from ._movers.routes import MoveTo
+from ._movers.steps import Dir, ObjectMoveStep
+from ._rules.realm import Realm
 
 if TYPE_CHECKING:
-    from ._walker import Walker
+    from ._rules.walker import Walker
 
 _STATE = "steering"
 

@@ -1,10 +1,10 @@
 """The tick, its scheduler, ids, the random source, commands and the journal of changes."""
 
-from ._faults import DataError, Fault
+from .._data.faults import DataError, Fault
+from .._data.typed import load_data
 from ._hooks import Hookable, HookController
 from ._journal import Change, Command, Journal, Restored
 from ._task import DeadlockError, Task, TimeLoopError
-from ._typed import load_data
 from ._world import Stateful, World
 
 __all__ = [

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from ._words import unknown
+from .._data.words import unknown
 
 Hook = Callable[..., Any]
 

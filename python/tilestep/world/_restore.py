@@ -17,10 +17,10 @@ import random
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from .._data.words import quoted
 from ._journal import Restored
 from ._plain import expect, plain, whole
 from ._snapshots import Reading, capture, check_restorable, member, pin
-from ._words import quoted
 
 if TYPE_CHECKING:
     from ._world import World

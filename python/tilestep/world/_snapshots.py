@@ -17,8 +17,8 @@ import functools
 import hashlib
 from typing import TYPE_CHECKING, Any
 
+from .._data.words import quoted
 from ._plain import canonical, plain
-from ._words import quoted
 
 if TYPE_CHECKING:
     from ._world import World

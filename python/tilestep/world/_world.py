@@ -9,13 +9,13 @@ from collections.abc import Awaitable, Callable
 from typing import Any, ClassVar, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
+from .._data.words import quoted, unknown
 from . import _restore, _snapshots
 from ._hooks import Hookable
 from ._journal import Command, Journal
 from ._plain import plain
 from ._scheduler import Scheduler
 from ._task import Task
-from ._words import quoted, unknown
 
 T = TypeVar("T")
 

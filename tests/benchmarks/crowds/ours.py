@@ -2,7 +2,7 @@
 
 from godot import Image, ImageTexture, Rect2i, TileSet, TileSetAtlasSource, Vector2i, exposed
 
-from tilestep.motion._crowd._arrays import STEPS, TRIES
+from tilestep.motion._crowd.arrays import STEPS, TRIES
 from tilestep.nodes import CrowdNode, GridLayer
 
 

@@ -2,7 +2,7 @@
 
 from godot import Control
 
-from tilestep.nodes._notice import Notice
+from tilestep.nodes._ui.notice import Notice
 
 
 async def test_a_notice_fits_its_text_with_no_container(node, frames):

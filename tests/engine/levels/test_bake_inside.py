@@ -5,8 +5,8 @@ from godot import Node, load
 
 from engine.levels.castle import RULES, at, files, layer, node, play, scene
 from tilestep import BakeError, DataError, MonsterSpec, load_scene, whitebox_stage, write_stage
-from tilestep.levels._stage_play import StagePlay
-from tilestep.nodes._ruled import LiveScene
+from tilestep.levels._stage.play import StagePlay
+from tilestep.nodes._scenes.live_scene import LiveScene
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 
 from engine.levels.castle import RULES, files, play
 from tilestep import BakeError, DataError, load_scene
-from tilestep.levels._bake_cache import Baked
+from tilestep.levels._scenes.bake_cache import Baked
 
 GAME = {
     "project.godot": 'config_version=5\n[autoload]\nSaves="*res://saves.gd"\n',

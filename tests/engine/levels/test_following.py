@@ -5,7 +5,7 @@ from godot import load
 
 from engine.levels.level_files import LEVELS
 from tilestep.levels._formats import SUFFIXES
-from tilestep.nodes._play import SCRIPTS
+from tilestep.nodes._scenes.level_player import SCRIPTS
 
 pytestmark = pytest.mark.engine(timeout=15)
 

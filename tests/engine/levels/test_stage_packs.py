@@ -4,7 +4,7 @@ import pytest
 from godot import PCKPacker, ProjectSettings
 
 from tilestep import DataError, find_stage
-from tilestep.levels._stage_assets import read_texture
+from tilestep.levels._stage.assets import read_texture
 
 STAGE = "map packed\nworld 9 9\nplayer_spawn 1 1\ntileset t art/é.png 1 1 0 0 0 1"
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tilestep._data.files import _settings
 from tilestep.cli import main
 from tilestep.cli._projects import project_files
 from tilestep.cli._setup import SetupError
 from tilestep.cli._setup.requirements import declared
-from tilestep.world._files import _settings
 
 
 @settings(max_examples=40)

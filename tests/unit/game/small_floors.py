@@ -19,7 +19,7 @@ from tilestep import (
     load_rules,
     load_tiles,
 )
-from tilestep.levels._scene import LayerTiles, PlacedActor
+from tilestep.levels._scenes.scene import LayerTiles, PlacedActor
 
 DATA = Path(__file__).parents[3] / "data"
 WAYS = {

@@ -56,7 +56,7 @@ def test_the_game_uses_only_public_names():
     [
         "from tilestep.world import World",
         "from tilestep.nodes import Clock",
-        "import tilestep.nodes._clock",
+        "import tilestep.nodes._layers.clock",
         "from godot._core import Node",
         "dungeon.world._seed",
         "self._grid_clock",

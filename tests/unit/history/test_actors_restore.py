@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import tilestep as ts
 from tilestep import DropChance, MonsterSpec, NpcSpec, Patrol, PlayerSpec
-from tilestep.history._record_probe import _text_of
+from tilestep.history._replay.digests import _text_of
 from tilestep.world._snapshots import capture
 
 LEFT, UP, RIGHT, DOWN = SIDES = [ts.FaceDirection[name] for name in ("LEFT", "UP", "RIGHT", "DOWN")]

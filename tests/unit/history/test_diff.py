@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tilestep.history._diff import difference, patched
+from tilestep.history._undo.diff import difference, patched
 
 PIECES = st.sampled_from([b"},{", b"],[", b",", b"0", b"17", b"a" * 150, b"1,2," * 120, b"\0"])
 TEXTS = st.lists(PIECES, max_size=40)

@@ -6,8 +6,8 @@ import pytest
 
 import tilestep as ts
 from tilestep import FaceDirection as D
-from tilestep.history._record_probe import _text_of
-from tilestep.history._undo_pile import Moment
+from tilestep.history._replay.digests import _text_of
+from tilestep.history._undo.pile import Moment
 from tilestep.world._plain import canonical
 from tilestep.world._snapshots import capture
 from tilestep.world._texts import text_of

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import tilestep as ts
 from tilestep.cli import main
-from tilestep.history._recording import as_data
+from tilestep.history._replay.recording import as_data
 from tilestep.history._store import write_stored
 
 KEPT = Path(__file__).parent / "recordings"

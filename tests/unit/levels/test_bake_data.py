@@ -15,7 +15,7 @@ from tilestep import (
     load_rules,
     load_scene,
 )
-from tilestep.levels._bake_codec import decode, encode
+from tilestep.levels._scenes.bake_codec import decode, encode
 
 KEYS = st.text() | st.integers() | st.tuples(st.integers(), st.integers())
 KIT = [

@@ -3,7 +3,8 @@
 import pytest
 
 from tilestep import DataError, load_sokoban, load_stage
-from tilestep.levels import _sokoban_file, _stage_reader
+from tilestep.levels._sokoban import file as _sokoban_file
+from tilestep.levels._stage import reader as _stage_reader
 
 
 def faults(load, text):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tilestep import DataError, load_sokoban
-from tilestep.levels._sokoban_file import summarise
+from tilestep.levels._sokoban.file import summarise
 
 A = "#####\n#@$.#\n#####"
 B = "  ####\n###  #\n#+$* #\n#   ##\n#####"

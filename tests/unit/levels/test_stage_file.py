@@ -22,8 +22,8 @@ from tilestep import (
     whitebox_stage,
     write_stage,
 )
-from tilestep.levels._stage_file import summarise
-from tilestep.levels._stage_words import STAGE_COMMANDS
+from tilestep.levels._stage.file import summarise
+from tilestep.levels._stage.words import STAGE_COMMANDS
 
 CAVE = """\
 # Grotte d'été, 洞窟

@@ -4,9 +4,9 @@ import zipfile
 import pytest
 
 from tilestep import DataError, find_stage, load_stage, whitebox_stage, write_stage
-from tilestep.levels._stage_assets import read_texture
-from tilestep.levels._stage_file import named_files
-from tilestep.levels._stage_lookup import stage_paths
+from tilestep.levels._stage.assets import read_texture
+from tilestep.levels._stage.file import named_files
+from tilestep.levels._stage.lookup import stage_paths
 
 NAME = "map/stage_01.map"
 

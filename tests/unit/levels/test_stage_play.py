@@ -24,7 +24,7 @@ from tilestep import (
     load_stage,
     spawn_actor,
 )
-from tilestep.levels._stage import StageRect
+from tilestep.levels._stage.definition import StageRect
 
 STAGE = load_stage(
     "test.map",

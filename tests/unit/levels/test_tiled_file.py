@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from tilestep import DataError, FaceDirection, Stairs, TileRule, load_tiled
-from tilestep.levels._tiled_cells import zstd
-from tilestep.levels._tiled_file import named_files, summarise
+from tilestep.levels._tiled.cells import zstd
+from tilestep.levels._tiled.file import named_files, summarise
 
 SHEET = """<tileset {head} name="t" tilewidth="16" tileheight="16" tilecount="12" columns="4"
  margin="1" spacing="2"><image source="t.png" width="72" height="54"/>{tiles}</tileset>"""

@@ -24,7 +24,7 @@ from tilestep import (
     Timing,
     World,
 )
-from tilestep.actors._gait import Gait
+from tilestep.actors._ready_made.monster_walk import Gait
 from tilestep.paths import PathGoal
 
 LEFT, UP, RIGHT, DOWN = tuple(FaceDirection)[1:5]

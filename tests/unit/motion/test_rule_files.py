@@ -4,7 +4,7 @@ import pytest
 
 import tilestep as ts
 from tilestep import FaceDirection as D
-from tilestep.motion._rule_file import read_rule
+from tilestep.motion._rules.rule_file import read_rule
 
 NAMES = {"wall": 1, "ledge": 2}
 TEXT = """\

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...world._files import project_folder
+from ..._data.files import project_folder
 from . import assets, environment, install, stubs
 from .engine import dump_api, find_engine
 from .native import build_libraries, build_pathfinder

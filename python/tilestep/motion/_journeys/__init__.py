@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .._routes import Follow, MoveTo, RouteStep, Wander
-from ._chase import Chase
-from ._journey import Journey
-from ._stroll import Stroll
-from ._trip import Trip
+from .._movers.routes import Follow, MoveTo, RouteStep, Wander
+from .chase import Chase
+from .journey import Journey
+from .stroll import Stroll
+from .trip import Trip
 
 if TYPE_CHECKING:
-    from .._walker import Walker
+    from .._rules.walker import Walker
 
 __all__ = ["Journey", "Stroll", "begin_journey"]
 

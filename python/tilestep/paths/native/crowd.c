@@ -1,4 +1,4 @@
-/* What a crowd's member does when its time has come. The rules are those of motion/_walker.py. */
+/* What a crowd's member does when its time has come. The rules are those of motion/_rules. */
 #include "crowd.h"
 
 #define INLINE static inline __attribute__((always_inline))

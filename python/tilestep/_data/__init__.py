@@ -1,0 +1,1 @@
+"""Data files: how they are found and read, and how their faults are told."""

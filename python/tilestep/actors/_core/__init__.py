@@ -1,0 +1,1 @@
+"""Entities, actors, and the system that holds them."""

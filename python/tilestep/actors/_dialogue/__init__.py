@@ -1,0 +1,1 @@
+"""Dialogues, shops and inventories."""

@@ -1,0 +1,1 @@
+"""Monsters, players, NPCs and drops that are set up by numbers."""

@@ -1,0 +1,303 @@
+"""The ready-made monster."""
+
+from __future__ import annotations
+
+from operator import attrgetter, index
+from typing import Any
+
+from ...grid import FaceDirection, get_face_movement
+from ...motion import Realm
+from ...motion._rules.rule_book import SIDES
+from ...paths import PathGoal
+from ...world._texts import adds_nothing
+from ...world._world import SECOND
+from .._core.bases import BaseMonster, MonsterState
+from .._core.entity import Entity
+from .._core.system import ActorSystem
+from .._core.vitals import Vitals
+from .combat import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
+from .drops import Drops
+from .monster_walk import Gait
+from .player_positions import Lookout, is_prey
+from .spec_data import SpecData
+from .specs import MonsterSpec, Patrol
+
+_GLANCE = 250_000
+"""The microseconds between two looks of a monster that has no step to choose."""
+
+_LONGEST_STROLL = 4
+
+_FINGERPRINT = attrgetter(
+    "_hp", "_max_hp", "_monster_id", "_target_id", "_ai_state", "spec", "_wake", "_cooldown.time",
+    "_cooldown.turn", "_patience.time", "_patience.turn", "_pause.time", "_pause.turn", "_home",
+    "_waypoint", "_heading", "_steps_left", "_gait._goal",
+)  # fmt: skip
+
+
+class MonsterActor(BaseMonster):
+    """Patrols, chases the nearest player that it sees, attacks, and leaves its drops when it dies.
+
+    Its entity needs a tile that is a walker, as `spawn_actor` gives it.
+    """
+
+    _plain_snapshot = _may_rest = _sleeps = True
+    _attached = ("_walker", "_body", "_gait", "_clock", "_others", "_pack")
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._sleeps = all(getattr(cls, it) is getattr(MonsterActor, it) for it in cls._each_tick)
+
+    def __init__(self, spec: MonsterSpec) -> None:
+        super().__init__(spec.name, spec.max_hp)
+        self.spec = spec
+        """Its numbers."""
+        self._spec_data = SpecData(MonsterSpec)
+        self._home = (0, 0)
+        self._cooldown, self._patience, self._pause = Wait(), Wait(), Wait()
+        self._heading, self._steps_left, self._waypoint = FaceDirection.UNKNOWN, 0, 0
+        self._in_turn = False
+        # Until this time it has nothing to do, which is what lets a world hold thousands.
+        self._wake = 0
+
+    def bind_entity(self, entity: Entity | None) -> None:
+        """As on any actor. The cell of the entity's walker becomes the middle of its strolls."""
+        walker = walker_of(self, entity)
+        assert entity is not None
+        super().bind_entity(entity)
+        self._attach()
+        self._home = walker.destination
+        # Those that are spawned together look and step on different ticks.
+        self._rouse(self._clock.now + entity.id * 61_803 % _GLANCE)
+
+    def set_target(self, target_id: int | None) -> None:
+        """As on any monster. Its patience starts anew, so it will chase one that it cannot see."""
+        super().set_target(target_id)
+        if self._entity is not None:
+            self._patience.begin(self._walker, self.spec.patience)
+
+    def on_patrol(self) -> None:
+        """Chase a player who is in sight; or else stroll, or walk on to the next waypoint."""
+        if self._clock.now < self._wake or not self._may_act():
+            return
+        if (seen := self._pack.nearest_player(self._walker, self.spec.sight)) is not None:
+            self.set_target(seen.id)
+            self._change_to(MonsterState.CHASE)
+        elif self.spec.patrol is not Patrol.STAND and self._may_step():
+            self._walk(self._patrol_step(), self.spec.speed)
+
+    def on_chase(self) -> None:
+        """Attack a target in reach, give up one that is lost, and walk towards any other."""
+        if self._clock.now < self._wake or not self._may_act():
+            return
+        spec, walker = self.spec, self._walker
+        if (seen := self._pack.nearest_player(self._walker, self.spec.sight)) is not None:
+            self.set_target(seen.id)
+        target = seen or self._target()
+        if target is None or (seen is None and self._patience.over(walker)):
+            self._give_up()
+        elif distance_in_sight(walker, target, spec.reach) is not None:
+            self._change_to(MonsterState.ATTACK)
+        elif self._may_step():
+            # Enough for any way round that its eyes and patience allow, and never the whole map.
+            budget = max(1000, round(4 * spec.sight) ** 2)
+            way = self._gait.towards(*place_of(target), PathGoal.NEXT_TO, budget)
+            self._walk(way, spec.chase_speed or spec.speed)
+
+    def on_attack(self) -> None:
+        """Hurt the target each time that the cooldown is over, and chase it if it gets away."""
+        if self._clock.now < self._wake or not self._may_act():
+            return
+        spec, walker, target = self.spec, self._walker, self._target()
+        if target is None:
+            self._give_up()
+        elif distance_in_sight(walker, target, spec.reach) is None:
+            self._patience.begin(walker, spec.patience)
+            self._change_to(MonsterState.CHASE)
+        elif walker.mover.moving:
+            self._may_step()
+        elif not self._cooldown.over(walker):
+            self._wake = min(self._wake, self._cooldown.time)
+        else:
+            self._cooldown.begin(walker, spec.cooldown)
+            self._wake = min(self._wake, self._cooldown.time)
+            turn_to(walker, target)
+            victim = target.actor
+            self._notify("on_attack", victim)
+            if isinstance(victim, Vitals) and not self.is_dead:
+                victim.take_damage(spec.damage)
+
+    def on_death(self) -> None:
+        """Roll its drops, and take its actor, entity and tile out of the world."""
+        walker = self._walker
+        tile, drops = walker.tile, Drops.of(walker.realm.world)
+        for _ in range(self.spec.rolls):
+            drops.roll(self.spec.drops, tile.layer, (tile.x, tile.y))
+        self._others.remove(self)
+        if not tile.deleted:
+            tile.delete()
+
+    def snapshot(self) -> dict[str, Any]:
+        """As on any monster, with its spec, its waits and its way."""
+        data, gait = super().snapshot(), self._gait
+        data["spec"], data["wake"] = self._spec_data.write(self.spec), self._wake
+        data["cooldown"] = self._cooldown.snapshot()
+        data["patience"], data["pause"] = self._patience.snapshot(), self._pause.snapshot()
+        data["home"], data["waypoint"] = [*self._home], self._waypoint
+        data["stroll"] = [int(self._heading), self._steps_left]
+        data["goal"], data["route"] = gait._goal and [*gait._goal], list(map(list, gait._route))
+        return data
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """As on any monster. It goes on by itself."""
+        super().restore(data)
+        self.spec = self._spec_data.read(data["spec"], self.spec)
+        self._rouse(index(data["wake"]))
+        self._cooldown.restore(data["cooldown"])
+        self._patience.restore(data["patience"])
+        self._pause.restore(data["pause"])
+        self._home, self._waypoint = read_cell(data["home"]), index(data["waypoint"])
+        heading, steps = data["stroll"]
+        self._heading, self._steps_left = FaceDirection(heading), index(steps)
+        self._gait.restore(data)
+
+    def _fingerprint(self) -> object:
+        if not adds_nothing(type(self), MonsterActor):
+            return None
+        return self._identity(), _FINGERPRINT(self), *self._gait._route
+
+    def _blank(self) -> None:
+        MonsterActor.__init__(self, MonsterSpec())
+
+    def _attach(self) -> None:
+        walker = self._walker = walker_of(self, self._entity)
+        assert self._entity is not None
+        realm = walker.realm
+        self._body, self._gait, self._pack = self._entity, Gait(walker), _Pack.of(realm)
+        self._clock, self._others = realm.world._scheduler, ActorSystem.of(realm.world)
+        if realm.world.restoring:
+            self._pack.forget()
+
+    def _rouse(self, wake: int) -> None:
+        self._wake = wake
+        if self._system is not None:
+            self._system._rota.stale = True
+
+    def _may_act(self) -> bool:
+        if self._in_turn:
+            return not self._walker.tile._deleted
+        self._wake = self._clock.now + _GLANCE
+        return not (by_turns(self._walker) or self._walker.tile._deleted)
+
+    def _may_step(self) -> bool:
+        busy = self._gait.busy_until(self._clock.now)
+        if busy:
+            self._wake = min(self._wake, busy)
+        return not busy
+
+    def _walk(self, direction: FaceDirection | None, speed: float) -> None:
+        if direction is None:
+            return
+        if self._in_turn and (hero := self._walker.realm.hero) is not None:
+            # The hero waits for every step of a turn, so all keep its pace.
+            speed = 1000 / max(hero.mover.current_speed, 0.001)
+        now = self._clock.now
+        self._wake = min(self._gait.step(direction, speed, now), now + 2 * _GLANCE)
+
+    def _change_to(self, state: MonsterState) -> None:
+        """Enter a state and act in it at once, so that noticing costs no tick and no turn."""
+        self._wake = 0
+        self.enter_state(state)
+        if self.ai_state is state and not self._body.removed:
+            self.update()
+
+    def _give_up(self) -> None:
+        self.set_target(None)
+        self.enter_state(MonsterState.PATROL)
+
+    def _target(self) -> Entity | None:
+        found = None if self.target_id is None else self._others.entities.get(self.target_id)
+        return found if found and is_prey(found) and found.floor == self._body.floor else None
+
+    def _patrol_step(self) -> FaceDirection | None:
+        if not self._pause.over(self._walker):
+            self._wake = min(self._wake, self._pause.time)
+            return None
+        points = self.spec.patrol
+        if isinstance(points, Patrol) or not points:
+            return self._stroll()
+        for _ in range(2):
+            goal = points[self._waypoint % len(points)]  # A new spec may have fewer.
+            if way := self._gait.towards(goal, (1, 1), PathGoal.AT, None):
+                return way
+            # It is there, or cannot get there now. Either way the round goes on.
+            self._rest()
+            self._waypoint = (self._waypoint + 1) % len(points)
+            if self.spec.pause:
+                return None
+        return None
+
+    def _stroll(self) -> FaceDirection | None:
+        walker, roam = self._walker, self.spec.roam
+        (x, y), (home_x, home_y) = walker.destination, self._home
+        if max(abs(x - home_x), abs(y - home_y)) > roam:
+            if way := self._gait.towards(self._home, (1, 1), PathGoal.NEXT_TO, None):
+                return way
+            # With the way home cut off, or no further to go, it settles where it is.
+            self._home = x, y
+        if self._steps_left:
+            self._steps_left -= 1
+            if self._steps_left and self._strolls_to(self._heading):
+                return self._heading
+            self._steps_left = 0
+            if self.spec.pause:
+                self._rest()
+                return None
+        random = walker.realm.world.random
+        first, length = divmod(random.randrange(4 * _LONGEST_STROLL), _LONGEST_STROLL)
+        for turn in range(4):
+            if self._strolls_to(heading := SIDES[(first + turn) % 4]):
+                self._heading, self._steps_left = heading, length + 1
+                return heading
+        return None
+
+    def _strolls_to(self, direction: FaceDirection) -> bool:
+        (x, y), (dx, dy) = self._walker.destination, get_face_movement(direction)
+        x, y, roam = x + dx, y + dy, self.spec.roam
+        near = abs(x - self._home[0]) <= roam and abs(y - self._home[1]) <= roam
+        return near and self._gait.is_open(direction, (x, y))
+
+    def _rest(self) -> None:
+        """Begin its pause, which counts from when the step in progress lands."""
+        timing, left = self._walker.mover._timing, 0
+        if timing is not None:
+            left = max(0, timing[2] + timing[3] - self._clock.now)
+        if self.spec.pause:
+            self._pause.begin(self._walker, self.spec.pause + left / SECOND)
+
+    def _take_turn(self) -> None:
+        self._in_turn = True
+        self._rouse(0)
+        try:
+            self.update()
+        finally:
+            self._in_turn = False
+
+
+class _Pack(Lookout):
+    """What the monsters of a realm share: a lookout, and one hook that gives them their turns."""
+
+    @staticmethod
+    def of(realm: Realm) -> _Pack:
+        for controller in realm._hook_controllers:
+            if isinstance(controller._source, _Pack):
+                return controller._source
+        realm.add_hook(pack := _Pack(realm))
+        return pack
+
+    def on_turn(self, realm: Realm) -> None:
+        terrain = realm.hero and realm.hero.terrain
+        for actor in ActorSystem.of(realm.world).actors:
+            if not isinstance(actor, MonsterActor) or actor.entity is None or not actor.system:
+                continue
+            if actor._walker.terrain is terrain and by_turns(actor._walker):
+                realm.world._scheduler.notify([actor._take_turn])

@@ -1,0 +1,1 @@
+"""Recording a world, and playing it back."""

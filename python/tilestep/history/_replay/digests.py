@@ -1,0 +1,229 @@
+"""Digests of a world on each tick, the same when it is recorded and when it is played back.
+
+What is digested, and when, is a part of the recording's format.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...grid import GridFloor, GridTile, MapLayer
+from ...world import Change, Command, Restored, World
+from ...world._plain import canonical
+from ...world._snapshots import blank
+from ...world._texts import sorted_text, text_of
+
+SMALL = 256
+"""A part of up to this many bytes is digested on every tick."""
+BYTES_A_TICK = 64
+"""A part of ten times this size is digested every ten ticks, so each costs about the same."""
+LONGEST_GAP = 300
+
+_CHANGES, _PART, _CELLS = "changes ", "part ", "cells "
+
+
+def part_of(track: str) -> str:
+    """The name in the snapshot of what a track follows."""
+    return track.partition(" ")[2] or track
+
+
+class Probe:
+    """Follows the journal, the clock, the ids and the random source exactly, and parts in turn."""
+
+    def __init__(self, world: World, *, exact: bool) -> None:
+        self._world, self._exact = world, exact
+        self._changes: dict[str, int] = {}
+        self._last: dict[str, int] = {}
+        self._due: dict[str, int] = {}
+        self._large: set[str] = set()
+        self._fresh = True
+        self._seen: dict[str, int] = {}
+        self._seen_before: dict[str, int] = {}
+        self._known: dict[str, tuple[str, int]] = {}
+
+    def reset(self) -> None:
+        """Forget the past: the next `measure` digests everything."""
+        self._fresh = True
+
+    def note(self, change: Change) -> None:
+        """Take in an entry of the journal."""
+        # How a restore gets to its state depends on what the garbage collector has left.
+        if self._world.restoring or isinstance(change, Command | Restored):
+            return
+        kind: type = type(change)
+        track, names = _CHANGES + place_of(change), _fields(kind)
+        text = repr([kind.__name__, *[_told(getattr(change, name)) for name in names]])
+        self._changes[track] = zlib.crc32(text.encode(), self._changes.get(track, 0))
+
+    def measure(self, tick: int) -> dict[str, int]:
+        """At a tick's end: the digests of its changes, and of the parts that are seen to differ."""
+        world, due, last, fresh = self._world, self._due, self._last, self._fresh
+        found = {track: _short(crc) for track, crc in self._changes.items()}
+        self._changes.clear()
+        now = _counters(world, tick)
+        if fresh:
+            self._fresh, found = False, _all_cells(world)
+            for it in (due, last, self._large, self._seen, self._known):
+                it.clear()
+        for name in due.keys() - world._states.keys():
+            del due[name]
+            self._known.pop(name, None)
+            self._large.discard(name)
+            now[_PART + name] = 0
+        waiting = []
+        for name in world._states:
+            if name not in self._large:
+                now[_PART + name] = self._small_digest(name, tick)
+            elif due[name] <= tick:
+                waiting.append((due[name], name))
+        if waiting:  # One a tick, so that no frame pays for several.
+            name = min(waiting)[1]
+            now[_PART + name] = self._digest(name, tick)
+        for track, digest in now.items():
+            if last.get(track, 0) != digest:
+                last[track] = found[track] = digest
+        return found
+
+    def last_agreed(self, track: str, tick: int) -> int:
+        """The latest tick before this one on which a track was looked at."""
+        name = part_of(track)
+        if not track.startswith(_PART) or name not in self._seen:
+            return tick - 1
+        return self._seen_before[name] if self._seen[name] == tick else self._seen[name]
+
+    def _small_digest(self, name: str, tick: int) -> int:
+        """Small parts seldom change, and `repr` tells that far sooner than their JSON does."""
+        part = self._world._states[name]
+        if hasattr(part, "_text") or isinstance(part, GridFloor) or name in self._world._dormant:
+            self._known.pop(name, None)
+            return self._digest(name, tick)
+        shown, known = repr(part.snapshot()), self._known.get(name)
+        if known is None or known[0] != shown:
+            known = self._known[name] = shown, self._digest(name, tick)
+            if name in self._large:
+                del self._known[name]
+        else:
+            self._seen_before[name], self._seen[name] = self._seen[name], tick
+        return known[1]
+
+    def _digest(self, name: str, tick: int) -> int:
+        text = _text_of(self._world, name)
+        if self._exact:
+            gap = 1
+        elif isinstance(self._world._states[name], GridFloor):
+            gap = LONGEST_GAP  # The journal tells all but the insides of its movers.
+        else:
+            gap = 1 if len(text) <= SMALL else min(LONGEST_GAP, len(text) // BYTES_A_TICK)
+        self._due[name] = tick + gap
+        self._seen_before[name], self._seen[name] = self._seen.get(name, tick - 1), tick
+        (self._large.add if gap > 1 else self._large.discard)(name)
+        return _short(zlib.crc32(text)) if text else 0
+
+
+def whole_state(world: World) -> dict[str, int]:
+    """A digest of each part, of the ids and of the random source, by their names."""
+    found = {"random": zlib.crc32(repr(world.random.getstate()).encode()), "ids": world._last_id}
+    for name, part in world._states.items():
+        if text := _text_of(world, name):
+            found[name] = zlib.crc32(text, _cells(part) if isinstance(part, GridFloor) else 0)
+    return found
+
+
+def at_tick_end(world: World, work: Callable[[], object]) -> None:
+    """From inside a tick: call `work` last, after any undo or load and all that it has started."""
+    scheduler = world._scheduler
+
+    def last() -> None:
+        if not scheduler.deferred:
+            scheduler.idle = False
+            try:
+                scheduler.run_to(scheduler.now)
+            finally:
+                scheduler.idle = True
+        if scheduler.deferred:
+            scheduler.deferred.append(last)
+        else:
+            work()
+
+    scheduler.deferred.append(last)
+
+
+def place_of(change: Change) -> str:
+    """The part that an entry of the journal is about, as far as it says."""
+    tile = getattr(change, "tile", None)
+    layer = tile.layer.map_layer if isinstance(tile, GridTile) else getattr(change, "layer", None)
+    floor = getattr(layer, "floor", None)
+    return f"floor:{floor.name}" if isinstance(floor, GridFloor) else "journal"
+
+
+def _counters(world: World, tick: int) -> dict[str, int]:
+    _, words, gauss = world.random.getstate()
+    # Any draw moves the place in the words, or makes them all anew.
+    drawn = words[-1] + 625 * (words[1] + (gauss is not None))
+    return {
+        "random": _short(drawn),
+        "ids": _short(world._last_id),
+        "clock": _short(world.tick_count - tick),
+    }
+
+
+def _text_of(world: World, name: str) -> bytes:
+    """Empty for a part that the hash leaves out. A floor's cells are the journal's to follow."""
+    part = world._states[name]
+    if isinstance(part, GridFloor):
+        return b"[%b]" % b",".join(map(_layer_text, part.layers))
+    text = text_of(part, sorted_text)
+    if name in world._dormant and text == canonical(world._dormant[name]):
+        return b""
+    return b"" if name in world._makers and text == _unused(name) else text
+
+
+def _layer_text(layer: MapLayer[Any]) -> bytes:
+    head, dynamic = canonical([layer.name, layer.z_index, layer.origin]), layer.dynamic_layer
+    return b"%b,%b]" % (head[:-1], dynamic._texts.rows(dynamic._tiles.values(), canonical))
+
+
+@functools.cache
+def _unused(name: str) -> bytes:
+    """A kit part as just made. A view may make one, and the world's hash leaves it out too."""
+    return canonical(blank(name))
+
+
+def _all_cells(world: World) -> dict[str, int]:
+    floors = ((name, it) for name, it in world._states.items() if isinstance(it, GridFloor))
+    return {_CELLS + name: _short(_cells(floor)) for name, floor in floors}
+
+
+def _cells(floor: GridFloor[Any]) -> int:
+    return zlib.crc32(repr([_told(layer.cells) for layer in floor.layers]).encode())
+
+
+def _short(number: int) -> int:
+    """From 1 to 65,521, since 0 stands for a part that is not there."""
+    return number % 65_521 + 1
+
+
+@functools.cache
+def _fields(kind: type[Change]) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
+
+
+def _told(value: object) -> object:
+    """What of a value is the same in every process."""
+    if isinstance(value, int | np.integer):
+        return int(value)
+    if isinstance(value, tuple | list):
+        return [_told(item) for item in value]
+    if isinstance(value, GridTile):
+        return value.id
+    if isinstance(value, MapLayer):
+        return value.name
+    if isinstance(value, np.ndarray):
+        return [*value.shape, zlib.crc32(value.astype("<i4").tobytes())]
+    return value if type(value) in (str, float) else None

@@ -1,0 +1,239 @@
+"""Records a world as it is played."""
+
+from __future__ import annotations
+
+import logging
+import os
+from array import array
+from dataclasses import replace
+from typing import Any
+
+from ...levels import SokobanGame, StagePlay
+from ...world import Change, Command, Restored, World
+from ...world._plain import plain
+from ...world._snapshots import check_restorable
+from .._undo.undo import Undo, load_with_point, restart_point
+from .digests import Probe, at_tick_end, whole_state
+from .outside_changes import OutsideChange, Watch
+from .recording import Recording, as_data, check_start, from_data
+
+log = logging.getLogger("tilestep")
+
+
+class Recorder:
+    """Records a world's commands and loads, and digests of its state, until `stop`.
+
+    `start` is the `res://` scene or the level file from which the world was built. In a world that
+    has ticked already, the recording begins with a load of the present state, which ends all runs.
+
+    With `debug`, state that is changed from outside a tick is logged. With `exact`, every part is
+    checked on every tick. With `in_saves`, each save carries the recording so far, and loading
+    that save goes on from there.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        start: str | os.PathLike[str] | None = None,
+        *,
+        level: int | None = None,
+        debug: bool = False,
+        exact: bool = False,
+        in_saves: bool = False,
+    ) -> None:
+        if world._recorder is not None:
+            raise ValueError("this world is being recorded already; Recorder.of finds its recorder")
+        check_start(name := None if start is None else os.fspath(start))
+        if begun := bool(world.ticks_played or world.now):
+            check_restorable(world)
+        self.world = world
+        """The world that it belongs to."""
+        self._in_saves = in_saves
+        game = world._states.get("sokoban")
+        if level is None and isinstance(game, SokobanGame):
+            level = game.puzzle.number
+        self._head = Recording(
+            name, world._seed, world.tick_rate, 0, None, level, exact, _stage=_stage_of(world)
+        )
+        self._begin(self._head)
+        self._stopped: Recording | None = None
+        self._paths: list[str | os.PathLike[str]] = []
+        self._undone_outside = False
+        self._loaded: dict[str, Any] = {}
+        self._watch = world._watch = Watch(world) if debug else None
+        world._scheduler.on_spawn = self._watch.started if self._watch else None
+        world._recorder = self
+        self._unsubscribe = world.journal.subscribe(self._read)
+        self._hooks = world.add_hook(on_tick=self._on_tick)
+        if begun:
+            world._when_idle(self._reload)
+
+    @staticmethod
+    def of(world: World) -> Recorder | None:
+        """The recorder that is running in a world, if any."""
+        recorder: Recorder | None = world._recorder
+        return recorder
+
+    @property
+    def outside_changes(self) -> list[OutsideChange]:
+        """What `debug` has found, each kind and place once."""
+        return list(self._watch.found.values()) if self._watch else []
+
+    @property
+    def recording(self) -> Recording:
+        """All up to the latest finished tick. It has a `hash` if no time has passed since."""
+        return self._stopped or self._so_far(final=not self.world.ticking and self._at_tick_end())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the recording so far, and go on. Inside a tick, this waits for the tick's end."""
+        if self._stopped is None and self.world.ticking:
+            self._paths.append(path)
+        else:
+            self._finish_tick()
+            self.recording.save(path)
+
+    def stop(self) -> Recording:
+        """End the recording. Between two ticks the world goes on to the next one first.
+
+        Inside a tick, that tick is left out, and the recording has no final `hash`.
+        """
+        if self._stopped is None:
+            self._finish_tick()
+            self._stopped, world = self.recording, self.world
+            world._recorder = world._watch = world._scheduler.on_spawn = None
+            self._unsubscribe()
+            self._hooks.unload()
+            self._write(self._stopped)
+        return self._stopped
+
+    def _begin(self, head: Recording) -> None:
+        """Go on from the end of `head`."""
+        self._head, self._ticks = head, head.ticks
+        self._before = self.world.ticks_played - head.ticks
+        self._inputs, self._undo = list(head.inputs), dict(head._undo)
+        self._loads, self._snapshots = dict(head._loads), list(head._snapshots)
+        self._tracks = {track: number for number, track in enumerate(head._tracks)}
+        self._checks = array("I", head._checks)
+        self._probe = Probe(self.world, exact=head.exact)
+        self._undo_is_on = next(reversed(self._undo.values()), None)
+
+    def _reload(self) -> None:
+        """Load the present, which a replay can then do as well."""
+        load_with_point(self.world, self.world.snapshot(), restart_point(self.world))
+
+    def _at_tick_end(self) -> bool:
+        world = self.world
+        loaded = self._ticks in self._loads
+        return bool(self._ticks) and not loaded and world.now == world._time_of(world.tick_count)
+
+    def _finish_tick(self) -> None:
+        """Frames end anywhere, and only at a tick's end can two plays be compared."""
+        if self._stopped is None and not self.world.ticking:
+            if self._watch:
+                self._watch.compare()
+            if not self._at_tick_end():
+                self.world.tick()
+
+    def _so_far(self, *, final: bool) -> Recording:
+        ticks = self._ticks
+        return replace(
+            self._head,
+            ticks=ticks,
+            hash=self.world.hash() if final else None,
+            inputs=tuple(it for it in self._inputs if it[0] <= ticks),
+            _loads={tick: it for tick, it in self._loads.items() if tick <= ticks},
+            _snapshots=tuple(self._snapshots),
+            _undo={tick: it for tick, it in self._undo.items() if tick <= ticks},
+            _tracks=tuple(self._tracks),
+            _checks=self._checks.tobytes(),
+            _end=whole_state(self.world) if final else {},
+        )
+
+    @property
+    def _tick(self) -> int:
+        return self.world.ticks_played - self._before
+
+    def _read(self, change: Change) -> None:
+        self._probe.note(change)
+        if self._watch:
+            self._watch.note(change)
+        if isinstance(change, Command):
+            if self._tick:  # Not the rest of the tick in which it was made.
+                self._inputs.append((self._tick, change.name, tuple(plain(change.args))))
+        elif isinstance(change, Restored):
+            self._restored(change)
+
+    def _restored(self, change: Restored) -> None:
+        world, undo = self.world, Undo._find(self.world)
+        if change.failed:
+            # The runs have ended at a moment between ticks, which no replay could find again.
+            world._when_idle(self._reload)
+            return
+        if undo is not None and undo._restoring:
+            # A replay's own history lacks an undo that no command asked for, from then on.
+            self._undone_outside |= not world._advancing
+            if not self._undone_outside:
+                return
+        else:
+            self._undone_outside = False
+        self._note_load(plain(change.snapshot))
+
+    def _note_load(self, snapshot: dict[str, Any]) -> None:
+        if snapshot not in self._snapshots:
+            self._snapshots.append(snapshot)
+        self._loads[self._tick] = self._snapshots.index(snapshot)
+        self._loaded = snapshot
+        while self._checks and self._checks[-2] == self._tick:
+            del self._checks[-2:]
+        self._probe.reset()
+
+    def _on_tick(self, world: World) -> None:
+        if not self._tick:
+            return
+        undo = Undo._find(world)
+        if undo is not None and undo.enabled != self._undo_is_on:
+            self._undo[self._tick] = self._undo_is_on = undo.enabled
+        at_tick_end(world, self._end_tick)
+
+    def _end_tick(self) -> None:
+        if self._stopped is not None:
+            return
+        tick = self._ticks = self._tick
+        if tick not in self._loads:
+            for track, digest in self._probe.measure(tick).items():
+                number = self._tracks.setdefault(track, len(self._tracks))
+                self._checks.extend((tick, number << 16 | digest))
+        if self._watch:
+            self._watch.tick = tick
+        if self._paths:
+            self._write(self._so_far(final=self._at_tick_end()))
+
+    def _write(self, recording: Recording) -> None:
+        paths, self._paths = self._paths, []
+        for path in paths:
+            self.world._scheduler.notify([recording.save], path)
+
+    def _carry(self) -> dict[str, Any] | None:
+        """What a save keeps of it."""
+        return as_data(self._so_far(final=False)) if self._in_saves else None
+
+    def _adopt(self, carried: object) -> None:
+        """A save has just been loaded: go on from the recording that led to it."""
+        if not self._in_saves or carried is None:
+            return
+        try:
+            head = from_data(carried)
+        except ValueError as error:
+            log.warning("the save's recording is left out, since it is damaged: %s", error)
+            return
+        self._begin(head)
+        self._note_load(self._loaded)
+
+
+def _stage_of(world: World) -> dict[str, Any] | None:
+    """How a stage was put into the world, which its file does not say."""
+    for play in world._states.values():
+        if isinstance(play, StagePlay):
+            floor = None if play._owns_floor else play.floor.name
+            return {"floor": floor, "cell_size": play.cell_size, "runner": play.runner is not None}
+    return None

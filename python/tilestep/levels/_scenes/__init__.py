@@ -1,0 +1,1 @@
+"""Painted scenes as data, and the worlds that are built from them."""

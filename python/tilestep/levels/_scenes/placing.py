@@ -1,0 +1,77 @@
+"""How a scene's actors and hero come into a world.
+
+The nodes and `Scene.build` both go through here, which is why their worlds are the same.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..._data.words import quoted
+from ...actors import Dialogue, spawn_actor
+from ...actors._ready_made.specs import ActorSpec
+from ...grid import TILE_MASK, Cell, LayerDefinition, MapLayer
+from ...motion import DynamicTile, Realm
+
+Found = Sequence[tuple[MapLayer[DynamicTile], Cell]]
+
+
+def cells_with(
+    layer: MapLayer[DynamicTile] | LayerDefinition, numbers: Iterable[int]
+) -> list[Cell]:
+    """Where any of these tiles is painted, flipped or not, row by row."""
+    left, top = layer.origin
+    matches = np.isin(layer.cells & TILE_MASK, [num & TILE_MASK for num in numbers])
+    return [(left + column, top + row) for row, column in np.argwhere(matches).tolist()]
+
+
+def lift_all(found: Found) -> list[DynamicTile]:
+    """Make these painted tiles dynamic."""
+    lifted = (layer.dynamic_layer.transfer_to_dynamic(*cell) for layer, cell in found)
+    return [tile for tile in lifted if tile is not None]
+
+
+def lift_one(found: Found, name: str, where: str) -> DynamicTile:
+    """Make dynamic the only tile that was found."""
+    if len(found) != 1:
+        raise LookupError(f"paint one {quoted(name)} on {where}; it has {len(found)}")
+    return lift_all(found)[0]
+
+
+def place_hero(realm: Realm, node: str, name: str, floors: Iterable[tuple[str, Found]]) -> None:
+    """Unless there is a hero, make one of the tile `name` on the first floor that has it."""
+    if realm.hero is not None or not name:
+        return
+    for floor, found in floors:
+        if found:
+            realm.add_hero(lift_one(found, name, floor))
+            return
+    raise LookupError(
+        f'{node} finds no hero: paint a tile named "{name}", or set its '
+        "hero_tile to another name, or to nothing if a script adds the hero later"
+    )
+
+
+def place_actor(
+    realm: Realm,
+    node: str,
+    layer: MapLayer[DynamicTile],
+    cell: Cell,
+    num: int,
+    spec: ActorSpec,
+    dialogues: Mapping[str, Dialogue] | None,
+    make_actor: Callable[..., Any] | None = None,
+) -> tuple[Any, DynamicTile]:
+    """Make an actor and its tile. With a `num` of 0 it lifts what is painted on its cell."""
+    tiles = layer.dynamic_layer
+    lifted = tiles.transfer_to_dynamic(*cell) if not num and layer.get_block(*cell) > 0 else None
+    tile = lifted or tiles.create_dynamic(num, *cell)
+    try:
+        if make_actor is not None and (own := make_actor(spec, dialogues)) is not None:
+            return spawn_actor(realm, tile, spec, actor=own), tile
+        return spawn_actor(realm, tile, spec, dialogues=dialogues), tile
+    except Exception as error:
+        tile.delete()
+        error.add_note(f"in the node {node}")
+        raise

@@ -1,0 +1,243 @@
+"""A painted scene as data, and the world that is built from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..._data.words import quoted, unknown
+from ...actors import Conversations
+from ...grid import FaceGroup, RoleFaceBinder
+from ...grid._cells import empty_cells
+from ...motion import Crowd, DynamicTile, Floor, Realm, RuleBook, Steering, Timing
+from ...world import Fault, World
+from .._level.level import Level, Spawn
+from .._sokoban.game import SokobanGame
+from .._sokoban.puzzle import SokobanCollection
+from .._stage.definition import LevelDefinition
+from .._stage.play import StagePlay
+from .crowds import CrowdSpec, place_crowd
+from .placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
+from .rules_script import maker_of, rules_of
+
+
+class BakeError(RuntimeError):
+    """A scene could not be read: it is broken, has no single world, or there is no engine."""
+
+
+@dataclass(frozen=True, slots=True)
+class LayerTiles:
+    """What a painted layer calls its tiles. The layers of one floor may differ in that."""
+
+    numbers: Mapping[str, tuple[int, ...]]
+    """All the tiles of each name and of each face group."""
+    faces: tuple[FaceGroup, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedActor:
+    """An actor node."""
+
+    floor: str
+    spawn: Spawn
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedCrowd:
+    """A `CrowdNode`."""
+
+    floor: str
+    layer: str
+    path: str
+    spec: CrowdSpec
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedStage:
+    """A `StageLevel`."""
+
+    floor: str
+    stage: LevelDefinition
+    cell_size: float
+    enemy_num: int
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedInput:
+    """A `GridInput`, and the floors on which it looks for its hero."""
+
+    name: str
+    hero_tile: str
+    floors: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """What `load_scene` gives. It has no state, so any number of worlds can be built from it."""
+
+    path: str
+    seed: int
+    tick_rate: int
+    timing: Timing
+    levels: Mapping[str, Level]
+    """By the names of their floors, in the order of the scene tree."""
+    files: Mapping[str, str]
+    """The file of each `StageLevel`, `TiledLevel` and `SokobanLevel`, by the node's path."""
+    warnings: tuple[Fault, ...] = ()
+    _tiles: Mapping[str, Mapping[str, LayerTiles]] = field(default_factory=dict, repr=False)
+    # In the order in which the nodes get ready, which decides their ids.
+    _placed: tuple[PlacedActor | PlacedCrowd | PlacedStage, ...] = field(default=(), repr=False)
+    _inputs: tuple[PlacedInput, ...] = field(default=(), repr=False)
+    _talks: bool = field(default=False, repr=False)
+    _puzzles: Mapping[str, tuple[SokobanCollection, int]] = field(default_factory=dict, repr=False)
+    rules_script: str = ""
+    """The module whose `set_up(realm, scene)` each build calls, if any."""
+    rest_other_floors: bool = False
+    """Whether monsters and looping plans rest on the floors where the hero is not."""
+    _project: Path | None = field(default=None, repr=False, compare=False)
+
+    def build(
+        self,
+        ready: Callable[[SceneWorld], object] | None = None,
+        *,
+        seed: int | None = None,
+        floor_type: type[Floor] = Floor,
+    ) -> SceneWorld:
+        """A new world, in the state in which the live scene's is before its first tick.
+
+        `ready` runs where the root's `_ready` would: after the actors are made and the
+        `rules_script` has run, and before a `GridInput` looks for a hero.
+        """
+        if self._puzzles and not self.levels:
+            raise BakeError(f"{self.path}: its only world is a SokobanLevel's; use build_puzzle()")
+        world = World(self.seed if seed is None else seed, tick_rate=self.tick_rate)
+        if self._talks:
+            Conversations.of(world)
+        realm = Realm(world, timing=self.timing, rest_other_floors=self.rest_other_floors)
+        built = SceneWorld(self, realm)
+        for name, level in self.levels.items():
+            floor = built.floors[name] = floor_type.from_definition(level.floor, world)
+            for layer, tiles in self._tiles.get(name, {}).items():
+                if tiles.faces:
+                    floor[layer].dynamic_layer.set_face_binder(RoleFaceBinder(tiles.faces))
+            built.realm.add_floor(floor, level.rules)
+        make_actor = maker_of(self.rules_script, self._project)
+        for placed in self._placed:
+            built._place(placed, make_actor)
+        if self.rules_script:
+            built.rules = rules_of(self.rules_script, self._project)(built.realm, built)
+        if ready is not None:
+            ready(built)
+        for it in self._inputs:
+            Steering.of(built.realm)
+            found = ((floor, built._find(it.hero_tile, floor)) for floor in it.floors)
+            place_hero(built.realm, it.name, it.hero_tile, found)
+        return built
+
+    def build_puzzle(self, node: str | None = None) -> SokobanGame:
+        """The game, in a new world, of the `SokobanLevel` at this path, or of the first one."""
+        path = next(iter(self._puzzles), "") if node is None else node
+        if path not in self._puzzles:
+            raise KeyError(unknown("SokobanLevel", path, self._puzzles))
+        return SokobanGame(*self._puzzles[path])
+
+
+class SceneWorld:
+    """One world built from a `Scene`, with what the scene's nodes would have made in it."""
+
+    def __init__(self, scene: Scene, realm: Realm) -> None:
+        self.scene = scene
+        """The data that it was built from."""
+        self.realm = realm
+        """The realm that it belongs to."""
+        self.world = realm.world
+        """The world that it belongs to."""
+        self.floors: dict[str, Floor] = {}
+        """Its floors by name."""
+        self.actors: dict[str, Any] = {}
+        """By their nodes' paths from the scene's root."""
+        self.crowds: dict[str, Crowd] = {}
+        """Likewise."""
+        self.rules: Any = None
+        """What the `set_up` of the scene's `rules_script` has returned."""
+        self._name = scene.path
+
+    @property
+    def steering(self) -> Steering:
+        """What carries out the hero's commands. Without a `GridInput` it is made on first use."""
+        return Steering.of(self.realm)
+
+    def lift(self, name: str, floor: str | None = None) -> DynamicTile:
+        """Make dynamic the one tile of this name, or face group, on a floor or in the scene."""
+        return lift_one(self._find(name, floor), name, floor or self._name)
+
+    def lift_all(self, name: str, floor: str | None = None) -> list[DynamicTile]:
+        """Make dynamic all tiles of this name, or face group: layer by layer, row by row."""
+        return lift_all(self._find(name, floor))
+
+    def markers(self, floor: str) -> tuple[Spawn, ...]:
+        """A floor's `Marker2D`s, in the order of the scene tree, with their metadata."""
+        spawns = self.scene.levels[self._known(floor)].spawns
+        return tuple(spawn for spawn in spawns if spawn.kind == "marker")
+
+    def tile_nums(self, floor: str) -> dict[str, tuple[int, ...]]:
+        """The numbers of all tiles of each name and face group on a floor, lowest first."""
+        found: dict[str, set[int]] = {}
+        for tiles in self._layer_tiles(self._known(floor)):
+            for name, numbers in tiles.numbers.items():
+                found.setdefault(name, set()).update(numbers)
+        return {name: tuple(sorted(found[name])) for name in sorted(found)}
+
+    def new_floor(self, name: str, like: str) -> Floor:
+        """Make an empty floor with the layers, size, faces and tile rules of the floor `like`.
+
+        In the engine a level draws it, with the same TileSets.
+        """
+        model = self.floors[self._known(like)]
+        if self.world.has_state(f"floor:{name}"):
+            raise ValueError(f"the world has a floor {quoted(name)} already")
+        floor = type(model)(
+            model.width, model.height, name=name, origin=model.origin, world=self.world
+        )
+        floor.set_face_binder(model.face_binder)
+        for layer in model._layers.values():
+            cells = empty_cells(layer.width, layer.height)
+            made = floor.add_layer(layer.name, cells, z_index=layer.z_index, origin=layer.origin)
+            made.dynamic_layer.set_face_binder(layer.dynamic_layer.face_binder)
+        self.realm.add_floor(floor, RuleBook(self.realm.add_floor(model).rules.tiles))
+        return floor
+
+    def _known(self, floor: str) -> str:
+        if floor not in self.floors:
+            raise KeyError(unknown("floor", floor, self.floors))
+        return floor
+
+    def _layer_tiles(self, floor: str) -> list[LayerTiles]:
+        return list(self.scene._tiles.get(floor, {}).values())
+
+    def _find(self, name: str, floor: str | None) -> Found:
+        if floor is None:
+            return [place for each in self.floors for place in self._find(name, each)]
+        layers = self.floors[self._known(floor)]
+        return [
+            (layers[layer], cell)
+            for layer, tiles in self.scene._tiles.get(floor, {}).items()
+            for cell in cells_with(layers[layer], tiles.numbers.get(name, ()))
+        ]
+
+    def _place(self, placed: PlacedActor | PlacedCrowd | PlacedStage, make_actor: Any) -> None:
+        if isinstance(placed, PlacedCrowd):
+            layer = self.floors[placed.floor][placed.layer]
+            self.crowds[placed.path] = place_crowd(self.realm, layer, placed.spec)
+            return
+        if isinstance(placed, PlacedStage):
+            floor, size, enemy = self.floors[placed.floor], placed.cell_size, placed.enemy_num
+            StagePlay(self.realm, placed.stage, cell_size=size, floor=floor, enemy_num=enemy)
+            return
+        spawn, layer = placed.spawn, self.floors[placed.floor][placed.spawn.layer]
+        spec, dialogues = spawn.properties["spec"], spawn.properties["dialogues"]
+        self.actors[spawn.properties["path"]], _ = place_actor(
+            self.realm, spawn.name, layer, spawn.cell, spawn.num, spec, dialogues, make_actor
+        )

@@ -1,0 +1,1 @@
+"""Sokoban collections: their files, and their play."""

@@ -1,0 +1,1 @@
+"""Stages seen from the side: their files, and their play."""

@@ -1,0 +1,139 @@
+"""One reading of a Tiled map: the files that it names, its limits, and what is wrong in it."""
+
+import posixpath
+import stat
+import sys
+from typing import Any
+
+from ..._data.faults import FaultLog, as_bytes
+from ..._data.files import _ENGINE_PATH, disk_path, in_engine, read_file
+from ..._data.words import quoted
+from ...world import DataError
+from .._level.limits import MAX_FILE_BYTES
+from .._level.paths import IMAGE_SUFFIXES, is_address
+
+MAX_PARTS = 250_000
+"""Layers, chunks, described tiles, objects, corners and properties, in all the files of a map."""
+MAX_DEPTH = 100
+
+SUFFIXES = {
+    "tileset": (".tsx", ".tsj", ".json", ".xml"),
+    "template": (".tx", ".tj", ".json", ".xml"),
+    "image": IMAGE_SUFFIXES,
+}
+
+
+class Record(dict[str, Any]):
+    """A part of a file, under the keys of Tiled's JSON, that knows where its values stand."""
+
+    def __init__(self, file: str, line: int, values: Any = ()) -> None:
+        super().__init__(values)
+        self.file, self.line = file, line
+        self.lines: dict[str, int] = {}
+        self.wrong: set[str] = set()
+        """The keys that were dropped with a fault."""
+
+    def line_of(self, key: str) -> int:
+        """The line of a value, or else of the record."""
+        return self.lines.get(key, self.line)
+
+
+class Reading:
+    """Notes faults at their records, and holds a map and the files that it names to the limits."""
+
+    def __init__(self, file: str) -> None:
+        self.log = FaultLog(file)
+        self.sources: dict[str, None] = {}
+        self.parts_left = MAX_PARTS
+        self._bytes_left = MAX_FILE_BYTES
+
+    def fault(self, at: Record, key: str, cause: str) -> None:
+        """Note a fault at a record's value."""
+        self.log.fault(at.line_of(key), cause, at.file)
+
+    def warn(self, at: Record, key: str, cause: str) -> None:
+        """Note something doubtful or unsupported."""
+        self.log.warn(at.line_of(key), cause, at.file)
+
+    def fatal(self, at: Record, key: str, cause: str) -> DataError:
+        """The error for a fault that ends the reading."""
+        return self.log.fatal(at.line_of(key), cause, at.file)
+
+    def spend(self, at: Record, parts: int) -> None:
+        """Count parts against their limit."""
+        self.parts_left -= parts
+        if self.parts_left < 0:
+            what = "objects, corners, properties and other parts"
+            raise self.fatal(at, "", f"more than {MAX_PARTS:,} {what}; split the map")
+
+    def read(self, path: str, text: str | bytes | None = None) -> bytes:
+        """The bytes of a file, or its `text`. Raises `OSError`."""
+        self.sources[path] = None
+        if text is None:
+            _require_plain(path)
+            data = read_file(path, self._bytes_left + 1)
+        else:
+            data = as_bytes(text)
+        self._bytes_left -= len(data)
+        if self._bytes_left < 0:
+            cause = f"the map, with what it names, is larger than {MAX_FILE_BYTES:,} bytes"
+            raise self.fatal(Record(path, 1), "", f"{cause}; split it or compress its layers")
+        return data
+
+    def named(self, at: Record, key: str, what: str) -> str | None:
+        """The path of the tileset, template or image that a value names, if it may name it."""
+        name = at[key].replace("\\", "/")
+        if is_address(name):
+            self.fault(at, key, f"the {what} {quoted(name)} is an address; name a local file")
+        elif "\0" in name or not name.lower().endswith(SUFFIXES[what]):
+            suffixes = ", ".join(SUFFIXES[what])
+            self.fault(at, key, f"the {what} {quoted(name)} must be one of {suffixes}")
+        else:
+            return beside(at.file, name)
+        return None
+
+    def image(self, at: Record) -> str | None:
+        """The path of a record's image. One that is missing is only a warning."""
+        path = self.named(at, "image", "image")
+        if path is None or path in self.sources:
+            return path
+        self.sources[path] = None
+        try:
+            _require_plain(path)
+            read_file(path, 0)
+        except _NotPlainError as error:
+            self.fault(at, "image", f"cannot read {quoted(at['image'])}: {error.strerror}")
+        except OSError as error:
+            if not _is_imported(path):
+                cause = f"cannot read the image {quoted(at['image'])}: {error.strerror}"
+                self.warn(at, "image", cause)
+        return path
+
+
+def beside(file: str, name: str) -> str:
+    """The path that a name in a file stands for."""
+    name = name.replace("\\", "/")
+    if match := _ENGINE_PATH.fullmatch(name):
+        return f"{match[1]}://{posixpath.normpath(match[2])}"
+    if (match := _ENGINE_PATH.fullmatch(file)) and not name.startswith("/"):
+        return f"{match[1]}://{beside(match[2], name)}"
+    return posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
+
+
+class _NotPlainError(OSError):
+    pass
+
+
+def _require_plain(path: str) -> None:
+    """Opening a pipe or a device could wait for ever."""
+    if in_engine() and _ENGINE_PATH.fullmatch(path):
+        return  # The engine opens nothing but plain files.
+    if (found := disk_path(path)) is not None and not stat.S_ISREG(found.stat().st_mode):
+        raise _NotPlainError(0, "Not a plain file")
+
+
+def _is_imported(path: str) -> bool:
+    """An exported game holds only the imported form of an image."""
+    if not path.startswith("res://") or not in_engine():
+        return False
+    return bool(sys.modules["godot"].FileAccess.file_exists(f"{path}.import"))

@@ -1,0 +1,77 @@
+"""What happened to a crowd's members since the last tick."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...world._task import log
+from .._rules.top import BlockReason
+from .arrays import ARRIVED, BLOCKED, ENTERED, LOOPED
+
+if TYPE_CHECKING:
+    from .crowd import Crowd
+
+REASONS = {1: BlockReason.BOUNDS, 2: BlockReason.TERRAIN, 3: BlockReason.OCCUPIED}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CrowdEvents:
+    """Events of one kind, in their order: the members' `ids`, the cells, and the world's `times`.
+
+    A member may be in it twice, or have been removed since.
+    """
+
+    ids: NDArray[np.int32]
+    x: NDArray[np.int32]
+    y: NDArray[np.int32]
+    times: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def batch(events: NDArray[np.void]) -> CrowdEvents:
+    """The public form of some rows of `EVENT`."""
+    return CrowdEvents(*(events[name].copy() for name in ("id", "x", "y", "time")))
+
+
+def heard(crowd: Crowd) -> int:
+    """A bit for each kind of event that is worth noting."""
+    hooks = crowd._hooks
+    return (
+        bool(hooks["on_arrive"]) << ARRIVED
+        | bool(hooks["on_blocked"]) << BLOCKED
+        | bool(hooks["on_trigger"]) << ENTERED
+        | 1 << LOOPED
+    )
+
+
+def tell(crowd: Crowd) -> None:
+    """Call a crowd's hooks, each with its part of what has happened since the last call."""
+    if not len(events := crowd._members.take_events()):
+        return
+    notify = crowd.realm.world._scheduler.notify
+    kinds, details = events["kind"], events["detail"]
+    named: dict[str, list[int]] = {}
+    for place in np.unique(details[kinds == ENTERED]).tolist():
+        for name in crowd._members.triggers[place]:
+            named.setdefault(name, []).append(place)
+    for name, places in sorted(named.items()):
+        entered = events[(kinds == ENTERED) & np.isin(details, places)]
+        notify(crowd._hooks["on_trigger"], crowd, batch(entered), name)
+    for code, reason in REASONS.items():
+        if len(blocked := events[(kinds == BLOCKED) & (details == code)]):
+            notify(crowd._hooks["on_blocked"], crowd, batch(blocked), reason)
+    if len(arrived := events[kinds == ARRIVED]):
+        notify(crowd._hooks["on_arrive"], crowd, batch(arrived))
+    if len(looped := events[kinds == LOOPED]):
+        log.error(
+            "%r: the plan of member %d loops while no time passes, and was stopped; "
+            "it needs a step that takes time",
+            crowd,
+            looped["id"][0],
+        )

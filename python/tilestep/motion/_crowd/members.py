@@ -1,0 +1,262 @@
+"""A crowd's arrays, and all that is derived from them: the agenda, held cells and faces."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...grid import FaceDirection
+from ...paths._library import core
+from .arrays import (
+    CHANGES,
+    ENDLESS,
+    EVENT,
+    GONE,
+    IDLE,
+    MIND,
+    ORDER,
+    PAUSING,
+    POSE,
+    ROW_BITS,
+    STEPPING,
+    SWEEPS,
+    WAITING,
+    WALKER_BIT,
+    Rows,
+    whole_numbers,
+)
+from .ground import Ground
+
+if TYPE_CHECKING:
+    from ...grid import Cell, DynamicLayer
+    from .._rules.terrain import Terrain
+    from .._rules.walker import Walker
+
+_SPARE_PLANS = 4
+
+
+class Members:
+    """The state is `poses`, `minds`, `plans`, `last_id` and `counts[ORDER]`; `load` sets it.
+
+    Rows are in the order of ids. For views, `counts[CHANGES]` grows with every change, and
+    `layout` when rows come or move.
+    """
+
+    def __init__(self, terrain: Terrain, layer: DynamicLayer[Any], groups: frozenset[str]) -> None:
+        self.terrain, self.layer, self.groups = terrain, layer, groups
+        self.waits, self.takes_turns = False, True
+        self.counts = np.zeros(4, np.int64)
+        self.triggers: list[tuple[str, ...]] = [()]
+        self.layout = 0
+        self._scheduler = terrain.realm.world._scheduler
+        self.load(np.zeros(0, POSE), np.zeros(0, MIND), [], last_id=0, order=0)
+
+    def load(
+        self,
+        poses: NDArray[np.void],
+        minds: NDArray[np.void],
+        plans: list[bytes],
+        *,
+        last_id: int,
+        order: int,
+    ) -> None:
+        """Take a copy of a state, at the world's present time. Events not yet told are dropped."""
+        self._stores = poses.copy(), minds.copy()
+        self.poses, self.minds = self._stores
+        self.plans, self.last_id, self.counts[ORDER] = list(plans), last_id, order
+        self._plan_places = {plan: place for place, plan in enumerate(plans)}
+        self._plan_limit = 2 * len(plans) + _SPARE_PLANS
+        self.gone = int(np.count_nonzero(poses["state"] == GONE))
+        self.layout += 1
+        self.counts[CHANGES] += 1
+        self._ground: Ground | None = None
+        self._bindings: object = ()
+        self._faces = np.zeros((0, 10), np.uint32)
+        self._untold = b""
+        self.agenda = core.create_agenda(self._scheduler.now)
+        rows = np.flatnonzero(np.isin(poses["state"], (STEPPING, PAUSING)))
+        ages = np.uint32(order & 0xFFFFFFFF) - minds["order"][rows]
+        rows = rows[np.argsort(~ages, kind="stable")]
+        core.add_dates(self.agenda, self.minds, rows, len(rows))
+
+    @property
+    def ground(self) -> Ground:
+        """Made anew after a load, and when the terrain's map is."""
+        if self._ground is None:
+            self._ground = Ground(self.terrain, self.triggers)
+            self._hold(self.live())
+            self.see_walkers(tuple(self.terrain._occupancy._holders))
+        return self._ground
+
+    def live(self) -> Rows:
+        """The rows of all members."""
+        return np.flatnonzero(self.poses["state"] != GONE)
+
+    def find(self, ids: ArrayLike) -> Rows:
+        """The rows of some ids; -1 for any that is no member's."""
+        wanted = whole_numbers(ids, "ids", -(2**31), 2**31 - 1).ravel().astype(np.int32)
+        if not len(self.minds):
+            return np.full(len(wanted), -1)
+        known = self.minds["id"]
+        rows = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
+        return np.where((known[rows] == wanted) & (self.poses["state"][rows] != GONE), rows, -1)
+
+    def rows(self, ids: ArrayLike | None) -> Rows:
+        """The rows of some members, or of all."""
+        if ids is None:
+            return self.live()
+        rows = self.find(ids)
+        if (rows < 0).any():
+            raise KeyError(f"the crowd has no member {np.ravel(ids)[np.argmin(rows)]}")
+        return rows
+
+    def append(self, poses: NDArray[np.void], minds: NDArray[np.void]) -> Rows:
+        """Add members, on cells that are free, and give them ids."""
+        old, new = len(self.poses), len(self.poses) + len(poses)
+        if new > len(self._stores[0]):
+            room = max(new, old + old // 4)
+            self._stores = np.resize(self._stores[0], room), np.resize(self._stores[1], room)
+        self.poses, self.minds = (store[:new] for store in self._stores)
+        self.poses[old:], self.minds[old:] = poses, minds
+        self.minds["id"][old:] = np.arange(self.last_id, self.last_id + len(poses)) + 1
+        self.last_id += len(poses)
+        self.layout += 1
+        self._bindings = ()
+        self._hold(rows := np.arange(old, new))
+        self.counts[CHANGES] += 1
+        return rows
+
+    def drop(self, rows: Rows) -> None:
+        """Remove members. Other rows may move."""
+        rows = np.unique(rows)
+        cells = self.ground.cells.ravel()
+        places, owners = self._held_by(rows)
+        cells[places[cells[places] & ROW_BITS == owners + 1]] &= WALKER_BIT
+        for name, value in (("state", GONE), ("num", 0), ("dx", 0), ("dy", 0)):
+            self.poses[name][rows] = value
+        self.minds["plan"][rows] = -1
+        self.gone += len(rows)
+        self.counts[CHANGES] += 1
+        if self.gone * 4 > len(self.poses):
+            live, untold, order = self.live(), self.take_events().tobytes(), self.counts.item(ORDER)
+            self.load(
+                self.poses[live], self.minds[live], self.plans, last_id=self.last_id, order=order
+            )
+            self._untold = untold
+
+    def assign(
+        self, rows: Rows, plan: bytes | None, *, endless: bool = False, delays: ArrayLike = 0
+    ) -> None:
+        """Give members a plan, or none. A step in progress is finished first."""
+        minds, states = self.minds, self.poses["state"]
+        minds["plan"][rows] = -1 if plan is None else self._place_of(plan)
+        minds["place"][rows] = minds["count"][rows] = minds["skip"][rows] = 0
+        minds["flags"][rows] = minds["flags"][rows] & ~np.uint16(ENDLESS) | ENDLESS * endless
+        stands = states[rows] != STEPPING
+        if plan is None:
+            states[rows[stands]] = IDLE
+        else:
+            self.schedule(rows[stands], np.broadcast_to(delays, len(rows))[stands])
+        self.counts[CHANGES] += 1
+
+    def schedule(self, rows: Rows, delays: ArrayLike = 0) -> None:
+        """Have members that are not stepping act, in this order, after some microseconds."""
+        self.poses["state"][rows] = PAUSING
+        self.minds["due"][rows] = self._scheduler.now + np.asarray(delays, np.int64)
+        self.minds["order"][rows] = (np.arange(len(rows)) + self.counts[ORDER] + 1) & 0xFFFFFFFF
+        self.counts[ORDER] += len(rows)
+        core.add_dates(self.agenda, self.minds, np.ascontiguousarray(rows, np.int64), len(rows))
+
+    def release(self) -> None:
+        """Have those who wait for a turn, or for their floor to wake, look again."""
+        self.schedule(np.flatnonzero(self.poses["state"] == WAITING))
+
+    def busy_until(self) -> int:
+        """When the last of the steps in progress lands; -1 if there is none."""
+        return int(self.minds["due"][self.poses["state"] == STEPPING].max(initial=-1))
+
+    def take_events(self) -> NDArray[np.void]:
+        """What has happened since the last call."""
+        data, self._untold = self._untold + core.take_events(self.agenda), b""
+        return np.frombuffer(data, EVENT)
+
+    def faces(self) -> NDArray[np.uint32]:
+        """For each bound number that a member may come to have: it, and what each turn gives."""
+        binder = self.layer._binder
+        if (bindings := binder and binder._capture()) is not self._bindings:
+            table: dict[int, list[int]] = {}
+            nums = np.unique(self.poses["num"]).tolist() if binder else []
+            for num in nums:
+                if binder and num not in table and binder._find(num):
+                    table[num] = [binder.resolve(num, face) for face in FaceDirection]
+                    nums += table[num]
+            rows = [[num, *table[num]] for num in sorted(table)]
+            self._bindings, self._faces = bindings, np.array(rows, np.uint32).reshape(-1, 10)
+        return self._faces
+
+    def turn(self, rows: Rows, faces: NDArray[np.int64]) -> None:
+        """Set facings, and the numbers bound to them."""
+        table, nums = self.faces(), self.poses["num"][rows]
+        self.poses["face"][rows] = faces
+        if len(table):
+            places = np.minimum(np.searchsorted(table[:, 0], nums), len(table) - 1)
+            is_bound = table[places, 0] == nums
+            self.poses["num"][rows] = np.where(is_bound, table[places, faces + 1], nums)
+        self.counts[CHANGES] += 1
+
+    def roll(self, count: int) -> NDArray[np.uint32]:
+        """Numbers from the world's random source."""
+        return np.frombuffer(self.terrain.realm.world.random.randbytes(4 * count), "<u4")
+
+    def blocks(self, walker: Walker) -> bool:
+        """Whether its members and a walker block each other."""
+        if walker._lifted:
+            return bool(self.groups and walker._groups)
+        return not self.groups.isdisjoint(walker._groups)
+
+    def rivals(self) -> list[Members]:
+        """The floor's other crowds that it collides with."""
+        crowds = self.terrain._occupancy.crowds
+        return [other for other in crowds if other is not self and other.groups & self.groups]
+
+    def see_walkers(self, cells: tuple[Cell, ...]) -> None:
+        """Ordinary walkers have taken or left these cells."""
+        if (ground := self._ground) is not None:
+            holders = self.terrain._occupancy._holders
+            for cell in cells:
+                ground.set_walker(cell, is_there=any(map(self.blocks, holders.get(cell, ()))))
+
+    def _place_of(self, plan: bytes) -> int:
+        if plan not in self._plan_places:
+            if len(self.plans) >= self._plan_limit:
+                self._forget_plans()
+            self._plan_places[plan] = len(self.plans)
+            self.plans.append(plan)
+        return self._plan_places[plan]
+
+    def _forget_plans(self) -> None:
+        # The extra place at the end is that of -1, which stands for no plan.
+        is_used = np.zeros(len(self.plans) + 1, bool)
+        is_used[self.minds["plan"]] = True
+        places = np.append(np.cumsum(is_used[:-1]) - 1, -1)
+        self.minds["plan"] = places[self.minds["plan"]]
+        self.plans = [plan for plan, used in zip(self.plans, is_used, strict=False) if used]
+        self._plan_places = {plan: place for place, plan in enumerate(self.plans)}
+        self._plan_limit = 2 * len(self.plans) + _SPARE_PLANS
+
+    def _hold(self, rows: Rows) -> None:
+        cells = self.ground.cells.ravel()
+        places, owners = self._held_by(rows)
+        cells[places] = cells[places] & WALKER_BIT | owners + 1
+
+    def _held_by(self, rows: Rows) -> tuple[Rows, Rows]:
+        """The places in the ground that members hold, and the row of each one's holder."""
+        x, y, dx, dy = (self.poses[name][rows].astype(np.int64) for name in ("x", "y", "dx", "dy"))
+        sweeps = self.minds["flags"][rows] & SWEEPS != 0
+        xs = np.concatenate([x, x + dx, (x + dx)[sweeps], x[sweeps]])
+        ys = np.concatenate([y, y + dy, y[sweeps], (y + dy)[sweeps]])
+        places = self.ground.places(xs, ys)
+        owners = np.concatenate([rows, rows, rows[sweeps], rows[sweeps]])
+        return places[places > 0], owners[places > 0]

@@ -1,0 +1,191 @@
+"""A route under way: each time that it is asked, it gives one step, waits a beat, or ends."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Mapping
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from ...grid import Cell, FaceDirection, get_face_movement
+from ...paths import Diagonals, Route
+from ...world._world import SECOND
+from .._movers.endings import EndReason
+from .._movers.routes import RouteReport, RouteStep
+from .._movers.steps import Dir, step_data
+from .._rules.top import Blocked, BlockReason
+
+if TYPE_CHECKING:
+    from .._rules.walker import Walker
+
+StepT = TypeVar("StepT", bound=RouteStep)
+
+RETRY = 100_000
+"""The microseconds between two searches of a walker that is stuck."""
+_NEAR = 8
+"""How far, in cells, a first search looks for the members of crowds."""
+PATIENCE = 24
+"""New ways in a row that bring it no nearer, as when two dodge each other for ever."""
+
+
+class Beat(Enum):
+    """A wait: with nothing to do, or because the way is closed."""
+
+    IDLE = "idle"
+    HELD_UP = "held up"
+
+
+Move = FaceDirection | EndReason | Beat
+
+
+class Journey(Generic[StepT]):
+    """The state of one route step. Its times are microseconds; a turn counts as a second."""
+
+    _COUNTS: tuple[str, ...] = (
+        "steps", "detours", "waited", "stuck", "delay", "strikes", "best", "searched",
+    )  # fmt: skip
+
+    def __init__(self, step: StepT, walker: Walker) -> None:
+        self.step, self.walker, self._step_data = step, walker, step_data(step)
+        self.over = self._arrived = self._reaches = False
+        self._home = self._expected = self._cell
+        self._way: deque[FaceDirection] = deque()
+        self._avoid: set[Cell] = set()
+        self._steps = self._detours = self._waited = self._stuck = self._delay = 0
+        self._strikes, self._best, self._searched = 0, -1, -1
+
+    @property
+    def report(self) -> RouteReport:
+        """How it has gone so far."""
+        return RouteReport(self._arrived, self._steps, self._detours, self._waited / SECOND)
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its state as plain data."""
+        return {
+            "step": self._step_data,
+            "way": [int(direction) for direction in self._way],
+            "home": list(self._home),
+            "expected": list(self._expected),
+            "avoid": [list(cell) for cell in sorted(self._avoid)],
+            "reaches": self._reaches,
+            "arrived": self._arrived,
+            "over": self.over,
+            "steps": self._steps,
+            "detours": self._detours,
+            "waited": self._waited,
+            "stuck": self._stuck,
+            "delay": self._delay,
+            "strikes": self._strikes,
+            "best": self._best,
+            "searched": self._searched,
+        }
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        """Take the state of a `snapshot`. A step that had not landed is planned anew."""
+        self._way = deque(map(FaceDirection, data["way"]))
+        self._home, self._expected = cell_of(data["home"]), cell_of(data["expected"])
+        self._avoid = set(map(cell_of, data["avoid"]))
+        self._reaches, self._arrived = bool(data["reaches"]), bool(data["arrived"])
+        self.over = bool(data["over"])
+        for name in self._COUNTS:
+            setattr(self, f"_{name}", int(data[name]))
+
+    async def advance(self) -> Dir | EndReason | None:
+        """The next step; `FINISHED` or why it failed; or None after a beat of waiting."""
+        walker, world = self.walker, self.walker.realm.world
+        # A route that is complete must not sit out a turn to say so.
+        if self._complete():
+            return EndReason.FINISHED
+        await walker.realm._turns.wait(walker, unless=self._is_lost)
+        if (run := walker.mover.controller) is None or run.end_reason is not None:
+            return None
+        if self._cell != self._expected:  # It slid, or something else moved it.
+            self._way.clear()
+            self._expected = self._cell
+            self._on_displaced()
+        move = self._decide()
+        if isinstance(move, EndReason):
+            return move
+        if isinstance(move, FaceDirection):
+            self._steps, self._expected = self._steps + 1, self._ahead(move)
+            if self._reaches:  # Pacing along a fence does not put off the timeout.
+                self._stuck = 0
+            return Dir(move)
+        by_turns = walker.realm._turns.binds(walker)
+        beat = SECOND if by_turns else -(-SECOND // world.tick_rate)
+        self._delay = max(0, self._delay - beat)
+        if move is Beat.HELD_UP:
+            self._waited, self._stuck = self._waited + beat, self._stuck + beat
+        await walker.rest()
+        if by_turns and walker is walker.realm.hero:  # His empty turns take no time.
+            await world.sleep(1 / world.tick_rate)
+        return None
+
+    @property
+    def _cell(self) -> Cell:
+        return self.walker.tile.x, self.walker.tile.y
+
+    def _ahead(self, direction: FaceDirection) -> Cell:
+        (x, y), (dx, dy) = self._cell, get_face_movement(direction)
+        return x + dx, y + dy
+
+    def _complete(self) -> bool:
+        return False
+
+    def _is_lost(self) -> bool:
+        """Whether it would end at once, so that it need not wait for a turn."""
+        return False
+
+    def _on_displaced(self) -> None:
+        pass
+
+    def _decide(self) -> Move:
+        raise NotImplementedError
+
+    def _others(self) -> set[Cell]:
+        return self.walker.terrain._occupancy.walkers_against(self.walker)
+
+    def _find(self, goal: Cell, others: set[Cell] | None, **options: Any) -> Route:
+        """A route round `others` and all crowds; with None, one that ignores everybody."""
+        walker, occupancy = self.walker, self.walker.terrain._occupancy
+        if others is None or not occupancy.crowds:
+            return self._find_round(goal, others or set(), **options)
+        # Listing a whole crowd takes long, so members count only as far out as the route goes.
+        (x, y), reach = self._cell, _NEAR
+        while True:
+            route = self._find_round(
+                goal, others | occupancy.members_against(walker, reach), **options
+            )
+            extent = max((max(abs(c[0] - x), abs(c[1] - y)) for c in route.cells), default=0)
+            if extent + max(walker.size) <= reach:
+                return route
+            reach = extent * 3 // 2 + max(walker.size)
+
+    def _find_round(self, goal: Cell, obstacles: set[Cell], **options: Any) -> Route:
+        walker = self.walker
+        return walker.terrain.path_map.find(
+            self._cell,
+            goal,
+            diagonals=walker.realm.diagonals if self.step.diagonal else Diagonals.NONE,
+            size=walker.size,
+            obstacles=obstacles | self._avoid,
+            **options,
+        )
+
+    def _obstruction(self) -> Blocked | None:
+        return self.walker.blocked(self._way[0], push=False)
+
+    def _leave_way(self, blocked: Blocked) -> None:
+        if blocked.reason is BlockReason.RULE:  # A rule of the game's own, which no map shows.
+            self._avoid.add(blocked.cell)
+        self._way.clear()
+        self._detours += 1
+
+    def _hold_on(self, timeout: float | None) -> Move:
+        late = timeout is not None and self._stuck >= timeout * SECOND
+        return EndReason.TIMED_OUT if late else Beat.HELD_UP
+
+
+def cell_of(data: Any) -> Cell:
+    x, y = data
+    return int(x), int(y)

@@ -1,0 +1,51 @@
+"""A `wander` under way."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ...grid import Cell, FaceDirection
+from ...world._world import SECOND
+from .._movers.routes import Wander
+from .journey import RETRY, Beat, Journey, Move
+
+if TYPE_CHECKING:
+    pass
+
+
+class Stroll(Journey[Wander]):
+    """Picks among the open ways with the world's random source."""
+
+    _COUNTS = (*Journey._COUNTS, "tries")
+    _tries = 0
+
+    def snapshot(self) -> dict[str, Any]:
+        return super().snapshot() | {"tries": self._tries}
+
+    def _complete(self) -> bool:
+        self._arrived = self._tries == self.step.count
+        return self._arrived
+
+    def _decide(self) -> Move:
+        if self._delay:
+            return Beat.IDLE
+        step, walker = self.step, self.walker
+        ways = [
+            way
+            for way in tuple(FaceDirection)[1 : 9 if step.diagonal else 5]
+            if self._in_range(self._ahead(way)) and walker.blocked(way, push=False) is None
+        ]
+        self._tries += 1
+        self._delay = round(step.pause * SECOND)
+        if ways:
+            return walker.realm.world.random.choice(ways)
+        self._delay += RETRY
+        return Beat.HELD_UP
+
+    def _in_range(self, cell: Cell) -> bool:
+        def reach(cell: Cell) -> int:
+            return max(abs(cell[0] - self._home[0]), abs(cell[1] - self._home[1]))
+
+        # One that was carried too far may walk on, but no farther out.
+        radius = self.step.radius
+        return radius is None or reach(cell) <= max(radius, reach(self._cell))

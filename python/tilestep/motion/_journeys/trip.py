@@ -1,0 +1,71 @@
+"""A `move_to` under way."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...grid import Cell
+from ...paths import PathOutcome, Route
+from .._movers.endings import EndReason
+from .._movers.routes import MoveTo, WhenBlocked
+from .journey import PATIENCE, RETRY, Journey, Move
+
+if TYPE_CHECKING:
+    pass
+
+
+class Trip(Journey[MoveTo]):
+    """Keeps to one way until that is closed."""
+
+    def _complete(self) -> bool:
+        done = self._best >= 0 and not self._way and self._cell == self._expected
+        self._arrived = done and self._reaches
+        return self._arrived
+
+    def _decide(self) -> Move:
+        step = self.step
+        while True:
+            if not self._way and (outcome := self._choose_way()) is not None:
+                return outcome
+            if (blocked := self._obstruction()) is None:
+                return self._way.popleft()
+            if step.when_blocked is WhenBlocked.GIVE_UP:
+                return EndReason.GAVE_UP
+            if step.when_blocked is WhenBlocked.WAIT:
+                return self._hold_on(step.timeout)
+            self._leave_way(blocked)
+
+    def _choose_way(self) -> Move | None:
+        step, self._reaches = self.step, False
+        if self._delay:
+            return self._hold_on(step.timeout)
+        waits = step.when_blocked is WhenBlocked.WAIT
+        route = self._search(self._others())
+        if waits and not route.reached and (past_others := self._search(None)).reached:
+            route = past_others
+        if not route.reached and route.outcome is not PathOutcome.PARTIAL:
+            self._delay = RETRY
+            return self._hold_on(step.timeout) if waits else EndReason.NO_ROUTE
+        self._reaches = route.reached
+        if not route.cells:
+            self._arrived = route.reached
+            return EndReason.FINISHED
+        self._strikes += 1
+        if not 0 <= self._best <= len(route.cells):
+            self._best, self._strikes = len(route.cells), 0
+        if self._strikes > PATIENCE:
+            return EndReason.GAVE_UP
+        self._way.extend(route.directions)
+        return None
+
+    def _search(self, obstacles: set[Cell] | None) -> Route:
+        step, rule_at = self.step, self.walker.terrain.rule_at
+        while True:
+            route = self._find((step.x, step.y), obstacles, arrive=step.arrive)
+            if self.walker is not self.walker.realm.hero:
+                return route
+            # Stairs on the way would take the hero off the floor.
+            stairs = {c for c in route.cells if c != (step.x, step.y) and rule_at(*c).stairs}
+            if stairs <= self._avoid:
+                return route
+            self._avoid |= stairs

@@ -1,0 +1,1 @@
+"""Steps and plans, the movers that run them, and the tiles that they move."""

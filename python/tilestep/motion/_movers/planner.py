@@ -1,0 +1,153 @@
+"""The chained methods with which a mover's next run is planned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from operator import index
+from typing import TYPE_CHECKING, Self
+
+from ...grid import FaceDirection
+from ...paths import PathGoal
+from .plans import MAX_STEPS, Plan
+from .routes import BUDGET, TIMEOUT, Follow, MoveTo, Wander, WhenBlocked
+from .steps import (
+    DIRS,
+    AnimDir,
+    Dir,
+    DirFace,
+    Face,
+    Jump,
+    ObjectAnimDirection,
+    ObjectMoveStep,
+    ObjectSpecialStep,
+    Special,
+    Speed,
+    Teleport,
+    checked_steps,
+)
+
+if TYPE_CHECKING:
+    from .tiles import DynamicTile
+
+
+class Planner:
+    """Collects steps until `start()` takes them.
+
+    Routes run on a tile that was added to a `Realm`. Their times are seconds, or turns for a
+    walker that moves by turns.
+    """
+
+    if not TYPE_CHECKING:  # Only one base may have slots, so the mover has these two.
+        __slots__ = ()
+    _planned: list[ObjectMoveStep]
+    _loop_from: int | None
+
+    def step(self, direction: FaceDirection, count: int = 1) -> Self:
+        """Plan to walk `count` cells, facing that way."""
+        return self._plan(DIRS.get(direction) or Dir(direction), count)
+
+    def step_face(self, move: FaceDirection, face: FaceDirection, count: int = 1) -> Self:
+        """Plan to walk `count` cells towards `move` while facing `face`."""
+        return self._plan(DirFace(move, face), count)
+
+    def forward(self, count: int = 1) -> Self:
+        """Plan to walk `count` cells the way that it then faces."""
+        return self._plan(Special(ObjectSpecialStep.FORWARD), count)
+
+    def backward(self, count: int = 1) -> Self:
+        """Plan to back away by `count` cells, keeping the facing."""
+        return self._plan(Special(ObjectSpecialStep.BACKWARD), count)
+
+    def face(self, direction: FaceDirection) -> Self:
+        """Plan to turn on the spot."""
+        return self._plan(Face(direction))
+
+    def tp(self, x: int, y: int, rel: bool = False) -> Self:
+        """Plan to teleport to a cell, or by an offset if `rel`."""
+        return self._plan(Teleport(x, y, rel))
+
+    def jump(self, x: int, y: int, rel: bool = False) -> Self:
+        """Plan to jump to a cell, or by an offset if `rel`."""
+        return self._plan(Jump(x, y, rel))
+
+    def speed(self, value: float) -> Self:
+        """Plan to take `value` milliseconds a cell from then on."""
+        return self._plan(Speed(value))
+
+    def anim_dir(self, direction: ObjectAnimDirection) -> Self:
+        """Plan to play walk frames forwards or backwards from then on."""
+        return self._plan(AnimDir(direction))
+
+    def move_to(
+        self,
+        x: int,
+        y: int,
+        *,
+        arrive: PathGoal = PathGoal.AT,
+        when_blocked: WhenBlocked = WhenBlocked.REROUTE,
+        timeout: float | None = TIMEOUT,
+        diagonal: bool = False,
+    ) -> Self:
+        """Plan to walk to a cell. If that fails, the run ends with a reason that says how."""
+        step = MoveTo(
+            x, y, arrive=arrive, when_blocked=when_blocked, timeout=timeout, diagonal=diagonal
+        )
+        return self._plan(step)
+
+    def follow(
+        self,
+        target: DynamicTile | None = None,
+        *,
+        distance: int = 1,
+        until_reached: bool = False,
+        when_blocked: WhenBlocked = WhenBlocked.REROUTE,
+        timeout: float | None = None,
+        budget: int = BUDGET,
+        diagonal: bool = False,
+    ) -> Self:
+        """Plan to keep near a tile, or the hero, searching at most `budget` cells a tick."""
+        step = Follow(
+            target,
+            distance=distance,
+            until_reached=until_reached,
+            when_blocked=when_blocked,
+            timeout=timeout,
+            budget=budget,
+            diagonal=diagonal,
+        )
+        return self._plan(step)
+
+    def wander(
+        self,
+        radius: int | None = None,
+        *,
+        count: int | None = None,
+        pause: float = 0.0,
+        diagonal: bool = False,
+    ) -> Self:
+        """Plan to try `count` random steps, or to go on for ever, with a `pause` after each."""
+        return self._plan(Wander(radius, count=count, pause=pause, diagonal=diagonal))
+
+    def push(self, steps: Iterable[ObjectMoveStep]) -> Self:
+        """Plan ready-made steps. A `Plan` that loops is repeated until the run is stopped."""
+        checked = checked_steps(tuple(steps))
+        if isinstance(steps, Plan) and steps.loop:
+            self._loop_from = len(self._planned)
+        self._planned += checked
+        return self
+
+    def loop(self) -> Self:
+        """Make the next run repeat all its planned steps until it is stopped."""
+        self._loop_from = 0
+        return self
+
+    def clear(self) -> Self:
+        """Drop the planned steps. A run in progress keeps its own."""
+        self._planned, self._loop_from = [], None
+        return self
+
+    def _plan(self, step: ObjectMoveStep, count: int = 1) -> Self:
+        if not 0 <= index(count) <= 10 * MAX_STEPS:
+            raise ValueError(f"count must be from 0 to {10 * MAX_STEPS:,}, not {count}")
+        self._planned += [step] * count
+        return self

@@ -1,0 +1,45 @@
+"""The entries of a plan file that are routes."""
+
+import re
+from typing import Any
+
+from ..._data.datafile import DataFile, Node
+from ...paths import PathGoal
+from .routes import Follow, MoveTo, RouteStep, Wander, WhenBlocked
+
+ROUTE_OPTIONS = {
+    "move_to": ("arrive", "when_blocked", "timeout", "diagonal"),
+    "follow": ("distance", "until_reached", "when_blocked", "timeout", "diagonal"),
+    "wander": ("count", "pause", "diagonal"),
+}
+
+_FAR = 2**31 - 1
+_DECIMAL = re.compile(r"\+?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)")
+
+
+def read_route(file: DataFile, verb: str, fields: dict[str, Node]) -> RouteStep:
+    """The step of one entry. What is wrong in it is a fault of the file."""
+    read = {key: _option(file, key, fields[key]) for key in ROUTE_OPTIONS[verb] if key in fields}
+    options = {key: value for key, value in read.items() if value is not None}
+    if verb == "move_to":
+        x, y = file.point(fields[verb], '"move_to"', -_FAR, _FAR) or (0, 0)
+        return MoveTo(x, y, **options)
+    if verb == "follow":
+        file.choice(fields[verb], "target", {"hero": True})
+        return Follow(**options)
+    return Wander(file.integer(fields[verb], "the radius", 0, _FAR), **options)
+
+
+def _option(file: DataFile, key: str, node: Node) -> Any:
+    if key == "arrive":
+        return file.choice(node, "way to arrive", {it.name.lower(): it for it in PathGoal})
+    if key == "when_blocked":
+        return file.choice(node, "policy", {it.value: it for it in WhenBlocked})
+    if key in ("until_reached", "diagonal"):
+        return file.flag(node)
+    if key in ("distance", "count"):
+        return file.integer(node, f"the {key}", 1 if key == "distance" else 0, _FAR)
+    if isinstance(node.value, str) and _DECIMAL.fullmatch(node.value.strip()):
+        return float(node.value)
+    file.fault(node, f"the {key} must be seconds or turns, such as 1.5, not {node.describe()}")
+    return None

@@ -1,0 +1,118 @@
+"""The steps that find their own way, and the mover's methods that plan them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
+from operator import index
+from typing import TYPE_CHECKING
+
+from ...grid import GridTile
+from ...paths import PathGoal
+from .steps import ObjectMoveStep, ObjectMoveType
+
+if TYPE_CHECKING:
+    from .tiles import DynamicTile
+
+TIMEOUT = 5.0
+BUDGET = 8192
+
+
+class WhenBlocked(Enum):
+    """What a route does when its way is closed."""
+
+    WAIT = "wait"
+    """Wait for it to open, until the timeout."""
+    REROUTE = "reroute"
+    """Find another way."""
+    GIVE_UP = "give_up"
+    """End the run."""
+
+
+@dataclass(frozen=True, slots=True)
+class RouteReport:
+    """How a `move_to`, `follow` or `wander` has gone so far."""
+
+    arrived: bool
+    """Whether it is at its goal, and not just as near as it can get."""
+    steps: int
+    detours: int
+    """How often it took another way because its own was closed."""
+    waited: float
+    """The seconds, or turns, for which a closed way held it up."""
+
+
+@dataclass(frozen=True, slots=True)
+class RouteStep(ObjectMoveStep):
+    """Base of the steps that a run turns into `Dir` steps, one at a time."""
+
+    type = ObjectMoveType.ROUTE
+    _: KW_ONLY
+    diagonal: bool = False
+    """Whether it takes those diagonal steps that its realm allows."""
+
+
+@dataclass(frozen=True, slots=True)
+class MoveTo(RouteStep):
+    """Walk to a cell by the cheapest way."""
+
+    x: int
+    y: int
+    _: KW_ONLY
+    arrive: PathGoal = PathGoal.AT
+    when_blocked: WhenBlocked = WhenBlocked.REROUTE
+    timeout: float | None = TIMEOUT
+
+    def __post_init__(self) -> None:
+        self._convert(index, "x", "y")
+        self._convert(PathGoal, "arrive")
+        self._convert(WhenBlocked, "when_blocked")
+        self._convert(_span, "timeout")
+
+
+@dataclass(frozen=True, slots=True)
+class Follow(RouteStep):
+    """Keep within `distance` steps of a tile; of the hero if `target` is None."""
+
+    target: DynamicTile | None = None
+    _: KW_ONLY
+    distance: int = 1
+    until_reached: bool = False
+    when_blocked: WhenBlocked = WhenBlocked.REROUTE
+    timeout: float | None = None
+    budget: int = BUDGET
+
+    def __post_init__(self) -> None:
+        if self.target is not None and not isinstance(self.target, GridTile):
+            raise TypeError(f"follow takes a dynamic tile, not {self.target!r}")
+        _at_least(1, distance=self.distance)
+        _at_least(2, budget=self.budget)
+        self._convert(WhenBlocked, "when_blocked")
+        self._convert(_span, "timeout")
+
+
+@dataclass(frozen=True, slots=True)
+class Wander(RouteStep):
+    """Take random steps, at most `radius` cells from where it began."""
+
+    radius: int | None = None
+    _: KW_ONLY
+    count: int | None = None
+    pause: float = 0.0
+
+    def __post_init__(self) -> None:
+        _at_least(0, radius=self.radius, count=self.count)
+        self._convert(_span, "pause")
+
+
+def _span(value: float | None) -> float | None:
+    if value is not None and not 0 <= value < math.inf:
+        raise ValueError(f"a time must be zero or more seconds or turns, not {value}")
+    return None if value is None else float(value)
+
+
+def _at_least(least: int, **values: int | None) -> None:
+    for name, value in values.items():
+        if value is not None and index(value) < least:
+            raise ValueError(f"{name} must be {least} or more, not {value}")

@@ -1,0 +1,1 @@
+"""The rules of a realm: terrain, walkers, pushing, triggers, stairs and turns."""

@@ -1,0 +1,1 @@
+"""Actors that are placed in the editor, and the box that shows their dialogue."""

@@ -1,0 +1,179 @@
+"""The ready-made actors as nodes: numbers in the inspector, hooks as signals."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+from godot import Vector2i, export, signal
+
+from ...actors import (
+    Dialogue,
+    DropChance,
+    MonsterActor,
+    MonsterSpec,
+    NpcActor,
+    NpcSpec,
+    Patrol,
+    PlayerActor,
+    PlayerSpec,
+    load_dialogues,
+)
+from .base import ActorNode
+
+
+class FighterNode(ActorNode):
+    """Base of the nodes whose actors deal and take damage."""
+
+    damaged = signal(amount=int)
+    """It takes damage."""
+    healed = signal(amount=int)
+    """It gains hit points."""
+    attacked = signal(target=object)
+    """It strikes another actor."""
+    died = signal()
+    """Its hit points reach 0."""
+
+    def _grid_signals(self) -> dict[str, Any]:
+        return {
+            "on_damaged": lambda _, amount: self.damaged.emit(amount),
+            "on_healed": lambda _, amount: self.healed.emit(amount),
+            "on_attack": lambda _, target: self.attacked.emit(target),
+            "on_death": lambda _: self.died.emit(),
+        }
+
+
+class MonsterNode(FighterNode):
+    """A monster that patrols, chases and attacks. Distances are cells, and times seconds."""
+
+    state_changed = signal(old=str, new=str)
+    """Its `ai_state` changes. The states come by name, in lower case."""
+
+    max_hp = export(int, default=10, range=(1, 1000, 1, "or_greater"))
+    """Its hit points at the start, and at most."""
+    damage = export(int, default=1, range=(0, 100, 1, "or_greater"))
+    """The hit points that one attack takes."""
+    reach = export(float, default=1.0, range=(1, 256, 0.1))
+    """How many cells far it hits, in line of sight; 1.5 includes the corners."""
+    cooldown = export(float, default=1.0, range=(0, 10, 0.05, "or_greater"))
+    """The seconds between two attacks."""
+    sight = export(float, default=6.0, range=(0, 256, 0.5))
+    """How many cells far it sees."""
+    patience = export(float, default=3.0, range=(0, 60, 0.1, "or_greater"))
+    """The seconds for which it chases a player whom it no longer sees."""
+    speed = export(float, default=2.0, range=(0.1, 20, 0.1, "or_greater"), group="Walking")
+    """Cells a second."""
+    chase_speed = export(float, range=(0, 20, 0.1, "or_greater"), group="Walking")
+    """With 0 it chases at its `speed`."""
+    patrol = export(Patrol, default=Patrol.RANDOM, group="Walking")
+    """What it does while it has no target and no waypoints."""
+    waypoints = export(list[Vector2i], group="Walking")
+    """Cells to walk round, in place of `patrol`."""
+    roam = export(int, default=4, range=(0, 100, 1, "or_greater"), group="Walking")
+    """How many columns and rows a stroll strays from its first cell."""
+    pause = export(float, default=1.0, range=(0, 10, 0.1, "or_greater"), group="Walking")
+    """The seconds of rest at a waypoint, or after a stroll."""
+    drops = export(dict[str, float], group="Drops")
+    """The weight of each item. An empty name is the chance of nothing."""
+    rolls = export(int, default=1, range=(0, 1000, 1), group="Drops")
+    """How many times a row of `drops` is drawn at its death."""
+
+    @property
+    def actor(self) -> MonsterActor:
+        """Its actor, made when this is first used or the node is ready."""
+        return cast(MonsterActor, self._grid_find_actor())
+
+    def _grid_spec(self) -> MonsterSpec:
+        return MonsterSpec(
+            str(self.name),
+            max_hp=self.max_hp,
+            damage=self.damage,
+            reach=self.reach,
+            cooldown=self.cooldown,
+            sight=self.sight,
+            patience=self.patience,
+            speed=self.speed,
+            chase_speed=self.chase_speed or None,
+            patrol=tuple((cell.x, cell.y) for cell in self.waypoints) or self.patrol,
+            roam=self.roam,
+            pause=self.pause,
+            drops=tuple(DropChance(item or None, weight) for item, weight in self.drops.items()),
+            rolls=self.rolls,
+        )
+
+    def _grid_signals(self) -> dict[str, Any]:
+        def changed(_: object, old: Any, new: Any) -> None:
+            self.state_changed.emit(old.name.lower(), new.name.lower())
+
+        return super()._grid_signals() | {"on_state": changed}
+
+
+class PlayerNode(FighterNode):
+    """A player. The first one of a world is its hero, whom a `GridInput` steers."""
+
+    revived = signal()
+    """It gets up again after its death."""
+    picked_up = signal(item=str, count=int)
+    """It takes a drop from the ground."""
+
+    max_hp = export(int, default=100, range=(1, 1000, 1, "or_greater"))
+    """Its hit points at the start, and at most."""
+    damage = export(int, default=1, range=(0, 100, 1, "or_greater"))
+    """The hit points that one attack takes."""
+    reach = export(float, default=1.0, range=(1, 256, 0.1))
+    """How many cells far it hits, in line of sight; 1.5 includes the corners."""
+    cooldown = export(float, default=0.5, range=(0, 10, 0.05, "or_greater"))
+    """The seconds between two attacks."""
+    revive_after = export(float, range=(0, 60, 0.1, "or_greater"))
+    """With 0 it stays down until a script calls `actor.revive()`."""
+    items = export(dict[str, int])
+    """What it carries at the start."""
+
+    @property
+    def actor(self) -> PlayerActor:
+        """Its actor, made when this is first used or the node is ready."""
+        return cast(PlayerActor, self._grid_find_actor())
+
+    def _grid_spec(self) -> PlayerSpec:
+        return PlayerSpec(
+            str(self.name),
+            max_hp=self.max_hp,
+            damage=self.damage,
+            reach=self.reach,
+            cooldown=self.cooldown,
+            revive_after=self.revive_after or None,
+            items=tuple(self.items.items()),
+        )
+
+    def _grid_signals(self) -> dict[str, Any]:
+        return super()._grid_signals() | {
+            "on_revive": lambda _: self.revived.emit(),
+            "on_pick_up": lambda _, drop: self.picked_up.emit(drop.item, drop.count),
+        }
+
+
+class NpcNode(ActorNode):
+    """Someone to talk to. A `DialogueBox` in the same world shows what is said."""
+
+    interacted = signal(player=object)
+    """A player turns to it."""
+
+    dialogue_file = export(str, file="*.yaml,*.yml")
+    """The file that has its `dialogue`."""
+    dialogue = export(str)
+    """The name of its dialogue in that file."""
+    speaker = export(str)
+    """The name shown with its lines."""
+
+    @property
+    def actor(self) -> NpcActor:
+        """Its actor, made when this is first used or the node is ready."""
+        return cast(NpcActor, self._grid_find_actor())
+
+    def _grid_spec(self) -> NpcSpec:
+        return NpcSpec(str(self.name), dialogue=self.dialogue or None, speaker=self.speaker)
+
+    def _grid_dialogues(self) -> dict[str, Dialogue] | None:
+        return load_dialogues(self.dialogue_file) if self.dialogue_file else None
+
+    def _grid_signals(self) -> dict[str, Any]:
+        return {"on_interact": lambda _, player: self.interacted.emit(player)}

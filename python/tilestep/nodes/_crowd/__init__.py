@@ -1,0 +1,1 @@
+"""A crowd on a painted layer, drawn in one batch."""

@@ -1,0 +1,1 @@
+"""Saves, undo and recordings in a scene."""

@@ -1,0 +1,1 @@
+"""The nodes that hold a world, its floors and their painted layers."""

@@ -1,0 +1,188 @@
+"""The node that turns keys, gamepads and clicks into a hero's commands."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+from typing import Any
+
+from godot import Input, InputEvent, InputEventJoypadMotion, InputEventMouse, Node, export
+
+from ...grid import FaceDirection
+from ...levels._scenes.placing import place_hero
+from ...motion import Steering
+from ...world import HookController
+from .._ui.actions import ensure_action
+from .._views.tree import ancestors
+from .floor_binding import Floored
+from .grid_world import raising_once, world_node_above
+
+_WAYS = (FaceDirection.LEFT, FaceDirection.RIGHT, FaceDirection.UP, FaceDirection.DOWN)
+_LOYALTY = 1.25
+"""How much harder a stick must lean another way to turn, so that it does not flicker."""
+_RESPITE = 0.3
+"""The seconds after a load or an undo until a held key counts again. A tap is over by then."""
+
+
+def _place_in_tree(node: Any) -> list[int]:
+    return [it.get_index(True) for it in (node, *ancestors(node))][::-1]
+
+
+class GridInput(Node):
+    """Steers the hero of the world that it lies in. It only sends commands, so play replays.
+
+    An action that the InputMap lacks is added with the usual controls; an empty name is off.
+    """
+
+    hero_tile = export(str, default="hero")
+    """The name of the painted tile, or face group, that becomes the hero if there is none."""
+    turn_delay = export(float, range=(0, 1, 0.01))
+    """The seconds for which a key only turns a standing hero. With 0 he walks at once."""
+    diagonal = export(bool)
+    """Whether two directions held together make a diagonal step."""
+    left_action = export(str, default="move_left", group="Actions")
+    """The input action that walks left."""
+    right_action = export(str, default="move_right", group="Actions")
+    """The input action that walks right."""
+    up_action = export(str, default="move_up", group="Actions")
+    """The input action that walks up."""
+    down_action = export(str, default="move_down", group="Actions")
+    """The input action that walks down."""
+    interact_action = export(str, default="interact", group="Actions")
+    """The input action that interacts with what the hero faces."""
+    wait_action = export(str, default="wait", group="Actions")
+    """Passes a turn."""
+    attack_action = export(str, default="attack", group="Actions")
+    """Strikes what the hero faces, if he is a player actor."""
+    click_action = export(str, default="walk_to", group="Actions")
+    """Walks to the cell under the pointer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid_steering: Steering | None = None
+        self._grid_keys: dict[FaceDirection, None] = {}
+        self._grid_tilts: dict[FaceDirection, float] = {}
+        self._grid_stick: list[FaceDirection] = []
+        self._grid_respite = 0.0
+        self._grid_hook: HookController | None = None
+
+    @property
+    def steering(self) -> Steering:
+        """What carries out its commands."""
+        if self._grid_steering is None:
+            self._grid_steering = Steering.of(world_node_above(self).realm)
+        return self._grid_steering
+
+    def lock(self) -> AbstractContextManager[None]:
+        """Ignore the player inside a `with` block, for a dialogue or a cutscene. Locks nest."""
+        return self.steering.lock()
+
+    def _notification(self, what: int) -> None:
+        if what == Node.NOTIFICATION_READY:
+            for purpose in (*map(str, _WAYS), "interact", "wait", "attack", "click"):
+                if action := self._grid_action(purpose):
+                    ensure_action(action, purpose)
+            # Later than the `_ready` of the nodes above, which may choose a hero themselves.
+            self.call_deferred("_grid_attach")
+        elif what in (Node.NOTIFICATION_PAUSED, Node.NOTIFICATION_EXIT_TREE):
+            self._grid_tilts.clear()
+            for way in (*self._grid_keys, *self._grid_stick):
+                self._grid_send("release", way)
+            self._grid_keys, self._grid_stick = {}, []
+        elif what == Node.NOTIFICATION_PREDELETE and self._grid_hook is not None:
+            self._grid_hook.unload()
+
+    def _unhandled_input(self, event: InputEvent) -> None:
+        if self._grid_steering is None:
+            return
+        for way in _WAYS:
+            if not (action := self._grid_action(way)) or not event.is_action(action):
+                continue
+            if isinstance(event, InputEventJoypadMotion):
+                self._grid_tilts[way] = event.get_action_strength(action)
+            elif event.is_action_pressed(action):
+                self._grid_keys[way] = None
+                self._grid_press(way)
+        self._grid_release_keys()
+        for purpose in ("interact", "wait", "attack", "click"):
+            action = self._grid_action(purpose)
+            if action and event.is_action_pressed(action) and not self.steering.locked:
+                self._grid_click(event) if purpose == "click" else self._grid_send(purpose)
+
+    def _process(self, delta: float) -> None:
+        # Asked and not awaited: a window that loses the focus gets no event for the release.
+        self._grid_release_keys()
+        # A stick's axes come as two events, so it is read once both are in.
+        if self._grid_tilts or self._grid_stick:
+            self._grid_read_stick()
+        if self._grid_respite > 0:
+            self._grid_respite -= delta
+            if self._grid_respite <= 0:
+                for way in (*self._grid_keys, *self._grid_stick):
+                    self._grid_press(way)
+
+    def _grid_restored(self, world: object) -> None:
+        # The world has forgotten what is held.
+        self._grid_respite = _RESPITE
+
+    def _grid_action(self, purpose: object) -> str:
+        return str(getattr(self, f"{purpose}_action"))
+
+    def _grid_attach(self) -> None:
+        if self.is_inside_tree():
+            with raising_once(self):
+                self._grid_find_hero()
+
+    def _grid_find_hero(self) -> None:
+        realm, above = self.steering.realm, world_node_above(self)
+        self._grid_hook = self._grid_hook or realm.world.add_hook(on_restore=self._grid_restored)
+        nodes = [above] if isinstance(above, Floored) else above._grid_find_clock().floors
+        found = (
+            (node._grid_floor_name(), node._grid_cells_of(self.hero_tile))
+            for node in sorted(nodes, key=_place_in_tree)
+        )
+        place_hero(realm, str(self.name), self.hero_tile, found)
+
+    def _grid_send(self, command: str, *args: object) -> None:
+        world, name = self.steering.realm.world, f"hero.{command}"
+        if name in world._handlers:  # A world with no player actor knows no attack.
+            world.send(name, *args)
+
+    def _grid_press(self, way: FaceDirection) -> None:
+        self._grid_respite = 0
+        if not self.steering.locked:
+            self._grid_send("press", way, self.turn_delay, self.diagonal)
+
+    def _grid_release_keys(self) -> None:
+        for way in tuple(self._grid_keys):
+            if not Input.is_action_pressed(self._grid_action(way)):
+                del self._grid_keys[way]
+                self._grid_send("release", way)
+
+    def _grid_read_stick(self) -> None:
+        before = self._grid_stick
+        tilts = self._grid_tilts = {
+            way: tilt
+            for way, tilt in self._grid_tilts.items()
+            if tilt and Input.is_action_pressed(self._grid_action(way))
+        }
+        ways = sorted(tilts, key=lambda way: tilts[way] * (_LOYALTY if way in before else 1))
+        self._grid_stick = ways if self.diagonal else ways[-1:]
+        for way in before:
+            if way not in self._grid_stick and way not in self._grid_keys:
+                self._grid_send("release", way)
+        for way in self._grid_stick:
+            if way not in before:
+                self._grid_press(way)
+
+    def _grid_click(self, event: InputEvent) -> None:
+        hero, clock = self.steering.realm.hero, world_node_above(self)._grid_find_clock()
+        view = None if hero is None else clock.views.get(hero.tile)
+        if view is None:
+            return
+        layer = view._layer.node
+        if isinstance(event, InputEventMouse):
+            point = layer.get_global_transform_with_canvas().affine_inverse() * event.position
+        else:
+            point = layer.get_local_mouse_position()
+        cell = layer.local_to_map(point)
+        self._grid_send("walk_to", cell.x, cell.y, self.diagonal)

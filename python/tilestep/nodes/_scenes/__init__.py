@@ -1,0 +1,1 @@
+"""Reading a scene as data, and running its rules."""

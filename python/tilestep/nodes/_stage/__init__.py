@@ -1,0 +1,1 @@
+"""A stage file as a level: its picture, its camera, its input and its node."""

@@ -1,0 +1,1 @@
+"""The controls and input actions that the kit's own screens share."""

@@ -1,0 +1,1 @@
+"""How tiles are drawn, at rest and in a step."""

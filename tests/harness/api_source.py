@@ -156,6 +156,12 @@ def decorators(node):
     return [ast.unparse(each) for each in node.decorator_list]
 
 
+def is_internal(node):
+    if isinstance(node, ast.AnnAssign):
+        return "Internal[" in ast.unparse(node.annotation)
+    return isinstance(node, FUNCTIONS) and "internal" in decorators(node)
+
+
 def function_shape(home, node, block=()):
     marks = decorators(node)
     if exported := [mark for mark in marks if mark.startswith("export(")]:
@@ -176,12 +182,20 @@ def own_members(home, cls):
     is_data = is_record(cls) or any(ast.unparse(base).endswith("Enum") for base in cls.bases)
     told = set(re.findall(r"`(\w+)", ast.get_docstring(cls) or ""))
     starts = [node for node in cls.body if names_of(node) == ["__init__"]]
-    for block in (cls.body, *(start.body for start in starts)):
+    blocks = [cls.body, *(start.body for start in starts)]
+    unpromised = {
+        name.removeprefix("self.")
+        for block in blocks
+        for node in filter(is_internal, block)
+        for name in names_of(node)
+    }
+    for block in blocks:
         for node in block:
             for name in names_of(node):
                 if block is not cls.body and not name.startswith("self."):
                     continue
-                name = name.removeprefix("self.")
+                if (name := name.removeprefix("self.")) in unpromised:
+                    continue
                 if not name.isidentifier() or (name.startswith("_") and name not in PROTOCOLS):
                     continue
                 if isinstance(node, FUNCTIONS):

@@ -173,7 +173,8 @@ class DataFile:
 
     def _documents(self, data: bytes) -> list[Node]:
         self._log.faults, self._anchors, self._values = {}, {}, 0
-        events = yaml.parse(data, Loader=yaml.CBaseLoader)
+        # PyYAML has no C loader where it was installed without libyaml, as in Pyodide.
+        events = yaml.parse(data, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         return [self._node(it, events, 1) for it in events if isinstance(it, yaml.NodeEvent)]
 
     def _without_tabs(self, data: bytes) -> list[Node] | None:

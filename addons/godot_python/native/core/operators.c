@@ -146,7 +146,7 @@ static Py_hash_t hash(Value *value) {
     value_to_variant(value, &variant);
     Py_hash_t result = (uint32_t)gd.variant_hash(&variant);
     variant_clear(&variant);
-    return result;
+    return result == -1 ? -2 : result; /* -1 means failure, and can occur on 32 bits */
 }
 
 /* format(text, values): GDScript's `text % values`. */

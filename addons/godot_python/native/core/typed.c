@@ -102,8 +102,8 @@ PyObject *typed_to_python(const void *data, int type) {
     case V_VOID: Py_RETURN_NONE;
     case V_ANY: return variant_to_python(data);
     case V_BOOL: return PyBool_FromLong(storage->boolean);
-    case V_INT:
-    case V_POINTER: return PyLong_FromLongLong(storage->integer);
+    case V_INT: return PyLong_FromLongLong(storage->integer);
+    case V_POINTER: return PyLong_FromVoidPtr(storage->pointer);
     case V_FLOAT: return PyFloat_FromDouble(storage->real);
     case V_STRING: return string_to_python(data);
     case V_STRING_NAME: return name_to_python(data);
@@ -132,12 +132,23 @@ PyObject *result_take(Storage *result, const Parameter *p) {
     return value;
 }
 
+static size_t scalar_size(int type) {
+    switch (type) {
+    case V_BOOL: return 1;
+    case V_INT:
+    case V_FLOAT: return 8;
+    case V_POINTER:
+    case V_OBJECT: return sizeof(void *);
+    default: return 0;
+    }
+}
+
 /* Writes a virtual's result. Its slot holds garbage if it is a scalar or a pointer, and otherwise
  * a value that must be released. With no `source`, the result is the type's zero. */
 void typed_assign(void *target, const Parameter *p, const void *source) {
     if (p->type == V_VOID) return;
-    bool word = p->type == V_INT || p->type == V_FLOAT || p->type == V_POINTER || p->type == V_OBJECT;
-    size_t size = p->type == V_BOOL ? 1 : word ? 8 : types[p->type].plain_size;
+    size_t size = scalar_size(p->type);
+    if (!size) size = types[p->type].plain_size;
     if (p->counted) {
         if (source && *(void *const *)source) gd.ref_set_object(target, *(void *const *)source);
     } else if (size) {

@@ -182,7 +182,7 @@ def _blame(reading: Reading, piece: Record) -> None:
 def _check_numbers(
     reading: Reading, layer: Record, cells: Cells, origin: Cell, tilesets: Sequence[TiledTileset]
 ) -> None:
-    plain = cells.ravel() & MAX_NUMBER
+    plain = (cells.ravel() & MAX_NUMBER).view(np.int32)  # `bincount` refuses uint32 on 32 bits
     highest = int(plain.max())
     used = np.flatnonzero(np.bincount(plain)) if highest <= plain.size else np.unique(plain)
     for num in used.tolist():

@@ -79,7 +79,7 @@ class Members:
         rows = np.flatnonzero(np.isin(poses["state"], (STEPPING, PAUSING)))
         ages = np.uint32(order & 0xFFFFFFFF) - minds["order"][rows]
         rows = rows[np.argsort(~ages, kind="stable")]
-        core.add_dates(self.agenda, self.minds, rows, len(rows))
+        core.add_dates(self.agenda, self.minds, np.asarray(rows, np.int64), len(rows))
 
     @property
     def ground(self) -> Ground:

@@ -257,7 +257,8 @@ class Terrain:
         areas = [layer.get_map_data(x, y, width, height).ravel() for layer in self._layers]
         kinds: NDArray[np.intp] = np.zeros(width * height, np.intp)
         for area in areas:
-            _, first, kinds = np.unique(kinds << 32 | area, return_index=True, return_inverse=True)
+            keys = kinds.astype(np.int64) << 32 | area  # `intp` has 32 bits on the web
+            _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
         rules = [self._rule_of(tuple(area.item(at) for area in areas)) for at in first]
         return rules, kinds.reshape(height, width)
 

@@ -8,6 +8,7 @@ from godot import (
     Input,
     InputEvent,
     InputEventMouseMotion,
+    InputEventScreenTouch,
     Label,
     Timer,
     export,
@@ -17,6 +18,8 @@ from godot import (
 
 from .adventure import Adventure
 from .texts import TEXTS
+
+_POINTING = InputEventMouseMotion, InputEventScreenTouch
 
 
 @exposed
@@ -78,7 +81,7 @@ class Overlay(Control):
         if event.is_action_pressed("pause"):
             self.get_viewport().set_input_as_handled()
             self._interrupt()
-        elif isinstance(event, InputEventMouseMotion) and not self.bar.visible:
+        elif isinstance(event, _POINTING) and not self.bar.visible:
             self.menu.show()
             self.child("MenuTime", Timer).start()
 

@@ -9,6 +9,8 @@ from godot import (
     InputEventJoypadMotion,
     InputEventKey,
     InputEventMouseButton,
+    InputEventScreenDrag,
+    InputEventScreenTouch,
     JoyAxis,
     JoyButton,
     Key,
@@ -111,10 +113,7 @@ async def test_a_click_walks_round_a_wall_under_a_camera(game, frames):
     )
     game.add_child(camera)
     await frames(2)
-    to_window = (
-        game.get_viewport().get_final_transform() * game.things.get_global_transform_with_canvas()
-    )
-    point = to_window * game.things.map_to_local(Vector2i(6, 2))
+    point = on_screen(game, (6, 2))
     for pressed in (True, False):
         send(
             InputEventMouseButton(),
@@ -124,6 +123,43 @@ async def test_a_click_walks_round_a_wall_under_a_camera(game, frames):
         )
     await frames(45)
     assert at(game.hero) == (6, 2)
+
+
+def on_screen(game, cell):
+    to_window = (
+        game.get_viewport().get_final_transform() * game.things.get_global_transform_with_canvas()
+    )
+    return to_window * game.things.map_to_local(Vector2i(*cell))
+
+
+async def test_a_finger_walks_to_where_it_taps_once_it_lifts(game, frames):
+    send(InputEventScreenTouch(), position=on_screen(game, (6, 2)), pressed=True)
+    await frames(15)
+    assert at(game.hero) == (2, 2)
+    send(InputEventScreenTouch(), position=on_screen(game, (6, 2)), pressed=False)
+    await frames(45)
+    assert at(game.hero) == (6, 2)
+
+
+async def test_a_swipe_takes_one_step_however_long_and_slow(game, frames):
+    send(InputEventScreenTouch(), position=on_screen(game, (7, 7)), pressed=True)
+    for y in range(6, 0, -1):
+        send(InputEventScreenDrag(), position=on_screen(game, (7, y)))
+        await frames(8)
+    send(InputEventScreenTouch(), position=on_screen(game, (7, 1)), pressed=False)
+    await frames(20)
+    assert at(game.hero) == (2, 1)
+
+
+async def test_two_fingers_press_an_action_and_do_not_walk(game, frames):
+    opened, game.input.two_finger_action = [], "interact"
+    game.realm.on_trigger("open", lambda trigger: opened.append(trigger.cell))
+    for pressed in (True, False):
+        for index in (0, 1):
+            point = on_screen(game, (6, index))
+            send(InputEventScreenTouch(), index=index, position=point, pressed=pressed)
+    await frames(20)
+    assert (at(game.hero), opened) == ((2, 2), [(2, 3)])
 
 
 async def test_a_tap_turns_and_the_interact_key_fires_a_trigger(game, frames):

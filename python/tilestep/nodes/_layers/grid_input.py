@@ -1,11 +1,22 @@
-"""The node that turns keys, gamepads and clicks into a hero's commands."""
+"""The node that turns keys, gamepads, clicks and touches into a hero's commands."""
 
 from __future__ import annotations
 
 from contextlib import AbstractContextManager
 from typing import Any
 
-from godot import Input, InputEvent, InputEventJoypadMotion, InputEventMouse, Node, export
+from godot import (
+    Input,
+    InputEvent,
+    InputEventAction,
+    InputEventJoypadMotion,
+    InputEventMouse,
+    InputEventScreenDrag,
+    InputEventScreenTouch,
+    InputMap,
+    Node,
+    export,
+)
 
 from ...grid import FaceDirection
 from ...levels._scenes.placing import place_hero
@@ -13,6 +24,7 @@ from ...motion import Steering
 from ...world import HookController
 from .._ui.actions import ensure_action
 from .._views.tree import ancestors
+from .finger import Finger, Tap
 from .floor_binding import Floored
 from .grid_world import raising_once, world_node_above
 
@@ -55,6 +67,8 @@ class GridInput(Node):
     """Strikes what the hero faces, if he is a player actor."""
     click_action = export(str, default="walk_to", group="Actions")
     """Walks to the cell under the pointer."""
+    two_finger_action = export(str, default="attack", group="Actions")
+    """The action that a tap with two fingers presses. It may be one of the game's own."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,6 +76,7 @@ class GridInput(Node):
         self._grid_keys: dict[FaceDirection, None] = {}
         self._grid_tilts: dict[FaceDirection, float] = {}
         self._grid_stick: list[FaceDirection] = []
+        self._grid_finger = Finger()
         self._grid_respite = 0.0
         self._grid_hook: HookController | None = None
 
@@ -85,6 +100,7 @@ class GridInput(Node):
             self.call_deferred("_grid_attach")
         elif what in (Node.NOTIFICATION_PAUSED, Node.NOTIFICATION_EXIT_TREE):
             self._grid_tilts.clear()
+            self._grid_finger.forget()
             for way in (*self._grid_keys, *self._grid_stick):
                 self._grid_send("release", way)
             self._grid_keys, self._grid_stick = {}, []
@@ -93,6 +109,9 @@ class GridInput(Node):
 
     def _unhandled_input(self, event: InputEvent) -> None:
         if self._grid_steering is None:
+            return
+        if isinstance(event, InputEventScreenTouch | InputEventScreenDrag):
+            self._grid_touch(event)
             return
         for way in _WAYS:
             if not (action := self._grid_action(way)) or not event.is_action(action):
@@ -174,13 +193,31 @@ class GridInput(Node):
             if way not in before:
                 self._grid_press(way)
 
+    def _grid_touch(self, event: InputEventScreenTouch | InputEventScreenDrag) -> None:
+        if self.steering.locked:
+            self._grid_finger.forget()
+            return
+        gesture = self._grid_finger.follow(event, self.get_viewport().get_visible_rect().size)
+        if isinstance(gesture, FaceDirection) and self._grid_action(gesture):
+            self._grid_send("press", gesture, 0, False)
+            self._grid_send("release", gesture)
+        elif gesture is Tap.ONE_FINGER and self.click_action:
+            self._grid_click(event)
+        elif gesture is Tap.TWO_FINGERS and InputMap.has_action(self.two_finger_action):
+            for pressed in (True, False):
+                action = InputEventAction()
+                action.action, action.pressed = self.two_finger_action, pressed
+                Input.parse_input_event(action)
+
     def _grid_click(self, event: InputEvent) -> None:
+        if isinstance(event, InputEventMouse) and event.device == InputEvent.DEVICE_ID_EMULATION:
+            return  # The engine makes a click of every touch, even of one that becomes a swipe.
         hero, clock = self.steering.realm.hero, world_node_above(self)._grid_find_clock()
         view = None if hero is None else clock.views.get(hero.tile)
         if view is None:
             return
         layer = view._layer.node
-        if isinstance(event, InputEventMouse):
+        if isinstance(event, InputEventMouse | InputEventScreenTouch):
             point = layer.get_global_transform_with_canvas().affine_inverse() * event.position
         else:
             point = layer.get_local_mouse_position()

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from .._unpromised import internal
 from ..grid import Cell, FaceDirection, get_face_movement
 from ..grid._direction import _BY_OFFSET
 from ..paths import PathGoal
@@ -101,6 +102,36 @@ class Steering:
             elif restores == self._restores:
                 # The key that closed a dialogue may be on its way here too.
                 self._locks, self._deaf_through = self._locks - 1, world.tick_count + 1
+
+    @internal
+    def hold(self) -> None:
+        """Ignore the player until `release` or a restore, and forget what was pressed."""
+        self._locks += 1
+        self._forget_input()
+
+    @internal
+    def release(self) -> None:
+        """End one `hold`."""
+        self._locks -= 1
+
+    @internal
+    def start_afresh(self) -> None:
+        """Forget what was pressed, and listen from this tick on."""
+        self._forget_input()
+        self._deaf_through = self._world.tick_count - 1
+
+    @internal
+    def is_acting(self) -> bool:
+        """Whether an interaction, attack or wait is under way."""
+        return self._busy and self._deed is not None
+
+    @internal
+    def is_locked_from_outside(self) -> bool:
+        """Whether something that no restore can end, such as a menu, has locked it."""
+        world = self._world
+        coming = () if world.ticking else world._commands.get(world.tick_count + 1, ())
+        names = [command.name for command in coming]
+        return self._outside_locks + names.count("hero.lock") > names.count("hero.unlock")
 
     def snapshot(self) -> dict[str, Any]:
         """What is pressed and pending, as plain data."""
@@ -223,8 +254,8 @@ class Steering:
             if self._deed == "interact":
                 await hero.interact()
             elif self._deed == "attack":
-                if hero._attack is not None:
-                    hero._attack()
+                if hero.attack_handler is not None:
+                    hero.attack_handler()
             elif self._deed is not None and self.realm._turns.binds(hero):
                 moves.announce(hero)
                 await self.realm.pass_turn()

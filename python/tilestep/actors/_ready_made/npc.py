@@ -94,7 +94,7 @@ class NpcActor(BaseNPC):
 
     def _attach(self) -> None:
         walker = self._walker = walker_of(self, self._entity)
-        walker._interaction = self._answer
+        walker.interact_handler = self._answer
         # A replay may send an answer before the first conversation has begun.
         self._conversations = Conversations.of(walker.realm.world)
 

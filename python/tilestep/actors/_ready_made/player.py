@@ -149,7 +149,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         assert self._entity is not None
         self._body, self._world = self._entity, walker.realm.world
         self._drops = Drops.of(self._world)
-        walker._attack = self.attack
+        walker.attack_handler = self.attack
         if self._steps is None or self._steps._owner is not walker.mover:
             if self._steps is not None:
                 self._steps.unload()

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..._data.words import quoted
+from ..._unpromised import internal
 from ...grid import MapLayer
 from ...paths import DistanceField
 from ...world import Hookable, World
@@ -70,6 +71,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         self._key = key_of(layer.floor.name, layer.name, self._name)
         kinds = frozenset([groups] if isinstance(groups, str) else groups)
         self._members = Members(realm.add_floor(layer.floor), layer.dynamic_layer, kinds)
+        self._members.key = self._key
         self._members.waits, self._members.takes_turns = bool(waits), bool(takes_turns)
         if self._is_astray():
             raise ValueError(f"the layer {quoted(layer.name)} has been removed from its floor")
@@ -152,6 +154,12 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     def moving(self) -> NDArray[np.bool_]:
         """For each member, whether it has a step in progress or orders still to carry out."""
         return np.asarray(self._column(self._members.poses["state"]) != IDLE, np.bool_)
+
+    @property
+    @internal
+    def member_arrays(self) -> Members:
+        """All its state, for views and sweeps."""
+        return self._members
 
     def at(self, x: int, y: int) -> int | None:
         """The member that stands on a cell or has reserved it, if any."""

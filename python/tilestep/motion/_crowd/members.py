@@ -49,7 +49,7 @@ class Members:
         self.waits, self.takes_turns = False, True
         self.counts = np.zeros(4, np.int64)
         self.triggers: list[tuple[str, ...]] = [()]
-        self.layout = 0
+        self.layout, self.key = 0, ""
         self._scheduler = terrain.realm.world._scheduler
         self.load(np.zeros(0, POSE), np.zeros(0, MIND), [], last_id=0, order=0)
 

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Generator, Iterator
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Any
 
+from ..._unpromised import internal
 from ...world import DeadlockError, Task, TimeLoopError
 from ...world._hooks import Hook
 from ...world._scheduler import LOOP_LIMIT
@@ -69,6 +70,12 @@ class MoverController:
     def on_end(self) -> Awaitable[EndReason]:
         """The end of the run. Awaiting it is awaiting the controller."""
         return self
+
+    @property
+    @internal
+    def task(self) -> Task[None]:
+        """The coroutine that makes its steps."""
+        return self._task
 
     def push(self, *steps: ObjectMoveStep) -> bool:
         """Add steps at the end of this run. False, and no effect, if it is stopped or over."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from ..._unpromised import internal
 from ...grid import Cell, DynamicLayer, FaceDirection, GridFloor, GridTile
 from ...world._texts import adds_nothing
 from .controller import MoverController
@@ -39,6 +40,13 @@ class DynamicTile(GridTile):
         if self._mover is None:
             self._mover = self.create_mover()
         return self._mover
+
+    @property
+    @internal
+    def step_end(self) -> int:
+        """When its step in progress lands; 0 if it has none. This makes no mover."""
+        timing = None if self._mover is None else self._mover._timing
+        return 0 if timing is None else timing[2] + timing[3]
 
     def create_mover(self) -> DynamicTileMover:
         """Override to give tiles a mover of another class. Called once, on first use."""

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, cast
 
+from ..._unpromised import internal
 from ...grid import Cell, FaceDirection
 from ...world._texts import adds_nothing
 from .._movers.controller import MoverController
@@ -82,6 +83,12 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         """Have `top` decide its steps. With none, every step is dropped and ends the run."""
         self._hero.top = top
         return self
+
+    @property
+    @internal
+    def top_implementation(self) -> HeroMoveTopImpl | None:
+        """What decides its steps."""
+        return self._hero.top
 
     def start(self) -> MoverController | None:
         """As on any tile's mover. Also None while the tile is being pushed."""

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..._data.words import quoted, unknown
+from ..._unpromised import Internal, internal
 from ...grid import GridFloor
 from ...paths import Diagonals
 from ...world import Hookable, World
@@ -26,6 +28,15 @@ if TYPE_CHECKING:
     from .._crowd.clock import CrowdClock
 
 _STATE = "realm"
+
+
+@dataclass(frozen=True, slots=True)
+class Referee:
+    """What the walkers of a realm share."""
+
+    turns: Turns
+    moves: PlayerMoves
+    top: DefaultHeroMoveTopImpl
 
 
 class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add_walker")):
@@ -69,6 +80,7 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         self._turns = Turns(self, timing)
         self._moves = PlayerMoves()
         self._top = DefaultHeroMoveTopImpl(self)
+        self.referee: Internal[Referee] = Referee(self._turns, self._moves, self._top)
         if world.has_state(_STATE):
             raise ValueError("this world already has a realm; Realm.of(world) finds it")
         world.add_state(_STATE, self)
@@ -242,6 +254,16 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
     @property
     def _cuts_corners(self) -> bool:
         return self.diagonals is Diagonals.CORNER_CUTTING
+
+    @internal
+    def only_awake(self) -> Terrain | None:
+        """The hero's terrain, if all others rest."""
+        return self._only_awake()
+
+    @internal
+    def open_terrains(self) -> list[Terrain]:
+        """Those whose floors are in the world."""
+        return self._open_terrains()
 
     def _only_awake(self) -> Terrain | None:
         """The hero's terrain, if all others rest."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._unpromised import internal
 from ...grid import Cell, FaceDirection, GridFloor, MapLayer, get_face_movement
 from ...paths import PathMap, edge_mask
 from ...world import Change
@@ -112,6 +113,22 @@ class Terrain:
         """Its rules and its walkers as plain data."""
         tiles, cells = (json.loads(rows.text) for rows in self._kept_rules())
         return {"tiles": tiles, "cells": cells, "walkers": self._walker_rows()}
+
+    @property
+    @internal
+    def cell_rules(self) -> Mapping[Cell, TileRule]:
+        """The rules that cells have of their own."""
+        return self._cells
+
+    @internal
+    def sources(self, x: int, y: int) -> Iterator[Source]:
+        """Each rule on a cell with its layer, number and dynamic tile."""
+        return self._sources(x, y)
+
+    @internal
+    def tile_rule_rows(self) -> RuleRows:
+        """The rules of tiles as its snapshot has them."""
+        return self._kept_rules()[0]
 
     def _capture(self) -> dict[str, Any]:
         """Its snapshot, with no trip through JSON for the rules, which are most of it."""

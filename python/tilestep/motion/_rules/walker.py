@@ -6,10 +6,11 @@ from collections.abc import Awaitable, Callable, Iterable
 from operator import attrgetter, index
 from typing import TYPE_CHECKING, Any
 
+from ..._unpromised import Internal, internal
 from ...grid import Cell, FaceDirection, get_face_movement
 from ...grid._direction import _BY_OFFSET
 from ...world import HookController
-from .._movers.steps import Dir, ObjectMoveStep, Slide
+from .._movers.steps import DIRS, Dir, ObjectMoveStep, Slide
 from .hero import HeroMover
 from .occupancy import cells_ahead, corners, footprint
 from .pushing import Pushing, carry, lift, plan_push, put_down
@@ -20,6 +21,7 @@ from .triggers import TriggerEvent, fire, triggers_at
 from .verdicts import judge
 
 if TYPE_CHECKING:
+    from .._movers.controller import MoverController
     from .._movers.tiles import DynamicTile
     from .realm import Realm
     from .terrain import Terrain
@@ -55,9 +57,9 @@ class Walker:
         self._lifted = self._stranded = False
         self._last_turn = 0
         # What `interact()` does to it, beside its tile's triggers. An NPC sets it.
-        self._interaction: Callable[[Walker], Awaitable[bool]] | None = None
+        self.interact_handler: Internal[Callable[[Walker], Awaitable[bool]] | None] = None
         # What `hero.attack` does. A player's actor sets it, and announces the move if it strikes.
-        self._attack: Callable[[], bool] | None = None
+        self.attack_handler: Internal[Callable[[], bool] | None] = None
 
     def _reset(self, terrain: Terrain, size: tuple[int, int], groups: Iterable[str]) -> None:
         """Be at rest on a terrain, which does not list it yet."""
@@ -143,11 +145,15 @@ class Walker:
         for cells in () if tile._deleted else (ahead, self.cells):
             others = dict.fromkeys(w for cell in cells for w in self._terrain.walkers_at(*cell))
             found = triggers_at(self, TriggerEvent.INTERACT, cells, face)
-            if found or any(other._interaction for other in others if other is not self):
+            if found or any(other.interact_handler for other in others if other is not self):
                 self.realm._moves.announce(self)
             await fire(self, found)
             for other in others:
-                if other is not self and other._interaction and await other._interaction(self):
+                if (
+                    other is not self
+                    and other.interact_handler
+                    and await other.interact_handler(self)
+                ):
                     return True
             if found:
                 return True
@@ -184,6 +190,54 @@ class Walker:
             "load": [box.tile._id for box in self._load],
             "last_turn": self._last_turn,
         } | ({"stranded": True} if self._stranded else {})
+
+    @property
+    @internal
+    def reserved(self) -> Cell | None:
+        """The target of its step in progress."""
+        return self._target
+
+    @property
+    @internal
+    def pushed_boxes(self) -> list[Walker]:
+        """Those that its step in progress pushes."""
+        return self._load
+
+    @internal
+    def is_stepping(self) -> bool:
+        """Whether it is in mid-step, or has been given a step that has yet to begin."""
+        run = self.mover.controller
+        return bool(self._target or (run and run._task._queued))
+
+    @internal
+    def held_among(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Those of some cells that other walkers or crowds hold against it."""
+        occupancy = self._terrain._occupancy
+        holders, crowds = occupancy._holders, occupancy.crowds
+        return [
+            cell
+            for cell in cells
+            if (cell in holders and any(map(self.collides_with, holders[cell])))
+            or (crowds and occupancy.is_crowded(cell, self))
+        ]
+
+    @internal
+    def may_feed(self, own: MoverController | None) -> bool:
+        """Whether it is at rest, or on the last step of the run that `feed` gave."""
+        run = self.mover._controller
+        if run is None:
+            return self._pusher is None
+        return run is own and self.mover._timing is not None and not (run._queue or run._reason)
+
+    @internal
+    def feed(self, direction: FaceDirection, cells_per_second: float) -> MoverController | None:
+        """Walk one cell, straight after any step in progress, and return the run that does."""
+        mover = self.mover
+        mover._speed = 1000 / cells_per_second
+        if mover._controller is None or mover._timing is None:
+            return mover.step(direction).start()
+        mover._controller._queue.append(DIRS[direction])
+        return mover._controller
 
     def _fingerprint(self) -> object:
         return None if self._load else _FINGERPRINT(self)

@@ -3,6 +3,7 @@
 What `godot` adds to the engine's names is held by tests/engine/binding/scripts/test_own_names.py.
 """
 
+import ast
 import dataclasses
 import importlib
 import inspect
@@ -49,6 +50,13 @@ def test_the_only_public_modules_are_the_packages():
     assert [path for folder in folders for path in folder.glob("[!_]*.py")] == []
 
 
+def marked_internal(kind):
+    """The members that a class's source keeps out of the promises."""
+    _, source = api_source.module(kind.__module__).find(kind.__name__)
+    nodes = filter(api_source.is_internal, ast.walk(source))
+    return {name.removeprefix("self.") for node in nodes for name in api_source.names_of(node)}
+
+
 def test_the_source_tells_of_every_member_that_the_classes_have():
     listed = {entry.name for each in PACKAGES.values() for entry in api_source.entries(each)}
     missed = []
@@ -56,7 +64,8 @@ def test_the_source_tells_of_every_member_that_the_classes_have():
         bases = getattr(getattr(tilestep, name), "__mro__", ())
         ours = [base for base in bases if base.__module__.startswith("tilestep.")]
         for member in {key for base in ours for key in vars(base) if not key.startswith("_")}:
-            if not any(f"{base.__name__}.{member}" in listed for base in ours):
+            marked = any(member in marked_internal(base) for base in ours)
+            if not marked and not any(f"{base.__name__}.{member}" in listed for base in ours):
                 missed.append(f"{name}.{member}")
     assert missed == []
 

@@ -1,5 +1,7 @@
 """A kit for grid games, whose rules run with or without the engine."""
 
+import sys as _sys
+
 from ._check import check_file
 from .actors import (
     ActorSystem,
@@ -192,6 +194,11 @@ from .world import (
     World,
     load_data,
 )
+
+# The kit is put together here, and nothing else asks where it runs. The engine loads its binding
+# before any script, and a script may import the rules alone.
+if "_godot" in _sys.modules:  # noqa: TID251
+    from . import _engine  # noqa: F401
 
 __all__ = [
     "TILE_MASK",

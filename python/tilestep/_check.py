@@ -1,12 +1,11 @@
 """Recognising a data or level file, and reading it."""
 
-import difflib
 import os
 import re
 from collections.abc import Mapping
 
 from ._data.datafile import DataFile, Node, keyword
-from ._data.words import counted, quoted
+from ._data.words import counted, nearest, quoted
 from .actors._dialogue.file import read_dialogues
 from .actors._ready_made.actor_file import ACTOR_SECTIONS, read_actors
 from .grid import TILE_MASK
@@ -78,7 +77,7 @@ def level_format(path: str | os.PathLike[str]) -> Format | None:
 def is_kit_yaml(path: str | os.PathLike[str]) -> bool:
     """Whether it has one of the kit's sections, and no other key at its top but typos of them."""
     keys = {keyword(key) for key in _TOP_KEY.findall(head_of(path))}
-    near = (difflib.get_close_matches(key, _ALL_SECTIONS, 1, 0.8) for key in keys)
+    near = (nearest(key, _ALL_SECTIONS, 0.8) for key in keys)
     return not keys.isdisjoint(_ALL_SECTIONS) and all(near)
 
 

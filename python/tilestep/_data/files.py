@@ -3,16 +3,15 @@
 import errno
 import os
 import re
-import sys
+import stat
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
 
 # pathlib turns "res://a" into "res:/a".
-_ENGINE_PATH = re.compile(r"(res|user):/+(.*)", re.DOTALL)
+PROJECT_PATH = re.compile(r"(res|user):/+(.*)", re.DOTALL)
 _SETTING = re.compile(
     r"^[ \t]*(?:\[(?P<section>[^\]\n]*)\]|(?P<key>[\w/.]+)[ \t]*=[ \t]*"
     r'(?:"(?P<text>(?:[^"\\]|\\.)*)"|(?P<word>\w+)))',
@@ -41,38 +40,67 @@ def note_read(path: str | os.PathLike[str]) -> None:
         noted.add(re.sub(r"^(res|user):/+", r"\1://", os.fspath(path)))
 
 
+class NotPlainError(OSError):
+    """A path leads to a folder, a pipe or a device."""
+
+
+class Files:
+    """The files on the disk. Inside the engine, a subclass takes `res://` and `user://`."""
+
+    def folder(self, scheme: str) -> Path | None:
+        """Where `res` or `user` is on the disk, if it is."""
+        root = project_folder()
+        return root if scheme == "res" else user_folder(root)
+
+    def read(self, path: str, limit: int) -> bytes:
+        """The first `limit` bytes."""
+        with open(disk_path(path) or path, "rb") as file:
+            return file.read(limit)
+
+    def is_file(self, path: str) -> bool:
+        """Whether a plain file is there."""
+        try:
+            self.require_plain(path)
+        except (OSError, ValueError):
+            return False
+        return True
+
+    def require_plain(self, path: str) -> None:
+        """Raise `OSError` for what is no plain file: opening a pipe could wait for ever."""
+        if not stat.S_ISREG(os.stat(disk_path(path) or path).st_mode):
+            raise NotPlainError(0, "Not a plain file")
+
+    def is_imported(self, path: str) -> bool:
+        """Whether the engine's imported form of an image can be loaded. An export has no other."""
+        return False
+
+
+_DISK = _project_files = Files()
+
+
+def install_files(files: Files) -> None:
+    """Have `files` take all `res://` and `user://` paths from now on."""
+    global _project_files
+    _project_files = files
+
+
+def files_for(path: str) -> Files:
+    """What can open a path."""
+    return _project_files if PROJECT_PATH.fullmatch(path) else _DISK
+
+
 def read_file(path: str | os.PathLike[str], limit: int) -> bytes:
     """The first `limit` bytes of a file. Raises `OSError`, with the cause as its `strerror`."""
-    note_read(path)
-    if (match := _ENGINE_PATH.fullmatch(os.fspath(path))) and in_engine():
-        return _read_through(sys.modules["godot"], "{}://{}".format(*match.groups()), limit)
-    with open(disk_path(path) or path, "rb") as file:
-        return file.read(limit)
-
-
-def _read_through(godot: Any, path: str, limit: int) -> bytes:
-    # Unlike the binding's `open`, this sees a loaded pack's file that replaces one on the disk.
-    file = godot.FileAccess.open(path, godot.FileAccess.READ)
-    if file is None:
-        raise OSError(errno.EIO, godot.error_string(godot.FileAccess.get_open_error()))
-    return bytes(file.get_buffer(min(file.get_length(), limit)))
-
-
-def in_engine() -> bool:
-    """The engine loads its binding before any script, so the rules never have to import it."""
-    return "_godot" in sys.modules
+    note_read(path := os.fspath(path))
+    return files_for(path).read(path, limit)
 
 
 def disk_path(path: str | os.PathLike[str]) -> Path | None:
     """Where a path is on the disk. None for a `res://` path in an exported game's pack."""
-    if (match := _ENGINE_PATH.fullmatch(os.fspath(path))) is None:
+    if (match := PROJECT_PATH.fullmatch(os.fspath(path))) is None:
         return Path(path)
-    scheme, rest = match.groups()
-    if not in_engine():
-        root = project_folder()
-        return (root if scheme == "res" else user_folder(root)) / rest
-    folder = Path(sys.modules["godot"].ProjectSettings.globalize_path(f"{scheme}://"))
-    return folder / rest if folder.is_absolute() else None
+    folder = _project_files.folder(match[1])
+    return None if folder is None else folder / match[2]
 
 
 def project_folder() -> Path:

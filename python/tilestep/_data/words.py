@@ -1,7 +1,7 @@
 """The wording of messages: quotes, counts, and words that are not among those known."""
 
 import difflib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 _LONGEST_QUOTE = 60
 _LONGEST_LIST = 12
@@ -19,14 +19,19 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known word that `word` may be a typo of. A `cutoff` nearer to 1 forgives less."""
+    return next(iter(difflib.get_close_matches(word[:_LONGEST_QUOTE], known, 1, cutoff)), None)
+
+
 def unknown(what: str, word: str, known: Collection[str]) -> str:
     """Say that `word` is unknown, and offer the nearest known word or else all of them."""
     message = f"unknown {what} {quoted(word)}"
     if len(known) > _LONGEST_SEARCH:
         return message
     spellings = {it.lower(): it for it in known}
-    if nearest := difflib.get_close_matches(word[:_LONGEST_QUOTE].lower(), spellings, n=1):
-        return f"{message}; did you mean {quoted(spellings[nearest[0]])}?"
+    if (meant := nearest(word.lower(), spellings)) is not None:
+        return f"{message}; did you mean {quoted(spellings[meant])}?"
     if 0 < len(known) <= _LONGEST_LIST:
         return f"{message}; use one of {', '.join(known)}"
     return message

@@ -1,7 +1,6 @@
 """Loading a painted scene: directly inside the engine, and elsewhere by way of baking it."""
 
 import contextlib
-import importlib
 import json
 import os
 import posixpath
@@ -20,6 +19,7 @@ from ...world import DataError, Fault
 from .bake_cache import Baked
 from .bake_codec import decode, encode
 from .scene import BakeError, Scene
+from .source import scene_source
 
 BAKING = "tilestep: baking"
 """The line of the engine's log after which an error is the scene's."""
@@ -41,10 +41,8 @@ def load_scene(path: str | os.PathLike[str]) -> Scene:
         raise BakeError(f"{name}: not a scene. Give a .tscn file.")
     inside = _RESOURCE.fullmatch(name)
     resource = inside and f"res://{posixpath.normpath(inside[1])}"
-    if "_godot" in sys.modules:
-        # Looked up only here, since the rules must be importable with no engine.
-        reader = importlib.import_module("tilestep.nodes._scenes.reader")
-        scene: Scene = decode(encode(reader.read_scene(resource or name)))
+    if (source := scene_source()) is not None:
+        scene: Scene = decode(encode(source.read(resource or name)))
         return scene
     try:
         root = project_folder() if inside else _project_around(Path(name))

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ..._data.files import project_folder
+from .source import scene_source
 
 _ROOTS = ("python", "")
 
@@ -29,8 +30,8 @@ def maker_of(script: str, project: Path | None = None) -> Callable[..., Any] | N
 def _module_of(script: str, project: Path | None) -> ModuleType:
     if not (script.startswith("res://") and script.endswith(".py")):
         raise ImportError(f"{script}: a rules_script is a .py file in the project")
-    if "_godot" in sys.modules:
-        return importlib.import_module(sys.modules["godot._scripts.importer"].module_name(script))
+    if (source := scene_source()) is not None:
+        return source.module(script)
     return _import_from(project or project_folder(), script)
 
 

@@ -4,12 +4,11 @@ import errno
 import io
 import os
 import posixpath
-import sys
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Self
 
-from ..._data.files import disk_path, in_engine, read_file
+from ..._data.files import disk_path, files_for, read_file
 from .._level.limits import MAX_FILE_BYTES
 from .._level.paths import ENGINE_PATH, IMAGE_SUFFIXES, join, suffix_of
 from .archives import Archive
@@ -27,10 +26,6 @@ class StageAsset:
     """In lower case, with its dot."""
 
 
-def _in_engine(path: str) -> bool:
-    return in_engine() and bool(ENGINE_PATH.fullmatch(path))
-
-
 def _on_disk(path: str) -> str:
     """The system's path for a file, where there may be nothing if the engine has it in a pack."""
     try:
@@ -40,9 +35,7 @@ def _on_disk(path: str) -> str:
 
 
 def _is_file(path: str) -> bool:
-    if _in_engine(path):
-        return bool(sys.modules["godot"].FileAccess.file_exists(path))
-    return os.path.isfile(_on_disk(path))
+    return files_for(path).is_file(path)
 
 
 class Shelf(ExitStack):
@@ -75,9 +68,8 @@ class Shelf(ExitStack):
 
     def has_image(self, path: str) -> bool:
         """As `has`, but an exported game's imported form of the image counts too."""
-        note = f"{path}.import"
         return self.has(path) or (
-            _in_engine(path) and _is_file(note) and not os.path.exists(_on_disk(note))
+            files_for(path).is_imported(path) and not os.path.exists(_on_disk(f"{path}.import"))
         )
 
     def is_taken(self, path: str) -> bool:

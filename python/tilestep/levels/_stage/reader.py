@@ -1,6 +1,5 @@
 """From the lines of a stage file to its definition, noting every fault on the way."""
 
-import difflib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -8,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ..._data.faults import FaultLog
-from ..._data.words import quoted, unknown
+from ..._data.words import nearest, quoted, unknown
 from .._level.limits import MAX_CELLS
 from .definition import (
     BattleZone,
@@ -147,7 +146,7 @@ class StageReader:
 
     def _guess(self, words: list[str]) -> None:
         """Let a faulty line do what it seems meant to, so that good lines are not blamed for it."""
-        for command in difflib.get_close_matches(words[0][:40].lower(), STAGE_COMMANDS, 1, 0.7):
+        if command := nearest(words[0].lower(), STAGE_COMMANDS, 0.7):
             if command in _ONCE:
                 self._once.setdefault(command, [])
             elif command.startswith("end"):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any, cast
+from typing import cast
 
 from ..._data.words import counted, quoted
 from ...grid import FloorDefinition, LayerDefinition
@@ -16,11 +16,9 @@ from .map import WHITE, Rgba, TiledLayer, TiledLayerKind, TiledMap, TiledObject,
 from .parts import Parts
 from .reading import Reading, Record
 from .rules import Rules, cell_of
-from .schema import check, read_color, require, rgba
+from .schema import check, require
 from .syntax import parse
 
-_LAYER = {"name": "", "opacity": 1.0, "visible": True, "offsetx": 0.0, "offsety": 0.0}
-_LOOKS = (*_LAYER, "parallaxx", "parallaxy", "tintcolor", "repeatx", "repeaty")
 _CONTENTS = {"data": "tilelayer", "chunks": "tilelayer", "objects": "objectgroup"}
 _CONTENTS |= {"image": "imagelayer", "layers": "group"}
 
@@ -91,7 +89,7 @@ def _map(reading: Reading, root: Record) -> TiledMap:
         cause = f"{orientation} maps are not supported; only orthogonal and isometric ones are"
         reading.fault(root, "orientation", cause)
         orientation = "orthogonal"
-    name, background = PurePath(root.file).stem, root.get("backgroundcolor")
+    name = PurePath(root.file).stem
     # What is missing has its fault already; the stand-ins let the reading find the others.
     map = TiledMap(
         Level(FloorDefinition(name, ())),
@@ -99,7 +97,7 @@ def _map(reading: Reading, root: Record) -> TiledMap:
         size=(root.get("width", 0), root.get("height", 0)),
         tile_size=(root.get("tilewidth", 1), root.get("tileheight", 1)),
         infinite=root.get("infinite", False),
-        background=read_color(background) if background else None,
+        background=root.get("backgroundcolor"),
         parallax_origin=(root.get("parallaxoriginx", 0), root.get("parallaxoriginy", 0)),
         render_order=root.get("renderorder", "right-down"),
     )
@@ -182,28 +180,24 @@ class _Layers:
             self.read(record, layer, (*groups, layer.name), ruled)
 
     def _layer(self, record: Record, outer: TiledLayer, groups: tuple[str, ...]) -> TiledLayer:
-        from pytiled_parser.parsers.json import layer as layer_parser
-
-        # As an empty group, so that the parser leaves the cells to numpy.
-        looks = _LAYER | {key: record[key] for key in _LOOKS if key in record}
-        it = layer_parser.parse(cast(Any, looks | {"type": "group", "layers": []}), "utf-8")
         if (mode := record.get("mode", "normal")) != "normal":
             self._reading.warn(record, "mode", f"the blend mode {quoted(mode)} is not supported")
-        tint = rgba(it.tint_color) if it.tint_color else WHITE
-        (x, y), (across, down) = it.offset, it.parallax_factor
+        tint = record.get("tintcolor", WHITE)
+        x, y = record.get("offsetx", 0.0), record.get("offsety", 0.0)
+        across, down = record.get("parallaxx", 1.0), record.get("parallaxy", 1.0)
         return TiledLayer(
-            name=it.name,
+            name=record.get("name", ""),
             kind=TiledLayerKind(record["type"]),
             groups=groups,
             offset=(outer.offset[0] + x, outer.offset[1] + y),
-            opacity=outer.opacity * it.opacity,
+            opacity=outer.opacity * record.get("opacity", 1.0),
             tint=cast(Rgba, tuple(a * b for a, b in zip(outer.tint, tint, strict=True))),
-            visible=outer.visible and it.visible,
+            visible=outer.visible and record.get("visible", True),
             parallax=(outer.parallax[0] * across, outer.parallax[1] * down),
             properties=dict(record["properties"]),
             y_sorted=record.get("draworder") != "index",
             image=self._parts.image(record),
-            repeat=(bool(it.repeat_x), bool(it.repeat_y)),
+            repeat=(record.get("repeatx", False), record.get("repeaty", False)),
         )
 
     def _tiles(self, record: Record, name: str) -> LayerDefinition:

@@ -1,12 +1,8 @@
-"""Tilesets, templates and objects, through pytiled_parser.
-
-It is given one checked record at a time. Left to read a whole map, it opens the files that the map
-names by itself, and lets a template override its instances.
-"""
+"""Tilesets, templates and objects, from their checked records."""
 
 from bisect import bisect_right
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from ..._data.words import quoted
 from ...grid import TILE_MASK
@@ -14,12 +10,13 @@ from ...world import DataError
 from .cells import has_tile
 from .map import TiledImage, TiledObject, TiledShape, TiledText, TiledTile, TiledTileset
 from .reading import Reading, Record
-from .schema import MAX_NUMBER, check, read_color, require, rgba
+from .schema import MAX_NUMBER, check, require
 from .syntax import parse
 
-_OBJECT: dict[str, Any] = {"id": 0, "name": "", "visible": True}
-_OBJECT |= dict.fromkeys(("x", "y", "width", "height", "rotation"), 0)
 _SHAPE_KEYS = ("ellipse", "point", "capsule", "polygon", "polyline", "text")
+_SHAPES = (TiledShape.ELLIPSE, TiledShape.POINT, TiledShape.POLYGON, TiledShape.POLYLINE)
+_TEXT_FIELDS = {"pixelsize": "size", "fontfamily": "font"}
+_TEXT_FIELDS |= {key: key for key in ("color", "wrap", "bold", "italic", "halign", "valign")}
 
 
 class Parts:
@@ -57,8 +54,7 @@ class Parts:
         if not record.get("image") or (path := self.reading.image(record)) is None:
             return None
         size = record.get("imagewidth", 0), record.get("imageheight", 0)
-        key = record.get("transparentcolor")
-        color = read_color(key) if key else None
+        color = record.get("transparentcolor")
         return TiledImage(path, size, color, record.file, record.line_of("image"))
 
     def object(self, record: Record) -> TiledObject:
@@ -113,8 +109,6 @@ class Parts:
         return found
 
     def _tileset(self, record: Record, first: int) -> TiledTileset:
-        from pytiled_parser.parsers.json import tileset as tileset_parser
-
         reading, image = self.reading, self.image(record)
         described: dict[int, Record] = {}
         for tile in record.get("tiles", ()):
@@ -125,46 +119,45 @@ class Parts:
             reading.spend(record, sum(1 + len(it["properties"]) for it in described.values()))
         if record.get("image") and image is None:
             self.complete = False
-        values = {"name": "", "margin": 0, "spacing": 0} | _without(record, "wangsets", "grid")
-        values = _without(values, "transformations", "backgroundcolor", "version")
-        values["tiles"] = [_without(tile, "objectgroup") for tile in described.values()]
-        values["columns"], values["tilecount"] = self._sheet(record, image, described)
-        parsed = tileset_parser.parse(cast(Any, values), first, "utf-8")
+        columns, count = self._sheet(record, image, described)
         tiles = {}
-        for id, it in (parsed.tiles or {}).items():
-            tile = described[id]
+        for id, tile in described.items():
             for frame in tile.get("animation", ()):
                 shown = frame["tileid"]
-                if self.complete and (
-                    shown >= parsed.tile_count if image else shown not in described
-                ):
+                if self.complete and (shown >= count if image else shown not in described):
                     reading.fault(frame, "tileid", f"the tileset has no tile with the id {shown}")
-            shapes = tile.get("objectgroup", {}).get("objects", ())
-            is_part = tile.keys() & {"x", "y", "width", "height"} and it.width and it.height
-            tiles[id] = TiledTile(
-                kind=it.class_ or "",
-                properties=tile["properties"],
-                frames=tuple((frame.tile_id, frame.duration) for frame in it.animation or ()),
-                image=self.image(tile),
-                region=(it.x, it.y, it.width, it.height) if is_part else None,
-                shapes=tuple(self._object(shape, shape) for shape in shapes),
-            )
-        if parsed.tile_render_size == "grid" or parsed.fill_mode == "preserve-aspect-fit":
+            tiles[id] = self._tile(tile)
+        fits = record.get("fillmode") == "preserve-aspect-fit"
+        if fits or record.get("tilerendersize") == "grid":
             cause = '"tilerendersize" and "fillmode" are not supported; tiles keep their own size'
             reading.warn(record, "tilerendersize", cause)
+        offset = record.get("tileoffset")
         return TiledTileset(
-            name=parsed.name,
+            name=record.get("name", ""),
             first=first,
-            count=parsed.tile_count,
-            tile_size=(parsed.tile_width, parsed.tile_height),
+            count=count,
+            tile_size=(record["tilewidth"], record["tileheight"]),
             image=image,
-            columns=parsed.columns,
-            margin=parsed.margin,
-            spacing=parsed.spacing,
-            offset=(parsed.tile_offset.x, parsed.tile_offset.y) if parsed.tile_offset else (0, 0),
+            columns=columns,
+            margin=record.get("margin", 0),
+            spacing=record.get("spacing", 0),
+            offset=(offset["x"], offset["y"]) if offset else (0, 0),
             tiles=tiles,
-            anchor=self._anchor(parsed.alignment or "unspecified"),
+            anchor=self._anchor(record.get("objectalignment", "unspecified")),
             properties=dict(record["properties"]),
+        )
+
+    def _tile(self, tile: Record) -> TiledTile:
+        width, height = (tile.get(key, tile.get(f"image{key}", 0)) for key in ("width", "height"))
+        is_part = tile.keys() & {"x", "y", "width", "height"} and width and height
+        shapes = tile.get("objectgroup", {}).get("objects", ())
+        return TiledTile(
+            kind=_kind_of(tile),
+            properties=tile["properties"],
+            frames=tuple((it["tileid"], it["duration"]) for it in tile.get("animation", ())),
+            image=self.image(tile),
+            region=(tile.get("x", 0), tile.get("y", 0), width, height) if is_part else None,
+            shapes=tuple(self._object(shape, shape) for shape in shapes),
         )
 
     def _sheet(
@@ -230,41 +223,44 @@ class Parts:
         return int(first + id) | gid & ~TILE_MASK
 
     def _object(self, at: Record, values: dict[str, Any]) -> TiledObject:
-        from pytiled_parser import tiled_object
-        from pytiled_parser.parsers.json import tiled_object as object_parser
-
-        values = _OBJECT | _without(values, "template")
         if values.get("capsule"):
             self.reading.warn(at, "capsule", "a capsule is not supported; it is a rectangle here")
         if "text" in values:
             for key in ("underline", "strikeout"):
                 if values["text"].get(key):
                     self.reading.warn(values["text"], key, f'"{key}" is not supported')
-            values["text"] = {"text": ""} | values["text"]
-        it = object_parser.parse(cast(Any, values), "utf-8")
-        num, text = 0, None
-        if isinstance(it, tiled_object.Tile) and it.gid & MAX_NUMBER:
-            num = it.gid & (MAX_NUMBER | ~TILE_MASK)
-        elif isinstance(it, tiled_object.Text):
-            style = it.font_size, it.font_family, it.wrap, it.bold, it.italic
-            text = TiledText(
-                it.text, rgba(it.color), *style, it.horizontal_align, it.vertical_align
-            )
-        shape = TiledShape(type(it).__name__.lower())
+        gid, shape, text = values.get("gid", 0), _shape_of(values), None
+        if shape is TiledShape.TEXT:
+            given = values["text"]
+            style = {field: given[key] for key, field in _TEXT_FIELDS.items() if key in given}
+            text = TiledText(given.get("text", ""), **style)
+        corners = values[shape] if shape in (TiledShape.POLYGON, TiledShape.POLYLINE) else ()
         return TiledObject(
-            id=it.id,
-            name=it.name,
-            kind=it.class_,
-            shape=TiledShape.RECTANGLE if shape is TiledShape.TILE and not num else shape,
-            position=(it.coordinates.x, it.coordinates.y),
-            size=(it.size.width, it.size.height),
-            rotation=it.rotation,
-            visible=it.visible,
-            num=num,
-            points=tuple((x, y) for x, y in getattr(it, "points", ())),
+            id=values.get("id", 0),
+            name=values.get("name", ""),
+            kind=_kind_of(values),
+            shape=shape,
+            position=(values.get("x", 0), values.get("y", 0)),
+            size=(values.get("width", 0), values.get("height", 0)),
+            rotation=values.get("rotation", 0),
+            visible=values.get("visible", True),
+            num=gid & (MAX_NUMBER | ~TILE_MASK) if shape is TiledShape.TILE else 0,
+            points=tuple((corner["x"], corner["y"]) for corner in corners),
             text=text,
             properties=values["properties"],
         )
+
+
+def _shape_of(values: dict[str, Any]) -> TiledShape:
+    if gid := values.get("gid"):
+        return TiledShape.TILE if gid & MAX_NUMBER else TiledShape.RECTANGLE
+    plain = TiledShape.TEXT if "text" in values else TiledShape.RECTANGLE
+    return next((shape for shape in _SHAPES if values.get(shape)), plain)
+
+
+def _kind_of(values: dict[str, Any]) -> str:
+    """Only Tiled 1.9 calls it "class"."""
+    return str(values.get("class", values.get("type", "")))
 
 
 def _without(values: dict[str, Any], *keys: str) -> dict[str, Any]:

@@ -1,12 +1,10 @@
 """One reading of a Tiled map: the files that it names, its limits, and what is wrong in it."""
 
 import posixpath
-import stat
-import sys
 from typing import Any
 
 from ..._data.faults import FaultLog, as_bytes
-from ..._data.files import _ENGINE_PATH, disk_path, in_engine, read_file
+from ..._data.files import PROJECT_PATH, NotPlainError, files_for, read_file
 from ..._data.words import quoted
 from ...world import DataError
 from .._level.limits import MAX_FILE_BYTES
@@ -70,7 +68,7 @@ class Reading:
         """The bytes of a file, or its `text`. Raises `OSError`."""
         self.sources[path] = None
         if text is None:
-            _require_plain(path)
+            files_for(path).require_plain(path)
             data = read_file(path, self._bytes_left + 1)
         else:
             data = as_bytes(text)
@@ -99,12 +97,12 @@ class Reading:
             return path
         self.sources[path] = None
         try:
-            _require_plain(path)
+            files_for(path).require_plain(path)
             read_file(path, 0)
-        except _NotPlainError as error:
+        except NotPlainError as error:
             self.fault(at, "image", f"cannot read {quoted(at['image'])}: {error.strerror}")
         except OSError as error:
-            if not _is_imported(path):
+            if not files_for(path).is_imported(path):
                 cause = f"cannot read the image {quoted(at['image'])}: {error.strerror}"
                 self.warn(at, "image", cause)
         return path
@@ -113,27 +111,8 @@ class Reading:
 def beside(file: str, name: str) -> str:
     """The path that a name in a file stands for."""
     name = name.replace("\\", "/")
-    if match := _ENGINE_PATH.fullmatch(name):
+    if match := PROJECT_PATH.fullmatch(name):
         return f"{match[1]}://{posixpath.normpath(match[2])}"
-    if (match := _ENGINE_PATH.fullmatch(file)) and not name.startswith("/"):
+    if (match := PROJECT_PATH.fullmatch(file)) and not name.startswith("/"):
         return f"{match[1]}://{beside(match[2], name)}"
     return posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
-
-
-class _NotPlainError(OSError):
-    pass
-
-
-def _require_plain(path: str) -> None:
-    """Opening a pipe or a device could wait for ever."""
-    if in_engine() and _ENGINE_PATH.fullmatch(path):
-        return  # The engine opens nothing but plain files.
-    if (found := disk_path(path)) is not None and not stat.S_ISREG(found.stat().st_mode):
-        raise _NotPlainError(0, "Not a plain file")
-
-
-def _is_imported(path: str) -> bool:
-    """An exported game holds only the imported form of an image."""
-    if not path.startswith("res://") or not in_engine():
-        return False
-    return bool(sys.modules["godot"].FileAccess.file_exists(f"{path}.import"))

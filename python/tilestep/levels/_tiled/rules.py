@@ -1,6 +1,5 @@
 """Rules, names and spawns from a Tiled map's custom properties and objects."""
 
-import difflib
 import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..._data.datafile import keyword
-from ..._data.words import quoted
+from ..._data.words import nearest, quoted
 from ...grid import Cell, LayerDefinition
 from ...motion import TileRule
 from ...motion._rules.rule_file import RULE_KEYS, read_rule
@@ -165,8 +164,7 @@ def _inside(corners: list[Point], x: Any, y: Any) -> Any:
 @lru_cache(maxsize=1024)
 def _rule_key(name: str) -> str | None:
     """The rule's key that a property's name is, or nearly is."""
-    near = difflib.get_close_matches(keyword(name), RULE_KEYS, n=1, cutoff=0.8)
-    return near[0] if near else None
+    return nearest(keyword(name), RULE_KEYS, 0.8)
 
 
 def _as_rule(key: str, value: Any) -> Any:

@@ -1,19 +1,15 @@
-"""What each part of a Tiled file may hold. The parser trusts its input, so this comes first."""
+"""What each part of a Tiled file may hold."""
 
-import difflib
 import math
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..._data.words import quoted, unknown
+from ..._data.words import nearest, quoted, unknown
 from ...world import DataError
 from .map import Rgba, TiledLayerKind
 from .reading import Reading, Record, beside
-
-if TYPE_CHECKING:
-    from pytiled_parser.common_types import Color
 
 MAX_NUMBER = 2**28 - 1
 """Tiled keeps the top four bits of a tile's number for flips."""
@@ -65,27 +61,15 @@ def _flag(value: Any, key: str) -> bool:
     return word in ("true", "1")
 
 
-def _color(value: Any, key: str) -> str:
+def _color(value: Any, key: str) -> Rgba:
     if not re.fullmatch(r"#?([0-9a-fA-F]{2}){3,4}", word := _text(value, key).strip()):
         raise _wrong(key, "a colour such as #ff8000", value)
-    return word
+    alpha, red, green, blue = bytes.fromhex(word.lstrip("#").rjust(8, "f"))
+    return red / 255, green / 255, blue / 255, alpha / 255
 
 
 def _any(value: Any, key: str) -> Any:
     return value
-
-
-def rgba(color: "Color") -> Rgba:
-    """The parser's colour, from 0 to 1."""
-    return color.red / 255, color.green / 255, color.blue / 255, color.alpha / 255
-
-
-def read_color(text: str) -> Rgba:
-    """A colour as Tiled writes it."""
-    # The parser is slow to import, so a game that reads no Tiled map does not wait for it.
-    from pytiled_parser.util import parse_color
-
-    return rgba(parse_color(text))
 
 
 def _all(check: Check | str, keys: str) -> dict[str, Check | str]:
@@ -194,7 +178,7 @@ _PROPERTY_TYPES: dict[str, Check] = {
     "int": _number(-(2**53), 2**53, whole=True),
     "object": _COUNT,
     "float": _number(-1e308, 1e308),
-    "color": lambda value, key: read_color(_color(value, key)) if value else None,
+    "color": lambda value, key: _color(value, key) if value else None,
 }
 
 
@@ -240,9 +224,9 @@ def require(reading: Reading, record: Record, kind: str, keys: str) -> bool:
     for key in missing:
         if key not in record.wrong:
             strange = [it[:60] for it in record if it not in _FIELDS[kind]][:100]
-            near = difflib.get_close_matches(key, strange, n=1)
-            cause = unknown("key", near[0], [key]) if near else f'a {kind} needs "{key}"'
-            reading.fault(record, near[0] if near else "", cause)
+            near = nearest(key, strange)
+            cause = unknown("key", near, [key]) if near else f'a {kind} needs "{key}"'
+            reading.fault(record, near or "", cause)
     return not missing
 
 

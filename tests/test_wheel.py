@@ -122,11 +122,12 @@ def test_it_holds_the_kit_the_binding_and_the_addons_but_not_the_game(wheel):
         "tilestep/addons/godot_python/godot_python.gdextension",
         "tilestep/addons/godot_python/godot/__init__.py",
         "tilestep/addons/godot_python/godot/.gdignore",
-        "tilestep/addons/godot_python/bin/libgodot_python.so",
-        "tilestep/addons/godot_python/bin/libgodot_python_core.so",
+        "tilestep/addons/godot_python/bin/linux-x86_64/libgodot_python.so",
+        "tilestep/addons/godot_python/bin/linux-x86_64/libgodot_python_core.so",
     }
     assert any(name.startswith("tilestep/addons/tilestep/") for name in names)
-    assert [name for name in names if name.endswith((".pyc", ".c", ".stamp"))] == []
+    assert [name for name in names if name.endswith((".pyc", ".stamp"))] == []
+    assert all("/cli/_sources/" in name for name in names if name.endswith(".c"))
 
 
 def commit(folder):

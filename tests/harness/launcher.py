@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness import CHECKOUT
 from tilestep.cli._setup import prepare, virtual_display
+from tilestep.cli._setup.steps import cache_folder
 
 
 class Launcher(ExitStack):
@@ -48,6 +49,7 @@ class Launcher(ExitStack):
             "XDG_DATA_HOME": str(home / "data"),
             # An editor rewrites its help cache in place, while another worker's may be reading it.
             "XDG_CACHE_HOME": self._scratch,
+            "TILESTEP_CACHE": str(cache_folder()),
             **(self.display.environment if display else {}),
             **(env or {}),
         }

@@ -172,7 +172,7 @@ typedef struct {
     void (*free_func)(void *);
 } ScriptInstanceInfo3;
 
-typedef void *(*GetProcAddress)(const char *);
+typedef void *(*EngineLookup)(const char *);
 typedef void (*Converter)(void *, const void *);
 typedef void (*Constructor)(void *, const void *const *);
 typedef void (*Destructor)(void *);
@@ -246,4 +246,8 @@ typedef struct {
 #undef X
 } Engine;
 
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
 #define EXPORTED __attribute__((visibility("default")))
+#endif

@@ -62,8 +62,9 @@ def test_a_compile_error_is_shown_every_time_and_keeps_the_old_library(native):
     assert answer_of(native.parent / "bin" / "libgodot_python.so") == 1
 
 
-def test_with_no_compiler_the_message_says_what_to_install(native, bare_path):
-    with pytest.raises(SetupError, match=r"No C compiler was found\. Install one"):
+def test_a_compiler_that_is_named_but_absent_is_reported(native, monkeypatch):
+    monkeypatch.setenv("CC", "no-such-cc")
+    with pytest.raises(SetupError, match=r"No C compiler was found at CC=no-such-cc"):
         build(native)
 
 

@@ -1,5 +1,6 @@
 """Copies the project's own CPython and its standard library into a build's `python/`."""
 
+import os
 import re
 import shutil
 import sys
@@ -47,7 +48,8 @@ def copy_interpreter(home: Path, addon: Path, mentioned: Set[str]) -> list[Path]
     modules = home / sys.platlibdir / f"python{version}" / "lib-dynload"
     modules.mkdir(parents=True)
     unused = {name for names, users in _HEAVY.items() if not users & mentioned for name in names}
-    copies = {libpython(): home / libpython().name, addon / "bin" / CORE: home / CORE}
+    core = addon / "bin" / f"linux-{os.uname().machine.replace('aarch64', 'arm64')}" / CORE
+    copies = {libpython(): home / libpython().name, core: home / CORE}
     for folder in (Path(each) for each in sys.path if each.endswith("lib-dynload")):
         for file in sorted(folder.glob("*.so")):
             name = file.name.partition(".")[0]

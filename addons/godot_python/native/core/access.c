@@ -6,11 +6,8 @@
 #include "core.h"
 
 /* From 3.14 on, the stack may borrow a variable's reference, so the count alone does not tell. */
-extern int PyUnstable_Object_IsUniqueReferencedTemporary(PyObject *) __attribute__((weak, visibility("default")));
-
 static bool is_temporary(Value *value) {
-    if (PyUnstable_Object_IsUniqueReferencedTemporary)
-        return PyUnstable_Object_IsUniqueReferencedTemporary((PyObject *)value);
+    if (is_unique_temporary) return is_unique_temporary((PyObject *)value);
     return Py_REFCNT((PyObject *)value) == 1;
 }
 

@@ -20,7 +20,17 @@
 #define HAVE_VECTORCALL (1UL << 11)
 #define ARGUMENT_COUNT(n) ((Py_ssize_t)((n) & ~((size_t)1 << (8 * sizeof(size_t) - 1))))
 typedef PyObject *(*Vectorcall)(PyObject *, PyObject *const *, size_t, PyObject *);
+
+/* system.c: all that differs between operating systems */
+
+#ifdef _WIN32
+extern Vectorcall PyObject_Vectorcall; /* the python3.dll of 3.11 does not pass it on */
+#else
 PyAPI_FUNC(PyObject *) PyObject_Vectorcall(PyObject *, PyObject *const *, size_t, PyObject *);
+#endif
+extern int (*is_unique_temporary)(PyObject *); /* NULL before Python 3.14 */
+void system_start(void);
+void pause_for(int milliseconds); /* needs no GIL */
 
 #define UNUSED __attribute__((unused))
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
@@ -200,7 +210,7 @@ extern PyMethodDef value_functions[], operator_functions[], access_functions[], 
 extern const PyType_Slot operator_slots[], item_slots[], sequence_slots[], buffer_slots[];
 bool values_start(PyObject *module);
 bool members_start(PyObject *module);
-void packed_start(GetProcAddress get_proc_address);
+void packed_start(EngineLookup get_proc_address);
 Value *value_new_plain(int type); /* its data is still to be written */
 PyObject *value_from_variant(const Variant *variant);
 void value_to_variant(const Value *value, Variant *out);

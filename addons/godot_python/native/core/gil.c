@@ -1,8 +1,6 @@
 /* Every call from the engine into Python passes through `enter` and `leave`. */
 #include "core.h"
 
-#include <threads.h>
-
 atomic_bool python_alive, drain_wanted, engine_threads_seen;
 THREAD_LOCAL bool on_main_thread;
 THREAD_LOCAL Entry *innermost_entry;
@@ -25,7 +23,7 @@ static bool is_own_thread(void) { return !on_main_thread && !innermost_entry; }
 void park_if_ending(void) {
     if (!parking || !is_own_thread()) return;
     PyEval_SaveThread();
-    for (;;) thrd_sleep(&(struct timespec){.tv_sec = 60}, NULL);
+    for (;;) pause_for(60000);
 }
 
 PyThreadState *release_gil(void) {
@@ -171,8 +169,7 @@ FUNCTION(want_frames) {
 FUNCTION(park_threads) {
     parking = true;
     PyThreadState *state = release_gil();
-    for (int waited = 0; threads_in_engine && waited < 1000; waited++)
-        thrd_sleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    for (int waited = 0; threads_in_engine && waited < 1000; waited++) pause_for(1);
     restore_gil(state);
     Py_RETURN_NONE;
 }

@@ -72,13 +72,14 @@ static const char *describe_failure(void) {
 }
 
 /* Called by the loader with the GIL held. Returns NULL, or what went wrong. */
-EXPORTED const char *godot_python_start(GetProcAddress get_proc_address, void *library,
+EXPORTED const char *godot_python_start(EngineLookup get_proc_address, void *library,
                                         const char *packages, const char *data) {
 #define X(result, name, parameters) \
     if (!(gd.name = get_proc_address(#name))) return "the engine lacks " #name;
     ENGINE_FUNCTIONS(X)
 #undef X
     gd_library = library;
+    system_start();
     gil_start();
     variants_start();
     packed_start(get_proc_address);

@@ -17,7 +17,7 @@ static struct Layout {
     [V_PACKED_VECTOR4_ARRAY] = {"vector4", "f", 4, 4, NULL, NULL},
 };
 
-void packed_start(GetProcAddress get_proc_address) {
+void packed_start(EngineLookup get_proc_address) {
     for (struct Layout *layout = layouts; layout < layouts + V_VARIANT_MAX; layout++) {
         char name[64];
         if (!layout->name) continue;

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-static GetProcAddress get_proc_address;
+static EngineLookup get_proc_address;
 static void *library;
 static void (*core_initialize)(int32_t level);
 static void (*core_deinitialize)(int32_t level);
@@ -12,12 +12,12 @@ static const char *start(void) {
     static Runtime runtime;
     const char *fault = runtime_find(&runtime);
     if (fault) return fault;
-    void *libpython = library_open(runtime.libpython);
+    void *libpython = libpython_open(runtime.libpython);
     void *core = libpython ? library_open(runtime.core) : NULL;
     if (!core) return library_error();
     if ((fault = python_start(&runtime, libpython))) return fault;
 
-    const char *(*core_start)(GetProcAddress, void *, const char *, const char *) =
+    const char *(*core_start)(EngineLookup, void *, const char *, const char *) =
         library_symbol(core, "godot_python_start");
     if ((fault = core_start(get_proc_address, library, runtime.packages, runtime.data))) return fault;
     core_initialize = library_symbol(core, "godot_python_initialize");
@@ -48,7 +48,7 @@ static void deinitialize(void *userdata, int32_t level) {
     if (core_deinitialize) core_deinitialize(level);
 }
 
-EXPORTED uint8_t godot_python_init(GetProcAddress get_proc, void *token, Initialization *levels) {
+EXPORTED uint8_t godot_python_init(EngineLookup get_proc, void *token, Initialization *levels) {
     get_proc_address = get_proc;
     library = token;
     *levels = (Initialization){INITIALIZATION_SCENE, NULL, initialize, deinitialize};

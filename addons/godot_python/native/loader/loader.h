@@ -2,6 +2,9 @@
  * it finds the project's Python, starts it, and only then opens the core. */
 #pragma once
 
+#include <stdio.h>
+#include <wchar.h>
+
 #include "../engine.h"
 
 enum { PATH_SIZE = 4096 };
@@ -20,8 +23,22 @@ typedef struct {
 const char *runtime_find(Runtime *runtime);
 const char *python_start(const Runtime *runtime, void *libpython);
 
-/* linux.c */
+/* All that is particular to an operating system: posix.c or windows.c. Outside those files, a path
+ * is UTF-8 with forward slashes. */
+
+typedef struct {
+    const char *core;         /* the core library's file name */
+    const char *venv_program; /* Python, from a project's folder */
+    const char *build_home;   /* an exported game's Python, from this library's folder */
+    const char *home_program; /* its program, from there */
+} Layout;
+
+extern const Layout layout;
 bool own_folder(char folder[PATH_SIZE]);
+bool is_absolute(const char *path);
+FILE *file_open(const char *path);
+wchar_t *with_own_separators(wchar_t *path); /* changes `path`, and returns it */
+void *libpython_open(const char *path);
 void *library_open(const char *path);
 void library_preload(const char *path);
 void *library_symbol(void *library, const char *name);

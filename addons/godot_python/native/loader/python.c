@@ -15,7 +15,11 @@ typedef struct {
 
 typedef struct {
     int config_init, parse_argv, isolated, use_environment, configure_locale, coerce_c_locale,
-        coerce_c_locale_warn, utf8_mode, dev_mode, allocator;
+        coerce_c_locale_warn;
+#ifdef _WIN32
+    int legacy_windows_fs_encoding;
+#endif
+    int utf8_mode, dev_mode, allocator;
     int room_to_grow[16];
 } PreConfig;
 
@@ -40,8 +44,8 @@ const char *python_start(const Runtime *runtime, void *libpython) {
     if (status.type == 0) {
         /* CPython may keep these two strings for as long as it runs. */
         static wchar_t *volatile program, *volatile home;
-        set_program(program = decode(runtime->program, NULL));
-        if (*runtime->home) set_home(home = decode(runtime->home, NULL));
+        set_program(program = with_own_separators(decode(runtime->program, NULL)));
+        if (*runtime->home) set_home(home = with_own_separators(decode(runtime->home, NULL)));
         static void *config[512];
         init_config(config);
         status = initialize(config);

@@ -17,12 +17,13 @@ static void parent(char out[PATH_SIZE], const char *path, int levels) {
 static bool read_path(char out[PATH_SIZE], const Runtime *runtime, const char *line, const char *key) {
     if (strncmp(line, key, strlen(key))) return false;
     const char *path = line + strlen(key);
-    return *path == '/' ? join(out, "", path + 1) : join(out, runtime->data, path);
+    if (is_absolute(path)) return snprintf(out, PATH_SIZE, "%s", path) < PATH_SIZE;
+    return join(out, runtime->data, path);
 }
 
 static bool read_settings(Runtime *runtime) {
     char line[PATH_SIZE], path[PATH_SIZE];
-    FILE *file = join(path, runtime->data, "runtime.cfg") ? fopen(path, "r") : NULL;
+    FILE *file = join(path, runtime->data, "runtime.cfg") ? file_open(path) : NULL;
     if (!file) return false;
     bool found = false;
     while (fgets(line, sizeof line, file)) {
@@ -34,23 +35,23 @@ static bool read_settings(Runtime *runtime) {
     return found;
 }
 
-/* An exported game: everything is in `python/`, beside this library and the executable. */
+/* An exported game: everything is in one folder, near this library and the executable. */
 static bool find_exported(Runtime *runtime, const char *folder) {
-    return join(runtime->data, folder, "python") && read_settings(runtime) &&
-           join(runtime->home, folder, "python") &&
-           join(runtime->program, runtime->home, "bin/python") &&
+    return join(runtime->data, folder, layout.build_home) && read_settings(runtime) &&
+           join(runtime->home, folder, layout.build_home) &&
+           join(runtime->program, runtime->home, layout.home_program) &&
            join(runtime->packages, runtime->home, "packages") &&
-           join(runtime->core, runtime->home, "libgodot_python_core.so");
+           join(runtime->core, runtime->home, layout.core);
 }
 
-/* A project: this library is in `addons/godot_python/bin/`, and Python in `.venv/`. */
+/* A project: this library is in `addons/godot_python/bin/TARGET/`, and Python in `.venv/`. */
 static bool find_in_project(Runtime *runtime, const char *folder) {
     char project[PATH_SIZE];
-    parent(project, folder, 3);
-    parent(runtime->packages, folder, 1);
+    parent(project, folder, 4);
+    parent(runtime->packages, folder, 2);
     return join(runtime->data, project, ".venv/godot_python") && read_settings(runtime) &&
-           join(runtime->program, project, ".venv/bin/python") &&
-           join(runtime->core, folder, "libgodot_python_core.so");
+           join(runtime->program, project, layout.venv_program) &&
+           join(runtime->core, folder, layout.core);
 }
 
 const char *runtime_find(Runtime *runtime) {

@@ -4,21 +4,27 @@ Each step checks whether its result is current, does its work under a lock if no
 success last. Set-up is therefore quick the second time, and repairs itself when interrupted.
 
 The wheel's build hook loads `native` before any dependency is installed, so that module and those
-that it imports use the standard library alone, and import nothing above this package.
+that it imports use only what `build-system.requires` lists, and nothing above this package.
 """
 
 from .display import find_xvfb, has_display, virtual_display
+from .native import Libraries, libraries_for, provide_libraries
 from .project import Project, build_kit, find_project, prepare
 from .steps import SetupError, announce
+from .targets import Target
 
 __all__ = [
+    "Libraries",
     "Project",
     "SetupError",
+    "Target",
     "announce",
     "build_kit",
     "find_project",
     "find_xvfb",
     "has_display",
+    "libraries_for",
     "prepare",
+    "provide_libraries",
     "virtual_display",
 ]

@@ -7,16 +7,36 @@ from pathlib import Path
 from .steps import SetupError, announce
 
 PACKAGE = Path(__file__).resolve().parents[2]
-_LIBRARIES = "godot_python/bin"
+LIBRARIES = "godot_python/bin"
+# A wheel keeps the C sources here, for a target whose libraries it does not carry.
+WHEEL_SOURCES = "cli/_sources"
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", "native", ".*.stamp", ".*.part")
 _WRITTEN_BY_TOOLS = {".uid", ".import", ".pyc", ".stamp", ".part"}
 _OTHER_VERSION = "The addons in {} are of another version than this `tilestep`, or were edited."
 
 
+def is_from_wheel() -> bool:
+    """Whether this installation came from a wheel, and is not a checkout."""
+    return (PACKAGE / "addons").exists()
+
+
 def own_addons() -> Path:
     """The folder of this installation's addons: in the package, or at the top of the checkout."""
-    packaged = PACKAGE / "addons"
-    return packaged if packaged.exists() else PACKAGE.parents[1] / "addons"
+    return (PACKAGE if is_from_wheel() else PACKAGE.parents[1]) / "addons"
+
+
+def binding_sources() -> Path:
+    """The folder of the binding's C sources."""
+    if is_from_wheel():
+        return PACKAGE / WHEEL_SOURCES / "binding"
+    return own_addons() / "godot_python" / "native"
+
+
+def kit_sources() -> list[Path]:
+    """The folders of the kit's C sources, which make one library."""
+    if is_from_wheel():
+        return [PACKAGE / WHEEL_SOURCES / "kit"]
+    return sorted(folder for folder in PACKAGE.glob("**/native") if any(folder.glob("*.[ch]")))
 
 
 def builds_its_own(root: Path) -> bool:
@@ -35,7 +55,7 @@ def provide_addons(root: Path, *, has_kit: bool) -> bool:
     addons = root / "addons"
     if not builds_its_own(root) and differing_addons(root):
         problem = _OTHER_VERSION.format(root)
-        if not (has_kit and all((addons / part).exists() for part in (*_names(), _LIBRARIES))):
+        if not (has_kit and all((addons / part).exists() for part in (*_names(), LIBRARIES))):
             raise SetupError(
                 f"{problem} Its libraries and kit may not fit them. Run `tilestep add` there to "
                 "replace the addons, or install the version of Tilestep that they came from."
@@ -47,8 +67,8 @@ def provide_addons(root: Path, *, has_kit: bool) -> bool:
             announce(f"adding addons/{name}")
             _copy(own_addons() / name, addons / name)
     if not builds_its_own(root) and not _has_our_libraries(addons):
-        announce(f"adding addons/{_LIBRARIES}")
-        _copy(own_addons() / _LIBRARIES, addons / _LIBRARIES)
+        announce(f"adding addons/{LIBRARIES}")
+        _copy(own_addons() / LIBRARIES, addons / LIBRARIES)
     return True
 
 
@@ -82,9 +102,9 @@ def _sources(addon: Path) -> dict[Path, bytes]:
 
 
 def _has_our_libraries(addons: Path) -> bool:
-    ours = own_addons() / _LIBRARIES
-    names = [library.name for library in ours.glob("*.so")]
-    same, _, _ = filecmp.cmpfiles(ours, addons / _LIBRARIES, names, shallow=False)
+    ours = own_addons() / LIBRARIES
+    names = [str(library.relative_to(ours)) for library in ours.glob("*/[!.]*")]
+    same, _, _ = filecmp.cmpfiles(ours, addons / LIBRARIES, names, shallow=False)
     return same == names
 
 

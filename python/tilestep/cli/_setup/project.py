@@ -8,9 +8,10 @@ from pathlib import Path
 from ..._data.files import project_folder
 from . import assets, environment, install, stubs
 from .engine import dump_api, find_engine
-from .native import build_libraries, build_pathfinder
+from .native import build_kit_library, build_libraries
 from .runtime import Runtime
 from .steps import SetupError, Stamp, announce, identity, locked
+from .targets import Target
 
 _EXTENSION = "res://addons/godot_python/godot_python.gdextension"
 
@@ -71,14 +72,13 @@ def register_extension(root: Path) -> None:
 def _build_binding(addons: Path, python: Path) -> None:
     addon = addons / "godot_python"
     if (addon / "native").exists():  # an addon from a wheel has its libraries instead
-        build_libraries(addon / "native", addon / "bin", python)
+        build_libraries(addon / "native", addon / "bin" / Target.host().folder, python)
 
 
 def build_kit() -> None:
     """Bring the kit's C library up to date, which rules need with or without the engine."""
-    paths = install.PACKAGE / "paths"
-    if (paths / "native").exists():  # a kit from a wheel has its library instead
-        build_pathfinder(paths / "native", paths, Path(sys.executable))
+    if not install.is_from_wheel():
+        build_kit_library(install.PACKAGE / "paths", Path(sys.executable))
 
 
 def _describe_runtime(venv: Path) -> None:

@@ -1,14 +1,17 @@
 """What every step of set-up shares: progress, failure, locks and the record of success."""
 
-import fcntl
 import hashlib
 import os
 import shutil
 import subprocess
 import sys
+import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import filelock
+import platformdirs
 
 
 class SetupError(Exception):
@@ -47,19 +50,38 @@ def run(
     return done.stdout
 
 
+def cache_folder() -> Path:
+    """Where all that is fetched or compiled once for the user is kept."""
+    chosen = os.environ.get("TILESTEP_CACHE")
+    return Path(chosen or platformdirs.user_cache_dir("tilestep", appauthor=False)).absolute()
+
+
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other set-ups out of `folder`. The system lifts the lock if this process dies."""
-    descriptor = os.open(folder, os.O_RDONLY)
+def locked(path: Path) -> Iterator[None]:
+    """Keep other set-ups away from `path`. The system lifts the lock if this process dies."""
+    name = hashlib.sha256(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()[:32]
+    lock = filelock.FileLock(cache_folder() / "locks" / name)
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            announce("waiting for another set-up to finish")
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        announce("waiting for another set-up to finish")
+        lock.acquire()
+    try:
         yield
     finally:
-        os.close(descriptor)
+        lock.release()
+
+
+def replace_file(new: Path, file: Path) -> None:
+    """Put `new` in the place of `file`. A program that has loaded the old one keeps it."""
+    try:
+        new.replace(file)
+    except PermissionError:  # Windows lets a loaded library be renamed, but not removed
+        file.rename(file.with_name(f".{uuid.uuid4().hex}.old.part"))
+        new.replace(file)
+    for old in file.parent.glob(".*.old.part"):
+        with suppress(PermissionError):
+            old.unlink()
 
 
 class Stamp:
@@ -94,13 +116,11 @@ def identity(file: Path) -> tuple[str, int, int]:
 
 def cached(name: str, fill: Callable[[Path], None]) -> Path:
     """Return the folder `name` in the user's cache, which `fill` fills the first time."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
-    folder = cache / "tilestep" / name
+    folder = cache_folder() / name
     stamp = Stamp(folder / "complete.stamp")
     # Programs in the folder hold its absolute path, so a cache that has moved is filled again.
     if not stamp.matches(str(folder)):
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with locked(folder.parent):
+        with locked(folder):
             if not stamp.matches(str(folder)):
                 shutil.rmtree(folder, ignore_errors=True)
                 stamp.clear()

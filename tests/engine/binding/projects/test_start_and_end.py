@@ -34,7 +34,7 @@ def test_the_players_python_settings_are_ignored(make_project, tmp_path):
     ("missing", "cause"),
     [
         (".venv", "no Python set up"),
-        ("addons/godot_python/bin/libgodot_python_core.so", "libgodot_python_core.so"),
+        ("addons/godot_python/bin/linux-x86_64/libgodot_python_core.so", "libgodot_python_core.so"),
         ("addons/godot_python/godot/_scripts/members.py", "members"),
     ],
 )

@@ -1,0 +1,164 @@
+"""Windows programs under Wine. Every workaround for a fault of Wine's own belongs here."""
+
+import asyncio
+import lzma
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+from harness import CHECKOUT
+from harness.projects import Run
+from tilestep.cli._setup import virtual_display
+from tilestep.cli._setup.steps import cache_folder, cached, identity
+
+ENGINES = Path(os.environ.get("TILESTEP_ENGINES") or CHECKOUT.parent / "shared" / "engines")
+# Each engine by our name for it, or by the name of the official file.
+_PATTERNS = {
+    "editor": ("windows-editor.exe*", "Godot_v*_win64.exe"),
+    "template": ("windows-template.exe*", "windows_debug_x86_64.exe"),
+}
+# Wine's C library aborts in numpy, so the prefix has Microsoft's, as Windows does. Its stand-ins
+# for the C++ runtime are off, since a new Windows has none.
+_OVERRIDES = "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b;vcruntime140,vcruntime140_1,msvcp140=n"
+_NOT_INHERITED = ("GODOT", "CC", "TILESTEP_PROJECT", "TILESTEP_CACHE", "WAYLAND_DISPLAY", "XDG_")
+
+
+def windows_path(path):
+    """The absolute `path` as a Windows program writes it."""
+    return "Z:" + str(path).replace("/", "\\")
+
+
+def windows_engine(kind):
+    """The file of the `editor` or the `template`, unpacked if need be. Skips if there is none."""
+    found = [file for pattern in _PATTERNS[kind] for file in sorted(ENGINES.glob(pattern))]
+    if not found:
+        pytest.skip(f"there is no Windows {kind} in {ENGINES}; see docs/testing.md")
+    if (file := found[0]).suffix != ".xz":
+        return file
+
+    def unpack(folder):
+        with lzma.open(file) as packed, open(folder / file.stem, "wb") as program:
+            shutil.copyfileobj(packed, program)
+
+    return cached(f"wine/{kind}-{identity(file)[1]}", unpack) / file.stem
+
+
+def windows_python(version="3.11"):
+    """The `python.exe` of conda-forge's CPython for Windows. Install nothing in it: make a venv."""
+
+    def fetch(folder):
+        import rattler
+
+        async def install():
+            specs, platforms = [f"python={version}"], ["win-64", "noarch"]
+            records = await rattler.solve(["conda-forge"], specs, platforms=platforms)
+            platform = rattler.Platform("win-64")
+            await rattler.install(records, folder, platform=platform, show_progress=False)
+
+        asyncio.run(install())
+        (folder / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # Wine 8 aborts in it
+
+    return cached(f"wine/python-{version}", fetch) / "python.exe"
+
+
+class Wine(ExitStack):
+    """A new Windows with a screen of its own. `close()` ends all that runs in it."""
+
+    def __init__(self):
+        super().__init__()
+        if not shutil.which("wine"):
+            pytest.skip("Wine is not installed; on Debian: apt-get install wine wine64")
+
+    @cached_property
+    def prefix(self):
+        """The prefix: a copy of one that is made once, since that takes half a minute."""
+        version = subprocess.check_output(["wine", "--version"], stderr=subprocess.DEVNULL)
+        pristine = cached(f"wine/prefix-{version.split()[0].decode()}", _make_prefix) / "prefix"
+        scratch = self.enter_context(tempfile.TemporaryDirectory(dir=cache_folder() / "wine"))
+        prefix = Path(scratch, "prefix")
+        shutil.copytree(pristine, prefix, symlinks=True, copy_function=_link_or_copy)
+        return prefix
+
+    @cached_property
+    def environment(self):
+        """The variables for a program in this Windows, which is started on first use."""
+        variables = _variables(self.prefix) | self.enter_context(virtual_display()).environment
+        self.callback(_quietly, variables, "wineserver", "--kill", check=False)
+        # Started apart, or Wine's services would hold the first program's output open.
+        _quietly(variables, "wineserver", "--persistent")
+        _quietly(variables, "wine", "wineboot")
+        return variables
+
+    @property
+    def app_data(self):
+        """`%APPDATA%`, under which the engine keeps `user://`."""
+        return next(self.prefix.glob("drive_c/users/*/AppData/Roaming"))
+
+    def start(self, program, *arguments, cwd=None, env=None):
+        """Start `program`, with its output in a pipe: under Wine, Python fails on a plain file.
+
+        An argument or variable that is a `Path` is passed as Windows writes it.
+        """
+        return subprocess.Popen(
+            ["wine", program, *map(_spelt, arguments)],
+            cwd=cwd,
+            env=self.environment | {name: _spelt(value) for name, value in (env or {}).items()},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    def run(self, program, *arguments, cwd=None, env=None, timeout=300, exit_code=0):
+        """Run `program` to its end. Another exit code fails the test, unless that is None."""
+        __tracebackhide__ = True
+        process = self.start(program, *arguments, cwd=cwd, env=env)
+        lines = []
+        reader = threading.Thread(target=lambda: lines.extend(process.stdout), daemon=True)
+        reader.start()
+        try:
+            status = process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            status = f"missing after {timeout} s"
+        reader.join(2)  # a service that the program woke may keep the pipe
+        log = "".join(lines)
+        if isinstance(status, str) or exit_code not in (None, status):
+            pytest.fail(f"The exit code of {program} is {status}, not {exit_code}:\n{log}")
+        return Run(status, log)
+
+
+def _spelt(value):
+    return windows_path(value) if isinstance(value, Path) else str(value)
+
+
+def _variables(prefix):
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
+    own = {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": _OVERRIDES}
+    return inherited | own | {"LC_ALL": "C.UTF-8"}  # or Wine cannot name a file with an accent
+
+
+def _quietly(variables, *command, check=True):
+    nowhere = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    subprocess.run(command, env=variables, check=check, timeout=900, **nowhere)
+
+
+def _make_prefix(folder):
+    variables = _variables(folder / "prefix") | {"DISPLAY": ""}
+    _quietly(variables, "wine", "wineboot", "--init")
+    _quietly(variables, "wine", "winecfg", "-v", "win10")
+    _quietly(variables, "wineserver", "--wait")
+    library = windows_python().with_name("ucrtbase.dll")
+    shutil.copyfile(library, folder / "prefix/drive_c/windows/system32" / library.name)
+
+
+def _link_or_copy(source, target):
+    (os.link if source.endswith((".dll", ".exe")) else shutil.copy2)(source, target)

@@ -14,6 +14,7 @@ from harness import CHECKOUT
 from harness.launcher import Launcher
 from harness.projects import DrivenProject
 from harness.remote import EngineLost, RemoteEngine
+from harness.wine import Wine
 from tilestep.cli._setup import SetupError
 
 ENGINE_MARK = "engine(fps=60, display=False, assets=False, timeout=30): how an engine test runs"
@@ -170,6 +171,13 @@ def pytest_runtest_protocol(item, nextitem):
 def launcher(pytestconfig):
     """Starts engines and the virtual display."""
     return pytestconfig.stash[_LAUNCHER]
+
+
+@pytest.fixture(scope="session")
+def wine():
+    """A new Windows, under Wine. The test is skipped where there is no Wine."""
+    with Wine() as windows:
+        yield windows
 
 
 @pytest.fixture(scope="session")

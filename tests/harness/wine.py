@@ -26,7 +26,9 @@ _PATTERNS = {
 }
 # Wine's C library aborts in numpy, so the prefix has Microsoft's, as Windows does. Its stand-ins
 # for the C++ runtime are off, since a new Windows has none.
-_OVERRIDES = "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b;vcruntime140,vcruntime140_1,msvcp140=n"
+_OVERRIDES = (
+    "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b;vcruntime140,vcruntime140_1,msvcp140=n"
+)
 _NOT_INHERITED = ("GODOT", "CC", "TILESTEP_PROJECT", "TILESTEP_CACHE", "WAYLAND_DISPLAY", "XDG_")
 
 

@@ -7,7 +7,7 @@ import ast
 import re
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 SOURCE = Path(__file__).parents[2] / "python"
@@ -162,6 +162,13 @@ def is_internal(node):
     return isinstance(node, FUNCTIONS) and "internal" in decorators(node)
 
 
+def internal_members(cls):
+    """Those that are marked as the kit's own. A subclass that overrides one need not say so."""
+    starts = (node.body for node in cls.body if names_of(node) == ["__init__"])
+    nodes = filter(is_internal, chain(cls.body, *starts))
+    return [name.removeprefix("self.") for node in nodes for name in names_of(node)]
+
+
 def function_shape(home, node, block=()):
     marks = decorators(node)
     if exported := [mark for mark in marks if mark.startswith("export(")]:
@@ -183,12 +190,7 @@ def own_members(home, cls):
     told = set(re.findall(r"`(\w+)", ast.get_docstring(cls) or ""))
     starts = [node for node in cls.body if names_of(node) == ["__init__"]]
     blocks = [cls.body, *(start.body for start in starts)]
-    unpromised = {
-        name.removeprefix("self.")
-        for block in blocks
-        for node in filter(is_internal, block)
-        for name in names_of(node)
-    }
+    unpromised = {name for _, each in lineage(home, cls) for name in internal_members(each)}
     for block in blocks:
         for node in block:
             for name in names_of(node):

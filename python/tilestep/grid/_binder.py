@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ..world._plain import expect, pair
+from .._unpromised import internal
+from ..world._internal import expect, pair
 from ._cells import TILE_MASK, checked_num
 from ._direction import FaceDirection, degrade_face
 
@@ -90,13 +91,17 @@ class RoleFaceBinder:
         groups = {id(faces): faces for _, faces in self._bound.values()}.values()
         return sorted([[int(face), num] for face, num in faces.items()] for faces in groups)
 
-    def _capture(self) -> list[list[list[int]]]:
+    @internal
+    def capture(self) -> list[list[list[int]]]:
+        """As `snapshot`, but the same object until a binding changes."""
         if self._captured is None:
             self._captured = self.snapshot()
         return self._captured
 
     @staticmethod
-    def _from_snapshot(data: object) -> RoleFaceBinder:
+    @internal
+    def from_snapshot(data: object) -> RoleFaceBinder:
+        """The reverse of `snapshot`. Raises `ValueError` for damaged data."""
         binder = RoleFaceBinder()
         for group in expect(data, list, '"faces"'):
             faces: dict[FaceDirection, int] = {}
@@ -104,3 +109,8 @@ class RoleFaceBinder:
                 face, num = pair(binding, "a face binding")
                 binder._add(num, FaceDirection(face), faces)
         return binder
+
+
+def faces_of(binder: RoleFaceBinder | None) -> list[list[list[int]]]:
+    """The bindings as a snapshot has them. The list is never to be changed."""
+    return [] if binder is None else binder.capture()

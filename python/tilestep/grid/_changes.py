@@ -1,4 +1,7 @@
-"""The journal's entries for floors, layers and tiles."""
+"""The journal's entries for floors, layers and tiles.
+
+Recordings digest the names of these classes and the values of their fields.
+"""
 
 from __future__ import annotations
 

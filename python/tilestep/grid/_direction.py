@@ -28,10 +28,11 @@ class FaceDirection(IntEnum):
 
 
 _ALL = tuple(FaceDirection)
-_OFFSETS = ((0, 0), (-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))
-_BY_OFFSET = dict(zip(_OFFSETS, _ALL, strict=True))
-_OPPOSITE = tuple(_BY_OFFSET[-x, -y] for x, y in _OFFSETS)
-_DEGRADED = tuple(_BY_OFFSET[x, 0 if x else y] for x, y in _OFFSETS)
+OFFSETS = ((0, 0), (-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))
+BY_OFFSET = dict(zip(OFFSETS, _ALL, strict=True))
+_OPPOSITE = tuple(BY_OFFSET[-x, -y] for x, y in OFFSETS)
+_DEGRADED = tuple(BY_OFFSET[x, 0 if x else y] for x, y in OFFSETS)
+_OFFSETS, _BY_OFFSET = OFFSETS, BY_OFFSET
 
 DIRECTION_WORDS = {direction.name.lower(): direction for direction in _ALL[1:]}
 DIRECTION_WORDS |= {"_".join(w.split("_")[::-1]): d for w, d in DIRECTION_WORDS.items()}
@@ -39,7 +40,7 @@ DIRECTION_WORDS |= {"_".join(w.split("_")[::-1]): d for w, d in DIRECTION_WORDS.
 
 def get_face_movement(direction: FaceDirection) -> Cell:
     """The offset of one step. `UNKNOWN` has none."""
-    return _OFFSETS[direction]
+    return OFFSETS[direction]
 
 
 def degrade_face(direction: FaceDirection) -> FaceDirection:
@@ -59,7 +60,7 @@ class FaceHandler:
 
     def movement(self, direction: FaceDirection) -> Cell:
         """The offset of one step."""
-        return _OFFSETS[self.degrade(direction)]
+        return OFFSETS[self.degrade(direction)]
 
     def opposite(self, direction: FaceDirection) -> FaceDirection:
         """The way back. `UNKNOWN` is its own opposite."""
@@ -71,7 +72,7 @@ class Dir8FaceHandler(FaceHandler):
 
     def movement(self, direction: FaceDirection) -> Cell:
         """The offset of one step."""
-        return _OFFSETS[direction]
+        return OFFSETS[direction]
 
 
 class Dir4FaceHandler(FaceHandler):

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter, index
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from .._unpromised import internal
 from ..world import Hookable
-from ..world._plain import plain
-from ..world._task import log
-from ..world._texts import Texts
+from ..world._internal import Encode, Texts, log, plain
 from ._binder import RoleFaceBinder
 from ._cells import checked_num
 from ._changes import TileCreated, TileDeleted, TileMoved, TileTransferred, TileUpdated
@@ -22,6 +21,20 @@ if TYPE_CHECKING:
 TileT = TypeVar("TileT", bound=GridTile)
 
 _HOOKS = ("on_create_tile", "on_delete_tile", "on_move_tile", "on_update_tile", "on_tile_motion")
+FLOOR_HOOKS = (
+    "on_create_dynamic_tile",
+    "on_delete_dynamic_tile",
+    "on_move_dynamic_tile",
+    "on_update_dynamic_tile",
+    "on_dynamic_tile_motion",
+)
+_ON_FLOOR = dict(zip(_HOOKS, FLOOR_HOOKS, strict=True))
+_HOOK_OF = {
+    TileCreated: "on_create_tile",
+    TileDeleted: "on_delete_tile",
+    TileTransferred: "on_delete_tile",
+    TileUpdated: "on_update_tile",
+}
 
 
 class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
@@ -37,28 +50,27 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         self.map_layer = map_layer
         """The static layer under its tiles."""
         self._floor = map_layer.floor
-        self._journal = self._floor.journal
+        self._journal, self._scheduler = self._floor.journal, self._floor.scheduler
         self._binder = self._floor.face_binder
-        self._tiles: dict[int, TileT] = {}
+        self._listed: dict[int, TileT] = {}
+        self._is_sorted = True
         self._by_cell: dict[Cell, list[TileT]] = {}
         self._captured: dict[int, dict[str, Any]] = {}
         self._spellings: dict[int, object] = {}
         self._texts = Texts()
-        # The one of its hooks that draws it, if that can `show_quietly` a step.
-        self._display: Any = None
 
     def __iter__(self) -> Iterator[TileT]:
         """The tiles, oldest first. The layer may be changed during the loop."""
-        return iter(tuple(self._tiles.values()))
+        return iter(tuple(self.by_id().values()))
 
     def __len__(self) -> int:
-        return len(self._tiles)
+        return len(self._listed)
 
     def __bool__(self) -> bool:
         return True
 
     def __contains__(self, tile: object) -> bool:
-        return isinstance(tile, GridTile) and tile._layer is self and not tile._deleted
+        return isinstance(tile, GridTile) and tile.layer is self and not tile.deleted
 
     @property
     def face_binder(self) -> RoleFaceBinder | None:
@@ -71,33 +83,24 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
 
     def get_dynamic(self, id: int) -> TileT | None:
         """The tile with this id, if it is here."""
-        return self._tiles.get(id)
+        return self._listed.get(id)
 
     def get_dynamic_tiles_at(self, x: int, y: int) -> tuple[TileT, ...]:
         """The tiles on a cell, oldest first."""
-        return tuple(sorted(self._by_cell.get((x, y), ()), key=attrgetter("_id")))
+        return tuple(sorted(self._by_cell.get((x, y), ()), key=attrgetter("id")))
 
     def create_dynamic(self, num: int, x: int, y: int) -> TileT:
         """Make a tile. It faces the way that its number is bound to, or `UNKNOWN`."""
         num, x, y = checked_num(num), index(x), index(y)
-        self.map_layer._check_attached()
-        floor = self._floor
-        tile = floor.tile_type(self, floor._new_id(), num, x, y)
-        floor._things[tile._id] = tile
-        self._enter(tile)
+        self.map_layer.check_attached()
+        tile = self._floor.new_tile(self, num, x, y)
+        tile.enter_layer(self, num, (x, y))
         return tile
 
     def delete_dynamic(self, tile: TileT) -> None:
         """Take a tile off the layer and end its run. Warns if it is not here."""
-        if not self._holds(tile):
-            return
-        cell = tile._x, tile._y
-        tile._deleted = True
-        self._unlist(tile)
-        tile._on_removed()
-        if self._journal.active:
-            self._journal.write(TileDeleted(tile, cell, tile._num, tile._face))
-        self._announce("on_delete_tile", "on_delete_dynamic_tile", tile)
+        if self.holds(tile):
+            tile.leave_layer()
 
     def adopt(self, tile: TileT, x: int, y: int) -> None:
         """Take a tile from any layer of the same world onto a cell here. It stays the same tile.
@@ -105,25 +108,10 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         The layer that it leaves calls `on_delete_tile`, and this one `on_create_tile`.
         """
         new = index(x), index(y)
-        self.map_layer._check_attached()
-        if tile._layer._floor._scheduler is not self._floor._scheduler:
+        self.map_layer.check_attached()
+        if tile.layer.map_layer.floor.scheduler is not self._scheduler:
             raise ValueError(f"{tile!r} cannot go to {self.map_layer}, which is in another world")
-        if tile._watcher is not None:
-            tile._watcher._before_move()
-        source, old = tile._layer, (tile._x, tile._y)
-        if source is self or tile._deleted:
-            self.set_dynamic_pos(tile, x, y)
-            return
-        source._unlist(tile)
-        tile._layer, (tile._x, tile._y) = self, new
-        self._tiles = dict(sorted({**self._tiles, tile._id: tile}.items()))
-        self._by_cell.setdefault(new, []).append(tile)
-        if tile._watcher is not None:
-            tile._watcher._after_move()
-        self._journal.write(TileTransferred(tile, source.map_layer, old, self.map_layer, new))
-        source._announce("on_delete_tile", "on_delete_dynamic_tile", tile)
-        if tile in self:  # A hook may have taken it further.
-            self._announce("on_create_tile", "on_create_dynamic_tile", tile)
+        tile.move_onto(self, new)
 
     def transfer_to_dynamic(self, x: int, y: int) -> TileT | None:
         """Clear a static cell, and make a dynamic tile of its number there.
@@ -131,7 +119,7 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         An empty cell warns and gives a tile numbered 0. One outside the layer warns and gives None.
         """
         static = self.map_layer
-        static._check_attached()
+        static.check_attached()
         if not static.in_bounds(x, y):
             log.warning("cannot lift (%s, %s): it is outside %s", x, y, static)
             return None
@@ -149,10 +137,10 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         if not self._can_land(tile):
             return False
         static = self.map_layer
-        if old := static.get_block(tile._x, tile._y):
+        if old := static.get_block(tile.x, tile.y):
             log.warning("%r overwrites the static tile %s in %s", tile, old, static)
-        static.set_block(tile._num, tile._x, tile._y)
-        if not tile._deleted:  # A hook on the cell may have deleted it.
+        static.set_block(tile.num, tile.x, tile.y)
+        if not tile.deleted:  # A hook on the cell may have deleted it.
             self.delete_dynamic(tile)
         return True
 
@@ -160,35 +148,72 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         """As `transfer_to_static`, but returns False rather than overwrite a tile."""
         return (
             self._can_land(tile)
-            and not self.map_layer.get_block(tile._x, tile._y)
+            and not self.map_layer.get_block(tile.x, tile.y)
             and self.transfer_to_static(tile)
         )
 
     def set_dynamic_direction(self, tile: TileT, direction: FaceDirection) -> None:
         """Turn a tile at once. Its number follows, if it has face bindings."""
         direction = FaceDirection(direction)
-        if self._holds(tile):
-            self._update(tile, tile.num_facing(direction), direction)
+        if self.holds(tile):
+            tile.change_look(tile.num_facing(direction), direction)
 
     def set_dynamic_pos(self, tile: TileT, x: int, y: int) -> None:
         """Put a tile on a cell at once, without turning it."""
-        new, watcher = (index(x), index(y)), tile._watcher
-        if watcher is not None and tile._layer is self:
-            watcher._before_move()
-        old = tile._x, tile._y
-        if ((tile._deleted or tile._layer is not self) and not self._holds(tile)) or old == new:
-            return
-        self._relist(tile, new)
-        if watcher is not None:
-            watcher._after_move()
-        if self._journal.active:
-            self._journal.write(TileMoved(tile, old, new))
-        if self._hook_controllers or self._floor._hook_controllers:
-            self._announce("on_move_tile", "on_move_dynamic_tile", tile, *old)
+        tile.move_within(self, (index(x), index(y)))
 
-    def _relist(self, tile: TileT, new: Cell) -> None:
+    @internal
+    def holds(self, tile: TileT) -> bool:
+        """Whether a tile is here. If not, it warns."""
+        if tile in self:
+            return True
+        why = "it was deleted or turned static" if tile.deleted else "it is on another layer"
+        log.warning("%r is not in %s: %s", tile, self.map_layer, why)
+        return False
+
+    @internal
+    def unsorted_at(self, cell: Cell) -> Sequence[TileT]:
+        """The tiles on a cell, in a list that is live and not to be changed."""
+        return self._by_cell.get(cell, ())
+
+    @internal
+    def is_followed(self) -> bool:
+        """Whether anyone would hear of a change. If not, a step need not make its entry."""
+        return self._journal.active or bool(self._hook_controllers) or self._floor.has_hooks()
+
+    @internal
+    def changed(
+        self, change: TileCreated | TileDeleted | TileMoved | TileTransferred | TileUpdated
+    ) -> None:
+        """Tell the journal of a change, then its own hooks, then the floor's."""
+        if self._journal.active:
+            self._journal.write(change)
+        if type(change) is TileMoved:
+            self.tell_hooks("on_move_tile", change.tile, *change.old)
+        else:
+            self.tell_hooks(_HOOK_OF[type(change)], change.tile)
+
+    @internal
+    def tell_hooks(self, name: str, *args: object) -> None:
+        """Call its own hooks of a name, then the floor's: also for what changes no state."""
+        if hooks := self._hooks[name]:
+            self._scheduler.tell(hooks, (*args, self))
+        if hooks := self._floor.hooks_named(_ON_FLOOR[name]) or ():
+            self._scheduler.tell(hooks, (self.map_layer, self, *args))
+
+    @internal
+    def enlist(self, tile: TileT) -> None:
+        """Index a tile that has come here."""
+        if tile.id < next(reversed(self._listed), 0):
+            self._is_sorted = False  # A restore brings many back, and one sort will do.
+        self._listed[tile.id] = tile
+        self._by_cell.setdefault((tile.x, tile.y), []).append(tile)
+
+    @internal
+    def relist(self, tile: TileT, old: Cell, new: Cell) -> None:
+        """Index a tile under another cell."""
         # Every step comes through here, so a tile that is alone takes its list along.
-        by_cell, old = self._by_cell, (tile._x, tile._y)
+        by_cell = self._by_cell
         tiles = by_cell.pop(old)
         if len(tiles) > 1:
             tiles.remove(tile)
@@ -196,55 +221,50 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         there = by_cell.setdefault(new, tiles)
         if there is not tiles:
             there.append(tile)
-        tile._x, tile._y = new
 
-    def _enter(self, tile: TileT) -> None:
-        cell = tile._x, tile._y
-        self._tiles[tile._id] = tile
-        self._by_cell.setdefault(cell, []).append(tile)
-        if self._journal.active:
-            self._journal.write(TileCreated(tile, cell, tile._num, tile._face))
-        self._announce("on_create_tile", "on_create_dynamic_tile", tile)
+    @internal
+    def unlist(self, tile: TileT) -> None:
+        """Forget a tile that is leaving."""
+        cell = tile.x, tile.y
+        del self._listed[tile.id]
+        self._by_cell[cell].remove(tile)
+        if not self._by_cell[cell]:
+            del self._by_cell[cell]
 
-    def _capture(self) -> list[dict[str, Any]]:
+    @internal
+    def by_id(self) -> Mapping[int, TileT]:
+        """The tiles, oldest first, for a look that changes nothing."""
+        if not self._is_sorted:
+            self._listed, self._is_sorted = dict(sorted(self._listed.items())), True
+        return self._listed
+
+    @internal
+    def capture(self) -> list[dict[str, Any]]:
         """The tiles' snapshots. That of an unchanged tile is the same object as the last time."""
         last, captured, spellings = self._captured, {}, {}
-        for id, tile in self._tiles.items():
+        for id, tile in self.by_id().items():
             # Not by equal data: a speed of 200 equals one of 200.0, and has another hash.
-            spelling = spellings[id] = tile._fingerprint() or repr(tile.snapshot())
+            spelling = spellings[id] = tile.state_fingerprint() or repr(tile.snapshot())
             captured[id] = (
                 last[id] if spelling == self._spellings.get(id) else plain(tile.snapshot())
             )
         self._captured, self._spellings = captured, spellings
         return list(captured.values())
 
-    def _update(self, tile: TileT, num: int, face: FaceDirection) -> None:
-        old_num, old_face = tile._num, tile._face
-        tile._num = num
-        tile._turn(face)
-        if num != old_num or face is not old_face:
-            if self._journal.active:
-                self._journal.write(TileUpdated(tile, old_num, num, old_face, face))
-            self._announce("on_update_tile", "on_update_dynamic_tile", tile)
+    @internal
+    def has_captured(self, data: dict[str, Any]) -> bool:
+        """Whether this very object is a tile of the latest capture, and so needs no check."""
+        return self._captured.get(data["id"]) is data
 
-    def _unlist(self, tile: TileT) -> None:
-        cell = tile._x, tile._y
-        del self._tiles[tile._id]
-        self._by_cell[cell].remove(tile)
-        if not self._by_cell[cell]:
-            del self._by_cell[cell]
-
-    def _holds(self, tile: TileT) -> bool:
-        if tile in self:
-            return True
-        why = "it was deleted or turned static" if tile._deleted else "it is on another layer"
-        log.warning("%r is not in %s: %s", tile, self.map_layer, why)
-        return False
+    @internal
+    def text(self, encode: Encode) -> bytes:
+        """The list of the tiles' snapshots, as JSON."""
+        return self._texts.rows(self.by_id().values(), encode) if self._listed else b"[]"
 
     def _can_land(self, tile: TileT) -> bool:
-        if not self._holds(tile):
+        if not self.holds(tile):
             return False
-        if self.map_layer.in_bounds(tile._x, tile._y):
+        if self.map_layer.in_bounds(tile.x, tile.y):
             return True
         log.warning(
             "%r cannot turn static: it is outside %s; resize the layer, or widen its node's bounds",
@@ -252,10 +272,3 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
             self.map_layer,
         )
         return False
-
-    def _announce(self, name: str, floor_name: str, *args: object) -> None:
-        floor = self._floor
-        if hooks := self._hooks[name]:
-            floor._scheduler.tell(hooks, (*args, self))
-        if hooks := floor._hooks[floor_name]:
-            floor._scheduler.notify(hooks, self.map_layer, self, *args)

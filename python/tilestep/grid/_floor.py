@@ -3,41 +3,34 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import ValuesView
 from typing import Any, ClassVar, Generic, Self
 from weakref import WeakValueDictionary
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .._data.words import quoted, unknown
+from .._unpromised import Internal, internal
 from ..world import Change, Hookable, Journal, World
-from ..world._plain import plain
-from ..world._scheduler import Scheduler
-from ..world._task import log
-from ..world._texts import Texts, adds_nothing
-from ._binder import RoleFaceBinder
+from ..world._internal import Encode, Order, Part, Scheduler, Texts, adds_nothing, log, plain
+from ._binder import RoleFaceBinder, faces_of
 from ._cells import checked_cells, empty_cells
 from ._changes import LayerAdded, LayerRemoved
 from ._definition import FloorDefinition
-from ._direction import Cell
-from ._dynamic import TileT
+from ._direction import Cell, FaceDirection
+from ._dynamic import FLOOR_HOOKS as TILE_HOOKS
+from ._dynamic import DynamicLayer, TileT
+from ._layer import FLOOR_HOOKS as LAYER_HOOKS
 from ._layer import MapLayer
-from ._restore import Placed, place, sweep
 from ._stored import check_floor
 
-_HOOKS = (
-    "on_update_layer",
-    "on_update_layer_block",
-    "on_update_layer_area",
-    "on_resize_layer",
-    "on_create_dynamic_tile",
-    "on_delete_dynamic_tile",
-    "on_move_dynamic_tile",
-    "on_update_dynamic_tile",
-    "on_dynamic_tile_motion",
-)
+_HOOKS = ("on_update_layer", *LAYER_HOOKS, *TILE_HOOKS)
 
 
-class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
+class GridFloor(
+    Hookable, Part, Generic[TileT], hooks=_HOOKS, part="floor:", order=Order.FLOORS, shares=True
+):
     """Layers whose dynamic tiles are of the class `tile_type`. Games use its subclass `Floor`.
 
     With a `world`, it is a part of that world's snapshot and writes to its journal. Its hooks hear
@@ -46,7 +39,6 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
 
     tile_type: type[TileT]
 
-    _restore_order = 0
     # The class of a floor that a snapshot has and its world lacks: the first with tiles, `Floor`.
     _usual: ClassVar[type[GridFloor[Any]] | None] = None
 
@@ -70,17 +62,17 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
         self._size, self._origin = (width, height), origin
         self._layers: dict[str, MapLayer[TileT]] = {}
         self._binder: RoleFaceBinder | None = None
-        self._scheduler = Scheduler(timed=False) if world is None else world._scheduler
+        self.scheduler: Internal[Scheduler] = world.scheduler if world else Scheduler(timed=False)
         self._new_id = itertools.count(1).__next__ if world is None else world.new_id
-        self.journal = Journal(self._scheduler) if world is None else world.journal
+        self.journal = Journal(self.scheduler) if world is None else world.journal
         """Where its changes are written."""
         self._things: WeakValueDictionary[int | str, Any] = (
-            WeakValueDictionary() if world is None else world._things
+            WeakValueDictionary() if world is None else world.state_parts.things
         )
-        self._placed: tuple[dict[str, Any], Placed] | None = None
+        self._placed: tuple[list[str], list[tuple[TileT, dict[str, Any]]]] | None = None
         self._texts = Texts()
         self._listed_in: World | None = None
-        self._reopen()
+        self.reopen_part()
 
     @classmethod
     def from_definition(cls, definition: FloorDefinition, world: World | None = None) -> Self:
@@ -168,7 +160,7 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
         rows = empty_cells(*self._size) if cells is None else checked_cells(cells)
         layer = MapLayer(self, name, rows, self._origin if origin is None else origin, z_index)
         self._layers[name] = self._things[self._key_of(name)] = layer
-        self._layers_changed(LayerAdded(layer))
+        self.layers_changed(LayerAdded(layer))
         return layer
 
     def remove_layer(self, name: str) -> None:
@@ -178,7 +170,7 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
         for tile in layer.dynamic_layer:
             if not tile.deleted:
                 tile.delete()
-        self._layers_changed(LayerRemoved(layer))
+        self.layers_changed(LayerRemoved(layer))
 
     def resize(self, width: int, height: int, origin: Cell | None = None) -> None:
         """Give the floor and all its layers these bounds. Cells keep their coordinates."""
@@ -204,47 +196,123 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
         """Take on a snapshot, changing only what differs. Games call `World.restore`."""
         with_others = self._world is not None and self._world.restoring
         if not with_others:
-            self._check_snapshot(data)
+            self.check_state(data)
         self._things[f"floor:{self._name}"] = self
-        self._placed = data, place(self, data)
+        self._size, self._origin = tuple(data["size"]), tuple(data["origin"])
+        self._binder = _binder(data["faces"], self._binder)
+        layers = {layer["name"]: layer for layer in data["layers"]}
+        tiles = [tile for name in data["added"] for tile in self._restore_layer(layers[name])]
+        self._placed = data["added"], tiles
         if not with_others:
             if self._world is None:
-                last = max((tile.id for tile, _ in self._placed[1]), default=0)
+                last = max((tile.id for tile, _ in tiles), default=0)
                 self._new_id = itertools.count(max(last + 1, self._new_id())).__next__
-            self._restore_end()
+            self.finish_restore()
 
-    def _check_snapshot(self, data: object) -> None:
-        check_floor(data, self)
-
-    def _restore_end(self) -> None:
+    def finish_restore(self) -> None:
+        # Tiles may have changed floor. So every floor first takes what it should have, and only now
+        # does any give up what is left over.
         placed, self._placed = self._placed, None
-        if placed is not None:
-            sweep(self, *placed)
+        if placed is None:
+            return
+        added, tiles = placed
+        kept = {id(tile) for tile, _ in tiles}
+        for layer in list(self._layers.values()):
+            for tile in layer.dynamic_layer:
+                if id(tile) not in kept and tile in layer.dynamic_layer:
+                    tile.delete()
+            if layer.name not in added:
+                self.remove_layer(layer.name)
+        if list(self._layers) != added:
+            self._layers = {name: self[name] for name in added}
+            self.notify_hooks(self.scheduler, "on_update_layer", self.layers)
+        for tile, data in tiles:
+            if tile.layer.map_layer.floor is not self:
+                raise ValueError(f"tiles of two floors have the id {tile.id}")
+            tile.finish_restore(data)
 
-    def _restore_absent(self) -> None:
+    @classmethod
+    def make_part(cls, world: World, name: str) -> None:
+        # The world's own loader makes it with all that it sets up; failing that, it is a bare one.
+        floor = name.removeprefix(cls.part_name)
+        if load := getattr(world.get_state("realm"), "load_floor", None):
+            try:
+                load(floor)
+            except LookupError:
+                pass  # Other code made it.
+            except (OSError, ValueError) as error:
+                log.warning("floor %s comes back without its set-up: %s", quoted(floor), error)
+        if not world.has_state(name):
+            (cls._usual or cls)(name=floor, world=world)
+
+    @classmethod
+    def check_new_state(cls, data: Any) -> None:
+        check_floor(data, None, {})
+
+    def check_state(self, data: Any) -> None:
+        check_floor(data, self._binder, self._layers)
+
+    def empty_state(self) -> None:
         self.close()
 
-    def _reopen(self) -> None:
+    def reopen_part(self) -> None:
         if self._world is not None:
             self._world.add_state(f"floor:{self._name}", self)
             self._things[f"floor:{self._name}"] = self
             self._listed_in = self._world
 
-    def _pinned(self) -> dict[Any, Any]:
+    def living_things(self) -> dict[Any, Any]:
         pins: dict[Any, Any] = {f"floor:{self._name}": self}
         for name, layer in self._layers.items():
             pins[self._key_of(name)] = layer
-            pins.update(layer.dynamic_layer._tiles)
+            pins.update(layer.dynamic_layer.by_id())
         return pins
+
+    def capture_state(self) -> Any:
+        if not adds_nothing(type(self), GridFloor):
+            return plain(self.snapshot())
+        return self._describe(faces_of(self._binder), [layer.capture() for layer in self.layers])
+
+    @internal
+    def text_without_cells(self, encode: Encode) -> bytes:
+        """JSON of a list: its snapshot without cells and tiles, and then each layer's tiles."""
+        layers = self.layers
+        head = self._describe(faces_of(self._binder), [layer.outline() for layer in layers])
+        tiles = [layer.dynamic_layer.text(encode) for layer in layers]
+        return b"[%b]" % b",".join([self._texts.data(head), *tiles])
+
+    @property
+    @internal
+    def is_in_world(self) -> bool:
+        """Whether it has a world, and has not been closed."""
+        return self._listed_in is not None
+
+    @property
+    @internal
+    def layers_as_added(self) -> ValuesView[MapLayer[TileT]]:
+        """The layers, oldest first."""
+        return self._layers.values()
+
+    @internal
+    def has_hooks(self) -> bool:
+        """Whether any hook has been added to it."""
+        return bool(self._hook_controllers)
+
+    @internal
+    def layers_changed(self, change: Change) -> None:
+        """Tell the journal that a layer has come, gone or changed depth, and then the hooks."""
+        self.journal.write(change)
+        self.notify_hooks(self.scheduler, "on_update_layer", self.layers)
+
+    @internal
+    def new_tile(self, layer: DynamicLayer[TileT], num: int, x: int, y: int, id: int = 0) -> TileT:
+        """A tile that has yet to enter its layer."""
+        tile = self.tile_type(layer, id or self._new_id(), num, x, y)
+        self._things[tile.id] = tile
+        return tile
 
     def _key_of(self, layer: str) -> str:
         return f"layer:{len(self._name)}:{self._name}:{layer}"
-
-    def _capture(self) -> Any:
-        if not adds_nothing(type(self), GridFloor):
-            return plain(self.snapshot())
-        faces = [] if self._binder is None else self._binder._capture()
-        return self._describe(faces, [layer._capture() for layer in self.layers])
 
     def _describe(self, faces: object, layers: object) -> dict[str, Any]:
         return {
@@ -255,24 +323,49 @@ class GridFloor(Hookable, Generic[TileT], hooks=_HOOKS):
             "layers": layers,
         }
 
-    def _layers_changed(self, change: Change) -> None:
-        self.journal.write(change)
-        self._scheduler.notify(self._hooks["on_update_layer"], self.layers)
+    def _restore_layer(self, data: dict[str, Any]) -> list[tuple[TileT, dict[str, Any]]]:
+        """Give a layer its cells and tiles by the ordinary changes, so that views follow."""
+        layer = self.get_layer(data["name"]) or self._bring_layer_back(data)
+        self._things[self._key_of(layer.name)] = layer
+        layer.set_z_index(data["z_index"])
+        layer.restore_cells(data)
+        dynamic = layer.dynamic_layer
+        dynamic.set_face_binder(_binder(data["faces"], dynamic.face_binder, self._binder))
+        return [(self._restore_tile(dynamic, tile), tile) for tile in data["tiles"]]
+
+    def _bring_layer_back(self, data: dict[str, Any]) -> MapLayer[TileT]:
+        name = data["name"]
+        layer = self._things.get(self._key_of(name))
+        if isinstance(layer, MapLayer) and layer.floor is self:
+            self._layers[name] = layer
+            self.layers_changed(LayerAdded(layer))
+            return layer
+        cells = np.array(data["cells"], np.uint32).reshape(data["size"][::-1])
+        return self.add_layer(name, cells, z_index=data["z_index"], origin=tuple(data["origin"]))
+
+    def _restore_tile(self, layer: DynamicLayer[TileT], data: dict[str, Any]) -> TileT:
+        id, num, cell = data["id"], data["num"], (data["x"], data["y"])
+        face = FaceDirection(data["face"])
+        if self._world is not None and id > self._world.last_id:
+            raise ValueError(f"a tile has the id {id}, which the world has not given out")
+        tile = self._things.get(id)
+        if is_new := not isinstance(tile, self.tile_type):
+            tile = self.new_tile(layer, num, *cell, id)
+        assert isinstance(tile, self.tile_type)
+        # Another past may have given the id to another tile.
+        if (other := layer.get_dynamic(id)) is not None and other is not tile:
+            other.delete()
+        if is_new or tile.deleted:
+            tile.come_back(layer, num, cell, face)
+        else:
+            if tile.layer is not layer or (tile.x, tile.y) != cell:
+                layer.adopt(tile, *cell)
+            tile.change_look(num, face)
+        return tile
 
 
-def _make_floor(world: World, key: str) -> None:
-    """Let the world's own loader make it, with all that it sets up; or else make a bare one."""
-    name = key.removeprefix("floor:")
-    if load := getattr(world._states.get("realm"), "load_floor", None):
-        try:
-            load(name)
-        except LookupError:
-            pass  # Other code made it.
-        except (OSError, ValueError) as error:
-            log.warning("floor %s comes back without its set-up: %s", quoted(name), error)
-    if not world.has_state(key):
-        (GridFloor._usual or GridFloor)(name=name, world=world)
-
-
-World._makers["floor:"] = _make_floor
-World._checkers["floor:"] = check_floor
+def _binder(faces: list[Any], *present: RoleFaceBinder | None) -> RoleFaceBinder | None:
+    for binder in present:
+        if faces == faces_of(binder):
+            return binder
+    return RoleFaceBinder.from_snapshot(faces) if faces else None

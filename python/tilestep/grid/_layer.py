@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, Generic
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..world import Hookable
+from .._unpromised import internal
+from ..world import Change, Hookable
+from ._binder import faces_of
 from ._cells import Cells, checked_cells, checked_num, empty_cells, read_only
 from ._changes import AreaChanged, BlockChanged, LayerReordered, LayerResized
 from ._direction import Cell
@@ -19,8 +21,15 @@ from ._rows import Rows
 if TYPE_CHECKING:
     from ._floor import GridFloor
 
+_HOOKS = ("on_update_block", "on_update_area", "on_resize")
+FLOOR_HOOKS = ("on_update_layer_block", "on_update_layer_area", "on_resize_layer")
+_ON_FLOOR = dict(zip(_HOOKS, FLOOR_HOOKS, strict=True))
 
-class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_area", "on_resize")):
+_SINGLY = 64
+"""A restore reports up to this many cells of a layer one by one, and more as one area."""
+
+
+class MapLayer(Hookable, Generic[TileT], hooks=_HOOKS):
     """A static layer, made by a floor's `add_layer`. 0 is an empty cell.
 
     Its top left cell is `origin`, which may be negative. Its hooks are
@@ -79,7 +88,7 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         """Move it to another depth."""
         old, self._z_index = self._z_index, index(z_index)
         if old != self._z_index:
-            self.floor._layers_changed(LayerReordered(self, old, self._z_index))
+            self.floor.layers_changed(LayerReordered(self, old, self._z_index))
 
     def in_bounds(self, x: int, y: int) -> bool:
         """Whether a cell lies on the layer."""
@@ -100,9 +109,7 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         if old != num:
             self._cells[y - self._top, x - self._left] = num
             self._rows.touch(y - self._top)
-            if self.floor.journal.active:
-                self.floor.journal.write(BlockChanged(self, x, y, old, num))
-            self._announce("on_update_block", "on_update_layer_block", num, x, y)
+            self._changed(BlockChanged(self, x, y, old, num), "on_update_block", num, x, y)
 
     def get_map_data(self, x: int, y: int, width: int, height: int) -> Cells:
         """A copy of an area, as rows. What lies outside the layer reads as 0."""
@@ -125,8 +132,8 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         old = window.copy()
         window[:] = new
         self._rows.touch(y - self._top, height)
-        self.floor.journal.write(AreaChanged(self, x, y, read_only(old), read_only(new)))
-        self._announce("on_update_area", "on_update_layer_area", x, y, width, height)
+        change = AreaChanged(self, x, y, read_only(old), read_only(new))
+        self._changed(change, "on_update_area", x, y, width, height)
 
     def clear(self) -> None:
         """Empty every static cell."""
@@ -140,11 +147,9 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
             return
         self._cells = self.get_map_data(left, top, width, height)
         self._left, self._top, self._rows = left, top, Rows(self._cells)
-        if self.floor.journal.active:
-            new = read_only(self._cells.copy())
-            change = LayerResized(self, old_origin, read_only(old), self.origin, new)
-            self.floor.journal.write(change)
-        self._announce("on_resize", "on_resize_layer", width, height)
+        new = read_only(self._cells.copy())
+        change = LayerResized(self, old_origin, read_only(old), self.origin, new)
+        self._changed(change, "on_resize", width, height)
 
     def snapshot(self) -> dict[str, Any]:
         """Its cells and its dynamic tiles as plain data."""
@@ -152,15 +157,49 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
         faces = [] if dynamic.face_binder is None else dynamic.face_binder.snapshot()
         return self._describe(self._cells.tolist(), faces, [tile.snapshot() for tile in dynamic])
 
-    def _capture(self) -> dict[str, Any]:
+    @internal
+    def capture(self) -> dict[str, Any]:
         """As `snapshot`, but what has not changed is the same object as the last time."""
         dynamic, last = self.dynamic_layer, self._captured
-        faces = [] if dynamic.face_binder is None else dynamic.face_binder._capture()
-        data = self._describe(self._rows.lists(), faces, dynamic._capture())
+        data = self._describe(self._rows.lists(), faces_of(dynamic.face_binder), dynamic.capture())
         is_same = data["cells"] is last.get("cells") and data == last
         if not (is_same and all(map(operator.is_, data["tiles"], last["tiles"]))):
             self._captured = data
         return self._captured
+
+    @internal
+    def outline(self) -> dict[str, Any]:
+        """Its snapshot with None for the cells and the tiles."""
+        return self._describe(None, faces_of(self.dynamic_layer.face_binder), None)
+
+    @internal
+    def differing_rows(self, rows: list[Any]) -> list[int]:
+        """The indices of those of as many rows as it has that are not as here."""
+        return self._rows.differing(rows)
+
+    @internal
+    def restore_cells(self, data: dict[str, Any]) -> None:
+        """Take on the bounds and cells of a checked snapshot, by the ordinary changes."""
+        rows, (width, height), (left, top) = data["cells"], data["size"], data["origin"]
+        self.resize(width, height, (left, top))
+        if not (ys := self._rows.differing(rows)):
+            return
+        new = np.array([rows[y] for y in ys], np.uint32)
+        at, xs = np.nonzero(new != self._cells[ys])
+        if len(xs) <= _SINGLY:
+            for row, x in zip(at.tolist(), xs.tolist(), strict=True):
+                self.set_block(new.item(row, x), left + x, top + ys[row])
+        else:
+            area = self._cells.copy()
+            area[ys] = new
+            first, last = int(xs.min()), int(xs.max())
+            self.put_map_data(area[ys[0] : ys[-1] + 1, first : last + 1], left + first, top + ys[0])
+
+    @internal
+    def check_attached(self) -> None:
+        """Raise `RuntimeError` if it was removed from its floor."""
+        if self.floor.get_layer(self._name) is not self:
+            raise RuntimeError(f"{self} was removed")
 
     def _describe(self, cells: object, faces: object, tiles: object) -> dict[str, Any]:
         return {
@@ -186,11 +225,10 @@ class MapLayer(Hookable, Generic[TileT], hooks=("on_update_block", "on_update_ar
                 f"from {self.origin}; resize it first"
             )
 
-    def _check_attached(self) -> None:
-        if self.floor.get_layer(self._name) is not self:
-            raise RuntimeError(f"{self} was removed")
-
-    def _announce(self, name: str, floor_name: str, *args: object) -> None:
+    def _changed(self, change: Change, hook: str, *args: object) -> None:
+        """Tell the journal of a change, then its own hooks, then the floor's."""
         floor = self.floor
-        floor._scheduler.notify(self._hooks[name], *args)
-        floor._scheduler.notify(floor._hooks[floor_name], self, *args)
+        if floor.journal.active:
+            floor.journal.write(change)
+        self.notify_hooks(floor.scheduler, hook, *args)
+        floor.notify_hooks(floor.scheduler, _ON_FLOOR[hook], self, *args)

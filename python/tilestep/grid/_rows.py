@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..world._plain import expect
+from ..world._internal import expect
 from ._cells import MAX_NUM, Cells
 
 

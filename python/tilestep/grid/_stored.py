@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from .._data.words import quoted
-from ..world._plain import expect, pair, whole
+from ..world._internal import expect, pair, whole
 from ._binder import RoleFaceBinder
 from ._cells import MAX_CELLS, MAX_NUM
 from ._direction import FaceDirection
+from ._layer import MapLayer
 from ._rows import check_row
-
-if TYPE_CHECKING:
-    from ._floor import GridFloor
-    from ._layer import MapLayer
 
 MAX_LAYERS = 2_000
 
 _FACES = frozenset(map(int, FaceDirection))
 
 
-def check_floor(data: Any, floor: GridFloor[Any] | None = None) -> None:
-    """Raise `ValueError` for damaged data. What `floor` has already is not looked at again."""
+def check_floor(
+    data: Any, binder: RoleFaceBinder | None, present: Mapping[str, MapLayer[Any]]
+) -> None:
+    """Raise `ValueError` for damaged data. What the floor has already is not looked at again."""
     expect(data, dict, "a floor")
     _check_bounds(data, "a floor")
-    _check_faces(data.get("faces"), floor.face_binder if floor else None)
+    _check_faces(data.get("faces"), binder)
     names, ids = [], set[int]()
     layers = expect(data.get("layers"), list, '"layers"')
     if len(layers) > MAX_LAYERS:
@@ -33,7 +33,7 @@ def check_floor(data: Any, floor: GridFloor[Any] | None = None) -> None:
         name = expect(expect(layer, dict, "a layer").get("name"), str, "a layer's name")
         names.append(name)
         try:
-            _check_layer(layer, floor.get_layer(name) if floor else None, ids)
+            _check_layer(layer, present.get(name), ids)
         except ValueError as error:
             raise ValueError(f"layer {quoted(name)}: {error}") from None
     added = [expect(n, str, "a layer's name") for n in expect(data.get("added"), list, '"added"')]
@@ -49,15 +49,14 @@ def _check_layer(data: dict[str, Any], layer: MapLayer[Any] | None, ids: set[int
     if len(rows) != height:
         raise ValueError(f"there are {len(rows):,} rows, in a layer {height:,} high")
     same_size = layer is not None and (layer.width, layer.height) == (width, height)
-    for y in layer._rows.differing(rows) if layer and same_size else range(height):
+    for y in layer.differing_rows(rows) if layer and same_size else range(height):
         check_row(rows[y], width)
-    known = {} if layer is None else layer.dynamic_layer._captured
     for tile in expect(data.get("tiles"), list, '"tiles"'):
         id = expect(expect(tile, dict, "a tile").get("id"), int, "a tile's id")
         if id in ids:
             raise ValueError(f"two tiles have the id {id}")
         ids.add(id)
-        if known.get(id) is not tile:
+        if layer is None or not layer.dynamic_layer.has_captured(tile):
             whole(id, "a tile's id", 1)
             whole(tile.get("num"), "a tile's number", 0, MAX_NUM)
             pair([tile.get("x"), tile.get("y")], "a tile's cell")
@@ -74,5 +73,5 @@ def _check_bounds(data: dict[str, Any], what: str) -> tuple[int, int]:
 
 
 def _check_faces(data: object, binder: RoleFaceBinder | None) -> None:
-    if binder is None or binder._capture() != data:
-        RoleFaceBinder._from_snapshot(data)
+    if binder is None or binder.capture() != data:
+        RoleFaceBinder.from_snapshot(data)

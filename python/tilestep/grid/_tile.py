@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Self
 
+from .._unpromised import internal
 from ._cells import checked_num
-from ._direction import FaceDirection
+from ._changes import TileCreated, TileDeleted, TileMoved, TileTransferred, TileUpdated
+from ._direction import Cell, FaceDirection
 
 if TYPE_CHECKING:
     from ._dynamic import DynamicLayer
-
-
-class Watcher(Protocol):
-    """An index of a tile's cell that has to be right before any hook or journal reader runs."""
-
-    def _before_move(self) -> None: ...
-
-    def _after_move(self) -> None: ...
 
 
 class GridTile:
@@ -42,7 +36,7 @@ class GridTile:
         binder = layer.face_binder
         self._face = FaceDirection.UNKNOWN if binder is None else binder.get_face_direction(num)
         self._deleted = False
-        self._watcher: Watcher | None = None
+        self._watcher: Any = None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._id}: number {self._num} at ({self._x}, {self._y})>"
@@ -88,7 +82,7 @@ class GridTile:
 
     def num_facing(self, direction: FaceDirection) -> int:
         """The number that it would have if it turned that way."""
-        binder = self._layer._binder
+        binder = self._layer.face_binder
         return self._num if binder is None else binder.resolve(self._num, direction)
 
     def set_pos(self, x: int, y: int) -> None:
@@ -102,9 +96,9 @@ class GridTile:
     def set_num(self, num: int) -> None:
         """Give it another number. If that is bound to a direction, it faces that way."""
         layer, num = self._layer, checked_num(num)
-        if layer._holds(self):
-            bound = layer._binder and layer._binder.get_face_direction(num)
-            layer._update(self, num, bound or self.face_direction)
+        if layer.holds(self):
+            bound = layer.face_binder and layer.face_binder.get_face_direction(num)
+            self.change_look(num, bound or self.face_direction)
 
     def delete(self) -> None:
         """Take it off its layer."""
@@ -123,11 +117,95 @@ class GridTile:
         face = int(self.face_direction)
         return {"id": self._id, "num": self._num, "x": self._x, "y": self._y, "face": face}
 
+    @internal
+    def state_fingerprint(self) -> object:
+        """All that its snapshot is made from, or None if that cannot be told."""
+        return self._fingerprint()
+
+    @internal
+    def finish_restore(self, data: dict[str, Any]) -> None:
+        """Called with its snapshot once the tiles of all floors are placed."""
+        self._restore(data)
+
+    @internal
+    def change_look(self, num: int, face: FaceDirection) -> None:
+        """Take this number and this facing, whatever the bindings say."""
+        old_num, old_face = self._num, self._face
+        self._num = num
+        self._turn(face)
+        if (num != old_num or face is not old_face) and self._layer.is_followed():
+            self._layer.changed(TileUpdated(self, old_num, num, old_face, face))
+
+    @internal
+    def move_within(self, layer: DynamicLayer[Any], new: Cell) -> None:
+        """Go to another cell of a layer. If it is not on that layer, this only warns."""
+        if self._layer is layer:
+            self._before_move()
+        old = self._x, self._y
+        if ((self._deleted or self._layer is not layer) and not layer.holds(self)) or old == new:
+            return
+        layer.relist(self, old, new)
+        self._x, self._y = new
+        self._after_move()
+        if layer.is_followed():
+            layer.changed(TileMoved(self, old, new))
+
+    @internal
+    def move_onto(self, layer: DynamicLayer[Any], new: Cell) -> None:
+        """Go to a cell of any layer of its world."""
+        self._before_move()
+        source, old = self._layer, (self._x, self._y)
+        if source is layer or self._deleted:
+            self.move_within(layer, new)
+            return
+        source.unlist(self)
+        self._layer, (self._x, self._y) = layer, new
+        layer.enlist(self)
+        self._after_move()
+        change = TileTransferred(self, source.map_layer, old, layer.map_layer, new)
+        source.changed(change)
+        if self in layer:  # A hook may have taken it further.
+            layer.tell_hooks("on_create_tile", self)
+
+    @internal
+    def enter_layer(self, layer: DynamicLayer[Any], num: int, cell: Cell) -> None:
+        """Appear on a layer: it has just been made, or was deleted and is being restored."""
+        self._layer, self._num, (self._x, self._y), self._deleted = layer, num, cell, False
+        layer.enlist(self)
+        layer.changed(TileCreated(self, cell, num, self._face))
+
+    @internal
+    def come_back(
+        self, layer: DynamicLayer[Any], num: int, cell: Cell, face: FaceDirection
+    ) -> None:
+        """As `enter_layer`, with the facing that a snapshot gives it."""
+        self._turn(face)
+        self.enter_layer(layer, num, cell)
+
+    @internal
+    def leave_layer(self) -> None:
+        """Be deleted."""
+        layer, cell = self._layer, (self._x, self._y)
+        self._deleted = True
+        layer.unlist(self)
+        self._on_removed()
+        layer.changed(TileDeleted(self, cell, self._num, self._face))
+
     def _fingerprint(self) -> object:
         return None
 
     def _restore(self, data: dict[str, Any]) -> None:
-        """Take on what a subclass adds to `snapshot`. Called once all floors' tiles are placed."""
+        """Take on what a subclass adds to `snapshot`."""
+
+    def _before_move(self) -> None:
+        """Called before its cell is written."""
+        if self._watcher is not None:
+            self._watcher._before_move()
+
+    def _after_move(self) -> None:
+        """Called after that, so that an index is right before any hook or reader hears of it."""
+        if self._watcher is not None:
+            self._watcher._after_move()
 
     def _turn(self, face: FaceDirection) -> None:
         self._face = face

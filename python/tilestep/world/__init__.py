@@ -4,8 +4,9 @@ from .._data.faults import DataError, Fault
 from .._data.typed import load_data
 from ._hooks import Hookable, HookController
 from ._journal import Change, Command, Journal, Restored
+from ._part import Stateful
 from ._task import DeadlockError, Task, TimeLoopError
-from ._world import Stateful, World
+from ._world import World
 
 __all__ = [
     "Change",

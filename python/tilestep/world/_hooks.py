@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 from .._data.words import unknown
+from .._unpromised import internal
+from ._scheduler import Scheduler
+from ._task import log
 
 Hook = Callable[..., Any]
 
@@ -22,6 +24,21 @@ class HookController:
     def unload(self) -> None:
         """Remove the hooks. Doing so twice is harmless."""
         self._owner.remove_hook(self)
+
+    @internal
+    def is_on(self, owner: Hookable) -> bool:
+        """Whether they were added to this object."""
+        return self._owner is owner
+
+    @internal
+    def stands_for(self, hooks: object) -> bool:
+        """Whether `hooks` is this, or the object that `add_hook` was given."""
+        return self is hooks or self._source is hooks
+
+    @internal
+    def callback(self, name: str) -> Hook | None:
+        """Its hook of a name, if it has one."""
+        return self._callbacks.get(name)
 
 
 class Hookable:
@@ -58,8 +75,7 @@ class Hookable:
     def remove_hook(self, hooks: object) -> None:
         """Remove hooks, given their object or what `add_hook` returned."""
         if hooks is not None:
-            kept = (c for c in self._hook_controllers if c is not hooks and c._source is not hooks)
-            self._set_hooks(tuple(kept))
+            self._set_hooks(tuple(it for it in self._hook_controllers if not it.stands_for(hooks)))
 
     def call_hooks(self, name: str, *args: object) -> None:
         """For a subclass of your own: call the plain hooks of a name. An error is only logged."""
@@ -67,11 +83,31 @@ class Hookable:
             try:
                 hook(*args)
             except Exception:
-                logging.getLogger("tilestep").exception("error in the hook %s", name)
+                log.exception("error in the hook %s", name)
+
+    # A game's actors and movers derive from this class, so none of these is just `notify`.
+
+    @internal
+    def notify_hooks(self, scheduler: Scheduler, name: str, *args: object) -> None:
+        """Call the hooks of a name. None is waited for, and one's error does not stop the rest."""
+        if hooks := self._hooks[name]:
+            scheduler.tell(hooks, args)
+
+    @internal
+    def hooks_named(self, name: str) -> tuple[Hook, ...] | None:
+        """The hooks of a name, oldest first. None if this class has no such hook."""
+        return self._hooks.get(name)
+
+    @internal
+    def add_first_hook(self, hooks: object) -> HookController:
+        """As `add_hook`, but before all others: for an index that their code may ask."""
+        others = self._hook_controllers
+        self._set_hooks((controller := self.add_hook(hooks), *others))
+        return controller
 
     def _set_hooks(self, controllers: tuple[HookController, ...]) -> None:
         self._hook_controllers = controllers
         self._hooks = {
-            name: tuple(c._callbacks[name] for c in controllers if name in c._callbacks)
+            name: tuple(hook for it in controllers if (hook := it.callback(name)) is not None)
             for name in self._no_hooks
         }

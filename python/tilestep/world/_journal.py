@@ -1,4 +1,7 @@
-"""The one stream of a world's changes."""
+"""The one stream of a world's changes.
+
+Recordings digest it, and a game may read it. Views follow hooks instead, and undo reads snapshots.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

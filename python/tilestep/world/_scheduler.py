@@ -6,17 +6,15 @@ import asyncio
 import heapq
 import inspect
 import itertools
-import types
 from collections import deque
-from collections.abc import Awaitable, Callable, Generator, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, TypeVar
 
-from ._task import Alarm, Completion, Task, TimeLoopError, current_task, log
+from ._task import LOOP_LIMIT, Alarm, Completion, Task, current_task, log, running_loop
+
+__all__ = ["LOOP_LIMIT", "Scheduler"]
 
 T = TypeVar("T")
-
-LOOP_LIMIT = 100_000
-"""How often code may go round at one instant before that counts as an endless loop."""
 
 _CATCH_UP_LIMIT = 64
 _HALT_ROUNDS = 100
@@ -37,7 +35,7 @@ class Scheduler:
         self.deferred: deque[Callable[[], object]] = deque()
         self.idle = False
         self.tasks: dict[Task[Any], None] = {}
-        self._ready: deque[Task[Any]] = deque()
+        self.ready: deque[Task[Any]] = deque()
         self._timers: list[tuple[int, int, Completion[None]]] = []
         self._order = itertools.count()
         self._late: dict[object, tuple[int, int]] = {}
@@ -49,8 +47,8 @@ class Scheduler:
         should have resumed, so that a loop of runs and sleeps loses nothing between them.
         """
         task = current_task()
-        if isinstance(task, Task) and task._scheduler is self:
-            return task._time, task._depth
+        if isinstance(task, Task) and task.scheduler is self:
+            return task.time, task.depth
         if self._late and not self.busy:
             late = self._late.get(task) or self._late.get(subject)
             if late is not None and late[1] < _CATCH_UP_LIMIT:
@@ -63,7 +61,7 @@ class Scheduler:
         if self.timed:
             for key in keys:
                 if key is not None:
-                    self._late[key] = cause._time, cause._depth + 1
+                    self._late[key] = cause.time, cause.depth + 1
 
     def spawn(self, awaitable: Awaitable[T], subject: object = None) -> Task[T]:
         """Queue a new task. None of it runs before this returns."""
@@ -71,17 +69,15 @@ class Scheduler:
             self.on_spawn()
         time, depth = self.moment(subject)
         task = Task(self, awaitable, time, depth + 1)
-        task._queued = True
-        self._ready.append(task)
+        task.queue()
         if not self.timed:
             self.settle_soon()
         return task
 
     def launch(self, awaitable: Awaitable[T], parent: Task[Any] | None = None) -> Task[T]:
         """Run a new task at once, as far as its first wait."""
-        task = Task(self, awaitable, *self.moment())
-        task._parent = parent
-        task._step()
+        task = Task(self, awaitable, *self.moment(), parent)
+        task.step()
         return task
 
     def notify(self, listeners: Iterable[Callable[..., object]], *args: object) -> None:
@@ -100,42 +96,11 @@ class Scheduler:
                 if result is not None and inspect.iscoroutine(result):
                     self.launch(result)
 
-    @types.coroutine
-    def together(self, work: Iterable[Awaitable[Any]]) -> Generator[Any, None, None]:
+    def together(self, work: Iterable[Awaitable[Any]]) -> Awaitable[None]:
         """In a task: start each in turn, then wait for all. The first error cancels the rest."""
         parent = current_task()
         assert isinstance(parent, Task)
-        children: list[Task[Any]] = []
-        parent._children = children
-        try:
-            for awaitable in work:
-                # Listed before it runs, so that it is known to be a part of its parent.
-                children.append(child := Task(self, awaitable, parent._time, parent._depth))
-                child._parent = parent
-                child._step()
-                if child._done:
-                    child.result()
-            while True:
-                for child in children:
-                    if child._done:
-                        child.result()
-                waiting = next((child for child in children if not child._done), None)
-                if waiting is None:
-                    return
-                yield waiting
-        except GeneratorExit:
-            raise  # The coroutine is being collected, and must run nothing.
-        except BaseException as error:
-            for child in children:
-                child._parent = None
-            for child in children:
-                if child._error not in (None, error) and not child.cancelled():
-                    child._report()
-                child._abort()
-            raise
-        finally:
-            parent._children = ()
-            parent._yields += sum(child._yields for child in children)
+        return parent.together(work)
 
     def timer(self, due: int, depth: int = 0) -> Completion[None]:
         """Something to await that ends at the time `due`."""
@@ -145,27 +110,13 @@ class Scheduler:
 
     def set_alarm(self, alarm: Alarm, due: int) -> Alarm:
         """As `timer`, with an alarm that is new or has rung."""
-        alarm._time, alarm._done = due, False
+        alarm.set(due)
         heapq.heappush(self._timers, (due, next(self._order), alarm))
         return alarm
 
-    def wake(self, task: Task[Any], cause: Completion[Any] | None) -> None:
-        """Queue a waiting task, to go on from the time of its `cause`."""
-        task._detach()
-        if cause is not None and cause._scheduler is self:
-            task._time, task._depth = max(cause._time, task._time), cause._depth + 1
-        else:
-            task._time, task._depth = self.now, 0
-            task._yields += 1
-        if not task._queued:
-            task._queued = True
-            self._ready.append(task)
-        if not self.timed and cause is not None and not task._on_stack:
-            self.settle()
-
     def settle_soon(self) -> None:
         """Settle on the next turn of the asyncio loop, if one is running."""
-        loop = asyncio._get_running_loop()
+        loop = running_loop()
         if loop is not None:
             loop.call_soon(self.settle)
 
@@ -178,6 +129,32 @@ class Scheduler:
                     self.run_deferred()
             finally:
                 self.busy = False
+
+    def when_idle(self, work: Callable[[], object]) -> None:
+        """Call `work` now, or when the tick's work is over. In it, a restore acts at once."""
+        if self.busy and not self.idle:
+            self.deferred.append(work)
+            return
+        work()
+        if self.deferred:
+            self.settle()
+
+    def at_tick_end(self, work: Callable[[], object]) -> None:
+        """From inside a tick: call `work` last, after any restore and all that it has started."""
+
+        def last() -> None:
+            if not self.deferred:
+                self.idle = False
+                try:
+                    self.run_to(self.now)
+                finally:
+                    self.idle = True
+            if self.deferred:
+                self.deferred.append(last)
+            else:
+                work()
+
+        self.deferred.append(last)
 
     def run_deferred(self) -> None:
         """Do the work that was put off. An error is logged."""
@@ -197,21 +174,12 @@ class Scheduler:
 
         With `stop`, it returns False at the first instant that leaves deferred work.
         """
-        ready, timers = self._ready, self._timers
+        ready, timers = self.ready, self._timers
         if time > self.now:
             self._late.clear()
         while True:
             while ready:
-                task = ready.popleft()
-                if task._queued and not task._on_stack:
-                    alarm = task._rung
-                    if alarm and task._throw is None and (due := alarm.snooze(task._time)):
-                        task._rung, task._queued, task._awaiting = None, False, alarm
-                        self.set_alarm(alarm, due)._waiters.append(task)
-                        continue
-                    if task._depth > LOOP_LIMIT:
-                        task._throw = _end_of_loop(task)
-                    task._step()
+                ready.popleft().take_turn()
             if stop and self.deferred:
                 return False
             if not timers or timers[0][0] > time:
@@ -221,7 +189,7 @@ class Scheduler:
                 self.before_time(due)
             self.now = max(self.now, due)
             while timers and timers[0][0] == due:
-                heapq.heappop(timers)[2]._finish()
+                heapq.heappop(timers)[2].finish()
         if self.before_time is not None:
             self.before_time(time)
         self.now = time
@@ -231,29 +199,20 @@ class Scheduler:
         """As `close`, but also for what the cancelled code starts or awaits on its way out."""
         for _ in range(_HALT_ROUNDS):
             self.close()
-            if not self._timers and all(task._on_stack for task in self.tasks):
+            if not self._timers and all(task.on_stack for task in self.tasks):
                 break
         for task in list(self.tasks):
-            if not task._on_stack:
-                task._drop()
+            if not task.on_stack:
+                task.drop()
         self.halts += 1
-        self._ready.clear()
+        self.ready.clear()
         self._late.clear()
 
     def close(self) -> None:
         """Cancel every task, and every asyncio task's sleep."""
         for task in list(self.tasks):
-            task._abort()
+            task.abort()
         timers = self._timers[:]
         self._timers.clear()
         for _, _, timer in timers:
-            timer._finish(error=asyncio.CancelledError())
-
-
-def _end_of_loop(task: Task[Any]) -> BaseException:
-    if task._depth > LOOP_LIMIT + 100:
-        return asyncio.CancelledError()  # It catches the error and goes on.
-    return TimeLoopError(
-        f"{task.get_name()} went round {LOOP_LIMIT:,} times while no time passed; "
-        "put a walking step or a sleep in the loop"
-    )
+            timer.finish(error=asyncio.CancelledError())

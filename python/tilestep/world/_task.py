@@ -6,13 +6,17 @@ import asyncio
 import contextvars
 import logging
 import threading
-from collections.abc import Awaitable, Callable, Generator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+import types
+from collections import deque
+from collections.abc import Awaitable, Generator, Iterable
+from typing import Any, Generic, Protocol, TypeVar, cast
 
-if TYPE_CHECKING:
-    from ._scheduler import Scheduler
+from .._unpromised import Internal, internal
 
 T = TypeVar("T")
+
+LOOP_LIMIT = 100_000
+"""How often code may go round at one instant before that counts as an endless loop."""
 
 log = logging.getLogger("tilestep")
 
@@ -25,16 +29,40 @@ class DeadlockError(RuntimeError):
     """Code awaits something that cannot end until that code has ended."""
 
 
+class Queue(Protocol):
+    """What a task needs of the `Scheduler` that runs it."""
+
+    timed: bool
+    now: int
+    halts: int
+    tasks: dict[Task[Any], None]
+    ready: deque[Task[Any]]
+
+    def moment(self) -> tuple[int, int]: ...
+
+    def note_late(self, cause: Completion[Any], *keys: object) -> None: ...
+
+    def settle(self) -> None: ...
+
+    def settle_soon(self) -> None: ...
+
+
 class _Running(threading.local):
     task: Task[Any] | None = None
 
 
 _running = _Running()
+# asyncio offers these to other implementations of a task, under private names.
+running_loop, _enter_task, _leave_task = (
+    asyncio._get_running_loop,
+    asyncio._enter_task,
+    asyncio._leave_task,
+)
 
 
 def current_task() -> Task[Any] | asyncio.Task[Any] | None:
     """The world's task or the asyncio task whose code is running now."""
-    loop = asyncio._get_running_loop()
+    loop = running_loop()
     # With a loop, only asyncio knows: an engine callback may start its task inside one of ours.
     return _running.task if loop is None else asyncio.current_task(loop)
 
@@ -42,17 +70,18 @@ def current_task() -> Task[Any] | asyncio.Task[Any] | None:
 class Completion(Generic[T]):
     """Something that happens once. Both kinds of task can await it."""
 
-    __slots__ = ("_depth", "_done", "_error", "_scheduler", "_time", "_value", "_waiters")
+    __slots__ = ("_done", "_error", "_value", "_waiters", "depth", "scheduler", "time")
 
-    def __init__(self, scheduler: Scheduler, time: int = 0, depth: int = 0) -> None:
-        self._scheduler = scheduler
+    def __init__(self, scheduler: Queue, time: int = 0, depth: int = 0) -> None:
+        self.scheduler: Internal[Queue] = scheduler
+        # The time from which those who wait for it go on.
+        self.time: Internal[int] = time
+        # How many wake-ups led here since time last passed.
+        self.depth: Internal[int] = depth
         self._done = False
         self._value: T | None = None
         self._error: BaseException | None = None
         self._waiters: list[Task[Any] | asyncio.Future[None]] = []
-        self._time = time
-        # How many wake-ups led here since time last passed.
-        self._depth = depth
 
     def done(self) -> bool:
         """Whether it has ended, in any way."""
@@ -66,20 +95,38 @@ class Completion(Generic[T]):
             raise self._error
         return cast(T, self._value)
 
-    def _finish(self, value: T | None = None, error: BaseException | None = None) -> bool:
+    @internal
+    def finish(self, value: T | None = None, error: BaseException | None = None) -> bool:
         """Wake all who wait, and tell whether there was anyone."""
         self._done, self._value, self._error = True, value, error
         waiters, self._waiters = self._waiters, []
         heard = False
         for waiter in waiters:
             if isinstance(waiter, Task):
-                if waiter._awaiting is self:  # One woken before it may have cancelled it.
-                    waiter._scheduler.wake(waiter, self)
+                if waiter.awaits(self):  # One woken before it may have cancelled it.
+                    waiter.wake(self)
                     heard = True
             elif not waiter.done() and not waiter.get_loop().is_closed():
                 waiter.set_result(None)
                 heard = True
         return heard
+
+    @internal
+    def finish_now(self, value: T | None = None) -> None:
+        """As `finish`, at the clock's present time."""
+        self.time = self.scheduler.now
+        self.finish(value)
+
+    @internal
+    def add_waiter(self, task: Task[Any]) -> None:
+        """Have `finish` wake a task."""
+        self._waiters.append(task)
+
+    @internal
+    def remove_waiter(self, task: Task[Any]) -> None:
+        """Take `add_waiter` back."""
+        if not self._done:
+            self._waiters.remove(task)
 
     def _wait(self, subject: object = None) -> Generator[Any, None, T]:
         if not self._done:
@@ -89,11 +136,11 @@ class Completion(Generic[T]):
             else:
                 future = asyncio.get_running_loop().create_future()
                 self._waiters.append(future)
-                halts = self._scheduler.halts
+                halts = self.scheduler.halts
                 yield from future
-                if halts != self._scheduler.halts:  # It would go on in a world that is gone.
+                if halts != self.scheduler.halts:  # It would go on in a world that is gone.
                     raise asyncio.CancelledError
-                self._scheduler.note_late(self, waiter, subject)
+                self.scheduler.note_late(self, waiter, subject)
         return self.result()
 
     def __await__(self) -> Generator[Any, None, T]:
@@ -101,32 +148,20 @@ class Completion(Generic[T]):
 
 
 class Alarm(Completion[None]):
-    """A timer that one task of its own scheduler awaits again and again: a run, for its steps.
+    """A timer that one task of its own scheduler awaits again and again: a run, for its steps."""
 
-    When the task's turn comes, `snooze(time)` may do its work in its place. It returns the time
-    for which to set the alarm again, or 0 to have the task run.
-    """
+    __slots__ = ()
 
-    __slots__ = ("snooze",)
+    def set(self, due: int) -> None:
+        """Make one that is new or has rung wait for another time."""
+        self.time, self._done = due, False
 
-    def __init__(self, scheduler: Scheduler, snooze: Callable[[int], int]) -> None:
-        super().__init__(scheduler)
-        self.snooze = snooze
-
-    def _finish(self, value: None = None, error: BaseException | None = None) -> bool:
+    def finish(self, value: None = None, error: BaseException | None = None) -> bool:
         self._done = True
         if not self._waiters:
             return False
-        # The scheduler's `wake`, less all that cannot be the case here.
         task: Any = self._waiters.pop()
-        task._awaiting, task._rung, task._depth = None, self, 1
-        if error is not None:
-            task._throw = error
-        if self._time > task._time:
-            task._time = self._time
-        if not task._queued:
-            task._queued = True
-            self._scheduler._ready.append(task)
+        task.ring(self.time, error)
         return True
 
     def __await__(self) -> Generator[Any, None, None]:
@@ -142,23 +177,28 @@ class Task(Completion[T]):
 
     __slots__ = (
         "__weakref__", "_awaitable", "_awaiting", "_cancels", "_children", "_claimed",
-        "_context", "_on_stack", "_parent", "_queued", "_rung", "_steps", "_throw", "_yields",
+        "_context", "_on_stack", "_parent", "_queued", "_steps", "_throw", "_yields",
     )  # fmt: skip
 
-    def __init__(self, scheduler: Scheduler, awaitable: Awaitable[T], time: int, depth: int):
+    def __init__(
+        self,
+        scheduler: Queue,
+        awaitable: Awaitable[T],
+        time: int,
+        depth: int,
+        parent: Task[Any] | None = None,
+    ) -> None:
         super().__init__(scheduler, time, depth)
         self._awaitable: Any = awaitable
         self._steps: Generator[Any, None, T] | None = None
         self._context = contextvars.copy_context()
         self._awaiting: Completion[Any] | asyncio.Future[Any] | None = None
-        # The alarm that has woken it, until it runs.
-        self._rung: Alarm | None = None
         self._throw: BaseException | None = None
         self._queued = self._on_stack = self._claimed = False
         self._cancels = 0
         # Counts waits for things outside the world, during which real time passes.
         self._yields = 0
-        self._parent: Task[Any] | None = None
+        self._parent = parent
         self._children: list[Task[Any]] | tuple[()] = ()
         scheduler.tasks[self] = None
 
@@ -171,8 +211,8 @@ class Task(Completion[T]):
             return True
         self._throw = asyncio.CancelledError()
         if not self._on_stack:
-            self._scheduler.wake(self, None)
-            self._scheduler.settle_soon()
+            self.wake(None)
+            self.scheduler.settle_soon()
         return True
 
     def cancelled(self) -> bool:
@@ -194,33 +234,144 @@ class Task(Completion[T]):
 
     def __await__(self) -> Generator[Any, None, T]:
         try:
-            return (yield from self._join())
+            return (yield from self.join())
         except asyncio.CancelledError:
-            self._abort()
+            self.abort()
             raise
 
-    def _join(self, subject: object = None) -> Generator[Any, None, T]:
+    @property
+    @internal
+    def started(self) -> bool:
+        """Whether any of its code has run, until it ends."""
+        return self._steps is not None
+
+    @property
+    @internal
+    def queued(self) -> bool:
+        """Whether it is to run at the present instant."""
+        return self._queued
+
+    @property
+    @internal
+    def on_stack(self) -> bool:
+        """Whether its code is running, or has called the code that is."""
+        return self._on_stack
+
+    @property
+    @internal
+    def instant(self) -> tuple[int, int]:
+        """The same for as long as no time passes for it, in the world or outside."""
+        return self.time, self._yields
+
+    @internal
+    def sees(self, flag: contextvars.ContextVar[bool]) -> bool:
+        """Whether a flag is set in its context."""
+        return self._context.get(flag, False)
+
+    @internal
+    def join(self, subject: object = None) -> Generator[Any, None, T]:
+        """As awaiting it, but it is not cancelled with the one who waits."""
         waiter = current_task()
-        if self._waits_for(waiter):
+        if self.waits_for(waiter):
             raise DeadlockError(f"{self.get_name()} cannot end while it awaits its own end")
-        if not self._scheduler.timed and not isinstance(waiter, asyncio.Task):
+        if not self.scheduler.timed and not isinstance(waiter, asyncio.Task):
             # There may be no loop to run it.
             self._claimed = True
-            self._scheduler.settle()
+            self.scheduler.settle()
             self._claimed = False
         return (yield from self._wait(subject))
 
-    def _waits_for(self, other: object) -> bool:
+    @internal
+    def awaits(self, completion: Completion[Any]) -> bool:
+        """Whether this is what it is suspended on."""
+        return self._awaiting is completion
+
+    @internal
+    def waits_for(self, other: object) -> bool:
         """Whether this task is `other`, or cannot go on until `other` ends."""
         if self is other:
             return True
-        if isinstance(self._awaiting, Task) and self._awaiting._waits_for(other):
+        if isinstance(self._awaiting, Task) and self._awaiting.waits_for(other):
             return True
         return self._awaiting is other is not None or any(
-            child._waits_for(other) for child in self._children
+            child.waits_for(other) for child in self._children
         )
 
-    def _abort(self) -> None:
+    @internal
+    @types.coroutine
+    def together(self, work: Iterable[Awaitable[Any]]) -> Generator[Any, None, None]:
+        """In its own code: start each in turn, then wait for all. An error cancels the rest."""
+        children: list[Task[Any]] = []
+        self._children = children
+        child: Task[Any]
+        try:
+            for awaitable in work:
+                # Listed before it runs, so that it is known to be a part of its parent.
+                child = Task(self.scheduler, awaitable, self.time, self.depth, self)
+                children.append(child)
+                child.step()
+                if child.done():
+                    child.result()
+            while True:
+                for child in children:
+                    if child.done():
+                        child.result()
+                waiting = next((child for child in children if not child.done()), None)
+                if waiting is None:
+                    return
+                yield waiting
+        except GeneratorExit:
+            raise  # The coroutine is being collected, and must run nothing.
+        except BaseException as error:
+            self._give_up(children, error)
+            raise
+        finally:
+            self._children = ()
+            self._yields += sum(child.instant[1] for child in children)
+
+    @internal
+    def queue(self) -> None:
+        """Have the scheduler run it at the present instant."""
+        if not self._queued:
+            self._queued = True
+            self.scheduler.ready.append(self)
+
+    @internal
+    def wake(self, cause: Completion[Any] | None) -> None:
+        """Queue it, to go on from the time of its `cause`."""
+        scheduler = self.scheduler
+        self._detach()
+        if cause is not None and cause.scheduler is scheduler:
+            self.time, self.depth = max(cause.time, self.time), cause.depth + 1
+        else:
+            self.time, self.depth = scheduler.now, 0
+            self._yields += 1
+        self.queue()
+        if not scheduler.timed and cause is not None and not self._on_stack:
+            scheduler.settle()
+
+    @internal
+    def ring(self, time: int, error: BaseException | None) -> None:
+        """As `wake`, less all that cannot be the case for an alarm. Every step comes this way."""
+        self._awaiting, self.depth = None, 1
+        if error is not None:
+            self._throw = error
+        if time > self.time:
+            self.time = time
+        if not self._queued:
+            self._queued = True
+            self.scheduler.ready.append(self)
+
+    @internal
+    def take_turn(self) -> None:
+        """Its place in the queue has come. It may have been run since it was queued."""
+        if self._queued and not self._on_stack:
+            if self.depth > LOOP_LIMIT:
+                self._throw = self._end_of_loop()
+            self.step()
+
+    @internal
+    def abort(self) -> None:
         """Cancel it before returning, unless it is the very code that is running."""
         if self._done:
             return
@@ -231,35 +382,28 @@ class Task(Completion[T]):
             self._detach()
             if isinstance(awaited, asyncio.Future) and not awaited.get_loop().is_closed():
                 awaited.cancel()
-            self._time, self._depth = self._scheduler.moment()
-            self._step()
+            self.time, self.depth = self.scheduler.moment()
+            self.step()
 
-    def _drop(self) -> None:
+    @internal
+    def drop(self) -> None:
         """End a coroutine that catches every cancellation."""
         log.error("%s goes on after being cancelled, and was dropped", self.get_name())
         self._detach()
         self._queued = False
         self._end(None, asyncio.CancelledError())
 
-    def _detach(self) -> None:
-        awaited, self._awaiting = self._awaiting, None
-        if isinstance(awaited, Completion):
-            if not awaited._done:
-                awaited._waiters.remove(self)
-        elif awaited is not None:
-            awaited.remove_done_callback(self._on_future)
-
-    def _step(self) -> None:
+    @internal
+    def step(self) -> None:
         """Run the coroutine until it next waits."""
-        loop, outer = asyncio._get_running_loop(), _running.task
+        loop, outer = running_loop(), _running.task
         this: Any = self
-        self._rung = None
         host = None
         if loop is not None:
             host = asyncio.current_task(loop)
             if host is not None:
-                asyncio._leave_task(loop, host)
-            asyncio._enter_task(loop, this)
+                _leave_task(loop, host)
+            _enter_task(loop, this)
         _running.task, self._on_stack, self._queued = self, True, False
         value = error = None
         try:
@@ -269,7 +413,7 @@ class Task(Completion[T]):
                 awaited = self._context.run(self._resume)
             if type(awaited) is Alarm and self._throw is None:
                 self._awaiting = awaited
-                awaited._waiters.append(self)
+                awaited.add_waiter(self)
                 return
             while not self._suspend(awaited):
                 awaited = self._context.run(self._resume)
@@ -281,10 +425,17 @@ class Task(Completion[T]):
         finally:
             _running.task, self._on_stack = outer, False
             if loop is not None:
-                asyncio._leave_task(loop, this)
+                _leave_task(loop, this)
                 if host is not None:
-                    asyncio._enter_task(loop, host)
+                    _enter_task(loop, host)
         self._end(value, error)
+
+    def _detach(self) -> None:
+        awaited, self._awaiting = self._awaiting, None
+        if isinstance(awaited, Completion):
+            awaited.remove_waiter(self)
+        elif awaited is not None:
+            awaited.remove_done_callback(self._on_future)
 
     def _resume(self) -> Any:
         if self._steps is None:
@@ -294,24 +445,24 @@ class Task(Completion[T]):
 
     def _suspend(self, awaited: object) -> bool:
         """Wait for what the coroutine yielded. False if it has an exception to take first."""
-        if awaited is None and (loop := asyncio._get_running_loop()) is not None:
+        if awaited is None and (loop := running_loop()) is not None:
             awaited = loop.create_future()  # asyncio.sleep(0) asks for one turn of the loop.
             loop.call_soon(lambda turn: None if turn.done() else turn.set_result(None), awaited)
-        if isinstance(awaited, asyncio.Future):
+        if asyncio.isfuture(awaited):
+            # Whoever takes a future from a coroutine clears this, by asyncio's protocol.
             awaited._asyncio_future_blocking = False
-            if self._throw is not None:
-                awaited.cancel()
         if self._throw is not None:
+            if isinstance(awaited, asyncio.Future):
+                awaited.cancel()
             return False
         if isinstance(awaited, Completion):
             self._awaiting = awaited
-            awaited._waiters.append(self)
+            awaited.add_waiter(self)
         elif asyncio.isfuture(awaited):
-            awaited._asyncio_future_blocking = False
             self._awaiting = awaited
             awaited.add_done_callback(self._on_future)
         elif awaited is None:
-            self._scheduler.wake(self, self)
+            self.wake(self)
         else:
             self._throw = TypeError(f"a world's coroutine cannot wait for {awaited!r}")
             return False
@@ -319,25 +470,43 @@ class Task(Completion[T]):
 
     def _on_future(self, future: asyncio.Future[Any]) -> None:
         if future is self._awaiting:
-            self._scheduler.wake(self, None)
-            self._scheduler.settle()
+            self.wake(None)
+            self.scheduler.settle()
 
     def _end(self, value: T | None, error: BaseException | None) -> None:
-        del self._scheduler.tasks[self]
+        del self.scheduler.tasks[self]
         if error is None:
             # A run refers back to its task; without the cycle it is freed at once.
             self._awaitable = self._steps = None
         heard = self._claimed or self._parent is not None
-        heard = self._finish(value, error) or heard
+        heard = self.finish(value, error) or heard
         if isinstance(error, KeyboardInterrupt | SystemExit):
             raise error
         if error is None or isinstance(error, asyncio.CancelledError):
             return
         if not heard:
             self._report()
-        elif self._parent is not None and self._parent._awaiting is not None:
-            # The parent may be waiting for a sibling that never ends.
-            self._scheduler.wake(self._parent, self)
+        elif self._parent is not None:
+            parent: Task[Any] = self._parent
+            if parent._awaiting is not None:  # It may be waiting for a sibling that never ends.
+                parent.wake(self)
+
+    def _give_up(self, children: list[Task[Any]], error: BaseException) -> None:
+        child: Task[Any]
+        for child in children:
+            child._parent = None
+        for child in children:
+            if child._error not in (None, error) and not child.cancelled():
+                child._report()
+            child.abort()
+
+    def _end_of_loop(self) -> BaseException:
+        if self.depth > LOOP_LIMIT + 100:
+            return asyncio.CancelledError()  # It catches the error and goes on.
+        return TimeLoopError(
+            f"{self.get_name()} went round {LOOP_LIMIT:,} times while no time passed; "
+            "put a walking step or a sleep in the loop"
+        )
 
     def _report(self) -> None:
         log.error("%s failed: %s", self.get_name(), self._error, exc_info=self._error)

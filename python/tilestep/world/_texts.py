@@ -1,7 +1,7 @@
 """Snapshots as JSON, put together from pieces that are kept while nothing in them changes.
 
-Nothing has to report a change. A thing's `_fingerprint()` is a tuple of all that its snapshot is
-made from, which is far quicker to compare than the snapshot is to encode; or None if that cannot
+Nothing has to report a change. A thing's `state_fingerprint()` is a tuple of all that its snapshot
+is made from, which is far quicker to compare than the snapshot is to encode; or None if that cannot
 be told, as when a game has added to the snapshot.
 """
 
@@ -9,12 +9,32 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from typing import Any
 
 from ._plain import canonical, plain
-from ._snapshots import member
 
 Encode = Callable[[Any], bytes]
+
+
+class SavedFields:
+    """The one list of a thing's saved fields, from which its snapshot and its fingerprint come.
+
+    Each keyword is a key of the snapshot. Its value names an attribute of the thing, alone or with
+    a function that makes plain data of it. No such attribute may be changed in place.
+    """
+
+    def __init__(self, **fields: str | tuple[str, Callable[[Any], Any]]) -> None:
+        pairs = [(it, None) if isinstance(it, str) else it for it in fields.values()]
+        self._keys = [(key, convert) for key, (_, convert) in zip(fields, pairs, strict=True)]
+        self.fingerprint: Callable[[Any], tuple[Any, ...]] = attrgetter(*[it[0] for it in pairs])
+
+    def snapshot(self, thing: object) -> dict[str, Any]:
+        """The fields of a thing as plain data."""
+        return {
+            key: value if convert is None else convert(value)
+            for (key, convert), value in zip(self._keys, self.fingerprint(thing), strict=True)
+        }
 
 
 class Texts:
@@ -30,7 +50,7 @@ class Texts:
         """The list of their snapshots. `encode` is for those that have no fingerprint."""
         old, new, texts = self._rows, {}, []
         for thing in things:
-            if (fingerprint := thing._fingerprint()) is None:
+            if (fingerprint := _legacy(thing)()) is None:
                 texts.append(encode(thing.snapshot()))
                 continue
             known = old.get(key := id(thing))
@@ -46,11 +66,6 @@ class Texts:
         if data != self._data[0]:
             self._data = data, canonical(data)
         return self._data[1]
-
-
-def text_of(part: Any, encode: Encode) -> bytes:
-    """A part's snapshot as JSON. What a game has put into it is written by `encode`."""
-    return part._text(encode) if member(part, "_text") else encode(part.snapshot())
 
 
 def sorted_text(data: object) -> bytes:
@@ -77,3 +92,7 @@ def _adds_nothing(kind: type, base: type) -> bool:
 
 
 adds_nothing: Callable[[type, type], bool] = functools.lru_cache(1024)(_adds_nothing)
+
+
+def _legacy(thing: Any) -> Any:
+    return getattr(thing, "state_fingerprint", None) or thing._fingerprint

@@ -2,34 +2,42 @@
 
 from __future__ import annotations
 
+import functools
+import hashlib
 import math
 import operator
 import random
-from collections.abc import Awaitable, Callable
-from typing import Any, ClassVar, Protocol, TypeVar
-from weakref import WeakValueDictionary
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
 
-from .._data.words import quoted, unknown
-from . import _restore, _snapshots
+from .._data.words import unknown
+from .._unpromised import Internal, internal
+from ._commands import CommandQueue
 from ._hooks import Hookable
-from ._journal import Command, Journal
-from ._plain import plain
+from ._journal import Command, Journal, Restored
+from ._part import Part, Stateful
+from ._parts import Parts
+from ._plain import canonical, expect, plain, whole
 from ._scheduler import Scheduler
 from ._task import Task
 
 T = TypeVar("T")
 
 SECOND = 1_000_000
+_MAX_COUNT = 2**53
 
 
-class Stateful(Protocol):
-    """A part of the world's state, such as a floor."""
+class Observer:
+    """Machinery of the kit that follows a world where no hook does. See `World.attach_part`."""
 
-    def snapshot(self) -> Any:
-        """Its state as plain data: dicts with text keys, lists, text, numbers, booleans, None."""
+    def before_advance(self) -> None:
+        """The world is about to let time pass."""
 
-    def restore(self, data: Any) -> None:
-        """Take on the state that `snapshot` once gave, in place."""
+    def after_advance(self) -> None:
+        """It has done so, and returns to its caller."""
+
+    def before_hooks(self) -> None:
+        """In a tick, after its commands. As a hook, its place would depend on when it was added."""
 
 
 class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
@@ -39,42 +47,25 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
     coroutines wait again, and `on_restore(world)`, in which scripts start their coroutines anew.
     """
 
-    # By a part's name, or its name up to a colon: what makes one that a snapshot has and the
-    # world lacks, and what checks its data first.
-    _makers: ClassVar[dict[str, Callable[[World, str], object]]] = {}
-    _checkers: ClassVar[dict[str, Callable[[Any], object]]] = {}
-    # For crowds' events. As a hook, its place would depend on when the first crowd was made.
-    _before_hooks: Callable[[], object] | None = None
-    # A node turns autosaves on here, since a mover's setting is state and would change the hash.
-    _auto_saves = False
-
     def __init__(self, seed: int = 0, *, tick_rate: int = 60) -> None:
         super().__init__()
         if not 1 <= operator.index(tick_rate) <= SECOND:
             raise ValueError(f"tick_rate must be from 1 to {SECOND:,}, not {tick_rate}")
-        self._scheduler = Scheduler(timed=True)
+        self.scheduler: Internal[Scheduler] = Scheduler(timed=True)
+        self.command_queue: Internal[CommandQueue] = CommandQueue()
+        self.state_parts: Internal[Parts] = Parts()
+        self._attached: dict[type, Any] = {}
+        self._observers: tuple[Observer, ...] = ()
         self._tick_rate = tick_rate
         self._tick_count = self._ticks_played = 0
-        self._restoring = self._was_pinned = False
+        self._restoring = self._advancing = False
         self._fraction = 0.0
         self._last_id = 0
-        self._handlers: dict[str, Callable[..., object]] = {}
-        self._commands: dict[int, list[Command]] = {}
-        self._states: dict[str, Stateful] = {}
-        # Parts that a restore emptied. They stay out of snapshots while they look like this.
-        self._dormant: dict[str, Any] = {}
-        self._things: WeakValueDictionary[int | str, Any] = WeakValueDictionary()
         self._seed = operator.index(seed)
-        # Unlike `ticking`, false in what an asyncio task or a restore from outside has set off.
-        self._advancing = False
-        # Those of `tilestep.history`: a Recorder, its debug mode's Watch, and a Playback.
-        self._recorder: Any = None
-        self._watch: Any = None
-        self._playback: Any = None
         self.random = random.Random(self._seed)
         """The seeded source of all its chance."""
-        self.journal = Journal(self._scheduler)
-        """The record of its changes, for views and undo."""
+        self.journal = Journal(self.scheduler)
+        """The record of its changes, for recordings and for games."""
 
     @property
     def seed(self) -> int:
@@ -104,12 +95,35 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
     @property
     def now(self) -> int:
         """The time in whole microseconds. After `advance` it may lie between two ticks."""
-        return self._scheduler.now
+        return self.scheduler.now
+
+    @property
+    def seconds(self) -> float:
+        """`now` in seconds."""
+        return self.scheduler.now / SECOND
 
     @property
     def ticking(self) -> bool:
         """Whether the running code was called by the world, and not from outside."""
-        return self._scheduler.busy
+        return self.scheduler.busy
+
+    @property
+    @internal
+    def is_advancing(self) -> bool:
+        """Unlike `ticking`, false in what an asyncio task or a restore from outside has set off."""
+        return self._advancing
+
+    @property
+    @internal
+    def is_on_tick(self) -> bool:
+        """Whether no time has passed since the latest tick."""
+        return self.now == self._time_of(self._tick_count)
+
+    @property
+    @internal
+    def last_id(self) -> int:
+        """What `new_id` gave last."""
+        return self._last_id
 
     def new_id(self) -> int:
         """A number that this world has not given out before, counting from 1."""
@@ -143,11 +157,11 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         return (self._tick_count + 1) * SECOND // self._tick_rate
 
     def _run_for(self, span: int, *, one_tick: bool = False) -> None:
-        scheduler = self._scheduler
+        scheduler = self.scheduler
         if scheduler.busy:
             raise RuntimeError("the world is already ticking; await world.sleep() to let time pass")
-        if self._watch is not None:
-            self._watch.compare()
+        for observer in self._observers:
+            observer.before_advance()
         scheduler.busy = self._advancing = True
         end = scheduler.now + span
         try:
@@ -163,34 +177,34 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
                     end = scheduler.now + left
         finally:
             scheduler.busy = self._advancing = False
-            if self._watch is not None:
-                self._watch.leave()
+            for observer in self._observers:
+                observer.after_advance()
 
     def _run_tick(self, time: int) -> None:
-        scheduler = self._scheduler
+        scheduler = self.scheduler
         self._tick_count += 1
         self._ticks_played += 1
-        for command in self._commands.pop(self._tick_count, ()):
+        for command in self.command_queue.take(self._tick_count):
             self.journal.write(command)
-            scheduler.notify([self._handlers[command.name]], *plain(command.args))
-        if self._before_hooks is not None:
+            scheduler.notify([self.command_queue.handler_of(command)], *plain(command.args))
+        for observer in self._observers:
             scheduler.run_to(time)
-            scheduler.notify([self._before_hooks])
+            scheduler.notify([observer.before_hooks])
         for name in ("on_tick", "on_tick_end"):
             scheduler.run_to(time)
-            scheduler.notify(self._hooks[name], self)
+            self.notify_hooks(scheduler, name, self)
 
     def spawn(self, coroutine: Awaitable[T]) -> Task[T]:
         """Queue a coroutine to run in this world. An error that nobody awaits is logged."""
         if not hasattr(coroutine, "__await__"):
             raise TypeError(f"spawn takes a coroutine, such as patrol(), not {coroutine!r}")
-        return self._scheduler.spawn(coroutine)
+        return self.scheduler.spawn(coroutine)
 
     async def sleep(self, seconds: float) -> None:
         """Wait for the world's clock, from a world's coroutine or from an asyncio task."""
         span = round(_microseconds(seconds))
-        start, depth = self._scheduler.moment()
-        await self._scheduler.timer(start + span, 0 if span else depth)
+        start, depth = self.scheduler.moment()
+        await self.scheduler.timer(start + span, 0 if span else depth)
 
     def run(self, coroutine: Awaitable[T], *, limit: float = 3600) -> T:
         """Tick, as fast as can be, until a coroutine ends, and return its result.
@@ -212,7 +226,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self.advance(0)
         while not task.done():
             if self.now >= deadline:
-                task._abort()
+                task.abort()
                 raise TimeoutError(f"the coroutine is still waiting after {limit} s of world time")
             self.tick()
         if errors:
@@ -221,52 +235,87 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
 
     def close(self) -> None:
         """Cancel every coroutine, run and sleep, and drop the commands that wait."""
-        self._commands.clear()
-        self._scheduler.deferred.clear()
-        self._scheduler.close()
+        self.command_queue.clear()
+        self.scheduler.deferred.clear()
+        self.scheduler.close()
 
     def on_command(self, name: str, handler: Callable[..., object]) -> None:
         """Set the function, plain or async, that carries out the command `name`."""
-        self._handlers[name] = handler
+        self.command_queue.set_handler(name, handler)
 
     def send(self, name: str, *args: Any, tick: int | None = None) -> Command:
         """Queue a command for the next tick, or for a later `tick`. Arguments are plain data."""
-        if name not in self._handlers:
-            raise ValueError(unknown("command", name, self._handlers))
+        if name not in self.command_queue.names:
+            raise ValueError(unknown("command", name, self.command_queue.names))
         tick = self._tick_count + 1 if tick is None else operator.index(tick)
         if tick <= self._tick_count:
             raise ValueError(f"tick {tick} has passed; the next is {self._tick_count + 1}")
         command = Command(tick, name, tuple(plain(args)))
-        if self._playback is None:  # A playback takes commands from its recording alone.
-            self._commands.setdefault(tick, []).append(command)
+        self.command_queue.put(command)
         return command
 
     def add_state(self, name: str, part: Stateful) -> None:
         """Make `part.snapshot()` a part of the world's snapshot, under a name of its own."""
-        if name in self._states:
-            raise ValueError(f"this world already has {quoted(name)}; choose another name")
-        self._states[name] = part
+        self.state_parts.add(name, part)
 
     def get_state(self, name: str) -> Any:
         """The part that `add_state` was given under a name, or None."""
-        return self._states.get(name)
+        return self.state_parts.get(name)
 
     def has_state(self, name: str) -> bool:
         """Whether the snapshot has a part of this name. A floor's is `floor:` and its name."""
-        return name in self._states
+        return name in self.state_parts
 
     def remove_state(self, name: str) -> None:
         """Take a part out of the snapshot."""
-        del self._states[name]
-        self._dormant.pop(name, None)
+        self.state_parts.remove(name)
+
+    @internal
+    def part(self, kind: type[T], name: str = "", *, use: bool = False) -> T | None:
+        """Its `Part` of a kind, with `name` in a family; or what is attached as that kind.
+
+        With `use`, a part that a restore has emptied counts as made again.
+        """
+        if not issubclass(kind, Part):
+            return self._attached.get(kind)
+        if use:
+            self.state_parts.use(kind.part_name + name)
+        found = self.state_parts.get(kind.part_name + name)
+        return found if isinstance(found, kind) else None
+
+    @internal
+    def attach_part(self, kind: type[T], machinery: T | None) -> None:
+        """Set, or with None remove, its one `kind` of machinery that has no state to save."""
+        self._attached[kind] = machinery
+        self._observers = tuple(it for it in self._attached.values() if isinstance(it, Observer))
 
     def snapshot(self) -> dict[str, Any]:
         """The whole state as plain data that shares nothing with the world."""
-        return _snapshots.snapshot(self)
+        return self.snapshot_with(self.state_parts.snapshot())
+
+    @internal
+    def snapshot_with(self, state: dict[str, Any], source: Any = None) -> dict[str, Any]:
+        """A snapshot that has these parts, and perhaps this state of the random source."""
+        if source is None:
+            version, words, gauss = self.random.getstate()
+            source = [version, list(words), gauss]
+        return {
+            "tick": self._tick_count,
+            "tick_rate": self._tick_rate,
+            "last_id": self._last_id,
+            "random": source,
+            "state": state,
+        }
 
     def hash(self) -> str:
         """The SHA-256 of the snapshot, in hexadecimal: the same in every process."""
-        return _snapshots.state_hash(self)
+        # Whether a part that holds nothing has been made yet makes no difference to the game.
+        state = {
+            name: data
+            for name, data in self.state_parts.capture().items()
+            if (blank := blank_state(name)) is None or data != blank
+        }
+        return hashlib.sha256(canonical(self.snapshot_with(state))).hexdigest()
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         """Cancel every coroutine, take on a snapshot's state in place, and call `on_restore`.
@@ -274,17 +323,85 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         While the world ticks, this waits until the tick's work is over. Damaged data raises, and
         leaves the state as it was.
         """
-        _restore.restore(self, snapshot, {})
+        self.restore_pinned(snapshot, {})
 
-    def _when_idle(self, work: Callable[[], object]) -> None:
-        """Call `work` now, or when the tick's work is over. In it, `restore` acts at once."""
-        scheduler = self._scheduler
-        if scheduler.busy and not scheduler.idle:
-            scheduler.deferred.append(work)
-            return
-        work()
-        if scheduler.deferred:
-            scheduler.settle()
+    @internal
+    def restore_pinned(self, snapshot: dict[str, Any], pins: Mapping[Any, Any]) -> None:
+        """As `restore`. `pins`, from `Parts.pin`, are the objects that its ids stand for."""
+        self.check_snapshot(snapshot)
+        self.scheduler.when_idle(lambda: self._carry_out(snapshot, pins))
+
+    @internal
+    def check_snapshot(self, snapshot: Any) -> None:
+        """Refuse what can be seen to be wrong while the world is still untouched."""
+        expect(snapshot, dict, "a snapshot")
+        for key in ("tick", "last_id"):
+            whole(snapshot.get(key), f'the snapshot\'s "{key}"', 0, _MAX_COUNT)
+        rate = whole(snapshot.get("tick_rate"), 'the snapshot\'s "tick_rate"')
+        if rate != self.tick_rate:
+            raise ValueError(f"the snapshot has {rate} ticks a second, this world {self.tick_rate}")
+        _set_random(random.Random(0), snapshot.get("random"))
+        self.state_parts.check(snapshot.get("state"))
+
+    def _carry_out(self, snapshot: dict[str, Any], pins: Mapping[Any, Any]) -> None:
+        """Restore a checked snapshot, or else put the world back and raise."""
+        scheduler, parts = self.scheduler, self.state_parts
+        before, alive, now = self.snapshot_with(parts.capture()), parts.pin(), self.now
+        busy, idle = scheduler.busy, scheduler.idle
+        scheduler.busy, scheduler.idle, self._restoring = True, False, True
+        failed = False
+        try:
+            self._apply(snapshot, pins)
+        except Exception:
+            failed = True
+            self._apply(before, alive, now)
+            raise
+        finally:
+            self._restoring = False
+            try:
+                self.journal.write(Restored(before["tick"], self._tick_count, snapshot, failed))
+                self.notify_hooks(scheduler, "on_restore", self)
+            finally:
+                scheduler.busy, scheduler.idle = busy, idle
+
+    def _apply(
+        self, snapshot: dict[str, Any], pins: Mapping[Any, Any], now: int | None = None
+    ) -> None:
+        state, parts, tick = snapshot["state"], self.state_parts, snapshot["tick"]
+        self.scheduler.halt()
+        parts.things.update(pins)
+        if missing := [name for name in state if name not in parts]:
+            # What a loader makes on the way must not take the id of a thing that is to come back.
+            self._last_id = max(self._last_id, snapshot["last_id"])
+            parts.make(self, missing)
+            self.scheduler.halt()
+        self.command_queue.shift(tick - self._tick_count)
+        self._tick_count, self._last_id = tick, snapshot["last_id"]
+        self.scheduler.now = self._time_of(tick) if now is None else now
+        _set_random(self.random, snapshot["random"])
+        parts.restore(state)
+
+
+def blank_state(name: str) -> Any:
+    """The snapshot of an optional part that has just been made. None for any other name."""
+    kind: Any = None if ":" in name else Part.optional_part(name)
+    return kind and _blank_state(kind, name)
+
+
+@functools.cache
+def _blank_state(kind: Any, name: str) -> Any:
+    kind.make_part(world := World(), name)
+    return world.state_parts.capture_of(name) if world.has_state(name) else None
+
+
+def _set_random(source: random.Random, data: Any) -> None:
+    try:
+        version, words, gauss = data
+        if not isinstance(gauss, float | None) or not any(words[1:-1]):
+            raise ValueError  # A source of zeros would give 0 for ever.
+        source.setstate((version, tuple(words), gauss))
+    except (TypeError, ValueError, OverflowError, KeyError):
+        raise ValueError('the snapshot\'s "random" is not the state of a random source') from None
 
 
 def _microseconds(seconds: float) -> float:

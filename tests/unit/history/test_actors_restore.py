@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 import tilestep as ts
 from tilestep import DropChance, MonsterSpec, NpcSpec, Patrol, PlayerSpec
 from tilestep.history._replay.digests import _text_of
-from tilestep.world._snapshots import capture
 
 LEFT, UP, RIGHT, DOWN = SIDES = [ts.FaceDirection[name] for name in ("LEFT", "UP", "RIGHT", "DOWN")]
 TALKS = ts.load_dialogues("talk.yaml", text="dialogues: {smith: [Hello, {give: gem}, Bye]}")
@@ -130,7 +129,7 @@ def test_worlds_with_different_pasts_agree_after_a_restore(timing, start, past, 
         play(yard, [*future, ("wait", 0, 30)])
     assert one.save() == two.save()
     assert one.world.hash() == two.world.hash()
-    assert capture(one.world) == one.save()
+    assert one.world.snapshot_with(one.world.state_parts.capture()) == one.save()
     assert _text_of(one.world, "actors") == _text_of(two.world, "actors")
 
 

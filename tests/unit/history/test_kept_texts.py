@@ -9,14 +9,12 @@ from tilestep import FaceDirection as D
 from tilestep.history._replay.digests import _text_of
 from tilestep.history._undo.pile import Moment
 from tilestep.world._plain import canonical
-from tilestep.world._snapshots import capture
-from tilestep.world._texts import text_of
 from unit.motion.rooms import Room, build
 
 
 def assert_nothing_is_stale(world):
     fresh = world.snapshot()
-    assert canonical(capture(world)) == canonical(fresh)
+    assert canonical(world.snapshot_with(world.state_parts.capture())) == canonical(fresh)
     assert canonical(Moment.of(world, None, None).snapshot()) == canonical(fresh)
     for name, data in fresh["state"].items():
         if name.startswith("floor:"):
@@ -25,7 +23,7 @@ def assert_nothing_is_stale(world):
             ]
             assert _text_of(world, name) == canonical(rows)
         else:
-            assert text_of(world._states[name], canonical) == canonical(data)
+            assert world.state_parts[name].state_text(canonical) == canonical(data)
 
 
 def cellar():
@@ -95,7 +93,12 @@ def test_what_a_mixin_adds_to_a_monster_is_seen():
     troll.bind_entity(system.spawn("monster", tile=tile))
     system.add(troll)
     for troll.mood in range(2):
-        assert json.loads(text_of(system, canonical))["actors"][0]["mood"] == troll.mood
+        assert (
+            json.loads(system.world.state_parts["actors"].state_text(canonical))["actors"][0][
+                "mood"
+            ]
+            == troll.mood
+        )
 
 
 def test_emptying_the_snapshot_of_a_part_leaves_the_world_alone():

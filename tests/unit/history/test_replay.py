@@ -204,7 +204,7 @@ def test_another_start_is_told_on_the_first_tick():
 
 def test_a_command_that_the_game_has_lost_is_a_mismatch():
     game = Game()
-    del game.world._handlers["dig"]
+    del game.world.command_queue._handlers["dig"]
     with pytest.raises(ts.ReplayMismatch, match=r'tick 19 .* no command "dig"'):
         ts.replay(record(), game.world)
 

@@ -180,7 +180,7 @@ def test_a_restart_in_a_conveyor_loop_is_undone_to_before_the_input(rider, wait)
     game.tap(D.RIGHT)
     before = game.state()
     game.tap(D.RIGHT, wait=wait)
-    assert world._scheduler.tasks and game.state() != before
+    assert world.scheduler.tasks and game.state() != before
     game.send("restart")
     assert game.state() == start
     game.send("undo")

@@ -19,8 +19,6 @@ from tilestep import (
     World,
 )
 from tilestep.world._plain import canonical
-from tilestep.world._restore import restore
-from tilestep.world._snapshots import capture, capture_part, part_names, pin
 
 UP, DOWN = FaceDirection.UP, FaceDirection.DOWN
 
@@ -32,7 +30,7 @@ def small_world():
 
 
 def act(world, kind, a, b):
-    floors = [part for _, part in sorted(world._states.items()) if isinstance(part, Floor)]
+    floors = [part for _, part in sorted(world.state_parts.items()) if isinstance(part, Floor)]
     layers = [layer for floor in floors for layer in floor.layers]
     tiles = [tile for layer in layers for tile in layer.dynamic_layer]
     floor, layer, tile = (it[a % len(it)] if it else None for it in (floors, layers, tiles))
@@ -89,23 +87,31 @@ def test_worlds_with_different_pasts_agree_after_a_restore(past, other_past, fut
     source, other = played(past), played(other_past)
     saved = json.loads(json.dumps(source.snapshot()))
     other.restore(saved)
-    assert other.snapshot() == capture(other) == saved
+    assert other.snapshot() == other.snapshot_with(other.state_parts.capture()) == saved
     for world in (source, other):
         played(future, world)
-    assert other.snapshot() == capture(other)
+    assert other.snapshot() == other.snapshot_with(other.state_parts.capture())
     assert other.hash() == source.hash()
-    for name in part_names(source):
-        assert canonical(capture_part(other, name)) == canonical(capture_part(source, name))
+    for name in source.state_parts.in_snapshot():
+        assert canonical(other.state_parts.capture_of(name)) == canonical(
+            source.state_parts.capture_of(name)
+        )
 
 
 @settings(max_examples=50, derandomize=True, deadline=None)
 @given(acts, acts)
 def test_pinned_tiles_come_back_as_themselves(past, future):
     world = played(past)
-    saved, pins, before = capture(world), pin(world), world.hash()
-    restore(played(future, world), saved, pins)
+    saved, pins, before = (
+        world.snapshot_with(world.state_parts.capture()),
+        world.state_parts.pin(),
+        world.hash(),
+    )
+    played(future, world).restore_pinned(saved, pins)
     assert world.hash() == before
-    assert all(pins[id] is tile for id, tile in pin(world).items() if isinstance(id, int))
+    assert all(
+        pins[id] is tile for id, tile in world.state_parts.pin().items() if isinstance(id, int)
+    )
 
 
 def test_a_closed_floor_comes_back_with_its_layers_tiles_and_hooks():
@@ -147,10 +153,10 @@ def test_only_the_differences_are_reported():
 
 def test_captures_share_all_but_the_changed_row():
     world, layer, _ = small_world()
-    old, digest = capture_part(world, "floor:a")["layers"][0], world.hash()
-    assert capture_part(world, "floor:a")["layers"][0] is old
+    old, digest = world.state_parts.capture_of("floor:a")["layers"][0], world.hash()
+    assert world.state_parts.capture_of("floor:a")["layers"][0] is old
     layer.set_block(9, 1, 2)
-    new = capture_part(world, "floor:a")["layers"][0]
+    new = world.state_parts.capture_of("floor:a")["layers"][0]
     shared = [a is b for a, b in zip(old["cells"], new["cells"], strict=True)]
     assert shared == [True, True, False, True]
     assert (old["cells"][2], new["cells"][2]) == ([0, 0, 0, 0], [0, 9, 0, 0])

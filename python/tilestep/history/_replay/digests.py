@@ -8,16 +8,13 @@ from __future__ import annotations
 import dataclasses
 import functools
 import zlib
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from ...grid import GridFloor, GridTile, MapLayer
 from ...world import Change, Command, Restored, World
-from ...world._plain import canonical
-from ...world._snapshots import blank
-from ...world._texts import sorted_text, text_of
+from ...world._internal import blank_state, canonical, sorted_text
 
 SMALL = 256
 """A part of up to this many bytes is digested on every tick."""
@@ -71,13 +68,13 @@ class Probe:
             self._fresh, found = False, _all_cells(world)
             for it in (due, last, self._large, self._seen, self._known):
                 it.clear()
-        for name in due.keys() - world._states.keys():
+        for name in due.keys() - world.state_parts.names():
             del due[name]
             self._known.pop(name, None)
             self._large.discard(name)
             now[_PART + name] = 0
         waiting = []
-        for name in world._states:
+        for name in world.state_parts.names():
             if name not in self._large:
                 now[_PART + name] = self._small_digest(name, tick)
             elif due[name] <= tick:
@@ -99,8 +96,8 @@ class Probe:
 
     def _small_digest(self, name: str, tick: int) -> int:
         """Small parts seldom change, and `repr` tells that far sooner than their JSON does."""
-        part = self._world._states[name]
-        if hasattr(part, "_text") or isinstance(part, GridFloor) or name in self._world._dormant:
+        parts = self._world.state_parts
+        if (part := parts[name]).part_shares or parts.emptied_text(name) is not None:
             self._known.pop(name, None)
             return self._digest(name, tick)
         shown, known = repr(part.snapshot()), self._known.get(name)
@@ -116,7 +113,7 @@ class Probe:
         text = _text_of(self._world, name)
         if self._exact:
             gap = 1
-        elif isinstance(self._world._states[name], GridFloor):
+        elif isinstance(self._world.state_parts[name], GridFloor):
             gap = LONGEST_GAP  # The journal tells all but the insides of its movers.
         else:
             gap = 1 if len(text) <= SMALL else min(LONGEST_GAP, len(text) // BYTES_A_TICK)
@@ -128,30 +125,11 @@ class Probe:
 
 def whole_state(world: World) -> dict[str, int]:
     """A digest of each part, of the ids and of the random source, by their names."""
-    found = {"random": zlib.crc32(repr(world.random.getstate()).encode()), "ids": world._last_id}
-    for name, part in world._states.items():
+    found = {"random": zlib.crc32(repr(world.random.getstate()).encode()), "ids": world.last_id}
+    for name, part in world.state_parts.items():
         if text := _text_of(world, name):
             found[name] = zlib.crc32(text, _cells(part) if isinstance(part, GridFloor) else 0)
     return found
-
-
-def at_tick_end(world: World, work: Callable[[], object]) -> None:
-    """From inside a tick: call `work` last, after any undo or load and all that it has started."""
-    scheduler = world._scheduler
-
-    def last() -> None:
-        if not scheduler.deferred:
-            scheduler.idle = False
-            try:
-                scheduler.run_to(scheduler.now)
-            finally:
-                scheduler.idle = True
-        if scheduler.deferred:
-            scheduler.deferred.append(last)
-        else:
-            work()
-
-    scheduler.deferred.append(last)
 
 
 def place_of(change: Change) -> str:
@@ -168,35 +146,33 @@ def _counters(world: World, tick: int) -> dict[str, int]:
     drawn = words[-1] + 625 * (words[1] + (gauss is not None))
     return {
         "random": _short(drawn),
-        "ids": _short(world._last_id),
+        "ids": _short(world.last_id),
         "clock": _short(world.tick_count - tick),
     }
 
 
 def _text_of(world: World, name: str) -> bytes:
     """Empty for a part that the hash leaves out. A floor's cells are the journal's to follow."""
-    part = world._states[name]
+    part = world.state_parts[name]
     if isinstance(part, GridFloor):
         return b"[%b]" % b",".join(map(_layer_text, part.layers))
-    text = text_of(part, sorted_text)
-    if name in world._dormant and text == canonical(world._dormant[name]):
-        return b""
-    return b"" if name in world._makers and text == _unused(name) else text
+    text = part.state_text(sorted_text)
+    return b"" if text in (world.state_parts.emptied_text(name), _unused(name)) else text
 
 
 def _layer_text(layer: MapLayer[Any]) -> bytes:
-    head, dynamic = canonical([layer.name, layer.z_index, layer.origin]), layer.dynamic_layer
-    return b"%b,%b]" % (head[:-1], dynamic._texts.rows(dynamic._tiles.values(), canonical))
+    head = canonical([layer.name, layer.z_index, layer.origin])
+    return b"%b,%b]" % (head[:-1], layer.dynamic_layer.text(canonical))
 
 
-@functools.cache
-def _unused(name: str) -> bytes:
+@functools.lru_cache(1024)
+def _unused(name: str) -> bytes | None:
     """A kit part as just made. A view may make one, and the world's hash leaves it out too."""
-    return canonical(blank(name))
+    return None if (blank := blank_state(name)) is None else canonical(blank)
 
 
 def _all_cells(world: World) -> dict[str, int]:
-    floors = ((name, it) for name, it in world._states.items() if isinstance(it, GridFloor))
+    floors = ((name, it) for name, it in world.state_parts.items() if isinstance(it, GridFloor))
     return {_CELLS + name: _short(_cells(floor)) for name, floor in floors}
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
 import sys
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from types import FrameType
 
 from ..._data.words import quoted
 from ...world import Change, Command, Restored, World
+from ...world._internal import Observer
 from .digests import place_of, whole_state
 
 log = logging.getLogger("tilestep")
@@ -33,7 +35,7 @@ class OutsideChange:
         )
 
 
-class Watch:
+class Watch(Observer):
     """Compares the state that the world left with the state that it finds when it goes on."""
 
     def __init__(self, world: World) -> None:
@@ -44,14 +46,14 @@ class Watch:
         self._left: dict[str, int] | None = None
         self._named: set[str] = set()
 
-    def leave(self) -> None:
-        """The world has let its time pass, and returns to its caller."""
+    def after_advance(self) -> None:
+        """Note the state that the world leaves."""
         self._left = whole_state(self._world) if self.tick else None
         self._named.clear()
 
-    def compare(self) -> None:
+    def before_advance(self) -> None:
         """Report the parts that are not as they were left."""
-        if (left := self._left) is not None and not self._world._advancing:
+        if (left := self._left) is not None and not self._world.is_advancing:
             now = self._left = whole_state(self._world)
             for part in sorted((left.keys() | now.keys()) - self._named):
                 if left.get(part) != now.get(part):
@@ -59,7 +61,7 @@ class Watch:
 
     def note(self, change: Change) -> None:
         """Take in an entry of the journal."""
-        if self._world._advancing or self._world.restoring or isinstance(change, Command):
+        if self._world.is_advancing or self._world.restoring or isinstance(change, Command):
             return
         if isinstance(change, Restored):
             self._left = None  # A load is recorded.
@@ -80,7 +82,7 @@ class Watch:
 
 def _caller() -> str | None:
     """The innermost line that is neither the kit's nor the standard library's."""
-    frame: FrameType | None = sys._getframe()
+    frame: FrameType | None = inspect.currentframe()
     while frame is not None:
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
         if package not in ("tilestep", "godot") and package not in sys.stdlib_module_names:

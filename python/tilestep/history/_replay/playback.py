@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from ..._data.words import quoted
 from ...world import Command, Hookable, World
 from .._undo.undo import Undo
-from .digests import Probe, at_tick_end, part_of, whole_state
+from .digests import Probe, part_of, whole_state
 from .recording import Recording
 
 
@@ -38,13 +38,13 @@ class Playback(Hookable, hooks=("on_end",)):
 
     def __init__(self, recording: Recording, world: World) -> None:
         super().__init__()
-        if world.ticks_played or world._playback is not None:
+        if world.ticks_played or Playback.of(world) is not None:
             raise ValueError("a playback needs a new world, which has not ticked yet")
         if world.tick_rate != recording.tick_rate:
             rates = f"{recording.tick_rate} ticks a second, and this world {world.tick_rate}"
             raise ValueError(f"the recording has {rates}")
-        if world._seed != recording.seed and 0 not in recording._loads:
-            seeds = f"{recording.seed}, and this world {world._seed}"
+        if world.seed != recording.seed and 0 not in recording.trail.loads:
+            seeds = f"{recording.seed}, and this world {world.seed}"
             raise ValueError(f"the recording has the seed {seeds}")
         self.recording = recording
         """What it plays."""
@@ -59,26 +59,25 @@ class Playback(Hookable, hooks=("on_end",)):
         self.hash: str | None = None
         """The world's after the recording's last tick, once that has been played."""
         self._probe = Probe(world, exact=recording.exact)
-        self._checks = array("I", recording._checks)
+        self._checks = array("I", recording.trail.checks)
         self._next_check = self._next_input = 0
-        world._commands.clear()
-        world._playback = self
+        world.command_queue.play_back(True)
+        world.attach_part(Playback, self)
         self._unsubscribe = world.journal.subscribe(self._probe.note)
-        self._ticks = world.add_hook(on_tick=lambda _: at_tick_end(world, self._end_tick))
+        self._ticks = world.add_hook(on_tick=lambda _: world.scheduler.at_tick_end(self._end_tick))
         self._go_on()
 
     @staticmethod
     def of(world: World) -> Playback | None:
         """The playback that is running in a world, if any."""
-        playback: Playback | None = world._playback
-        return playback
+        return world.part(Playback)
 
     def close(self) -> None:
         """Stop here, without `on_end`. The world takes commands again."""
         if not self.done:
             self.done, world = True, self.world
-            world._playback = None
-            world._commands.clear()
+            world.attach_part(Playback, None)
+            world.command_queue.play_back(False)
             self._unsubscribe()
             self._ticks.unload()
 
@@ -87,7 +86,7 @@ class Playback(Hookable, hooks=("on_end",)):
             return
         self.tick += 1
         try:
-            if self.tick not in self.recording._loads:
+            if self.tick not in self.recording.trail.loads:
                 self._compare()
         except Exception as error:
             self._fail(f"the state cannot be read: {_told(error)}", ["state"])
@@ -95,7 +94,12 @@ class Playback(Hookable, hooks=("on_end",)):
             self._go_on()
 
     def _compare(self) -> None:
-        tick, checks, at, tracks = self.tick, self._checks, self._next_check, self.recording._tracks
+        tick, checks, at, tracks = (
+            self.tick,
+            self._checks,
+            self._next_check,
+            self.recording.trail.tracks,
+        )
         expected = {}
         while at < len(checks) and checks[at] <= tick:
             expected[tracks[checks[at + 1] >> 16]] = checks[at + 1] & 0xFFFF
@@ -110,11 +114,11 @@ class Playback(Hookable, hooks=("on_end",)):
         """Do what came from outside after the tick that has been played."""
         recording, world, tick = self.recording, self.world, self.tick
         # Before the load, which may bring a restart point.
-        if tick + 1 in recording._undo:
-            Undo.of(world).enabled = recording._undo[tick + 1]
-        if tick in recording._loads:
+        if tick + 1 in recording.trail.undo:
+            Undo.of(world).enabled = recording.trail.undo[tick + 1]
+        if tick in recording.trail.loads:
             try:
-                world.restore(recording._snapshots[recording._loads[tick]])
+                world.restore(recording.trail.snapshots[recording.trail.loads[tick]])
             except Exception as error:
                 self._fail(f"the recorded load does not fit this game: {_told(error)}", ["load"])
                 return
@@ -128,8 +132,9 @@ class Playback(Hookable, hooks=("on_end",)):
             _, name, args = inputs[self._next_input]
             self._next_input += 1
             # The real handler may still come before the tick does.
-            world._handlers.setdefault(name, functools.partial(self._lacks, name))
-            world._commands.setdefault(due, []).append(Command(due, name, args))
+            if name not in world.command_queue.names:
+                world.on_command(name, functools.partial(self._lacks, name))
+            world.command_queue.put(Command(due, name, args), recorded=True)
 
     def _lacks(self, name: str, *_: object) -> None:
         if not self.done:
@@ -141,7 +146,7 @@ class Playback(Hookable, hooks=("on_end",)):
         if self.recording.hash in (None, self.hash):
             self._end()
         else:
-            parts = _differing(whole_state(self.world), dict(self.recording._end)) or ["state"]
+            parts = _differing(whole_state(self.world), dict(self.recording.trail.end)) or ["state"]
             agreed = min(self._probe.last_agreed(f"part {it}", self.tick) for it in parts)
             self._differ(parts, min(agreed, self.tick - 1))
 
@@ -163,7 +168,7 @@ class Playback(Hookable, hooks=("on_end",)):
 
     def _end(self) -> None:
         self.close()
-        self.world._scheduler.notify(self._hooks["on_end"], self)
+        self.notify_hooks(self.world.scheduler, "on_end", self)
 
 
 def _differing(one: dict[str, int], other: dict[str, int]) -> list[str]:

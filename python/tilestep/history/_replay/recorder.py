@@ -8,14 +8,14 @@ from array import array
 from dataclasses import replace
 from typing import Any
 
+from ..._unpromised import internal
 from ...levels import SokobanGame, StagePlay
 from ...world import Change, Command, Restored, World
-from ...world._plain import plain
-from ...world._snapshots import check_restorable
+from ...world._internal import plain
 from .._undo.undo import Undo, load_with_point, restart_point
-from .digests import Probe, at_tick_end, whole_state
+from .digests import Probe, whole_state
 from .outside_changes import OutsideChange, Watch
-from .recording import Recording, as_data, check_start, from_data
+from .recording import Recording, Trail, as_data, check_start, from_data
 
 log = logging.getLogger("tilestep")
 
@@ -41,38 +41,36 @@ class Recorder:
         exact: bool = False,
         in_saves: bool = False,
     ) -> None:
-        if world._recorder is not None:
+        if Recorder.of(world) is not None:
             raise ValueError("this world is being recorded already; Recorder.of finds its recorder")
         check_start(name := None if start is None else os.fspath(start))
         if begun := bool(world.ticks_played or world.now):
-            check_restorable(world)
+            world.state_parts.check_restorable()
         self.world = world
         """The world that it belongs to."""
         self._in_saves = in_saves
-        game = world._states.get("sokoban")
+        game = world.get_state("sokoban")
         if level is None and isinstance(game, SokobanGame):
             level = game.puzzle.number
         self._head = Recording(
-            name, world._seed, world.tick_rate, 0, None, level, exact, _stage=_stage_of(world)
+            name, world.seed, world.tick_rate, 0, None, level, exact, trail=Trail(_stage_of(world))
         )
         self._begin(self._head)
         self._stopped: Recording | None = None
         self._paths: list[str | os.PathLike[str]] = []
         self._undone_outside = False
         self._loaded: dict[str, Any] = {}
-        self._watch = world._watch = Watch(world) if debug else None
-        world._scheduler.on_spawn = self._watch.started if self._watch else None
-        world._recorder = self
+        self._watch = Watch(world) if debug else None
+        self._attach(self, self._watch)
         self._unsubscribe = world.journal.subscribe(self._read)
         self._hooks = world.add_hook(on_tick=self._on_tick)
         if begun:
-            world._when_idle(self._reload)
+            world.scheduler.when_idle(self._reload)
 
     @staticmethod
     def of(world: World) -> Recorder | None:
         """The recorder that is running in a world, if any."""
-        recorder: Recorder | None = world._recorder
-        return recorder
+        return world.part(Recorder)
 
     @property
     def outside_changes(self) -> list[OutsideChange]:
@@ -99,21 +97,44 @@ class Recorder:
         """
         if self._stopped is None:
             self._finish_tick()
-            self._stopped, world = self.recording, self.world
-            world._recorder = world._watch = world._scheduler.on_spawn = None
+            self._stopped = self.recording
+            self._attach(None, None)
             self._unsubscribe()
             self._hooks.unload()
             self._write(self._stopped)
         return self._stopped
 
+    @internal
+    def carry(self) -> dict[str, Any] | None:
+        """What a save keeps of it."""
+        return as_data(self._so_far(final=False)) if self._in_saves else None
+
+    @internal
+    def adopt(self, carried: object) -> None:
+        """A save has just been loaded: go on from the recording that led to it."""
+        if not self._in_saves or carried is None:
+            return
+        try:
+            head = from_data(carried)
+        except ValueError as error:
+            log.warning("the save's recording is left out, since it is damaged: %s", error)
+            return
+        self._begin(head)
+        self._note_load(self._loaded)
+
+    def _attach(self, recorder: Recorder | None, watch: Watch | None) -> None:
+        self.world.attach_part(Recorder, recorder)
+        self.world.attach_part(Watch, watch)
+        self.world.scheduler.on_spawn = None if watch is None else watch.started
+
     def _begin(self, head: Recording) -> None:
         """Go on from the end of `head`."""
         self._head, self._ticks = head, head.ticks
         self._before = self.world.ticks_played - head.ticks
-        self._inputs, self._undo = list(head.inputs), dict(head._undo)
-        self._loads, self._snapshots = dict(head._loads), list(head._snapshots)
-        self._tracks = {track: number for number, track in enumerate(head._tracks)}
-        self._checks = array("I", head._checks)
+        self._inputs, self._undo = list(head.inputs), dict(head.trail.undo)
+        self._loads, self._snapshots = dict(head.trail.loads), list(head.trail.snapshots)
+        self._tracks = {track: number for number, track in enumerate(head.trail.tracks)}
+        self._checks = array("I", head.trail.checks)
         self._probe = Probe(self.world, exact=head.exact)
         self._undo_is_on = next(reversed(self._undo.values()), None)
 
@@ -122,15 +143,13 @@ class Recorder:
         load_with_point(self.world, self.world.snapshot(), restart_point(self.world))
 
     def _at_tick_end(self) -> bool:
-        world = self.world
-        loaded = self._ticks in self._loads
-        return bool(self._ticks) and not loaded and world.now == world._time_of(world.tick_count)
+        return bool(self._ticks) and self._ticks not in self._loads and self.world.is_on_tick
 
     def _finish_tick(self) -> None:
         """Frames end anywhere, and only at a tick's end can two plays be compared."""
         if self._stopped is None and not self.world.ticking:
             if self._watch:
-                self._watch.compare()
+                self._watch.before_advance()
             if not self._at_tick_end():
                 self.world.tick()
 
@@ -141,12 +160,15 @@ class Recorder:
             ticks=ticks,
             hash=self.world.hash() if final else None,
             inputs=tuple(it for it in self._inputs if it[0] <= ticks),
-            _loads={tick: it for tick, it in self._loads.items() if tick <= ticks},
-            _snapshots=tuple(self._snapshots),
-            _undo={tick: it for tick, it in self._undo.items() if tick <= ticks},
-            _tracks=tuple(self._tracks),
-            _checks=self._checks.tobytes(),
-            _end=whole_state(self.world) if final else {},
+            trail=replace(
+                self._head.trail,
+                loads={tick: it for tick, it in self._loads.items() if tick <= ticks},
+                snapshots=tuple(self._snapshots),
+                undo={tick: it for tick, it in self._undo.items() if tick <= ticks},
+                tracks=tuple(self._tracks),
+                checks=self._checks.tobytes(),
+                end=whole_state(self.world) if final else {},
+            ),
         )
 
     @property
@@ -164,14 +186,14 @@ class Recorder:
             self._restored(change)
 
     def _restored(self, change: Restored) -> None:
-        world, undo = self.world, Undo._find(self.world)
+        world, undo = self.world, self.world.part(Undo)
         if change.failed:
             # The runs have ended at a moment between ticks, which no replay could find again.
-            world._when_idle(self._reload)
+            world.scheduler.when_idle(self._reload)
             return
-        if undo is not None and undo._restoring:
+        if undo is not None and undo.is_restoring:
             # A replay's own history lacks an undo that no command asked for, from then on.
-            self._undone_outside |= not world._advancing
+            self._undone_outside |= not world.is_advancing
             if not self._undone_outside:
                 return
         else:
@@ -190,10 +212,10 @@ class Recorder:
     def _on_tick(self, world: World) -> None:
         if not self._tick:
             return
-        undo = Undo._find(world)
+        undo = world.part(Undo)
         if undo is not None and undo.enabled != self._undo_is_on:
             self._undo[self._tick] = self._undo_is_on = undo.enabled
-        at_tick_end(world, self._end_tick)
+        world.scheduler.at_tick_end(self._end_tick)
 
     def _end_tick(self) -> None:
         if self._stopped is not None:
@@ -211,29 +233,12 @@ class Recorder:
     def _write(self, recording: Recording) -> None:
         paths, self._paths = self._paths, []
         for path in paths:
-            self.world._scheduler.notify([recording.save], path)
-
-    def _carry(self) -> dict[str, Any] | None:
-        """What a save keeps of it."""
-        return as_data(self._so_far(final=False)) if self._in_saves else None
-
-    def _adopt(self, carried: object) -> None:
-        """A save has just been loaded: go on from the recording that led to it."""
-        if not self._in_saves or carried is None:
-            return
-        try:
-            head = from_data(carried)
-        except ValueError as error:
-            log.warning("the save's recording is left out, since it is damaged: %s", error)
-            return
-        self._begin(head)
-        self._note_load(self._loaded)
+            self.world.scheduler.notify([recording.save], path)
 
 
 def _stage_of(world: World) -> dict[str, Any] | None:
     """How a stage was put into the world, which its file does not say."""
-    for play in world._states.values():
-        if isinstance(play, StagePlay):
-            floor = None if play._owns_floor else play.floor.name
-            return {"floor": floor, "cell_size": play.cell_size, "runner": play.runner is not None}
+    for play in world.state_parts.of_kind(StagePlay):
+        floor = None if play._owns_floor else play.floor.name
+        return {"floor": floor, "cell_size": play.cell_size, "runner": play.runner is not None}
     return None

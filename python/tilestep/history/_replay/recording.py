@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from ..._data.files import disk_path
-from ...world._plain import expect, whole
-from ...world._world import SECOND
+from ..._unpromised import Internal
+from ...world._internal import SECOND, expect, whole
 from .._store import fault, read_stored, write_stored
 
 FORMAT = 1
@@ -23,6 +23,24 @@ MAX_TICKS = 100_000_000
 SCENES = (".tscn", ".scn")
 
 _KIND = "recording"
+
+
+@dataclass(frozen=True, slots=True)
+class Trail:
+    """What a playback needs of a recording beside its commands."""
+
+    stage: Mapping[str, Any] | None = None
+    """How a stage was put into the world, which its file does not say."""
+    loads: Mapping[int, int] = field(default_factory=dict)
+    """The ticks after which a snapshot was loaded, each with its place in `snapshots`."""
+    snapshots: tuple[dict[str, Any], ...] = ()
+    undo: Mapping[int, bool] = field(default_factory=dict)
+    """The ticks on which undo was turned on or off."""
+    tracks: tuple[str, ...] = ()
+    checks: bytes = b""
+    """Pairs of 32-bit words: a tick, and a track's number above its 16-bit digest."""
+    end: Mapping[str, int] = field(default_factory=dict)
+    folder: Path | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,15 +63,7 @@ class Recording:
     """Whether every part was checked on every tick."""
     inputs: tuple[tuple[int, str, tuple[Any, ...]], ...] = field(default=(), repr=False)
     """Each command's tick, name and arguments."""
-    _stage: Mapping[str, Any] | None = field(default=None, repr=False)
-    _loads: Mapping[int, int] = field(default_factory=dict, repr=False)
-    _snapshots: tuple[dict[str, Any], ...] = field(default=(), repr=False)
-    _undo: Mapping[int, bool] = field(default_factory=dict, repr=False)
-    _tracks: tuple[str, ...] = field(default=(), repr=False)
-    # Pairs of 32-bit words: a tick, and a track's number above its 16-bit digest.
-    _checks: bytes = field(default=b"", repr=False)
-    _end: Mapping[str, int] = field(default_factory=dict, repr=False)
-    _folder: Path | None = field(default=None, repr=False, compare=False)
+    trail: Internal[Trail] = field(default_factory=Trail, repr=False)
 
     @property
     def seconds(self) -> float:
@@ -89,7 +99,8 @@ def check_start(start: str | None) -> None:
 
 def as_data(recording: Recording) -> dict[str, Any]:
     """As plain data, for a file of its own or for a save."""
-    ticks, words = np.frombuffer(recording._checks, np.uint32).reshape(-1, 2).T
+    trail = recording.trail
+    ticks, words = np.frombuffer(trail.checks, np.uint32).reshape(-1, 2).T
     # Like bytes lie together, and ticks are distances, since that is what gzip packs well.
     columns = np.diff(ticks, prepend=0).astype("<u4"), words.astype("<u4")
     planes = np.stack(columns, axis=1).view(np.uint8).T
@@ -97,19 +108,19 @@ def as_data(recording: Recording) -> dict[str, Any]:
         "format": FORMAT,
         "start": recording.start,
         "level": recording.level,
-        "stage": recording._stage,
+        "stage": trail.stage,
         "seed": recording.seed,
         "tick_rate": recording.tick_rate,
         "ticks": recording.ticks,
         "inputs": [[tick, name, *args] for tick, name, args in recording.inputs],
-        "undo": [list(item) for item in recording._undo.items()],
-        "loads": [list(item) for item in recording._loads.items()],
-        "snapshots": list(recording._snapshots),
+        "undo": [list(item) for item in trail.undo.items()],
+        "loads": [list(item) for item in trail.loads.items()],
+        "snapshots": list(trail.snapshots),
         "exact": recording.exact,
-        "tracks": list(recording._tracks),
+        "tracks": list(trail.tracks),
         "checks": base64.b64encode(planes.tobytes()).decode(),
         "hash": recording.hash,
-        "end": dict(recording._end),
+        "end": dict(trail.end),
     }
 
 
@@ -143,14 +154,16 @@ def from_data(data: Any, folder: Path | None = None) -> Recording:
         get("level", int, optional=True),
         _flag(data.get("exact"), '"exact"'),
         tuple((it[0], it[1], tuple(it[2:])) for it in rows("inputs", 1, str)),
-        _stage(get("stage", dict, optional=True)),
-        loads,
-        snapshots,
-        {it[0]: it[1] for it in rows("undo", 1, bool)},
-        tracks,
-        _checks(get("checks", str), ticks, len(tracks)),
-        {name: whole(digest, "a digest") for name, digest in get("end", dict).items()},
-        folder,
+        Trail(
+            _stage(get("stage", dict, optional=True)),
+            loads,
+            snapshots,
+            {it[0]: it[1] for it in rows("undo", 1, bool)},
+            tracks,
+            _checks(get("checks", str), ticks, len(tracks)),
+            {name: whole(digest, "a digest") for name, digest in get("end", dict).items()},
+            folder,
+        ),
     )
 
 

@@ -48,7 +48,7 @@ def _build(recording: Recording) -> World:
             return scene.build(seed=recording.seed).world
         collection, number = next(iter(scene._puzzles.values()))
         return SokobanGame(collection, recording.level or number, world=world).world
-    if recording._folder is not None and (beside := recording._folder / start).is_file():
+    if recording.trail.folder is not None and (beside := recording.trail.folder / start).is_file():
         start = str(beside)
     try:
         read_file(start, 1)
@@ -64,7 +64,7 @@ def _build(recording: Recording) -> World:
 
 
 def _put_stage(realm: Realm, path: str, recording: Recording) -> None:
-    how = recording._stage or {"floor": None, "cell_size": CELL_SIZE, "runner": True}
+    how = recording.trail.stage or {"floor": None, "cell_size": CELL_SIZE, "runner": True}
     stage, size, floor = load_stage(path), how["cell_size"], None
     if how["floor"] is not None:  # As a StageLevel does it.
         definition = FloorDefinition(how["floor"], (wall_layer(stage, size),))

@@ -11,8 +11,9 @@ from typing import Any
 
 from ...motion import AutoSaveMoment, DynamicTile, Realm, Walker
 from ...world import Hookable, World
-from ...world._plain import plain
-from ...world._snapshots import check_restorable, pin
+from ...world._internal import plain
+from .._replay.playback import Playback
+from .._replay.recorder import Recorder
 from .._store import real_path, write_stored
 from .._undo.undo import load_with_point, restart_point
 from .slots import (
@@ -64,7 +65,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         """Plain data for a menu, which goes into every save."""
         self._played, self._counted_ticks = 0.0, 0
         # What the game removes from now on comes back from a save as the same object.
-        self._pinned = pin(world)
+        self._pinned = world.state_parts.pin()
         self._realm: Realm | None = None
         self._hero: Walker | None = None
         self._listening = [world.add_hook(on_tick=self._follow_hero)]
@@ -81,14 +82,14 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         While the world plays a recording back, nothing is written.
         """
         name, path, world = slot_name(slot), self._path(slot), self.world
-        check_restorable(world)
+        world.state_parts.check_restorable()
         if world.restoring:
             raise RuntimeError("the world is being restored; save from on_restore, or later")
         shown = plain({**self.info, **(info or {})})
         saved = SaveSlot(name, path, datetime.now(UTC), self.play_time, shown)
         if _is_played_back(world):
             return saved
-        recorder = world._recorder
+        recorder = Recorder.of(world)
         data = {
             "game_version": self.version,
             "saved_at": saved.saved_at.isoformat(),
@@ -96,7 +97,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             "info": shown,
             "world": world.snapshot(),
             "restart": restart_point(world),
-            "recording": None if recorder is None else recorder._carry(),
+            "recording": None if recorder is None else recorder.carry(),
         }
         try:
             write_stored(path, "save", FORMAT, data)
@@ -104,7 +105,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             raise save_error(path, f"cannot write the save: {error.strerror}") from error
         except ValueError as error:
             raise save_error(path, f"cannot write the save: {error}") from error
-        world._scheduler.notify(self._hooks["on_save"], self, saved)
+        self.notify_hooks(world.scheduler, "on_save", self, saved)
         return saved
 
     def load(self, slot: str | int) -> SaveSlot:
@@ -123,7 +124,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             point = self._migrated(path, point, data["game_version"])
         # What an older game recorded would not play in this one.
         carried = data.get("recording") if data["game_version"] == self.version else None
-        self.world._when_idle(lambda: self._load(loaded, snapshot, point, carried))
+        self.world.scheduler.when_idle(lambda: self._load(loaded, snapshot, point, carried))
         return loaded
 
     def slots(self) -> list[SaveSlot]:
@@ -201,11 +202,11 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         except Exception as error:
             cause = f"the save does not fit this game: {_told(error)}"
             raise save_error(loaded.path, cause) from error
-        if (recorder := world._recorder) is not None:
-            recorder._adopt(carried)
+        if (recorder := Recorder.of(world)) is not None:
+            recorder.adopt(carried)
         self._played, self._counted_ticks = loaded.play_time, world.ticks_played
         self._follow_hero()
-        world._scheduler.notify(self._hooks["on_load"], self, loaded)
+        self.notify_hooks(world.scheduler, "on_load", self, loaded)
 
     def _follow_hero(self, *_: object) -> None:
         """The realm may be made later than the saves, and any walker may become its hero."""
@@ -230,7 +231,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
 
 
 def _is_played_back(world: World) -> bool:
-    return world._playback is not None
+    return Playback.of(world) is not None
 
 
 def _told(error: Exception) -> str:

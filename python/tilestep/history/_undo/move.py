@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...motion import Realm, Steering, Walker
 from ...motion._rules.player_moves import in_trigger
 from ...world import Task, World
-from ...world._task import current_task
+from ...world._internal import current_task
 
 
 class Move:
@@ -13,7 +13,7 @@ class Move:
 
     def __init__(self, world: World, *, by_game: bool) -> None:
         self._world, self.tick = world, world.ticks_played
-        self._older = world._scheduler.tasks.copy()
+        self._older = world.scheduler.tasks.copy()
         task = current_task()
         self._task = task if by_game and isinstance(task, Task) else None
 
@@ -25,10 +25,10 @@ class Move:
         realm = Realm.of(world)
         if realm is None:
             return False
-        steering = world._states.get("steering")
+        steering = world.get_state("steering")
         if isinstance(steering, Steering) and steering._busy and steering._deed is not None:
             return True
-        tasks = {task for task in world._scheduler.tasks if task not in self._older}
+        tasks = {task for task in world.scheduler.tasks if task not in self._older}
         for terrain in realm._open_terrains():
             for walker in terrain.walkers:
                 if _is_carried_along(walker):
@@ -36,7 +36,7 @@ class Move:
                 # A patrol that a lever began is the move's result, and not its rest.
                 if (run := walker.mover.controller) is not None:
                     tasks.discard(run._task)
-        return any(task._context.get(in_trigger, False) for task in tasks)
+        return any(task.sees(in_trigger) for task in tasks)
 
 
 def _is_carried_along(walker: Walker) -> bool:
@@ -47,9 +47,9 @@ def _is_carried_along(walker: Walker) -> bool:
 
 def is_locked_from_outside(world: World) -> bool:
     """Whether something that no restore can end, such as a menu, has locked the steering."""
-    steering = world._states.get("steering")
+    steering = world.get_state("steering")
     if not isinstance(steering, Steering):
         return False
-    coming = () if world.ticking else world._commands.get(world.tick_count + 1, ())
+    coming = () if world.ticking else world.command_queue.due_at(world.tick_count + 1)
     names = [command.name for command in coming]
     return steering._outside_locks + names.count("hero.lock") > names.count("hero.unlock")

@@ -11,12 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ...grid import GridFloor, RoleFaceBinder
+from ...grid import GridFloor
 from ...motion import Realm, Terrain
 from ...world import World
-from ...world._plain import in_order
-from ...world._snapshots import Reading, check_restorable, frame, part_names, pin
-from ...world._texts import adds_nothing, text_of
+from ...world._internal import Reading, adds_nothing, in_order
 from .diff import difference, patched
 
 _Key = tuple[str, ...]
@@ -39,17 +37,18 @@ class Moment:
     @classmethod
     def of(cls, world: World, like: Moment | None, restart: Moment | None) -> Moment:
         """The present, which shares with `like` the layers that are still the same."""
-        check_restorable(world)
+        whole = world.state_parts
+        whole.check_restorable()
         version, words, gauss = world.random.getstate()
         parts: dict[_Key, bytes] = {
-            _CLOCK: in_order(frame(world, {}, [version, [words[-1]], gauss])),
+            _CLOCK: in_order(world.snapshot_with({}, [version, [words[-1]], gauss])),
             _RANDOM: struct.pack(_WORDS, *words[:-1]),
         }
         known = {} if like is None else like.parts
-        for name in part_names(world):
+        for name in whole.in_snapshot():
             with Reading(name):
-                _add_part(parts, name, world._states[name], known)
-        return cls(parts, pin(world), restart)
+                _add_part(parts, name, whole, known)
+        return cls(parts, whole.pin(), restart)
 
     @classmethod
     def from_snapshot(cls, snapshot: dict[str, Any], things: dict[Any, object]) -> Moment:
@@ -85,12 +84,13 @@ class Moment:
         return snapshot
 
 
-def _add_part(parts: dict[_Key, bytes], name: str, part: object, known: dict[_Key, bytes]) -> None:
+def _add_part(parts: dict[_Key, bytes], name: str, whole: Any, known: dict[_Key, bytes]) -> None:
     """What is long and seldom changes, a layer's cells or the rules of tiles, stands apart."""
+    part = whole.get(name)
     if isinstance(part, GridFloor) and adds_nothing(type(part), GridFloor):
-        parts["floor", name] = _floor_text(part)
-        for layer in part._layers.values():
-            key, cells = ("cells", name, layer.name), np.ascontiguousarray(layer._cells)
+        parts["floor", name] = part.text_without_cells(in_order)
+        for layer in part.layers_as_added:
+            key, cells = ("cells", name, layer.name), np.ascontiguousarray(layer.cells)
             old = known.get(key)
             if old is None or len(old) != cells.nbytes or not old.startswith(cells.data):
                 old = cells.tobytes()
@@ -100,28 +100,12 @@ def _add_part(parts: dict[_Key, bytes], name: str, part: object, known: dict[_Ke
         for terrain in part._open_terrains():
             parts["rules", name, terrain.floor.name] = terrain._kept_rules()[0].text
     else:
-        parts["part", name] = text_of(part, in_order)
-
-
-def _floor_text(floor: GridFloor[Any]) -> bytes:
-    """A list: its snapshot without cells and tiles, and then each layer's tiles."""
-    layers, tiles = [], []
-    for layer in floor.layers:
-        dynamic = layer.dynamic_layer
-        layers.append(layer._describe(None, _faces(dynamic.face_binder), None))
-        things = dynamic._tiles.values()
-        tiles.append(dynamic._texts.rows(things, in_order) if things else b"[]")
-    head = floor._texts.data(floor._describe(_faces(floor.face_binder), layers))
-    return b"[%b]" % b",".join([head, *tiles])
+        parts["part", name] = whole[name].state_text(in_order)
 
 
 def _tile_rules(text: bytes, terrain: Terrain | None) -> Any:
     kept = None if terrain is None else terrain._kept_rules()[0]
     return kept.data if kept is not None and kept.text == text else json.loads(text)
-
-
-def _faces(binder: RoleFaceBinder | None) -> object:
-    return [] if binder is None else binder._capture()
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +138,7 @@ class Pile:
 
     def copy(self) -> Pile:
         """Another pile of the same moments."""
-        other = copy.copy(self)
+        other: Pile = copy.copy(self)
         other._steps = self._steps[:]
         return other
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..._unpromised import internal
 from ...motion import Realm
 from ...world import Change, Restored, World
-from ...world._restore import check, restore
-from ...world._snapshots import pin
 from .move import Move, is_locked_from_outside
 from .pile import Moment, Pile
 
@@ -36,7 +35,7 @@ class Undo:
     """
 
     def __init__(self, world: World) -> None:
-        if self._find(world) is not None:
+        if world.part(Undo) is not None:
             raise ValueError("this world already has an undo history; Undo.of(world) finds it")
         self.world = world
         """The world that it belongs to."""
@@ -49,6 +48,7 @@ class Undo:
         self._restoring = self._has_ticked = False
         self._marked_at: tuple[int, int] | None = None
         self._join_realm()
+        world.attach_part(Undo, self)
         world.add_hook(self, on_tick=self._join_realm, on_tick_end=self._tidy)
         world.journal.subscribe(self._notice)
         for action in (self.undo, self.redo, self.restart):
@@ -57,12 +57,7 @@ class Undo:
     @classmethod
     def of(cls, world: World) -> Undo:
         """A world's history, which begins on first use."""
-        return cls._find(world) or cls(world)
-
-    @staticmethod
-    def _find(world: World) -> Undo | None:
-        sources = (hooks._source for hooks in world._hook_controllers)
-        return next((source for source in sources if isinstance(source, Undo)), None)
+        return world.part(Undo) or cls(world)
 
     @property
     def can_undo(self) -> bool:
@@ -126,7 +121,14 @@ class Undo:
         """Forget all moves and the restart point, and a restore that is still to come."""
         self._history, self._fallback, self._has_ticked = _History(), None, False
 
-    def _saved_point(self) -> dict[str, Any] | None:
+    @property
+    @internal
+    def is_restoring(self) -> bool:
+        """Whether the restore that is under way is its own."""
+        return self._restoring
+
+    @internal
+    def saved_point(self) -> dict[str, Any] | None:
         """Where a restart leads, as a snapshot. None if that is here, or the end of this move."""
         history = self._fallback or self._history
         point = history.point or (history.start if history.has_moved else None)
@@ -217,7 +219,7 @@ class Undo:
         history.move, history.wants_point, self._marked_at = None, False, None
         if self._queued_for is not self._fallback:
             self._queued_for = self._fallback
-            self.world._when_idle(self._restore)
+            self.world.scheduler.when_idle(self._restore)
 
     def _restore(self) -> None:
         """Put the world back once, for all the requests of a tick."""
@@ -227,7 +229,7 @@ class Undo:
             return
         self._restoring = True
         try:
-            restore(self.world, _listening(target.snapshot(self._realm)), target.things)
+            self.world.restore_pinned(_listening(target.snapshot(self._realm)), target.things)
         except Exception:
             self._history = fallback
             raise
@@ -240,7 +242,7 @@ class Undo:
             if not change.failed and not self._restoring:
                 self.clear()
                 if (point := change.snapshot.get("restart")) is not None:
-                    self._history.point = Moment.from_snapshot(point, pin(self.world))
+                    self._history.point = Moment.from_snapshot(point, self.world.state_parts.pin())
 
 
 def _listening(snapshot: dict[str, Any]) -> dict[str, Any]:
@@ -253,8 +255,8 @@ def _listening(snapshot: dict[str, Any]) -> dict[str, Any]:
 
 def restart_point(world: World) -> dict[str, Any] | None:
     """What a save keeps of the world's history."""
-    undo = Undo._find(world)
-    return None if undo is None else undo._saved_point()
+    undo = world.part(Undo)
+    return None if undo is None else undo.saved_point()
 
 
 def load_with_point(world: World, snapshot: dict[str, Any], point: dict[str, Any] | None) -> None:
@@ -262,7 +264,7 @@ def load_with_point(world: World, snapshot: dict[str, Any], point: dict[str, Any
 
     The point travels inside the snapshot, so a recording of the load has it too.
     """
-    if point is not None and Undo._find(world) is not None:
-        check(world, point)
+    if point is not None and world.part(Undo) is not None:
+        world.check_snapshot(point)
         snapshot = snapshot | {"restart": point}
     world.restore(snapshot)

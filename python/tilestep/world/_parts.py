@@ -1,0 +1,202 @@
+"""The named parts whose sum is a world's state: reading them, and putting them back."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import ItemsView, Iterator, KeysView, Mapping
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from .._data.words import quoted
+from ._part import Order, Part, Stateful
+from ._plain import canonical, expect, plain
+
+T = TypeVar("T")
+
+
+class Reading:
+    """A `with` block whose error says which part it is about."""
+
+    __slots__ = ("_name",)
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception):
+            error.add_note(f"in the snapshot of {quoted(self._name)}")
+
+
+class _GamePart(Part):
+    """A game's own part. Its other members mean nothing to the kit, whatever their names."""
+
+    def __init__(self, name: str, given: Stateful) -> None:
+        self._name, self._given = name, given
+
+    def snapshot(self) -> Any:
+        return self._given.snapshot()
+
+    def restore(self, data: Any) -> None:
+        self._given.restore(data)
+
+    def check_restorable(self) -> None:
+        if not callable(getattr(self._given, "restore", None)):
+            raise TypeError(
+                f"the part {quoted(self._name)} cannot be saved or undone; "
+                f"give {type(self._given).__name__} a method restore(data)"
+            )
+
+
+class Parts:
+    """The parts of one world, oldest first."""
+
+    def __init__(self) -> None:
+        self.things: WeakValueDictionary[int | str, Any] = WeakValueDictionary()
+        """Tiles, entities, layers and the like, by id or key, for as long as they exist."""
+        self.was_pinned = False
+        """Whether removed things may come back, so that views should keep their nodes."""
+        self._given: dict[str, Any] = {}
+        self._parts: dict[str, Part] = {}
+        # Parts that a restore emptied. They stay out of snapshots while they look like this.
+        self._emptied: dict[str, Any] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._parts
+
+    def __getitem__(self, name: str) -> Part:
+        return self._parts[name]
+
+    def names(self) -> KeysView[str]:
+        """The names of all, emptied or not."""
+        return self._parts.keys()
+
+    def items(self) -> ItemsView[str, Any]:
+        """Each name, with what `add` was given."""
+        return self._given.items()
+
+    def get(self, name: str) -> Any:
+        """What `add` was given under a name, or None."""
+        return self._given.get(name)
+
+    def of_kind(self, kind: type[T]) -> Iterator[T]:
+        """All that are of a class."""
+        return (part for part in self._given.values() if isinstance(part, kind))
+
+    def add(self, name: str, part: Stateful) -> None:
+        """Take a part in, under a name of its own."""
+        if name in self._parts:
+            raise ValueError(f"this world already has {quoted(name)}; choose another name")
+        self._given[name] = part
+        self._parts[name] = part if isinstance(part, Part) else _GamePart(name, part)
+
+    def remove(self, name: str) -> None:
+        """Take a part out."""
+        del self._parts[name], self._given[name]
+        self.use(name)
+
+    def use(self, name: str) -> None:
+        """A part that a restore emptied is in snapshots again, as if it had just been made."""
+        self._emptied.pop(name, None)
+
+    def emptied_text(self, name: str) -> bytes | None:
+        """How a part looked when a restore emptied it, unless it has been used since."""
+        return canonical(self._emptied[name]) if name in self._emptied else None
+
+    def in_snapshot(self) -> list[str]:
+        """The names that a snapshot has."""
+        emptied = self._emptied
+        return [
+            name
+            for name in sorted(self._parts)
+            if name not in emptied or self.capture_of(name) != emptied[name]
+        ]
+
+    def snapshot(self) -> dict[str, Any]:
+        """The parts as plain data that shares nothing with them."""
+        state = {}
+        for name in self.in_snapshot():
+            with Reading(name):
+                state[name] = plain(self._parts[name].snapshot())
+        return state
+
+    def capture(self) -> dict[str, Any]:
+        """Equal to `snapshot`, but never to be changed."""
+        return {name: self.capture_of(name) for name in self.in_snapshot()}
+
+    def capture_of(self, name: str) -> Any:
+        """One part of a capture."""
+        with Reading(name):
+            return self._parts[name].capture_state()
+
+    def pin(self) -> dict[Any, Any]:
+        """Strong references to the things alive now, so that a restore brings back the same."""
+        self.was_pinned = True
+        pins: dict[Any, Any] = {}
+        for part in self._parts.values():
+            pins.update(part.living_things())
+        return pins
+
+    def check_restorable(self) -> None:
+        """Raise `TypeError` if a snapshot could not be taken on again."""
+        for part in self._parts.values():
+            part.check_restorable()
+
+    def check(self, state: Any) -> None:
+        """Refuse what can be seen to be wrong while all parts are still untouched."""
+        self.check_restorable()
+        for name, data in expect(state, dict, 'the snapshot\'s "state"').items():
+            part = self._parts.get(expect(name, str, "the name of a part"))
+            kind = Part.optional_part(name)
+            if part is None and kind is None and name not in self.things:
+                raise ValueError(_lacking(name))
+            with Reading(name):
+                if part is not None:
+                    part.check_state(data)
+                elif kind is not None:
+                    kind.check_new_state(data)
+
+    def make(self, world: object, names: list[str]) -> None:
+        """Bring back or make the parts of these names, floors first."""
+        for name in sorted(names, key=lambda name: not _is_floor(name)):
+            if name in self._parts:
+                continue
+            with Reading(name):
+                if isinstance(former := self.things.get(name), Part):
+                    former.reopen_part()
+                elif kind := Part.optional_part(name):
+                    kind.make_part(world, name)
+        for name in names:
+            if name not in self._parts:
+                raise ValueError(_lacking(name))
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Give each part its checked data, and empty the optional ones that have none."""
+        parts = sorted(self._parts.items(), key=lambda item: item[1].part_order)
+        for _, items in itertools.groupby(parts, lambda item: item[1].part_order):
+            group = list(items)
+            present = [(name, part) for name, part in group if name in state]
+            for name, part in present:
+                self.use(name)
+                with Reading(name):
+                    # A part may keep what it is given, and the snapshot may be used again.
+                    part.restore(state[name] if part.part_shares else plain(state[name]))
+            for name, part in group:
+                if name not in state and name in self._parts and part.part_is_optional:
+                    part.empty_state()
+                    if name in self._parts:
+                        self._emptied[name] = plain(part.snapshot())
+            for name, part in present:
+                with Reading(name):
+                    part.finish_restore()
+
+
+def _is_floor(name: str) -> bool:
+    kind = Part.optional_part(name)
+    return kind is not None and kind.part_order is Order.FLOORS
+
+
+def _lacking(name: str) -> str:
+    return f"the snapshot has the part {quoted(name)}, which this world lacks; add_state it first"

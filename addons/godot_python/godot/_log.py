@@ -6,6 +6,7 @@ import sys
 import threading
 import traceback
 import warnings
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from godot._api.signatures import utility
@@ -16,6 +17,9 @@ from godot._scripts import files
 import _godot
 
 MOST_FRAMES = 64
+
+# Each is told of an exception that nobody caught, once it has been logged.
+on_uncaught: list[Callable[[BaseException], None]] = []
 
 
 class Frame(NamedTuple):
@@ -35,7 +39,7 @@ def log(kind: str, message: str, frames: list[Frame]) -> None:
     _godot.log(kind, text, at.func, at.file, at.line, rows)
 
 
-def report(error: BaseException, context: str = "") -> None:
+def report(error: BaseException, context: str = "", *, was_caught: bool = False) -> None:
     """Log an exception that nobody caught. The game goes on, unless it is a `SystemExit`."""
     if isinstance(error, SystemExit) and not singleton("Engine").is_editor_hint():
         if not isinstance(error.code, int | None):
@@ -55,6 +59,8 @@ def report(error: BaseException, context: str = "") -> None:
         whole = traceback.format_exception(error, limit=-MOST_FRAMES)
         message += "\n" + files.localize("".join(whole).rstrip())
     log("script", f"{context}: {message}" if context else message, frames)
+    for listener in () if was_caught else on_uncaught:
+        listener(error)
 
 
 def _frames(error: BaseException) -> list[Frame]:
@@ -105,7 +111,7 @@ class _Lines(io.RawIOBase):
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.exc_info and record.exc_info[1]:
-            report(record.exc_info[1], record.getMessage())
+            report(record.exc_info[1], record.getMessage(), was_caught=True)
         elif record.levelno < logging.WARNING:
             print(record.getMessage())
         else:
@@ -124,6 +130,10 @@ def _report_stray(event: Any) -> None:
         report(event.exc_value)
 
 
+def _pass_breakpoint(*args: object, **keywords: object) -> None:
+    warnings.warn("breakpoint() stops only a game that runs from the editor", stacklevel=2)
+
+
 def _stream(function: str, descriptor: int) -> Any:
     lines: Any = _Lines(function, descriptor)
     lines.name = f"<{function}>"
@@ -136,3 +146,5 @@ def install() -> None:
     logging.lastResort = _Handler()
     warnings.showwarning = _show_warning  # type: ignore[assignment]
     sys.unraisablehook = threading.excepthook = _report_stray
+    if not (sys.stdin and sys.stdin.isatty()):  # pdb would wait for keys that cannot come
+        sys.breakpointhook = _pass_breakpoint

@@ -4,7 +4,7 @@ import keyword
 from typing import Any
 
 from godot._api.constants import ERR_UNAVAILABLE
-from godot._editor import completion, methods, templates
+from godot._editor import completion, methods, templates, undefined
 from godot._editor.highlighting import CONTROL_FLOW
 from godot._editor.indentation import FOUR_SPACES
 from godot._editor.parsing import parse_script
@@ -39,7 +39,10 @@ class EditorLanguage(PythonLanguage):
         }
 
     def _validate(self, source: str, path: str, *wanted: bool) -> Row:
-        errors = [fault._asdict() for fault in parse_script(path, source).faults]
+        faults = parse_script(path, source).faults
+        marked = {fault.line for fault in faults}
+        faults += [each for each in undefined.names_in(path, source) if each.line not in marked]
+        errors = [fault._asdict() for fault in faults]
         return {"valid": not errors, "errors": errors, "functions": methods.outline(source)}
 
     def _reload_all_scripts(self) -> None:

@@ -1,15 +1,14 @@
 """What the language cannot do by answering the editor's questions, it does from this plugin."""
 
 from contextlib import ExitStack
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from godot._api.constants import CONNECT_DEFERRED
-from godot._editor import tabs, watching
+from godot._editor import dialogs, tabs, watching
+from godot._editor.games import GameLink
 from godot._editor.highlighting import PythonHighlighter
 from godot._editor.parsing import parse_script
-from godot._editor.script import EditorScript
 from godot._export.plugin import ExportPlugin
 from godot._log import Frame, log
 from godot._objects.base import load
@@ -21,17 +20,6 @@ import _godot
 
 AUTOSTART = "autostart_plugin.py"
 SECONDS_BETWEEN_LOOKS = 0.4
-
-
-class GameLink(engine_class("EditorDebuggerPlugin")):  # type: ignore[misc]
-    """The way to the games that the editor runs."""
-
-    def reload(self, paths: list[str]) -> None:
-        settings = singleton("EditorInterface").get_editor_settings()
-        if paths and settings.get_project_metadata("debug_options", "run_reload_scripts", True):
-            for session in self.get_sessions():
-                if session.is_active():
-                    session.send_message("reload_scripts", paths)
 
 
 class Plugin(Extension):
@@ -52,7 +40,7 @@ class Plugin(Extension):
         script_editor, highlighter = editor.get_script_editor(), PythonHighlighter()
         script_editor.register_syntax_highlighter(highlighter)
         self._undo.callback(script_editor.unregister_syntax_highlighter, highlighter)
-        self._games = GameLink()
+        self._games = GameLink(self._undo)
         plugin.add_debugger_plugin(self._games)
         self._undo.callback(delattr, self, "_games")
         self._undo.callback(plugin.remove_debugger_plugin, self._games)
@@ -69,11 +57,14 @@ class Plugin(Extension):
         self._listen(script_editor, "editor_script_changed", tabs.keep_indentation)
         settings = editor.get_editor_settings()
         self._listen(settings, "settings_changed", tabs.keep_indentation, CONNECT_DEFERRED)
-        self._listen(editor.get_resource_filesystem(), "filesystem_changed", watching.list_files)
-        self._listen(editor.get_base_control(), "theme_changed", _add_icon)
+        file_system = editor.get_resource_filesystem()
+        self._listen(file_system, "filesystem_changed", watching.list_files)
+        self._listen(file_system, "filesystem_changed", dialogs.preselect_python)
+        self._listen(editor.get_base_control(), "theme_changed", dialogs.add_icon)
         self._listen_first(plugin.get_parent(), "script_add_function_request", tabs.write_method)
         watching.list_files()
-        _add_icon()
+        dialogs.add_icon()
+        dialogs.preselect_python()
         _start_addons(plugin)
 
     def _listen(self, source: Any, signal: str, function: Any, flags: int = 0) -> None:
@@ -114,17 +105,6 @@ def _start_addons(parent: Any) -> None:
             plugin = engine_class("EditorPlugin")()
             plugin.set_script(script)
             parent.add_child(plugin)
-
-
-def _add_icon() -> None:
-    """The docks and dialogs look for a file type's icon in the editor's theme alone."""
-    editor, image = singleton("EditorInterface"), engine_class("Image")()
-    drawing = resources.files("godot._editor").joinpath("icon.svg").read_text("utf-8")
-    image.load_svg_from_string(drawing, editor.get_editor_scale())
-    icon, theme = engine_class("ImageTexture").create_from_image(image), editor.get_editor_theme()
-    theme.set_block_signals(True)  # or every control of the editor would be styled again
-    theme.set_icon(EditorScript.engine_name, "EditorIcons", icon)
-    theme.set_block_signals(False)
 
 
 def register(undo: ExitStack) -> None:

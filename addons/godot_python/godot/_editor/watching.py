@@ -22,17 +22,20 @@ def _stamp(path: str) -> tuple[int, int] | None:
     return status.st_mtime_ns, status.st_size
 
 
-def _scripts_in(folder: Any) -> Iterator[str]:
-    paths = map(folder.get_file_path, range(folder.get_file_count()))
-    yield from (path for path in paths if path.endswith(".py"))
+def _files_in(folder: Any) -> Iterator[str]:
+    yield from map(folder.get_file_path, range(folder.get_file_count()))
     for index in range(folder.get_subdir_count()):
-        yield from _scripts_in(folder.get_subdir(index))
+        yield from _files_in(folder.get_subdir(index))
+
+
+def project_files() -> Iterator[str]:
+    """Those that the FileSystem dock shows."""
+    return _files_in(singleton("EditorInterface").get_resource_filesystem().get_filesystem())
 
 
 def list_files() -> None:
-    """Watch those that the FileSystem dock shows."""
-    root = singleton("EditorInterface").get_resource_filesystem().get_filesystem()
-    listed = {path: _stamps.get(path) or _stamp(path) for path in _scripts_in(root)}
+    scripts = (path for path in project_files() if path.endswith(".py"))
+    listed = {path: _stamps.get(path) or _stamp(path) for path in scripts}
     _stamps.clear()
     _stamps.update(listed)
 

@@ -7,7 +7,7 @@ Importing it by any other route gives the same module.
 
 import importlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 
@@ -18,6 +18,16 @@ import _godot
 ROOTS = ("res://python/", "res://")
 FALLBACK = "res"
 _DOT = "\N{ONE DOT LEADER}"  # stands for a dot in the name of a file or folder
+
+# Each is told the file name and the source of code that is about to run.
+on_compiled: list[Callable[[str, str], None]] = []
+
+
+def compiled(source: str, filename: str) -> CodeType:
+    code = compile(source, filename, "exec", dont_inherit=True)
+    for listener in on_compiled:
+        listener(filename, source)
+    return code
 
 
 class SourceLoader:
@@ -33,7 +43,7 @@ class SourceLoader:
         return files.read_text(self.path)
 
     def get_code(self, name: str = "") -> CodeType:
-        return compile(self.get_source(), files.real_path(self.path), "exec", dont_inherit=True)
+        return compiled(self.get_source(), files.real_path(self.path))
 
     def get_data(self, path: str) -> bytes:
         with open(path, "rb") as file:

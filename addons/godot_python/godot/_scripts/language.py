@@ -64,6 +64,11 @@ def register(undo: ExitStack) -> None:
 
         first_opening.guard(undo)
         language_class, script_class, saver_class = EditorLanguage, EditorScript, EditorSaver
+    elif singleton("EngineDebugger").is_active():
+        from godot._debugger.inspector import InspectedScript
+        from godot._debugger.language import DebuggedLanguage
+
+        language_class, script_class = DebuggedLanguage, InspectedScript
     language_class.register(undo)
     statics.script_class = script_class.register(undo)
     for cls in (Loader, saver_class, Box):

@@ -11,6 +11,7 @@ from godot._api.constants import PROPERTY_USAGE_DEFAULT
 from godot._async.tasks import start_callback
 from godot._log import report
 from godot._objects.base import Base
+from godot._scripts import attributes
 from godot._scripts.description import Description, Row, describe
 
 import _godot
@@ -42,8 +43,8 @@ def _call(name: str, instance: object, *args: object) -> Any:
     return getattr(instance, name)(*args)
 
 
-def _become_ready(attributes: dict[str, Any], ready: Callable[[Any], Any] | None, node: Any) -> Any:
-    for name, attribute in attributes.items():
+def _become_ready(waiting: dict[str, Any], ready: Callable[[Any], Any] | None, node: Any) -> Any:
+    for name, attribute in waiting.items():
         set_onready(node, name, attribute)
     return ready(node) if ready else None
 
@@ -101,7 +102,7 @@ def set_member(instance: Any, name: str, value: object) -> bool:
 
 def property_list(instance: Any) -> list[Row]:
     description = describe(type(instance))
-    rows = list(description.property_rows)
+    rows = [*description.property_rows, *attributes.rows(instance)]
     if "_get_property_list" in description.methods:
         rows += [
             {"usage": PROPERTY_USAGE_DEFAULT, **dict(row)} for row in instance._get_property_list()

@@ -31,7 +31,7 @@ def reload_module(module: ModuleType, source: str) -> bool:
         # What the new source no longer defines must not linger.
         for name in [name for name in before if _is_defined_in(before[name], module)]:
             del namespace[name]
-        exec(compile(source, namespace["__file__"], "exec", dont_inherit=True), namespace)
+        exec(importer.compiled(source, namespace["__file__"]), namespace)
         for value in namespace.values():
             if _is_defined_in(value, module) and hasattr(value, "_engine_name"):
                 Description(value)

@@ -98,6 +98,12 @@ void call_with_variants(PyObject *function, PyObject *first, const Variant *cons
 extern PyMethodDef log_functions[];
 void current_stack(void *array); /* needs no GIL */
 
+/* debugger.c */
+
+extern PyMethodDef debugger_functions[];
+extern bool debugger_connected;
+void debugger_before_call(void); /* only while it is connected */
+
 /* strings.c */
 
 PyObject *string_to_python(const String *string);

@@ -137,6 +137,7 @@ void call_with_variants(PyObject *function, PyObject *first, const Variant *cons
     /* The call may drop the last other reference to either. */
     Py_INCREF(function);
     values[0] = Py_XNewRef(first);
+    if (debugger_connected) debugger_before_call();
     while (made < count && (values[made + 1] = variant_to_python(args[made]))) made++;
     if (made == count) returned = PyObject_Vectorcall(function, values + !first, count + !!first, NULL);
     if (returned && (PyObject *)Py_TYPE(returned) == hooks.CoroutineType) {

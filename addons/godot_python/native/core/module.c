@@ -11,9 +11,15 @@ PyTypeObject *add_type(PyObject *module, PyType_Spec *spec) {
     return type && PyModule_AddType(module, type) == 0 ? type : NULL;
 }
 
+/* The first call gives all the hooks, and a later one those that it replaces. */
 FUNCTION(set_hooks) {
 #define X(name) \
-    if (!(hooks.name = PyMapping_GetItemString(args, #name))) return NULL;
+    if (!hooks.name || PyMapping_HasKeyString(args, #name)) { \
+        PyObject *hook = PyMapping_GetItemString(args, #name); \
+        if (!hook) return NULL; \
+        Py_XDECREF(hooks.name); \
+        hooks.name = hook; \
+    }
     HOOKS(X)
 #undef X
     Py_RETURN_NONE;
@@ -36,7 +42,7 @@ static bool make_module(void) {
     PyMethodDef *lists[] = {
         functions, gil_functions, log_functions, variant_functions, value_functions, operator_functions,
         access_functions, packed_functions, object_functions, callable_functions, table_functions,
-        instance_functions, extension_functions,
+        instance_functions, extension_functions, debugger_functions,
     };
     PyObject *module = PyImport_AddModule("_godot");
     if (!module) return false;

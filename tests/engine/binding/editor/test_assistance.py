@@ -2,7 +2,7 @@
 
 import pytest
 from godot._api import dump
-from godot._editor import completion, highlighting, methods, templates
+from godot._editor import completion, highlighting, methods, templates, undefined
 from godot._editor.indentation import unit_of
 from godot._editor.language import EditorLanguage
 from godot._editor.parsing import parse_script
@@ -166,6 +166,23 @@ def test_a_hash_in_a_string_and_a_quote_in_a_comment_are_only_text():
         (0, "string"),
         (7, "control_flow_keyword"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "places"),
+    [
+        ("def f():\n    return 'é' + lenght\n", [(2, 18)]),
+        ("def f():\r\n\treturn Timer()\r\n", [(2, 9)]),
+        ("n = 0\ndef f():\n    n = n + 1\n", [(3, 9)]),
+        ("from godot import *\nVector2(PI, Vectr2)\n", [(2, 13)]),
+        ("from godot import *\nfrom mine import *\nanything\n", []),
+        ("import os\ndef f(unused):\n    return later, __file__\nlater = 1\n", []),
+        ("made_elsewhere  # noqa: F821\nother  # noqa: E501\n", [(2, 1)]),
+        ("broken = = nothing\n", []),
+    ],
+)
+def test_undefined_names_are_found(source, places):
+    assert [(each.line, each.column) for each in undefined.names_in(PATH, source)] == places
 
 
 # For these the core answers zero, false or empty, which the engine takes as "there is none".

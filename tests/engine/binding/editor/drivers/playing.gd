@@ -8,6 +8,9 @@ func told(words: String) -> bool:
 
 func steps() -> void:
 	EditorInterface.play_main_scene()
+	var debugger := all("ScriptEditorDebugger")[0]
+	await until(func(): return "at function: stumble" in "".join(texts(debugger)), 40)
+	await choose("Continue", scripts)
 	await until(func(): return "first 7 slow" in output(), 40)
 	await edit_and_save("res://main.py", "first", "second")
 	await told("second 7 slow")

@@ -1,0 +1,59 @@
+"""A Python object's attributes in the Remote inspector.
+
+The engine asks the script for its members' names, and its bases for theirs. It then asks the object
+for its property list, for each member, and for its property list again. Between the first question
+and the last, members are answered as the panels can show them: a plain Python object would
+otherwise be the id of a box that is gone before anyone can click on it.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+from godot._debugger.values import shown
+from godot._objects.classes import singleton
+from godot._scripts import attributes, instances, members
+from godot._scripts.description import Row
+from godot._scripts.script import PythonScript
+
+import _godot
+
+
+class _Inspection:
+    current: "_Inspection | None" = None
+
+    def __init__(self) -> None:
+        self._instance: Any = None
+        self._attributes: dict[str, Any] = {}
+        _Inspection.current = self
+        _godot.set_hooks({"get_member": self._get_member, "property_list": self._property_list})
+
+    def _property_list(self, instance: Any) -> list[Row]:
+        if self._instance is None:
+            self._instance, self._attributes = instance, attributes.plain(instance)
+        elif instance is self._instance:
+            _Inspection.current = self._instance = None
+            self._attributes = {}
+            _godot.set_hooks(
+                {"get_member": members.get_member, "property_list": members.property_list}
+            )
+        return members.property_list(instance)
+
+    def _get_member(self, instance: Any, name: str) -> Any:
+        if instance is self._instance and name in self._attributes:
+            return shown(self._attributes[name])
+        return members.get_member(instance, name)
+
+
+class InspectedScript(PythonScript):
+    def _get_members(self) -> list[str]:
+        if _Inspection.current:  # this is a base, and the script itself has named them all
+            return []
+        _Inspection()
+        return _names(self.id, singleton("Engine").get_process_frames())
+
+
+@lru_cache(maxsize=64)
+def _names(script_id: int, frame: int) -> list[str]:
+    """Of all its objects, as the engine does not say which it means. A snapshot asks for each."""
+    found = instances.instances_of(script_id)
+    return list({name: None for each in found for name in attributes.plain(each)})

@@ -386,6 +386,18 @@ class Task(Completion[T]):
             self.step()
 
     @internal
+    def disown(self) -> None:
+        """Its parent waits for it no longer."""
+        self._parent = None
+
+    @internal
+    def abort_for(self, error: BaseException) -> None:
+        """As `abort`, for a sibling's error. One of its own would go unseen, so is logged."""
+        if self._error not in (None, error) and not self.cancelled():
+            self._report()
+        self.abort()
+
+    @internal
     def drop(self) -> None:
         """End a coroutine that catches every cancellation."""
         log.error("%s goes on after being cancelled, and was dropped", self.get_name())
@@ -492,13 +504,10 @@ class Task(Completion[T]):
                 parent.wake(self)
 
     def _give_up(self, children: list[Task[Any]], error: BaseException) -> None:
-        child: Task[Any]
         for child in children:
-            child._parent = None
+            child.disown()
         for child in children:
-            if child._error not in (None, error) and not child.cancelled():
-                child._report()
-            child.abort()
+            child.abort_for(error)
 
     def _end_of_loop(self) -> BaseException:
         if self.depth > LOOP_LIMIT + 100:

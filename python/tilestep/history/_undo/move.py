@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...motion import Realm, Steering, Walker
-from ...motion._rules.player_moves import in_trigger
+from ...motion._internal import in_trigger
 from ...world import Task, World
 from ...world._internal import current_task
 
@@ -26,30 +26,26 @@ class Move:
         if realm is None:
             return False
         steering = world.get_state("steering")
-        if isinstance(steering, Steering) and steering._busy and steering._deed is not None:
+        if isinstance(steering, Steering) and steering.is_acting():
             return True
         tasks = {task for task in world.scheduler.tasks if task not in self._older}
-        for terrain in realm._open_terrains():
+        for terrain in realm.open_terrains():
             for walker in terrain.walkers:
                 if _is_carried_along(walker):
                     return True
                 # A patrol that a lever began is the move's result, and not its rest.
                 if (run := walker.mover.controller) is not None:
-                    tasks.discard(run._task)
+                    tasks.discard(run.task)
         return any(task.sees(in_trigger) for task in tasks)
 
 
 def _is_carried_along(walker: Walker) -> bool:
     if walker is walker.realm.hero or walker.pushable:
-        return walker.mover.moving or walker._target is not None
-    return walker._target is not None and walker.realm._turns.binds(walker)
+        return walker.mover.moving or walker.reserved is not None
+    return walker.reserved is not None and walker.realm.referee.turns.binds(walker)
 
 
 def is_locked_from_outside(world: World) -> bool:
     """Whether something that no restore can end, such as a menu, has locked the steering."""
     steering = world.get_state("steering")
-    if not isinstance(steering, Steering):
-        return False
-    coming = () if world.ticking else world.command_queue.due_at(world.tick_count + 1)
-    names = [command.name for command in coming]
-    return steering._outside_locks + names.count("hero.lock") > names.count("hero.unlock")
+    return isinstance(steering, Steering) and steering.is_locked_from_outside()

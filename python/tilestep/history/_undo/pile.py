@@ -66,7 +66,7 @@ class Moment:
     def snapshot(self, realm: Realm | None = None) -> dict[str, Any]:
         """What `world.snapshot()` would have given. It shares the rules that `realm` still has."""
         parts = self.parts
-        terrains = {} if realm is None else realm._terrains
+        terrains = {} if realm is None else {it.floor.name: it for it in realm.open_terrains()}
         snapshot: dict[str, Any] = json.loads(parts[_CLOCK])
         snapshot["random"][1][:0] = struct.unpack(_WORDS, parts[_RANDOM])
         for name, kind in sorted((key[1], key[0]) for key in parts if len(key) == 2):
@@ -97,14 +97,14 @@ def _add_part(parts: dict[_Key, bytes], name: str, whole: Any, known: dict[_Key,
             parts[key] = old
     elif isinstance(part, Realm) and adds_nothing(type(part), Realm):
         parts["realm", name] = part._text(in_order, tile_rules=False)
-        for terrain in part._open_terrains():
-            parts["rules", name, terrain.floor.name] = terrain._kept_rules()[0].text
+        for terrain in part.open_terrains():
+            parts["rules", name, terrain.floor.name] = terrain.tile_rule_rows().text
     else:
         parts["part", name] = whole[name].state_text(in_order)
 
 
 def _tile_rules(text: bytes, terrain: Terrain | None) -> Any:
-    kept = None if terrain is None else terrain._kept_rules()[0]
+    kept = None if terrain is None else terrain.tile_rule_rows()
     return kept.data if kept is not None and kept.text == text else json.loads(text)
 
 

@@ -152,7 +152,7 @@ class Undo:
     def _join_realm(self, *_: object) -> None:
         if self._realm is None and (realm := Realm.of(self.world)) is not None:
             self._realm = realm
-            realm._moves.listeners.append(self._before_move)
+            realm.referee.moves.listeners.append(self._before_move)
 
     def _before_move(self) -> None:
         world = self.world

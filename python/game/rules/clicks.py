@@ -1,17 +1,14 @@
 """Where a click leads. The kit's routes foresee no slide or hop, so these are planned here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from math import dist
-from typing import TYPE_CHECKING
 
 from tilestep import Cell, Dir, FaceDirection, Walker
 
+from .footing import Footing
+from .hero import Hero
 from .sides import ahead
-
-if TYPE_CHECKING:
-    from .dungeon import Dungeon
+from .tiles import Tiles
 
 SIDES = FaceDirection.LEFT, FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN
 """Of two ways of one length, a click takes the one that comes first here."""
@@ -20,29 +17,38 @@ LEDGES = "ledge_left", "ledge_up", "ledge_right", "ledge_down"
 Ways = dict[Cell, tuple[FaceDirection, ...]]
 
 
-def plan_click(dungeon: Dungeon, hero: Walker, goal: Cell) -> list[Dir] | None:
-    """The steps for a click, or None if the kit's own route will do.
+class Clicks:
+    """Its `plan` is the steering's planner."""
 
-    A click on a box beside the hero pushes it. A click makes one slide or hop at most, so it
-    solves no puzzle, and only one that gets there, since there may be no way back.
-    """
-    for side in SIDES:
-        if ahead(dungeon.cell, side) == goal and dungeon.has_box(goal):
-            return [Dir(side)]
-    if not (leaps := set(dungeon.tiles.cells("ice", *LEDGES))):
-        return None
-    return [Dir(side) for side in _Search(dungeon, goal, leaps).best_way()]
+    def __init__(self, hero: Hero, tiles: Tiles, footing: Footing) -> None:
+        self._hero, self._tiles, self._footing = hero, tiles, footing
+
+    def plan(self, walker: Walker, goal: Cell) -> list[Dir] | None:
+        """The steps for a click, or None if the kit's own route will do.
+
+        A click on a box beside the hero pushes it. A click makes one slide or hop at most, so it
+        solves no puzzle, and only one that gets there, since there may be no way back.
+        """
+        start = self._hero.cell
+        for side in SIDES:
+            if ahead(start, side) == goal and self._tiles.has_box(goal):
+                return [Dir(side)]
+        if not (leaps := set(self._tiles.cells("ice", *LEDGES))):
+            return None
+        stairs = set(self._tiles.cells("stairs_down"))
+        search = _Search(self._hero.walker, self._footing, goal, leaps, stairs)
+        return [Dir(side) for side in search.best_way(start)]
 
 
 class _Search:
-    def __init__(self, dungeon: Dungeon, goal: Cell, leaps: set[Cell]) -> None:
-        self.dungeon, self.goal, self.leaps = dungeon, goal, leaps
-        self.map = dungeon.hero.terrain.path_map
-        self.stairs = set(dungeon.tiles.cells("stairs_down"))
-        self.taken = dungeon.hero.obstacles()
+    def __init__(
+        self, walker: Walker, footing: Footing, goal: Cell, leaps: set[Cell], stairs: set[Cell]
+    ) -> None:
+        self.footing, self.goal, self.leaps, self.stairs = footing, goal, leaps, stairs
+        self.map, self.taken = walker.terrain.path_map, walker.obstacles()
 
-    def best_way(self) -> tuple[FaceDirection, ...]:
-        start, goal = self.dungeon.cell, self.goal
+    def best_way(self, start: Cell) -> tuple[FaceDirection, ...]:
+        goal = self.goal
         on_foot = self.spread({start: ()})
         if (way := self.arrival(on_foot)) is not None:
             return way
@@ -86,7 +92,7 @@ class _Search:
                     yield (*way, side), passed
 
     def follow(self, cell: Cell, side: FaceDirection) -> list[Cell]:
-        footing, passed = self.dungeon.footing, list[Cell]()
+        footing, passed = self.footing, list[Cell]()
         while self.can_step(cell, side):
             cell = ahead(cell, side)
             if footing.is_ledge(cell):

@@ -1,10 +1,8 @@
 """The whole game without the engine. scenes/dungeon.tscn names this file as its `rules_script`."""
 
-from functools import partial
 from itertools import pairwise
 
 from tilestep import (
-    ActorSystem,
     Cell,
     Conversations,
     DynamicTile,
@@ -12,12 +10,10 @@ from tilestep import (
     FaceDirection,
     Hookable,
     MonsterSpec,
-    PlayerActor,
     Realm,
     SceneWorld,
     Spawn,
     Stairs,
-    Steering,
     TileRule,
     Undo,
     Walker,
@@ -25,15 +21,17 @@ from tilestep import (
     load_plans,
 )
 
-from .clicks import plan_click
+from .clicks import Clicks
 from .combat import KINDS, Combat
 from .cutscenes import Cutscenes
+from .events import Event
 from .footing import Footing
 from .gates import Gates
 from .guards import Guards
+from .hero import Hero
 from .items import Items
 from .king import King
-from .markers import check_markers
+from .markers import Markers
 from .monster import Monster
 from .progress import Counters, Progress
 from .settings import load_settings
@@ -42,7 +40,7 @@ from .tiles import Tiles
 
 
 class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
-    """Ties the rules together, and is all that the view and the menus look at.
+    """Gives each rule what it needs, and is all that the view and the menus look at.
 
     They change it only by commands: the kit's, and `game.throw`, `game.drink` and `game.retry`.
     `on_event(name, cell)` is for sound and effects; `on_checkpoint()` is a good time to save.
@@ -51,33 +49,33 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
     def __init__(self, realm: Realm, scene: SceneWorld) -> None:
         super().__init__()
         self.realm, self.world, self.scene = realm, realm.world, scene
-        players = [it for it in ActorSystem.of(self.world).actors if isinstance(it, PlayerActor)]
-        if realm.hero is None or not players:
-            raise LookupError("the dungeon has no hero; put a PlayerNode on its first floor")
-        self.hero: Walker = realm.hero
-        self.player = players[0]
-        self.settings = load_settings()
-        self.plans = load_plans("res://data/plans.yaml")
-        self.dialogues = load_dialogues("res://data/dialogues.yaml")
-        self.tiles = Tiles(realm, scene)
-        self._titles = {it.name: it.title for it in self.settings.floors if it.name in scene.floors}
-        self._markers = {floor: scene.markers(floor) for floor in scene.floors}
-        self._starts = {floor: self._start_of(floor) for floor in self._titles}
+        hero = self._hero = Hero(realm, is_held=lambda: self.won or self.in_cutscene)
+        self.hero, self.player, self.steering = hero.walker, hero.player, hero.steering
+        settings = self.settings = load_settings()
+        plans = load_plans("res://data/plans.yaml")
+        dialogues = load_dialogues("res://data/dialogues.yaml")
+        tiles = self.tiles = Tiles(realm, scene)
+        markers = self._markers = Markers(scene, hero, settings.marker_range)
+        self._titles = {it.name: it.title for it in settings.floors if it.name in scene.floors}
+        self._starts = {floor: markers.start_of(floor) for floor in self._titles}
 
         self.talks, self.undo = Conversations.of(self.world), Undo.of(self.world)
-        self.steering = Steering.of(realm)
-        self.steering.planner, self.steering.click_interacts = partial(plan_click, self), True
-        self.hero.mover.speed(self.settings.step_time).start()
+        self.hero.mover.speed(settings.step_time).start()
 
-        self.progress = Progress(self)
-        self.footing = Footing(self)
-        self.signs = Signs(self)
-        self.items = Items(self)
-        self.gates = Gates(self)
-        self.cutscenes = Cutscenes(self)
-        self.watch = Guards(self)
-        self.combat = Combat(self)
-        check_markers(self)
+        emit, in_story = self.emit, lambda: self.in_cutscene or self.talks.active
+        progress = self.progress = Progress(hero, emit, is_fighting=lambda: self.fighting)
+        footing = Footing(hero, tiles, progress, emit)
+        signs = self.signs = Signs(hero, markers, dialogues, in_story)
+        self.items = Items(hero, tiles, markers, signs, progress, settings, emit)
+        self.gates = Gates(tiles, realm, emit)
+        self.cutscenes = Cutscenes(
+            hero, tiles, markers, plans, dialogues, settings, emit, on_end=self.checkpoint
+        )
+        self.watch = Guards(hero, tiles, markers, signs, progress, plans, settings, emit, in_story)
+        self.combat = Combat(hero, tiles, markers, emit, scene.floors, strike=self.strike)
+        self.steering.planner = Clicks(hero, tiles, footing).plan
+        self.steering.click_interacts = True
+        markers.check(plans, dialogues, self.cutscenes.scripts, settings.item_names)
         realm.add_hook(on_change_floor=self._changed_floor)
         self._enter_floor()
 
@@ -86,12 +84,12 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
     @property
     def cell(self) -> Cell:
         """Where the hero stands."""
-        return self.hero.tile.x, self.hero.tile.y
+        return self._hero.cell
 
     @property
     def floor(self) -> str:
         """The name of the hero's floor."""
-        return self.hero.terrain.floor.name
+        return self._hero.floor
 
     @property
     def floor_number(self) -> int:
@@ -147,7 +145,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
     @property
     def may_act(self) -> bool:
         """Whether the player has the hero: she lives, and no talk, menu or cutscene is on."""
-        return not (self.player.is_dead or self.won or self.in_cutscene or self.steering.locked)
+        return self._hero.may_act
 
     def watched_cells(self) -> list[Cell]:
         """The cells that guards see."""
@@ -161,62 +159,30 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         """The kind and entity of all that flies."""
         return self.combat.missiles()
 
-    # What the rules ask of each other.
+    def markers(self, key: str, floor: str | None = None) -> list[Spawn]:
+        """The markers of a floor, or else of the hero's, that have this metadata."""
+        return self._markers.having(key, floor)
+
+    # Where one rule leads to another.
 
     def emit(self, name: str, cell: Cell | None = None) -> None:
-        """Tell of something that has happened on a cell, or else where the hero stands."""
-        if name == "slain":
+        """Tell of an `Event`, or of a cutscene's own, on a cell or where the hero stands."""
+        if name == Event.SLAIN:
             self.counters.slain += 1
-        self.call_hooks("on_event", name, cell or self.cell)
-        if name == "cleared" and not self.player.is_dead:
+        self.call_hooks("on_event", str(name), cell or self.cell)
+        if name == Event.CLEARED and not self.player.is_dead:
             self.checkpoint()
 
     def strike(self, cell: Cell) -> bool:
         """The sword meets a cell. True if that lights a crystal or breaks a pot."""
         return self.gates.light(cell) or self.items.smash(cell)
 
-    def has_box(self, cell: Cell) -> bool:
-        """Whether a box is on a cell, at rest or moving."""
-        terrain = self.hero.terrain
-        moving = (box.tile for box in terrain.walkers_at(*cell) if box.pushable)
-        return terrain.rule_at(*cell).pushable or any((it.x, it.y) == cell for it in moving)
-
-    def markers(self, key: str, floor: str | None = None) -> list[Spawn]:
-        """The markers of a floor, or else of the hero's, that have this metadata."""
-        return [it for it in self._markers[floor or self.floor] if key in it.properties]
-
-    def markers_in_range(self, key: str) -> list[Spawn]:
-        """Those that the hero is near enough to, the nearest first."""
-        x, y = self.cell
-
-        def distance(marker: Spawn) -> int:
-            return max(abs(marker.cell[0] - x), abs(marker.cell[1] - y))
-
-        usual = self.settings.marker_range
-        near = (it for it in self.markers(key) if distance(it) <= it.properties.get("range", usual))
-        return sorted(near, key=distance)
-
-    def marked(self, key: str, cell: Cell) -> str | None:
-        """The metadata of a marker on a cell."""
-        return next((str(it.properties[key]) for it in self.markers(key) if it.cell == cell), None)
-
-    async def hero_at_rest(self) -> None:
-        """Wait until her step, slide or hop is over."""
-        while (run := self.hero.mover.controller) is not None:
-            await run
-
     # From floor to floor.
-
-    def _start_of(self, floor: str) -> Cell:
-        for marker in self._markers[floor]:
-            if marker.name == "Start":
-                return marker.cell
-        raise LookupError(f'the floor {floor} needs a Marker2D named "Start"')
 
     def _changed_floor(self, walker: Walker, *_: object) -> None:
         if walker is self.hero:
             self._enter_floor()
-            self.emit("stairs")
+            self.emit(Event.STAIRS)
             self.checkpoint()
 
     def _enter_floor(self) -> None:

@@ -1,9 +1,5 @@
 """How the hero and the boxes move, beyond data/rules.yaml: ledges, and where no box may go."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from tilestep import (
     Blocked,
     Cell,
@@ -18,22 +14,23 @@ from tilestep import (
     Walker,
 )
 
+from .events import Emit, Event
+from .hero import Hero
+from .progress import Progress
 from .sides import ahead
-
-if TYPE_CHECKING:
-    from .dungeon import Dungeon
+from .tiles import Tiles
 
 
 class Footing(DefaultHeroMoveTopImpl):
     """Judges the steps of the hero and the boxes, and tells of the hero's."""
 
-    def __init__(self, dungeon: Dungeon) -> None:
-        super().__init__(dungeon.realm)
-        self._dungeon, self._hero = dungeon, dungeon.hero
+    def __init__(self, hero: Hero, tiles: Tiles, progress: Progress, emit: Emit) -> None:
+        super().__init__(hero.realm)
+        self._hero, self._tiles, self._progress, self._emit = hero.walker, tiles, progress, emit
         self._hero.mover.use_top_implementation(self)
         self._hero.mover.add_hook(on_step_start=self._step_begins)
-        dungeon.realm.add_hook(on_add_walker=self._adopt, on_blocked=self._bumped)
-        dungeon.realm.on_trigger("hop", self._hop)
+        hero.realm.add_hook(on_add_walker=self._adopt, on_blocked=self._bumped)
+        hero.realm.on_trigger("hop", self._hop)
 
     def can_pass(self, handler: HeroMoveTopHandler) -> bool:
         """As by the tile rules, but no box is lost on a ledge, and no hop lands on something."""
@@ -42,7 +39,7 @@ class Footing(DefaultHeroMoveTopImpl):
             return False
         if handler.tile is not self._hero.tile:
             return self._takes_box(cell)
-        if self._dungeon.has_box(cell):
+        if self._tiles.has_box(cell):
             return self._takes_box(ahead(cell, direction))
         return not self.is_ledge(cell) or self.can_land(cell, direction)
 
@@ -70,19 +67,19 @@ class Footing(DefaultHeroMoveTopImpl):
             run.insert(Jump(*ahead(trigger.cell, trigger.direction)))
 
     def _step_begins(self, code: int, step: object, *_: object) -> None:
-        dungeon = self._dungeon
         if code != HeroMoveCode.STEP:
             return
         if isinstance(step, Jump):
-            dungeon.emit("hop")
+            self._emit(Event.HOP)
         elif isinstance(step, Dir) and not isinstance(step, Slide):
             target = self._hero.destination
-            dungeon.counters.steps += 1
-            if dungeon.has_box(target):
-                dungeon.emit("push", target)
+            self._progress.counters.steps += 1
+            if self._tiles.has_box(target):
+                self._emit(Event.PUSH, target)
             else:
-                dungeon.emit("slide" if self._hero.terrain.rule_at(*target).slippery else "step")
+                slippery = self._hero.terrain.rule_at(*target).slippery
+                self._emit(Event.SLIDE if slippery else Event.STEP)
 
     def _bumped(self, walker: Walker, blocked: Blocked) -> None:
         if walker is self._hero and not walker.terrain.rule_at(*blocked.cell).on_hit:
-            self._dungeon.emit("bump", blocked.cell)
+            self._emit(Event.BUMP, blocked.cell)

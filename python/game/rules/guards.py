@@ -1,17 +1,19 @@
 """Guards: they walk their plans, and send a hero whom they see back to her last rune."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tilestep import Blocked, Cell, EndReason, HeroMoveCode, ObjectMoveStep, Trigger, Walker
 
+from .events import Emit, Event
+from .hero import Hero
+from .markers import Markers
+from .progress import Progress
+from .settings import Settings
 from .sides import ahead
-
-if TYPE_CHECKING:
-    from .dungeon import Dungeon
+from .signs import Signs
+from .tiles import Tiles
 
 PAUSE = 0.1
 """Seconds until a guard who could not go on tries again."""
@@ -29,29 +31,41 @@ class Round:
 class Guards:
     """Those of the hero's floor. They are posted when she arrives, and go when she leaves."""
 
-    def __init__(self, dungeon: Dungeon) -> None:
-        self._dungeon, self._world, self._hero = dungeon, dungeon.world, dungeon.hero
+    def __init__(
+        self,
+        hero: Hero,
+        tiles: Tiles,
+        markers: Markers,
+        signs: Signs,
+        progress: Progress,
+        plans: Mapping[str, Iterable[ObjectMoveStep]],
+        settings: Settings,
+        emit: Emit,
+        in_story: Callable[[], bool],
+    ) -> None:
+        self._hero, self._world, self._tiles, self._markers = hero, hero.world, tiles, markers
+        self._signs, self._progress, self._plans = signs, progress, plans
+        self._settings, self._emit, self._in_story = settings, emit, in_story
         self._rounds: list[Round] = []
-        self._rune = dungeon.cell
+        self._rune = self._hero.cell
         self._blind_until = 0
         self.holding = False
         """Whether the hero has been caught, and is yet to be sent back."""
         self.walkers: list[Walker] = []
         self._world.add_state("guards", self)
         self._world.add_hook(on_restore=lambda _: self._resume())
-        dungeon.realm.on_trigger("rune", self._touch_rune)
-        dungeon.realm.add_hook(on_blocked=self._bumped)
-        self._hero.mover.add_hook(on_step_end=self._look)
+        self._hero.realm.on_trigger("rune", self._touch_rune)
+        self._hero.realm.add_hook(on_blocked=self._bumped)
+        self._hero.walker.mover.add_hook(on_step_end=self._look)
 
     def post(self) -> None:
         """Replace the last floor's guards by those that this floor's markers ask for."""
-        dungeon = self._dungeon
         for guard in self.walkers:
             guard.tile.delete()
-        self._rounds, self._rune, self.holding = [], dungeon.cell, False
-        for marker in dungeon.markers("guard"):
-            tile = dungeon.tiles.create("guard", marker.cell, marker.properties.get("face", "down"))
-            dungeon.realm.add(tile)
+        self._rounds, self._rune, self.holding = [], self._hero.cell, False
+        for marker in self._markers.having("guard"):
+            tile = self._tiles.create("guard", marker.cell, marker.properties.get("face", "down"))
+            self._hero.realm.add(tile)
             self._rounds.append(Round(tile.id, marker.properties["guard"]))
         self._resume()
 
@@ -74,7 +88,7 @@ class Guards:
         self.walkers = self._find_walkers()
 
     def _find_walkers(self) -> list[Walker]:
-        by_tile = {walker.tile.id: walker for walker in self._hero.terrain.walkers}
+        by_tile = {walker.tile.id: walker for walker in self._hero.walker.terrain.walkers}
         return [by_tile[it.tile] for it in self._rounds]
 
     def _resume(self) -> None:
@@ -86,7 +100,7 @@ class Guards:
             self._world.spawn(self._send_back())
 
     async def _patrol(self, guard: Walker, its_round: Round) -> None:
-        steps, lap_began = list(self._dungeon.plans[its_round.plan]), -1
+        steps, lap_began = list(self._plans[its_round.plan]), -1
         while not guard.tile.deleted:
             its_round.step %= len(steps)
             # A plan that only turns takes no time, and would spin for ever.
@@ -118,27 +132,29 @@ class Guards:
             hook.unload()
 
     def _is_off_duty(self) -> bool:
-        return self.holding or self._dungeon.talks.active or self._dungeon.in_cutscene
+        return self.holding or self._in_story()
 
     def _seen_by(self, guard: Walker) -> Iterator[Cell]:
         terrain, cell = guard.terrain, (guard.tile.x, guard.tile.y)
-        for _ in range(self._dungeon.settings.guard_sight):
+        for _ in range(self._settings.guard_sight):
             cell = ahead(cell, guard.tile.face_direction)
             if not terrain.in_bounds(*cell) or terrain.rule_at(*cell).opaque:
                 return
-            if self._dungeon.has_box(cell):
+            if self._tiles.has_box(cell):
                 return
             yield cell
 
     def _look(self, *_: object) -> None:
-        x, y = cell = self._dungeon.cell
-        sight = self._dungeon.settings.guard_sight
+        x, y = cell = self._hero.cell
+        sight = self._settings.guard_sight
         near = (it for it in self.walkers if max(abs(it.tile.x - x), abs(it.tile.y - y)) <= sight)
         if any(cell in self._seen_by(guard) for guard in near):
             self._catch()
 
     def _bumped(self, walker: Walker, blocked: Blocked) -> None:
-        if walker is self._hero and any(blocked.tile is guard.tile for guard in self.walkers):
+        if walker is self._hero.walker and any(
+            blocked.tile is guard.tile for guard in self.walkers
+        ):
             self._catch()
 
     def _touch_rune(self, trigger: Trigger) -> None:
@@ -146,23 +162,21 @@ class Guards:
             self._rune = trigger.cell
 
     def _catch(self) -> None:
-        dungeon = self._dungeon
-        if self._is_off_duty() or self._world.now < self._blind_until or dungeon.player.is_dead:
+        if self._is_off_duty() or self._world.now < self._blind_until or self._hero.player.is_dead:
             return
         self.holding = True
-        dungeon.counters.caught += 1
-        dungeon.signs.notice = dungeon.settings.texts.caught
-        dungeon.emit("caught")
-        if self._hero.mover.controller is not None:
-            self._hero.mover.controller.stop()
+        self._progress.counters.caught += 1
+        self._signs.notice = self._settings.texts.caught
+        self._emit(Event.CAUGHT)
+        if self._hero.walker.mover.controller is not None:
+            self._hero.walker.mover.controller.stop()
         self._world.spawn(self._send_back())
 
     async def _send_back(self) -> None:
-        dungeon = self._dungeon
-        with dungeon.steering.lock():
-            await self._world.sleep(dungeon.settings.caught_pause)
-            await dungeon.hero_at_rest()
+        with self._hero.steering.lock():
+            await self._world.sleep(self._settings.caught_pause)
+            await self._hero.at_rest()
             if self.holding:  # Unless her last step took her down the stairs.
-                self._hero.change_floor(dungeon.floor, *self._rune)
-                self._blind_until = self._world.now + round(dungeon.settings.caught_grace * 1e6)
+                self._hero.walker.change_floor(self._hero.floor, *self._rune)
+                self._blind_until = self._world.now + round(self._settings.caught_grace * 1e6)
                 self.holding = False

@@ -1,27 +1,18 @@
 """The Hollow King, and the arena whose crystals lower his shield."""
 
-from __future__ import annotations
-
 import math
-from dataclasses import dataclass
 from typing import Any
 
-from tilestep import Cell, DropChance, FaceDirection, MonsterSpec, MonsterState
+from tilestep import ActorSystem, Cell, DropChance, FaceDirection, MonsterSpec, MonsterState
 
-from .monster import Monster
+from .events import Event
+from .hero import Hero
+from .minions import Bat
+from .monster import Monster, monsters_near
 from .sides import SIDES, ahead
 
 FAN = 0.45
 """The radians between two fireballs."""
-
-
-@dataclass(frozen=True, slots=True)
-class Arena:
-    """The cells of the last fight, as its floor is painted."""
-
-    cells: tuple[Cell, ...]
-    crystals: tuple[Cell, ...]
-    doorways: tuple[Cell, ...]
 
 
 class King(Monster):
@@ -50,18 +41,19 @@ class King(Monster):
     def servants(self) -> list[Monster]:
         """The other monsters in his arena."""
         cells = self.combat.arena.cells
-        return [it for it in self.combat.monsters() if it is not self and it.cell in cells]
+        near = monsters_near(self.combat.hero)
+        return [it for it in near if it is not self and it.cell in cells]
 
     def on_patrol(self) -> None:
         """Wake when the hero is in the arena, and clear of its doorways."""
         combat, arena = self.combat, self.combat.arena
         if self.entity is None or self.entity.floor != combat.live_floor:
             return
-        hero = combat.dungeon.hero
+        hero = combat.hero.walker
         if (hero.tile.x, hero.tile.y) in arena.cells and hero.destination in arena.cells:
             combat.paint("rock", arena.doorways)
             self._begin_phase()
-            combat.dungeon.emit("battle", self.cell)
+            combat.emit(Event.BATTLE, self.cell)
 
     def on_crystal(self) -> None:
         """Lose the shield if that was the last dark crystal."""
@@ -70,12 +62,12 @@ class King(Monster):
         if self.shielded and all(lit):
             self.shielded, self.marks, self.pause = False, [], combat.ticks(2)
             self.enter_state(MonsterState.CHASE)
-            combat.dungeon.emit("shield", self.cell)
+            combat.emit(Event.SHIELD, self.cell)
 
     def take_blow(self, damage: int) -> None:
         """The shield turns the sword. Without it he is hurt, until the next phase raises it."""
         if self.shielded:
-            self.combat.dungeon.emit("shield", self.cell)
+            self.combat.emit(Event.SHIELD, self.cell)
             return
         phase = self.phase
         super().take_blow(damage)
@@ -125,15 +117,15 @@ class King(Monster):
             assert self.entity is not None
             speed = combat.numbers.fireball_speed
             for way in self._fan():
-                combat.shots.fire("fireball", self.entity, way, speed, self.spec.reach)
-            combat.dungeon.emit("shoot", self.cell)
+                self.shots.fire("fireball", self.entity, way, speed, self.spec.reach)
+            combat.emit(Event.SHOOT, self.cell)
         elif self.attack == "summon":
             for cell in self.marks:
                 if not self.walker.terrain.walkers_at(*cell):
-                    combat.summon("bat", cell)
-            combat.dungeon.emit("roar", self.cell)
+                    Bat.summon(combat, "bat", cell)
+            combat.emit(Event.ROAR, self.cell)
         else:
-            combat.dungeon.emit("slam", self.marks[len(self.marks) // 2])
+            combat.emit(Event.SLAM, self.marks[len(self.marks) // 2])
             super().strike()
 
     def on_death(self) -> None:
@@ -141,11 +133,11 @@ class King(Monster):
         combat = self.combat
         for monster in self.servants():
             monster.vanish()
-        combat.shots.clear()
+        self.shots.clear()
         combat.paint(None, combat.arena.doorways)
         cell = self.cell
         super().on_death()
-        combat.dungeon.emit("cleared", cell)
+        combat.emit(Event.CLEARED, cell)
 
     def snapshot(self) -> dict[str, Any]:
         """As on any monster, with his shield and his place in the list of attacks."""
@@ -163,7 +155,7 @@ class King(Monster):
         self.shielded, self.attacks_made = True, 0
         self.marks, self.pause = [], combat.ticks(1.5)
         self.enter_state(MonsterState.CHASE)
-        combat.dungeon.emit("roar", self.cell)
+        combat.emit(Event.ROAR, self.cell)
 
     def _fan(self) -> list[tuple[float, float]]:
         count = self.combat.numbers.phases[self.phase].fireballs
@@ -175,3 +167,12 @@ class King(Monster):
         """Open cells of the arena at some distance from the hero and from himself."""
         hero, cells = self.combat.hero_cell, self.combat.open_ground(self.combat.arena.cells)
         return [c for c in cells if math.dist(c, hero) > 3 and math.dist(c, self.cell) > 2]
+
+
+def king_near(hero: Hero) -> King | None:
+    """The King, while his fight is on."""
+    floor = hero.floor
+    for it in ActorSystem.of(hero.world).actors:
+        if isinstance(it, King) and it.awake and it.entity and it.entity.floor == floor:
+            return it
+    return None

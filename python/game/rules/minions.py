@@ -1,9 +1,8 @@
 """The three kinds of common monster."""
 
-from __future__ import annotations
-
 from tilestep import Cell, FaceDirection, get_face_movement
 
+from .events import Event
 from .monster import Monster
 from .sides import SIDES, ahead, side_towards
 
@@ -67,5 +66,5 @@ class Skeleton(Monster):
         side, combat = side_towards(self.cell, self.marks[0]), self.combat
         assert self.entity is not None
         speed = combat.numbers.bone_speed
-        combat.shots.fire("bone", self.entity, get_face_movement(side), speed, len(self.marks))
-        combat.dungeon.emit("shoot", ahead(self.cell, side))
+        self.shots.fire("bone", self.entity, get_face_movement(side), speed, len(self.marks))
+        combat.emit(Event.SHOOT, ahead(self.cell, side))

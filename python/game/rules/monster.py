@@ -1,12 +1,11 @@
 """What all monsters share: they hunt, mark the cells that they will strike, wait, and strike."""
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 from tilestep import (
+    ActorSystem,
     BaseMonster,
     Cell,
     FaceDirection,
@@ -14,12 +13,14 @@ from tilestep import (
     MonsterState,
     PathGoal,
     Walker,
+    spawn_actor,
 )
 
+from .battlefield import Battlefield
+from .events import Event
+from .hero import Hero
+from .shots import Shots
 from .sides import SIDES, side_towards
-
-if TYPE_CHECKING:
-    from .combat import Combat
 
 SEARCH = 300
 """The most cells that a monster searches for its way."""
@@ -40,12 +41,27 @@ class Monster(BaseMonster):
         self.cooldown = 0
         """The ticks until it may attack again."""
 
+    @classmethod
+    def summon(cls, combat: Battlefield, name: str, cell: Cell) -> Self:
+        """Put one on the hero's floor. It hunts her after a moment's grace."""
+        spec, tile = combat.specs[name], combat.create(name, cell)
+        monster = spawn_actor(combat.hero.realm, tile, spec, actor=cls(spec))
+        monster.pause = combat.ticks(0.8 + combat.world.random.random())
+        monster.enter_state(MonsterState.CHASE)
+        return monster
+
     @cached_property
-    def combat(self) -> Combat:
+    def combat(self) -> Battlefield:
         """Found on first use, since a scene's monsters are made before its rules."""
         assert self.system is not None
-        combat: Combat = self.system.world.get_state("combat")
+        combat: Battlefield = self.system.world.get_state("combat")
         return combat
+
+    @property
+    def shots(self) -> Shots:
+        """The bones and fireballs in the air."""
+        shots: Shots = self.combat.world.get_state("shots")
+        return shots
 
     @property
     def spec(self) -> MonsterSpec:
@@ -126,14 +142,14 @@ class Monster(BaseMonster):
 
     def take_blow(self, damage: int) -> None:
         """The sword has met it."""
-        self.combat.dungeon.emit("hit", self.cell)
+        self.combat.emit(Event.HIT, self.cell)
         if self.ai_state is MonsterState.PATROL:
             self.enter_state(MonsterState.CHASE)
         self.take_damage(damage)
 
     def on_death(self) -> None:
         """Leave a drop and go."""
-        self.combat.dungeon.emit("slain", self.cell)
+        self.combat.emit(Event.SLAIN, self.cell)
         self.combat.drop(self.spec.drops, self.cell)
         self.vanish()
 
@@ -156,8 +172,8 @@ class Monster(BaseMonster):
 
     def _is_ready(self) -> bool:
         """Let a tick pass. None does on another floor, or while the hero cannot answer."""
-        dungeon = self.combat.dungeon
-        if self.entity is None or self.entity.floor != dungeon.floor or not dungeon.may_act:
+        hero = self.combat.hero
+        if self.entity is None or self.entity.floor != hero.floor or not hero.may_act:
             return False
         self.pause, self.cooldown = max(0, self.pause - 1), max(0, self.cooldown - 1)
         return not self.pause and not self.walker.mover.moving
@@ -167,3 +183,13 @@ class Monster(BaseMonster):
             self.pause = self.combat.ticks(0.2)
         else:
             self.walker.mover.speed(round(1000 / speed)).step(side).start()
+
+
+def monsters_near(hero: Hero) -> list[Monster]:
+    """Those on the hero's floor."""
+    floor = hero.floor
+    return [
+        actor
+        for actor in ActorSystem.of(hero.world).actors
+        if isinstance(actor, Monster) and actor.entity and actor.entity.floor == floor
+    ]

@@ -1,12 +1,13 @@
 """How far the player has come: restart points, undo, death and retry, and the end."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from .dungeon import Dungeon
+from tilestep import Undo
+
+from .events import Emit, Event
+from .hero import Hero
 
 
 @dataclass
@@ -23,8 +24,9 @@ class Counters:
 class Progress:
     """Carries out `game.retry`, and stands between the player and the kit's `Undo`."""
 
-    def __init__(self, dungeon: Dungeon) -> None:
-        self._dungeon, self._world, self._undo = dungeon, dungeon.world, dungeon.undo
+    def __init__(self, hero: Hero, emit: Emit, is_fighting: Callable[[], bool]) -> None:
+        self._hero, self._emit, self._is_fighting = hero, emit, is_fighting
+        self._world, self._undo = hero.world, Undo.of(hero.world)
         self.counters, self.won = Counters(), False
         # Carried across the restore of a retry, which would otherwise take the death back.
         self._deaths: int | None = None
@@ -34,7 +36,7 @@ class Progress:
         self._world.on_command("history.redo", lambda: self._allow_undo() and self._undo.redo())
         self._world.on_command("history.restart", self._restart)
         self._world.on_command("game.retry", self._retry)
-        dungeon.player.add_hook(on_damaged=self._hurt, on_death=self._died)
+        hero.player.add_hook(on_damaged=self._hurt, on_death=self._died)
 
     def checkpoint(self) -> None:
         """Make this the place that a restart leads to, with no way back past it."""
@@ -46,7 +48,7 @@ class Progress:
         if not self.won:
             self.won = True
             self._world.spawn(self._hold_hero())
-            self._dungeon.emit("won")
+            self._emit(Event.WON)
 
     def snapshot(self) -> dict[str, Any]:
         return {"counters": vars(self.counters).copy(), "won": self.won}
@@ -56,33 +58,32 @@ class Progress:
 
     def _allow_undo(self, *_: object) -> bool:
         """Undo is for puzzles: it is off in a fight, and afterwards does not reach back into it."""
-        allowed = not (self._dungeon.fighting or self.won)
+        allowed = not (self._is_fighting() or self.won)
         if not allowed:
             self._undo.forget_moves()
         self._undo.enabled = allowed
         return allowed
 
     def _retry(self) -> None:
-        if self._dungeon.player.is_dead:
+        if self._hero.player.is_dead:
             self._restart()
 
     def _restart(self) -> None:
-        dungeon = self._dungeon
         if self.won:
             return
         self._undo.enabled = True
-        if self._undo.restart() and (dungeon.player.is_dead or dungeon.fighting):
+        if self._undo.restart() and (self._hero.player.is_dead or self._is_fighting()):
             self._undo.forget_moves()
             self._deaths = self.counters.deaths
         self._allow_undo()
 
     def _restored(self, world: object) -> None:
         deaths, self._deaths = self._deaths, None
-        dungeon, player = self._dungeon, self._dungeon.player
+        player = self._hero.player
         if deaths is not None and (deaths != self.counters.deaths or player.is_dead):
             self.counters.deaths = deaths
             if player.is_dead:  # A checkpoint waits for her move to end, and she fell in it.
-                player.revival_point = dungeon.floor, *dungeon.cell
+                player.revival_point = self._hero.floor, *self._hero.cell
                 player.revive()
             player.heal(player.max_hp)
             self.checkpoint()
@@ -91,13 +92,13 @@ class Progress:
         self._allow_undo()
 
     def _hurt(self, *_: object) -> None:
-        self._dungeon.emit("hurt")
+        self._emit(Event.HURT)
 
     def _died(self, *_: object) -> None:
         self.counters.deaths += 1
-        self._dungeon.emit("death")
+        self._emit(Event.DEATH)
 
     async def _hold_hero(self) -> None:
-        with self._dungeon.steering.lock():
+        with self._hero.steering.lock():
             while True:
                 await self._world.sleep(3600)

@@ -1,33 +1,38 @@
 """Signs to read, and the line of text that helps a new player."""
 
-from __future__ import annotations
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+from tilestep import Conversations, Dialogue, HeroMoveCode, Trigger
 
-from tilestep import HeroMoveCode, Trigger
-
-if TYPE_CHECKING:
-    from .dungeon import Dungeon
+from .hero import Hero
+from .markers import Markers
 
 
 class Signs:
     """Reads the `sign` and `hint` markers."""
 
-    def __init__(self, dungeon: Dungeon) -> None:
-        self._dungeon = dungeon
+    def __init__(
+        self,
+        hero: Hero,
+        markers: Markers,
+        dialogues: Mapping[str, Dialogue],
+        in_story: Callable[[], bool],
+    ) -> None:
+        self._hero, self._markers = hero, markers
+        self._dialogues, self._in_story = dialogues, in_story
         self.notice = ""
         """What has just happened. It takes the hint's place until the hero's next step."""
-        dungeon.world.add_state("signs", self)
-        dungeon.realm.on_trigger("read", self._read)
-        dungeon.hero.mover.add_hook(on_step_start=self._step_begins)
+        hero.world.add_state("signs", self)
+        hero.realm.on_trigger("read", self._read)
+        hero.walker.mover.add_hook(on_step_start=self._step_begins)
 
     @property
     def hint(self) -> str:
         """The notice, or the text of the nearest hint in range, or nothing."""
-        dungeon = self._dungeon
-        if dungeon.in_cutscene or dungeon.talks.active:
+        if self._in_story():
             return ""
-        near = dungeon.markers_in_range("hint")
+        near = self._markers.in_range("hint")
         return self.notice or (str(near[0].properties["hint"]) if near else "")
 
     def snapshot(self) -> dict[str, Any]:
@@ -41,6 +46,6 @@ class Signs:
             self.notice = ""
 
     async def _read(self, trigger: Trigger) -> None:
-        dungeon = self._dungeon
-        if (name := dungeon.marked("sign", trigger.cell)) is not None:
-            await dungeon.talks.talk(dungeon.dialogues[name], dungeon.player.inventory)
+        if (name := self._markers.value_at("sign", trigger.cell)) is not None:
+            talks = Conversations.of(self._hero.world)
+            await talks.talk(self._dialogues[name], self._hero.player.inventory)

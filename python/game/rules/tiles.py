@@ -47,6 +47,12 @@ class Tiles:
             for index in ((layer.cells.ravel() & TILE_MASK) == wanted).any(0).nonzero()[0].tolist()
         ]
 
+    def has_box(self, cell: Cell) -> bool:
+        """Whether a box is on a cell, at rest or moving."""
+        terrain = self._hero.terrain
+        moving = (box.tile for box in terrain.walkers_at(*cell) if box.pushable)
+        return terrain.rule_at(*cell).pushable or any((it.x, it.y) == cell for it in moving)
+
     def replace(self, cell: Cell, old: str, new: str | None) -> None:
         """Turn a tile into the matching variant of another, or with None into nothing."""
         for layer in self._hero.terrain.floor.layers:

@@ -6,6 +6,7 @@ from tilestep import Cell
 from tilestep.nodes import TileView
 
 from ..rules.dungeon import Dungeon
+from ..rules.events import Event
 
 _WIDE = 380.0
 """A radius that shows the whole screen from any corner."""
@@ -55,7 +56,7 @@ class Curtain(Control):
 
     def play(self, event: str) -> None:
         """Hide the jump back to the rune, when a guard has caught the hero."""
-        if event == "caught":
+        if event == Event.CAUGHT:
             self._move(_WIDE, 0.0, 0.8, Tween.EASE_IN_OUT)
             self._open_after(0.1)
 

@@ -6,12 +6,19 @@ from tilestep import ActorSystem, Cell
 from tilestep.nodes import GridLevel, TileView
 
 from ..rules.dungeon import Dungeon
+from ..rules.events import Event
 from .places import CELL, middle_of, view_of
 
 _ROWS = {"spark": 0, "puff": 1, "sparkle": 2, "alert": 4}
 """The rows of effects.png."""
 _FRAMES = 4
-_PRIZES = {"key": 0, "coin": 1, "heart": 2, "drink": 3, "won": 4}
+_PRIZES: dict[str, int] = {
+    Event.KEY: 0,
+    Event.COIN: 1,
+    Event.HEART: 2,
+    Event.DRINK: 3,
+    Event.WON: 4,
+}
 """The column of items.png that rises over the hero, by event."""
 _MOST = 24
 """More bursts than this at once, as in a fast replay, are left out."""
@@ -72,9 +79,9 @@ class Effects(Node2D):
             self._burst(burst, middle_of(cell) - Vector2(0, 2), 0.2 if burst == "spark" else 0.36)
         if event in _PRIZES:
             self._raise(_PRIZES[event], middle_of(cell))
-        elif event == "hurt":
+        elif event == Event.HURT:
             self._flash(view_of(self._level, self.dungeon.hero.tile), _RED)
-        elif event == "hit":
+        elif event == Event.HIT:
             self._flash(self._monster_at(cell), _WHITE)
 
     def _monster_at(self, cell: Cell) -> TileView | None:

@@ -6,9 +6,10 @@ from tilestep import Cell, Conversations
 from tilestep.nodes import GridHistory
 
 from ..rules.dungeon import Dungeon
+from ..rules.events import Event
 from .sound import Sound
 
-_CHANGES_MUSIC = ("stairs", "battle", "cleared", "roar", "death", "won")
+_CHANGES_MUSIC = (Event.STAIRS, Event.BATTLE, Event.CLEARED, Event.ROAR, Event.DEATH, Event.WON)
 
 
 @exposed

@@ -8,6 +8,7 @@ from tilestep import Cell
 from tilestep.nodes import GridHistory, GridLevel, GridWorld
 
 from ..rules.dungeon import Dungeon
+from ..rules.events import Event
 from .actions import Actions
 from .camera import Camera
 from .curtain import Curtain
@@ -119,7 +120,7 @@ class View(Node2D):
         self.camera.shake(self.effects.shakes.get(name, 0.0))
         self.effects.play(name, cell)
         self.curtain.play(name)
-        if name == "crystal" or name == "shield":
+        if name == Event.CRYSTAL or name == Event.SHIELD:
             self.light.call_deferred("refresh")
 
     def show_restored(self, _world: object) -> None:

@@ -404,7 +404,7 @@ def test_a_battle_that_is_won_after_her_death_makes_no_checkpoint():
 
 def test_undo_is_off_in_a_fight_and_a_restart_is_not(monkeypatch):
     game = Game("@.....")
-    monkeypatch.setattr(Combat, "fighting", property(lambda it: 2 <= it.dungeon.cell[0] <= 3))
+    monkeypatch.setattr(Combat, "fighting", property(lambda it: 2 <= it.hero.cell[0] <= 3))
     game.walk("RRR")
     game.send("history.undo")
     assert game.cell == (3, 0)

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from game.rules.events import Event
+
 ROOT = Path(__file__).parents[3]
 FILES = {file.stem: file for file in sorted((ROOT / "data/sounds").glob("*.wav"))}
 MUSIC = [f"music_{name}" for name in ("title", "dungeon", "deep", "battle", "ending")]
@@ -30,10 +32,11 @@ def test_the_files_are_what_their_sources_play(monkeypatch):
 
 def test_every_name_that_the_game_plays_has_a_file():
     code = "\n".join(file.read_text() for file in (ROOT / "python/game").rglob("*.py"))
-    calls = re.findall(r'(?:(?:dungeon|self)\.emit|(?:ound|\))\.play)\((".*)', code)
+    calls = re.findall(r'(?:ound|\))\.play\((".*)', code)
     names = {name for call in calls for name in re.findall(r'(?:^|else )"(\w+)"', call)}
     names |= {f"music_{name}" for name in re.findall(r'play_music\("(\w+)"', code)}
     names |= set(re.findall(r"\bevent: (\w+)", (ROOT / "data/cutscenes.yaml").read_text()))
+    names |= set(Event)
     assert {"gate", "talk", "roar"} <= names
     assert names | set(MUSIC) <= FILES.keys()
 

@@ -5,17 +5,22 @@ python3 run.py                        play the game
 python3 run.py test [ARGS]            run the tests; ARGS go to pytest
 python3 run.py bench [NAME] [--json]  run the benchmarks
 python3 run.py ARGS                   the same as `tilestep ARGS`; try --help
+
+On Windows, write `py` for `python3`.
 """
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PYTHON = VENV / "bin" / "python"
+WINDOWS = sys.platform == "win32"
+PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 # Each is written when its step has finished, so an interrupted step runs again.
 CREATED = VENV / "created.stamp"
 INSTALLED = VENV / "installed.stamp"
@@ -35,16 +40,30 @@ def step(title: str, advice: str, *command: str) -> None:
         sys.exit(f"{done.stdout.decode(errors='replace').strip()}\n\ntilestep: {advice}")
 
 
+def try_to_lock(descriptor: int) -> bool:
+    """Lock an open file, unless another process has. No library is installed yet to do this."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            os.lseek(descriptor, 1 << 30, os.SEEK_SET)  # past its end, so that it can still be read
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
 def make_environment() -> None:
     """Make `.venv` and install the project there, while other set-ups wait."""
-    import fcntl
-
     with open(__file__, "rb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not try_to_lock(lock.fileno()):
             print("tilestep: waiting for another set-up to finish", file=sys.stderr, flush=True)
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            while not try_to_lock(lock.fileno()):
+                time.sleep(0.2)
         create()
         install()
 
@@ -79,8 +98,8 @@ def install() -> None:
 
 def main(arguments: "list[str]") -> None:
     """Hand `arguments` on to the program that they name."""
-    if sys.version_info < OLDEST_PYTHON or sys.platform != "linux":
-        sys.exit("tilestep: this needs Linux and Python 3.11 or newer.")
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("tilestep: this needs Python 3.11 or newer.")
     make_environment()
     name, *rest = arguments or ["play"]
     tilestep = [str(PYTHON), "-m", "tilestep.cli"]
@@ -96,6 +115,9 @@ def main(arguments: "list[str]") -> None:
     elif name == "bench":
         os.chdir(ROOT / "tests")
         command = [str(PYTHON), "-m", "harness.bench", *rest]
+    if WINDOWS:  # where `execv` would give the prompt back at once
+        signal.signal(signal.SIGINT, lambda *_: None)
+        sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 
 

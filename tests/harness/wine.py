@@ -145,6 +145,7 @@ def _spelt(value):
 def _variables(prefix):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
     own = {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": _OVERRIDES}
+    own["TILESTEP_GODOT_RELEASES"] = "off"
     return inherited | own | {"LC_ALL": "C.UTF-8"}  # or Wine cannot name a file with an accent
 
 

@@ -10,8 +10,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-# pathlib turns "res://a" into "res:/a".
-PROJECT_PATH = re.compile(r"(res|user):/+(.*)", re.DOTALL)
+from .system import application_data_folder, engine_data_folder, with_slashes
+
+# pathlib turns "res://a" into "res:/a", or on Windows "res:\a".
+PROJECT_PATH = re.compile(r"(res|user):[/\\]+(.*)", re.DOTALL)
 _SETTING = re.compile(
     r"^[ \t]*(?:\[(?P<section>[^\]\n]*)\]|(?P<key>[\w/.]+)[ \t]*=[ \t]*"
     r'(?:"(?P<text>(?:[^"\\]|\\.)*)"|(?P<word>\w+)))',
@@ -37,7 +39,7 @@ def noting_reads() -> Iterator[set[str]]:
 def note_read(path: str | os.PathLike[str]) -> None:
     """Tell `noting_reads` of a file that is read, or looked for, in another way."""
     if (noted := _noted.get()) is not None:
-        noted.add(re.sub(r"^(res|user):/+", r"\1://", os.fspath(path)))
+        noted.add(re.sub(r"^(res|user):/+", r"\1://", with_slashes(path)))
 
 
 class NotPlainError(OSError):
@@ -117,16 +119,13 @@ def user_folder(root: Path) -> Path:
     settings = _settings(root / "project.godot")
     if (override := root / "override.cfg").is_file():
         settings |= _settings(override)
-    data = Path(os.environ.get("XDG_DATA_HOME", ""))
-    if not data.is_absolute():
-        data = Path.home() / ".local" / "share"
     name = settings.get("application/config/name", "").strip(_BLANKS)
     name = {".": "dot", "..": "twodots"}.get(name, re.sub(r'[:*?"<>|/\\]', "-", name).rstrip("."))
     if not name or settings.get("application/config/use_custom_user_dir") != "true":
-        return data / "godot" / "app_userdata" / (name or "[unnamed project]")
+        return engine_data_folder() / "app_userdata" / (name or "[unnamed project]")
     custom = settings.get("application/config/custom_user_dir_name", "").replace("\\", "/")
     custom = re.sub(r'[:*?"<>|]|\.\.', "-", custom.strip(_BLANKS)).rstrip(".")
-    return data / (custom or name).lstrip("/")
+    return application_data_folder() / (custom or name).lstrip("/")
 
 
 def _settings(file: Path) -> dict[str, str]:

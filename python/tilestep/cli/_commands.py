@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from . import _check, _export, _launch, _make, _projects, _replay
-from ._setup import SetupError, announce
+from ._setup import SetupError, announce, host
 
 
 def _port(text: str) -> int:
@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("check", help="read data and level files and report their faults")
     check.add_argument("files", nargs="+", metavar="FILE")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
-    check.set_defaults(run=lambda given: _check.check(given.files, as_json=given.json))
+    check.set_defaults(run=lambda given: _check.check(host.expand_wildcards(given.files), as_json=given.json))
 
     replay = commands.add_parser("replay", help="play a recording and print the final hash")
     replay.add_argument("file", metavar="FILE")
@@ -85,16 +85,21 @@ def _parser() -> argparse.ArgumentParser:
     setup.set_defaults(
         run=lambda given: _launch.set_up(import_assets=not given.no_import, xvfb=given.xvfb)
     )
+    for command in (new, add, setup):
+        command.add_argument("--godot", metavar="PATH", help="the engine to use from now on")
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the `tilestep` command with `arguments`, or the process's own, and return its status."""
     words = list(sys.argv[1:] if arguments is None else arguments)
+    host.prepare_output()
     try:
         if words[:1] == ["godot"]:  # argparse would take `--help` and `--` for itself
             _launch.godot(words[1:])
         given = _parser().parse_args(words)
+        if getattr(given, "godot", None):
+            _launch.name_engine(given.godot)
         return int(given.run(given))
     except (SetupError, OSError) as error:
         announce(str(error))

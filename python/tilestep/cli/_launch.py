@@ -13,10 +13,12 @@ from . import _levels
 from ._setup import (
     Project,
     SetupError,
+    Target,
     announce,
+    engine_at,
     find_project,
     find_xvfb,
-    has_display,
+    host,
     prepare,
     virtual_display,
 )
@@ -28,10 +30,17 @@ _DEMO_SECONDS = 30
 _DISPLAY_NOISE = re.compile(r"WARNING: Could not set V-Sync mode|\s+at: set_use_vsync")
 
 
+def name_engine(name: str) -> None:
+    """Have set-up use and remember this engine, as it does the one in `$GODOT`."""
+    if not (program := engine_at(name)):
+        raise SetupError(f"{name} is not the program of Godot 4.6 or newer.")
+    os.environ["GODOT"] = str(program)
+
+
 def set_up(*, import_assets: bool, xvfb: bool) -> int:
     """Set the project up, and print the path of its engine."""
     project = prepare(find_project(), import_assets=import_assets)
-    if xvfb:
+    if xvfb and Target.host().system == "linux":
         find_xvfb()
     print(project.engine)
     return 0
@@ -39,16 +48,12 @@ def set_up(*, import_assets: bool, xvfb: bool) -> int:
 
 def godot(arguments: Sequence[str]) -> NoReturn:
     """Become the engine, so that signals and the exit status are its own."""
-    _become(prepare(find_project()).command(*arguments))
-
-
-def _become(command: list[str]) -> NoReturn:
-    os.execv(command[0], command)
+    host.become(prepare(find_project()).command(*arguments))
 
 
 def edit() -> NoReturn:
     """Open the editor."""
-    if not has_display():
+    if not host.has_display():
         raise SetupError(
             "There is no display to open the editor on. "
             "For work without a window, run `tilestep godot --headless --editor`."
@@ -70,8 +75,8 @@ def play(scene: str | None, debug_port: int | None = None) -> int:
         os.environ[LEVEL_VARIABLE] = os.path.abspath(level)
     if debug_port:
         arguments.append(f"--debugpy={debug_port}")
-    if has_display():
-        _become(prepare(root).command(*arguments))
+    if host.has_display():
+        host.become(prepare(root).command(*arguments))
     announce("there is no display, so a scripted demo plays on a virtual one")
     print(_play_demo(prepare(root), arguments))
     return 0
@@ -84,7 +89,7 @@ def _resource_path(root: Path, scene: str) -> str:
         raise SetupError(f"{scene}: no such file")
     if not file.is_relative_to(root):
         raise SetupError(f"{scene}: not inside the project in {root}")
-    return f"res://{file.relative_to(root)}"
+    return f"res://{file.relative_to(root).as_posix()}"
 
 
 def _play_demo(project: Project, arguments: Sequence[str]) -> Path:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import unicodedata
 from pathlib import Path
@@ -33,7 +32,7 @@ def new(folder: str) -> int:
     # Written last: until then the folder is no project, and the same command goes on with it.
     _write(root / _SETTINGS, files[_SETTINGS])
     prepare(root)
-    announce(f"ready. To play it: cd {shlex.quote(folder)} && tilestep play")
+    announce(f"ready. To play it, run `tilestep play` in {folder}")
     print(root)
     return 0
 

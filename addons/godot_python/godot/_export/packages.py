@@ -19,7 +19,7 @@ from godot._scripts.faults import Fault
 KIT = "tilestep"
 NOT_IN_THE_KIT = ("cli", "addons")
 # The kit requires this for making builds, not for running in one.
-TOOLS_OF_THE_KIT = ("filelock", "packaging", "platformdirs", "pyflakes")
+TOOLS_OF_THE_KIT = ("filelock", "packaging", "platformdirs", "pyflakes", "remotezip", "requests")
 NOT_PACKAGES = ("godot", "tests", "test", "docs", "tools", "examples", "setup", "conftest", "run")
 # Parsing all of numpy would take seconds, and a name too many does no harm.
 _MENTION = re.compile(

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import sys
 from functools import cache
 
@@ -15,14 +16,25 @@ LOOSE_COPY = "project"
 @cache
 def project_folder() -> str:
     """With a slash at its end. Empty in an exported game that has only its pack."""
-    loose = os.path.join(sys.prefix, LOOSE_COPY, "")
+    loose = with_slashes(os.path.join(sys.prefix, LOOSE_COPY, ""))
     folder = str(singleton("ProjectSettings").globalize_path("res://"))
     return folder or (loose if os.path.isdir(loose) else "")
 
 
 def localize(text: str) -> str:
     """The text, with the project's files named as the editor names them."""
-    return text.replace(project_folder(), "res://") if project_folder() else text
+    if not (folder := project_folder()):
+        return text
+    if os.sep == "/":
+        return text.replace(folder, "res://")
+    # On Windows a path may have both separators, and the drive's letter in either case.
+    path = r"[/\\]".join(map(re.escape, folder.split("/"))) + r'([^\n":]*)'
+    return re.sub(path, lambda found: f"res://{with_slashes(found[1])}", text, flags=re.IGNORECASE)
+
+
+def with_slashes(path: str) -> str:
+    """A path of this system, as the engine writes it."""
+    return path.replace(os.sep, "/")
 
 
 def real_path(path: str) -> str:

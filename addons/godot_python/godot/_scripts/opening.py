@@ -27,8 +27,8 @@ def _open(
 ) -> Any:
     name = os.fspath(file) if isinstance(file, os.PathLike) else file
     if isinstance(name, str) and _is_only_in_pack(name, mode):
-        name = f"res://{os.path.normpath(name)}"
-    if isinstance(name, str) and (match := _ENGINE_PATH.fullmatch(name)):
+        name = f"res://{files.with_slashes(os.path.normpath(name))}"
+    if isinstance(name, str) and (match := _ENGINE_PATH.fullmatch(files.with_slashes(name))):
         path = "{}://{}".format(*match.groups())
         file = singleton("ProjectSettings").globalize_path(path)
         # The path stays relative in an exported game, whose files are all in its pack.
@@ -47,7 +47,7 @@ def _is_only_in_pack(name: str, mode: str) -> bool:
     if os.path.isabs(name) or _writes(mode) or os.path.exists(name):
         return False
     is_exported = singleton("OS").has_feature("template")
-    return bool(is_exported) and files.is_file(f"res://{os.path.normpath(name)}")
+    return bool(is_exported) and files.is_file(f"res://{files.with_slashes(os.path.normpath(name))}")
 
 
 def _is_only_in_loaded_pack(path: str, on_disk: str, mode: str) -> bool:

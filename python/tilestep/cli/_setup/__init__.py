@@ -7,7 +7,9 @@ The wheel's build hook loads `native` before any dependency is installed, so tha
 that it imports use only what `build-system.requires` lists, and nothing above this package.
 """
 
-from .display import find_xvfb, has_display, virtual_display
+from .display import find_xvfb, virtual_display
+from .engine import engine_at, engine_template, templates_folder
+from .host import host
 from .native import Libraries, libraries_for, provide_libraries
 from .project import Project, build_kit, find_project, prepare
 from .steps import SetupError, announce
@@ -20,11 +22,14 @@ __all__ = [
     "Target",
     "announce",
     "build_kit",
+    "engine_at",
+    "engine_template",
     "find_project",
     "find_xvfb",
-    "has_display",
+    "host",
     "libraries_for",
     "prepare",
     "provide_libraries",
+    "templates_folder",
     "virtual_display",
 ]

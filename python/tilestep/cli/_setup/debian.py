@@ -1,6 +1,7 @@
 """Unpack Debian's packages into a private folder, without root and without touching the system."""
 
 import os
+import platform
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -115,4 +116,4 @@ def unpack(
 
 def library_folder(prefix: Path) -> Path:
     """Where Debian keeps this machine's shared libraries under `prefix`."""
-    return prefix / "usr" / "lib" / f"{os.uname().machine}-linux-gnu"
+    return prefix / "usr" / "lib" / f"{platform.machine()}-linux-gnu"

@@ -21,11 +21,6 @@ class Launch:
     environment: dict[str, str]
 
 
-def has_display() -> bool:
-    """Whether this session has a screen to open a window on."""
-    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-
-
 def find_xvfb() -> Launch:
     """How to start the system's Xvfb, or else one fetched into the user's cache."""
     if program := shutil.which("Xvfb"):

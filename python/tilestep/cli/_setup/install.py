@@ -9,8 +9,8 @@ from .steps import SetupError, announce
 PACKAGE = Path(__file__).resolve().parents[2]
 LIBRARIES = "godot_python/bin"
 # A wheel keeps the C sources here, for a target whose libraries it does not carry.
-WHEEL_SOURCES = "cli/_sources"
-_NOT_COPIED = shutil.ignore_patterns("__pycache__", "native", ".*.stamp", ".*.part")
+_WHEEL_SOURCES = "cli/_sources"
+_NOT_COPIED = shutil.ignore_patterns("__pycache__", "native", ".*.stamp", ".*.part", "~*")
 _WRITTEN_BY_TOOLS = {".uid", ".import", ".pyc", ".stamp", ".part"}
 _OTHER_VERSION = "The addons in {} are of another version than this `tilestep`, or were edited."
 
@@ -28,15 +28,23 @@ def own_addons() -> Path:
 def binding_sources() -> Path:
     """The folder of the binding's C sources."""
     if is_from_wheel():
-        return PACKAGE / WHEEL_SOURCES / "binding"
+        return PACKAGE / _WHEEL_SOURCES / "binding"
     return own_addons() / "godot_python" / "native"
 
 
 def kit_sources() -> list[Path]:
     """The folders of the kit's C sources, which make one library."""
     if is_from_wheel():
-        return [PACKAGE / WHEEL_SOURCES / "kit"]
+        return [PACKAGE / _WHEEL_SOURCES / "kit"]
     return sorted(folder for folder in PACKAGE.glob("**/native") if any(folder.glob("*.[ch]")))
+
+
+def packaged_sources() -> dict[str, Path]:
+    """All C sources, by their paths within the package of a wheel."""
+    binding = binding_sources()
+    files = {f"binding/{it.relative_to(binding).as_posix()}": it for it in binding.rglob("*.[ch]")}
+    files |= {f"kit/{it.name}": it for folder in kit_sources() for it in folder.glob("*.[ch]")}
+    return {f"{_WHEEL_SOURCES}/{name}": files[name] for name in sorted(files)}
 
 
 def builds_its_own(root: Path) -> bool:
@@ -103,7 +111,7 @@ def _sources(addon: Path) -> dict[Path, bytes]:
 
 def _has_our_libraries(addons: Path) -> bool:
     ours = own_addons() / LIBRARIES
-    names = [str(library.relative_to(ours)) for library in ours.glob("*/[!.]*")]
+    names = [str(library.relative_to(ours)) for library in ours.glob("*/[!.~]*")]
     same, _, _ = filecmp.cmpfiles(ours, addons / LIBRARIES, names, shallow=False)
     return same == names
 
@@ -118,6 +126,12 @@ def _copy(source: Path, target: Path) -> None:
         if (kept := new / uid.relative_to(target)).with_suffix("").exists():
             shutil.copyfile(uid, kept)
     if target.exists():
-        target.rename(old)
+        try:
+            target.rename(old)
+        except PermissionError:
+            shutil.rmtree(new)
+            raise SetupError(
+                f"{target} cannot be replaced. Close the editor and the game, and run this again."
+            ) from None
     new.rename(target)
     shutil.rmtree(old, ignore_errors=True)

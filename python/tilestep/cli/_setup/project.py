@@ -8,6 +8,7 @@ from pathlib import Path
 from ..._data.files import project_folder
 from . import assets, environment, install, stubs
 from .engine import dump_api, find_engine
+from .host import host
 from .native import build_kit_library, build_libraries
 from .runtime import Runtime
 from .steps import SetupError, Stamp, announce, identity, locked
@@ -49,8 +50,8 @@ def prepare(root: Path, *, import_assets: bool = True, upgrade: bool = False) ->
             install.replace_addons(root)
         is_current = install.provide_addons(root, has_kit=environment.has_kit(venv))
         environment.provide_environment(root, update_kit=is_current, replace_kit=upgrade)
-        _build_binding(root / "addons", venv / "bin" / "python")
-        engine = find_engine()
+        _build_binding(root / "addons", venv / host.VENV_PYTHON)
+        engine = find_engine(root)
         _describe_runtime(venv)
         _describe_engine(venv, engine)
         stubs.write_if_stale(venv, engine)
@@ -66,7 +67,7 @@ def register_extension(root: Path) -> None:
     listed = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
     if _EXTENSION not in listed:
         listing.parent.mkdir(exist_ok=True)
-        listing.write_text("\n".join([*listed, _EXTENSION, ""]), encoding="utf-8")
+        listing.write_text("\n".join([*listed, _EXTENSION, ""]), "utf-8", newline="\n")
 
 
 def _build_binding(addons: Path, python: Path) -> None:
@@ -83,7 +84,7 @@ def build_kit() -> None:
 
 def _describe_runtime(venv: Path) -> None:
     settings = venv / "godot_python" / "runtime.cfg"
-    text = os.fsencode(f"libpython={Runtime.of(venv / 'bin' / 'python').libpython()}\n")
+    text = os.fsencode(f"libpython={Runtime.of(venv / host.VENV_PYTHON).libpython()}\n")
     if not settings.exists() or settings.read_bytes() != text:
         settings.parent.mkdir(exist_ok=True)
         settings.write_bytes(text)

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import debian
+from .host import host
 from .steps import SetupError, announce, cached, run
 
 _QUESTION = """
 import json, sys, sysconfig
-ask = sysconfig.get_config_var
-print(json.dumps([ask("LDVERSION"), sys.base_prefix, ask("LIBDIR"), sysconfig.get_path("include")]))
+ask, paths = sysconfig.get_config_var, sysconfig.get_paths()
+version = ask("LDVERSION") or sysconfig.get_python_version()
+folders = [sys.base_prefix, ask("LIBDIR") or sys.base_prefix, paths["include"], paths["purelib"]]
+print(json.dumps([version, ask("Py_GIL_DISABLED"), *folders]))
 """
 
 
@@ -22,22 +25,35 @@ class Runtime:
     prefix: Path
     libraries: Path
     headers: Path
+    packages: Path
 
     @classmethod
     def of(cls, python: Path) -> "Runtime":
         """Ask the interpreter `python`."""
         failure = f"{python} does not run. Delete its environment and run this again."
         answer = run(python, "-I", "-c", _QUESTION, failure=failure)
-        version, *folders = json.loads(answer.splitlines()[-1])
+        version, is_free_threaded, *folders = json.loads(answer.splitlines()[-1])
+        if is_free_threaded:
+            raise SetupError(
+                f"The Python in {folders[0]} is free-threaded, and Tilestep needs the usual kind, "
+                "which has the GIL. Make the environment with that one."
+            )
         return cls(version, *map(Path, folders))
 
     def libpython(self) -> Path:
         """The shared library that the engine loads."""
-        name = f"libpython{self.version}.so.1.0"
-        for folder in (self.libraries, self.prefix / "lib", debian.library_folder(Path("/"))):
-            if folder.is_relative_to(self.prefix) and (folder / name).exists():
-                return folder / name
-        return debian.library_folder(self._fetch("shared library")) / name
+        if "WindowsApps" in self.prefix.parts:
+            raise SetupError(
+                "This Python is from the Microsoft Store, which lets no other program load it. "
+                "Install one from python.org, delete .venv, and run this again with that one."
+            )
+        names = host.libpython_names(self.version)
+        system_libraries = debian.library_folder(Path("/"))
+        for folder in (self.libraries, self.prefix / "lib", self.prefix, system_libraries):
+            for name in names:
+                if folder.is_relative_to(self.prefix) and (folder / name).is_file():
+                    return folder / name
+        return debian.library_folder(self._fetch("shared library")) / names[0]
 
     def include_folders(self) -> list[Path]:
         """The folders in which a compiler finds `Python.h` and what that includes."""
@@ -53,10 +69,13 @@ class Runtime:
             announce(f"fetching {package} and its headers into {prefix}")
             debian.unpack([package, f"{package}-dev"], prefix, dependencies=False)
 
-        problem = (
-            f"The Python in {self.prefix} has no {missing}. Install its development package "
-            "(python3-dev or python3-devel), or use a Python built with --enable-shared."
+        advice = (
+            "Run `conda install libpython` in that environment."
+            if (self.prefix / "conda-meta").exists()
+            else "Install its development package (python3-dev or python3-devel), "
+            "or use a Python built with --enable-shared."
         )
+        problem = f"The Python in {self.prefix} has no {missing}. {advice}"
         if self.prefix != Path("/usr"):  # the system's packages fit only the system's Python
             raise SetupError(problem)
         try:

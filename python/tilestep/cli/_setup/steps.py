@@ -40,7 +40,7 @@ def run(
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            text=True,
+            encoding="utf-8",
             errors="replace",
         )
     except (OSError, subprocess.TimeoutExpired) as error:
@@ -114,14 +114,20 @@ def identity(file: Path) -> tuple[str, int, int]:
     return str(file), status.st_size, status.st_mtime_ns
 
 
+def is_cached(name: str) -> bool:
+    """Whether `cached` has nothing to do for `name`."""
+    folder = cache_folder() / name
+    return Stamp(folder / "complete.stamp").matches(str(folder))
+
+
 def cached(name: str, fill: Callable[[Path], None]) -> Path:
     """Return the folder `name` in the user's cache, which `fill` fills the first time."""
     folder = cache_folder() / name
     stamp = Stamp(folder / "complete.stamp")
     # Programs in the folder hold its absolute path, so a cache that has moved is filled again.
-    if not stamp.matches(str(folder)):
+    if not is_cached(name):
         with locked(folder):
-            if not stamp.matches(str(folder)):
+            if not is_cached(name):
                 shutil.rmtree(folder, ignore_errors=True)
                 stamp.clear()
                 fill(folder)

@@ -7,6 +7,8 @@ import shutil
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,6 +23,14 @@ def _setup_module(name: str) -> ModuleType:
     return importlib.import_module(f"{package.__name__}.{name}")
 
 
+@contextmanager
+def _one_message() -> Iterator[None]:
+    try:
+        yield
+    except _setup_module("steps").SetupError as error:
+        sys.exit(f"tilestep: {error}")
+
+
 class AddonsHook(BuildHookInterface[Any]):
     """Adds `tilestep/addons`, from which set-up copies the addons into a project.
 
@@ -29,7 +39,9 @@ class AddonsHook(BuildHookInterface[Any]):
     """
 
     def dependencies(self) -> list[str]:
-        needs_zig = _chosen_target() or not _setup_module("native").own_compiler()
+        with _one_message():
+            _setup_module("runtime").Runtime.of(Path(sys.executable))  # refuses an unfit Python
+            needs_zig = _chosen_target() or not _setup_module("native").own_compiler()
         return [_setup_module("zig").REQUIREMENT] if needs_zig else []
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
@@ -39,15 +51,11 @@ class AddonsHook(BuildHookInterface[Any]):
         install, addons = _setup_module("install"), self._staged / "addons"
         left_out = shutil.ignore_patterns("__pycache__", "native", "bin")
         shutil.copytree(install.own_addons(), addons, ignore=left_out)
-        sources = self._staged / install.WHEEL_SOURCES
-        shutil.copytree(install.binding_sources(), sources / "binding")
-        for folder in install.kit_sources():
-            shutil.copytree(folder, sources / "kit", dirs_exist_ok=True)
-        try:
+        for name, file in install.packaged_sources().items():
+            build_data["force_include"][str(file)] = f"tilestep/{name}"
+        with _one_message():
             add = _add_portable if _chosen_target() else _add_for_this_machine
             tag = add(addons / install.LIBRARIES, self._staged / "paths")
-        except _setup_module("steps").SetupError as error:
-            sys.exit(f"tilestep: {error}")
         for file in self._staged.rglob("*"):
             if file.is_file() and file.suffix != ".stamp":
                 name = file.relative_to(self._staged).as_posix()

@@ -91,8 +91,8 @@ def check_start(start: str | None) -> None:
         return
     if not start or "\0" in start:
         raise ValueError("its start is not the name of a file")
-    inside = posixpath.normpath(start.removeprefix("res://"))
-    outside = not start.startswith("res://") or inside.startswith(("../", "/"))
+    inside = posixpath.normpath(start.removeprefix("res://").replace("\\", "/"))
+    outside = not start.startswith("res://") or inside.startswith(("../", "/")) or ":" in inside[:2]
     if start.lower().endswith(SCENES) and outside:
         raise ValueError(f"a scene to start from needs a res:// path in the project, not {start!r}")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import operator
 import os
+import posixpath
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -155,7 +156,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             self._listening.pop().unload()
 
     def _path(self, slot: str | int) -> str:
-        return os.path.join(self.folder, slot_name(slot) + SUFFIX)
+        return posixpath.join(self.folder, slot_name(slot) + SUFFIX)
 
     def _read(self, path: str) -> dict[str, Any]:
         data = read_save(path)

@@ -4,6 +4,8 @@ import os
 import posixpath
 import re
 
+from ..._data.system import with_slashes
+
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".svg")
 
 # pathlib turns "res://a" into "res:/a", and "res://" into "res:".
@@ -23,9 +25,9 @@ def is_address(name: str) -> bool:
 
 def join(folder: str | os.PathLike[str], name: str | os.PathLike[str] = "") -> str:
     """`name` within `folder`, unless it is a whole path; tidied, and with forward slashes."""
-    folder, name = os.fspath(folder), os.fspath(name).replace("\\", "/")
-    if ENGINE_PATH.fullmatch(name) or name.startswith("/"):
+    folder, name = with_slashes(folder), os.fspath(name).replace("\\", "/")
+    if ENGINE_PATH.fullmatch(name) or name.startswith("/") or os.path.isabs(name):
         folder, name = name, ""
     if match := ENGINE_PATH.fullmatch(folder):
         return f"{match[1]}://" + posixpath.normpath(f"/{match[2] or '.'}/{name}").lstrip("/")
-    return posixpath.normpath(posixpath.join(folder, name))
+    return with_slashes(os.path.normpath(os.path.join(folder, name)))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from time import time_ns
 from typing import Any
 
 from .bake_codec import decode
@@ -36,7 +37,9 @@ class Baked:
         """Keep an encoded scene, unless a source was saved after the engine `started` to read."""
         entry = {"kit": _kit_digest(), "sources": self._digests(sources), "scene": scene}
         files = (self._root / source for source in sources)
-        if any(file.is_file() and file.stat().st_ctime_ns > started for file in files):
+        # On Windows, the first of these two times is that of the file's making.
+        statuses = (file.stat() for file in files if file.is_file())
+        if any(it.st_ctime_ns > started or started < it.st_mtime_ns <= time_ns() for it in statuses):
             return
         part = self._file.with_suffix(".part")
         part.write_text(json.dumps(entry), encoding="utf-8")
@@ -45,11 +48,10 @@ class Baked:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other processes from baking this scene meanwhile."""
-        import fcntl  # Not on every system on which the rules run.
+        import filelock  # An exported game, which never bakes, lacks it.
 
         self.folder.mkdir(parents=True, exist_ok=True)
-        with self._file.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with filelock.FileLock(self._file.with_suffix(".lock")):
             yield
 
     def _digests(self, sources: Iterable[str]) -> dict[str, str | None]:

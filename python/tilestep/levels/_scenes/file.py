@@ -5,7 +5,6 @@ import json
 import os
 import posixpath
 import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._data.files import project_folder
+from ..._data.system import end_with_children, with_slashes
 from ..._data.words import counted
 from ...world import DataError, Fault
 from .bake_cache import Baked
@@ -39,7 +39,7 @@ def load_scene(path: str | os.PathLike[str]) -> Scene:
     name = os.fspath(path)
     if not name.lower().endswith((".tscn", ".scn")):
         raise BakeError(f"{name}: not a scene. Give a .tscn file.")
-    inside = _RESOURCE.fullmatch(name)
+    inside = _RESOURCE.fullmatch(with_slashes(name))
     resource = inside and f"res://{posixpath.normpath(inside[1])}"
     if (source := scene_source()) is not None:
         scene: Scene = decode(encode(source.read(resource or name)))
@@ -126,7 +126,6 @@ def _run(root: Path, arguments: list[str]) -> tuple[int | None, str]:
                 status = process.wait(_SECONDS)
         finally:
             if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
+                end_with_children(process)
         log.seek(0)
         return status, log.read().decode(errors="replace")

@@ -108,9 +108,9 @@ def places_around(file: str) -> tuple[str, ...]:
     if match := ENGINE_PATH.fullmatch(folder):
         places += [f"{match[1]}://", f"{match[1]}://assets"]
     else:
-        root = os.path.abspath(folder)
-        while not (found := os.path.isfile(join(root, "project.godot"))) and root.strip("/"):
-            root = posixpath.dirname(root)
+        root = join(os.path.abspath(folder))
+        while not (found := os.path.isfile(join(root, "project.godot"))) and root != join(root, ".."):
+            root = join(root, "..")
         places += [root, join(root, "assets")] if found else []
     return tuple(dict.fromkeys(places))
 

@@ -1,10 +1,12 @@
 """One reading of a Tiled map: the files that it names, its limits, and what is wrong in it."""
 
+import os
 import posixpath
 from typing import Any
 
 from ..._data.faults import FaultLog, as_bytes
 from ..._data.files import PROJECT_PATH, NotPlainError, files_for, read_file
+from ..._data.system import with_slashes
 from ..._data.words import quoted
 from ...world import DataError
 from .._level.limits import MAX_FILE_BYTES
@@ -110,9 +112,9 @@ class Reading:
 
 def beside(file: str, name: str) -> str:
     """The path that a name in a file stands for."""
-    name = name.replace("\\", "/")
+    file, name = with_slashes(file), name.replace("\\", "/")
     if match := PROJECT_PATH.fullmatch(name):
         return f"{match[1]}://{posixpath.normpath(match[2])}"
-    if (match := PROJECT_PATH.fullmatch(file)) and not name.startswith("/"):
+    if (match := PROJECT_PATH.fullmatch(file)) and not (name.startswith("/") or os.path.isabs(name)):
         return f"{match[1]}://{beside(match[2], name)}"
-    return posixpath.normpath(posixpath.join(posixpath.dirname(file), name))
+    return with_slashes(os.path.normpath(os.path.join(os.path.dirname(file), name)))

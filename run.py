@@ -4,6 +4,7 @@
 python3 run.py                        play the game
 python3 run.py test [ARGS]            run the tests; ARGS go to pytest
 python3 run.py bench [NAME] [--json]  run the benchmarks
+python3 run.py wheels [DIR]           build the wheels of all systems, in dist/
 python3 run.py ARGS                   the same as `tilestep ARGS`; try --help
 
 On Windows, write `py` for `python3`.
@@ -115,6 +116,8 @@ def main(arguments: "list[str]") -> None:
     elif name == "bench":
         os.chdir(ROOT / "tests")
         command = [str(PYTHON), "-m", "harness.bench", *rest]
+    elif name == "wheels":
+        command = [str(PYTHON), "-m", "tilestep.cli._setup.wheels", *rest]
     if WINDOWS:  # where `execv` would give the prompt back at once
         signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call(command))

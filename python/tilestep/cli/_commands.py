@@ -54,7 +54,9 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("check", help="read data and level files and report their faults")
     check.add_argument("files", nargs="+", metavar="FILE")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
-    check.set_defaults(run=lambda given: _check.check(host.expand_wildcards(given.files), as_json=given.json))
+    check.set_defaults(
+        run=lambda given: _check.check(host.expand_wildcards(given.files), as_json=given.json)
+    )
 
     replay = commands.add_parser("replay", help="play a recording and print the final hash")
     replay.add_argument("file", metavar="FILE")

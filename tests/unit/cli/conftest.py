@@ -7,7 +7,7 @@ def bare_path(tmp_path, monkeypatch):
     folder = tmp_path / "bin"
     folder.mkdir()
     monkeypatch.setenv("PATH", str(folder))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("TILESTEP_CACHE", str(tmp_path / "cache"))
     for name in ("GODOT", "CC"):
         monkeypatch.delenv(name, raising=False)
     return folder

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from harness import CHECKOUT
+from tilestep.cli._setup import host
 
 
 @pytest.fixture
@@ -25,8 +26,8 @@ def steps_taken(folder, interrupt_at=None):
         taken.append("repair" if "--ignore-installed" in command else command[2])
         if command[2] == "venv":
             shutil.rmtree(folder / ".venv", ignore_errors=True)
-            (folder / ".venv" / "bin").mkdir(parents=True)
-            (folder / ".venv" / "bin" / "python").touch()
+            (python := folder / ".venv" / host.VENV_PYTHON).parent.mkdir(parents=True)
+            python.touch()
         if taken[-1] == interrupt_at:
             raise KeyboardInterrupt
 

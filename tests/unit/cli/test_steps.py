@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,7 @@ from tilestep.cli._setup import steps
 
 @pytest.fixture(autouse=True)
 def empty_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("TILESTEP_CACHE", str(tmp_path / "cache"))
 
 
 def fill(folder):
@@ -34,7 +35,7 @@ def test_an_interrupted_fill_is_thrown_away_and_done_again():
 
 def test_a_cache_that_has_moved_is_filled_again(tmp_path, monkeypatch):
     steps.cached("thing", lambda folder: (folder / "old").touch())
-    monkeypatch.setenv("XDG_CACHE_HOME", str((tmp_path / "cache").rename(tmp_path / "moved")))
+    monkeypatch.setenv("TILESTEP_CACHE", str((tmp_path / "cache").rename(tmp_path / "moved")))
     assert sorted(os.listdir(steps.cached("thing", fill))) == ["complete.stamp", "whole"]
 
 
@@ -54,4 +55,4 @@ def test_a_second_set_up_waits_for_the_first_and_uses_its_work(monkeypatch):
 
 def test_a_failing_command_gives_the_advice_and_then_its_output():
     with pytest.raises(steps.SetupError, match=r"^Do this\.\nit broke$"):
-        steps.run("sh", "-c", "echo it broke >&2; exit 3", failure="Do this.")
+        steps.run(sys.executable, "-c", "raise SystemExit('it broke')", failure="Do this.")

@@ -47,7 +47,9 @@ def _is_only_in_pack(name: str, mode: str) -> bool:
     if os.path.isabs(name) or _writes(mode) or os.path.exists(name):
         return False
     is_exported = singleton("OS").has_feature("template")
-    return bool(is_exported) and files.is_file(f"res://{files.with_slashes(os.path.normpath(name))}")
+    return bool(is_exported) and files.is_file(
+        f"res://{files.with_slashes(os.path.normpath(name))}"
+    )
 
 
 def _is_only_in_loaded_pack(path: str, on_disk: str, mode: str) -> bool:

@@ -113,7 +113,9 @@ def _templates_folder(engine: Path, version: Version) -> Path:
         home = home.parents[2]
     is_self_contained = any((home / mark).exists() for mark in ("_sc_", "._sc_"))
     data = home / "editor_data" if is_self_contained else engine_data_folder()
-    return data / "export_templates" / f"{version.number}.{version.status}{'.mono' * version.dotnet}"
+    return (
+        data / "export_templates" / f"{version.number}.{version.status}{'.mono' * version.dotnet}"
+    )
 
 
 def _remember(record: Path, program: Path) -> None:
@@ -124,7 +126,9 @@ def _remember(record: Path, program: Path) -> None:
 
 def _is_debian() -> bool:
     with suppress(OSError):
-        return Target.host().system == "linux" and platform.freedesktop_os_release()["ID"] == "debian"
+        return (
+            Target.host().system == "linux" and platform.freedesktop_os_release()["ID"] == "debian"
+        )
     return False
 
 

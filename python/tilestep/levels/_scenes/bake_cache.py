@@ -39,7 +39,9 @@ class Baked:
         files = (self._root / source for source in sources)
         # On Windows, the first of these two times is that of the file's making.
         statuses = (file.stat() for file in files if file.is_file())
-        if any(it.st_ctime_ns > started or started < it.st_mtime_ns <= time_ns() for it in statuses):
+        if any(
+            it.st_ctime_ns > started or started < it.st_mtime_ns <= time_ns() for it in statuses
+        ):
             return
         part = self._file.with_suffix(".part")
         part.write_text(json.dumps(entry), encoding="utf-8")

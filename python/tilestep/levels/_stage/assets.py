@@ -109,7 +109,9 @@ def places_around(file: str) -> tuple[str, ...]:
         places += [f"{match[1]}://", f"{match[1]}://assets"]
     else:
         root = join(os.path.abspath(folder))
-        while not (found := os.path.isfile(join(root, "project.godot"))) and root != join(root, ".."):
+        while not (found := os.path.isfile(join(root, "project.godot"))) and root != join(
+            root, ".."
+        ):
             root = join(root, "..")
         places += [root, join(root, "assets")] if found else []
     return tuple(dict.fromkeys(places))

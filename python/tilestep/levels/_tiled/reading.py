@@ -115,6 +115,8 @@ def beside(file: str, name: str) -> str:
     file, name = with_slashes(file), name.replace("\\", "/")
     if match := PROJECT_PATH.fullmatch(name):
         return f"{match[1]}://{posixpath.normpath(match[2])}"
-    if (match := PROJECT_PATH.fullmatch(file)) and not (name.startswith("/") or os.path.isabs(name)):
+    if (match := PROJECT_PATH.fullmatch(file)) and not (
+        name.startswith("/") or os.path.isabs(name)
+    ):
         return f"{match[1]}://{beside(match[2], name)}"
     return with_slashes(os.path.normpath(os.path.join(os.path.dirname(file), name)))

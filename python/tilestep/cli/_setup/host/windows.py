@@ -75,4 +75,6 @@ def prepare_output() -> None:
 
 def expand_wildcards(names: list[str]) -> list[str]:
     """The files that `*` and `?` stand for, which the shells of Windows leave to each program."""
-    return [file for name in names for file in sorted(glob.glob(name.replace("[", "[[]"))) or [name]]
+    return [
+        file for name in names for file in sorted(glob.glob(name.replace("[", "[[]"))) or [name]
+    ]

@@ -1,16 +1,14 @@
 """Entities and actors: players, monsters and NPCs, and what they carry and say."""
 
-from ._core.actor import BaseActor
 from ._core.bases import BaseMonster, BaseNPC, BasePlayer, MonsterState
-from ._core.entity import Entity
-from ._core.interest import InterestIndex, InterestWatch
-from ._core.system import ActorSystem
+from ._core.system import ActorSystem, BaseActor, Entity
 from ._core.vitals import Damageable
 from ._dialogue.conversations import Conversations
 from ._dialogue.dialogue import Dialogue
 from ._dialogue.file import load_dialogues
 from ._dialogue.inventory import Inventory
 from ._dialogue.prompt import Choice, Prompt
+from ._index.interest import InterestIndex, InterestWatch
 from ._ready_made.actor_file import load_actors
 from ._ready_made.drops import Drop, Drops
 from ._ready_made.monster import MonsterActor

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..actors import ActorSystem, Entity
+from ..actors._internal import Layer
 from ..motion import DynamicTile, Motion
 from ..world import HookController
-from ..world._world import SECOND
-
-if TYPE_CHECKING:
-    from ..actors._core.tile_entities import Layer
+from ..world._internal import SECOND
 
 
 class Landings:
@@ -28,9 +24,9 @@ class Landings:
 
     def margin(self, needed: bool) -> float:
         """The cells for this tick. It is asked once on each, and listens only while `needed`."""
-        layers = self._system._riders._layers if needed else {}
-        if layers.keys() != self._layers.keys():
-            for layer in self._layers.keys() - layers.keys():
+        layers = self._system.tile_follower.layers if needed else frozenset[Layer]()
+        if layers != self._layers.keys():
+            for layer in self._layers.keys() - layers:
                 self._layers.pop(layer).unload()
             if new := [layer for layer in layers if layer not in self._layers]:
                 self._layers |= {layer: layer.add_hook(self) for layer in new}
@@ -47,8 +43,8 @@ class Landings:
         self._note(motion)
 
     def _note_entity(self, entity: Entity) -> None:
-        self._note(entity._landed)
-        self._note(entity._motion)
+        self._note(entity.place.landed)
+        self._note(entity.place.motion)
 
     def _note(self, step: Motion | None) -> None:
         if step is None or not step.duration:

@@ -1,145 +1,111 @@
-"""The collisions of one world: who may collide, what happens then, and the bodies."""
+"""The collisions of one world, and the thrown swords that are saved and made anew with them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from inspect import iscoroutinefunction
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from math import hypot, inf
+from operator import index
+from typing import Any, cast
 
 from .._data.words import quoted
-from ..actors import ActorSystem, Entity
-from ..actors._core.entity import Point
-from ..actors._core.system import part_in_use
-from ..world import World
-from ..world._task import log
-from ..world._world import SECOND
+from .._unpromised import Internal, internal
+from ..actors import ActorSystem, Damageable, Entity
+from ..actors._internal import Box, Point, checked_pair
+from ..grid import FaceDirection, get_face_movement
+from ..world import Hookable, World
+from ..world._internal import Order, Part
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
+from ._contacts import Contacts, Handler, MemberHandler, require_plain
 from ._landings import Landings
-from ._members import MemberHandler
-from ._pairs import PairRules
-from ._rects import SolidRects
 from ._tick import Tick
-
-if TYPE_CHECKING:
-    from ._sword import ThrownSword
-
-_STATE = "space"
-
-Handler = Callable[[Entity, Entity], Response]
+from ._walls import Walls
 
 
-class Space:
+class Space(Part, part="space", order=Order.COLLISION):
     """Moves a world's bodies on each tick, after its actors. A world has at most one."""
 
-    _restore_order = 50
-
     def __init__(self, world: World) -> None:
-        if world.has_state(_STATE):
+        if world.has_state(self.part_name):
             raise ValueError("this world already has a space; Space.of(world) finds it")
         self.world = world
         """The world that it belongs to."""
         self.system = ActorSystem.of(world)
         """The entities that collide in it."""
-        self._rules = PairRules()
-        # Filed under both kinds, with whether the first key is the handler's first argument.
-        self._handlers: dict[str, dict[str, tuple[Handler, bool]]] = {}
-        self._member_handlers: dict[str, MemberHandler] = {}
         self._bodies: dict[int, Body] = {}
-        self._solid: dict[int, bool] = {}
-        self._rects = SolidRects()
-        # By floor: what takes the place of its terrain in saying which cells stop bodies.
-        self._cell_tests: dict[str, Callable[[int, int], bool]] = {}
-        self._kind_tests: dict[str, Callable[[str, int, int], bool]] = {}
-        self._swords: dict[int, ThrownSword] = {}
+        self.contacts: Internal[Contacts] = Contacts(self._bodies)
+        self.swords: Internal[dict[int, ThrownSword]] = {}
+        self._walls = Walls(world)
         self._landings = Landings(self.system)
-        self._contact: Contact | None = None
-        world.add_state(_STATE, self)
+        world.add_state(self.part_name, self)
         self.system.add_hook(on_update_end=self._update, on_remove_entity=self._forget)
 
     @staticmethod
     def of(world: World) -> Space:
         """A world's space, made if need be."""
-        space = part_in_use(world, _STATE)
-        return space if isinstance(space, Space) else Space(world)
+        return world.part(Space, use=True) or Space(world)
 
     @property
     def rule_count(self) -> int:
         """The number of pairs that have a rule."""
-        return len(self._rules)
+        return len(self.contacts.pairs)
 
     @property
     def contact(self) -> Contact | None:
         """While a handler runs, the contact that it is called for."""
-        return self._contact
+        return self.contacts.current
 
     def add_collision_rule(self, a: Entity | int, b: Entity | int, collide: bool) -> None:
         """Say whether two entities, given as such or by id, collide. It replaces an older rule."""
-        first, second = self._present(a), self._present(b)
+        first, second = self.present(a), self.present(b)
         if first is second:
             raise ValueError(f"{first!r} never collides with itself; a rule needs two entities")
-        self._rules.put(first.id, second.id, bool(collide))
+        self.contacts.pairs.put(first.id, second.id, bool(collide))
 
     def collision_rule(self, a: Entity | int, b: Entity | int) -> bool | None:
         """The pair's rule, or None."""
-        return self._rules.get(self._id_of(a), self._id_of(b))
+        return self.contacts.pairs.get(self._id_of(a), self._id_of(b))
 
     def remove_collision_rule(self, a: Entity | int, b: Entity | int) -> None:
         """Take away the pair's rule, if it has one."""
-        self._rules.discard(self._id_of(a), self._id_of(b))
+        self.contacts.pairs.discard(self._id_of(a), self._id_of(b))
 
     def clear_collision_rules(self, entity: Entity | int) -> None:
         """Take away all of one entity's rules, in a time that follows their number."""
-        self._rules.clear(self._id_of(entity))
+        self.contacts.pairs.clear(self._id_of(entity))
 
     def should_collide(self, a: Entity | int, b: Entity | int) -> bool:
         """Whether they are two spatial entities on one floor, with no rule against it."""
         entities = self.system.entities
         first, second = entities.get(self._id_of(a)), entities.get(self._id_of(b))
-        return first is not None and second is not None and self._may_collide(first, second)
+        return (
+            first is not None
+            and second is not None
+            and self.contacts.may_collide(first.place, second.place)
+        )
 
     def on_contact(self, kind_a: str, kind_b: str, handler: Handler | None) -> None:
         """Set the one `handler(a, b)` for two kinds, which returns a `Response`; or None."""
-        if not (isinstance(kind_a, str) and isinstance(kind_b, str)):
-            raise TypeError(f"kinds are names, not {kind_a!r} and {kind_b!r}")
-        if handler is None:
-            self._handlers.get(kind_a, {}).pop(kind_b, None)
-            self._handlers.get(kind_b, {}).pop(kind_a, None)
-            return
-        _require_plain("a handler", handler)
-        if kind_b in self._handlers.get(kind_a, ()):
-            raise ValueError(
-                f"{quoted(kind_a)} and {quoted(kind_b)} have a handler; set it to None first"
-            )
-        self._handlers.setdefault(kind_b, {})[kind_a] = handler, False
-        self._handlers.setdefault(kind_a, {})[kind_b] = handler, True
+        self.contacts.set_handler(kind_a, kind_b, handler)
 
     def on_crowd_contact(self, kind: str, handler: MemberHandler | None) -> None:
         """Set the one `handler(entity, member)` for bodies of a kind that meet a crowd; or None."""
-        if not isinstance(kind, str):
-            raise TypeError(f"a kind is a name, not {kind!r}")
-        if handler is None:
-            self._member_handlers.pop(kind, None)
-            return
-        _require_plain("a handler", handler)
-        if kind in self._member_handlers:
-            raise ValueError(f"{quoted(kind)} has a handler for crowds; set it to None first")
-        self._member_handlers[kind] = handler
+        self.contacts.set_member_handler(kind, handler)
 
     def set_cell_test(self, kind: str, test: Callable[[str, int, int], bool] | None) -> None:
         """Let `test(floor, x, y)` say which cells stop bodies of a kind; None for the terrain."""
         if test is None:
-            self._kind_tests.pop(kind, None)
+            self._walls.kind_tests.pop(kind, None)
         else:
-            _require_plain("a test", test)
-            self._kind_tests[kind] = test
+            require_plain("a test", test)
+            self._walls.kind_tests[kind] = test
 
     def is_solid(self, entity: Entity) -> bool:
         """Whether it blocks other solid entities. At first all do, except the kind "drop"."""
-        return self._solid.get(entity._id, entity._kind != "drop")
+        return self.contacts.is_solid(entity.place)
 
     def set_solid(self, entity: Entity, solid: bool) -> None:
         """Say whether it blocks other solid entities. Handlers are called either way."""
-        self._solid[self._present(entity).id] = bool(solid)
+        self.contacts.solid[self.present(entity).id] = bool(solid)
 
     def add_body(
         self,
@@ -151,7 +117,7 @@ class Space:
         solid: bool | None = None,
     ) -> Body:
         """Let an entity move freely from now on. `velocity` and `solid` are by default its own."""
-        if self._present(entity).tile is not None:
+        if self.present(entity).tile is not None:
             raise ValueError(f"{entity!r} is moved by its tile, and cannot have a body")
         if entity.id in self._bodies:
             raise ValueError(f"{entity!r} has a body already; body_of finds it")
@@ -159,8 +125,8 @@ class Space:
         if velocity is not None:
             body.velocity = velocity
         if solid is not None:
-            self._solid[entity.id] = bool(solid)
-        self._bodies[entity.id] = entity._body = body
+            self.contacts.solid[entity.id] = bool(solid)
+        self._bodies[entity.id] = entity.remembered[Body] = body
         return body
 
     def body_of(self, entity: Entity | int) -> Body | None:
@@ -170,148 +136,250 @@ class Space:
     def remove_body(self, entity: Entity | int) -> None:
         """Leave the entity where it is, at rest. One with no body is left alone."""
         if (body := self._bodies.pop(self._id_of(entity), None)) is not None:
-            body._live, body._entity._velocity = False, (0.0, 0.0)
+            body.course.live, body.velocity = False, (0.0, 0.0)
 
     def add_solid(
         self, floor: str, left: float, top: float, right: float, bottom: float
     ) -> SolidRect:
         """Add a rectangle that stops every body on a floor."""
-        return self._rects.add(floor, left, top, right, bottom)
+        return self._walls.rects.add(floor, left, top, right, bottom)
 
     def remove_solid(self, rect: SolidRect) -> None:
         """Remove a rectangle. Doing so twice is harmless."""
-        self._rects.discard(rect)
+        self._walls.rects.discard(rect)
 
     def snapshot(self) -> dict[str, Any]:
         """Its rules, bodies, rectangles and swords as plain data."""
         return {
-            "rules": self._rules.snapshot(),
+            "rules": self.contacts.pairs.snapshot(),
             "bodies": [body.snapshot() for body in self._bodies.values()],
-            "solid": sorted(self._solid.items()),
-            "rects": self._rects.snapshot(),
-            "swords": [sword.snapshot() for sword in self._swords.values()],
+            "solid": sorted(self.contacts.solid.items()),
+            "rects": self._walls.rects.snapshot(),
+            "swords": [sword.snapshot() for sword in self.swords.values()],
         }
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take back a snapshot, whose entities are in place already. Handlers stay as they are."""
-        from ._sword import ThrownSword
-
-        self._rules = PairRules()
+        self.contacts.pairs.clear_all()
         for a, b, collide in data["rules"]:
             self.add_collision_rule(a, b, collide)
-        self._solid = {self._present(id).id: bool(solid) for id, solid in data["solid"]}
+        self.contacts.solid = {self.present(id).id: bool(solid) for id, solid in data["solid"]}
         for body in self._bodies.values():
-            body._live = False
+            body.course.live = False
         self._bodies.clear()
         for row in data["bodies"]:
-            entity = self._present(row["entity"])
-            body = entity._body if isinstance(entity._body, Body) else Body(entity, (0, 0), None)
-            body._restore(row)
-            self._bodies[entity.id] = entity._body = body
-        self._swords.clear()
+            entity = self.present(row["entity"])
+            body = entity.remembered.get(Body) or Body(entity, (0, 0), None)
+            body.restore_state(row)
+            self._bodies[entity.id] = entity.remembered[Body] = body
+        self.swords.clear()
         for row in data["swords"]:
-            ThrownSword._restore(self, row)
-        self._rects.restore(data["rects"])
+            ThrownSword.restore_into(self, row)
+        self._walls.rects.restore(data["rects"])
         self._landings.reset()
 
-    def _restore_absent(self) -> None:
+    def empty_state(self) -> None:
         self.restore({"rules": [], "bodies": [], "solid": [], "rects": [], "swords": []})
+
+    @internal
+    def set_floor_test(self, floor: str, test: Callable[[int, int], bool] | None) -> None:
+        """Let `test(x, y)` say which cells of a floor stop bodies; None for its terrain."""
+        if test is None:
+            self._walls.floor_tests.pop(floor, None)
+        else:
+            self._walls.floor_tests[floor] = test
+
+    @internal
+    def solid_rects(self, floor: str, box: Box | None = None) -> list[SolidRect]:
+        """A floor's rectangles, oldest first; or all that touch a box, and perhaps others."""
+        rects = self._walls.rects
+        return (
+            [it for it in rects.present if it.floor == floor]
+            if box is None
+            else rects.near(floor, box)
+        )
+
+    @internal
+    def present(self, entity: Entity | int) -> Entity:
+        """The entity, which must be in this world."""
+        found = self.system.entities.get(self._id_of(entity))
+        if found is None:
+            raise ValueError(f"the entity {entity!r} was removed, or never was in this world")
+        return found
 
     def _id_of(self, entity: Entity | int) -> int:
         if isinstance(entity, int):
             return entity
         if not isinstance(entity, Entity):
             raise TypeError(f"expected an entity or its id, not {entity!r}")
-        if entity._system is not self.system:
+        if entity.system is not self.system:
             raise ValueError(f"{entity!r} is in another world")
-        return entity._id
-
-    def _present(self, entity: Entity | int) -> Entity:
-        found = self.system._entities.get(self._id_of(entity))
-        if found is None:
-            raise ValueError(f"the entity {entity!r} was removed, or never was in this world")
-        return found
-
-    def _may_collide(self, a: Entity, b: Entity) -> bool:
-        return (
-            a is not b
-            and a._spatial
-            and b._spatial
-            and not (a._removed or b._removed)
-            and a._floor == b._floor
-            and self._rules.get(a._id, b._id) is not False
-        )
-
-    def _matters(self, a: Entity, b: Entity) -> bool:
-        """Whether a contact of these two would have any effect."""
-        return self._may_collide(a, b) and (
-            b._kind in self._handlers.get(a._kind, ()) or (self.is_solid(a) and self.is_solid(b))
-        )
-
-    def _respond(self, contact: Contact) -> Response:
-        a, b = contact.entity, contact.other
-        assert isinstance(b, Entity)
-        found = self._handlers.get(a._kind, {}).get(b._kind)
-        if found is None:
-            return Response.STOP
-        handler, in_order = found
-        if not in_order or (a._kind == b._kind and b._id < a._id):
-            a, b = b, a
-        bodies = self._bodies
-        was_a, was_b = bodies.get(a._id), bodies.get(b._id)
-        if (response := self._ask(handler, contact, a, b)) is None:
-            response = Response.STOP if self.is_solid(a) and self.is_solid(b) else Response.PASS
-        # One that the handler took out of the world must not be given a rule that nobody clears.
-        # Nor one that it launched anew: this contact belongs to the flight before.
-        now_a, now_b = bodies.get(a._id), bodies.get(b._id)
-        is_anew = (was_a and now_a and now_a is not was_a) or (
-            was_b and now_b and now_b is not was_b
-        )
-        if response is Response.PASS and self._may_collide(a, b) and not is_anew:
-            self._rules.put(a._id, b._id, False)
-        return response
-
-    def _respond_to_member(self, body: Body, contact: Contact, member: CrowdMember) -> Response:
-        handler = self._member_handlers[contact.entity._kind]
-        response = self._ask(handler, contact, contact.entity, member) or Response.PASS
-        if response is Response.PASS and member.id in member.crowd:
-            body._passed |= {(member.crowd._key, member.id)}
-        return response
-
-    def _ask(
-        self, handler: Callable[[Entity, Any], Response], contact: Contact, a: Entity, b: object
-    ) -> Response | None:
-        """A handler's answer. None if it failed, which is logged."""
-        self._contact = contact
-        try:
-            response = handler(a, b)
-            if not isinstance(response, Response):
-                raise TypeError(f"it must return Response.STOP or Response.PASS, not {response!r}")
-        except Exception as error:
-            log.exception("the handler for %r and %r failed: %s", a, b, error)
-            return None
-        finally:
-            self._contact = None
-        return response
+        return entity.place.id
 
     def _update(self, system: ActorSystem) -> None:
         margin = self._landings.margin(needed=bool(self._bodies))
         if self._bodies:
-            world = self.world
-            Tick(self, (world.tick_count - 1) * SECOND // world.tick_rate, world.now, margin).run()
+            Tick(self.system, self._bodies, self.contacts, self._walls, margin).run()
 
     def _forget(self, entity: Entity) -> None:
         if self.world.restoring and self.system.entities.get(entity.id):
             return  # Its id is another's now.
-        self._rules.clear(entity.id)
+        self.contacts.pairs.clear(entity.id)
         self.remove_body(entity)
-        self._solid.pop(entity.id, None)
-        self._swords.pop(entity.id, None)
+        self.contacts.solid.pop(entity.id, None)
+        self.swords.pop(entity.id, None)
 
 
-def _require_plain(what: str, function: object) -> None:
-    if not callable(function) or iscoroutinefunction(function):
-        raise TypeError(f"{what} answers at once, so is a plain function, not {function!r}")
+class ThrownSword(Hookable, hooks=("on_hit", "on_hit_member", "on_land")):
+    """Flies `distance` cells or to a wall, and hurts each of the `targets` kinds on its way once.
 
+    Between flights its entity is non-spatial and has no rules. Its hooks, none of them awaited,
+    are `on_hit(sword, entity)`, after the damage, `on_hit_member(sword, member)`, once a flight for
+    each member of a crowd on its way, and `on_land(sword)`.
+    """
 
-World._makers[_STATE] = lambda world, name: Space.of(world)
+    def __init__(
+        self,
+        system: ActorSystem,
+        *,
+        damage: int = 1,
+        speed: float = 8.0,
+        distance: float = 5.0,
+        size: Point = (0.5, 0.5),
+        targets: Iterable[str] = ("monster",),
+        kind: str = "sword",
+    ) -> None:
+        super().__init__()
+        if not (0 < speed < inf and 0 <= distance < inf):
+            raise ValueError(
+                f"a sword needs a finite speed above 0 and a finite distance of 0 or more, "
+                f"not {speed} and {distance}"
+            )
+        self._damage, self._speed, self._distance = index(damage), float(speed), float(distance)
+        self._targets = (targets,) if isinstance(targets, str) else tuple(targets)
+        self._space = space = Space.of(system.world)
+        self._set_handlers(kind)
+        self._entity = system.spawn(kind, size=size)
+        self._entity.spatial = False
+        self._thrower: Entity | None = None
+        space.set_solid(self._entity, False)
+        space.swords[self._entity.id] = self._entity.remembered[ThrownSword] = self
+
+    @property
+    def entity(self) -> Entity:
+        """The same entity for all its flights."""
+        return self._entity
+
+    @property
+    def thrower(self) -> Entity | None:
+        """Who threw it, while it flies."""
+        return self._thrower
+
+    @property
+    def flying(self) -> bool:
+        """Whether it is in the air."""
+        return self._space.body_of(self._entity.place.id) is not None
+
+    def throw(self, thrower: Entity, direction: FaceDirection | Point) -> bool:
+        """Throw it from an entity's centre, adding that one's velocity. False if it still flies."""
+        space, entity = self._space, self._entity
+        space.present(entity)
+        if space.present(thrower) is entity:
+            raise ValueError("a sword cannot throw itself")
+        way = (
+            get_face_movement(FaceDirection(direction)) if isinstance(direction, int) else direction
+        )
+        x, y = checked_pair("a direction", *way)
+        if not (length := hypot(x, y)):
+            raise ValueError(f"a throw needs a direction, not {direction!r}")
+        if self.flying:
+            return False
+        own_x, own_y = thrower.velocity
+        vx, vy = own_x + x / length * self._speed, own_y + y / length * self._speed
+        # If the thrower's velocity cancels the throw, it would hang in the air for ever.
+        limit = self._distance if hypot(vx, vy) > self._speed * 1e-6 else 0.0
+        body = space.add_body(entity, velocity=(vx, vy), distance_limit=limit)
+        body.course.on_halt = self.land
+        entity.floor = thrower.floor
+        entity.move_to(*thrower.position)
+        entity.spatial, self._thrower = True, thrower
+        space.add_collision_rule(entity, thrower, False)
+        return True
+
+    def land(self) -> None:
+        """End its flight where it is. One that does not fly is left alone."""
+        if self.flying:
+            self._space.remove_body(self._entity)
+            self._space.clear_collision_rules(self._entity)
+            self._entity.spatial, self._thrower = False, None
+            self.notify_hooks(self._space.world.scheduler, "on_land", self)
+
+    def remove(self) -> None:
+        """Take it out of the world."""
+        self._space.system.remove_entity(self._entity)
+        self._thrower = None
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its numbers and its thrower as plain data."""
+        thrower = self._thrower
+        return {
+            "entity": self._entity.id,
+            "damage": self._damage,
+            "speed": self._speed,
+            "distance": self._distance,
+            "targets": self._targets,
+            "thrower": None if thrower is None or thrower.removed else thrower.id,
+        }
+
+    @classmethod
+    @internal
+    def restore_into(cls, space: Space, data: dict[str, Any]) -> None:
+        """Bring back the sword of a snapshot, or make it anew."""
+        entity = space.present(data["entity"])
+        if ThrownSword not in entity.remembered:
+            Hookable.__init__(entity.remembered.setdefault(ThrownSword, cls.__new__(cls)))
+        sword: ThrownSword = entity.remembered[ThrownSword]
+        sword._space, sword._entity, sword._targets = space, entity, tuple(data["targets"])
+        sword._damage = index(data["damage"])
+        sword._speed, sword._distance = checked_pair("a flight", data["speed"], data["distance"])
+        sword._thrower = None if data["thrower"] is None else space.present(data["thrower"])
+        sword._set_handlers(entity.kind)
+        space.swords[entity.id] = sword
+        if (body := space.body_of(entity)) is not None:
+            body.course.on_halt = sword.land
+
+    def _set_handlers(self, kind: str) -> None:
+        contacts, strike = self._space.contacts, ThrownSword._strike_entity
+        contacts.member_handlers.setdefault(kind, ThrownSword._strike_member)
+        for target in self._targets:
+            found = contacts.handlers.get(kind, {}).get(target)
+            if found is None:
+                self._space.on_contact(kind, target, strike)
+            elif found[0] is not strike:
+                raise ValueError(
+                    f"{quoted(kind)} and {quoted(target)} have a handler already; "
+                    "give the sword another kind"
+                )
+
+    @staticmethod
+    def _strike_member(entity: Entity, member: CrowdMember) -> Response:
+        world = entity.system.world
+        if (sword := Space.of(world).swords.get(entity.id)) is not None:
+            sword.notify_hooks(world.scheduler, "on_hit_member", sword, member)
+        return Response.PASS
+
+    @staticmethod
+    def _strike_entity(entity: Entity, target: Entity) -> Response:
+        """The one handler for all swords."""
+        world, actor = entity.system.world, target.actor
+        if (found := Space.of(world).swords.get(entity.id)) is None:
+            return Response.PASS
+        sword: ThrownSword = found
+        if target.kind in sword._targets:
+            if hasattr(actor, "take_damage"):  # isinstance with a protocol is many times slower.
+                damageable = cast(Damageable, actor)
+                if damageable.is_dead:
+                    return Response.PASS
+                damageable.take_damage(sword._damage)
+            sword.notify_hooks(world.scheduler, "on_hit", sword, target)
+        return Response.PASS

@@ -24,7 +24,7 @@ from tilestep import (
     Timing,
     World,
 )
-from tilestep.actors._ready_made.monster_walk import Gait
+from tilestep.actors._ready_made.monster_walk import MonsterWalk
 from tilestep.paths import PathGoal
 
 LEFT, UP, RIGHT, DOWN = tuple(FaceDirection)[1:5]
@@ -231,9 +231,9 @@ def test_routes_and_monsters_go_round_members():
     hall = open_hall(3)
     hall.crowd.add(9, [(1, 0), (1, 1)])
     walker = hall.walker(0, 0)
-    gait = Gait(walker)
-    assert not gait.is_open(RIGHT, (1, 0))
-    assert gait.towards((2, 0), (1, 1), PathGoal.AT, None) is DOWN
+    walk = MonsterWalk(walker)
+    assert not walk.is_open(RIGHT, (1, 0))
+    assert walk.towards((2, 0), (1, 1), PathGoal.AT, None) is DOWN
     hall.world.run(walker.mover.move_to(2, 0).run())
     assert (walker.cells, hall.world.now) == (((2, 0),), 600_000)
 

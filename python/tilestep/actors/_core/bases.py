@@ -7,14 +7,18 @@ from operator import index
 from typing import Any, Final, final
 
 from ..._data.words import unknown
-from .actor import BaseActor
-from .vitals import Vitals, _checked_points
+from ...world._internal import SavedFields
+from .system import BaseActor
+from .vitals import Vitals, checked_points
+
+MONSTER = SavedFields(monster_id="_monster_id", target="_target_id", state=("_ai_state", str))
 
 
 class BasePlayer(Vitals):
     """A `Damageable` actor for a player. Override `on_tick`, `on_damaged` and `on_death`."""
 
     _each_tick = ("on_tick",)
+    _blank_is_whole = True
 
     def __init__(self, max_hp: int = 100) -> None:
         super().__init__(max_hp)
@@ -52,7 +56,7 @@ class BasePlayer(Vitals):
 
     def _revive(self, hp: int | None = None) -> bool:
         """For subclasses: begin a new life, by default in full health. False before `on_death`."""
-        hp = self.max_hp if hp is None else min(_checked_points("hp", hp), self.max_hp)
+        hp = self.max_hp if hp is None else min(checked_points("hp", hp), self.max_hp)
         if self._hp or self._death_due:
             return False
         self._hp = hp
@@ -89,6 +93,7 @@ class BaseMonster(Vitals):
     """Another name for `MonsterState.DEAD`."""
 
     _each_tick = ("on_patrol", "on_chase", "on_attack", "on_dead")
+    _blank_is_whole = True
 
     def __init__(self, monster_id: str, max_hp: int) -> None:
         super().__init__(max_hp)
@@ -157,10 +162,7 @@ class BaseMonster(Vitals):
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
-        data = super().snapshot()
-        data["monster_id"], data["target"] = self._monster_id, self._target_id
-        data["state"] = self._ai_state._value_
-        return data
+        return super().snapshot() | MONSTER.snapshot(self)
 
     def restore(self, data: dict[str, Any]) -> None:
         """As on any actor. `on_state` is not called."""
@@ -185,6 +187,7 @@ class BaseNPC(BaseActor):
     """An actor that players talk to. Override `on_idle` and `on_interact`."""
 
     _each_tick = ("on_idle",)
+    _blank_is_whole = True
 
     def __init__(self, npc_id: str) -> None:
         super().__init__()

@@ -1,71 +1,418 @@
-"""The entities and actors of one world."""
+"""Entities, the actors that are bound to them, and the system that holds both.
+
+The three share a file because each gives out the others.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from inspect import getattr_static, iscoroutinefunction
+from math import floor as round_down
+from operator import index
 from types import MappingProxyType
-from typing import Any
+from typing import Any, ClassVar, Self
 
+from ..._unpromised import Internal, internal
+from ...grid import Cell
 from ...motion import DynamicTile
 from ...world import Hookable, World
-from ...world._plain import plain
-from ...world._texts import Encode, Texts, mapping
-from .actor import BaseActor
-from .entity import Entity, Point
-from .interest import InterestIndex
-from .remaking import check_restorable, note_attributes
-from .restoring import restore_system
-from .schedule import Rota
-from .tile_entities import Riders
+from ...world._internal import Encode, Order, Part, SavedFields, Scheduler, Texts, mapping, plain
+from .._index.interest import InterestIndex
+from .._index.places import Place, PlaceIndex, Point, checked_pair
+from .._index.tile_following import TileFollower
+from .remaking import Attributes, check_attributes, check_restorable, find_class
+from .schedule import Schedule, Sleep
 
-_STATE = "actors"
+_HOOKS = (
+    "on_damaged", "on_healed", "on_death", "on_state", "on_interact", "on_revive", "on_attack",
+)  # fmt: skip
+_ON_TILE = SavedFields(id="id", kind="kind", size=("size", list), spatial="spatial", tile="tile.id")
+_FREE = SavedFields(
+    id="id", kind="kind", size=("size", list), spatial="spatial", floor="floor",
+    position=("point", list), velocity=("velocity", list),
+)  # fmt: skip
 
 
-def part_in_use(world: World, name: str) -> object:
-    """A part that is made on first use, or None.
+class Entity:
+    """A box on a floor, measured in cells. It comes from `ActorSystem.spawn`."""
 
-    One that a restore emptied joins the snapshot again, as it would if it had to be made now.
+    __slots__ = ("__weakref__", "_actor", "place", "remembered", "system")
+
+    def __init__(self, system: ActorSystem, place: Place) -> None:
+        self.system: Internal[ActorSystem] = system
+        self.place: Internal[Place] = place
+        # Its latest body, sword and watches by their class, with their hooks, for a restore.
+        self.remembered: Internal[dict[type, Any]] = {}
+        self._actor: BaseActor | None = None
+
+    def __repr__(self) -> str:
+        x, y = self.position
+        return f"<Entity {self.place.id}: {self.place.kind} at ({x:g}, {y:g})>"
+
+    @property
+    def id(self) -> int:
+        """A number that nothing else in its world has."""
+        return self.place.id
+
+    @property
+    def kind(self) -> str:
+        """What it is, such as "monster"."""
+        return self.place.kind
+
+    @property
+    def size(self) -> Point:
+        """The width and height of its box."""
+        return self.place.size
+
+    @property
+    def tile(self) -> DynamicTile | None:
+        """The tile that carries it, if any."""
+        return self.place.tile
+
+    @property
+    def actor(self) -> BaseActor | None:
+        """The actor that is bound to it, if any."""
+        return self._actor
+
+    @property
+    def removed(self) -> bool:
+        """Whether it has left its system, which only a restore takes back."""
+        return self.place.removed
+
+    @property
+    def floor(self) -> str:
+        """The name of its floor. It can be set, unless a tile carries the entity."""
+        return self.place.floor
+
+    @floor.setter
+    def floor(self, name: str) -> None:
+        if name != self.place.floor:
+            if self.place.tile is not None:
+                raise ValueError(f"{self!r} is on its tile's floor; move the tile instead")
+            self.place.floor = name
+            self.place.relist()
+
+    @property
+    def spatial(self) -> bool:
+        """While False it is nowhere: no query finds it, and nothing collides with it."""
+        return self.place.spatial
+
+    @spatial.setter
+    def spatial(self, spatial: bool) -> None:
+        if bool(spatial) != self.place.spatial:
+            self.place.spatial = bool(spatial)
+            self.place.relist()
+
+    @property
+    def position(self) -> Point:
+        """The centre of its box now. On a tile in mid-step, that lies between two cells."""
+        return self.place.position()
+
+    def position_at(self, microseconds: int) -> Point:
+        """The centre at a time of the world, along its tile's current step and the one before.
+
+        Without a tile it is `position` at any time.
+        """
+        return self.place.position_at(microseconds)
+
+    @property
+    def cell(self) -> Cell:
+        """Its tile's cell, or else the cell that holds its centre."""
+        if (tile := self.place.tile) is not None:
+            return tile.x, tile.y
+        return round_down(self.place.point[0]), round_down(self.place.point[1])
+
+    @property
+    def velocity(self) -> Point:
+        """Cells a second: that of its tile's step, or else what was set. It moves nothing."""
+        if (motion := self.place.motion) is None:
+            return self.place.velocity
+        (from_x, from_y), (to_x, to_y) = motion.origin, motion.target
+        rate = 1_000_000 / motion.duration
+        return (to_x - from_x) * rate, (to_y - from_y) * rate
+
+    @velocity.setter
+    def velocity(self, velocity: Point) -> None:
+        if self.place.tile is not None:
+            raise ValueError(f"{self!r} has its tile's velocity; use the tile's mover")
+        self.place.velocity = checked_pair("a velocity", *velocity)
+
+    def move_to(self, x: float, y: float) -> None:
+        """Put its centre on a point at once. A tile is put on the nearest whole cell."""
+        place, point = self.place, checked_pair("a position", x, y)
+        if (tile := place.tile) is None:
+            place.move_to(point)
+        elif not place.removed:
+            dx, dy = (
+                round_down(new - old + 0.5) for new, old in zip(point, place.point, strict=True)
+            )
+            tile.set_pos(tile.x + dx, tile.y + dy)
+
+    def move(self, dx: float, dy: float) -> None:
+        """Shift it at once, as `move_to` does."""
+        self.move_to(self.place.point[0] + dx, self.place.point[1] + dy)
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its state as plain data. A tile's place is in its floor's snapshot."""
+        place = self.place
+        data = (_FREE if place.tile is None else _ON_TILE).snapshot(place)
+        if place.spatial:
+            del data["spatial"]
+        return data
+
+    @internal
+    def state_fingerprint(self) -> object:
+        """See `Texts`. One without a tile has none, since a position of 0.0 equals one of -0.0."""
+        return None if self.place.tile is None else _ON_TILE.fingerprint(self.place)
+
+    @internal
+    def restore_state(self, data: dict[str, Any]) -> None:
+        """Take back a snapshot. Its system then lists it."""
+        place = self.place
+        place.size, place.spatial = checked_pair("a size", *data["size"]), data.get("spatial", True)
+        place.removed = False
+        if place.tile is None:
+            place.floor, place.point = data["floor"], checked_pair("a position", *data["position"])
+            place.velocity = checked_pair("a velocity", *data["velocity"])
+
+    @internal
+    def glide_to(self, x: float, y: float) -> None:
+        """As `move_to`, unchecked and cheaper, for one that a body moves on each tick."""
+        self.place.glide_to(x, y)
+
+    @internal
+    def hand_to(self, actor: BaseActor | None) -> None:
+        """The entity's half of `BaseActor.bind_entity`."""
+        self._actor = actor
+
+
+@dataclass(eq=False, slots=True)
+class Enrolment:
+    """What the kit keeps on an actor, and the means that the actor gives it.
+
+    Games derive from actors, so all this is under one name, which leaves the others to them.
     """
-    if not world.restoring:
-        world._dormant.pop(name, None)
-    return world._states.get(name)
+
+    actor: BaseActor
+    own_attributes: Callable[[], Set[str]]
+    rebind: Callable[[Entity | None], None]
+    on_leave: Callable[[], None]
+    state_fingerprint: Callable[[], object]
+    has_plain_snapshot: bool
+    sleep: Sleep | None = None
+    system: ActorSystem | None = None
+    # New at each adding, so that adding it again cannot give it a second update.
+    ticket: int = 0
+    noted: dict[str, Any] = field(default_factory=dict)
+    scheduler: Scheduler | None = None
+
+    def snapshot(self) -> dict[str, Any]:
+        """The actor's."""
+        return self.actor.snapshot()
+
+    def fits(self, row: dict[str, Any]) -> bool:
+        """After a rewind, its ticket may have been given to one that was constructed otherwise."""
+        alike = type(self.actor).__name__ == row["type"] and self.noted == row.get("attributes", {})
+        return alike and self.system is None
 
 
-class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_update_end")):
+class BaseActor(Hookable, ABC, hooks=_HOOKS):
+    """Behaviour: once it is added to an `ActorSystem`, its `update` runs on each tick.
+
+    Others listen with `add_hook`: `on_damaged(actor, amount)`, `on_healed(actor, amount)`,
+    `on_death(actor)`, `on_revive(actor)`, `on_state(actor, old, new)`, `on_attack(actor, target)`
+    and `on_interact(actor, player)`.
+    """
+
+    _each_tick: ClassVar[tuple[str, ...]] = ("update",)
+    # Whether its snapshot is just as it would come back from a file. No subclass inherits that.
+    _plain_snapshot: ClassVar[bool] = False
+    # Whether `_blank` gives it all its attributes, so that none is noted. Nor is this inherited.
+    _blank_is_whole: ClassVar[bool] = False
+    # The attributes that `_attach` sets.
+    _attached: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._plain_snapshot = vars(cls).get("_plain_snapshot", False)
+        cls._blank_is_whole = vars(cls).get("_blank_is_whole", False)
+        # By what the name resolves to, since a mixin can override without this class saying so.
+        for base in cls.__mro__[1:]:
+            for name, member in vars(base).items() if issubclass(base, BaseActor) else ():
+                if getattr(member, "__final__", False) and getattr_static(cls, name) is not member:
+                    raise TypeError(
+                        f"{cls.__name__} overrides {name}, which is final; "
+                        "override one of the on_... methods instead"
+                    )
+        for name in cls._each_tick:
+            if iscoroutinefunction(getattr(cls, name)):
+                raise TypeError(
+                    f"{cls.__name__}.{name} runs on each tick, and cannot be async; "
+                    "start longer work from it with world.spawn"
+                )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._entity: Entity | None = None
+
+    def __repr__(self) -> str:
+        entity = getattr(self, "_entity", None)
+        return f"<{type(self).__name__}{'' if entity is None else f' of entity {entity.id}'}>"
+
+    @property
+    def entity(self) -> Entity | None:
+        """The entity that it is bound to, even after that was removed."""
+        return self._entity
+
+    @property
+    def system(self) -> ActorSystem | None:
+        """The system that updates it; None before it is added and after it is removed."""
+        return self.enrolment.system
+
+    def bind_entity(self, entity: Entity | None) -> None:
+        """Take this entity, or none. The former one stays in the world, without an actor."""
+        if entity is not None:
+            if entity.removed or self.enrolment.system not in (None, entity.system):
+                raise ValueError(f"{entity!r} was removed, or is in another world")
+            if entity.actor is not None and entity.actor is not self:
+                raise ValueError(f"{entity!r} is bound to {entity.actor!r} already")
+        if self._entity is not None:
+            self._entity.hand_to(None)
+        self._entity = entity
+        if entity is not None:
+            entity.hand_to(self)
+            self.enrolment.scheduler = entity.system.world.scheduler
+
+    @abstractmethod
+    def update(self) -> None:
+        """Act for one tick."""
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its state as plain data. A subclass with state of its own adds that."""
+        entity, ticket, noted = self._entity, self.enrolment.ticket, self.enrolment.noted
+        data = {"id": ticket, "type": type(self).__name__, "entity": entity and entity.place.id}
+        return data | {"attributes": noted} if noted else data
+
+    def restore(self, data: dict[str, Any]) -> None:
+        """Take back a snapshot. A subclass calls this, and then takes back what it added.
+
+        It has its entity and system by now. One that is made anew has not run its `__init__`.
+        """
+
+    @cached_property
+    @internal
+    def enrolment(self) -> Enrolment:
+        """Made on first use, so that the copies of a prototype do not share one."""
+        if not hasattr(self, "_entity"):
+            raise TypeError(f"{type(self).__name__}.__init__ must call super().__init__")
+        means = self.__own_attributes, self.__rebind, self._leave, self._fingerprint
+        return Enrolment(self, *means, self._plain_snapshot)
+
+    @classmethod
+    @internal
+    def make_blank(cls) -> Self:
+        """One with the state of its bases in the kit, and none of its own."""
+        actor: Self = object.__new__(cls)
+        actor._blank()
+        return actor
+
+    def __own_attributes(self) -> Set[str]:
+        """The names of what it has beyond its bases in the kit."""
+        if self._blank_is_whole:
+            return frozenset()
+        return vars(self).keys() - {*vars(self.make_blank()), *self._attached, "enrolment"}
+
+    def __rebind(self, entity: Entity | None) -> None:
+        """As `bind_entity`, which a game may have overridden to begin things, for a restore."""
+        if self._entity is not None and self._entity.actor is self:
+            self._entity.hand_to(None)
+        if entity is not None:
+            if entity.actor is not None:
+                other: BaseActor = entity.actor
+                if other.enrolment.system is not None:
+                    raise ValueError(f"entity {entity.id} has two actors")
+                other._entity = None
+            entity.hand_to(self)
+        self._entity = entity
+        self._attach()
+
+    def _fingerprint(self) -> object:
+        """See `Texts`."""
+        return None
+
+    def _identity(self) -> object:
+        """The fingerprint of what this class puts into the snapshot."""
+        # The attributes are the game's, so equal ones may be spelt otherwise.
+        entity, ticket, noted = self._entity, self.enrolment.ticket, self.enrolment.noted
+        return type(self), ticket, entity and entity.place.id, noted and (id(noted), noted)
+
+    def _blank(self) -> None:
+        """Stand in for the constructor, before a `restore`."""
+        BaseActor.__init__(self)
+
+    def _attach(self) -> None:
+        """Connect to its entity's surroundings, and change no state."""
+
+    def _leave(self) -> None:
+        """It was removed from its system."""
+
+    def _notify(self, hook: str, *args: object) -> None:
+        """Call those who listen to a hook, with this actor first."""
+        if listeners := self._hooks[hook]:
+            self._call(listeners, self, *args)
+
+    def _call(self, functions: Iterable[Callable[..., object]], *args: object) -> None:
+        """Call each: an error is logged, and a coroutine goes on by itself."""
+        enrolment = self.enrolment
+        if enrolment.scheduler is None:
+            enrolment.scheduler = Scheduler(timed=False)
+        enrolment.scheduler.tell(functions, args)
+
+
+class ActorSystem(
+    Hookable,
+    Part,
+    hooks=("on_add_entity", "on_remove_entity", "on_update_end"),
+    part="actors",
+    order=Order.ACTORS,
+    shares=True,
+):
     """Updates a world's actors on each tick, in the order of adding. A world has at most one.
 
     Its hooks, none of them awaited, are `on_add_entity(entity)`, `on_remove_entity(entity)` and
     `on_update_end(system)`, which comes after a tick's last actor.
     """
 
-    _restore_order = 30
-
     def __init__(self, world: World) -> None:
         super().__init__()
-        if world.has_state(_STATE):
+        if world.has_state(self.part_name):
             raise ValueError("this world already has an actor system; ActorSystem.of finds it")
         self.world = world
         """The world that it belongs to."""
-        self.interest = InterestIndex(world)
-        """Finds its entities by distance or area."""
         self._entities: dict[int, Entity] = {}
         self._view = MappingProxyType(self._entities)
-        # By a ticket that is new at each adding, so that re-adding cannot give a second update.
-        self._actors: dict[int, BaseActor] = {}
+        self.places: Internal[PlaceIndex] = PlaceIndex(world.scheduler)
+        self.tile_follower: Internal[TileFollower] = TileFollower(world, self._lose_tile)
+        self.interest: InterestIndex[Entity] = InterestIndex(self.places, self._entities)
+        """Finds its entities by distance or area."""
+        self._enrolled: dict[int, Enrolment] = {}
         self._last_ticket = 0
-        self._riders, self._rota = Riders(self), Rota(self._actors)
+        self._schedule = Schedule(self._enrolled)
+        self._attributes = Attributes(world, self._refer, self._find)
         self._classes: dict[str, type[BaseActor]] = {}
         # The entities that the hooks know of, while a restore has yet to tell them more.
         self._told: dict[int, Entity] | None = None
         self._entity_texts, self._actor_texts = Texts(), Texts()
-        world.add_state(_STATE, self)
+        world.add_state(self.part_name, self)
         world.add_hook(on_tick=self._update)
 
     @staticmethod
     def of(world: World) -> ActorSystem:
         """A world's system, made if need be."""
-        system = part_in_use(world, _STATE)
-        return system if isinstance(system, ActorSystem) else ActorSystem(world)
+        return world.part(ActorSystem, use=True) or ActorSystem(world)
 
     @property
     def entities(self) -> Mapping[int, Entity]:
@@ -75,7 +422,7 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
     @property
     def actors(self) -> tuple[BaseActor, ...]:
         """The actors in the order of their updates."""
-        return tuple(self._actors.values())
+        return tuple([it.actor for it in self._enrolled.values()])
 
     def spawn(
         self,
@@ -90,85 +437,113 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
         """Make an entity with its centre at (x, y), or one that has its place from a `tile`."""
         if not (isinstance(kind, str) and isinstance(floor, str)):
             raise TypeError(f"kind and floor are names, not {kind!r} and {floor!r}")
-        if tile is not None and (tile.deleted or tile._layer._floor.world is not self.world):
+        if tile is not None and (
+            tile.deleted or tile.layer.map_layer.floor.world is not self.world
+        ):
             raise ValueError(f"{tile!r} was deleted, or is not in this system's world")
-        entity = Entity(self, kind, (x, y), floor, size, tile)
-        self._entities[entity._id] = self.world._things[entity._id] = entity
-        if tile is None:
-            self.interest._relist(entity)
-        else:
-            self._riders.add(entity, tile)
-        self.world._scheduler.notify(self._hooks["on_add_entity"], entity)
+        entity = self._make_entity(kind, (x, y), floor, size, tile)
+        self._list(entity)
+        self._tell("on_add_entity", entity)
         return entity
 
     def remove_entity(self, entity: Entity) -> None:
         """Remove an entity and its actor, but not its tile. Doing so twice is harmless."""
-        if entity._system is not self:
+        if entity.system is not self:
             raise ValueError(f"{entity!r} is in another world")
-        if entity._removed:
+        place = entity.place
+        if place.removed:
             return
-        entity._removed = True
-        del self._entities[entity._id]
-        self.interest._relist(entity)
-        if entity._tile is not None:
-            self._riders.discard(entity, entity._tile)
-        if entity._actor is not None:
-            self.remove(entity._actor)
-        self.world._scheduler.notify(self._hooks["on_remove_entity"], entity)
+        place.removed = True
+        del self._entities[place.id]
+        place.relist()
+        if place.tile is not None:
+            self.tile_follower.discard(place, place.tile)
+        if entity.actor is not None:
+            self.remove(entity.actor)
+        self._tell("on_remove_entity", entity)
 
     def add(self, actor: BaseActor) -> None:
         """Update an actor from the next round on. Adding it twice changes nothing."""
         if not isinstance(actor, BaseActor):
             raise TypeError(f"expected an actor, not {actor!r}")
-        if not hasattr(actor, "_system"):
-            raise TypeError(f"{type(actor).__name__}.__init__ must call super().__init__")
-        if actor._system is self:
+        enrolment = actor.enrolment
+        if enrolment.system is self:
             return
-        if actor._system is not None:
+        if enrolment.system is not None:
             raise ValueError(f"{actor!r} is in another world")
-        entity = actor._entity
-        if entity is not None and (entity._removed or entity._system is not self):
+        entity = actor.entity
+        if entity is not None and (entity.removed or entity.system is not self):
             raise ValueError(f"{entity!r} was removed, or is in another world; bind a new entity")
+        if not enrolment.ticket:
+            enrolment.noted = self._attributes.note(actor, enrolment.own_attributes())
         self._last_ticket += 1
-        self._rota.stale = True
         # Below zero, since tickets are counted apart from the world's ids.
-        self._actors[self._last_ticket] = self.world._things[-self._last_ticket] = actor
-        self._classes[type(actor).__name__] = type(actor)
-        if not actor._ticket:
-            actor._noted = note_attributes(actor, self)
-        actor._system, actor._ticket = self, self._last_ticket
-        actor._scheduler = self.world._scheduler
+        self.world.state_parts.things[-self._last_ticket] = actor
+        self._enrol(enrolment, self._last_ticket)
 
     def remove(self, actor: BaseActor) -> None:
         """Remove an actor and its entity at once. One that is not here is left alone."""
-        if actor._system is self:
-            del self._actors[actor._ticket]
-            actor._system, self._rota.stale = None, True
-            actor._leave()
-            if actor._entity is not None:
-                self.remove_entity(actor._entity)
+        enrolment = actor.enrolment
+        if enrolment.system is self:
+            del self._enrolled[enrolment.ticket]
+            enrolment.system, self._schedule.stale = None, True
+            enrolment.on_leave()
+            if actor.entity is not None:
+                self.remove_entity(actor.entity)
 
     def actor_of(self, entity_id: int | None) -> BaseActor | None:
         """The actor that is bound to the entity with this id, if there are both."""
         entity = None if entity_id is None else self._entities.get(entity_id)
-        return None if entity is None else entity._actor
+        return None if entity is None else entity.actor
 
     def snapshot(self) -> dict[str, Any]:
         """Its entities, actors and watches as plain data."""
-        return self._around([actor.snapshot() for actor in self._actors.values()])
+        return self._around([it.actor.snapshot() for it in self._enrolled.values()])
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take back a snapshot. The hooks hear of each entity that goes, comes or comes back."""
         # If this fails, the world restores again, and the hooks must hear of neither attempt.
         told = self._told = dict(self._entities) if self._told is None else self._told
-        self._rota.stale = True
-        restore_system(self, data)
-        self._told, notify = None, self.world._scheduler.notify
+        self._restore_entities(data["entities"])
+        # An actor may keep or change what it is given, and may refer to any entity.
+        self._restore_actors(plain(data["actors"]))
+        self._last_ticket = max([index(data["last_actor"]), *self._enrolled])
+        self.interest.restore_watches(data["watches"])
+        self._told = None
         for entity in told.values():
-            if entity._removed:
-                notify(self._hooks["on_remove_entity"], entity)
+            if entity.place.removed:
+                self._tell("on_remove_entity", entity)
         for entity in [e for id, e in self._entities.items() if told.get(id) is not e]:
-            notify(self._hooks["on_add_entity"], entity)
+            self._tell("on_add_entity", entity)
+
+    def capture_state(self) -> dict[str, Any]:
+        """Its snapshot, with no trip through JSON for what needs none."""
+        return self._around(
+            [
+                it.actor.snapshot() if it.has_plain_snapshot else plain(it.actor.snapshot())
+                for it in self._enrolled.values()
+            ]
+        )
+
+    def state_text(self, encode: Encode) -> bytes:
+        return mapping(
+            {
+                "entities": self._entity_texts.rows(self._entities.values(), encode),
+                "actors": self._actor_texts.rows(self._enrolled.values(), encode),
+                "watches": encode(self.interest.snapshot()),
+                "last_actor": b"%d" % self._last_ticket,
+            }
+        )
+
+    def empty_state(self) -> None:
+        self.restore({"entities": [], "actors": [], "watches": [], "last_actor": 0})
+
+    def living_things(self) -> dict[int, object]:
+        return {**self._entities, **{-ticket: it.actor for ticket, it in self._enrolled.items()}}
+
+    def check_restorable(self) -> None:
+        for kind in dict.fromkeys([type(it.actor) for it in self._enrolled.values()]):
+            check_restorable(kind)
 
     def _around(self, actors: list[dict[str, Any]]) -> dict[str, Any]:
         return {
@@ -178,37 +553,109 @@ class ActorSystem(Hookable, hooks=("on_add_entity", "on_remove_entity", "on_upda
             "last_actor": self._last_ticket,
         }
 
-    def _capture(self) -> dict[str, Any]:
-        """Its snapshot, with no trip through JSON for what needs none."""
-        actors = self._actors.values()
-        return self._around(
-            [a.snapshot() if a._plain_snapshot else plain(a.snapshot()) for a in actors]
-        )
-
-    def _text(self, encode: Encode) -> bytes:
-        return mapping(
-            {
-                "entities": self._entity_texts.rows(self._entities.values(), encode),
-                "actors": self._actor_texts.rows(self._actors.values(), encode),
-                "watches": encode(self.interest.snapshot()),
-                "last_actor": b"%d" % self._last_ticket,
-            }
-        )
-
-    def _restore_absent(self) -> None:
-        self.restore({"entities": [], "actors": [], "watches": [], "last_actor": 0})
-
-    def _pinned(self) -> dict[int, object]:
-        return {**self._entities, **{-ticket: actor for ticket, actor in self._actors.items()}}
-
-    def _check_restorable(self) -> None:
-        for kind in dict.fromkeys(map(type, self._actors.values())):
-            check_restorable(kind)
-
     def _update(self, world: World) -> None:
-        self._rota.run(world)
-        world._scheduler.notify(self._hooks["on_update_end"], self)
-        self.interest._update_watches()
+        self._schedule.run(world)
+        self._tell("on_update_end", self)
+        self.interest.update_watches()
 
+    def _tell(self, hook: str, subject: object) -> None:
+        self.notify_hooks(self.world.scheduler, hook, subject)
 
-World._makers[_STATE] = lambda world, name: ActorSystem.of(world)
+    def _make_entity(
+        self,
+        kind: str,
+        point: Point,
+        floor: str,
+        size: Point,
+        tile: DynamicTile | None,
+        id: int = 0,
+    ) -> Entity:
+        point, sides = checked_pair("a position", *point), checked_pair("a size", *size)
+        if min(sides) < 0:
+            raise ValueError(f"a size cannot be negative, as {size} is")
+        place = Place(self.places, id or self.world.new_id(), kind, floor, point, sides, tile)
+        entity = self.world.state_parts.things[place.id] = Entity(self, place)
+        return entity
+
+    def _list(self, entity: Entity) -> None:
+        place = entity.place
+        self._entities[place.id] = entity
+        if place.tile is None:
+            place.relist()
+        else:
+            self.tile_follower.add(place, place.tile)
+
+    def _lose_tile(self, place: Place) -> None:
+        if not place.removed:  # By a hook, when another on the same tile went.
+            self.remove_entity(self._entities[place.id])
+
+    def _enrol(self, enrolment: Enrolment, ticket: int) -> None:
+        enrolment.system, enrolment.ticket, enrolment.scheduler = self, ticket, self.world.scheduler
+        if enrolment.sleep is not None:
+            enrolment.sleep.schedule = self._schedule
+        self._enrolled[ticket], self._schedule.stale = enrolment, True
+        self._classes[type(enrolment.actor).__name__] = type(enrolment.actor)
+
+    def _refer(self, value: object) -> list[Any] | None:
+        if isinstance(value, Entity):
+            return ["entity", value.id]
+        if isinstance(value, BaseActor) and value.enrolment.system is self:
+            return ["actor", value.enrolment.ticket]
+        return None
+
+    def _find(self, kind: str, id: int) -> object:
+        if kind == "entity":
+            return self._entities.get(id)
+        return self._enrolled[id].actor if id in self._enrolled else None
+
+    def _restore_entities(self, rows: list[dict[str, Any]]) -> None:
+        things, entities = self.world.state_parts.things, self._entities
+        # The indexes are filled anew, so that their order owes nothing to the past.
+        self.tile_follower.clear()
+        self.places.clear()
+        for entity in entities.values():
+            entity.place.forget()
+        entities.clear()
+        for row in rows:
+            id, kind, tile = index(row["id"]), row["kind"], None
+            if id in entities or id < 1 or not isinstance(kind, str):
+                raise ValueError(f"entity {id} is listed twice, or has a wrong id or kind")
+            if "tile" in row:
+                tile = things.get(row["tile"])
+                if not isinstance(tile, DynamicTile) or tile.deleted:
+                    raise ValueError(f"entity {id} is on tile {row['tile']}, which no floor has")
+            found = things.get(id)
+            # After a rewind, its id may have been given to something else.
+            if not (isinstance(found, Entity) and found.kind == kind and found.tile is tile):
+                found = self._make_entity(kind, (0, 0), "", row["size"], tile, id)
+            found.restore_state(row)
+            self._list(found)
+
+    def _restore_actors(self, rows: list[dict[str, Any]]) -> None:
+        things, enrolled, made = self.world.state_parts.things, self._enrolled, set()
+        for enrolment in enrolled.values():
+            enrolment.system = None
+        enrolled.clear()
+        self._schedule.stale = True
+        for entity in self._entities.values():
+            if (bound := entity.actor) is not None and bound.enrolment.ticket:
+                entity.hand_to(None)
+        for row in rows:
+            ticket, name = index(row["id"]), row["type"]
+            if ticket in enrolled or ticket < 1:
+                raise ValueError(f"actor {ticket} is listed twice, or has a wrong id")
+            found = things.get(-ticket)
+            if not isinstance(found, BaseActor) or not found.enrolment.fits(row):
+                kind = self._classes.get(name) or find_class(BaseActor, name)  # type: ignore[type-abstract]
+                found = things[-ticket] = kind.make_blank()
+                made.add(ticket)
+            check_restorable(type(found))
+            self._enrol(found.enrolment, ticket)
+            found.enrolment.rebind(None if row["entity"] is None else self._entities[row["entity"]])
+        for enrolment, row in zip(enrolled.values(), rows, strict=True):
+            actor, enrolment.noted = enrolment.actor, dict(row.get("attributes", ()))
+            if enrolment.ticket in made:
+                self._attributes.give(actor, enrolment.noted)
+            actor.restore(row)
+            if enrolment.ticket in made:
+                check_attributes(actor, enrolment.noted)

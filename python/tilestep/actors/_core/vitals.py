@@ -5,7 +5,10 @@ from __future__ import annotations
 from operator import index
 from typing import Any, Protocol, final, runtime_checkable
 
-from .actor import BaseActor
+from ...world._internal import SavedFields
+from .system import BaseActor
+
+VITALS = SavedFields(hp="_hp", max_hp="_max_hp")
 
 
 @runtime_checkable
@@ -31,7 +34,7 @@ class Damageable(Protocol):
         """Regain hit points, unless dead."""
 
 
-def _checked_points(name: str, points: int) -> int:
+def checked_points(name: str, points: int) -> int:
     if index(points) < 1:
         raise ValueError(f"{name} must be 1 or more, not {points}")
     return index(points)
@@ -42,7 +45,7 @@ class Vitals(BaseActor):
 
     def __init__(self, max_hp: int) -> None:
         super().__init__()
-        self._hp = self._max_hp = _checked_points("max_hp", max_hp)
+        self._hp = self._max_hp = checked_points("max_hp", max_hp)
         self._open_hits = 0
         self._death_due = False
 
@@ -58,7 +61,7 @@ class Vitals(BaseActor):
 
     @max_hp.setter
     def max_hp(self, max_hp: int) -> None:
-        self._max_hp = _checked_points("max_hp", max_hp)
+        self._max_hp = checked_points("max_hp", max_hp)
         self._hp = min(self._hp, self._max_hp)
 
     @property
@@ -100,14 +103,12 @@ class Vitals(BaseActor):
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
-        data = super().snapshot()
-        data["hp"], data["max_hp"] = self._hp, self._max_hp
-        return data
+        return super().snapshot() | VITALS.snapshot(self)
 
     def restore(self, data: dict[str, Any]) -> None:
         """As on any actor. No hook of damage, healing or death is called."""
         super().restore(data)
-        self._max_hp, self._hp = _checked_points("max_hp", data["max_hp"]), index(data["hp"])
+        self._max_hp, self._hp = checked_points("max_hp", data["max_hp"]), index(data["hp"])
         if not 0 <= self._hp <= self._max_hp:
             raise ValueError(f"hp must be from 0 to {self._max_hp}, not {self._hp}")
         self._death_due = False

@@ -10,15 +10,11 @@ from typing import Any
 from ..._data.words import quoted
 from ...motion import Realm, Steering
 from ...world import Hookable, TimeLoopError, World
-from ...world._scheduler import LOOP_LIMIT
-from ...world._task import Completion
-from .._core.system import part_in_use
+from ...world._internal import LOOP_LIMIT, Completion, Order, Part
 from .dialogue import Dialogue, Event, Goto, Hand, Say
 from .inventory import Inventory
 from .prompt import Choice, Prompt
 from .shop import Shop
-
-_STATE = "conversations"
 
 
 @dataclass(eq=False, slots=True)
@@ -31,15 +27,19 @@ class _Talk:
     events: list[str]
 
 
-class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_trade", "on_end")):
+class Conversations(
+    Hookable,
+    Part,
+    hooks=("on_start", "on_prompt", "on_event", "on_trade", "on_end"),
+    part="conversations",
+    order=Order.DIALOGUE,
+):
     """A world's conversations, one at a time. A world has one: `Conversations.of(world)`.
 
     Its commands are `dialogue.answer(prompt_id, index=0)` and `dialogue.leave(prompt_id)`. Its
     hooks are `on_start(dialogue)`, `on_prompt(prompt)`, `on_event(name)`,
     `on_trade(item, count, price)`, where a sale counts -1, and `on_end(dialogue)`.
     """
-
-    _restore_order = 60
 
     def __init__(self, world: World) -> None:
         super().__init__()
@@ -51,15 +51,14 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
         self._prompt: Prompt | None = None
         self._reply: Completion[int | None] | None = None
         self._asked = 0
-        world.add_state(_STATE, self)
+        world.add_state(self.part_name, self)
         world.on_command("dialogue.answer", self._answer)
         world.on_command("dialogue.leave", lambda prompt_id: self._deliver(prompt_id, None))
 
     @classmethod
     def of(cls, world: World) -> Conversations:
         """The conversations of a world, made on first use."""
-        found = part_in_use(world, _STATE)
-        return found if isinstance(found, Conversations) else cls(world)
+        return world.part(Conversations, use=True) or cls(world)
 
     @property
     def prompt(self) -> Prompt | None:
@@ -109,7 +108,7 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
         """Take back the count of prompts. A restore ends every conversation, and begins none."""
         self._asked = operator.index(data["asked"])
 
-    def _restore_absent(self) -> None:
+    def empty_state(self) -> None:
         self._asked = 0
 
     def _answer(self, prompt_id: int, index: int = 0) -> None:
@@ -119,18 +118,18 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
 
     def _deliver(self, prompt_id: int, index: int | None) -> None:
         if self._prompt is not None and self._reply is not None and self._prompt.id == prompt_id:
-            self._prompt, self._reply._time = None, self.world.now
-            self._reply._finish(index)
+            self._prompt = None
+            self._reply.finish_now(index)
 
     def _tell(self, hook: str, *args: object) -> None:
-        self.world._scheduler.notify(self._hooks[hook], *args)
+        self.notify_hooks(self.world.scheduler, hook, *args)
 
     async def _hold(
         self, dialogue: Dialogue, inventory: Inventory, speaker: str
     ) -> tuple[str, ...]:
         world, talks = self.world, self._talks
         talk = _Talk(
-            dialogue, inventory, speaker, dialogue._start, Completion(world._scheduler), []
+            dialogue, inventory, speaker, dialogue.first_place(), Completion(world.scheduler), []
         )
         realm = Realm.of(world)
         with nullcontext() if realm is None else Steering.of(realm).lock():
@@ -146,8 +145,7 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
                 first = talks[0] is talk
                 talks.remove(talk)
                 if first and talks:
-                    talks[0].turn._time = world.now
-                    talks[0].turn._finish()
+                    talks[0].turn.finish_now()
                 if started:
                     self._tell("on_end", dialogue)
         return tuple(talk.events)
@@ -155,7 +153,7 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
     async def _play(self, talk: _Talk) -> None:
         inventory, silent = talk.inventory, 0
         while talk.place is not None:
-            step, after = talk.dialogue._steps[talk.place], talk.place + 1
+            step, after = talk.dialogue.step_at(talk.place), talk.place + 1
             silent = 0 if isinstance(step, Say | Shop) else silent + 1
             if silent > LOOP_LIMIT:
                 name = quoted(talk.dialogue.name)
@@ -205,12 +203,9 @@ class Conversations(Hookable, hooks=("on_start", "on_prompt", "on_event", "on_tr
     async def _ask(self, speaker: str, text: str, choices: tuple[Choice, ...]) -> int | None:
         self._asked += 1
         self._prompt = Prompt(self._asked, speaker, text, choices)
-        reply = self._reply = Completion[int | None](self.world._scheduler)
+        reply = self._reply = Completion[int | None](self.world.scheduler)
         try:
             self._tell("on_prompt", self._prompt)
             return await reply
         finally:
             self._prompt = self._reply = None
-
-
-World._makers[_STATE] = lambda world, name: Conversations.of(world)

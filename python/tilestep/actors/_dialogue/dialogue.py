@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ..._unpromised import internal
 from .inventory import Inventory
 from .shop import Shop
 
@@ -75,3 +76,13 @@ class Dialogue:
     # Those of the whole file, since a dialogue may jump to another.
     _steps: tuple[Step, ...] = field(repr=False)
     _start: int = field(repr=False)
+
+    @internal
+    def first_place(self) -> int:
+        """Where a conversation begins."""
+        return self._start
+
+    @internal
+    def step_at(self, place: int) -> Step:
+        """What happens at a place."""
+        return self._steps[place]

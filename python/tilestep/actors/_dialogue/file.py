@@ -1,10 +1,9 @@
 """The dialogue file: lines, choices, jumps, items and shops."""
 
-import difflib
 import os
 
 from ..._data.datafile import DataFile, Node, keyword
-from ..._data.words import quoted, unknown
+from ..._data.words import nearest, quoted, unknown
 from .dialogue import Condition, Dialogue, Event, Goto, Hand, Items, Option, Say, Step
 from .shop import Shop, Trade
 
@@ -103,7 +102,7 @@ class _Reader:
         file, faults = self.file, self.file.fault_count
         if isinstance(node.value, tuple) and len(node.value) == 1:
             word = keyword(str(node.value[0][0].value))
-            if not difflib.get_close_matches(word[:20], _STEP_KEYS, cutoff=0.65):
+            if nearest(word[:20], _STEP_KEYS, 0.65) is None:
                 hint = 'if this is a line with a colon, put it in quotes, or name its "speaker"'
                 file.fault(node, f"unknown key {node.value[0][0].describe()}; {hint}")
                 return

@@ -36,7 +36,7 @@ class Inventory:
 
     def restore(self, data: Mapping[str, int]) -> None:
         """Hold what a snapshot has, and nothing else."""
-        self._counts = Inventory(data)._counts
+        self._counts = Inventory(data).snapshot()
 
     def __contains__(self, item: object) -> bool:
         return item in self._counts

@@ -1,1 +1,1 @@
-"""Finding what is near a box."""
+"""Where things are, and finding them by that. It knows no entity or actor."""

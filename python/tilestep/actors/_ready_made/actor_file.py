@@ -10,7 +10,7 @@ from typing import Any
 from ..._data.datafile import DataFile, Node
 from ..._data.words import quoted
 from ...grid import Cell
-from ...grid._cells import MAX_NUM
+from ...grid._internal import MAX_NUM
 from .specs import (
     MAX_AMOUNT,
     MAX_SIZE,

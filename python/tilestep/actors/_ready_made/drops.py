@@ -10,11 +10,9 @@ from typing import Any
 from ...grid import Cell, DynamicLayer
 from ...motion import DynamicTile
 from ...world import World
-from .._core.entity import Entity
-from .._core.system import ActorSystem, part_in_use
+from ...world._internal import Order, Part
+from .._core.system import ActorSystem, Entity
 from .specs import DropChance
-
-_STATE = "drops"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,22 +24,20 @@ class Drop:
     entity: Entity
 
 
-class Drops:
+class Drops(Part, part="drops", order=Order.DROPS):
     """All that lies on a world's floors, oldest first. Removing a drop's entity removes it."""
-
-    _restore_order = 40
 
     def __init__(self, world: World) -> None:
         self._world, self._system = world, ActorSystem.of(world)
         self._drops: dict[int, Drop] = {}
-        world.add_state(_STATE, self)
+        world.add_state(self.part_name, self)
         self._system.add_hook(on_remove_entity=self._forget)
 
     @staticmethod
     def of(world: World) -> Drops:
         """A world's drops, made if need be."""
-        found = part_in_use(world, _STATE)
-        return found if isinstance(found, Drops) else Drops(world)
+        found = world.part(Drops, use=True)
+        return Drops(world) if found is None else found
 
     def __iter__(self) -> Iterator[Drop]:
         return iter(tuple(self._drops.values()))
@@ -100,7 +96,7 @@ class Drops:
             d.entity.id: old[d.entity.id] if old.get(d.entity.id) == d else d for d in drops
         }
 
-    def _restore_absent(self) -> None:
+    def empty_state(self) -> None:
         self.restore([])
 
     def _forget(self, entity: Entity) -> None:
@@ -109,6 +105,3 @@ class Drops:
         drop = self._drops.pop(entity.id, None)
         if drop is not None and entity.tile is not None and not entity.tile.deleted:
             entity.tile.delete()
-
-
-World._makers[_STATE] = lambda world, name: Drops.of(world)

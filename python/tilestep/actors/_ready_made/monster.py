@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from operator import attrgetter, index
+from operator import index
 from typing import Any
 
 from ...grid import FaceDirection, get_face_movement
 from ...motion import Realm
-from ...motion._rules.rule_book import SIDES
+from ...motion._internal import SIDES
 from ...paths import PathGoal
-from ...world._texts import adds_nothing
-from ...world._world import SECOND
-from .._core.bases import BaseMonster, MonsterState
-from .._core.entity import Entity
-from .._core.system import ActorSystem
-from .._core.vitals import Vitals
-from .combat import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
+from ...world._internal import SECOND, SavedFields, adds_nothing
+from .._core.bases import MONSTER, BaseMonster, MonsterState
+from .._core.schedule import Sleep
+from .._core.system import ActorSystem, Entity
+from .._core.vitals import VITALS, Vitals
 from .drops import Drops
-from .monster_walk import Gait
-from .player_positions import Lookout, is_prey
+from .monster_walk import MonsterWalk
+from .player_positions import PlayerPositions, is_prey
+from .reach import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
 from .spec_data import SpecData
 from .specs import MonsterSpec, Patrol
 
@@ -27,11 +26,18 @@ _GLANCE = 250_000
 
 _LONGEST_STROLL = 4
 
-_FINGERPRINT = attrgetter(
-    "_hp", "_max_hp", "_monster_id", "_target_id", "_ai_state", "spec", "_wake", "_cooldown.time",
-    "_cooldown.turn", "_patience.time", "_patience.turn", "_pause.time", "_pause.turn", "_home",
-    "_waypoint", "_heading", "_steps_left", "_gait._goal",
-)  # fmt: skip
+_SAVED = SavedFields(
+    spec="spec",
+    wake="_wake.time",
+    cooldown=("_cooldown", list),
+    patience=("_patience", list),
+    pause=("_pause", list),
+    home=("_home", list),
+    waypoint="_waypoint",
+    stroll=("_strolling", lambda it: [int(it[0]), it[1]]),
+    goal=("_monster_walk.goal", lambda goal: goal and [*goal]),
+    route=("_monster_walk.route", lambda route: list(map(list, route))),
+)
 
 
 class MonsterActor(BaseMonster):
@@ -40,8 +46,8 @@ class MonsterActor(BaseMonster):
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
 
-    _plain_snapshot = _may_rest = _sleeps = True
-    _attached = ("_walker", "_body", "_gait", "_clock", "_others", "_pack")
+    _plain_snapshot = _blank_is_whole = _sleeps = True
+    _attached = ("_walker", "_body", "_monster_walk", "_clock", "_others", "_player_positions")
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -54,10 +60,11 @@ class MonsterActor(BaseMonster):
         self._spec_data = SpecData(MonsterSpec)
         self._home = (0, 0)
         self._cooldown, self._patience, self._pause = Wait(), Wait(), Wait()
-        self._heading, self._steps_left, self._waypoint = FaceDirection.UNKNOWN, 0, 0
+        # The heading of its stroll, and the steps that are left of it.
+        self._strolling, self._waypoint = (FaceDirection.UNKNOWN, 0), 0
         self._in_turn = False
-        # Until this time it has nothing to do, which is what lets a world hold thousands.
-        self._wake = 0
+        # Most of the time it has nothing to do, which is what lets a world hold thousands.
+        self._wake = self.enrolment.sleep = Sleep(self._sleeps)
 
     def bind_entity(self, entity: Entity | None) -> None:
         """As on any actor. The cell of the entity's walker becomes the middle of its strolls."""
@@ -67,19 +74,21 @@ class MonsterActor(BaseMonster):
         self._attach()
         self._home = walker.destination
         # Those that are spawned together look and step on different ticks.
-        self._rouse(self._clock.now + entity.id * 61_803 % _GLANCE)
+        self._wake.rouse(self._clock.now + entity.id * 61_803 % _GLANCE)
 
     def set_target(self, target_id: int | None) -> None:
         """As on any monster. Its patience starts anew, so it will chase one that it cannot see."""
         super().set_target(target_id)
         if self._entity is not None:
-            self._patience.begin(self._walker, self.spec.patience)
+            self._patience = Wait.begin(self._walker, self.spec.patience)
 
     def on_patrol(self) -> None:
         """Chase a player who is in sight; or else stroll, or walk on to the next waypoint."""
-        if self._clock.now < self._wake or not self._may_act():
+        if self._clock.now < self._wake.time or not self._may_act():
             return
-        if (seen := self._pack.nearest_player(self._walker, self.spec.sight)) is not None:
+        if (
+            seen := self._player_positions.nearest_player(self._walker, self.spec.sight)
+        ) is not None:
             self.set_target(seen.id)
             self._change_to(MonsterState.CHASE)
         elif self.spec.patrol is not Patrol.STAND and self._may_step():
@@ -87,10 +96,12 @@ class MonsterActor(BaseMonster):
 
     def on_chase(self) -> None:
         """Attack a target in reach, give up one that is lost, and walk towards any other."""
-        if self._clock.now < self._wake or not self._may_act():
+        if self._clock.now < self._wake.time or not self._may_act():
             return
         spec, walker = self.spec, self._walker
-        if (seen := self._pack.nearest_player(self._walker, self.spec.sight)) is not None:
+        if (
+            seen := self._player_positions.nearest_player(self._walker, self.spec.sight)
+        ) is not None:
             self.set_target(seen.id)
         target = seen or self._target()
         if target is None or (seen is None and self._patience.over(walker)):
@@ -100,26 +111,26 @@ class MonsterActor(BaseMonster):
         elif self._may_step():
             # Enough for any way round that its eyes and patience allow, and never the whole map.
             budget = max(1000, round(4 * spec.sight) ** 2)
-            way = self._gait.towards(*place_of(target), PathGoal.NEXT_TO, budget)
+            way = self._monster_walk.towards(*place_of(target), PathGoal.NEXT_TO, budget)
             self._walk(way, spec.chase_speed or spec.speed)
 
     def on_attack(self) -> None:
         """Hurt the target each time that the cooldown is over, and chase it if it gets away."""
-        if self._clock.now < self._wake or not self._may_act():
+        if self._clock.now < self._wake.time or not self._may_act():
             return
         spec, walker, target = self.spec, self._walker, self._target()
         if target is None:
             self._give_up()
         elif distance_in_sight(walker, target, spec.reach) is None:
-            self._patience.begin(walker, spec.patience)
+            self._patience = Wait.begin(walker, spec.patience)
             self._change_to(MonsterState.CHASE)
         elif walker.mover.moving:
             self._may_step()
         elif not self._cooldown.over(walker):
-            self._wake = min(self._wake, self._cooldown.time)
+            self._wake_by(self._cooldown.time)
         else:
-            self._cooldown.begin(walker, spec.cooldown)
-            self._wake = min(self._wake, self._cooldown.time)
+            self._cooldown = Wait.begin(walker, spec.cooldown)
+            self._wake_by(self._cooldown.time)
             turn_to(walker, target)
             victim = target.actor
             self._notify("on_attack", victim)
@@ -138,60 +149,65 @@ class MonsterActor(BaseMonster):
 
     def snapshot(self) -> dict[str, Any]:
         """As on any monster, with its spec, its waits and its way."""
-        data, gait = super().snapshot(), self._gait
-        data["spec"], data["wake"] = self._spec_data.write(self.spec), self._wake
-        data["cooldown"] = self._cooldown.snapshot()
-        data["patience"], data["pause"] = self._patience.snapshot(), self._pause.snapshot()
-        data["home"], data["waypoint"] = [*self._home], self._waypoint
-        data["stroll"] = [int(self._heading), self._steps_left]
-        data["goal"], data["route"] = gait._goal and [*gait._goal], list(map(list, gait._route))
+        data = super().snapshot() | _SAVED.snapshot(self)
+        data["spec"] = self._spec_data.write(self.spec)
         return data
 
     def restore(self, data: dict[str, Any]) -> None:
         """As on any monster. It goes on by itself."""
         super().restore(data)
         self.spec = self._spec_data.read(data["spec"], self.spec)
-        self._rouse(index(data["wake"]))
-        self._cooldown.restore(data["cooldown"])
-        self._patience.restore(data["patience"])
-        self._pause.restore(data["pause"])
+        self._wake.rouse(index(data["wake"]))
+        self._cooldown = Wait(*read_cell(data["cooldown"]))
+        self._patience = Wait(*read_cell(data["patience"]))
+        self._pause = Wait(*read_cell(data["pause"]))
         self._home, self._waypoint = read_cell(data["home"]), index(data["waypoint"])
         heading, steps = data["stroll"]
-        self._heading, self._steps_left = FaceDirection(heading), index(steps)
-        self._gait.restore(data)
+        self._strolling = FaceDirection(heading), index(steps)
+        self._monster_walk.restore(data)
 
     def _fingerprint(self) -> object:
         if not adds_nothing(type(self), MonsterActor):
             return None
-        return self._identity(), _FINGERPRINT(self), *self._gait._route
+        return (
+            self._identity(),
+            VITALS.fingerprint(self),
+            MONSTER.fingerprint(self),
+            _SAVED.fingerprint(self),
+        )
 
     def _blank(self) -> None:
         MonsterActor.__init__(self, MonsterSpec())
 
     def _attach(self) -> None:
-        walker = self._walker = walker_of(self, self._entity)
+        walker = self._walker = self._wake.walker = walker_of(self, self._entity)
         assert self._entity is not None
-        realm = walker.realm
-        self._body, self._gait, self._pack = self._entity, Gait(walker), _Pack.of(realm)
-        self._clock, self._others = realm.world._scheduler, ActorSystem.of(realm.world)
-        if realm.world.restoring:
-            self._pack.forget()
+        realm, world = walker.realm, walker.realm.world
+        if (players := world.part(PlayerPositions)) is None:  # It is the world's first monster.
+            world.attach_part(PlayerPositions, players := PlayerPositions(realm))
+            realm.add_hook(on_turn=MonsterActor._give_turns)
+        self._body, self._monster_walk, self._player_positions = (
+            self._entity,
+            MonsterWalk(walker),
+            players,
+        )
+        self._clock, self._others = world.scheduler, ActorSystem.of(world)
+        if world.restoring:
+            players.forget()
 
-    def _rouse(self, wake: int) -> None:
-        self._wake = wake
-        if self._system is not None:
-            self._system._rota.stale = True
+    def _wake_by(self, time: int) -> None:
+        self._wake.time = min(self._wake.time, time)
 
     def _may_act(self) -> bool:
         if self._in_turn:
-            return not self._walker.tile._deleted
-        self._wake = self._clock.now + _GLANCE
-        return not (by_turns(self._walker) or self._walker.tile._deleted)
+            return not self._walker.tile.deleted
+        self._wake.time = self._clock.now + _GLANCE
+        return not (by_turns(self._walker) or self._walker.tile.deleted)
 
     def _may_step(self) -> bool:
-        busy = self._gait.busy_until(self._clock.now)
+        busy = self._monster_walk.busy_until(self._clock.now)
         if busy:
-            self._wake = min(self._wake, busy)
+            self._wake_by(busy)
         return not busy
 
     def _walk(self, direction: FaceDirection | None, speed: float) -> None:
@@ -201,11 +217,11 @@ class MonsterActor(BaseMonster):
             # The hero waits for every step of a turn, so all keep its pace.
             speed = 1000 / max(hero.mover.current_speed, 0.001)
         now = self._clock.now
-        self._wake = min(self._gait.step(direction, speed, now), now + 2 * _GLANCE)
+        self._wake.time = min(self._monster_walk.step(direction, speed, now), now + 2 * _GLANCE)
 
     def _change_to(self, state: MonsterState) -> None:
         """Enter a state and act in it at once, so that noticing costs no tick and no turn."""
-        self._wake = 0
+        self._wake.time = 0
         self.enter_state(state)
         if self.ai_state is state and not self._body.removed:
             self.update()
@@ -220,14 +236,14 @@ class MonsterActor(BaseMonster):
 
     def _patrol_step(self) -> FaceDirection | None:
         if not self._pause.over(self._walker):
-            self._wake = min(self._wake, self._pause.time)
+            self._wake_by(self._pause.time)
             return None
         points = self.spec.patrol
         if isinstance(points, Patrol) or not points:
             return self._stroll()
         for _ in range(2):
             goal = points[self._waypoint % len(points)]  # A new spec may have fewer.
-            if way := self._gait.towards(goal, (1, 1), PathGoal.AT, None):
+            if way := self._monster_walk.towards(goal, (1, 1), PathGoal.AT, None):
                 return way
             # It is there, or cannot get there now. Either way the round goes on.
             self._rest()
@@ -240,15 +256,16 @@ class MonsterActor(BaseMonster):
         walker, roam = self._walker, self.spec.roam
         (x, y), (home_x, home_y) = walker.destination, self._home
         if max(abs(x - home_x), abs(y - home_y)) > roam:
-            if way := self._gait.towards(self._home, (1, 1), PathGoal.NEXT_TO, None):
+            if way := self._monster_walk.towards(self._home, (1, 1), PathGoal.NEXT_TO, None):
                 return way
             # With the way home cut off, or no further to go, it settles where it is.
             self._home = x, y
-        if self._steps_left:
-            self._steps_left -= 1
-            if self._steps_left and self._strolls_to(self._heading):
-                return self._heading
-            self._steps_left = 0
+        heading, left = self._strolling
+        if left:
+            self._strolling = heading, left - 1
+            if left > 1 and self._strolls_to(heading):
+                return heading
+            self._strolling = heading, 0
             if self.spec.pause:
                 self._rest()
                 return None
@@ -256,7 +273,7 @@ class MonsterActor(BaseMonster):
         first, length = divmod(random.randrange(4 * _LONGEST_STROLL), _LONGEST_STROLL)
         for turn in range(4):
             if self._strolls_to(heading := SIDES[(first + turn) % 4]):
-                self._heading, self._steps_left = heading, length + 1
+                self._strolling = heading, length + 1
                 return heading
         return None
 
@@ -264,40 +281,28 @@ class MonsterActor(BaseMonster):
         (x, y), (dx, dy) = self._walker.destination, get_face_movement(direction)
         x, y, roam = x + dx, y + dy, self.spec.roam
         near = abs(x - self._home[0]) <= roam and abs(y - self._home[1]) <= roam
-        return near and self._gait.is_open(direction, (x, y))
+        return near and self._monster_walk.is_open(direction, (x, y))
 
     def _rest(self) -> None:
         """Begin its pause, which counts from when the step in progress lands."""
-        timing, left = self._walker.mover._timing, 0
-        if timing is not None:
-            left = max(0, timing[2] + timing[3] - self._clock.now)
+        left = max(0, self._walker.tile.step_end - self._clock.now)
         if self.spec.pause:
-            self._pause.begin(self._walker, self.spec.pause + left / SECOND)
+            self._pause = Wait.begin(self._walker, self.spec.pause + left / SECOND)
 
     def _take_turn(self) -> None:
         self._in_turn = True
-        self._rouse(0)
+        self._wake.rouse(0)
         try:
             self.update()
         finally:
             self._in_turn = False
 
-
-class _Pack(Lookout):
-    """What the monsters of a realm share: a lookout, and one hook that gives them their turns."""
-
     @staticmethod
-    def of(realm: Realm) -> _Pack:
-        for controller in realm._hook_controllers:
-            if isinstance(controller._source, _Pack):
-                return controller._source
-        realm.add_hook(pack := _Pack(realm))
-        return pack
-
-    def on_turn(self, realm: Realm) -> None:
+    def _give_turns(realm: Realm) -> None:
+        """The one hook by which all monsters on the hero's floor act in a turn."""
         terrain = realm.hero and realm.hero.terrain
         for actor in ActorSystem.of(realm.world).actors:
-            if not isinstance(actor, MonsterActor) or actor.entity is None or not actor.system:
-                continue
-            if actor._walker.terrain is terrain and by_turns(actor._walker):
-                realm.world._scheduler.notify([actor._take_turn])
+            if isinstance(actor, MonsterActor) and actor.entity is not None and actor.system:
+                monster: MonsterActor = actor
+                if monster._walker.terrain is terrain and by_turns(monster._walker):
+                    realm.world.scheduler.notify([monster._take_turn])

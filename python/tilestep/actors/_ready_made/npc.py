@@ -9,16 +9,17 @@ from typing import Any
 from ..._data.words import unknown
 from ...motion import Walker
 from ...world import HookController, Task
-from ...world._texts import adds_nothing
+from ...world._internal import SavedFields, adds_nothing
 from .._core.bases import BaseNPC, BasePlayer
-from .._core.entity import Entity
-from .._core.system import ActorSystem
+from .._core.system import ActorSystem, Entity
 from .._dialogue.conversations import Conversations
 from .._dialogue.dialogue import Dialogue
 from .._dialogue.inventory import Inventory
-from .combat import turn_to, walker_of
+from .reach import turn_to, walker_of
 from .spec_data import SpecData
 from .specs import NpcSpec
+
+_SAVED = SavedFields(npc_id="_npc_id", spec="spec")
 
 
 class NpcActor(BaseNPC):
@@ -27,7 +28,7 @@ class NpcActor(BaseNPC):
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
 
-    _plain_snapshot = True
+    _plain_snapshot = _blank_is_whole = True
     _attached = ("_walker", "_conversations")
 
     def __init__(self, spec: NpcSpec, dialogues: Mapping[str, Dialogue] | None = None) -> None:
@@ -72,7 +73,9 @@ class NpcActor(BaseNPC):
 
     def snapshot(self) -> dict[str, Any]:
         """As on any NPC, with its spec, which has only the name of its dialogue."""
-        return super().snapshot() | {"spec": self._spec_data.write(self.spec)}
+        data = super().snapshot() | _SAVED.snapshot(self)
+        data["spec"] = self._spec_data.write(self.spec)
+        return data
 
     def restore(self, data: dict[str, Any]) -> None:
         """As on any NPC. It finds its dialogue in `Conversations.dialogues` if need be."""
@@ -87,7 +90,7 @@ class NpcActor(BaseNPC):
 
     def _fingerprint(self) -> object:
         is_plain = adds_nothing(type(self), NpcActor)
-        return (self._identity(), self._npc_id, self.spec) if is_plain else None
+        return (self._identity(), _SAVED.fingerprint(self)) if is_plain else None
 
     def _blank(self) -> None:
         NpcActor.__init__(self, NpcSpec())

@@ -5,17 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from ...grid import get_face_movement
-from ...motion import HeroMoveTopImpl, Walker
-from ...motion._rules.walker import MAX_SIDE
+from ...motion import HeroMoveTopImpl
+from ...motion._internal import MAX_SIDE
 from ...world import HookController
-from .._core.actor import BaseActor
 from .._core.bases import BasePlayer
-from .._core.entity import Entity
-from .._core.system import ActorSystem
+from .._core.system import ActorSystem, BaseActor, Entity
 from .._core.vitals import Damageable
 from .._dialogue.inventory import Inventory
-from .combat import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
 from .drops import Drops
+from .reach import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
 from .spec_data import SpecData
 from .specs import PlayerSpec
 
@@ -27,6 +25,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
     it has `on_pick_up(actor, drop)`.
     """
 
+    _blank_is_whole = True
     _attached = ("_walker", "_body", "_world", "_drops", "revival_point")
 
     def __init__(self, spec: PlayerSpec) -> None:
@@ -53,11 +52,13 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
     def can_attack(self) -> bool:
         """Whether it lives, its cooldown is over and, by turns, the last turn has been shown."""
         walker = self._walker
-        if self._body._actor is not self:
+        if self._body.actor is not self:
             return False
         if self.is_dead or self._body.removed or not self._cooldown.over(walker):
             return False
-        return not by_turns(walker) or not any(map(_is_taking_its_turn, walker.terrain.walkers))
+        if not by_turns(walker):
+            return True
+        return not any(it.takes_turns and it.is_stepping() for it in walker.terrain.walkers)
 
     def attack(self, target: BaseActor | None = None) -> bool:
         """Hurt `target` or else the nearest monster in reach, first of all one that it faces.
@@ -78,13 +79,13 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         entity = min(ranked, key=lambda pair: pair[0])[1]
         victim = entity.actor
         assert isinstance(victim, Damageable)
-        walker.realm._moves.announce(walker)
-        self._cooldown.begin(walker, spec.cooldown)
+        walker.realm.referee.moves.announce(walker)
+        self._cooldown = Wait.begin(walker, spec.cooldown)
         turn_to(walker, entity)
         self._notify("on_attack", victim)
         victim.take_damage(spec.damage)
         if by_turns(walker):
-            walker.realm._turns.spend(walker)
+            walker.realm.referee.turns.spend(walker)
         return True
 
     def on_tick(self) -> None:
@@ -97,8 +98,8 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
     def on_death(self) -> None:
         """Stop, and refuse every step until it revives."""
         mover = self._walker.mover
-        self._revival.begin(self._walker, self.spec.revive_after or 0)
-        self._top = mover._hero.top
+        self._revival = Wait.begin(self._walker, self.spec.revive_after or 0)
+        self._top = mover.top_implementation
         mover.use_top_implementation(None)
         if mover.controller is not None:
             mover.controller.stop()
@@ -118,8 +119,8 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         return super().snapshot() | {
             "spec": self._spec_data.write(self.spec),
             "inventory": self.inventory.snapshot(),
-            "cooldown": self._cooldown.snapshot(),
-            "revival": self._revival.snapshot(),
+            "cooldown": list(self._cooldown),
+            "revival": list(self._revival),
             "revival_point": self.revival_point,
             "halted": self._top is not None,
         }
@@ -129,13 +130,13 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         super().restore(data)
         self.spec = self._spec_data.read(data["spec"], self.spec)
         self.inventory.restore(data["inventory"])
-        self._cooldown.restore(data["cooldown"])
-        self._revival.restore(data["revival"])
+        self._cooldown = Wait(*read_cell(data["cooldown"]))
+        self._revival = Wait(*read_cell(data["revival"]))
         floor, *cell = data["revival_point"]
         self.revival_point = floor, *read_cell(cell)
         mover = self._walker.mover
         if data["halted"]:
-            self._top = self._top or mover._hero.top or self._walker.realm._top
+            self._top = self._top or mover.top_implementation or self._walker.realm.referee.top
             mover.use_top_implementation(None)
         elif self._top is not None:
             mover.use_top_implementation(self._top)
@@ -150,7 +151,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         self._body, self._world = self._entity, walker.realm.world
         self._drops = Drops.of(self._world)
         walker.attack_handler = self.attack
-        if self._steps is None or self._steps._owner is not walker.mover:
+        if self._steps is None or not self._steps.is_on(walker.mover):
             if self._steps is not None:
                 self._steps.unload()
             # A tick alone would miss the cells of steps that are shorter than it.
@@ -175,9 +176,3 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
                 ActorSystem.of(self._world).remove_entity(drop.entity)
                 self.inventory.add(drop.item, drop.count)
                 self._notify("on_pick_up", drop)
-
-
-def _is_taking_its_turn(walker: Walker) -> bool:
-    """Whether it is in mid-step, or has been given a step that has yet to begin."""
-    run = walker.mover.controller
-    return walker.takes_turns and bool(walker._target or (run and run._task._queued))

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from typing import TypeVar, overload
 
 from ...motion import DynamicTile, Realm
-from .._core.actor import BaseActor
-from .._core.system import ActorSystem
+from .._core.system import ActorSystem, BaseActor
 from .._dialogue.dialogue import Dialogue
 from .monster import MonsterActor
 from .npc import NpcActor

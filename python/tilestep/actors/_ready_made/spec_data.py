@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import fields, replace
 from typing import Any, Generic, TypeVar
 
-from .combat import read_cell
+from .reach import read_cell
 from .specs import ActorSpec, DropChance, Patrol
 
 S = TypeVar("S", bound=ActorSpec)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._data.words import quoted
 from ...actors import Dialogue, spawn_actor
-from ...actors._ready_made.specs import ActorSpec
+from ...actors._internal import ActorSpec
 from ...grid import TILE_MASK, Cell, LayerDefinition, MapLayer
 from ...motion import DynamicTile, Realm
 

@@ -125,7 +125,7 @@ class Ground:
         self._solids += self._posts(self.box)
         self._fence: list[SolidRect] = []
         self._ring: list[Cell] = []
-        self.space._cell_tests[floor.name] = self._stops_bodies
+        self.space.set_floor_test(floor.name, self._stops_bodies)
 
     def body_of(self, actor: BaseActor) -> Body:
         """The body of an actor who must have one."""
@@ -135,7 +135,7 @@ class Ground:
 
     def solids_in(self, box: Box) -> list[Box]:
         """The rectangles that overlap a box."""
-        near = self.space._rects.near(self.floor.name, box)
+        near = self.space.solid_rects(self.floor.name, box)
         return list(filter(box.overlaps, (Box(r.left, r.top, r.right, r.bottom) for r in near)))
 
     def standing_box(self, x: float, y: float, size: tuple[float, float]) -> Box:
@@ -182,23 +182,22 @@ class Ground:
         """After a restore, find its own among the rectangles and cells that have come back."""
         name, layer = self.floor.name, self.floor[WALLS]
         there: dict[tuple[float, ...], list[SolidRect]] = {}
-        for rect in self.space._rects.present:
-            if rect.floor == name:
-                there.setdefault(_edges(rect), []).append(rect)
+        for rect in self.space.solid_rects(name):
+            there.setdefault(_edges(rect), []).append(rect)
         self._layer, self.terrain = layer, self.terrain.realm.add_floor(self.floor)
         self._solids = [same.pop(0) for r in self._solids if (same := there.get(_edges(r)))]
         self._fence, self._ring = [], []
         if arena is not None:
             self._fence = [same.pop() for box in _post_boxes(arena) if (same := there.get(box))]
             self._ring = [cell for cell in self._around(arena) if layer.get_block(*cell) == FENCE]
-        self.space._cell_tests[name] = self._stops_bodies
+        self.space.set_floor_test(name, self._stops_bodies)
 
     def close(self) -> None:
         """Take the fence and the rectangles out of the world."""
         self.fence(None)
         for solid in self._solids:
             self.space.remove_solid(solid)
-        del self.space._cell_tests[self.floor.name]
+        self.space.set_floor_test(self.floor.name, None)
 
     def _posts(self, box: Box) -> list[SolidRect]:
         return [self.space.add_solid(self.floor.name, *post) for post in _post_boxes(box)]

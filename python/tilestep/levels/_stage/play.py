@@ -178,7 +178,7 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
     def _restore_absent(self) -> None:
         self._leave()
         self._battles.current = None
-        self._ground.space._cell_tests.pop(self.floor.name, None)
+        self._ground.space.set_floor_test(self.floor.name, None)
 
     def _known(self, zone: str) -> str:
         if zone not in self._battles.zones:

@@ -4,41 +4,35 @@ from __future__ import annotations
 
 import math
 from operator import index
+from typing import NamedTuple
 
 from ...grid import Cell, FaceDirection
 from ...motion import Timing, Walker
-from ...world._world import SECOND
-from .._core.actor import BaseActor
-from .._core.entity import Entity
+from ...world._internal import SECOND
+from .._core.system import BaseActor, Entity
 
 _TURNS = Timing.TURNS
 
 
-class Wait:
-    """Some seconds of the world's time. By turns, each turn counts as one second."""
+class Wait(NamedTuple):
+    """Some seconds of the world's time. By turns, each turn counts as one second.
 
-    __slots__ = ("time", "turn")
+    Both ends are kept, since the realm's timing may change meanwhile.
+    """
 
-    def __init__(self) -> None:
-        self.time = self.turn = 0
+    time: int = 0
+    turn: int = 0
 
-    def begin(self, walker: Walker, seconds: float) -> None:
-        """Start anew. Both ends are kept, since the realm's timing may change meanwhile."""
-        self.time = walker.realm.world.now + round(seconds * SECOND)
-        self.turn = walker.realm.turn + math.ceil(seconds)
+    @staticmethod
+    def begin(walker: Walker, seconds: float) -> Wait:
+        """One that starts now."""
+        realm = walker.realm
+        return Wait(realm.world.now + round(seconds * SECOND), realm.turn + math.ceil(seconds))
 
     def over(self, walker: Walker) -> bool:
         """Whether it has passed."""
         realm = walker.realm
         return realm.turn >= self.turn if by_turns(walker) else realm.world.now >= self.time
-
-    def snapshot(self) -> list[int]:
-        """Its ends as plain data."""
-        return [self.time, self.turn]
-
-    def restore(self, data: list[int]) -> None:
-        """Take back a snapshot."""
-        self.time, self.turn = map(index, data)
 
 
 def read_cell(data: list[int]) -> Cell:
@@ -49,20 +43,20 @@ def read_cell(data: list[int]) -> Cell:
 
 def by_turns(walker: Walker) -> bool:
     """Whether a walker acts once a turn."""
-    return walker.realm._turns.timing is _TURNS and walker.takes_turns
+    return walker.realm.timing is _TURNS and walker.takes_turns
 
 
 def walker_of(actor: BaseActor, entity: Entity | None) -> Walker:
     """The walker that a ready-made actor would have with an entity."""
-    if entity is None or entity.tile is None or entity.tile._walker is None:
+    if entity is None or entity.tile is None or entity.tile.walker is None:
         raise ValueError(f"{actor!r} needs an entity whose tile is a walker; use spawn_actor")
-    return entity.tile._walker
+    return entity.tile.walker
 
 
 def place_of(entity: Entity) -> tuple[Cell, Cell]:
     """The top left cell and the size. One who walks counts as being where its step ends."""
-    if entity.tile is not None and (walker := entity.tile._walker) is not None:
-        return walker.destination, walker._size
+    if entity.tile is not None and (walker := entity.tile.walker) is not None:
+        return walker.destination, walker.size
     return entity.cell, (1, 1)
 
 
@@ -70,7 +64,7 @@ def distance_in_sight(walker: Walker, other: Entity, most: float) -> float | Non
     """Between their nearest cells; None if that is over `most`, or something opaque is between."""
     mine, theirs = _nearest_cells(walker, other)
     distance = math.dist(mine, theirs)
-    terrain = walker._terrain
+    terrain = walker.terrain
     if distance > most or other.floor != terrain.floor.name:
         return None
     return distance if distance <= 1 or terrain.path_map.line_of_sight(mine, theirs) else None
@@ -89,7 +83,7 @@ def turn_to(walker: Walker, other: Entity) -> None:
 
 
 def _nearest_cells(walker: Walker, other: Entity) -> tuple[Cell, Cell]:
-    (x, y), (width, height) = walker.destination, walker._size
+    (x, y), (width, height) = walker.destination, walker.size
     (left, top), size = place_of(other)
     if size == (1, 1) == (width, height):
         return (x, y), (left, top)

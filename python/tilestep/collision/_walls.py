@@ -1,12 +1,38 @@
-"""The solid rectangles of one world."""
+"""What stops bodies without being an entity: solid rectangles and solid cells."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ..actors._core.entity import Box, checked_pair
-from ..actors._index.spatial_hash import SpatialHash, span_of
+from ..actors._internal import Box, SpatialHash, checked_pair, span_of
+from ..motion import Realm
+from ..world import World
 from ._body import SolidRect
+
+CellTest = Callable[[int, int], bool]
+
+
+class Walls:
+    """Those of one world. A test for a body's kind comes before one for its floor."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.rects = SolidRects()
+        self.floor_tests: dict[str, CellTest] = {}
+        self.kind_tests: dict[str, Callable[[str, int, int], bool]] = {}
+
+    def cell_test(
+        self, floor: str, kind: str, terrains: dict[str, CellTest | None]
+    ) -> CellTest | None:
+        """Which cells stop a kind on a floor. `terrains` keeps the floors' own tests for a tick."""
+        if floor not in terrains and floor not in self.floor_tests:
+            realm = Realm.of(self._world) if self._world.has_state(f"floor:{floor}") else None
+            terrains[floor] = None if realm is None else realm.terrain(floor).path_map.is_solid
+        if kind in self.kind_tests:
+            return partial(self.kind_tests[kind], floor)
+        return terrains[floor] if floor in terrains else self.floor_tests[floor]
 
 
 class SolidRects:
@@ -31,7 +57,7 @@ class SolidRects:
         if rect in self.present:
             del self.present[rect]
             self._former[rect] = None
-            self._floors[rect.floor].remove(rect, span_of(*_edges(rect)))
+            self._floors[rect.floor].remove(rect, span_of(*edges(rect)))
 
     def near(self, floor: str, box: Box) -> list[SolidRect]:
         """All that touch a box, and perhaps others."""
@@ -39,7 +65,7 @@ class SolidRects:
 
     def snapshot(self) -> list[list[Any]]:
         """The floor and edges of each, oldest first."""
-        return [[rect.floor, *_edges(rect)] for rect in self.present]
+        return [[rect.floor, *edges(rect)] for rect in self.present]
 
     def restore(self, rows: list[list[Any]]) -> None:
         """Take back a snapshot."""
@@ -47,7 +73,7 @@ class SolidRects:
             return
         known: dict[tuple[Any, ...], list[SolidRect]] = {}
         for rect in (*self._former, *reversed(self.present)):
-            known.setdefault((rect.floor, *_edges(rect)), []).append(rect)
+            known.setdefault((rect.floor, *edges(rect)), []).append(rect)
         self._former.update(self.present)
         self.present, self._floors = {}, defaultdict(SpatialHash)
         for row in rows:
@@ -59,8 +85,9 @@ class SolidRects:
 
     def _file(self, rect: SolidRect) -> None:
         self.present[rect] = None
-        self._floors[rect.floor].file(rect, span_of(*_edges(rect)))
+        self._floors[rect.floor].file(rect, span_of(*edges(rect)))
 
 
-def _edges(rect: SolidRect) -> Box:
+def edges(rect: SolidRect) -> Box:
+    """Its left, top, right and bottom."""
     return rect.left, rect.top, rect.right, rect.bottom

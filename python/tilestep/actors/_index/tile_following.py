@@ -1,0 +1,83 @@
+"""Keeps places with the tiles that carry them, from the hooks of the tiles' layers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, KeysView
+
+from ...grid import DynamicLayer
+from ...motion import DynamicTile, Motion
+from ...world import World
+from .places import Place
+
+Layer = DynamicLayer[DynamicTile]
+
+
+class TileFollower:
+    """Listens to a layer for as long as one of its tiles carries a place.
+
+    `on_lost(place)` is called when a place's tile has been deleted.
+    """
+
+    def __init__(self, world: World, on_lost: Callable[[Place], None]) -> None:
+        self._world, self._on_lost = world, on_lost
+        self._places: dict[int, tuple[Place, ...]] = {}
+        self._layers: dict[Layer, set[int]] = {}
+        self._homes: dict[int, Layer] = {}
+
+    @property
+    def layers(self) -> KeysView[Layer]:
+        """Those on which a tile carries a place."""
+        return self._layers.keys()
+
+    def add(self, place: Place, tile: DynamicTile) -> None:
+        self._places[tile.id] = (*self._places.get(tile.id, ()), place)
+        self._listen(tile)
+        place.settle_on_tile(tile)
+
+    def discard(self, place: Place, tile: DynamicTile) -> None:
+        place.leave_tile()
+        if others := tuple(it for it in self._places.pop(tile.id) if it is not place):
+            self._places[tile.id] = others
+        else:
+            self._ignore(tile)
+
+    def clear(self) -> None:
+        for layer in self._layers:
+            layer.remove_hook(self)
+        for table in self._places, self._layers, self._homes:
+            table.clear()
+
+    def on_move_tile(self, tile: DynamicTile, from_x: int, from_y: int, layer: Layer) -> None:
+        for place in self._places.get(tile.id, ()):
+            place.follow_cell(tile)
+
+    def on_tile_motion(self, tile: DynamicTile, motion: Motion | None, layer: Layer) -> None:
+        for place in self._places.get(tile.id, ()):
+            place.follow_motion(motion)
+
+    def on_delete_tile(self, tile: DynamicTile, layer: Layer) -> None:
+        if self._world.restoring:  # The system's own restore follows.
+            return
+        for place in self._places.get(tile.id, ()):
+            if tile.deleted:
+                self._on_lost(place)
+            else:  # Another layer has adopted it.
+                self._listen(tile)
+                place.settle_on_tile(tile)
+
+    def _listen(self, tile: DynamicTile) -> None:
+        layer = tile.layer
+        if self._homes.get(tile.id, layer) is not layer:
+            self._ignore(tile)
+        if layer not in self._layers:
+            # First in line, so that the game's own hooks find the entities in their new places.
+            layer.add_first_hook(self)
+        self._layers.setdefault(layer, set()).add(tile.id)
+        self._homes[tile.id] = layer
+
+    def _ignore(self, tile: DynamicTile) -> None:
+        layer = self._homes.pop(tile.id)
+        self._layers[layer].remove(tile.id)
+        if not self._layers[layer]:
+            del self._layers[layer]
+            layer.remove_hook(self)

@@ -25,16 +25,17 @@ class SavedFields:
     """
 
     def __init__(self, **fields: str | tuple[str, Callable[[Any], Any]]) -> None:
-        pairs = [(it, None) if isinstance(it, str) else it for it in fields.values()]
-        self._keys = [(key, convert) for key, (_, convert) in zip(fields, pairs, strict=True)]
-        self.fingerprint: Callable[[Any], tuple[Any, ...]] = attrgetter(*[it[0] for it in pairs])
+        self.fields = fields
+        self._converted = [(key, it[1]) for key, it in fields.items() if not isinstance(it, str)]
+        names = [it if isinstance(it, str) else it[0] for it in fields.values()]
+        self.fingerprint: Callable[[Any], tuple[Any, ...]] = attrgetter(*names)
 
     def snapshot(self, thing: object) -> dict[str, Any]:
         """The fields of a thing as plain data."""
-        return {
-            key: value if convert is None else convert(value)
-            for (key, convert), value in zip(self._keys, self.fingerprint(thing), strict=True)
-        }
+        data = dict(zip(self.fields, self.fingerprint(thing)))  # noqa: B905  # `strict` is slow.
+        for key, convert in self._converted:
+            data[key] = convert(data[key])
+        return data
 
 
 class Texts:

@@ -29,7 +29,7 @@ from .schedule import Schedule, Sleep
 _HOOKS = (
     "on_damaged", "on_healed", "on_death", "on_state", "on_interact", "on_revive", "on_attack",
 )  # fmt: skip
-_ON_TILE = SavedFields(id="id", kind="kind", size=("size", list), spatial="spatial", tile="tile.id")
+_ON_TILE = SavedFields(id="id", kind="kind", size=("size", list), spatial="spatial", tile="tile_id")
 _FREE = SavedFields(
     id="id", kind="kind", size=("size", list), spatial="spatial", floor="floor",
     position=("point", list), velocity=("velocity", list),
@@ -292,7 +292,8 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
-        entity, ticket, noted = self._entity, self.enrolment.ticket, self.enrolment.noted
+        entity, enrolment = self._entity, self.enrolment
+        ticket, noted = enrolment.ticket, enrolment.noted
         data = {"id": ticket, "type": type(self).__name__, "entity": entity and entity.place.id}
         return data | {"attributes": noted} if noted else data
 
@@ -346,7 +347,8 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     def _identity(self) -> object:
         """The fingerprint of what this class puts into the snapshot."""
         # The attributes are the game's, so equal ones may be spelt otherwise.
-        entity, ticket, noted = self._entity, self.enrolment.ticket, self.enrolment.noted
+        entity, enrolment = self._entity, self.enrolment
+        ticket, noted = enrolment.ticket, enrolment.noted
         return type(self), ticket, entity and entity.place.id, noted and (id(noted), noted)
 
     def _blank(self) -> None:

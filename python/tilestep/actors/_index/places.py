@@ -37,7 +37,8 @@ class Place:
 
     __slots__ = (
         "_buckets", "_clock", "_index", "_room", "_span", "floor", "id", "kind", "landed", "listed",
-        "motion", "point", "removed", "size", "spatial", "tile", "velocity", "x0", "x1", "y0", "y1",
+        "motion", "point", "removed", "size", "spatial", "tile", "tile_id", "velocity", "x0", "x1",
+        "y0", "y1",
     )  # fmt: skip
 
     def __init__(
@@ -52,6 +53,7 @@ class Place:
     ) -> None:
         self._index, self._clock = index, index.clock
         self.id, self.kind, self.floor, self.tile = id, kind, floor, tile
+        self.tile_id = None if tile is None else tile.id
         self.point, self.size, self.velocity = point, size, (0.0, 0.0)
         self.spatial, self.removed, self.listed = True, False, False
         self.motion: Motion | None = None

@@ -38,6 +38,7 @@ _SAVED = SavedFields(
     goal=("_monster_walk.goal", lambda goal: goal and [*goal]),
     route=("_monster_walk.route", lambda route: list(map(list, route))),
 )
+_FINGERPRINT = SavedFields(**VITALS.fields, **MONSTER.fields, **_SAVED.fields).fingerprint
 
 
 class MonsterActor(BaseMonster):
@@ -169,12 +170,7 @@ class MonsterActor(BaseMonster):
     def _fingerprint(self) -> object:
         if not adds_nothing(type(self), MonsterActor):
             return None
-        return (
-            self._identity(),
-            VITALS.fingerprint(self),
-            MONSTER.fingerprint(self),
-            _SAVED.fingerprint(self),
-        )
+        return self._identity(), _FINGERPRINT(self)
 
     def _blank(self) -> None:
         MonsterActor.__init__(self, MonsterSpec())

@@ -59,7 +59,7 @@ class Space(Part, part="space", order=Order.COLLISION):
         first, second = self.present(a), self.present(b)
         if first is second:
             raise ValueError(f"{first!r} never collides with itself; a rule needs two entities")
-        self.contacts.pairs.put(first.id, second.id, bool(collide))
+        self.contacts.pairs.put(first.place.id, second.place.id, bool(collide))
 
     def collision_rule(self, a: Entity | int, b: Entity | int) -> bool | None:
         """The pair's rule, or None."""

@@ -1,7 +1,10 @@
 """Sizes in specs, and actors of a game's own class."""
 
+import copy
+
 import pytest
 
+import tilestep as ts
 from tilestep import (
     BaseMonster,
     DataError,
@@ -65,3 +68,18 @@ def test_an_actor_of_ones_own_is_placed_once(realm, people):
 def test_a_class_is_no_actor(realm, people):
     with pytest.raises(TypeError, match="expected an actor for monster"):
         spawn_actor(realm, people.create_dynamic(1, 0, 0), MonsterSpec(), actor=Boulder)
+
+
+def test_copies_of_a_prototype_are_actors_of_their_own():
+    class Rat(ts.BaseMonster):
+        def __init__(self):
+            super().__init__("rat", 3)
+            self.ticket, self.sleep = "cheese", 2
+
+    system, prototype = ts.ActorSystem.of(ts.World()), Rat()
+    for _ in range(2):
+        system.add(copy.copy(prototype))
+    own = {"sleep": ["value", 2], "ticket": ["value", "cheese"]}
+    rows = system.snapshot()["actors"]
+    assert [(row["id"], row["attributes"]) for row in rows] == [(1, own), (2, own)]
+    assert prototype.system is None

@@ -8,7 +8,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
-from functools import cached_property
 from inspect import getattr_static, iscoroutinefunction
 from math import floor as round_down
 from operator import index
@@ -181,7 +180,10 @@ class Entity:
     @internal
     def glide_to(self, x: float, y: float) -> None:
         """As `move_to`, unchecked and cheaper, for one that a body moves on each tick."""
-        self.place.glide_to(x, y)
+        place = self.place
+        place.point, (x0, y0, x1, y1) = (x, y), place.room
+        if not (x0 < x < x1 and y0 < y < y1):
+            place.refile_with_room()
 
     @internal
     def hand_to(self, actor: BaseActor | None) -> None:
@@ -257,6 +259,7 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     def __init__(self) -> None:
         super().__init__()
         self._entity: Entity | None = None
+        self.__enrolment: Enrolment | None = None
 
     def __repr__(self) -> str:
         entity = getattr(self, "_entity", None)
@@ -292,7 +295,7 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
-        entity, enrolment = self._entity, self.enrolment
+        entity, enrolment = self._entity, self.__enrolment or self.enrolment
         ticket, noted = enrolment.ticket, enrolment.noted
         data = {"id": ticket, "type": type(self).__name__, "entity": entity and entity.place.id}
         return data | {"attributes": noted} if noted else data
@@ -303,14 +306,18 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
         It has its entity and system by now. One that is made anew has not run its `__init__`.
         """
 
-    @cached_property
+    @property
     @internal
     def enrolment(self) -> Enrolment:
         """Made on first use, so that the copies of a prototype do not share one."""
-        if not hasattr(self, "_entity"):
-            raise TypeError(f"{type(self).__name__}.__init__ must call super().__init__")
+        try:
+            if self.__enrolment is not None:
+                return self.__enrolment
+        except AttributeError:
+            raise TypeError(f"{type(self).__name__}.__init__ must call super().__init__") from None
         means = self.__own_attributes, self.__rebind, self._leave, self._fingerprint
-        return Enrolment(self, *means, self._plain_snapshot)
+        self.__enrolment = Enrolment(self, *means, self._plain_snapshot)
+        return self.__enrolment
 
     @classmethod
     @internal
@@ -324,7 +331,7 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
         """The names of what it has beyond its bases in the kit."""
         if self._blank_is_whole:
             return frozenset()
-        return vars(self).keys() - {*vars(self.make_blank()), *self._attached, "enrolment"}
+        return vars(self).keys() - {*vars(self.make_blank()), *self._attached}
 
     def __rebind(self, entity: Entity | None) -> None:
         """As `bind_entity`, which a game may have overridden to begin things, for a restore."""
@@ -347,7 +354,7 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     def _identity(self) -> object:
         """The fingerprint of what this class puts into the snapshot."""
         # The attributes are the game's, so equal ones may be spelt otherwise.
-        entity, enrolment = self._entity, self.enrolment
+        entity, enrolment = self._entity, self.__enrolment or self.enrolment
         ticket, noted = enrolment.ticket, enrolment.noted
         return type(self), ticket, entity and entity.place.id, noted and (id(noted), noted)
 
@@ -628,7 +635,9 @@ class ActorSystem(
                     raise ValueError(f"entity {id} is on tile {row['tile']}, which no floor has")
             found = things.get(id)
             # After a rewind, its id may have been given to something else.
-            if not (isinstance(found, Entity) and found.kind == kind and found.tile is tile):
+            if not (
+                isinstance(found, Entity) and found.place.kind == kind and found.place.tile is tile
+            ):
                 found = self._make_entity(kind, (0, 0), "", row["size"], tile, id)
             found.restore_state(row)
             self._list(found)
@@ -652,8 +661,8 @@ class ActorSystem(
                 found = things[-ticket] = kind.make_blank()
                 made.add(ticket)
             check_restorable(type(found))
-            self._enrol(found.enrolment, ticket)
-            found.enrolment.rebind(None if row["entity"] is None else self._entities[row["entity"]])
+            self._enrol(enrolment := found.enrolment, ticket)
+            enrolment.rebind(None if row["entity"] is None else self._entities[row["entity"]])
         for enrolment, row in zip(enrolled.values(), rows, strict=True):
             actor, enrolment.noted = enrolment.actor, dict(row.get("attributes", ()))
             if enrolment.ticket in made:

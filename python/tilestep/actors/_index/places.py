@@ -36,9 +36,9 @@ class Place:
     """
 
     __slots__ = (
-        "_buckets", "_clock", "_index", "_room", "_span", "floor", "id", "kind", "landed", "listed",
-        "motion", "point", "removed", "size", "spatial", "tile", "tile_id", "velocity", "x0", "x1",
-        "y0", "y1",
+        "_buckets", "_clock", "_index", "_span", "floor", "id", "kind", "landed", "listed",
+        "motion", "point", "removed", "room", "size", "spatial", "tile", "tile_id", "velocity",
+        "x0", "x1", "y0", "y1",
     )  # fmt: skip
 
     def __init__(
@@ -59,7 +59,7 @@ class Place:
         self.motion: Motion | None = None
         self.landed: Motion | None = None
         self._buckets: Buckets | None = None
-        self._span, self._room = NOWHERE, _NO_ROOM
+        self._span, self.room = NOWHERE, _NO_ROOM
         # Bounds around its box and its step, by which a search rules most neighbours out at once.
         self.x0 = self.x1 = self.y0 = self.y1 = 0.0
 
@@ -90,12 +90,22 @@ class Place:
         self.point = point
         self._refile()
 
-    def glide_to(self, x: float, y: float) -> None:
-        """As `move_to`, for one that moves on each tick: it is filed again only when need be."""
-        self.point, (x0, y0, x1, y1) = (x, y), self._room
-        if not (x0 < x < x1 and y0 < y < y1):
-            self._refile()
-            self._find_room()
+    def refile_with_room(self) -> None:
+        """Follow a new `point`, and note the `room` in which that may move in the same buckets."""
+        self._refile()
+        x0, y0, x1, y1 = span = self._span
+        if span is NOWHERE or not (-_FAR < x0 < _FAR and -_FAR < y0 < _FAR):
+            return
+        left, top, right, bottom = x0 * SIDE, y0 * SIDE, (x1 + 1) * SIDE, (y1 + 1) * SIDE
+        self.x0, self.x1 = float(left), float(right)
+        self.y0, self.y1 = float(top), float(bottom)
+        half_x, half_y = self.size[0] * 0.5, self.size[1] * 0.5
+        self.room = (
+            max(left + half_x, right - SIDE - half_x) + _PAD,
+            max(top + half_y, bottom - SIDE - half_y) + _PAD,
+            min(right - half_x, left + SIDE + half_x) - _PAD,
+            min(bottom - half_y, top + SIDE + half_y) - _PAD,
+        )
 
     def relist(self) -> None:
         """Follow a change of its floor, or of whether it is anywhere at all."""
@@ -104,7 +114,7 @@ class Place:
             self._index.drop_if_empty(buckets)
         self.listed = self.spatial and not self.removed
         self._buckets = self._index.buckets_for(self.floor, self.kind) if self.listed else None
-        self._span, self._room = NOWHERE, _NO_ROOM
+        self._span, self.room = NOWHERE, _NO_ROOM
         self._refile()
 
     def forget(self) -> None:
@@ -169,7 +179,7 @@ class Place:
                 bottom += to_y - from_y
         self.x0, self.x1 = left - _PAD, right + _PAD
         self.y0, self.y1 = top - _PAD, bottom + _PAD
-        self._room = _NO_ROOM
+        self.room = _NO_ROOM
         span = (
             floor(left * PER_CELL),
             floor(top * PER_CELL),
@@ -179,22 +189,6 @@ class Place:
         if span != self._span:
             buckets.unfile(self, self._span)
             self._span = span if buckets.file(self, span) else NOWHERE
-
-    def _find_room(self) -> None:
-        """Note where its centre may move without a change of buckets."""
-        x0, y0, x1, y1 = span = self._span
-        if span is NOWHERE or not (-_FAR < x0 < _FAR and -_FAR < y0 < _FAR):
-            return
-        left, top, right, bottom = x0 * SIDE, y0 * SIDE, (x1 + 1) * SIDE, (y1 + 1) * SIDE
-        self.x0, self.x1 = float(left), float(right)
-        self.y0, self.y1 = float(top), float(bottom)
-        half_x, half_y = self.size[0] * 0.5, self.size[1] * 0.5
-        self._room = (
-            max(left + half_x, right - SIDE - half_x) + _PAD,
-            max(top + half_y, bottom - SIDE - half_y) + _PAD,
-            min(right - half_x, left + SIDE + half_x) - _PAD,
-            min(bottom - half_y, top + SIDE + half_y) - _PAD,
-        )
 
 
 class Buckets(SpatialHash[Place]):
@@ -215,7 +209,7 @@ class Buckets(SpatialHash[Place]):
         y0, y1 = floor(top * PER_CELL), floor(bottom * PER_CELL)
         if x1 < column or (x1 - column + 1) * (y1 - y0 + 1) > len(members):
             return members
-        found, grid = self._huge.copy(), self._grid
+        found, grid = self._huge.copy() if self._huge else {}, self._grid
         while column <= x1:
             row = y0
             while row <= y1:

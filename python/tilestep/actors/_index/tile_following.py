@@ -30,7 +30,8 @@ class TileFollower:
         return self._layers.keys()
 
     def add(self, place: Place, tile: DynamicTile) -> None:
-        self._places[tile.id] = (*self._places.get(tile.id, ()), place)
+        id = tile.id
+        self._places[id] = (*self._places.get(id, ()), place)
         self._listen(tile)
         place.settle_on_tile(tile)
 
@@ -66,14 +67,14 @@ class TileFollower:
                 place.settle_on_tile(tile)
 
     def _listen(self, tile: DynamicTile) -> None:
-        layer = tile.layer
-        if self._homes.get(tile.id, layer) is not layer:
+        id, layer = tile.id, tile.layer
+        if self._homes.get(id, layer) is not layer:
             self._ignore(tile)
         if layer not in self._layers:
             # First in line, so that the game's own hooks find the entities in their new places.
             layer.add_first_hook(self)
-        self._layers.setdefault(layer, set()).add(tile.id)
-        self._homes[tile.id] = layer
+        self._layers.setdefault(layer, set()).add(id)
+        self._homes[id] = layer
 
     def _ignore(self, tile: DynamicTile) -> None:
         layer = self._homes.pop(tile.id)

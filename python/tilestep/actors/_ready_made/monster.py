@@ -12,7 +12,7 @@ from ...paths import PathGoal
 from ...world._internal import SECOND, SavedFields, adds_nothing
 from .._core.bases import MONSTER, BaseMonster, MonsterState
 from .._core.schedule import Sleep
-from .._core.system import ActorSystem, Entity
+from .._core.system import ActorSystem, BaseActor, Entity
 from .._core.vitals import VITALS, Vitals
 from .drops import Drops
 from .monster_walk import MonsterWalk
@@ -38,7 +38,7 @@ _SAVED = SavedFields(
     goal=("_monster_walk.goal", lambda goal: goal and [*goal]),
     route=("_monster_walk.route", lambda route: list(map(list, route))),
 )
-_FINGERPRINT = SavedFields(**VITALS.fields, **MONSTER.fields, **_SAVED.fields).fingerprint
+_WITH_BASES = SavedFields(**VITALS.fields, **MONSTER.fields, **_SAVED.fields)
 
 
 class MonsterActor(BaseMonster):
@@ -90,7 +90,7 @@ class MonsterActor(BaseMonster):
         if (
             seen := self._player_positions.nearest_player(self._walker, self.spec.sight)
         ) is not None:
-            self.set_target(seen.id)
+            self.set_target(seen.place.id)
             self._change_to(MonsterState.CHASE)
         elif self.spec.patrol is not Patrol.STAND and self._may_step():
             self._walk(self._patrol_step(), self.spec.speed)
@@ -103,7 +103,7 @@ class MonsterActor(BaseMonster):
         if (
             seen := self._player_positions.nearest_player(self._walker, self.spec.sight)
         ) is not None:
-            self.set_target(seen.id)
+            self.set_target(seen.place.id)
         target = seen or self._target()
         if target is None or (seen is None and self._patience.over(walker)):
             self._give_up()
@@ -150,7 +150,10 @@ class MonsterActor(BaseMonster):
 
     def snapshot(self) -> dict[str, Any]:
         """As on any monster, with its spec, its waits and its way."""
-        data = super().snapshot() | _SAVED.snapshot(self)
+        if type(self) is MonsterActor:  # With no mixin in between, one pass will do.
+            data = BaseActor.snapshot(self) | _WITH_BASES.snapshot(self)
+        else:
+            data = super().snapshot() | _SAVED.snapshot(self)
         data["spec"] = self._spec_data.write(self.spec)
         return data
 
@@ -159,18 +162,18 @@ class MonsterActor(BaseMonster):
         super().restore(data)
         self.spec = self._spec_data.read(data["spec"], self.spec)
         self._wake.rouse(index(data["wake"]))
-        self._cooldown = Wait(*read_cell(data["cooldown"]))
-        self._patience = Wait(*read_cell(data["patience"]))
-        self._pause = Wait(*read_cell(data["pause"]))
+        self._cooldown = Wait.read(data["cooldown"])
+        self._patience = Wait.read(data["patience"])
+        self._pause = Wait.read(data["pause"])
         self._home, self._waypoint = read_cell(data["home"]), index(data["waypoint"])
         heading, steps = data["stroll"]
         self._strolling = FaceDirection(heading), index(steps)
         self._monster_walk.restore(data)
 
     def _fingerprint(self) -> object:
-        if not adds_nothing(type(self), MonsterActor):
+        if type(self) is not MonsterActor and not adds_nothing(type(self), MonsterActor):
             return None
-        return self._identity(), _FINGERPRINT(self)
+        return self._identity(), _WITH_BASES.fingerprint(self)
 
     def _blank(self) -> None:
         MonsterActor.__init__(self, MonsterSpec())

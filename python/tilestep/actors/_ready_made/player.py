@@ -130,8 +130,8 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         super().restore(data)
         self.spec = self._spec_data.read(data["spec"], self.spec)
         self.inventory.restore(data["inventory"])
-        self._cooldown = Wait(*read_cell(data["cooldown"]))
-        self._revival = Wait(*read_cell(data["revival"]))
+        self._cooldown = Wait.read(data["cooldown"])
+        self._revival = Wait.read(data["revival"])
         floor, *cell = data["revival_point"]
         self.revival_point = floor, *read_cell(cell)
         mover = self._walker.mover

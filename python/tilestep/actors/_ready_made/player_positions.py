@@ -42,8 +42,8 @@ class PlayerPositions:
                     if not (left <= at_x <= right and top <= at_y <= bottom and is_prey(player)):
                         continue
                     distance = distance_in_sight(walker, player, sight)
-                    if distance is not None and (distance, player.id) < least:
-                        nearest, least = player, (distance, player.id)
+                    if distance is not None and (rank := (distance, player.place.id)) < least:
+                        nearest, least = player, rank
         return nearest
 
     def _survey(self, floor: str) -> tuple[Squares, int]:

@@ -29,6 +29,12 @@ class Wait(NamedTuple):
         realm = walker.realm
         return Wait(realm.world.now + round(seconds * SECOND), realm.turn + math.ceil(seconds))
 
+    @staticmethod
+    def read(data: list[int]) -> Wait:
+        """One from a snapshot."""
+        time, turn = data
+        return Wait(index(time), index(turn))
+
     def over(self, walker: Walker) -> bool:
         """Whether it has passed."""
         realm = walker.realm
@@ -48,14 +54,15 @@ def by_turns(walker: Walker) -> bool:
 
 def walker_of(actor: BaseActor, entity: Entity | None) -> Walker:
     """The walker that a ready-made actor would have with an entity."""
-    if entity is None or entity.tile is None or entity.tile.walker is None:
+    tile = None if entity is None else entity.place.tile
+    if tile is None or (walker := tile.walker) is None:
         raise ValueError(f"{actor!r} needs an entity whose tile is a walker; use spawn_actor")
-    return entity.tile.walker
+    return walker
 
 
 def place_of(entity: Entity) -> tuple[Cell, Cell]:
     """The top left cell and the size. One who walks counts as being where its step ends."""
-    if entity.tile is not None and (walker := entity.tile.walker) is not None:
+    if (tile := entity.place.tile) is not None and (walker := tile.walker) is not None:
         return walker.destination, walker.size
     return entity.cell, (1, 1)
 
@@ -65,7 +72,7 @@ def distance_in_sight(walker: Walker, other: Entity, most: float) -> float | Non
     mine, theirs = _nearest_cells(walker, other)
     distance = math.dist(mine, theirs)
     terrain = walker.terrain
-    if distance > most or other.floor != terrain.floor.name:
+    if distance > most or other.place.floor != terrain.floor.name:
         return None
     return distance if distance <= 1 or terrain.path_map.line_of_sight(mine, theirs) else None
 

@@ -124,7 +124,7 @@ class LevelExporter(EditorExportPlugin):
             self._pack_with(path)
 
     def _pack_with(self, level: str) -> None:
-        from tilestep.nodes._scenes.level_import import files_to_pack
+        from tilestep.nodes._internal import files_to_pack
 
         for path in files_to_pack(level):
             self._pack(path)
@@ -174,7 +174,7 @@ class TilestepPlugin(EditorPlugin):
         now = self._stamps.items()
         saved = {path for path, stamp in now if before is not None and before.get(path) != stamp}
         for path in sorted(saved | (self._named - named_before)):
-            from tilestep.nodes._scenes.level_import import check_in_editor
+            from tilestep.nodes._internal import check_in_editor
 
             check_in_editor(path, root, is_named=path in self._named)
 

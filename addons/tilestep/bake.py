@@ -1,6 +1,6 @@
 from godot import exposed
 
-from tilestep.nodes._scenes.baker import Baker
+from tilestep.nodes._internal import Baker
 
 
 @exposed

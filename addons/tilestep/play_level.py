@@ -1,6 +1,6 @@
 from godot import exposed
 
-from tilestep.nodes._scenes.level_player import LevelPlayer
+from tilestep.nodes._internal import LevelPlayer
 
 
 @exposed

@@ -6,28 +6,24 @@ from collections.abc import Mapping
 
 from ._data.datafile import DataFile, Node, keyword
 from ._data.words import counted, nearest, quoted
-from .actors._dialogue.file import read_dialogues
-from .actors._ready_made.actor_file import ACTOR_SECTIONS, read_actors
+from .actors._internal import ACTOR_SECTIONS, read_actors, read_dialogues
 from .grid import TILE_MASK
-from .grid._catalog import SECTIONS, read_catalog
+from .grid._internal import SECTIONS, read_catalog
 from .history import load_recording
-from .history._saves.slots import SUFFIX as SAVE_SUFFIX
-from .history._saves.slots import summarise_save
-from .history._store import kind_of
-from .levels._formats import (
+from .history._internal import SAVE_SUFFIX, kind_of, summarise_save
+from .levels import BakeError
+from .levels._internal import (
     SUFFIXES,
     TILED_PARTS,
     Format,
     format_of,
     head_of,
+    painted_names,
+    suffix_of,
     summarise_as,
+    summarise_scene,
 )
-from .levels._level.paths import suffix_of
-from .levels._scenes import file as _scene_file
-from .levels._scenes.painted_names import painted_names
-from .levels._scenes.scene import BakeError
-from .motion._movers.plans import read_plans
-from .motion._rules.rule_file import RULE_SECTIONS, read_rules
+from .motion._internal import RULE_SECTIONS, read_plans, read_rules
 from .world import DataError, Fault
 
 _ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS)
@@ -48,7 +44,7 @@ def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
         return _summarise_recording(path), ()
     if suffix in (".tscn", ".scn"):
         try:
-            return _scene_file.summarise(path)
+            return summarise_scene(path)
         except BakeError as error:
             raise DataError([Fault(os.fspath(path), 1, str(error))]) from None
     if suffix in TILED_PARTS:

@@ -12,7 +12,7 @@ from godot import FileAccess, ProjectSettings, error_string
 from godot._scripts.importer import module_name  # type: ignore[import-untyped]
 
 from ._data.files import PROJECT_PATH, Files, install_files
-from .levels._scenes.source import install_scene_source
+from .levels._internal import install_scene_source
 
 
 class EngineFiles(Files):
@@ -42,7 +42,7 @@ class EngineScenes:
     """Reads scenes in this process, and imports their rules as the binding does any script."""
 
     def read(self, path: str) -> object:
-        from .nodes._scenes.reader import read_scene
+        from .nodes._internal import read_scene
 
         return read_scene(path)
 

@@ -230,9 +230,12 @@ def class_entries(name, home, cls, public):
     bases = [base for base in classes[1:] if base[1].name in public]
     inherited = {node for base in bases for _, node in lineage(*base)}
     own = [each for each in classes if each[1] not in inherited]
-    hidden = {node.name for _, node in own} | {"Generic", "ABC"}
+    hidden = {node.name for _, node in classes} - {node.name for _, node in bases}
+    hidden |= {"Generic", "ABC"}
     shown = (ast.unparse(base).partition("[")[0] for _, node in own for base in node.bases)
-    shown = ", ".join(dict.fromkeys(base for base in shown if base not in hidden))
+    shown = dict.fromkeys(base for base in shown if base not in hidden)
+    # The private bases of the kit's nodes are Node2Ds, which any other base of theirs is too.
+    shown = ", ".join(base for base in shown if base != "Node2D" or len(shown) == 1)
     yield home.entry(name, f"  class({shown})" if shown else "  class", cls, home.body)
 
     everything = [entry for each in classes for entry in own_members(*each)]

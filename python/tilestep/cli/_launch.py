@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from ..levels._formats import LEVEL_VARIABLE
+from ..levels._internal import LEVEL_VARIABLE
 from . import _levels
 from ._setup import (
     Project,

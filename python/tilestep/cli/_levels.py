@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._check import level_format
-from ..levels._formats import SUFFIXES, check_playable
+from ..levels._internal import SUFFIXES, check_playable
 from ..world import DataError
 from ._setup import SetupError, find_project, prepare
 from ._setup.steps import cached

@@ -6,9 +6,8 @@ from ._crowd.node import CrowdNode
 from ._history.grid_history import GridHistory
 from ._layers.grid_input import GridInput
 from ._layers.grid_layer import GridLayer
-from ._layers.grid_level import GridLevel
 from ._layers.grid_tile_map import GridTileMap
-from ._layers.grid_world import GridWorld
+from ._layers.grid_world import GridLevel, GridWorld
 from ._sokoban.level import SokobanLevel
 from ._stage.level import StageLevel
 from ._tiled.level import TiledLevel

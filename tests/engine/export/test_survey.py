@@ -312,7 +312,7 @@ def in_a_binary_scene(project):
 def test_the_kit_goes_in_when_the_game_uses_it(survey, files, before):
     found = survey(files, before=before)
 
-    needed = {"attrs", "numpy", "pytiled_parser", "PyYAML", "typing_extensions"}
+    needed = {"numpy", "PyYAML"}
     # Python has Zstandard itself from 3.14 on.
     assert (set(found["distributions"]) - {"backports.zstd"}, found["faults"]) == (needed, {})
     assert list(found["folders"]) == ["tilestep"]

@@ -183,7 +183,7 @@ async def test_a_battle_shows_flames_at_its_ways_out_until_it_is_over(view, visi
 
 async def test_the_parallax_is_drawn_for_the_camera_of_the_same_frame(view, visit):
     await visit("Cavern")
-    layer, parallax = view.level._stage_view.picture.layers[0]
+    layer, parallax = view.level.grid_binding.view.picture.layers[0]
     view.camera.cut(Vector2(700, 150))
     RenderingServer.frame_pre_draw.emit()
     assert parallax != 1

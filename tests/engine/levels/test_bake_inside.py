@@ -6,7 +6,6 @@ from godot import Node, load
 from engine.levels.castle import RULES, at, files, layer, node, play, scene
 from tilestep import BakeError, DataError, MonsterSpec, load_scene, whitebox_stage, write_stage
 from tilestep.levels._stage.play import StagePlay
-from tilestep.nodes._scenes.live_scene import LiveScene
 
 
 @pytest.fixture
@@ -69,7 +68,7 @@ async def test_a_crowd_is_built_as_it_is_alive(save, start):
     assert len(crowd) == 3 and crowd.moving.all()
     assert built.world.snapshot() == live.world.snapshot()
     assert play(built.world, 1) == play(live.world, 1)
-    assert (crowd.cells == LiveScene(live).crowds["Hall/Things/Rats"].cells).all()
+    assert (crowd.cells == live.grid_binding.live_scene().crowds["Hall/Things/Rats"].cells).all()
 
 
 async def test_level_files_are_floors_of_it(save, start, tmp_path, engine_log):
@@ -190,7 +189,7 @@ async def test_resting_floors_are_baked_as_the_node_has_them(save, start, tmp_pa
 
 async def test_a_rules_script_gets_the_same_markers_and_tile_numbers_in_both(save, start):
     path = save()
-    built, live = load_scene(path).build(), LiveScene(await start(path))
+    built, live = load_scene(path).build(), (await start(path)).grid_binding.live_scene()
     [chest] = [it for it in live.markers("Hall") if it.name == "Chest"]
     assert (chest.cell, chest.properties["gold"]) == ((5, 4), 12)
     assert len(live.tile_nums("Hall")["hero"]) > 1

@@ -41,7 +41,7 @@ def stage(screen, tmp_path):  # noqa: F811
     def make(cells=(), **properties):
         given = {"tiles_file": str(file), "bounds": BOUNDS, "position": Vector2(72, 72)}
         layer = make_layer(screen, dict(cells), **given | properties)
-        layer._grid_find_clock().speed = 0
+        layer.grid_binding.host().clock.speed = 0
         return layer
 
     make.pixels = lambda: pixels(screen)

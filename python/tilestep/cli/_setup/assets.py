@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...levels._formats import SUFFIXES
+from ...levels._internal import SUFFIXES
 from .steps import Stamp, announce, identity, run
 
 _SETTINGS = {".godot", ".gdextension", ".import", ".uid"}

@@ -239,6 +239,6 @@ class Recorder:
 def _stage_of(world: World) -> dict[str, Any] | None:
     """How a stage was put into the world, which its file does not say."""
     for play in world.state_parts.of_kind(StagePlay):
-        floor = None if play._owns_floor else play.floor.name
+        floor = None if (given := play.given_floor()) is None else given.name
         return {"floor": floor, "cell_size": play.cell_size, "runner": play.runner is not None}
     return None

@@ -7,9 +7,7 @@ import os
 from ..._data.files import read_file
 from ...grid import FloorDefinition
 from ...levels import SokobanGame, StagePlay, load_scene, load_sokoban, load_stage
-from ...levels._formats import Format, format_of
-from ...levels._stage.ground import WALL_RULES, wall_layer
-from ...levels._stage.play import CELL_SIZE
+from ...levels._internal import CELL_SIZE, WALL_RULES, Format, format_of, wall_layer
 from ...motion import Floor, Realm
 from ...world import World
 from .._store import fault
@@ -44,9 +42,9 @@ def _build(recording: Recording) -> World:
     world = World(recording.seed, tick_rate=recording.tick_rate)
     if start.lower().endswith(SCENES):
         scene = load_scene(start)
-        if scene.levels or not scene._puzzles:
+        if (puzzle := scene.only_puzzle()) is None:
             return scene.build(seed=recording.seed).world
-        collection, number = next(iter(scene._puzzles.values()))
+        collection, number = puzzle
         return SokobanGame(collection, recording.level or number, world=world).world
     if recording.trail.folder is not None and (beside := recording.trail.folder / start).is_file():
         start = str(beside)

@@ -64,7 +64,9 @@ def _name_of(kind: type) -> str:
 
 def _class_of(name: str) -> Any:
     module, _, attribute = name.partition(":")
-    kind = getattr(sys.modules.get(module), attribute, None) if module.startswith(_KIT) else None
+    # Only what is loaded, so that a file cannot have anything imported.
+    loaded = sys.modules.get(module)  # noqa: TID251
+    kind = getattr(loaded, attribute, None) if module.startswith(_KIT) else None
     if not _is_data(kind):
         raise ValueError(f"{name} is not data of the kit")
     return kind

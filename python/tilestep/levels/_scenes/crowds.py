@@ -6,7 +6,7 @@ import numpy as np
 
 from ...grid import Cell, MapLayer
 from ...motion import Crowd, DynamicTile, Realm
-from ...motion._crowd.placing import pick, within
+from ...motion._internal import pick, within
 from .placing import cells_with
 
 
@@ -44,11 +44,11 @@ def place_crowd(realm: Realm, layer: MapLayer[DynamicTile], spec: CrowdSpec) -> 
 
 def _scatter(crowd: Crowd, spec: CrowdSpec) -> None:
     free, spared = crowd.free_cells(), list(spec.spared_cells)
-    for layer in crowd.layer.floor._layers.values():
+    for layer in crowd.layer.floor.layers:
         spared += cells_with(layer, spec.spared_tiles)
     as_one = np.array([1 << 32, 1])
     fits = ~np.isin(free @ as_one, np.array(spared, np.int64).reshape(-1, 2) @ as_one)
-    free, count, members = within(free[fits], spec.area), spec.count, crowd._members
+    free, count, members = within(free[fits], spec.area), spec.count, crowd.member_arrays
     if not 0 <= count <= len(free):
         raise ValueError(f"{spec.name} has room for 0 to {len(free):,} members, not {count:,}")
     cells = pick(members, free, count)

@@ -14,7 +14,6 @@ from typing import Any
 
 from ..._data.files import project_folder
 from ..._data.system import end_with_children, with_slashes
-from ..._data.words import counted
 from ...world import DataError, Fault
 from .bake_cache import Baked
 from .bake_codec import decode, encode
@@ -55,14 +54,10 @@ def load_scene(path: str | os.PathLike[str]) -> Scene:
         raise BakeError(f"{name}: cannot bake it: {error}") from error
 
 
-def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
+def summarise_scene(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     """A scene in one line, and its warnings."""
     scene = load_scene(path)
-    spawns = sum(len(level.spawns) for level in scene.levels.values())
-    counts = {"floor": len(scene.levels), "spawn": spawns}
-    if scene._puzzles:
-        counts["puzzle"] = len(scene._puzzles)
-    return ", ".join(map(counted, counts.values(), counts)), scene.warnings
+    return scene.summary(), scene.warnings
 
 
 def _project_around(file: Path) -> Path:

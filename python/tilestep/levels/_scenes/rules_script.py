@@ -46,7 +46,7 @@ def _import_from(project: Path, script: str) -> ModuleType:
     name = ".".join(file.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
     importlib.invalidate_caches()
     try:
-        module = importlib.import_module(name)
+        module = importlib.import_module(name)  # noqa: TID251 (the scene names it)
     except ModuleNotFoundError as error:
         if error.name in ("godot", "_godot"):
             error.add_note(f"{script} is a rules_script, and must run without the engine")

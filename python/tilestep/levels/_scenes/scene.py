@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..._data.words import quoted, unknown
+from ..._data.words import counted, quoted, unknown
+from ..._unpromised import internal
 from ...actors import Conversations
 from ...grid import FaceGroup, RoleFaceBinder
-from ...grid._cells import empty_cells
+from ...grid._internal import empty_cells
 from ...motion import Crowd, DynamicTile, Floor, Realm, RuleBook, Steering, Timing
 from ...world import Fault, World
 from .._level.level import Level, Spawn
@@ -43,6 +44,14 @@ class PlacedActor:
     floor: str
     spawn: Spawn
 
+    def place(self, built: SceneWorld, make_actor: Any) -> None:
+        """Make its actor."""
+        spawn, layer = self.spawn, built.floors[self.floor][self.spawn.layer]
+        spec, dialogues = spawn.properties["spec"], spawn.properties["dialogues"]
+        built.actors[spawn.properties["path"]], _ = place_actor(
+            built.realm, spawn.name, layer, spawn.cell, spawn.num, spec, dialogues, make_actor
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class PlacedCrowd:
@@ -53,6 +62,11 @@ class PlacedCrowd:
     path: str
     spec: CrowdSpec
 
+    def place(self, built: SceneWorld, make_actor: Any) -> None:
+        """Make its crowd."""
+        layer = built.floors[self.floor][self.layer]
+        built.crowds[self.path] = place_crowd(built.realm, layer, self.spec)
+
 
 @dataclass(frozen=True, slots=True)
 class PlacedStage:
@@ -62,6 +76,11 @@ class PlacedStage:
     stage: LevelDefinition
     cell_size: float
     enemy_num: int
+
+    def place(self, built: SceneWorld, make_actor: Any) -> None:
+        """Begin its play."""
+        floor, size, enemy = built.floors[self.floor], self.cell_size, self.enemy_num
+        StagePlay(built.realm, self.stage, cell_size=size, floor=floor, enemy_num=enemy)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +129,7 @@ class Scene:
         `ready` runs where the root's `_ready` would: after the actors are made and the
         `rules_script` has run, and before a `GridInput` looks for a hero.
         """
-        if self._puzzles and not self.levels:
+        if self.only_puzzle() is not None:
             raise BakeError(f"{self.path}: its only world is a SokobanLevel's; use build_puzzle()")
         world = World(self.seed if seed is None else seed, tick_rate=self.tick_rate)
         if self._talks:
@@ -119,20 +138,20 @@ class Scene:
         built = SceneWorld(self, realm)
         for name, level in self.levels.items():
             floor = built.floors[name] = floor_type.from_definition(level.floor, world)
-            for layer, tiles in self._tiles.get(name, {}).items():
+            for layer, tiles in self.layer_tiles(name).items():
                 if tiles.faces:
                     floor[layer].dynamic_layer.set_face_binder(RoleFaceBinder(tiles.faces))
             built.realm.add_floor(floor, level.rules)
         make_actor = maker_of(self.rules_script, self._project)
         for placed in self._placed:
-            built._place(placed, make_actor)
+            placed.place(built, make_actor)
         if self.rules_script:
             built.rules = rules_of(self.rules_script, self._project)(built.realm, built)
         if ready is not None:
             ready(built)
         for it in self._inputs:
             Steering.of(built.realm)
-            found = ((floor, built._find(it.hero_tile, floor)) for floor in it.floors)
+            found = ((at, self.find(it.hero_tile, at, built.floors[at])) for at in it.floors)
             place_hero(built.realm, it.name, it.hero_tile, found)
         return built
 
@@ -142,6 +161,34 @@ class Scene:
         if path not in self._puzzles:
             raise KeyError(unknown("SokobanLevel", path, self._puzzles))
         return SokobanGame(*self._puzzles[path])
+
+    @internal
+    def summary(self) -> str:
+        """What it holds, in one line."""
+        spawns = sum(len(level.spawns) for level in self.levels.values())
+        counts = {"floor": len(self.levels), "spawn": spawns}
+        if self._puzzles:
+            counts["puzzle"] = len(self._puzzles)
+        return ", ".join(map(counted, counts.values(), counts))
+
+    @internal
+    def only_puzzle(self) -> tuple[SokobanCollection, int] | None:
+        """The first collection and its level's number, if the scene has no other kind of world."""
+        return None if self.levels else next(iter(self._puzzles.values()), None)
+
+    @internal
+    def layer_tiles(self, level: str) -> Mapping[str, LayerTiles]:
+        """What each painted layer of a level calls its tiles."""
+        return self._tiles.get(level, {})
+
+    @internal
+    def find(self, name: str, level: str, floor: Floor) -> Found:
+        """Where the tiles of a name are, on a floor that was built from a level."""
+        return [
+            (floor[layer], cell)
+            for layer, tiles in self.layer_tiles(level).items()
+            for cell in cells_with(floor[layer], tiles.numbers.get(name, ()))
+        ]
 
 
 class SceneWorld:
@@ -202,7 +249,7 @@ class SceneWorld:
             model.width, model.height, name=name, origin=model.origin, world=self.world
         )
         floor.set_face_binder(model.face_binder)
-        for layer in model._layers.values():
+        for layer in model.layers_as_added:
             cells = empty_cells(layer.width, layer.height)
             made = floor.add_layer(layer.name, cells, z_index=layer.z_index, origin=layer.origin)
             made.dynamic_layer.set_face_binder(layer.dynamic_layer.face_binder)
@@ -215,29 +262,11 @@ class SceneWorld:
         return floor
 
     def _layer_tiles(self, floor: str) -> list[LayerTiles]:
-        return list(self.scene._tiles.get(floor, {}).values())
+        return list(self.scene.layer_tiles(floor).values())
 
     def _find(self, name: str, floor: str | None) -> Found:
-        if floor is None:
-            return [place for each in self.floors for place in self._find(name, each)]
-        layers = self.floors[self._known(floor)]
-        return [
-            (layers[layer], cell)
-            for layer, tiles in self.scene._tiles.get(floor, {}).items()
-            for cell in cells_with(layers[layer], tiles.numbers.get(name, ()))
-        ]
+        floors = self.floors if floor is None else [self._known(floor)]
+        return [place for each in floors for place in self._find_on(each, name)]
 
-    def _place(self, placed: PlacedActor | PlacedCrowd | PlacedStage, make_actor: Any) -> None:
-        if isinstance(placed, PlacedCrowd):
-            layer = self.floors[placed.floor][placed.layer]
-            self.crowds[placed.path] = place_crowd(self.realm, layer, placed.spec)
-            return
-        if isinstance(placed, PlacedStage):
-            floor, size, enemy = self.floors[placed.floor], placed.cell_size, placed.enemy_num
-            StagePlay(self.realm, placed.stage, cell_size=size, floor=floor, enemy_num=enemy)
-            return
-        spawn, layer = placed.spawn, self.floors[placed.floor][placed.spawn.layer]
-        spec, dialogues = spawn.properties["spec"], spawn.properties["dialogues"]
-        self.actors[spawn.properties["path"]], _ = place_actor(
-            self.realm, spawn.name, layer, spawn.cell, spawn.num, spec, dialogues, make_actor
-        )
+    def _find_on(self, floor: str, name: str) -> Found:
+        return self.scene.find(name, floor, self.floors[floor])

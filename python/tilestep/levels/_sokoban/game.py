@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from ..._data.words import quoted
+from ..._unpromised import internal
 from ...grid import Cell, FaceDirection, get_face_movement
 from ...motion import Dir, HeroMoveCode, MoverController, Realm, Steering
 from ...paths import Diagonals
 from ...world import Hookable, World
+from ...world._internal import Order, Part
 from .board import unpack
 from .puzzle import BOX, BOX_ON_GOAL, GOAL, HERO, SokobanCollection, SokobanPuzzle
 
@@ -31,14 +33,19 @@ _WAYS = {
 _LETTERS = {way: letter for letter, way in _WAYS.items()}
 
 
-class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restore")):
+class SokobanGame(
+    Hookable,
+    Part,
+    part=_STATE,
+    order=Order.LEVELS,
+    optional=False,
+    hooks=("on_start", "on_move", "on_solve", "on_restore"),
+):
     """One collection being played in a world: its level, its counters, and what has been solved.
 
     Beside `Steering`'s, its commands are `sokoban.restart`, `sokoban.select(number)`,
     `sokoban.next`, `sokoban.previous` and `sokoban.play(lurd)`. Its hooks get the game.
     """
-
-    _restore_order = 70
 
     def __init__(
         self, collection: SokobanCollection, number: int = 1, *, world: World | None = None
@@ -100,7 +107,7 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
     def boxes(self) -> frozenset[Cell]:
         """Where the boxes are. One that is being pushed is on the cell that it leaves."""
         ys, xs = np.nonzero(np.isin(self._things.cells, (BOX, BOX_ON_GOAL)))
-        moving = [(box.tile.x, box.tile.y) for box in self.hero._load]
+        moving = [(box.tile.x, box.tile.y) for box in self.hero.pushed_boxes]
         return frozenset([*zip(xs.tolist(), ys.tolist(), strict=True), *moving])
 
     @property
@@ -130,8 +137,7 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
             hero.mover.controller.cancel()
         self._release()
         # A key that is still down belongs to the attempt that is over.
-        self._steering._forget_input()
-        self._steering._deaf_through = self.world.tick_count - 1
+        self._steering.start_afresh()
         height, width = level.floor.layers[0].cells.shape
         self.floor.resize(width, height)
         for layer in level.floor.layers:
@@ -184,7 +190,8 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
         self._pushes, self._left = int(data["pushes"]), int(data["left"])
         self._pushing, self._solved = False, bool(data["solved"])
         self._best = {level: (moves, pushes) for level, moves, pushes in data["best"]}
-        self._steering._locks += self._solved
+        if self._solved:
+            self._steering.hold()
 
     def close(self) -> None:
         """Take its floor and state out of the world, which can then have another game."""
@@ -195,7 +202,8 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
         for name in ("restart", "select", "next", "previous", "play"):
             self.world.on_command(f"sokoban.{name}", lambda *_: None)
 
-    def _check_snapshot(self, data: dict[str, Any]) -> None:
+    @internal
+    def check_state(self, data: dict[str, Any]) -> None:
         if _mark_of(self.collection.puzzle(number := data["level"])) != data["board"]:
             raise ValueError(f"level {number} of this collection has another board")
 
@@ -223,11 +231,11 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
     def _choose(self, number: int) -> None:
         """Start a level as a move of the player, which can be undone."""
         self.collection.puzzle(number).level()
-        self.world._scheduler.notify(tuple(self.realm._moves.listeners))
+        self.world.scheduler.notify(tuple(self.realm.referee.moves.listeners))
         self.select(number)
 
     def _step_started(self, *_: object) -> None:
-        self._pushing = bool(self.hero._load)
+        self._pushing = bool(self.hero.pushed_boxes)
 
     def _step_ended(self, code: int, step: object, *_: object) -> None:
         pushed, self._pushing = self._pushing, False
@@ -242,8 +250,7 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
         if won:
             self._solved, counts = True, (self.moves, self._pushes)
             self._best[self._number] = min(counts, self._best.get(self._number, counts))
-            self._steering._locks += 1
-            self._steering._forget_input()
+            self._steering.hold()
             if self.hero.mover.controller is not None:
                 self.hero.mover.controller.stop()
         self._tell("on_move")
@@ -263,10 +270,10 @@ class SokobanGame(Hookable, hooks=("on_start", "on_move", "on_solve", "on_restor
     def _release(self) -> None:
         if self._solved:
             self._solved = False
-            self._steering._locks -= 1
+            self._steering.release()
 
     def _tell(self, hook: str) -> None:
-        self.world._scheduler.notify(self._hooks[hook], self)
+        self.notify_hooks(self.world.scheduler, hook, self)
 
 
 def _mark_of(puzzle: SokobanPuzzle) -> int:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from ..._data.words import unknown
 from ...actors import BaseActor, Damageable, Entity
-from ...world._task import log
-from .definition import BattleZone
-from .ground import SLACK, Box, in_cells
-
-if TYPE_CHECKING:
-    from .play import StagePlay
+from ...world._internal import log
+from .definition import BattleZone, EnemySpawn
+from .ground import SLACK, Box, Ground, in_cells
 
 
 class BattleState(StrEnum):
@@ -25,42 +23,62 @@ class BattleState(StrEnum):
     WON = "won"
 
 
-class Battles:
-    """A stage's zones, of which one at most is being fought."""
+class Hero(NamedTuple):
+    """Where the hero is in this tick."""
 
-    def __init__(self, play: StagePlay) -> None:
-        self._play, self._ground = play, play._ground
-        self.zones = {zone.id: zone for zone in play.definition.battle_zones}
+    held: Box
+    """All that he holds."""
+    passed: Box
+    """What he has passed over."""
+    leaps: bool
+    """Whether he is a runner, who may jump out at the top and comes down again."""
+
+
+class Battles:
+    """A stage's zones, of which one at most is being fought.
+
+    `spawn` makes each enemy, and `tell` gets the name of a hook with its zone.
+    """
+
+    def __init__(
+        self,
+        zones: Iterable[BattleZone],
+        ground: Ground,
+        spawn: Callable[[BattleZone, EnemySpawn], BaseActor | Entity | None],
+        tell: Callable[[str, BattleZone], None],
+    ) -> None:
+        self.ground, self._make, self._tell = ground, spawn, tell
+        self.zones = {zone.id: zone for zone in zones}
         self.states = dict.fromkeys(self.zones, BattleState.WAITING)
         self.enemies: dict[str, list[int]] = {}
         self.current: BattleZone | None = None
-        self._triggers = {z.id: in_cells(z.trigger, play.cell_size) for z in self.zones.values()}
+        self._triggers = {z.id: in_cells(z.trigger, ground.cell_size) for z in self.zones.values()}
         # The core is the camera's box with the enemies; the arena also has the hero's way in.
         self._core = self._arena = Box(0, 0, 0, 0)
 
-    def update(self) -> None:
+    def update(self, find_hero: Callable[[], Hero | None]) -> None:
         """End what is won or left, and begin what the hero has entered."""
         for name in [name for name in self.zones if name in self.enemies]:
             if not self.standing(name):
                 self._win(self.zones[name])
-        hero, way = self._play._hero_boxes()
+        hero = find_hero()  # Only now: a hook of the battle that was won may have moved him.
         if self.current is not None:
             self._hold(hero)
-        elif hero is not None and way is not None:
+        elif hero is not None:
             for name, trigger in self._triggers.items():
-                if self.states[name] is not BattleState.WON and way.overlaps(trigger):
-                    self._begin(self.zones[name], hero)
+                if self.states[name] is not BattleState.WON and hero.passed.overlaps(trigger):
+                    self._begin(self.zones[name], hero.held)
                     break
 
     def standing(self, name: str) -> list[Entity]:
         """The enemies of a zone that live and are on the stage."""
-        entities, floor = self._ground.space.system.entities, self._ground.floor.name
+        entities, floor = self.ground.space.system.entities, self.ground.floor.name
         return [
             entity
             for entity in map(entities.get, self.enemies.get(name, ()))
             if entity is not None
             and entity.floor == floor
-            and (entity.tile is not None or Box.of(entity).top <= self._ground.box.bottom)
+            and (entity.tile is not None or Box.of(entity).top <= self.ground.box.bottom)
             and not (isinstance(entity.actor, Damageable) and entity.actor.is_dead)
         ]
 
@@ -68,8 +86,8 @@ class Battles:
         """Free the camera and the hero, and leave the battle open."""
         if (zone := self.current) is not None:
             self.states[zone.id], self.current = BattleState.INTERRUPTED, None
-            self._ground.fence(None)
-            self._play._notify("on_battle_interrupted", zone)
+            self.ground.fence(None)
+            self._tell("on_battle_interrupted", zone)
 
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data."""
@@ -90,7 +108,7 @@ class Battles:
         self.current = self.zones[fought[0]] if fought else None
         if self.current is not None:
             self._core, self._arena = (Box(*box) for box in data["arena"])
-        self._ground.reclaim(None if self.current is None else self._arena)
+        self.ground.reclaim(None if self.current is None else self._arena)
 
     def _begin(self, zone: BattleZone, hero: Box) -> None:
         is_new = self.states[zone.id] is BattleState.WAITING
@@ -98,13 +116,13 @@ class Battles:
         if is_new:
             self._spawn(zone)
         enemies = self.standing(zone.id)
-        self._core = in_cells(zone.camera, self._play.cell_size)
+        self._core = in_cells(zone.camera, self.ground.cell_size)
         for enemy in enemies:
             self._core = self._core.merged(_held_by(enemy))
         self._arena = self._core.merged(hero)
         if enemies and self.current is zone:
-            self._ground.fence(self._arena)
-        self._play._notify("on_battle_start", zone)
+            self.ground.fence(self._arena)
+        self._tell("on_battle_start", zone)
         if not enemies:
             self._win(zone)
 
@@ -112,7 +130,7 @@ class Battles:
         ids = self.enemies[zone.id] = []
         for spawn in zone.spawns:
             try:
-                made = self._play.spawner(self._play, zone, spawn)
+                made = self._make(zone, spawn)
                 entity = made.entity if isinstance(made, BaseActor) else made
                 if made is not None and not isinstance(entity, Entity):
                     raise TypeError(f"return an entity, an actor with one, or None, not {made!r}")
@@ -121,31 +139,28 @@ class Battles:
             else:
                 ids += [] if entity is None else [entity.id]
 
-    def _hold(self, hero: Box | None) -> None:
-        runner = self._play.runner
-        # A runner may jump out at the top, and comes down again.
-        leaps = runner is not None and self._play.hero is runner.entity
-        if hero is None or not hero.overlaps(
-            self._arena._replace(top=hero.top) if leaps else self._arena
+    def _hold(self, hero: Hero | None) -> None:
+        if hero is None or not hero.held.overlaps(
+            self._arena._replace(top=hero.held.top) if hero.leaps else self._arena
         ):
             self.interrupt()
         elif self._arena != self._core:
-            core, around = self._core, self._core.merged(hero)
+            core, around, leaps = self._core, self._core.merged(hero.held), hero.leaps
             if leaps:
                 around = around._replace(top=core.top, bottom=core.bottom)
             inside = max(abs(a - b) for a, b in zip(around, core, strict=True)) < SLACK
             if inside or (not leaps and around.cells() == core.cells()):
                 self._arena = core._replace(bottom=self._arena.bottom) if leaps else core
                 self._core = self._arena
-                self._ground.fence(self._arena)
+                self.ground.fence(self._arena)
 
     def _win(self, zone: BattleZone) -> None:
         del self.enemies[zone.id]
         self.states[zone.id] = BattleState.WON
         if self.current is zone:
             self.current = None
-            self._ground.fence(None)
-        self._play._notify("on_battle_won", zone)
+            self.ground.fence(None)
+        self._tell("on_battle_won", zone)
 
 
 def _held_by(entity: Entity) -> Box:

@@ -108,7 +108,8 @@ class Ground:
         self, realm: Realm, stage: LevelDefinition, cell_size: float, floor: Floor | None
     ) -> None:
         walls = wall_layer(stage, cell_size)
-        self.space, self._cell_size = Space.of(realm.world), cell_size
+        self.space, self.cell_size = Space.of(realm.world), cell_size
+        self.world, self.start = realm.world, stage.player_spawn
         self.box = in_cells(StageRect(0, 0, stage.width, stage.height), cell_size)
         if floor is None:
             layers = walls, LayerDefinition("actors", np.zeros_like(walls.cells))
@@ -118,7 +119,7 @@ class Ground:
         self.floor, self._layer = floor, floor[WALLS]
         self.terrain = realm.add_floor(floor)
         if any(self.terrain.rules.rule_of(n) != rule for n, rule in WALL_RULES.tiles.items()):
-            own = RuleBook(self.terrain.rules.tiles, {floor.name: self.terrain._cells})
+            own = RuleBook(self.terrain.rules.tiles, {floor.name: self.terrain.cell_rules})
             realm.add_floor(floor, own | WALL_RULES)
         boxes = [in_cells(r, cell_size) for r in stage.collisions if r.width and r.height]
         self._solids = [self.space.add_solid(floor.name, *box) for box in boxes]
@@ -141,8 +142,8 @@ class Ground:
     def standing_box(self, x: float, y: float, size: tuple[float, float]) -> Box:
         """The box of one whose feet are at a pixel, or on top of what that would stick in."""
         width, height = size
-        left = max(0.0, min(x / self._cell_size - width / 2, self.box.right - width))
-        bottom = min(y / self._cell_size, self.box.bottom)
+        left = max(0.0, min(x / self.cell_size - width / 2, self.box.right - width))
+        bottom = min(y / self.cell_size, self.box.bottom)
         while True:
             box = Box(left, bottom - height, left + width, bottom)
             tops = [solid.top for solid in self.solids_in(box) if solid.top > -_FAR]
@@ -153,7 +154,7 @@ class Ground:
     def free_cell(self, x: float, y: float) -> Cell | None:
         """The cell nearest to feet at a pixel that is neither solid nor taken."""
         left, top, right, bottom = self.box.cells()
-        x, y = x / self._cell_size, y / self._cell_size - SLACK
+        x, y = x / self.cell_size, y / self.cell_size - SLACK
         column = min(max(math.floor(x), left), right - 1)
         row = min(max(math.floor(y), top), bottom - 1)
         is_solid, taken = self.terrain.path_map.is_solid, self.terrain.walkers_at
@@ -192,12 +193,20 @@ class Ground:
             self._ring = [cell for cell in self._around(arena) if layer.get_block(*cell) == FENCE]
         self.space.set_floor_test(name, self._stops_bodies)
 
+    def fenced_cells(self) -> tuple[Cell, ...]:
+        """The cells that `fence` has shut."""
+        return tuple(self._ring)
+
+    def release(self) -> None:
+        """Let bodies meet the floor's cells as on any other floor."""
+        self.space.set_floor_test(self.floor.name, None)
+
     def close(self) -> None:
         """Take the fence and the rectangles out of the world."""
         self.fence(None)
         for solid in self._solids:
             self.space.remove_solid(solid)
-        self.space.set_floor_test(self.floor.name, None)
+        self.release()
 
     def _posts(self, box: Box) -> list[SolidRect]:
         return [self.space.add_solid(self.floor.name, *post) for post in _post_boxes(box)]
@@ -216,7 +225,7 @@ class Ground:
             return False
         return any(
             rule.solid or rule.pushable
-            for rule, layer, _, tile in terrain._sources(x, y)
+            for rule, layer, _, tile in terrain.sources(x, y)
             if tile is None and layer is not self._layer
         )
 

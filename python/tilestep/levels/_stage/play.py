@@ -6,14 +6,16 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from ..._data.words import quoted, unknown
-from ...actors import BaseActor, Entity
+from ..._unpromised import internal
+from ...actors import BaseActor, Entity, MonsterSpec, spawn_actor
 from ...grid import Cell
 from ...motion import Floor, Realm, Walker
 from ...world import Hookable, World
-from .battle import Battles, BattleState
-from .battle_enemies import Prowler, spawn_enemy
+from ...world._internal import Order, Part
+from .battle import Battles, BattleState, Hero
 from .definition import BattleZone, EnemySpawn, LevelDefinition, StageRect
 from .ground import Box, Ground
+from .prowler import ENEMY_HP, Prowler
 from .runner import Runner, RunnerSpec
 
 CELL_SIZE = 32
@@ -21,14 +23,18 @@ CELL_SIZE = 32
 Spawner = Callable[["StagePlay", BattleZone, EnemySpawn], BaseActor | Entity | None]
 
 
-class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_interrupted")):
+class StagePlay(
+    Hookable,
+    Part,
+    part="stage:",
+    order=Order.LEVELS,
+    hooks=("on_battle_start", "on_battle_won", "on_battle_interrupted"),
+):
     """Puts a stage on `floor`, or on a new floor named for it, with cells of `cell_size` pixels.
 
     `spawner(play, zone, spawn)` makes each enemy. The default one shows those on the grid with
     the tile number `enemy_num`. Each hook gets `(play, zone)`, and none is awaited.
     """
-
-    _restore_order = 70
 
     def __init__(
         self,
@@ -50,19 +56,20 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
         self.definition = definition
         """The stage that is played."""
         self.cell_size, self.enemy_num = float(cell_size), enemy_num
-        self.spawner: Spawner = spawner or spawn_enemy
+        self.spawner: Spawner = spawner or StagePlay.default_enemy
         self._ground = Ground(realm, definition, cell_size, floor)
         self.floor, self._owns_floor = self._ground.floor, floor is None
-        self._battles = Battles(self)
+        self._battles = Battles(
+            definition.battle_zones, self._ground, self._spawn_enemy, self._notify
+        )
         self._runner: Runner | None = None
         self._part_name = f"stage:{self.floor.name}"
-        self._reopen()
+        self.reopen_part()
 
     @staticmethod
     def of(floor: Floor) -> StagePlay | None:
         """The stage that is on a floor, if any."""
-        play = floor.world and floor.world._states.get(f"stage:{floor.name}")
-        return play if isinstance(play, StagePlay) else None
+        return None if floor.world is None else floor.world.part(StagePlay, floor.name)
 
     @property
     def runner(self) -> Runner | None:
@@ -90,7 +97,7 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
     @property
     def fence(self) -> tuple[tuple[int, int], ...]:
         """The cells that are shut for the battle, for a game to draw. The stage's walls are not."""
-        return tuple(self._ground._ring)
+        return self._ground.fenced_cells()
 
     def state_of(self, zone: str) -> BattleState:
         """How far the zone of this id has come."""
@@ -108,7 +115,7 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
         """Put a hero who runs and jumps on `player_spawn`. The world's newest gets the commands."""
         if self.runner is not None:
             raise ValueError(f"stage {quoted(self.definition.id)} has a runner already")
-        self._runner = Runner(self, spec or RunnerSpec.fitting(self.definition))
+        self._runner = Runner(self._battles, spec or RunnerSpec.fitting(self.definition))
         return self._runner
 
     def close(self) -> None:
@@ -149,24 +156,54 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
                 continue
             if isinstance(actor, Runner) and actor.entity.id == data["runner"]:
                 self._runner = actor
-                actor._join(self)
-            elif isinstance(actor, Prowler) and actor._stage == self.floor.name:
-                actor._join(self)
+                actor.join_stage(self._battles)
+            elif isinstance(actor, Prowler):
+                actor.join_stage(self._ground, lambda: self.runner)
 
-    def _check_snapshot(self, data: dict[str, Any]) -> None:
+    @internal
+    def given_floor(self) -> Floor | None:
+        """Its floor, unless it has made that itself."""
+        return None if self._owns_floor else self.floor
+
+    @internal
+    def default_enemy(self, zone: BattleZone, spawn: EnemySpawn) -> BaseActor | None:
+        """A prowler against a runner, and a ready-made monster against a hero on the grid."""
+        if self.runner is not None and self.hero is self.runner.entity:
+            return Prowler(self._ground, lambda: self.runner, zone, spawn)
+        if (cell := self.free_cell(spawn.x, spawn.y)) is None:
+            return None
+        hero = self.realm.hero
+        here = hero is not None and hero.terrain.floor is self.floor
+        layer = hero.tile.layer if hero and here else self.floor.layers[-1].dynamic_layer
+        tile = layer.create_dynamic(self.enemy_num, *cell)
+        return spawn_actor(self.realm, tile, MonsterSpec(spawn.id, max_hp=ENEMY_HP))
+
+    @classmethod
+    @internal
+    def make_part(cls, world: World, name: str) -> None:
+        # Reached only if making the floors has not brought the stage, which no snapshot describes.
+        raise ValueError(
+            f"floor {quoted(name.partition(':')[2])} has no stage here; "
+            "make its StagePlay first, or in the realm's load_floor"
+        )
+
+    @internal
+    def check_state(self, data: dict[str, Any]) -> None:
         if (data["stage"], data["cell_size"]) != (self.definition.id, self.cell_size):
             raise ValueError(
                 f"it is of stage {quoted(data['stage'])} in cells of {data['cell_size']:g} pixels, "
                 f"not {quoted(self.definition.id)} in cells of {self.cell_size:g}"
             )
 
-    def _pinned(self) -> dict[str, StagePlay]:
+    @internal
+    def living_things(self) -> dict[str, StagePlay]:
         return {self._part_name: self}
 
-    def _reopen(self) -> None:
+    @internal
+    def reopen_part(self) -> None:
         self._closed = False
         self.world.add_state(self._part_name, self)
-        self.world._things[self._part_name] = self
+        self.world.state_parts.things[self._part_name] = self
         # After the space's own hook, so that it sees where this tick has taken the bodies.
         self._ticks = self._ground.space.system.add_hook(on_update_end=self._update)
 
@@ -175,10 +212,11 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
         self._ticks.unload()
         self.world.remove_state(self._part_name)
 
-    def _restore_absent(self) -> None:
+    @internal
+    def empty_state(self) -> None:
         self._leave()
         self._battles.current = None
-        self._ground.space.set_floor_test(self.floor.name, None)
+        self._ground.release()
 
     def _known(self, zone: str) -> str:
         if zone not in self._battles.zones:
@@ -187,32 +225,23 @@ class StagePlay(Hookable, hooks=("on_battle_start", "on_battle_won", "on_battle_
 
     def _update(self, system: object) -> None:
         if not self._closed:
-            self._battles.update()
+            self._battles.update(self._find_hero)
 
     def _notify(self, hook: str, zone: BattleZone) -> None:
-        self.world._scheduler.notify(self._hooks[hook], self, zone)
+        self.notify_hooks(self.world.scheduler, hook, self, zone)
 
-    def _hero_boxes(self) -> tuple[Box | None, Box | None]:
-        """All that the hero holds, and what he has passed over in this tick."""
+    def _spawn_enemy(self, zone: BattleZone, spawn: EnemySpawn) -> BaseActor | Entity | None:
+        return self.spawner(self, zone, spawn)
+
+    def _find_hero(self) -> Hero | None:
         if (runner := self.runner) is not None:
             box = Box.of(runner.body.entity)
-            return box, box.merged(runner._before)
+            return Hero(box, box.merged(runner.previous_box()), leaps=True)
         if not isinstance(walker := self.hero, Walker):
-            return None, None
+            return None
         width, height = walker.size
         here, there = (
             Box(x, y, x + width, y + height)
             for x, y in ((walker.tile.x, walker.tile.y), walker.destination)
         )
-        return here.merged(there), here
-
-
-def _missing_stage(world: World, name: str) -> None:
-    """Reached only if making the floors has not brought the stage, which no snapshot describes."""
-    raise ValueError(
-        f"floor {quoted(name.partition(':')[2])} has no stage here; "
-        "make its StagePlay first, or in the realm's load_floor"
-    )
-
-
-World._makers["stage:"] = _missing_stage
+        return Hero(here.merged(there), here, leaps=False)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..._unpromised import internal
 from ...actors import BasePlayer, Damageable, Entity
+from .battle import Battles
 from .definition import LevelDefinition
 from .ground import Box
-
-if TYPE_CHECKING:
-    from .play import StagePlay
 
 USUAL_HEIGHT = 720
 """The pixels of a stage's height for which the default numbers are made."""
@@ -57,23 +56,23 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
     Beside a player's hooks it has `on_respawn(actor)`.
     """
 
-    # All that `restore` and `_join` set, so that a snapshot need not note it as well.
+    # All that `restore` and `join_stage` set, so that a snapshot need not note it as well.
     _attached = (
-        "spec", "facing", "body", "_play", "_world", "_run", "_held", "_rising", "_before",
+        "spec", "facing", "body", "_battles", "_world", "_run", "_held", "_rising", "_before",
         "_jump_asked", "_footing", "_swing", "_rest", "_safe",
     )  # fmt: skip
 
-    def __init__(self, play: StagePlay, spec: RunnerSpec) -> None:
+    def __init__(self, battles: Battles, spec: RunnerSpec) -> None:
         super().__init__(spec.max_hp)
         self.spec = spec
         """Its numbers."""
-        self._play = play
-        self._world = play.world
+        self._battles, ground = battles, battles.ground
+        self._world = ground.world
         self.facing = 1
         """1 if it looks to the right, and -1 if to the left."""
-        space, cell = play._ground.space, play.cell_size
+        space, cell = ground.space, ground.cell_size
         size = spec.width / cell, spec.height / cell
-        entity = space.system.spawn("player", floor=play.floor.name, size=size)
+        entity = space.system.spawn("player", floor=ground.floor.name, size=size)
         self.body = space.add_body(entity, gravity=(0, spec.gravity / cell), solid=False)
         """What moves it, and stops it at walls."""
         self._run, self._rising = 0.0, False
@@ -83,7 +82,7 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
         self._go_to_start()
         self.bind_entity(entity)
         space.system.add(self)
-        self._join(play)
+        self.join_stage(battles)
 
     @property
     def striking(self) -> bool:
@@ -97,7 +96,7 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
 
     def respawn(self) -> None:
         """Begin again at the stage's `player_spawn`, in full health. A battle waits."""
-        self._play._battles.interrupt()
+        self._battles.interrupt()
         self._go_to_start()
         if not self._revive():
             self.heal(self.max_hp)
@@ -106,9 +105,9 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
 
     def on_tick(self) -> None:
         """Respawn if it is dead or has fallen out of the world; or else run, jump and stomp."""
-        body, spec, cell, now = self.body, self.spec, self._play.cell_size, self._world.tick_count
-        box = Box.of(body.entity)
-        if self.is_dead or box.top > self._play._ground.box.bottom:
+        body, spec, ground, now = self.body, self.spec, self._battles.ground, self._world.tick_count
+        box, cell = Box.of(body.entity), ground.cell_size
+        if self.is_dead or box.top > ground.box.bottom:
             self.respawn()
             return
         leap, fall = math.sqrt(2 * spec.gravity * spec.jump_height) / cell, body.velocity[1]
@@ -149,15 +148,24 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
         )
         self._before = Box(*data["before"])
 
-    def _join(self, play: StagePlay) -> None:
+    @internal
+    def join_stage(self, battles: Battles) -> None:
         """Take its body and the commands. After a restore, the stage calls this."""
-        self._play, self._world, self.body = play, play.world, play._ground.body_of(self)
+        self._battles, ground = battles, battles.ground
+        self._world, self.body = ground.world, ground.body_of(self)
         self._world.on_command("runner.run", self._on_run)
         self._world.on_command("runner.jump", self._on_jump)
         self._world.on_command("runner.strike", self._on_strike)
 
-    def _blade(self) -> Box:
-        box, reach = Box.of(self.body.entity), self.spec.reach / self._play.cell_size
+    @internal
+    def previous_box(self) -> Box:
+        """Where it was before its body last moved."""
+        return self._before
+
+    @internal
+    def blade_box(self) -> Box:
+        """What a blow would hit now."""
+        box, reach = Box.of(self.body.entity), self.spec.reach / self._battles.ground.cell_size
         middle = (box.left + box.right) / 2
         if self.facing > 0:
             return box._replace(left=middle, right=box.right + reach)
@@ -167,13 +175,13 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
         return self._world.tick_count + max(1, round(seconds * self._world.tick_rate))
 
     def _go_to_start(self) -> None:
-        entity = self.body.entity
-        box = self._play._ground.standing_box(*self._play.definition.player_spawn, entity.size)
+        entity, ground = self.body.entity, self._battles.ground
+        box = ground.standing_box(*ground.start, entity.size)
         entity.move_to((box.left + box.right) / 2, (box.top + box.bottom) / 2)
         self.body.velocity, self._before, self._rising = (0, 0), box, False
 
     def _monsters_in(self, box: Box) -> list[Entity]:
-        interest = self._play._ground.space.system.interest
+        interest = self._battles.ground.space.system.interest
         return interest.in_box(self.body.entity.floor, *box, kind="monster")
 
     def _stomped(self, box: Box) -> list[Entity]:
@@ -199,7 +207,7 @@ class Runner(BasePlayer, hooks=("on_respawn",)):
     def _on_strike(self) -> None:
         if self.system is not None and not self.is_dead and self._world.tick_count >= self._rest:
             self._swing, self._rest = self._after(_SWING), self._after(_BETWEEN_SWINGS)
-            self._hurt(self._monsters_in(self._blade()))
+            self._hurt(self._monsters_in(self.blade_box()))
 
 
 def _renamed(data: dict[str, Any], old: str, new: str) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import binascii
 import re
-import sys
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -10,17 +9,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..._data.words import quoted
+from ..._data.zstd import zstd
 from ...grid import Cell
-from ...grid._cells import MAX_NUM, Cells
+from ...grid._internal import MAX_NUM, Cells
 from .._level.limits import MAX_CELLS
 from .map import TiledTileset
 from .reading import Reading, Record
 from .schema import MAX_NUMBER
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 HEX_TURN = 1 << 28
 """Means nothing on a square grid, where Tiled says to clear it."""

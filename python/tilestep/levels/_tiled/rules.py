@@ -11,7 +11,7 @@ from ..._data.datafile import keyword
 from ..._data.words import nearest, quoted
 from ...grid import Cell, LayerDefinition
 from ...motion import TileRule
-from ...motion._rules.rule_file import RULE_KEYS, read_rule
+from ...motion._internal import RULE_KEYS, read_rule
 from ...world import DataError
 from .map import Point, TiledMap, TiledObject, TiledShape, TiledTileset
 from .reading import Reading, Record

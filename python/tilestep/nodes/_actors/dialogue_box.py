@@ -15,9 +15,11 @@ from godot import (
     signal,
 )
 
+from ..._unpromised import internal
 from ...actors import Conversations, Dialogue, Prompt
 from ...world import HookController
-from .._layers.grid_world import world_node_above
+from .._layers.world_host import world_node_above
+from .._scenes.reader import SceneReader
 from .._ui.actions import ensure_action
 from .dialogue_panel import DialoguePanel
 
@@ -64,6 +66,10 @@ class DialogueBox(CanvasLayer):
     def panel(self) -> PanelContainer:
         """The control that holds all the rest. Set its anchors and offsets to move the box."""
         return self._grid_panel.root
+
+    @internal
+    def grid_describe(self, reader: SceneReader) -> None:
+        reader.talks = True
 
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_ENTER_TREE:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from godot import Engine, Node, Rect2, TileMapLayer, TileSet, Transform2D, Vector2, Vector2i
 
 from ..._data.words import unknown
+from ...actors._internal import ActorSpec
 from ...world import DataError
 from .._views.tile_appearance import Look, Looks
 from .._views.tile_table import TileTable
@@ -24,7 +26,7 @@ class ActorPreview:
         self._size = 1, 1
         self._place: Transform2D | None = None
 
-    def update(self, node: Any) -> None:
+    def update(self, node: Any, spec: Callable[[], ActorSpec]) -> None:
         """Follow the node's place and exports. The editor announces no change of the latter."""
         layer = next(filter(_is_grid_layer, _painted_above(node)), None)
         files = (it.get("tiles_file") for it in ancestors(node))
@@ -33,7 +35,7 @@ class ActorPreview:
         settings = *own, tiles_file, layer, layer and layer.tile_set
         if settings != self._settings:
             self._settings, self._look, self._place, self.warnings = settings, None, None, []
-            self._read(node, layer, tiles_file)
+            self._read(node, spec, layer, tiles_file)
             node.update_configuration_warnings()
             node.queue_redraw()
         if layer and self._look and (place := self._place_on(layer, node)) != self._place:
@@ -52,14 +54,16 @@ class ActorPreview:
             box = Rect2(Vector2(), region.size)
             node.draw_texture_rect_region(style["texture"], box, region, style["self_modulate"])
 
-    def _read(self, node: Any, layer: TileMapLayer | None, tiles_file: str) -> None:
+    def _read(
+        self, node: Any, spec: Callable[[], ActorSpec], layer: TileMapLayer | None, tiles_file: str
+    ) -> None:
         if layer is None:
             # The root of a scene of its own gets its layer where it is instanced.
             if node.owner is not None:
                 self.warnings.append("Place it below a GridLayer; elsewhere it makes no actor.")
             return
         try:
-            self._size = node._grid_chosen_spec().size
+            self._size = spec().size
         except (DataError, LookupError, OSError, ValueError) as error:
             self.warnings.append(str(error))
         if not node.tile_name:

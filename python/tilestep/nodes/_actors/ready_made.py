@@ -18,7 +18,7 @@ from ...actors import (
     PlayerSpec,
     load_dialogues,
 )
-from .base import ActorNode
+from .actor_node import ActorNode
 
 
 class FighterNode(ActorNode):

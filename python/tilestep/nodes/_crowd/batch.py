@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from godot import (
@@ -29,12 +29,10 @@ from godot import (
 from numpy.typing import NDArray
 
 from ...motion import Crowd
-from ...motion._crowd.arrays import CHANGES, POSE
+from ...motion._internal import CHANGES, POSE
+from .._layers.grid_layer import GridLayer
 from .shader import CODE, MAX_BANDS, POSES_A_ROW, QUADS
 from .sheet import CrowdSheet
-
-if TYPE_CHECKING:
-    from .._layers.grid_layer import GridLayer
 
 _FAR = 1e7
 _IN_PLACE = np.array([1, 0, 0, 0, 0, 1, 0, 0], np.float32)
@@ -114,7 +112,7 @@ class CrowdBatch:
 
     def show(self) -> None:
         """Catch up with the crowd. While no pose changes, this sends only the time."""
-        node, layer, members = self._node, self._layer, self._crowd._members
+        node, layer, members = self._node, self._layer, self._crowd.member_arrays
         self._set("now", self._crowd.realm.world.now & 0xFFFFFFFF)
         self._set("jump_height", layer.jump_height * self._cell_height)
         self._set("steps_per_cycle", max(1, layer.steps_per_walk_cycle))
@@ -178,7 +176,7 @@ class CrowdBatch:
 
     def _sorted(self, seen: tuple[int, ...]) -> tuple[NDArray[np.void], list[tuple[int, float]]]:
         """The poses in view from the top down, and each band's first pose and height."""
-        poses, sheet = self._crowd._members.poses, self._sheet
+        poses, sheet = self._crowd.member_arrays.poses, self._sheet
         left, right, top, bottom = seen
         x, y, dx, dy = (poses[name].copy() for name in ("x", "y", "dx", "dy"))
         jumps_far = np.abs(dx) | np.abs(dy) > 1

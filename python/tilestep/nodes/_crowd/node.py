@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from godot import Engine, Node, Node2D, Rect2i, RenderingServer, export
 
 from ..._data.words import quoted
+from ..._unpromised import internal
 from ...grid import Cell
-from ...levels._scenes.crowds import CrowdSpec, place_crowd
+from ...levels import SceneWorld
+from ...levels._internal import CrowdSpec, PlacedCrowd, place_crowd
 from ...motion import Crowd
-from .._actors.base import ActorNode, cell_under
+from .._actors.actor_node import ActorNode
 from .._layers.grid_input import GridInput
 from .._layers.grid_layer import GridLayer
-from .._layers.grid_world import InWorld, raising_once
+from .._layers.world_host import WorldNode, raising_once
+from .._scenes.reader import SceneReader
 from .._views.tree import ancestors, nearest
 from .batch import CrowdBatch
 
@@ -53,6 +56,16 @@ class CrowdNode(Node2D):
             layer = self._grid_layer()
             self._grid_crowd = place_crowd(layer.realm, layer.map_layer, self._grid_spec())
         return self._grid_crowd
+
+    @internal
+    def grid_enrol(self, scene: SceneWorld, path: str) -> None:
+        scene.crowds[path] = self.crowd
+
+    @internal
+    def grid_describe(self, reader: SceneReader) -> None:
+        with reader.blaming():
+            surface, spec = self._grid_layer(), self._grid_spec()
+        reader.placed.append(PlacedCrowd(*reader.surfaces[surface], reader.path_of(self), spec))
 
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_INTERNAL_PROCESS:
@@ -112,17 +125,16 @@ class CrowdNode(Node2D):
 
 def _cells_of_actors(layer: GridLayer) -> Iterator[Cell]:
     """Where the floor's actor nodes stand, some of which get ready later."""
-    head: Node = layer._grid_head()  # type: ignore[assignment]
-    for node in head.find_children("*", "Node2D", True, False):
+    for node in layer.grid_binding.head().node.find_children("*", "Node2D", True, False):
         if isinstance(node, ActorNode):
-            yield cell_under(node, node._grid_layer())
+            yield node.grid_cell()
 
 
 def _tiles_of_characters(layer: GridLayer) -> Iterator[int]:
     """The tiles that are likely to be lifted later: a hero's, and those that have faces."""
-    top = [node for node in (layer, *ancestors(layer)) if isinstance(node, InWorld)][-1]
+    top = [node for node in (layer, *ancestors(layer)) if isinstance(node, WorldNode)][-1]
     below = top.find_children("*", "Node", True, False)
     heroes = [node.hero_tile for node in below if isinstance(node, GridInput)]
-    for member in layer._grid_head()._grid_members():
-        for name in (*heroes, *(group.name for group in member.tiles.faces)):
-            yield from member.tiles.nums_of(name)
+    for member in layer.grid_binding.head().members():
+        for name in (*heroes, *(group.name for group in member.node.tiles.faces)):
+            yield from member.node.tiles.nums_of(name)

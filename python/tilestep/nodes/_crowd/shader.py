@@ -1,7 +1,7 @@
 """The shader that places a crowd's members, from their poses as the crowd keeps them."""
 
 from ...motion import ObjectAnimDirection
-from ...motion._crowd.arrays import STEPPING
+from ...motion._internal import STEPPING
 
 MAX_BANDS = 128
 POSES_A_ROW = 512

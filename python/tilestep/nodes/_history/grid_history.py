@@ -3,29 +3,36 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Mapping
 from types import MappingProxyType
+from typing import Any, Self
 
-from godot import OS, InputEvent, Node, export, push_error, signal
+from godot import OS, InputEvent, Node, export, load, push_error, signal
 
-from ...history import Recorder, SaveError, Saves, Undo
-from ...history._saves.slots import Migration
+from ...history import Playback, Recorder, Recording, SaveError, Saves, Undo, load_recording
+from ...history._internal import Migration
 from ...world import DataError, HookController
+from .._layers.grid_world import GridWorld
+from .._layers.world_host import WorldHost, host_above
 from .._ui.actions import ensure_action
 from .._ui.key_repeat import KeyRepeat
 from .._ui.notice import Notice
-from .playback_view import Watching
+from .._views.tree import ancestors
 
 _PLAYING = ("undo", "redo", "restart", "save", "load")
 _WATCHING = ("pause", "faster", "slower")
+_SLOWEST, _FASTEST = 0.25, 64.0
 
 
-class GridHistory(Watching):
+class GridHistory(Node):
     """Saves, undoes and records the world that it lies in, and shows recordings of it.
 
     An action that the InputMap lacks is added with the usual controls; an empty name is off.
     """
 
+    watch_ended = signal(mismatch=str)
+    """The recording is over. `mismatch` is empty if the game went as recorded."""
     restored = signal()
     """The world has been put back, by a load, an undo, a redo or a restart."""
     saved = signal(slot=str)
@@ -79,6 +86,17 @@ class GridHistory(Watching):
     recorder: Recorder | None = None
     """What records the world, if `record` is on and nothing is being watched."""
 
+    playback: Playback | None = None
+    """What feeds the world while a recording is watched."""
+
+    _grid_host: WorldHost | None = None
+    _grid_notice: Notice | None = None
+    _grid_coming: Recording | None = None
+    """What to show once play begins."""
+    _grid_speed = 1.0
+    _grid_begun = _grid_paused = False
+    _grid_checking = False
+    """Whether the game quits with a verdict when the recording ends."""
     _grid_saves: Saves | None = None
     _grid_hook: HookController | None = None
     _grid_holding = False
@@ -91,7 +109,7 @@ class GridHistory(Watching):
     def saves(self) -> Saves:
         """The world's slots."""
         if self._grid_saves is None:
-            world, slot = self._grid_find_clock().world, "autosave" if self.autosave else None
+            world, slot = self._grid_find_host().world, "autosave" if self.autosave else None
             self._grid_saves = Saves(
                 world, self.saves_folder, self.save_version, self.migrations, autosave_slot=slot
             )
@@ -104,14 +122,67 @@ class GridHistory(Watching):
     @property
     def undo(self) -> Undo:
         """The world's moves."""
-        return Undo.of(self._grid_find_clock().world)
+        return Undo.of(self._grid_find_host().world)
+
+    @property
+    def speed(self) -> float:
+        """How many times as fast as it was played a recording is shown, from 0.25 to 64."""
+        return self._grid_speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._grid_speed = min(_FASTEST, max(_SLOWEST, float(speed)))
+        self._grid_pace()
+
+    @property
+    def paused(self) -> bool:
+        """Whether the recording that is shown stands still."""
+        return self._grid_paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._grid_paused = paused
+        self._grid_pace()
+
+    def watch(self, recording: Recording | str | os.PathLike[str]) -> Self:
+        """Show a recording of this scene, with the player's input muted. Raises `DataError`.
+
+        If play has begun, a new instance replaces the scene. Returns the node that shows it.
+        """
+        if not isinstance(recording, Recording):
+            recording = load_recording(recording)
+        scene, host = self._grid_scene(), self._grid_find_host()
+        path = scene.scene_file_path if scene else None
+        if recording.start not in (None, path):
+            raise ValueError(f"the recording is of {recording.start}, and this scene is {path}")
+        if not self._grid_begun and (scene is None or recording.seed == host.world.seed):
+            self._grid_coming = recording
+            return self
+        if scene is None:
+            raise RuntimeError(f"{self.name} is in no saved scene; call watch() before play begins")
+        fresh = load(scene.scene_file_path).instantiate()
+        twin: Self = fresh.get_node(scene.get_path_to(self))
+        twin._grid_coming, twin._grid_speed = recording, self._grid_speed
+        twin._grid_checking = self._grid_checking
+        if isinstance(owner := fresh.get_node(scene.get_path_to(host.owner.node)), GridWorld):
+            owner.seed = recording.seed
+        self.call_deferred("_grid_swap", scene, fresh)
+        return twin
+
+    def stop_watching(self) -> None:
+        """Hand the game to the player, where the recording now is."""
+        if (playback := self.playback) is not None:
+            self.playback, self._grid_paused = None, False
+            playback.close()
+            self._grid_find_host().clock.speed = 1.0
+            self._grid_say("Your turn")
 
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_READY:
             for purpose in (*_PLAYING, *_WATCHING):
                 if action := self._grid_action(purpose):
                     ensure_action(action, purpose)
-            self._grid_find_clock().holds += 1
+            self._grid_find_host().clock.holds += 1
             self._grid_holding = True
             # Twice deferred, to come after each GridInput has found its hero.
             self.call_deferred("call_deferred", "_grid_attach")
@@ -161,24 +232,23 @@ class GridHistory(Watching):
             else:
                 self._grid_say("Saved" if purpose == "save" else "Loaded")
         else:
-            self._grid_find_clock().world.send(f"history.{purpose}")
+            self._grid_find_host().world.send(f"history.{purpose}")
 
     def _grid_let_go(self) -> None:
         if self._grid_holding:
             self._grid_holding = False
-            self._grid_find_clock().holds -= 1
+            self._grid_find_host().clock.holds -= 1
 
     def _grid_attach(self) -> None:
         self._grid_let_go()
-        clock, scene = self._grid_find_clock(), self._grid_scene()
-        world = clock.world
+        world, scene = self._grid_find_host().world, self._grid_scene()
         if self.show_notices:
             self._grid_notice = Notice()
             self.add_child(self._grid_notice, False, Node.INTERNAL_MODE_BACK)
         self.undo.enabled = self.undo_enabled
         self.saves  # noqa: B018 (made now, it keeps all that the scene begins with)
         # Not the mover's own setting, which is state: a replay has no such node.
-        world._auto_saves = self.autosave
+        world._auto_saves = self.autosave  # noqa: SLF001
         is_asked = self._grid_coming is None and scene and self.reads_arguments
         if is_asked and self._grid_follow_command_line():
             return
@@ -215,3 +285,53 @@ class GridHistory(Watching):
         except (OSError, ValueError) as error:
             push_error(message := f"cannot write {self.recording_file}: {error}")
             self.failed.emit(message)
+
+    def _grid_find_host(self) -> WorldHost:
+        if self._grid_host is None:
+            self._grid_host = host_above(self)
+        return self._grid_host
+
+    def _grid_scene(self) -> Any:
+        """The root of the nearest saved scene that holds the whole world, or None."""
+        owner = self._grid_find_host().owner.node
+        return next((node for node in (owner, *ancestors(owner)) if node.scene_file_path), None)
+
+    def _grid_begin_play(self) -> bool:
+        """Whether a recording was waiting for that, and is now shown."""
+        recording, self._grid_coming, self._grid_begun = self._grid_coming, None, True
+        if recording is None:
+            return False
+        self.playback = Playback(recording, self._grid_find_host().world)
+        self.playback.add_hook(on_end=self._grid_watched)
+        self._grid_pace()
+        if self.playback.done:
+            self._grid_watched(self.playback)
+        return True
+
+    def _grid_swap(self, old: Node, fresh: Node) -> None:
+        tree, parent, index = self.get_tree(), old.get_parent(), old.get_index()
+        is_current, fresh.name = tree.current_scene is old, old.name
+        parent.remove_child(old)
+        parent.add_child(fresh)
+        parent.move_child(fresh, index)
+        if is_current:
+            tree.current_scene = fresh
+        old.queue_free()
+
+    def _grid_pace(self) -> None:
+        if self.playback is not None:
+            self._grid_find_host().clock.speed = 0.0 if self.paused else self.speed
+            self._grid_say("Paused" if self.paused else f"Replay {self.speed:g}x", lasting=True)
+
+    def _grid_watched(self, playback: Playback) -> None:
+        self.stop_watching()
+        mismatch = "" if playback.mismatch is None else str(playback.mismatch)
+        self._grid_say(f"The replay differs at tick {playback.tick}" if mismatch else "Replay over")
+        if self._grid_checking:
+            print(mismatch or f"the replay ended in the state {playback.hash}")
+            self.get_tree().quit(1 if mismatch else 0)
+        self.watch_ended.emit(mismatch)
+
+    def _grid_say(self, text: str, *, lasting: bool = False) -> None:
+        if self._grid_notice:
+            self._grid_notice.say(text, lasting=lasting)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager
-from typing import Any
 
 from godot import (
     Input,
@@ -19,14 +18,14 @@ from godot import (
 )
 
 from ...grid import FaceDirection
-from ...levels._scenes.placing import place_hero
+from ...levels._internal import place_hero
 from ...motion import Steering
 from ...world import HookController
 from .._ui.actions import ensure_action
 from .._views.tree import ancestors
 from .finger import Finger, Tap
-from .floor_binding import Floored
-from .grid_world import raising_once, world_node_above
+from .floor_binding import FloorNode
+from .world_host import HostedFloor, host_above, raising_once, world_node_above
 
 _WAYS = (FaceDirection.LEFT, FaceDirection.RIGHT, FaceDirection.UP, FaceDirection.DOWN)
 _LOYALTY = 1.25
@@ -35,8 +34,8 @@ _RESPITE = 0.3
 """The seconds after a load or an undo until a held key counts again. A tap is over by then."""
 
 
-def _place_in_tree(node: Any) -> list[int]:
-    return [it.get_index(True) for it in (node, *ancestors(node))][::-1]
+def _place_in_tree(floor: HostedFloor) -> list[int]:
+    return [it.get_index(True) for it in (floor.node, *ancestors(floor.node))][::-1]
 
 
 class GridInput(Node):
@@ -154,16 +153,17 @@ class GridInput(Node):
     def _grid_find_hero(self) -> None:
         realm, above = self.steering.realm, world_node_above(self)
         self._grid_hook = self._grid_hook or realm.world.add_hook(on_restore=self._grid_restored)
-        nodes = [above] if isinstance(above, Floored) else above._grid_find_clock().floors
+        hosted = host_above(self).floors
+        floors = [above.grid_binding] if isinstance(above, FloorNode) else hosted
         found = (
-            (node._grid_floor_name(), node._grid_cells_of(self.hero_tile))
-            for node in sorted(nodes, key=_place_in_tree)
+            (floor.name(), floor.cells_of(self.hero_tile))
+            for floor in sorted(floors, key=_place_in_tree)
         )
         place_hero(realm, str(self.name), self.hero_tile, found)
 
     def _grid_send(self, command: str, *args: object) -> None:
         world, name = self.steering.realm.world, f"hero.{command}"
-        if name in world._handlers:  # A world with no player actor knows no attack.
+        if name in world.command_queue.names:  # A world with no player actor knows no attack.
             world.send(name, *args)
 
     def _grid_press(self, way: FaceDirection) -> None:
@@ -212,11 +212,11 @@ class GridInput(Node):
     def _grid_click(self, event: InputEvent) -> None:
         if isinstance(event, InputEventMouse) and event.device == InputEvent.DEVICE_ID_EMULATION:
             return  # The engine makes a click of every touch, even of one that becomes a swipe.
-        hero, clock = self.steering.realm.hero, world_node_above(self)._grid_find_clock()
-        view = None if hero is None else clock.views.get(hero.tile)
-        if view is None:
+        hero = self.steering.realm.hero
+        figure = None if hero is None else host_above(self).figures.of_tile.get(hero.tile)
+        if figure is None or figure.surface is None:
             return
-        layer = view._layer.node
+        layer = figure.surface.node
         if isinstance(event, InputEventMouse | InputEventScreenTouch):
             point = layer.get_global_transform_with_canvas().affine_inverse() * event.position
         else:

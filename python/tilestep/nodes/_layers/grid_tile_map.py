@@ -1,21 +1,37 @@
 """The kit on a TileMap."""
 
+from __future__ import annotations
+
+from functools import cached_property
+
 from godot import TileMap, TileMapLayer
 
+from ..._unpromised import internal
 from ...grid import MapLayer
 from ...motion import DynamicTile
-from .layer_binding import Painted
+from .floor_binding import LayerBinding, PaintedNode
 
 
-class GridTileMap(Painted, TileMap):
+class GridTileMap(PaintedNode, TileMap):
     """A TileMap, each of whose layers is a static layer of `floor`, under the layer's name."""
+
+    @internal
+    @cached_property
+    def grid_binding(self) -> TileMapBinding:
+        return TileMapBinding(self)
 
     @property
     def map_layers(self) -> tuple[MapLayer[DynamicTile], ...]:
         """The static layers, by the TileMap's own layer index."""
-        self._grid_set_up()
-        return self._grid_layers
+        self.grid_binding.set_up()
+        return self.grid_binding.layers
 
-    def _grid_surfaces(self) -> list[TileMapLayer]:
+
+class TileMapBinding(LayerBinding):
+    """That of a `GridTileMap`."""
+
+    node: GridTileMap
+
+    def surfaces(self) -> list[TileMapLayer]:
         # A TileMap keeps one TileMapLayer for each layer, as its first internal children.
-        return [self.get_child(index, True) for index in range(self.get_layers_count())]
+        return [self.node.get_child(index, True) for index in range(self.node.get_layers_count())]

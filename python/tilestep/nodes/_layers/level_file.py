@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any, Protocol, runtime_checkable
 
 from godot import (
     OS,
-    Engine,
     Node,
     ProjectSettings,
     ResourceUID,
@@ -20,14 +20,9 @@ from godot import (
     signal,
 )
 
-from ...levels._formats import summarise
+from ..._unpromised import internal
 from ...world import DataError, Fault
-from .floor_binding import Floored
-from .grid_world import InWorld
-
-if TYPE_CHECKING:
-    from ...motion import Floor
-    from .clock import Clock
+from .world_host import WorldNode
 
 SECONDS_BETWEEN_LOOKS = 0.4
 _MADE = "_made_from_file"
@@ -61,7 +56,7 @@ def show_faults(faults: Iterable[Fault], warnings: Iterable[Fault]) -> None:
         push_warning(str(warning))
 
 
-class FromFile:
+class FileNode(WorldNode):
     """Base of the nodes whose children are made from a file. List it before `GridLevel`.
 
     The file is read when the node enters the tree or its floor is first used. In the editor the
@@ -75,148 +70,168 @@ class FromFile:
     @property
     def file(self) -> str:
         """The level file. The node follows its changes in the editor and in a debug game."""
-        return self._file_path
+        return self.grid_file.path
 
     @file.setter
-    def file(self: Any, path: str) -> None:
+    def file(self, path: str) -> None:
         # The inspector gives a file's id, if it has one.
-        path = ResourceUID.ensure_path(path) if path.startswith("uid://") else path
-        if path != self._file_path:
-            self._file_path = path
-            if self._file_begun:
-                self.reload()
+        self.grid_file.choose(ResourceUID.ensure_path(path) if path.startswith("uid://") else path)
 
     playable = export(bool)
     """Whether it brings what playing it alone needs, such as a hero, input and a camera."""
 
-    _file_filter = "*"
-    """The files that the inspector offers, as in `*.tmx,*.tmj`."""
-    _file_path = ""
-    _file_begun = False
-    _file_built = False
-    _file_faults: tuple[Fault, ...] = ()
-    _file_warnings: tuple[Fault, ...] = ()
-    _file_stamps: tuple[tuple[str, Stamp], ...] = ()
-    _file_timer: Timer | None = None
-    if TYPE_CHECKING:  # Those of the base that stands beside it.
-        _grid_clock: Clock | None
-        _grid_floor: Floor | None
+    @internal
+    @cached_property
+    def grid_file(self) -> LevelFile:
+        assert isinstance(self.grid_binding, FileContent)
+        return LevelFile(self, self.grid_binding)
 
     @property
     def faults(self) -> tuple[Fault, ...]:
         """What was wrong with its file when that was last read."""
-        return self._file_faults
+        return self.grid_file.faults
 
-    def reload(self: Any) -> None:
+    def reload(self) -> None:
         """Read the file again. If it is wrong, log the faults and keep what is shown."""
-        if not self._file_begun:
-            self._file_begun = True
-            for child in self.get_children():
-                if child.has_meta(_MADE):  # This node is a copy of one that had read its file.
-                    child.free()
-        followed = [self.file, *(path for path, _ in self._file_stamps)]
-        # Taken first, so that a write during the reading is noticed.
-        stamps = {path: stamp_of(path) for path in followed if path}
-        self._file_stamps = tuple(stamps.items())
-        try:
-            read = self._file_replace()
-        except DataError as error:
-            self._file_faults, self._file_warnings = error.faults, ()
-            followed += [fault.file for fault in error.faults]
-        else:
-            self._file_faults, self._file_warnings = (), tuple(read.warnings)
-            followed = [self.file, *map(os.fspath, read.paths)]
-        self._file_stamps = tuple(
-            (path, stamps.get(path) or stamp_of(path)) for path in dict.fromkeys(followed) if path
-        )
-        show_faults(self._file_faults, self._file_warnings)
-        self.update_configuration_warnings()
-        if self._file_built and not self._file_faults:
-            self.file_loaded.emit()
+        self.grid_file.read()
 
-    def _file_build(self) -> FileRead:
-        """Make the children from `file`, which is not empty. May raise `DataError`."""
-        raise NotImplementedError
-
-    def _file_clear(self) -> None:
-        """Undo `_file_build`, also one that raised. The floor is closed afterwards."""
-        raise NotImplementedError
-
-    def _file_check(self) -> None:
-        """Raise `DataError` if `_file_build` would. It comes before a good picture is cleared."""
-        summarise(self._file_path)
-
-    def _file_replace(self: Any) -> FileRead:
-        if self._file_built:
-            if self.file:
-                self._file_check()
-            self._file_built = False
-            self._file_undo()
-        self._file_leave_world()
-        if not self.file:
-            return FileRead()
-        others = {child.get_instance_id() for child in self.get_children()}
-        try:
-            read: FileRead = self._file_build()
-        except DataError:
-            self._file_undo()
-            raise
-        self._file_built = True
-        for child in self.get_children():
-            if child.get_instance_id() not in others:
-                child.set_meta(_MADE, True)
-        if isinstance(self, InWorld) and Node.is_node_ready(self):  # type: ignore[arg-type]
-            self._grid_set_up()
-        return read
-
-    def _file_undo(self: Any) -> None:
-        self._file_clear()
-        # During a signal `free()` only queues a node, which would then join the next floor.
-        for child in self.get_children():
-            if child.is_queued_for_deletion():
-                self.remove_child(child)
-
-    def _file_leave_world(self: Any) -> None:
-        """Close its floor. A world of its own ends with it, so that play begins afresh."""
-        if not isinstance(self, Floored) or self._grid_floor is None:
-            return
-        self._grid_tear_down()
-        self._grid_floor, self._grid_owns_floor = None, False
-        clock = self._grid_clock
-        below = Node.find_children(self, "*", "", True, False)  # type: ignore[arg-type]
-        shared = any(isinstance(node, InWorld) and node._grid_clock is clock for node in below)
-        if clock is not None and self._grid_owns_clock and not shared:
-            clock.stop()
-            clock.world.close()
-            self._grid_clock, self._grid_owns_clock = None, False
-
-    def _file_look(self) -> None:
-        if any(stamp_of(path) != stamp for path, stamp in self._file_stamps):
-            self.reload()
-
-    def _grid_set_up(self) -> None:
-        if not self._file_begun:
-            self.reload()
-        if not Engine.is_editor_hint():
-            super()._grid_set_up()  # type: ignore[misc]
-
-    def _notification(self: Any, what: int) -> None:
-        if what != Node.NOTIFICATION_ENTER_TREE:
-            return
-        if not self._file_begun:
-            self.reload()
-        if self._file_timer is None and OS.is_debug_build():
-            timer = self._file_timer = Timer()
-            timer.process_mode, timer.ignore_time_scale = Node.PROCESS_MODE_ALWAYS, True
-            timer.timeout.connect(self._file_look)
-            self.add_child(timer, False, Node.INTERNAL_MODE_BACK)
-            timer.start(SECONDS_BETWEEN_LOOKS)  # `autostart` does nothing in the editor
+    def _notification(self, what: int) -> None:
+        if what == Node.NOTIFICATION_ENTER_TREE:
+            self.grid_file.follow()
 
     def _validate_property(self, property: Any) -> None:
         if property["name"] == "file":
-            property["hint_string"] = self._file_filter
+            property["hint_string"] = self.grid_file.patterns
 
     def _get_configuration_warnings(self) -> list[str]:
-        if not self._file_path:
+        return self.grid_file.complaints()
+
+
+@runtime_checkable
+class FileContent(Protocol):
+    """The binding of a `FileNode`, which knows its format."""
+
+    patterns: str
+    """The files that the inspector offers, as in `*.tmx,*.tmj`."""
+
+    def check(self) -> None:
+        """Raise `DataError` if `build` would. It comes before a good picture is cleared."""
+
+    def build(self) -> FileRead:
+        """Make the children from the node's file, which is set. May raise `DataError`."""
+
+    def clear(self) -> None:
+        """Undo `build`, also one that raised."""
+
+    def vacate(self) -> None:
+        """Before each `build`: close what belongs to the last one in the world."""
+
+
+class LevelFile:
+    """A node's file: when it is read, whether it has changed, and what was wrong with it."""
+
+    def __init__(self, node: FileNode, content: FileContent) -> None:
+        self.path, self.patterns = "", content.patterns
+        self.faults: tuple[Fault, ...] = ()
+        self._node, self._content = node, content
+        self._begun = self._built = False
+        self._warnings: tuple[Fault, ...] = ()
+        self._stamps: dict[str, Stamp] = {}
+        self._timer: Timer | None = None
+
+    def choose(self, path: str) -> None:
+        """Take another file."""
+        if path != self.path:
+            self.path = path
+            self.refresh()
+
+    def begin(self) -> None:
+        """Have the node read it, unless it has."""
+        if not self._begun:
+            self._node.reload()
+
+    def refresh(self) -> None:
+        """Have the node read it again, if it has."""
+        if self._begun:
+            self._node.reload()
+
+    def follow(self) -> None:
+        """Begin, and in a debug build look for changes from now on."""
+        self.begin()
+        if self._timer is None and OS.is_debug_build():
+            timer = self._timer = Timer()
+            timer.process_mode, timer.ignore_time_scale = Node.PROCESS_MODE_ALWAYS, True
+            timer.timeout.connect(self._look)
+            self._node.add_child(timer, False, Node.INTERNAL_MODE_BACK)
+            timer.start(SECONDS_BETWEEN_LOOKS)  # `autostart` does nothing in the editor
+
+    def read(self) -> None:
+        """Make the node's children anew. If the file is wrong, log that and keep them."""
+        node = self._node
+        if not self._begun:
+            self._begun = True
+            for child in node.get_children():
+                if child.has_meta(_MADE):  # This node is a copy of one that had read its file.
+                    child.free()
+        followed = [self.path, *self._stamps]
+        # Taken first, so that a write during the reading is noticed.
+        stamps = self._stamps = {path: stamp_of(path) for path in followed if path}
+        try:
+            read = self._replace()
+        except DataError as error:
+            self.faults, self._warnings = error.faults, ()
+            followed += [fault.file for fault in error.faults]
+        else:
+            self.faults, self._warnings = (), tuple(read.warnings)
+            followed = [self.path, *map(os.fspath, read.paths)]
+        self._stamps = {path: stamps.get(path) or stamp_of(path) for path in followed if path}
+        show_faults(self.faults, self._warnings)
+        node.update_configuration_warnings()
+        if self._built and not self.faults:
+            node.file_loaded.emit()
+
+    def read_once(self) -> FileRead:
+        """As `read`, for a node that is being baked: faults are raised, and nothing is logged."""
+        self._begun = True
+        return self._content.build() if self.path else FileRead()
+
+    def complaints(self) -> list[str]:
+        """What the editor shows beside the node."""
+        if not self.path:
             return ["Choose a level file in the File property."]
-        return [str(fault) for fault in (*self._file_faults, *self._file_warnings)]
+        return [str(fault) for fault in (*self.faults, *self._warnings)]
+
+    def _replace(self) -> FileRead:
+        node, content = self._node, self._content
+        if self._built:
+            if self.path:
+                content.check()
+            self._built = False
+            self._undo()
+        content.vacate()
+        if not self.path:
+            return FileRead()
+        others = {child.get_instance_id() for child in node.get_children()}
+        try:
+            read = content.build()
+        except DataError:
+            self._undo()
+            raise
+        self._built = True
+        for child in node.get_children():
+            if child.get_instance_id() not in others:
+                child.set_meta(_MADE, True)
+        if node.is_node_ready():
+            node.grid_binding.set_up()
+        return read
+
+    def _undo(self) -> None:
+        self._content.clear()
+        # During a signal `free()` only queues a node, which would then join the next floor.
+        for child in self._node.get_children():
+            if child.is_queued_for_deletion():
+                self._node.remove_child(child)
+
+    def _look(self) -> None:
+        if any(stamp_of(path) != stamp for path, stamp in self._stamps.items()):
+            self._node.reload()

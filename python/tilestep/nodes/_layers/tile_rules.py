@@ -1,13 +1,13 @@
 """Tile rules from a TileSet's custom data and from rules files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from godot import PackedStringArray, TileSet, TileSetAtlasSource, Vector2i
 
 from ..._data.datafile import keyword
 from ...motion import RuleBook, TileRule, load_rules
-from ...motion._rules.rule_file import RULE_KEYS, read_rule, stray_floors
+from ...motion._internal import RULE_KEYS, read_rule, stray_floors
 from ...world import Fault
 from .._views.tile_table import TileTable, in_project, tell_place
 
@@ -20,7 +20,7 @@ def custom_rules(tile_set: TileSet | None, table: TileTable) -> RuleBook:
     names = {layer: keyword(tile_set.get_custom_data_layer_name(layer)) for layer in range(count)}
     keys = {layer: name for layer, name in names.items() if name in RULE_KEYS}
     rules = {}
-    for num, place in table._places.items() if keys else ():
+    for num, place in table.numbered_places().items() if keys else ():
         source = tile_set.get_source(place[0]) if tile_set.has_source(place[0]) else None
         at, alternative = Vector2i(*place[1:3]), place[3]
         if not isinstance(source, TileSetAtlasSource) or not source.has_tile(at):
@@ -37,7 +37,7 @@ def file_rules(path: str, tables: list[TileTable]) -> RuleBook:
     """A file's rules. That of a name holds for every tile of that name, or of that face group."""
     meanings: dict[str, list[int]] = {}
     for table in tables:
-        for name, nums in table._nums_by_name().items():
+        for name, nums in table.nums_by_name().items():
             meanings.setdefault(name, []).extend(nums)
     path = in_project(path)
     # A name is read as a negative number of its own, since it may stand for many tiles.
@@ -49,19 +49,19 @@ def file_rules(path: str, tables: list[TileTable]) -> RuleBook:
     return RuleBook(tiles, book.cells)
 
 
-def stray_cells(heads: Iterable[Any], floors: Iterable[str]) -> list[Fault]:
-    """Warnings for cells, in the rules files of these floors' nodes, of a floor that is unknown.
+def stray_cells(books: Sequence[tuple[RuleBook, list[str]]], floors: Iterable[str]) -> list[Fault]:
+    """Warnings for cells, in the files that these books came from, of a floor that is unknown.
 
     One that stairs lead to is known, since it may be loaded later.
     """
     known, paths = dict.fromkeys(floors), dict[str, None]()
-    books = [(head, head.floor_rules()) for head in heads]
-    for _, book in books:
-        rules = (rule for table in (book.tiles, *book.cells.values()) for rule in table.values())
+    for book, _ in books:
+        tables: list[Mapping[Any, TileRule]] = [book.tiles, *book.cells.values()]
+        rules = (rule for table in tables for rule in table.values())
         known |= {rule.stairs.floor: None for rule in rules if rule.stairs}
-    for head, book in books:
+    for book, files in books:
         if book.cells.keys() - known.keys():
-            paths |= {it.rules_file: None for it in (head, *head._grid_members()) if it.rules_file}
+            paths |= dict.fromkeys(files)
     return [fault for path in paths for fault in stray_floors(in_project(path), known)]
 
 

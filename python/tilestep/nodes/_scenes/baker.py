@@ -11,9 +11,8 @@ from typing import Any
 from godot import OS, ProjectSettings, ResourceLoader, SceneTree, printerr
 
 from ..._data.files import noting_reads
-from ...levels._scenes.bake_codec import encode
-from ...levels._scenes.file import BAKING
-from ...levels._scenes.scene import BakeError
+from ...levels import BakeError
+from ...levels._internal import BAKING, encode
 from ...world import DataError
 from .reader import read_scene
 
@@ -75,7 +74,7 @@ def _sources(read: set[str]) -> list[str]:
     files |= {Path(f"{file}.import") for file in files}
     files |= {root / "project.godot", root / "override.cfg"}
     kit = Path(__file__).parents[2]  # which has a digest of its own
-    for module in list(sys.modules.values()):
+    for module in list(sys.modules.values()):  # noqa: TID251 (to list the project's files)
         file = Path(getattr(module, "__dict__", {}).get("__file__") or "")
         own = file.is_relative_to(root) and not file.is_relative_to(root / ".venv")
         if own and not file.is_relative_to(kit):

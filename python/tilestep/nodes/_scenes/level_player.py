@@ -4,7 +4,7 @@ import os
 
 from godot import OS, Node, RenderingServer, Vector2i, Viewport, Window, load
 
-from ...levels._formats import LEVEL_VARIABLE, Format, format_of
+from ...levels._internal import LEVEL_VARIABLE, Format, format_of
 
 SCRIPTS = {
     Format.STAGE: "res://addons/tilestep/stage_level.py",

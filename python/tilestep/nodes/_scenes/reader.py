@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Protocol, runtime_checkable
 
 from godot import (
     Engine,
@@ -18,31 +19,42 @@ from godot import (
 
 from ..._data.files import note_read
 from ..._data.words import quoted
-from ...levels import Level, SokobanCollection, Spawn
-from ...levels._scenes.placing import cells_with
-from ...levels._scenes.scene import (
-    BakeError,
+from ...levels import BakeError, Level, Scene, SokobanCollection, Spawn
+from ...levels._internal import (
     LayerTiles,
     PlacedActor,
     PlacedCrowd,
     PlacedInput,
     PlacedStage,
-    Scene,
+    cells_with,
 )
 from ...motion import Timing
 from ...world import Fault
-from .._actors.base import ActorNode, cell_under
-from .._actors.dialogue_box import DialogueBox
-from .._crowd.node import CrowdNode
-from .._layers.floor_binding import Floored
+from .._layers.floor_binding import FloorBinding, FloorNode
 from .._layers.grid_input import GridInput
-from .._layers.grid_world import GridWorld, InWorld, Ruled, world_node_above
-from .._layers.level_file import FromFile
-from .._layers.tile_rules import plain_value, stray_cells
-from .._sokoban.level import SokobanLevel
-from .._stage.level import StageLevel
-from .._tiled.level import TiledLevel
-from .._views.tree import ancestors, nearest
+from .._layers.grid_world import GridWorld
+from .._layers.level_file import FileNode
+from .._layers.live_scene import Placing
+from .._layers.markers import read_marker
+from .._layers.tile_rules import stray_cells
+from .._layers.world_host import WorldNode, owner_of, world_node_above
+from .._views.tree import walk
+
+
+@runtime_checkable
+class Described(Protocol):
+    """A node that has a part in its scene's data."""
+
+    def grid_describe(self, reader: SceneReader) -> None:
+        """Add that part. Nodes are asked in the order in which they would get ready."""
+
+
+@runtime_checkable
+class PuzzleNode(Protocol):
+    """A node whose world is its own, and is kept beside the scene's."""
+
+    def grid_puzzle(self) -> tuple[SokobanCollection, int]:
+        """What its file holds, and the number of the level that it would start on."""
 
 
 def read_scene(path: str) -> Scene:
@@ -62,29 +74,6 @@ def read_scene(path: str) -> Scene:
         root.free()
 
 
-def walk(node: Node, *, children_first: bool = False) -> Iterator[Any]:
-    """A node and all below it. With `children_first`, in the order in which they get ready."""
-    if not children_first:
-        yield node
-    for child in node.get_children():
-        yield from walk(child, children_first=children_first)
-    if children_first:
-        yield node
-
-
-def owner_of(node: Any) -> Any:
-    """The node that owns the world in which this one lies, or None."""
-    owner = node if isinstance(node, InWorld) else nearest(node, InWorld)
-    while owner is not None and (above := owner._grid_world_above()) is not None:
-        owner = above
-    return owner
-
-
-def tiles_of(member: Any) -> LayerTiles:
-    """The names and faces of a painted node's tiles."""
-    return LayerTiles(member.tiles._nums_by_name(), member.tiles.faces)
-
-
 class SceneReader:
     """Gathers the floors, spawns and warnings of one scene."""
 
@@ -93,10 +82,13 @@ class SceneReader:
         self.levels: dict[str, Level] = {}
         self.tiles: dict[str, dict[str, LayerTiles]] = {}
         self.spawns: dict[str, list[Spawn]] = {}
-        self.heads: dict[Any, str] = {}
+        self.heads: dict[Node, str] = {}
         self.surfaces: dict[TileMapLayer, tuple[str, str]] = {}
         """The floor and layer that each TileMapLayer stands for."""
         self.warnings: list[Fault] = []
+        self.placed: list[PlacedActor | PlacedCrowd | PlacedStage] = []
+        self.talks = False
+        """Whether a node shows conversations."""
 
     def read(self) -> Scene:
         owner = self.find_owner()
@@ -104,33 +96,27 @@ class SceneReader:
         files = {
             self.path_of(node): node.file
             for node in walk(self.root)
-            if isinstance(node, FromFile) and node.file
+            if isinstance(node, FileNode) and node.file
         }
         for node in nodes:
-            if isinstance(node, FromFile):
+            if isinstance(node, FileNode):
                 self.read_file_of(node)
-        for node in nodes:
-            if isinstance(node, Floored) and node._grid_head() is node:
-                self.add_floor(node)
+        floors = (node.grid_binding for node in nodes if isinstance(node, FloorNode))
+        heads = [each for each in floors if each.head() is each]
+        for head in heads:
+            self.add_floor(head)
         ready = [it for it in walk(self.root, children_first=True) if owner_of(it) is owner]
-        placed: list[PlacedActor | PlacedCrowd | PlacedStage] = []
         for node in ready:
-            if isinstance(node, ActorNode):
-                placed.append(self.actor(node))
-            elif isinstance(node, CrowdNode):
-                placed.append(self.crowd(node))
-            elif isinstance(node, StageLevel) and (stage := node.definition) is not None:
-                floor = self.heads[node]
-                placed.append(
-                    PlacedStage(floor, stage, node.pixels_per_cell, node._stage_enemy_num)
-                )
+            if isinstance(node, Described):
+                node.grid_describe(self)
         inputs = tuple(self.input(node) for node in ready if isinstance(node, GridInput))
-        self.mark_hero(inputs, [it for it in placed if isinstance(it, PlacedActor)])
+        self.mark_hero(inputs, [it for it in self.placed if isinstance(it, PlacedActor)])
         for node in nodes:
             if isinstance(node, Marker2D):
                 self.marker(node)
         puzzles = dict(self.puzzles())
-        self.warnings += stray_cells(self.heads, self.levels)
+        books = [(head.rule_book(), head.rules_files()) for head in heads]
+        self.warnings += stray_cells(books, self.levels)
         levels = {k: replace(it, spawns=tuple(self.spawns[k])) for k, it in self.levels.items()}
         own = owner if isinstance(owner, GridWorld) else None
         return Scene(
@@ -142,23 +128,23 @@ class SceneReader:
             files,
             tuple(dict.fromkeys(self.warnings)),
             self.tiles,
-            tuple(placed),
+            tuple(self.placed),
             inputs,
-            any(isinstance(node, DialogueBox) for node in ready),
+            self.talks,
             puzzles,
-            owner._grid_rules_path() if isinstance(owner, Ruled) else "",
+            "" if owner is None else owner.grid_binding.rules_path(),
             bool(own and own.rest_other_floors),
         )
 
-    def find_owner(self) -> Any:
+    def find_owner(self) -> WorldNode | None:
         nodes = list(walk(self.root))
         for node in nodes:
             if (script := node.get_script()) is not None and not script.can_instantiate():
                 raise self.error(f"{script.resource_path}, on {self.tell(node)}, does not load")
-            if isinstance(node, ActorNode | CrowdNode | GridInput) and owner_of(node) is None:
+            if isinstance(node, Placing | GridInput) and owner_of(node) is None:
                 raise self.error(f"{self.tell(node)} must lie below a GridLayer or GridLevel")
-        owners = [node for node in nodes if owner_of(node) is node]
-        puzzles = [node for node in owners if isinstance(node, SokobanLevel)]
+        owners = [it for it in nodes if isinstance(it, WorldNode) and owner_of(it) is it]
+        puzzles = [node for node in owners if isinstance(node, PuzzleNode)]
         owners = [node for node in owners if node not in puzzles]
         outer = [it for it in owners if it is self.root or owner_of(it.get_parent()) is None]
         if not outer and not puzzles:
@@ -172,64 +158,51 @@ class SceneReader:
 
     def puzzles(self) -> Iterator[tuple[str, tuple[SokobanCollection, int]]]:
         for node in walk(self.root):
-            if isinstance(node, SokobanLevel) and node.file:
-                collection, puzzle = node._sokoban_read()
+            if isinstance(node, FileNode) and node.file and isinstance(node, PuzzleNode):
+                collection, number = node.grid_puzzle()
                 self.warnings += collection.warnings
-                yield self.path_of(node), (collection, puzzle.number)
+                yield self.path_of(node), (collection, number)
 
-    def read_file_of(self, node: Any) -> None:
+    def read_file_of(self, node: FileNode) -> None:
         """As its `reload` does, but faults are raised and warnings kept, and neither is logged."""
         if node.playable:
             self.warn(f"{self.tell(node)} is playable; the hero that it brings is left out")
-        node.playable, node._file_begun = False, True
+        node.playable = False
+        read = node.grid_file.read_once()
         if node.file:
-            read = node._file_build()
             self.warnings += read.warnings
             for path in (node.file, *read.paths):
                 note_read(path)
 
-    def add_floor(self, head: Floored) -> None:
-        members = list(head._grid_members())
-        definition, layers = head._grid_define(members, set())
-        floor = self.heads[head] = definition.name
+    def add_floor(self, head: FloorBinding) -> None:
+        members = head.members()
+        definition, layers = head.define(members, set())
+        floor = self.heads[head.node] = definition.name
         if floor in self.levels:
             raise self.error(f"two floors are called {quoted(floor)}; rename one")
-        given = head.map.level if isinstance(head, TiledLevel) and head.file else Level(definition)
-        names = {name: num for it in reversed(members) for name, num in it.tiles.names.items()}
-        self.levels[floor] = replace(given, floor=definition, rules=head.floor_rules(), names=names)
+        given = head.level(definition)
+        names = {name: num for it in reversed(members) for name, num in it.node.tiles.names.items()}
+        self.levels[floor] = replace(given, floor=definition, rules=head.rule_book(), names=names)
         self.spawns[floor] = list(given.spawns)
         self.tiles[floor] = {}
         for member, own in zip(members, layers, strict=True):
-            tiles = tiles_of(member)
-            for surface, layer in zip(member._grid_surfaces(), own, strict=True):
+            tiles = member.tile_names()
+            for surface, layer in zip(member.surfaces(), own, strict=True):
                 self.tiles[floor][layer] = tiles
                 self.surfaces[surface] = floor, layer
 
-    def actor(self, node: ActorNode) -> PlacedActor:
+    @contextmanager
+    def blaming(self) -> Iterator[None]:
+        """Make the scene's error of a node's complaint about how it is set."""
         try:
-            surface = node._grid_layer()
-            spec, dialogues = node._grid_chosen_spec(), node._grid_dialogues()
-            num = node._grid_number(surface)
+            yield
         except (LookupError, RuntimeError) as error:
             raise self.error(str(error)) from None
-        floor, layer = self.surfaces[surface]
-        kind = type(spec).__name__.removesuffix("Spec").lower()
-        given = self.properties(node) | {"spec": spec, "dialogues": dialogues}
-        spawn = Spawn(str(node.name), kind, cell_under(node, surface), layer, num, given)
-        self.spawns[floor].append(spawn)
-        return PlacedActor(floor, spawn)
-
-    def crowd(self, node: CrowdNode) -> PlacedCrowd:
-        try:
-            surface, spec = node._grid_layer(), node._grid_spec()
-        except (LookupError, RuntimeError) as error:
-            raise self.error(str(error)) from None
-        return PlacedCrowd(*self.surfaces[surface], self.path_of(node), spec)
 
     def input(self, node: GridInput) -> PlacedInput:
-        above: Any = world_node_above(node)
-        if isinstance(above, Floored):
-            floors = [self.heads[above._grid_head()]]
+        above = world_node_above(node)
+        if isinstance(above, FloorNode):
+            floors = [self.heads[above.grid_binding.head().node]]
         else:
             floors = list(self.levels)
         return PlacedInput(str(node.name), node.hero_tile, tuple(floors))
@@ -255,27 +228,12 @@ class SceneReader:
                 return
 
     def marker(self, node: Marker2D) -> None:
-        """It lies on the layer above it, or else on the first one of the nearest level."""
-        drawn = [surface for surface in self.surfaces if surface.tile_set is not None]
-        for above in ancestors(node):
-            below = (it for it in drawn if it is above or above.is_ancestor_of(it))
-            if (surface := next(below, None)) is not None:
-                floor, layer = self.surfaces[surface]
-                cell, layer = cell_under(node, surface), layer if surface is above else ""
-                spawn = Spawn(str(node.name), "marker", cell, layer, 0, self.properties(node))
-                self.spawns[floor].append(spawn)
-                return
-            if above in self.heads:
-                break
-        self.warn(f"{self.tell(node)} lies on no painted floor, and is left out")
+        if found := read_marker(node, self.root, self.surfaces, self.heads):
+            self.spawns[found[0]].append(found[1])
+        else:
+            self.warn(f"{self.tell(node)} lies on no painted floor, and is left out")
 
-    def properties(self, node: Node) -> dict[str, Any]:
-        # A name that starts with an underscore is the editor's.
-        names = (name for name in map(str, node.get_meta_list()) if not name.startswith("_"))
-        given: dict[str, Any] = {name: plain_value(node.get_meta(name)) for name in names}
-        return given | {"path": self.path_of(node)}
-
-    def path_of(self, node: Any) -> str:
+    def path_of(self, node: Node) -> str:
         return str(self.root.get_path_to(node))
 
     def tell(self, node: Node) -> str:

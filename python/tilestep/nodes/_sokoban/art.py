@@ -13,7 +13,8 @@ from godot import (
     Vector2i,
 )
 
-from ...levels._sokoban.puzzle import REACHED, SokobanPuzzle, flood
+from ...levels import SokobanPuzzle
+from ...levels._internal import REACHED, flood
 
 _SIDE = 16
 _PALETTE = {

@@ -1,13 +1,18 @@
 """Shows a Sokoban floor, whose tile numbers are fixed, with the tiles of any TileSet."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from functools import cached_property
 
 from godot import TileSet, Vector2i
 
 from ..._data.words import quoted
+from ..._unpromised import internal
 from ...grid import LayerDefinition
-from ...levels._sokoban.puzzle import FACES, TILES
-from .._layers.grid_layer import GridLayer
+from ...levels._internal import FACES, TILES
+from ...motion import DynamicTile
+from .._layers.grid_layer import GridLayer, GridLayerBinding
 from .._views.painted_cells import write_cells
 from .._views.tile_table import TileTable
 
@@ -48,17 +53,31 @@ class SokobanTiles(TileTable):
 class SokobanLayer(GridLayer):
     """Shows a layer that the game owns. Unlike a painted one, it gives nothing to the floor."""
 
+    @internal
+    @cached_property
+    def grid_binding(self) -> BoardBinding:
+        return BoardBinding(self)
+
     def draw_from(self, layer: LayerDefinition, tile_set: TileSet, table: SokobanTiles) -> None:
         """Take a layer's name, depth and cells."""
         self.name, self.z_index, self.tile_set = layer.name, layer.z_index, tile_set
-        self._grid_table, self.steps_per_walk_cycle = table, 2
+        self.steps_per_walk_cycle = 2
+        self.grid_binding.use_table(table)
         write_cells(self, table, layer.cells, layer.origin)
 
     def _update_cells(self, coords: Sequence[Vector2i], forced_cleanup: bool) -> None:
         """Two numbers may share a picture, so none is read back from it."""
 
-    def _grid_set_up(self) -> None:
+
+class BoardBinding(GridLayerBinding):
+    """That of a `SokobanLayer`, which the level shows and hides."""
+
+    def show_tile(self, tile: DynamicTile) -> None:
+        """Draw a tile that was made before the layer was shown."""
+        self._dynamic_views[0].on_create_tile(tile, tile.layer)
+
+    def set_up(self) -> None:
         pass
 
-    def _grid_tear_down(self) -> None:
-        self._grid_hide()
+    def tear_down(self) -> None:
+        self.hide()

@@ -6,9 +6,8 @@ import math
 
 from godot import Camera2D, Node2D, Vector2
 
-from ...levels._stage.definition import StageRect
-from ...levels._stage.play import StagePlay
-from ...levels._stage.runner import USUAL_HEIGHT
+from ...levels import StagePlay, StageRect
+from ...levels._internal import USUAL_HEIGHT
 
 _EAGERNESS = 10
 """How fast it closes in on its aim: by a factor of e in the inverse of this, in seconds."""

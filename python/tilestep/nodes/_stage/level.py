@@ -3,30 +3,36 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
 
 from godot import Engine, Node, Rect2, Rect2i, export, signal
 
 from ..._data.words import quoted
+from ..._unpromised import internal
 from ...actors import BaseActor, Entity
 from ...grid import FloorDefinition
-from ...levels._stage.battle_enemies import spawn_enemy
-from ...levels._stage.definition import BattleZone, EnemySpawn, LevelDefinition
-from ...levels._stage.ground import WALL_RULES, WALLS, grid_size, wall_layer
-from ...levels._stage.lookup import find_stage, stage_paths
-from ...levels._stage.play import CELL_SIZE, StagePlay
+from ...levels import BattleZone, EnemySpawn, LevelDefinition, StagePlay, find_stage
+from ...levels._internal import (
+    CELL_SIZE,
+    WALL_RULES,
+    WALLS,
+    PlacedStage,
+    grid_size,
+    stage_paths,
+    wall_layer,
+)
 from ...motion import RuleBook
+from .._layers.floor_binding import LayerBinding
 from .._layers.grid_layer import GridLayer
-from .._layers.grid_level import GridLevel
-from .._layers.level_file import FileRead, FromFile
+from .._layers.grid_world import GridLevel, LevelBinding
+from .._layers.level_file import FileNode, FileRead
+from .._layers.live_scene import LiveScene
+from .._scenes.reader import SceneReader
 from .._views.painted_cells import box_around
 from .view import StageView
 
-if TYPE_CHECKING:
-    from .._layers.layer_binding import Painted
 
-
-class StageLevel(FromFile, GridLevel):
+class StageLevel(FileNode, GridLevel):
     """A stage as one floor. GridLayers below it are layers of that floor, as on any level."""
 
     battle_started = signal(zone=str)
@@ -51,64 +57,51 @@ class StageLevel(FromFile, GridLevel):
     @property
     def debug_overlay(self) -> bool:
         """Whether collisions, zones and spawns are drawn."""
-        return self._stage_debug
+        return self.grid_binding.shows_overlay
 
     @debug_overlay.setter
     def debug_overlay(self, shown: bool) -> None:
-        self._stage_debug = shown
-        if self._stage_view is not None:
-            self._stage_view.overlay.visible = shown
+        self.grid_binding.show_overlay(shown)
 
-    _file_filter = "*.map"
-    _stage_debug = False
-    _stage_shown = True
-    _stage_definition: LevelDefinition | None = None
-    _stage_view: StageView | None = None
+    @internal
+    @cached_property
+    def grid_binding(self) -> StageBinding:
+        return StageBinding(self)
 
     @property
     def definition(self) -> LevelDefinition | None:
         """The stage that it shows; None if it has no file, or that has always been wrong."""
-        if not self._file_begun:
-            self.reload()
-        return self._stage_definition
+        self.grid_file.begin()
+        return self.grid_binding.definition
 
     @property
     def play(self) -> StagePlay:
         """The rules of its stage. Each reading of the file makes new ones, on the same floor."""
         if self.definition is None:
             raise LookupError(f"{self.name} has no stage: set its file, or mend that")
-        self._stage_start()
-        assert self._stage_view is not None and self._stage_view.play is not None
-        return self._stage_view.play
+        play = self.grid_binding.start()
+        assert play is not None
+        return play
 
     @property
     def pixels_per_cell(self) -> float:
         """`cell_size`, or what stands in for it."""
-        for layer in () if self.cell_size else self._grid_members():
-            if isinstance(layer, GridLayer) and layer.tile_set is not None:
+        for member in () if self.cell_size else self.grid_binding.members():
+            if isinstance(layer := member.node, GridLayer) and layer.tile_set is not None:
                 return float(layer.tile_set.tile_size.x * layer.scale.x)
         return float(self.cell_size or CELL_SIZE)
 
     @property
-    def _stage_enemy_num(self) -> int:
-        """The number of `enemy_tile`, or 0."""
-        if not self.enemy_tile:
-            return 0
-        for member in self._grid_members():
-            if numbers := member.tiles.nums_of(self.enemy_tile):
-                return numbers[0]
-        raise LookupError(f"{self.name}: no layer below has a tile {quoted(self.enemy_tile)}")
-
-    @property
     def view_rect(self) -> Rect2:
         """The pixels of the stage that are on screen."""
-        return Rect2() if self._stage_view is None else self._stage_view.rect()
+        view = self.grid_binding.view
+        return Rect2() if view is None else view.rect()
 
     def spawn_enemy(
         self, play: StagePlay, zone: BattleZone, spawn: EnemySpawn
     ) -> BaseActor | Entity | None:
         """Override to make a game's own enemies, and to show them. It outlasts a reload."""
-        return spawn_enemy(play, zone, spawn)
+        return play.default_enemy(zone, spawn)
 
     def floor_rules(self) -> RuleBook:
         """As on any level, with the rule of the stage's walls."""
@@ -118,99 +111,146 @@ class StageLevel(FromFile, GridLevel):
         """Read the file again. The floor stays, with those on it; the battles begin anew."""
         super().reload()
         if self.is_node_ready():
-            self._stage_start()
+            self.grid_binding.start()
 
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_READY and self.definition is not None:
-            self._stage_start()
+            self.grid_binding.start()
 
-    def _stage_start(self) -> None:
-        view, stage = self._stage_view, self._stage_definition
+    @internal
+    def grid_describe(self, reader: SceneReader) -> None:
+        if (stage := self.definition) is not None:
+            size, enemy = self.pixels_per_cell, self.grid_binding.enemy_num()
+            reader.placed.append(PlacedStage(reader.heads[self], stage, size, enemy))
+
+
+class StageBinding(LevelBinding):
+    """What a `StageLevel` holds: its stage, the nodes that show it, and its play."""
+
+    node: StageLevel
+    patterns = "*.map"
+
+    def __init__(self, node: StageLevel) -> None:
+        super().__init__(node)
+        self.definition: LevelDefinition | None = None
+        self.view: StageView | None = None
+        self.shows_overlay, self._shown = False, True
+
+    def show_overlay(self, shown: bool) -> None:
+        """Switch the debug overlay."""
+        self.shows_overlay = shown
+        if self.view is not None:
+            self.view.overlay.visible = shown
+
+    def set_up(self) -> None:
+        self.node.grid_file.begin()
+        if not Engine.is_editor_hint():
+            super().set_up()
+
+    def enemy_num(self) -> int:
+        """The number of `enemy_tile`, or 0."""
+        if not self.node.enemy_tile:
+            return 0
+        for member in self.members():
+            if numbers := member.node.tiles.nums_of(self.node.enemy_tile):
+                return numbers[0]
+        raise LookupError(
+            f"{self.node.name}: no layer below has a tile {quoted(self.node.enemy_tile)}"
+        )
+
+    def start(self) -> StagePlay | None:
+        """The play of its stage, begun now if it has not been."""
+        view, stage = self.view, self.definition
         if view is None or stage is None or Engine.is_editor_hint():
-            return
-        realm = self.realm  # It may run the rules, which start the stage first.
+            return None
+        realm = self.node.realm  # It may run the rules, which start the stage first.
         if view.play is not None:
-            return
-        is_own = type(self).spawn_enemy is not StageLevel.spawn_enemy
+            return view.play
+        is_own = type(self.node).spawn_enemy is not StageLevel.spawn_enemy
         play = StagePlay(
             realm,
             stage,
-            cell_size=self.pixels_per_cell,
-            floor=self.floor,
-            spawner=self.spawn_enemy if is_own else None,
-            enemy_num=self._stage_enemy_num,
+            cell_size=self.node.pixels_per_cell,
+            floor=self.node.floor,
+            spawner=self.node.spawn_enemy if is_own else None,
+            enemy_num=self.enemy_num(),
         )
-        view.start(play, playable=self.playable)
+        view.start(play, playable=self.node.playable)
         play.add_hook(
-            on_battle_start=lambda _, zone: self.battle_started.emit(zone.id),
-            on_battle_won=lambda _, zone: self.battle_won.emit(zone.id),
-            on_battle_interrupted=lambda _, zone: self.battle_interrupted.emit(zone.id),
+            on_battle_start=lambda _, zone: self.node.battle_started.emit(zone.id),
+            on_battle_won=lambda _, zone: self.node.battle_won.emit(zone.id),
+            on_battle_interrupted=lambda _, zone: self.node.battle_interrupted.emit(zone.id),
         )
-        self._grid_find_clock().followers[view] = None
-        self._stage_hook = play.world.add_hook(on_restore=view.cut)
+        self.host().clock.followers[view] = None
+        self._hook = play.world.add_hook(on_restore=view.cut)
         view.follow(play.world.now)
+        return play
 
-    def _stage_toggle_overlay(self: Any) -> None:
-        self.debug_overlay = not self._stage_debug
+    def live_scene(self) -> LiveScene:
+        if self.node.definition is not None:
+            self.start()
+        return super().live_scene()
 
-    def _stage_stop(self) -> None:
-        view = self._stage_view
+    def _stop(self) -> None:
+        view = self.view
         if view is not None and view.play is not None:
             play, view.play = view.play, None
-            del self._grid_find_clock().followers[view]
-            self._stage_hook.unload()
+            del self.host().clock.followers[view]
+            self._hook.unload()
             play.close()
 
-    def _stage_read(self) -> LevelDefinition:
-        stage = find_stage(self.file, root="res://", archives=tuple(self.archives))
-        grid_size(stage, self.pixels_per_cell)
+    def _read(self) -> LevelDefinition:
+        stage = find_stage(self.node.file, root="res://", archives=tuple(self.node.archives))
+        grid_size(stage, self.node.pixels_per_cell)
         return stage
 
-    def _file_check(self) -> None:
-        self._stage_read()
+    def check(self) -> None:
+        self._read()
 
-    def _file_build(self) -> FileRead:
-        stage = self._stage_definition = self._stage_read()
-        view = self._stage_view = StageView(self, stage)
-        self._stage_switch_body()
-        paths = stage_paths(self.file, root="res://", archives=tuple(self.archives))
+    def build(self) -> FileRead:
+        stage = self.definition = self._read()
+        view = self.view = StageView(self.node, stage)
+        self._switch_body()
+        paths = stage_paths(self.node.file, root="res://", archives=tuple(self.node.archives))
         return FileRead([*paths, *view.picture.paths], [*stage.warnings, *view.picture.warnings])
 
-    def _file_clear(self) -> None:
-        self._stage_stop()
-        if self._stage_view is not None:
-            self._stage_view.root.free()
-        self._stage_view = self._stage_definition = None
-        if self._grid_floor is not None and WALLS in self._grid_floor:
-            self._grid_floor[WALLS].clear()
+    def clear(self) -> None:
+        self._stop()
+        if self.view is not None:
+            self.view.root.free()
+        self.view = self.definition = None
+        if self._floor is not None and WALLS in self._floor:
+            self._floor[WALLS].clear()
 
-    def _file_leave_world(self) -> None:
+    def vacate(self) -> None:
         """The floor outlasts the file, since painted layers and their actors are on it."""
 
-    def _grid_painted_box(self) -> Rect2i:
-        stage = self.definition
-        size = (0, 0) if stage is None else grid_size(stage, self.pixels_per_cell)
-        return box_around([super()._grid_painted_box(), Rect2i(0, 0, *size)])
+    def _painted_box(self) -> Rect2i:
+        stage = self.node.definition
+        size = (0, 0) if stage is None else grid_size(stage, self.node.pixels_per_cell)
+        return box_around([super()._painted_box(), Rect2i(0, 0, *size)])
 
-    def _grid_define(
-        self, members: list[Painted], taken: set[str]
+    def define(
+        self, members: list[LayerBinding], taken: set[str]
     ) -> tuple[FloorDefinition, list[list[str]]]:
-        floor, names = super()._grid_define(members, taken | {WALLS})
-        if WALLS not in taken and (stage := self.definition) is not None:
-            floor = replace(floor, layers=(wall_layer(stage, self.pixels_per_cell), *floor.layers))
+        floor, names = super().define(members, taken | {WALLS})
+        if WALLS not in taken and (stage := self.node.definition) is not None:
+            floor = replace(
+                floor, layers=(wall_layer(stage, self.node.pixels_per_cell), *floor.layers)
+            )
         return floor, names
 
-    def _grid_reveal(self, shown: bool) -> None:
-        super()._grid_reveal(shown)
-        self._stage_shown = shown
-        self._stage_switch_body()
+    def reveal(self, shown: bool) -> None:
+        super().reveal(shown)
+        self._shown = shown
+        self._switch_body()
 
-    def _stage_switch_body(self) -> None:
+    def _switch_body(self) -> None:
         # Floors lie on top of each other, so a hidden one must not stop the bodies of another.
-        if self._stage_view is not None:
-            mode = Node.PROCESS_MODE_INHERIT if self._stage_shown else Node.PROCESS_MODE_DISABLED
-            self._stage_view.body.process_mode = mode
+        if self.view is not None:
+            mode = Node.PROCESS_MODE_INHERIT if self._shown else Node.PROCESS_MODE_DISABLED
+            self.view.body.process_mode = mode
 
-    def _grid_tear_down(self) -> None:
-        self._stage_stop()
-        super()._grid_tear_down()
+    def tear_down(self) -> None:
+        self._stop()
+        super().tear_down()

@@ -5,12 +5,8 @@ from __future__ import annotations
 from godot import CanvasItem, Color, Rect2, ThemeDB, Vector2
 
 from ...actors import Damageable
-from ...levels._stage.battle import BattleState
-from ...levels._stage.battle_enemies import Prowler
-from ...levels._stage.definition import LevelDefinition
-from ...levels._stage.ground import Box
-from ...levels._stage.play import StagePlay
-from ...levels._stage.runner import RunnerSpec
+from ...levels import BattleState, LevelDefinition, RunnerSpec, StagePlay
+from ...levels._internal import Box, Prowler
 
 _SOLID, _BOUNDS, _START = Color(0.2, 1, 0.3), Color(0.3, 0.7, 1), Color(0.3, 1, 1)
 _ENEMY, _HERO, _DARK = Color(0.9, 0.25, 0.3), Color(1, 0.85, 0.4), Color(0.08, 0.07, 0.12)
@@ -72,8 +68,8 @@ def draw_figures(item: CanvasItem, play: StagePlay) -> None:
             left = bar.size * Vector2(actor.hp / actor.max_hp, 1)
             item.draw_rect(Rect2(bar.position, left), _SOLID)
 
-    for zone in play._battles.enemies:
-        for enemy in play.enemies_of(zone):
+    for zone in play.definition.battle_zones:
+        for enemy in play.enemies_of(zone.id):
             if not enemy.tile.num if enemy.tile else isinstance(enemy.actor, Prowler):
                 way = (enemy.velocity[0] > 0) - (enemy.velocity[0] < 0)
                 figure(pixels(Box.of(enemy)), _ENEMY, way, enemy.actor)
@@ -81,6 +77,6 @@ def draw_figures(item: CanvasItem, play: StagePlay) -> None:
         color = Color(_HERO, 0.5 if runner.invulnerable else 1)
         figure(pixels(Box.of(runner.body.entity)), color, runner.facing, runner)
         if runner.striking:
-            blade = pixels(runner._blade())
+            blade = pixels(runner.blade_box())
             thin = -0.42 * blade.size.y
             item.draw_rect(blade.grow_individual(0, thin, 0, thin), Color(1, 1, 1))

@@ -19,14 +19,8 @@ from godot import (
     Vector2,
 )
 
-from ...levels._stage.assets import StageAsset, read_texture, texture_paths
-from ...levels._stage.definition import (
-    LevelDefinition,
-    StageLayerRole,
-    StageRect,
-    StageSprite,
-    StageTiles,
-)
+from ...levels import LevelDefinition, StageLayerRole, StageRect, StageSprite, StageTiles
+from ...levels._internal import StageAsset, read_texture, texture_paths
 from ...world import Fault
 from .._views.image_budget import ImageBudget, ImageError
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from godot import (
     CollisionShape2D,
@@ -16,23 +16,29 @@ from godot import (
 )
 
 from ...actors import Entity
-from ...levels._stage.definition import LevelDefinition
-from ...levels._stage.play import StagePlay
+from ...levels import LevelDefinition, StagePlay
 from ...world import World
-from ...world._world import SECOND
+from ...world._internal import SECOND
 from .camera import StageCamera
 from .input import OVERLAY_ACTION, RunnerInput
 from .overlay import draw_figures, draw_overlay
 from .picture import FRONT_Z, StagePicture
 
-if TYPE_CHECKING:
-    from .level import StageLevel
+
+class StageOptions(Protocol):
+    """The node whose exports say how a stage is shown."""
+
+    use_camera: Any
+    view_height: Any
+    debug_overlay: Any
+
+    def add_child(self, node: Node, force_readable_name: bool, internal: Any, /) -> None: ...
 
 
 class StageView:
     """The children of a `StageLevel`. They are internal, so no scene stores or copies them."""
 
-    def __init__(self, level: StageLevel, stage: LevelDefinition) -> None:
+    def __init__(self, level: StageOptions, stage: LevelDefinition) -> None:
         self._level, self._stage = level, stage
         self.play: StagePlay | None = None
         self._input: RunnerInput | None = None
@@ -46,7 +52,7 @@ class StageView:
         self._figures.draw.connect(self._draw_figures)
         self.overlay = self._canvas("Overlay", FRONT_Z + 1)
         self.overlay.draw.connect(lambda: draw_overlay(self.overlay, stage, self.play))
-        self.overlay.visible = level._stage_debug
+        self.overlay.visible = level.debug_overlay
         self.camera = StageCamera(root)
         # A game's own camera moves in `_process`, which is after `follow`.
         root.tree_entered.connect(lambda: RenderingServer.frame_pre_draw.connect(self._scroll))
@@ -82,7 +88,7 @@ class StageView:
         if self._input is not None:
             self._input.poll()
             if self._input.went_down(OVERLAY_ACTION):
-                level._stage_toggle_overlay()
+                level.debug_overlay = not level.debug_overlay
         if level.use_camera and (hero := self._hero_point(play, now)) is not None:
             self.camera.follow(play, hero, level.view_height, seconds)
         else:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ..._data.files import read_file
 from ..._data.words import quoted
-from ...levels._level.limits import MAX_FILE_BYTES
-from ...levels._tiled.map import Rgba, TiledImage, TiledMap
+from ...levels import TiledImage, TiledMap
+from ...levels._internal import MAX_FILE_BYTES, Rgba
 from ...world import Fault
 from .._views.image_budget import ImageBudget, ImageError
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -26,17 +27,12 @@ from godot import (
     Vector2,
 )
 
+from ..._unpromised import internal
 from ...grid import LayerDefinition
-from ...levels._tiled.map import (
-    TiledLayer,
-    TiledLayerKind,
-    TiledObject,
-    TiledOrientation,
-    TiledText,
-)
-from .._layers.grid_layer import GridLayer
+from ...levels import TiledLayer, TiledLayerKind, TiledObject, TiledOrientation, TiledText
+from .._layers.grid_layer import GridLayer, GridLayerBinding
 from .._views.painted_cells import box_around, fits_in_bulk, write_cell, write_cells
-from .._views.tile_appearance import _flips
+from .._views.tile_appearance import flips_of
 from .._views.tile_table import FLIP_H, FLIP_V, TRANSPOSE
 from .table import Art, TiledTable
 
@@ -47,19 +43,28 @@ _MAX_FONT_SIZE = 1024
 class FileLayer(GridLayer):
     """A GridLayer whose cells come from a file, and so need not be read back from the engine."""
 
-    _grid_given: LayerDefinition
+    @internal
+    @cached_property
+    def grid_binding(self) -> FileLayerBinding:
+        return FileLayerBinding(self)
 
-    def _grid_own_box(self) -> Rect2i:
-        return box_around([self.bounds, _box_of(self._grid_now())])
 
-    def _grid_define_layers(self, box: Rect2i, taken: set[str]) -> list[LayerDefinition]:
-        taken.add(self._grid_given.name)
-        return [self._grid_now()]
+class FileLayerBinding(GridLayerBinding):
+    """That of a `FileLayer`."""
 
-    def _grid_now(self) -> LayerDefinition:
-        for layer in self._grid_layers:
+    given: LayerDefinition
+
+    def own_box(self) -> Rect2i:
+        return box_around([self.node.bounds, _box_of(self._now())])
+
+    def define_layers(self, box: Rect2i, taken: set[str]) -> list[LayerDefinition]:
+        taken.add(self.given.name)
+        return [self._now()]
+
+    def _now(self) -> LayerDefinition:
+        for layer in self.layers:
             return LayerDefinition(layer.name, layer.cells, layer.z_index, layer.origin)
-        return self._grid_given
+        return self.given
 
 
 class Backdrop(Node2D):
@@ -166,7 +171,8 @@ class Drawing:
         table, cells = self.table, given.cells
         node = TileMapLayer() if Engine.is_editor_hint() else FileLayer()
         if isinstance(node, FileLayer):
-            node._grid_given, node._grid_table = given, table
+            node.grid_binding.given = given
+            node.grid_binding.use_table(table)
         used = [num for num in np.unique(cells).tolist() if num]
         if blank := [num for num in used if table.place_of(num) is None]:
             cells = np.where(np.isin(cells, blank), np.uint32(0), cells)
@@ -221,7 +227,7 @@ class Drawing:
         middle = size * (Vector2(0.5, 0.5) - Vector2(*thing.anchor))
         middle += Vector2(*tileset.offset) * scale if tileset else Vector2()
         stretch = Transform2D(Vector2(scale.x, 0), Vector2(0, scale.y), middle)
-        sprite.transform = stretch * _flips(num & FLIP_H, num & FLIP_V, num & TRANSPOSE)
+        sprite.transform = stretch * flips_of(num & FLIP_H, num & FLIP_V, num & TRANSPOSE)
         return sprite
 
 

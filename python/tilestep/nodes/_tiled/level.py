@@ -2,40 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import cached_property
 
 from godot import CanvasItem, Color, Engine, PackedVector2Array, Polygon2D, Rect2, Vector2
 
 from ..._data.words import quoted, unknown
-from ...grid import LayerDefinition
-from ...grid._cells import empty_cells
-from ...levels._level.level import Spawn
-from ...levels._tiled.file import load_tiled
-from ...levels._tiled.map import TiledMap
+from ..._unpromised import internal
+from ...grid import FloorDefinition, LayerDefinition
+from ...grid._internal import empty_cells
+from ...levels import Level, Spawn, TiledMap, load_tiled
 from ...motion import DynamicTile, RuleBook
 from ...world import Fault
-from .._layers.floor_binding import numbered
+from .._layers.floor_binding import LayerBinding, numbered
 from .._layers.grid_input import GridInput
-from .._layers.grid_level import GridLevel
-from .._layers.layer_binding import Painted
-from .._layers.level_file import FileRead, FromFile
+from .._layers.grid_world import GridLevel, LevelBinding
+from .._layers.level_file import FileNode, FileRead
 from .._views.tile_table import TileTable
-from .layers import Drawing, FileLayer
+from .._views.tree import later
+from .layers import Drawing, FileLayer, FileLayerBinding
 from .play import follow, free_cell, names_hero
 from .table import PAWN, TiledTable
 
 
-class TiledLevel(FromFile, GridLevel):
+class TiledLevel(FileNode, GridLevel):
     """A level whose layers, tiles and rules are those of a Tiled map. Tile numbers are its ids."""
 
-    _file_filter = "*.tmx,*.tmj,*.json,*.xml"
-    _tiled_drawing: Drawing | None = None
-    _tiled_checked: TiledMap | None = None
+    @internal
+    @cached_property
+    def grid_binding(self) -> TiledBinding:
+        return TiledBinding(self)
 
     @property
     def map(self) -> TiledMap:
         """What `load_tiled` gave for its file."""
-        return self._tiled_drawn().map
+        return self.grid_binding.drawn().map
 
     @property
     def spawns(self) -> tuple[Spawn, ...]:
@@ -45,129 +45,154 @@ class TiledLevel(FromFile, GridLevel):
     @property
     def tiles(self) -> TileTable:
         """The numbers and names of its tiles: `self.tiles["box"]`."""
-        return self._tiled_drawn().table
+        return self.grid_binding.drawn().table
 
     def place(self, spawn: Spawn | str, num: int | None = None) -> DynamicTile:
         """Make a dynamic tile on a spawn, or on the first of that name, in place of its picture.
 
         It has the number `num`, or else that of the spawn's tile.
         """
-        drawing, spawns = self._tiled_drawn(), self.spawns
+        drawing, spawns = self.grid_binding.drawn(), self.spawns
         if isinstance(spawn, str):
             names = [it.name for it in spawns]
             if spawn not in names:
                 raise LookupError(unknown("spawn", spawn, [name for name in names if name]))
             spawn = spawns[names.index(spawn)]
-        layer = self._tiled_layer_for(spawn.layer).dynamic_layer
+        layer = self.grid_binding.layer_for(spawn.layer).dynamic_layer
         if picture := drawing.pictures.pop(id(spawn), None):
             picture.free()
         return layer.create_dynamic(spawn.num if num is None else num, *spawn.cell)
 
     def floor_rules(self) -> RuleBook:
         """The map's rules, under those of `rules_file` and of layers of your own."""
-        self._tiled_read()
-        if self._tiled_drawing is None:
-            return super().floor_rules()
-        level = self._tiled_drawing.map.level
+        return self.grid_binding.map_rules() | super().floor_rules()
+
+
+class TiledBinding(LevelBinding):
+    """What a `TiledLevel` holds: the drawing of its map, and what plays that alone."""
+
+    node: TiledLevel
+    patterns = "*.tmx,*.tmj,*.json,*.xml"
+
+    def __init__(self, node: TiledLevel) -> None:
+        super().__init__(node)
+        self._drawing: Drawing | None = None
+        self._checked: TiledMap | None = None
+
+    def set_up(self) -> None:
+        self.node.grid_file.begin()
+        if not Engine.is_editor_hint():
+            super().set_up()
+
+    def map_rules(self) -> RuleBook:
+        """The rules that the map itself gives."""
+        self.node.grid_file.begin()
+        if self._drawing is None:
+            return RuleBook()
+        level = self._drawing.map.level
         # The reader calls the floor after the file, and the world after this node.
-        name = self._grid_floor_name() if self._grid_floor is None else self._grid_floor.name
+        name = self.name() if self._floor is None else self._floor.name
         cells = {name if it == level.floor.name else it: c for it, c in level.rules.cells.items()}
-        return RuleBook(level.rules.tiles, cells) | super().floor_rules()
+        return RuleBook(level.rules.tiles, cells)
 
-    def _grid_members(self) -> Iterator[Painted]:
-        self._tiled_read()
+    def level(self, definition: FloorDefinition) -> Level:
+        return self.node.map.level if self.node.file else super().level(definition)
+
+    def members(self) -> list[LayerBinding]:
+        self.node.grid_file.begin()
         # The file's layers come first, so that they keep their names.
-        return iter(sorted(super()._grid_members(), key=lambda it: not isinstance(it, FileLayer)))
+        return sorted(super().members(), key=lambda it: not isinstance(it, FileLayerBinding))
 
-    def _file_check(self) -> None:
-        self._tiled_checked = load_tiled(self.file)
+    def check(self) -> None:
+        self._checked = load_tiled(self.node.file)
 
-    def _file_build(self) -> FileRead:
-        tiled, self._tiled_checked = self._tiled_checked or load_tiled(self.file), None
-        table = TiledTable(tiled, self.tiles_file)
-        drawing = self._tiled_drawing = Drawing(table)
+    def build(self) -> FileRead:
+        tiled, self._checked = self._checked or load_tiled(self.node.file), None
+        table = TiledTable(tiled, self.node.tiles_file)
+        drawing = self._drawing = Drawing(table)
         if tiled.background is not None:
             drawing.root.add_child(_ground(drawing.area, Color(*tiled.background)))
             drawing.root.move_child(drawing.root.get_child(-1), 0)
-        if self.playable and not Engine.is_editor_hint():
+        if self.node.playable and not Engine.is_editor_hint():
             drawing.root.texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
             table.place_of(PAWN)
-            self.call_deferred("_tiled_play")
-        self.add_child(drawing.root)
-        self.move_child(drawing.root, 0)
+            later(self.node, self._play)
+        self.node.add_child(drawing.root)
+        self.node.move_child(drawing.root, 0)
         warnings = [*tiled.warnings, *table.images.warnings]
         overlaps = any(node.y_sort_enabled for _, node in drawing.tile_layers)
         if overlaps and tiled.render_order.endswith("up"):
             cause = f"the render order {quoted(tiled.render_order)} is drawn from the top down"
-            warnings.append(Fault(self.file, 1, cause))
+            warnings.append(Fault(self.node.file, 1, cause))
         return FileRead(tiled.sources, warnings)
 
-    def _file_clear(self) -> None:
-        # Layers of the user's own leave this floor with what is painted on them, to join the next.
-        for member in list(self._grid_members()):
-            for layer in member._grid_layers:
-                for tile in list(layer.dynamic_layer):
-                    if not tile.deleted:
-                        tile.delete()
-            member._grid_hide()
-            member._grid_floor, member._grid_layers = None, ()
-        drawing, self._tiled_drawing = self._tiled_drawing, None
+    def clear(self) -> None:
+        for member in self.members():
+            member.leave()
+        drawing, self._drawing = self._drawing, None
         if drawing is not None and drawing.root:
             drawing.root.free()
 
-    def _tiled_read(self) -> None:
-        if not self._file_begun:
-            self.reload()
+    def vacate(self) -> None:
+        """Close its floor. A world of its own ends with it, so that play begins afresh."""
+        if self._floor is not None:
+            self.tear_down()
+            self._floor, self._owns_floor = None, False
+            self._end_own_world()
 
-    def _tiled_drawn(self) -> Drawing:
-        self._tiled_read()
-        if self._tiled_drawing is None:
-            cause = "\n".join(map(str, self.faults)) or "its file is not set"
-            raise LookupError(f"{self._grid_floor_name()} has no map: {cause}")
-        return self._tiled_drawing
+    def drawn(self) -> Drawing:
+        """The drawing of its map. Raises `LookupError` if it has none."""
+        self.node.grid_file.begin()
+        if self._drawing is None:
+            cause = "\n".join(map(str, self.node.faults)) or "its file is not set"
+            raise LookupError(f"{self.name()} has no map: {cause}")
+        return self._drawing
 
-    def _tiled_layer_for(self, name: str) -> FileLayer:
+    def layer_for(self, name: str) -> FileLayer:
         """The layer of this name, or else the top one, if what stands on it is plainly seen."""
-        drawing = self._tiled_drawn()
+        drawing = self.drawn()
         plain = {
-            node._grid_given.name: node
+            node.grid_binding.given.name: node
             for layer, node in drawing.tile_layers
             if layer.visible and layer.opacity == 1 and layer.parallax == (1, 1)
         }
         if not plain:
-            taken = {layer.name for layer in self.floor.layers}
+            taken = {layer.name for layer in self.node.floor.layers}
             name, box = next(it for it in numbered("Spawns") if it not in taken), drawing.box()
             cells, origin = empty_cells(box.size.x, box.size.y), (box.position.x, box.position.y)
             plain[name] = drawing.add_tile_layer(LayerDefinition(name, cells, len(taken), origin))
         found: FileLayer = plain.get(name) or [*plain.values()][-1]
         return found
 
-    def _tiled_play(self) -> None:
-        drawing = self._tiled_drawing
-        if drawing is None or not self.is_inside_tree() or self.realm.hero is not None:
+    def _play(self) -> None:
+        drawing = self._drawing
+        if drawing is None or not self.node.is_inside_tree() or self.node.realm.hero is not None:
             return
-        hero = self._tiled_hero()
-        self.realm.add_hero(hero)
-        view = self._grid_find_clock().views[hero]
-        if not view._layer.node.y_sort_enabled:
+        hero = self._hero()
+        self.node.realm.add_hero(hero)
+        figure = self.host().figures.of_tile[hero]
+        view = figure.view
+        if figure.surface and not figure.surface.node.y_sort_enabled:
             view.z_index = 1  # Above the objects on his layer, and still below the next tile layer.
-        follow(view, self.global_transform * drawing.reach(), drawing.map.tile_size[1])
+        follow(view, self.node.global_transform * drawing.reach(), drawing.map.tile_size[1])
         drawing.root.add_child(GridInput())
 
-    def _tiled_hero(self) -> DynamicTile:
-        names = self.tiles.names
+    def _hero(self) -> DynamicTile:
+        names = self.node.tiles.names
         named = [name for name in names if names_hero(name)]
         num = names[named[0]] if named else PAWN
-        marked = [it for it in self.spawns if names_hero(it.name) or names_hero(it.kind)]
+        marked = [it for it in self.node.spawns if names_hero(it.name) or names_hero(it.kind)]
         if marked:
-            return self.place(marked[0], marked[0].num or num)
+            return self.node.place(marked[0], marked[0].num or num)
         for name in named:
-            for layer, cell in self._grid_cells_of(name):
+            for layer, cell in self.cells_of(name):
                 if (tile := layer.dynamic_layer.transfer_to_dynamic(*cell)) is not None:
                     return tile
-        top = self._tiled_layer_for("").dynamic_layer
-        covered = [it.cell for it in self.spawns if it.num]
-        return top.create_dynamic(num, *free_cell(self.realm.add_floor(self.floor), covered))
+        top = self.layer_for("").dynamic_layer
+        covered = [it.cell for it in self.node.spawns if it.num]
+        return top.create_dynamic(
+            num, *free_cell(self.node.realm.add_floor(self.node.floor), covered)
+        )
 
 
 def _ground(area: Rect2, color: Color) -> Polygon2D:

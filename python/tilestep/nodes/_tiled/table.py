@@ -17,7 +17,7 @@ from godot import (
 )
 
 from ...grid import TILE_MASK
-from ...levels._tiled.map import (
+from ...levels import (
     TiledImage,
     TiledMap,
     TiledObject,

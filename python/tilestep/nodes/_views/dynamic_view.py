@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from godot import Node, Node2D, PackedScene, TileMapLayer
+from godot import Node, Node2D, TileMapLayer
 
 from ...grid import DynamicLayer
 from ...motion import DynamicTile, Motion
-from .._layers.clock import Clock
-from .step_batch import TWEENS_AT_ONCE, curve_of
-from .tile_appearance import Looks
-from .tile_table import TileTable
-from .tile_view import TileView
-
-if TYPE_CHECKING:
-    from .._layers.layer_binding import Painted
+from .surface import Surface
+from .tile_view import Figure, TileView
+from .tree import later
 
 _HOLDER = "DynamicTiles"
 _STARTED, _ENDED = "step_started", "step_ended"
@@ -35,161 +30,141 @@ def holder_of(node: TileMapLayer) -> Node2D:
     return holder
 
 
+class WorldFigures:
+    """The figures of one world's tiles, which go with them from layer to layer."""
+
+    def __init__(self) -> None:
+        self.of_tile: dict[DynamicTile, Figure] = {}
+        """The figure of each tile, on any layer or on its way to another."""
+        self.parked: dict[DynamicTile, tuple[Figure, DynamicView]] = {}
+        """Those of deleted tiles that a load or an undo may bring back, and who had them."""
+        self.shown: list[DynamicLayer[DynamicTile]] = []
+
+    def settle(self) -> None:
+        """Show the state that a load or an undo has brought."""
+        for tile, (figure, _) in tuple(self.parked.items()):
+            if not figure.view or not figure.is_worth_keeping():
+                del self.parked[tile]
+                if figure.view:
+                    figure.view.queue_free()
+        for figure in tuple(self.of_tile.values()):
+            figure.settle()
+
+
 class DynamicView:
     """The views of one dynamic layer. Its `on_...` methods are that layer's hooks."""
 
     def __init__(
-        self,
-        host: Painted,
-        node: TileMapLayer,
-        layer: DynamicLayer[DynamicTile],
-        table: TileTable,
-        clock: Clock,
+        self, surface: Surface, layer: DynamicLayer[DynamicTile], everyone: WorldFigures
     ) -> None:
-        self.host, self.node, self.table, self.clock = host, node, table, clock
-        self._time = clock.world._scheduler
-        self.looks = Looks(node, table)
-        self.views: dict[DynamicTile, TileView] = {}
-        self._layer, self._holder = layer, holder_of(node)
-        self._y_sort_origin = node.y_sort_origin
-        self._hook, layer._display = layer.add_hook(self), self
-        node.changed.connect(self._match_node)
+        self.figures: dict[DynamicTile, Figure] = {}
+        self._surface, self._layer, self._everyone = surface, layer, everyone
+        self._node, self._holder = surface.node, holder_of(surface.node)
+        self._emitter: Any = surface.style
+        self._world, self._time = surface.clock.world, surface.clock.world.scheduler
+        self._y_sort_origin = self._node.y_sort_origin
+        self._hook = layer.add_hook(self)
+        self._on_freed = self._drop  # One object for all its figures.
+        everyone.shown.append(layer)
+        self._node.changed.connect(self._match_node)
         self._match_node()
         # Of a signal that was never connected, `has_connections` asks the script every time.
-        for signal in (host.step_started, host.step_ended):
+        for signal in (self._emitter.step_started, self._emitter.step_ended):
             signal.connect(self._match_node)
             signal.disconnect(self._match_node)
 
     def close(self) -> None:
         """Let go of the layer, before its node is freed."""
+        everyone = self._everyone
         self._hook.unload()
-        self._layer._display = None
-        if self.node:
-            self.node.changed.disconnect(self._match_node)
-        while self.views:
-            tile, view = self.views.popitem()
-            del self.clock.views[tile]
-            view._close()
-        for tile, (view, keeper) in tuple(self.clock.parked.items()):
+        everyone.shown.remove(self._layer)
+        if self._node:
+            self._node.changed.disconnect(self._match_node)
+        while self.figures:
+            tile, figure = self.figures.popitem()
+            del everyone.of_tile[tile]
+            figure.close()
+        for tile, (figure, keeper) in tuple(everyone.parked.items()):
             if keeper is self:
-                del self.clock.parked[tile]
-                if view and view.get_parent() is None:
-                    view.free()
-
-    def drop(self, view: TileView) -> None:
-        """Part a view from its tile, and end the step that it shows."""
-        self.views.pop(view.tile)._close()
-        del self.clock.views[view.tile]
-        if view._motion is not None:
-            self._emit(_ENDED, view.tile, view._motion)
-
-    def scene_for(self, num: int) -> PackedScene | None:
-        """The scene that the inspector gives to a tile's name, or to its face group's."""
-        scenes = self.host.tile_scenes
-        names = (self.table.name_of(num), self.table.group_of(num)) if scenes else ()
-        return next((scenes[name] for name in names if name and name in scenes), None)
+                del everyone.parked[tile]
+                if figure.view and figure.view.get_parent() is None:
+                    figure.view.free()
 
     def on_create_tile(self, tile: DynamicTile, layer: object) -> None:
-        if self.node.get_tile_set() is None:
+        if self._node.get_tile_set() is None:
             raise RuntimeError(f"{self._layer.map_layer} needs a TileSet to place {tile!r}")
         if tile.deleted:  # By a reader of the journal, which hears first.
             return
-        parked, _ = self.clock.parked.pop(tile, (None, None))
-        view = self.clock.views.get(tile) or parked or TileView()
-        self.views[tile] = self.clock.views[tile] = view
-        view._open(self, tile)
-        if view.get_parent() is None:
+        everyone = self._everyone
+        parked, _ = everyone.parked.pop(tile, (None, None))
+        figure = everyone.of_tile.get(tile) or parked
+        if figure is None or not figure.view:
+            figure = TileView().figure
+        self.figures[tile] = everyone.of_tile[tile] = figure
+        figure.open(self._surface, tile, self._on_freed)
+        if (view := figure.view).get_parent() is None:
             self._holder.add_child(view)
         elif view.get_parent() is not self._holder:
             view.reparent(self._holder, False)
 
     def on_delete_tile(self, tile: DynamicTile, layer: object) -> None:
-        if (view := self.views.get(tile)) is None:
+        if (figure := self.figures.get(tile)) is None:
             return
-        self.drop(view)
-        shown = not tile.deleted and any(
-            other._layer is tile.layer
-            for node in self.clock.floors
-            for member in node._grid_members()
-            for other in member._grid_dynamic_views
-        )
-        if shown:  # It goes to another layer, and takes its view along, with a camera on it.
-            view._motion, self.clock.views[tile] = None, view
-        elif (world := self.clock.world).restoring or (
-            world._was_pinned and view._is_worth_keeping()
-        ):
-            view._motion, self.clock.parked[tile] = None, (view, self)
-            view.call_deferred("_leave_tree")
+        self._drop(figure)
+        everyone, world = self._everyone, self._world
+        if not tile.deleted and tile.layer in everyone.shown:
+            # It goes to another layer, and takes its view along, with a camera on it.
+            figure.motion, everyone.of_tile[tile] = None, figure
+        elif world.restoring or (world.state_parts.was_pinned and figure.is_worth_keeping()):
+            figure.motion, everyone.parked[tile] = None, (figure, self)
+            later(figure.view, figure.leave_tree)
         else:
-            view.queue_free()
+            figure.view.queue_free()
 
     def on_move_tile(self, tile: DynamicTile, from_x: int, from_y: int, layer: object) -> None:
-        if (view := self.views.get(tile)) is not None:
-            motion = view._motion
+        if (figure := self.figures.get(tile)) is not None:
+            motion = figure.motion
             # At a step's end the landing follows. Any other change is by a script's hand.
             if motion is None or self._time.now < motion.start + motion.duration:
-                view._refresh()
+                figure.refresh()
 
     def on_update_tile(self, tile: DynamicTile, layer: object) -> None:
-        if (view := self.views.get(tile)) is not None:
-            motion = view._motion
+        if (figure := self.figures.get(tile)) is not None:
+            motion = figure.motion
             if motion is None or self._time.now < motion.start + motion.duration:
-                view._refresh()
-            elif not motion.duration or tile.num_facing(tile._face) != view._num:
-                view._dress()
+                figure.refresh()
+            elif not motion.duration or tile.num_facing(tile.face_direction) != figure.num:
+                figure.dress()
 
     def on_tile_motion(self, tile: DynamicTile, motion: Motion | None, layer: object) -> None:
-        if (view := self.views.get(tile)) is None:
+        if (figure := self.figures.get(tile)) is None:
             return
         if motion is not None:
-            view._begin(motion)
-            signal = _STARTED
-        elif (motion := view._motion) is not None:
-            view._land()
-            signal = _ENDED
-        else:
-            return
-        # As `_emit`, written out because every step comes through here twice.
-        host: Any = self.host
-        if host and _has_connections(host, signal):
-            host.emit_signal(signal, tile, motion)
+            figure.begin(motion)
+            self._emit(_STARTED, tile, motion)
+        elif (motion := figure.motion) is not None:
+            figure.land()
+            self._emit(_ENDED, tile, motion)
 
-    def show_quietly(self, tile: DynamicTile, motion: Motion) -> bool:
-        """Go from one glide to the next in place of the hooks, if they would do no more."""
-        view: Any = self.views.get(tile)
-        host: Any = self.host
-        clock = self.clock
-        glide = clock.glides.get(view)
-        if (
-            glide is None
-            or view._has_walk
-            or view._motion.target != motion.origin
-            or not clock.advancing
-            or clock.tweens < TWEENS_AT_ONCE
-            or not host
-            or _has_connections(host, _STARTED)
-            or _has_connections(host, _ENDED)
-        ):
-            return False
-        here, target = glide[1], view.position_of(motion.target)
-        view.set_position(here)
-        view._motion = motion
-        view._steps_walked += 1
-        clock.glides[view] = here, target, motion.start, motion.duration, curve_of(host)
-        return True
+    def _drop(self, figure: Figure) -> None:
+        """Part a figure from its tile, and end the step that it shows."""
+        self.figures.pop(figure.tile).close()
+        del self._everyone.of_tile[figure.tile]
+        if figure.motion is not None:
+            self._emit(_ENDED, figure.tile, figure.motion)
 
     def _emit(self, signal: str, tile: DynamicTile, motion: Motion) -> None:
         # Wrapping the arguments for the engine costs more than the rest of a step's picture.
-        host: Any = self.host
-        if host and host.has_connections(signal):
-            host.emit_signal(signal, tile, motion)
+        emitter = self._emitter
+        if emitter and _has_connections(emitter, signal):
+            emitter.emit_signal(signal, tile, motion)
 
     def _match_node(self) -> None:
-        node, holder = self.node, self._holder
+        node, holder = self._node, self._holder
         holder.y_sort_enabled, holder.visible = node.y_sort_enabled, node.enabled
         holder.modulate = node.self_modulate
         self._layer.map_layer.set_z_index(node.z_index)
         if node.y_sort_origin != self._y_sort_origin:
             self._y_sort_origin = node.y_sort_origin
-            for view in tuple(self.views.values()):
-                view._refresh()
+            for figure in tuple(self.figures.values()):
+                figure.refresh()

@@ -7,7 +7,7 @@ from godot import PackedByteArray, Rect2i, TileMapLayer, Vector2i
 from numpy.typing import NDArray
 
 from ...grid import Cell
-from ...grid._cells import Cells, empty_cells
+from ...grid._internal import Cells, empty_cells
 from .tile_table import TileTable
 
 # `tile_map_data` is a version, then one of these a cell. `place` packs four 16-bit values.

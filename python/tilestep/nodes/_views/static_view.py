@@ -7,7 +7,7 @@ import numpy as np
 from godot import PackedByteArray, Rect2i, TileMapLayer, TileSetScenesCollectionSource, Vector2i
 
 from ...grid import MapLayer
-from ...grid._cells import Cells
+from ...grid._internal import Cells
 from ...motion import DynamicTile
 from .painted_cells import (
     box_around,

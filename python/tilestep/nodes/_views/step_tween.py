@@ -9,7 +9,7 @@ from typing import Any
 from godot import Engine, Node2D, Tween, Vector2
 
 from ...motion import Motion
-from ...world._world import SECOND
+from ...world._internal import SECOND
 
 
 class Stride:

@@ -49,14 +49,14 @@ class Looks:
         source, at, alternative = tile_set.get_source(place[0]), Vector2i(*place[1:3]), place[3]
         if not source.has_tile(at) or not source.has_alternative_tile(at, alternative):
             return None
-        flips = _flips(num & FLIP_H, num & FLIP_V, num & TRANSPOSE)
+        flips = flips_of(num & FLIP_H, num & FLIP_V, num & TRANSPOSE)
         if not isinstance(source, TileSetAtlasSource):
             scene = source.get_scene_tile_scene(alternative)
             return None if scene is None else Look(flips, scene=scene)
         data = source.get_tile_data(at, alternative)
         animated = place if source.get_tile_animation_frames_count(at) > 1 else None
         # The engine flips the image as the tile says, shifts it, then flips it as the cell says.
-        own = _flips(data.flip_h, data.flip_v, data.transpose)
+        own = flips_of(data.flip_h, data.flip_v, data.transpose)
         style = {
             "texture": source.texture,
             "transform": flips * own,
@@ -73,6 +73,7 @@ class Looks:
         return Look(flips, data.y_sort_origin, animated=animated, region=region, style=shared)
 
 
-def _flips(horizontal: int, vertical: int, transposed: int) -> Transform2D:
+def flips_of(horizontal: int, vertical: int, transposed: int) -> Transform2D:
+    """The transform that mirrors and turns a picture as these flags say."""
     x, y = Vector2(-1 if horizontal else 1, 0), Vector2(0, -1 if vertical else 1)
     return Transform2D(y, x, Vector2()) if transposed else Transform2D(x, y, Vector2())

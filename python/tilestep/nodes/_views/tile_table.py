@@ -9,8 +9,9 @@ from godot import TileSet, TileSetAtlasSource, Vector2i
 
 from ..._data.datafile import DataFile, Node
 from ..._data.words import quoted, unknown
+from ..._unpromised import internal
 from ...grid import TILE_MASK, FaceGroup, TileCatalog, load_tiles
-from ...grid._catalog import read_catalog
+from ...grid._internal import read_catalog
 
 log = logging.getLogger("tilestep")
 
@@ -107,7 +108,13 @@ class TileTable:
         source, x, y, alternative = place
         return source, x, y, alternative | sum(flag for flag, bit in _FLAGS if num & bit)
 
-    def _nums_by_name(self) -> dict[str, tuple[int, ...]]:
+    @internal
+    def numbered_places(self) -> dict[int, Place]:
+        """The place of each number that has been given out."""
+        return dict(self._places)
+
+    @internal
+    def nums_by_name(self) -> dict[str, tuple[int, ...]]:
         """`nums_of` for every name and face group."""
         nums: dict[str, tuple[int, ...]] = {}
         for num, name in (*self._labels.items(), *self._groups.items()):

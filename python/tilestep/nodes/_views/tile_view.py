@@ -3,43 +3,38 @@
 from __future__ import annotations
 
 from collections import abc
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from godot import Callable, Node, PackedScene, Tween, Vector2
+from godot import Node, Node2D, PackedScene, Tween, Vector2
 
+from ..._unpromised import Internal
+from ...grid import Cell
 from ...motion import DynamicTile, Jump, Motion, ObjectAnimDirection
 from ...world import HookController
 from .pictures import ScenePicture
-from .standing_view import StandingView
+from .standing_figure import StandingFigure
 from .step_batch import TWEENS_AT_ONCE, curve_of, follow_glides
 from .step_tween import Stride, walk_frames
-from .tree import nearest
-
-if TYPE_CHECKING:
-    from .dynamic_view import DynamicView
+from .surface import Surface
+from .tree import later, nearest
 
 Animator = abc.Callable[["TileView", Motion], Tween | abc.Awaitable[Any] | None]
 
 
-class TileView(StandingView):
+class TileView(Node2D):
     """A dynamic tile in the scene tree, from a layer's `view_of(tile)`.
 
     Children of your own move along with it. Freeing it, or its picture, deletes the tile.
     """
 
-    __slots__ = (
-        "_animator", "_animator_hook", "_has_actor_node", "_motion", "_own_tween",
-        "_steps_walked", "_stride",
-    )  # fmt: skip
+    __slots__ = ("figure", "tile")
+
+    tile: DynamicTile
+    """The tile that it shows."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._motion: Motion | None = None
-        self._stride: Stride | None = None
-        self._animator: Animator | None = None
-        self._animator_hook: HookController | None = None
-        self._own_tween: Tween | None = None
-        self._steps_walked, self._has_actor_node = 0, False
+        self.figure: Internal[Figure] = Figure(self)
 
     @staticmethod
     def above(node: Node) -> TileView | None:
@@ -47,22 +42,24 @@ class TileView(StandingView):
         return nearest(node, TileView)
 
     @property
+    def picture(self) -> Node:
+        """What draws the tile: a Sprite2D, the root of its scene, or a one-cell TileMapLayer."""
+        return self.figure.picture.node
+
+    @property
     def tween(self) -> Tween | None:
         """The tween that shows the step in progress."""
-        if self._owner is not None and self._motion is not None:
-            clock = self._owner.clock
-            if (glide := clock.glides.pop(self, None)) is not None:
-                origin, target, _, _, curve = glide
-                self.set_position(origin)
-                self._give_tween(self._motion, target, curve).follow(clock.world.now)
-        return self._own_tween or (self._stride.tween if self._stride else None)
+        return self.figure.tween()
+
+    def position_of(self, cell: Cell) -> Vector2:
+        """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
+        return self.figure.position_of(cell)
 
     def set_scene(self, scene: PackedScene | None) -> Node:
         """Draw the tile with an instance of `scene`, or as before with None. Returns `picture`."""
         if scene is not None and not isinstance(scene, PackedScene):
             raise TypeError(f"expected a PackedScene, as load() gives, not {scene!r}")
-        self._scene = scene
-        self._refresh()
+        self.figure.set_scene(scene)
         return self.picture
 
     def animate_with(self, animator: Animator | None) -> None:
@@ -71,75 +68,117 @@ class TileView(StandingView):
         The mover awaits the tween, or other awaitable, that it returns. If it returns None, the
         step is shown as usual.
         """
+        self.figure.animate_with(animator)
+
+    def _notification(self, what: int) -> None:
+        if what == Node.NOTIFICATION_PREDELETE:
+            self.figure.delete_tile()
+
+    def _delete_if_picture_freed(self) -> None:
+        if not self.picture:
+            self.figure.delete_tile()
+            self.queue_free()
+
+
+class Figure(StandingFigure):
+    """What a `TileView` holds: it moves the node and its picture through the tile's steps."""
+
+    __slots__ = (
+        "_animator", "_animator_hook", "_drop", "_own_tween", "_steps_walked", "_stride",
+        "has_actor_node", "motion",
+    )  # fmt: skip
+
+    view: TileView
+
+    def __init__(self, view: TileView) -> None:
+        super().__init__(view)
+        self.motion: Motion | None = None
+        """The step that it shows."""
+        self.has_actor_node = False
+        self._stride: Stride | None = None
+        self._animator: Animator | None = None
+        self._animator_hook: HookController | None = None
+        self._own_tween: Tween | None = None
+        self._steps_walked = 0
+
+    def tween(self) -> Tween | None:
+        """The tween of the step in progress. One that has none gets it now."""
+        if self.surface is not None and self.motion is not None:
+            clock = self.surface.clock
+            if (glide := clock.glides.pop(self.view, None)) is not None:
+                origin, target, _, _, curve = glide
+                self.view.set_position(origin)
+                self._give_tween(self.motion, target, curve).follow(clock.world.now)
+        return self._own_tween or (self._stride.tween if self._stride else None)
+
+    def set_scene(self, scene: PackedScene | None) -> None:
+        """As on `TileView`."""
+        self._scene = scene
+        self.refresh()
+
+    def animate_with(self, animator: Animator | None) -> None:
+        """As on `TileView`."""
         if self._animator_hook is not None:
             self._animator_hook.unload()
         self._animator, self._animator_hook = animator, None
         if animator is not None:
             self._animator_hook = self.tile.mover.add_hook(on_step_start=self._animate)
 
-    def _notification(self, what: int) -> None:
-        if what == Node.NOTIFICATION_PREDELETE:
-            self._delete_tile()
-
-    def _delete_tile(self) -> None:
-        if self._owner is not None:
-            self._owner.drop(self)
+    def delete_tile(self) -> None:
+        """Its node or its picture is being freed."""
+        if self.surface is not None:
+            self._drop(self)
             if not self.tile.deleted:
                 self.tile.delete()
 
-    def _delete_if_picture_freed(self) -> None:
-        if not self._picture.node:
-            self._delete_tile()
-            self.queue_free()
+    def open(self, surface: Surface, tile: DynamicTile, drop: abc.Callable[[Figure], None]) -> None:
+        """Show a tile on a surface. If the node is freed meanwhile, it calls `drop`."""
+        self.surface, self.tile, self._drop = surface, tile, drop
+        self.view.tile = tile
+        self.view.set_use_parent_material(True)
+        self.refresh()
 
-    def _watch_picture(self) -> None:
-        check = Callable(self, "_delete_if_picture_freed")
-        self._picture.node.connect("tree_exited", check, Node.CONNECT_DEFERRED)
-
-    def _open(self, owner: DynamicView, tile: DynamicTile) -> None:
-        self._owner, self.tile = owner, tile
-        self.set_use_parent_material(True)
-        self._refresh()
-
-    def _close(self) -> None:
+    def close(self) -> None:
+        """Leave the surface, and stop all that moves."""
         self._halt()
         self._kill_own_tween()
-        self._owner = None
+        self.surface = None
 
-    def _is_worth_keeping(self) -> bool:
+    def is_worth_keeping(self) -> bool:
         """Whether it carries what no creation hook would make again, should its tile return."""
-        return self._has_actor_node or bool(self.find_children("*", "Camera2D", True, False))
+        return self.has_actor_node or bool(self.view.find_children("*", "Camera2D", True, False))
 
-    def _leave_tree(self) -> None:
-        if self._owner is None and (parent := self.get_parent()) is not None:
-            parent.remove_child(self)
+    def leave_tree(self) -> None:
+        """Take the node out of the tree, unless its tile has come back."""
+        if self.surface is None and (parent := self.view.get_parent()) is not None:
+            parent.remove_child(self.view)
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """Stand on the tile's cell, with nothing left of a step from before a load or an undo."""
-        if self._owner is None:
+        if self.surface is None:
             return
-        if self._motion is not self.tile.mover.motion:
-            self._motion = None
+        if self.motion is not self.tile.mover.motion:
+            self.motion = None
             self._kill_own_tween()
-        self._refresh()
+        self.refresh()
         self._stand()
-        self.reset_physics_interpolation()
+        self.view.reset_physics_interpolation()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         """Show the tile as it is now, whatever has changed."""
         self._halt()
-        self._dress()
+        self.dress()
         if self._own_tween is None:
             self._place()
-            if self._motion is not None:
-                self._motion = self.tile.mover.motion or self._motion
-                self._slide(self._motion)
+            if self.motion is not None:
+                self.motion = self.tile.mover.motion or self.motion
+                self._slide(self.motion)
 
-    def _begin(self, motion: Motion) -> None:
-        self._motion, tile = motion, self.tile
-        num = tile._num if tile._layer._binder is None else tile.num_facing(tile.face_direction)
-        if num != self._num:
-            self._dress()
+    def begin(self, motion: Motion) -> None:
+        """Start to show a step."""
+        self.motion, tile = motion, self.tile
+        if tile.num_facing(tile.face_direction) != self.num:
+            self.dress()
             self._place()
         if motion.duration:
             self._steps_walked += 1
@@ -147,76 +186,78 @@ class TileView(StandingView):
             self._slide(motion)
 
     def _animate(self, *_: object) -> object:
-        motion, animator = self._motion, self._animator
-        if motion is None or animator is None or self._owner is None:
+        motion, animator = self.motion, self._animator
+        if motion is None or animator is None or self.surface is None:
             return None
         moves = motion.duration or motion.origin != motion.target
-        result = animator(self, motion) if moves else None
+        result = animator(self.view, motion) if moves else None
         self._own_tween = result if isinstance(result, Tween) else None
         self._slide(motion, tweened=result is None)
         return result
 
-    def _land(self) -> None:
-        motion, self._motion = self._motion, None
-        if self._stride is None and self._owner is not None and motion is not None:
-            glide, tile = self._owner.clock.glides.pop(self, None), self.tile
-            if glide and self._num == tile._num and motion.target == (tile._x, tile._y):
-                self.set_position(glide[1])
+    def land(self) -> None:
+        """Show the end of the step."""
+        motion, self.motion = self.motion, None
+        if self._stride is None and self.surface is not None and motion is not None:
+            glide, tile = self.surface.clock.glides.pop(self.view, None), self.tile
+            if glide and self.num == tile.num and motion.target == (tile.x, tile.y):
+                self.view.set_position(glide[1])
                 return
         self._halt()
         self._kill_own_tween()
-        if self._owner is None:  # Deleted by whoever heard the tween finish.
+        if self.surface is None:  # Deleted by whoever heard the tween finish.
             return
-        if self._num != self.tile.num:
-            self._dress()
+        if self.num != self.tile.num:
+            self.dress()
         self._place()
-        if not isinstance(self._picture, ScenePicture):
-            self._show_frame(self._num)
-        elif self._picture.is_walking():
+        if not isinstance(self.picture, ScenePicture):
+            self._show_frame(self.num)
+        elif self.picture.is_walking():
             # Another step may yet start in this frame, and must not restart the cycle.
-            self.call_deferred("_stand")
+            later(self.view, self._stand)
         if motion is not None and isinstance(motion.step, Jump):
             self._ground()
 
     def _stand(self) -> None:
-        picture, stride = self._picture, self._stride
+        picture, stride = self.picture, self._stride
         walks_on = stride is not None and not isinstance(stride.motion.step, Jump)
         if not walks_on and isinstance(picture, ScenePicture) and picture.is_walking():
             picture.stand(self.tile.face_direction)
 
-    def _dress(self) -> None:
+    def dress(self) -> None:
+        """Take on the picture that the tile should have now."""
         tile = self.tile
         # A step turns the tile as it starts, but its number follows only when it lands.
-        self._wear(tile.num if self._motion is None else tile.num_facing(tile.face_direction))
+        self._wear(tile.num if self.motion is None else tile.num_facing(tile.face_direction))
 
     def _slide(self, motion: Motion, *, tweened: bool = True) -> None:
-        owner = self._owner
-        if not motion.duration or owner is None:
+        surface = self.surface
+        if not motion.duration or surface is None:
             return
-        host, clock, jumps = owner.host, owner.clock, isinstance(motion.step, Jump)
-        if self._stride is not None or self in clock.glides:
+        style, clock, jumps = surface.style, surface.clock, isinstance(motion.step, Jump)
+        if self._stride is not None or self.view in clock.glides:
             self._halt()
         if tweened:
-            target, curve = self.position_of(motion.target), curve_of(host)
+            target, curve = self.position_of(motion.target), curve_of(style)
             if jumps or clock.tweens < TWEENS_AT_ONCE:
                 self._give_tween(motion, target, curve)
             else:
-                glide = self.get_position(), target, motion.start, motion.duration, curve
-                clock.glides[self] = glide
+                glide = self.view.get_position(), target, motion.start, motion.duration, curve
+                clock.glides[self.view] = glide
                 if not clock.advancing:
-                    follow_glides({self: glide}, clock.world.now)
+                    follow_glides({self.view: glide}, clock.world.now)
                 if not self._has_walk:
                     return
-        stride, picture = self._stride_for(motion), self._picture
+        stride, picture = self._stride_for(motion), self.picture
         backwards = self.tile.mover.curr_anim_dir is ObjectAnimDirection.BACKWARD
         if jumps:
-            height = host.jump_height * owner.node.get_tile_set().get_tile_size().y
+            height = style.jump_height * surface.node.get_tile_set().get_tile_size().y
             if tweened:
                 stride.arc(picture.body, -self._sort_origin, height)
         elif isinstance(picture, ScenePicture):
             picture.walk(self.tile.face_direction, backwards)
-        elif cycle := owner.table.walk_of(self._num):
-            steps = max(1, host.steps_per_walk_cycle)
+        elif cycle := surface.table.walk_of(self.num):
+            steps = max(1, style.steps_per_walk_cycle)
             frames = walk_frames(cycle, steps, self._steps_walked - 1, backwards)
             stride.play(frames, self._show_frame)
         # Inside the world's frame, the clock catches up every stride once, at the end.
@@ -226,20 +267,20 @@ class TileView(StandingView):
     def _stride_for(self, motion: Motion) -> Stride:
         if self._stride is None:
             self._stride = Stride(motion)
-            self._layer.clock.followers[self._stride] = None
+            self._open_surface.clock.followers[self._stride] = None
         return self._stride
 
     def _give_tween(self, motion: Motion, target: Vector2, curve: tuple[int, int] | None) -> Stride:
         stride = self._stride_for(motion)
-        stride.slide(self, target, curve)
-        self._layer.clock.tweens += 1
+        stride.slide(self.view, target, curve)
+        self._open_surface.clock.tweens += 1
         return stride
 
     def _halt(self) -> None:
-        if self._owner is None:
+        if self.surface is None:
             return
-        clock = self._owner.clock
-        clock.glides.pop(self, None)
+        clock = self.surface.clock
+        clock.glides.pop(self.view, None)
         if (stride := self._stride) is not None:
             self._stride = None
             clock.tweens -= stride.tween is not None

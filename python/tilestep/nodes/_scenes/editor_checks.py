@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from godot import FileAccess, Node, ProjectSettings, push_warning
 
 from ..._check import examine, is_kit_yaml
-from ...levels._formats import SUFFIXES, named_files
-from ...levels._level.paths import suffix_of
+from ...levels._internal import SUFFIXES, named_files, suffix_of
 from ...world import DataError
-from .._layers.level_file import FromFile, show_faults
+from .._layers.level_file import FileNode, show_faults
 
 
 def check_in_editor(path: str, scene: Node | None, *, is_named: bool) -> None:
     """Log a file's faults, unless it is other people's or a node of `scene` does that itself."""
     if suffix_of(path) in SUFFIXES:
         nodes = (scene, *scene.find_children("*", "", True, False)) if scene else ()
-        if any(isinstance(node, FromFile) and node._file_path == path for node in nodes):
+        if any(isinstance(node, FileNode) and node.file == path for node in nodes):
             return
     elif not (is_named or is_kit_yaml(path)):
         return

@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Protocol
 
 from godot import Node, Node2D, SceneTree
 
-from ...world import Fault, World
-from .._views.step_batch import Glide, follow_glides
-
-if TYPE_CHECKING:
-    from ...motion import DynamicTile, Realm
-    from .._views.dynamic_view import DynamicView
-    from .._views.tile_view import TileView
-    from .floor_binding import Floored
+from ...world import World
+from .step_batch import Glide, follow_glides
 
 
 class Follower(Protocol):
@@ -38,28 +32,18 @@ class Clock:
         self.tweens = 0
         """The number of steps in progress that have a tween."""
         self.advancing = False
-        self.realm: Realm | None = None
-        self.floors: list[Floored] = []
-        """The nodes that own the world's floors."""
-        self.views: dict[DynamicTile, TileView] = {}
-        """The view of each tile, on any layer or on its way to another."""
-        self.parked: dict[DynamicTile, tuple[TileView, DynamicView]] = {}
-        """The views of deleted tiles that a load or an undo may bring back, and who had them."""
         self.speed = 1.0
         """The world's seconds to each of the engine's."""
         self.holds = 0
         """The number of nodes that need the world to stand still until they are set up."""
-        self.raised: list[tuple[Fault, ...]] = []
-        """The faults of each wrong file that the log has been told of."""
-        self.owner = owner
+        self._owner = owner
         self._tree: SceneTree | None = None
-        world.add_hook(on_restore=self._show_restored)
         self.start()
 
     def start(self) -> None:
         """Follow the frames of the owner's tree, if it is in one."""
-        if self._tree is None and self.owner.is_inside_tree():
-            self._tree = self.owner.get_tree()
+        if self._tree is None and self._owner.is_inside_tree():
+            self._tree = self._owner.get_tree()
             self._tree.process_frame.connect(self._advance)
 
     def stop(self) -> None:
@@ -70,11 +54,11 @@ class Clock:
 
     def _advance(self) -> None:
         # The engine still calls what was disconnected earlier in the same emission.
-        if self._tree is None or self.holds or not self.owner.can_process():
+        if self._tree is None or self.holds or not self._owner.can_process():
             return
         self.advancing = True
         try:
-            self.world.advance(self.owner.get_process_delta_time() * self.speed)
+            self.world.advance(self._owner.get_process_delta_time() * self.speed)
         finally:
             self.advancing = False
         now = self.world.now
@@ -82,21 +66,3 @@ class Clock:
             follow_glides(self.glides, now)
         for follower in tuple(self.followers):
             follower.follow(now)
-
-    def _show_restored(self, world: World) -> None:
-        owner: Any = self.owner
-        if not owner:
-            return
-        for tile, (view, _) in tuple(self.parked.items()):
-            if not view or not view._is_worth_keeping():
-                del self.parked[tile]
-                if view:
-                    view.queue_free()
-        for view in tuple(self.views.values()):
-            view._settle()
-        owner._grid_show_floors()
-        if owner.is_inside_tree() and (camera := owner.get_viewport().get_camera_2d()):
-            # The first call tells a smoothed camera where its aim now is.
-            camera.force_update_scroll()
-            camera.reset_smoothing()
-            camera.force_update_scroll()

@@ -5,36 +5,23 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from godot import Engine, Node, Node2D, TileMapLayer, Transform2D, Vector2, Vector2i, export, signal
+from godot import Engine, Node, Node2D, Vector2, Vector2i, export, signal
 
 from ..._data.words import quoted, unknown
+from ..._unpromised import internal
 from ...actors import Dialogue, load_actors
-from ...actors._ready_made.specs import ActorSpec
+from ...actors._internal import ActorSpec
 from ...grid import Cell
-from ...levels._scenes.placing import place_actor
-from ...levels._scenes.rules_script import maker_of
+from ...levels import SceneWorld, Spawn
+from ...levels._internal import PlacedActor, maker_of, place_actor
 from ...motion import DynamicTile
 from ...world import HookController
 from .._layers.grid_layer import GridLayer
-from .._layers.grid_world import Ruled, raising_once
-from .._views.tree import ancestors, nearest
+from .._layers.markers import properties
+from .._layers.world_host import raising_once
+from .._scenes.reader import SceneReader
+from .._views.tree import cell_under, nearest
 from .preview import ActorPreview
-
-
-def cell_under(node: Node2D, layer: TileMapLayer) -> Cell:
-    """The cell of a layer on which a node of the same scene stands, in the tree or out of it."""
-    shared = next(it for it in ancestors(node) if it is layer or it.is_ancestor_of(layer))
-    point = _within(layer, shared).affine_inverse() * _within(node, shared).origin
-    cell = layer.local_to_map(point)
-    return cell.x, cell.y
-
-
-def _within(node: Node, above: Node) -> Transform2D:
-    placed = Transform2D()
-    while node is not above:
-        placed = node.transform * placed if isinstance(node, Node2D) else placed
-        node = node.get_parent()
-    return placed
 
 
 class ActorNode(Node2D):
@@ -61,6 +48,28 @@ class ActorNode(Node2D):
     _grid_tile: DynamicTile | None = None
     _grid_hooks: HookController | None = None
     _grid_world_hook: HookController
+
+    @internal
+    def grid_cell(self) -> Cell:
+        """Where it stands, on the layer above it."""
+        return cell_under(self, self._grid_layer())
+
+    @internal
+    def grid_enrol(self, scene: SceneWorld, path: str) -> None:
+        scene.actors[path] = self._grid_find_actor()
+
+    @internal
+    def grid_describe(self, reader: SceneReader) -> None:
+        with reader.blaming():
+            surface = self._grid_layer()
+            spec, dialogues = self._grid_chosen_spec(), self._grid_dialogues()
+            num = self._grid_number(surface)
+        floor, layer = reader.surfaces[surface]
+        kind = type(spec).__name__.removesuffix("Spec").lower()
+        given = properties(self, reader.root) | {"spec": spec, "dialogues": dialogues}
+        spawn = Spawn(str(self.name), kind, self.grid_cell(), layer, num, given)
+        reader.spawns[floor].append(spawn)
+        reader.placed.append(PlacedActor(floor, spawn))
 
     def _grid_spec(self) -> ActorSpec:
         raise NotImplementedError
@@ -94,7 +103,7 @@ class ActorNode(Node2D):
             self.set_process_internal(True)
         elif what == Node.NOTIFICATION_INTERNAL_PROCESS:
             self._grid_preview = self._grid_preview or ActorPreview()
-            self._grid_preview.update(self)
+            self._grid_preview.update(self, self._grid_chosen_spec)
         elif what == Node2D.NOTIFICATION_DRAW:
             self.set_process_internal(True)  # A script that is attached later is never ready.
             if self._grid_preview is not None:
@@ -106,19 +115,20 @@ class ActorNode(Node2D):
         layer = self._grid_layer()
         spec, dialogues, realm = self._grid_chosen_spec(), self._grid_dialogues(), layer.realm
         cell, num = cell_under(self, layer), self._grid_number(layer)
-        owner = layer._grid_find_clock().owner
-        make_actor = maker_of(owner._grid_rules_path()) if isinstance(owner, Ruled) else None
+        make_actor = maker_of(layer.grid_binding.host().owner.rules_path())
         self._grid_actor, tile = place_actor(
             realm, str(self.name), layer.map_layer, cell, num, spec, dialogues, make_actor
         )
         self._grid_tile = tile
         signals = self._grid_signals().items()
         # An actor of the game's own may lack a hook, such as `on_pick_up`.
-        known = {name: emit for name, emit in signals if name in self._grid_actor._hooks}
+        known = {
+            name: emit for name, emit in signals if self._grid_actor.hooks_named(name) is not None
+        }
         self._grid_hooks = self._grid_actor.add_hook(**known)
         self._grid_world_hook = realm.world.add_hook(on_restore=lambda _: self.restored.emit())
         view = layer.view_of(tile)
-        view._has_actor_node = True
+        view.figure.has_actor_node = True
         # After the `_ready` of the nodes above, which still find it where it was placed.
         self.call_deferred("_grid_board", view)
         return self._grid_actor

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from inspect import iscoroutinefunction
 from typing import Any
 
-from .._data.words import quoted
 from ..actors import Entity
 from ..actors._internal import Place
 from ..world._internal import log
@@ -59,11 +57,6 @@ class PairRules:
             self._unfile(b, a)
             self._count -= 1
 
-    def clear_all(self) -> None:
-        """Remove every rule."""
-        self._partners.clear()
-        self._count = 0
-
     def snapshot(self) -> list[list[int]]:
         """Every rule once, in order of ids."""
         filed = self._partners.items()
@@ -87,34 +80,6 @@ class Contacts:
         self.member_handlers: dict[str, MemberHandler] = {}
         self.solid: dict[int, bool] = {}
         self.current: Contact | None = None
-
-    def set_handler(self, kind_a: str, kind_b: str, handler: Handler | None) -> None:
-        """See `Space.on_contact`."""
-        if not (isinstance(kind_a, str) and isinstance(kind_b, str)):
-            raise TypeError(f"kinds are names, not {kind_a!r} and {kind_b!r}")
-        if handler is None:
-            self.handlers.get(kind_a, {}).pop(kind_b, None)
-            self.handlers.get(kind_b, {}).pop(kind_a, None)
-            return
-        require_plain("a handler", handler)
-        if kind_b in self.handlers.get(kind_a, ()):
-            raise ValueError(
-                f"{quoted(kind_a)} and {quoted(kind_b)} have a handler; set it to None first"
-            )
-        self.handlers.setdefault(kind_b, {})[kind_a] = handler, False
-        self.handlers.setdefault(kind_a, {})[kind_b] = handler, True
-
-    def set_member_handler(self, kind: str, handler: MemberHandler | None) -> None:
-        """See `Space.on_crowd_contact`."""
-        if not isinstance(kind, str):
-            raise TypeError(f"a kind is a name, not {kind!r}")
-        if handler is None:
-            self.member_handlers.pop(kind, None)
-            return
-        require_plain("a handler", handler)
-        if kind in self.member_handlers:
-            raise ValueError(f"{quoted(kind)} has a handler for crowds; set it to None first")
-        self.member_handlers[kind] = handler
 
     def is_solid(self, place: Place) -> bool:
         """See `Space.is_solid`."""
@@ -185,8 +150,3 @@ class Contacts:
         finally:
             self.current = None
         return response
-
-
-def require_plain(what: str, function: object) -> None:
-    if not callable(function) or iscoroutinefunction(function):
-        raise TypeError(f"{what} answers at once, so is a plain function, not {function!r}")

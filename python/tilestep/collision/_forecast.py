@@ -12,17 +12,21 @@ from typing import NamedTuple
 from ..actors import ActorSystem
 from ..actors._internal import Box, Place, Point, SpatialHash, span_of
 from ..grid import Cell
+from ..motion import Crowd
+from ..motion._internal import Ways
 from ..world._internal import SECOND
 from ._body import CrowdMember, SolidRect
 from ._contacts import Contacts
 from ._course import Course
-from ._members import MemberSweep
 from ._sweep import SKIN, Hit, Touch, sweep_box, sweep_cells
 from ._walls import CellTest, Walls
 
 _NEAR = 2 * SKIN
 _NEARLY_ONE = 1 - _NEAR
 _AFTER_CONTACTS = len(Touch)
+
+Other = Course | Place | CrowdMember | SolidRect | Cell | None
+Path = list[tuple[int, float, float]]
 
 
 class Event(NamedTuple):
@@ -38,7 +42,7 @@ class Event(NamedTuple):
     base: float
     course: Course
     turns: int
-    other: Course | Place | CrowdMember | SolidRect | Cell | None
+    other: Other
     other_was: object
     other_velocity: Point
     normal: tuple[int, int]
@@ -71,7 +75,8 @@ class Forecast:
         self._margin, self._serials = margin, count()
         self._terrains: dict[str, CellTest | None] = {}
         self._courses: defaultdict[str, SpatialHash[Course]] = defaultdict(SpatialHash)
-        self._crowds = MemberSweep.of(world, start, end) if contacts.member_handlers else None
+        self._crowds = Crowd.all_of(world) if contacts.member_handlers else ()
+        self._ways: dict[Crowd, Ways] = {}
         kinds = {it.place.kind for it in courses}
         self._sociable = {k for k in kinds if not kinds.isdisjoint(contacts.handlers.get(k, ()))}
 
@@ -93,7 +98,7 @@ class Forecast:
                 kinds, handlers = self._places.kinds_on(floor), contacts.handlers.get(kind, ())
                 everyone, handled = kinds.values(), [kinds[it] for it in kinds if it in handlers]
                 sociable, usually_solid = kind in self._sociable, kind != "drop"
-                crowds = self._crowds if kind in contacts.member_handlers else None
+                meets_crowds = self._crowds and kind in contacts.member_handlers
             x, y, vx, vy = course.x, course.y, course.vx, course.vy
             half_x, half_y = course.half_x, course.half_y
             free = span - course.since
@@ -134,8 +139,8 @@ class Forecast:
             solid = solids.get(place.id, usually_solid)
             if solid or sociable:
                 self._meet_bodies(course, (left, top, right, bottom))
-            if crowds is not None:
-                self._meet_members(course, crowds, (left, top, right, bottom))
+            if meets_crowds:
+                self._meet_members(course, (left, top, right, bottom))
             left, right = left - margin, right + margin
             top, bottom = top - margin, bottom + margin
             for index in everyone if solid else handled:
@@ -186,9 +191,17 @@ class Forecast:
                 self._meet_body(course, other)
         courses.file(course, span)
 
-    def _meet_members(self, course: Course, crowds: MemberSweep, box: Box) -> None:
-        for base, hit, member, pace in crowds.meet(course, box):
-            self._push(base, hit, course, member, None, pace)
+    def _meet_members(self, course: Course, box: Box) -> None:
+        """A crowd's member has no entity, and is a box of one cell."""
+        for crowd in self._crowds:
+            if crowd.layer.floor.name != course.place.floor:
+                continue
+            members = crowd.member_arrays
+            ways = self._ways.get(crowd) or self._ways.setdefault(crowd, Ways(members))
+            for row in ways.near(*box):
+                if (members.key, id := members.minds["id"].item(row)) not in course.passed:
+                    path = ways.path(row, self.start, self.end)
+                    self._meet_way(course, path, (1.0, 1.0), CrowdMember(crowd, id))
 
     def _first_rect(
         self, course: Course, box: Box, span: float, first: tuple[Hit, SolidRect | Cell] | None
@@ -219,7 +232,6 @@ class Forecast:
             self._push(base, hit, a, b, b.turns, (b.vx, b.vy))
 
     def _meet_entity(self, course: Course, other: Place) -> None:
-        """Sweep against each straight stretch of the other's way through this tick."""
         start, end = self.start, self.end
         times = [start, end]
         for step in other.landed, other.motion:
@@ -227,9 +239,19 @@ class Forecast:
                 for time in step.start, step.start + step.duration:
                     if start < time < end and time not in times:
                         times.append(time)
-        reach_x, reach_y = course.half_x + other.size[0] / 2, course.half_y + other.size[1] / 2
-        for begin, finish in pairwise(sorted(times)):
-            (x, y), (to_x, to_y) = other.position_at(begin), other.position_at(finish)
+        path = [(time, *other.position_at(time)) for time in sorted(times)]
+        self._meet_way(course, path, other.size, other, other.point)
+
+    def _meet_way(
+        self, course: Course, path: Path, size: Point, other: Other, was: object = None
+    ) -> None:
+        """Sweep against each straight stretch of the other's way through this tick."""
+        start, reach_x, reach_y = (
+            self.start,
+            course.half_x + size[0] / 2,
+            course.half_y + size[1] / 2,
+        )
+        for (begin, x, y), (finish, to_x, to_y) in pairwise(path):
             opens, closes = (begin - start) / SECOND, (finish - start) / SECOND
             vx, vy = (to_x - x) / (closes - opens), (to_y - y) / (closes - opens)
             base = max(opens, course.since)
@@ -240,14 +262,14 @@ class Forecast:
             if span >= 0 and (
                 hit := sweep_box(x, y, course.vx - vx, course.vy - vy, reach_x, reach_y, span)
             ):
-                self._push(base, hit, course, other, other.point, (vx, vy))
+                self._push(base, hit, course, other, was, (vx, vy))
 
     def _push(
         self,
         base: float,
         hit: tuple[float, int, int, int],
         course: Course,
-        other: Course | Place | CrowdMember | SolidRect | Cell | None,
+        other: Other,
         was: object = None,
         velocity: Point = (0.0, 0.0),
     ) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from inspect import iscoroutinefunction
 from math import hypot, inf
 from operator import index
 from typing import Any, cast
@@ -15,7 +16,7 @@ from ..grid import FaceDirection, get_face_movement
 from ..world import Hookable, World
 from ..world._internal import Order, Part
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
-from ._contacts import Contacts, Handler, MemberHandler, require_plain
+from ._contacts import Contacts, Handler, MemberHandler, PairRules
 from ._landings import Landings
 from ._tick import Tick
 from ._walls import Walls
@@ -85,18 +86,39 @@ class Space(Part, part="space", order=Order.COLLISION):
 
     def on_contact(self, kind_a: str, kind_b: str, handler: Handler | None) -> None:
         """Set the one `handler(a, b)` for two kinds, which returns a `Response`; or None."""
-        self.contacts.set_handler(kind_a, kind_b, handler)
+        handlers = self.contacts.handlers
+        if not (isinstance(kind_a, str) and isinstance(kind_b, str)):
+            raise TypeError(f"kinds are names, not {kind_a!r} and {kind_b!r}")
+        if handler is None:
+            handlers.get(kind_a, {}).pop(kind_b, None)
+            handlers.get(kind_b, {}).pop(kind_a, None)
+            return
+        _require_plain("a handler", handler)
+        if kind_b in handlers.get(kind_a, ()):
+            raise ValueError(
+                f"{quoted(kind_a)} and {quoted(kind_b)} have a handler; set it to None first"
+            )
+        handlers.setdefault(kind_b, {})[kind_a] = handler, False
+        handlers.setdefault(kind_a, {})[kind_b] = handler, True
 
     def on_crowd_contact(self, kind: str, handler: MemberHandler | None) -> None:
         """Set the one `handler(entity, member)` for bodies of a kind that meet a crowd; or None."""
-        self.contacts.set_member_handler(kind, handler)
+        if not isinstance(kind, str):
+            raise TypeError(f"a kind is a name, not {kind!r}")
+        if handler is None:
+            self.contacts.member_handlers.pop(kind, None)
+            return
+        _require_plain("a handler", handler)
+        if kind in self.contacts.member_handlers:
+            raise ValueError(f"{quoted(kind)} has a handler for crowds; set it to None first")
+        self.contacts.member_handlers[kind] = handler
 
     def set_cell_test(self, kind: str, test: Callable[[str, int, int], bool] | None) -> None:
         """Let `test(floor, x, y)` say which cells stop bodies of a kind; None for the terrain."""
         if test is None:
             self._walls.kind_tests.pop(kind, None)
         else:
-            require_plain("a test", test)
+            _require_plain("a test", test)
             self._walls.kind_tests[kind] = test
 
     def is_solid(self, entity: Entity) -> bool:
@@ -160,7 +182,7 @@ class Space(Part, part="space", order=Order.COLLISION):
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take back a snapshot, whose entities are in place already. Handlers stay as they are."""
-        self.contacts.pairs.clear_all()
+        self.contacts.pairs = PairRules()
         for a, b, collide in data["rules"]:
             self.add_collision_rule(a, b, collide)
         self.contacts.solid = {self.present(id).id: bool(solid) for id, solid in data["solid"]}
@@ -383,3 +405,8 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_hit_member", "on_land")):
                 damageable.take_damage(sword._damage)
             sword.notify_hooks(world.scheduler, "on_hit", sword, target)
         return Response.PASS
+
+
+def _require_plain(what: str, function: object) -> None:
+    if not callable(function) or iscoroutinefunction(function):
+        raise TypeError(f"{what} answers at once, so is a plain function, not {function!r}")

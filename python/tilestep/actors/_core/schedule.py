@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -35,13 +35,6 @@ class Sleep:
             self.schedule.stale = True
 
 
-class Scheduled(Protocol):
-    """An actor, and its sleep if it has one."""
-
-    actor: Any
-    sleep: Sleep | None
-
-
 class Schedule:
     """Updates actors in order, but none that sleeps.
 
@@ -50,7 +43,8 @@ class Schedule:
 
     __slots__ = ("_enrolled", "_order", "_wakes", "stale")
 
-    def __init__(self, enrolled: Mapping[int, Scheduled]) -> None:
+    def __init__(self, enrolled: Mapping[int, Any]) -> None:
+        """Each of `enrolled`, by ticket, has an `actor` and its `sleep` or None."""
         self._enrolled = enrolled
         self._order: list[tuple[int, Any, Sleep | None]] = []
         self._wakes = np.zeros(0, np.int64)

@@ -1,12 +1,10 @@
 """What the C core calls as the engine starts and ends."""
 
-import os
-import site
 import sys
 import types
 from contextlib import ExitStack
 
-from godot import _debugging, _log
+from godot import _debugging, _log, _shipped
 from godot._api import dump, signatures
 from godot._async import loop, tasks
 from godot._objects import base, classes
@@ -25,8 +23,7 @@ _undo = {SCENE: ExitStack(), EDITOR: ExitStack()}
 def start(data_folder: str) -> None:
     """Lend the core what it needs. An error here leaves Python switched off, with one message."""
     dump.open_in(data_folder)
-    if os.path.isdir(packages := os.path.join(data_folder, "packages")):  # an exported game's
-        site.addsitedir(packages)
+    _shipped.furnish(data_folder)
     _godot.set_hooks(
         {
             "report": _log.report,
@@ -67,6 +64,7 @@ def initialize(level: int) -> None:
     if level == SCENE:
         language.register(_undo[SCENE])
         _debugging.wait_if_asked()
+        _shipped.check_if_asked()
     elif level == EDITOR and classes.singleton("Engine").is_editor_hint():
         from godot._editor import plugin
 

@@ -74,10 +74,19 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("folder", metavar="DIR", help="where the build goes")
     export.add_argument("--debug", action="store_true", help="use the engine's debug template")
     export.add_argument("--preset", metavar="NAME", help="a preset of the editor's Export dialog")
-    export.add_argument("--platform", default="linux", help="only linux is supported")
+    export.add_argument(
+        "--platform",
+        metavar="|".join(_export.PLATFORMS),
+        help="default: the preset's, or this machine's. For macos it is built, never run",
+    )
+    export.add_argument("--template", metavar="PATH", help="an export template of the engine")
     export.set_defaults(
         run=lambda given: _export.export(
-            given.folder, debug=given.debug, preset=given.preset, platform=given.platform
+            given.folder,
+            debug=given.debug,
+            preset=given.preset,
+            platform=given.platform,
+            template=given.template,
         )
     )
 

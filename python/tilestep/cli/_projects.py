@@ -7,6 +7,7 @@ import unicodedata
 from pathlib import Path
 from string import Template
 
+from ._export import presets_for_all
 from ._setup import SetupError, announce, find_project, prepare
 from ._setup.install import differing_addons
 
@@ -59,7 +60,7 @@ def project_files(name: str) -> dict[Path, bytes]:
         "markdown_title": re.sub(r"[\\`*_\[\]<>#&~|$]", r"\\\g<0>", title),
         "package": "game" if package in ("", "tilestep") else package,
     }
-    files = {}
+    files = {Path("export_presets.cfg"): presets_for_all(title).encode()}
     for source in filter(Path.is_file, _TEMPLATE.rglob("*")):
         path, content = source.relative_to(_TEMPLATE), source.read_bytes()
         if path.suffix == ".in":

@@ -102,15 +102,15 @@ def test_a_new_build_replaces_the_earlier_and_keeps_the_users_files(make_project
     assert not list(folder.rglob("*.uid")), "the editor has looked into the build"
 
 
-def test_another_platform_is_refused_by_both_routes(make_project, home, tmp_path):
+def test_a_platform_without_a_python_is_refused_by_both_routes(make_project, home, tmp_path):
     template = tmp_path / "template.exe"
     template.write_bytes(b"MZ")
     preset = PRESET.format(name="Win", platform="Windows Desktop")
-    preset += f'    custom_template/release="{template}"\n'
+    preset += f'    custom_template/release="{template}"\n    binary_format/architecture="x86_32"\n'
     project = make_project(PLAIN_GAME | {"export_presets.cfg": preset})
-    for option in (["--preset", "Win"], ["--platform", "windows"]):
-        done = try_export(project.path, tmp_path / "out", *option, home=home)
-        assert (done.returncode, "Linux only" in done.stderr) == (1, True), done.stderr
+    for option, words in (("--preset=Win", "Windows on x86_32"), ("--platform=ios", "for ios")):
+        done = try_export(project.path, tmp_path / "out", option, home=home)
+        assert (done.returncode, words in done.stderr) == (1, True), done.stderr
     assert not (tmp_path / "out").exists()
 
     export_as_the_dialog_does(
@@ -118,7 +118,7 @@ def test_another_platform_is_refused_by_both_routes(make_project, home, tmp_path
         tmp_path / "out" / "game.exe",
         preset="Win",
         exit_code=1,
-        expect=["python export: .*Linux"],
+        expect=["python export: .*x86_32"],
         allow=["(?i)export", "(?i)template"],
     )
     assert os.listdir(tmp_path / "out") == []

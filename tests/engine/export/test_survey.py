@@ -6,6 +6,9 @@ import textwrap
 
 import pytest
 
+from tilestep.cli._export.__main__ import describe
+from tilestep.cli._export.platforms import PLATFORMS
+
 DRIVER = """
     import json, os, sys
     from godot import SceneTree, exposed
@@ -16,13 +19,16 @@ DRIVER = """
             sys.path.insert(0, os.environ["SITE"])
             with open(os.environ["SITE"] + "/paths") as paths:
                 sys.path += paths.read().split()
+            from godot._export.builder import Description
             from godot._export.survey import survey
-            found = survey()
+            found = survey(Description(**json.loads(os.environ["DESCRIPTION"])))
             print("SURVEY", json.dumps({
                 "extra": [path[6:] for path in found.extra_files],
                 "left_out": [path[6:] for path in found.left_out],
                 "distributions": [each.name for each in found.distributions],
                 "folders": {name: str(path) for name, path in found.folders.items()},
+                "absent": found.absent,
+                "imports": found.imports,
                 "standard": list(found.stdlib_mentioned),
                 "faults": {f"{f.path[6:]}:{f.line}": f.message for f in found.faults},
             }))
@@ -56,15 +62,15 @@ def scene(reference):
 
 @pytest.fixture
 def survey(make_project, tmp_path_factory):
-    def run(files, installed=None, paths=(), before=None):
+    def run(files, installed=None, paths=(), before=None, platform="linux"):
         site = tmp_path_factory.mktemp("site")
         write(site, {"paths": "\n".join(map(str, paths)), **(installed or {})})
         project = make_project({**files, "hidden/.gdignore": "", "hidden/driver.py": DRIVER})
         if before:
             before(project)
-        log = project.run(
-            "--script", "res://hidden/driver.py", frames=1, env={"SITE": str(site)}
-        ).log
+        described = describe(project.path, PLATFORMS[platform]("x86_64"))
+        env = {"SITE": str(site), "DESCRIPTION": json.dumps(described)}
+        log = project.run("--script", "res://hidden/driver.py", frames=1, env=env).log
         return json.loads(re.search(r"^SURVEY (.*)", log, re.MULTILINE)[1])
 
     return run
@@ -146,7 +152,7 @@ def test_the_project_overrides_the_rules(survey):
             """,
             {5: "list of strings", 6: 'did you mean "include"', 8: "inside the project"}
             | {9: "matches no file", 10: "not a pattern", 14: '"absent" is not installed'}
-            | {16: "not a requirement", 17: "cannot be read"},
+            | {16: "not a requirement", 17: "not a requirement"},
         ),
     ],
     ids=["syntax", "encoding", "tables", "entries"],
@@ -215,7 +221,7 @@ def test_every_fault_is_found_at_once(survey):
     broken = {
         "import absent": '"absent" is not installed',
         "import tkinter.ttk": 'standard module "tkinter"',
-        "import winreg": 'no module "winreg"',
+        "import winreg": 'no build for Linux has the standard module "winreg"',
         "import xml.nothing": 'no module "xml.nothing"',
         "from tools import maps": "it is a tool",
         "from rules import test_walls": "it is a test",
@@ -278,6 +284,39 @@ def test_every_fault_is_found_at_once(survey):
         "farm.gd:2": "it is a tool",
     }
     assert_faults(found, expected)
+
+
+def test_conditions_and_standard_modules_are_those_of_the_platform(survey):
+    installed = {
+        **package("paint", "console>=0.4; os_name == 'nt'", "Old_Kind (>dev); os_name == 'nt'"),
+        **package("old_kind", "terminal; os_name == 'posix'"),
+        **package("terminal"),
+        **package("fast_loop"),
+    }
+    files = {
+        "pyproject.toml": """
+            [project]
+            dependencies = ["paint", "fast_loop; os_name != 'nt'", "tray<2; os_name == 'nt'"]
+        """,
+        "sound.py": """
+            import asyncio, sys, tray, winreg
+            from paint import brush
+            if sys.platform == "linux":
+                import fast_loop, fcntl
+            asyncio.open_connection("host", 443, ssl=True)
+        """,
+        "unix.py": "import fcntl\nimport fast_loop\n",
+    }
+    found = survey(files, installed, platform="windows")
+
+    assert (found["distributions"], found["absent"]) == (
+        ["old_kind", "paint"],
+        ["console>=0.4", "tray<2"],
+    )
+    assert found["imports"] == ["asyncio", "paint brush", "sys", "tray", "winreg"]
+    assert "ssl" in found["standard"]
+    lacking = 'no build for Windows has the standard module "fcntl"'
+    assert_faults(found, {"unix.py:1": lacking, "unix.py:2": 'keeps "fast-loop" out of a build'})
 
 
 def by_uid(project):

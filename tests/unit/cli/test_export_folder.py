@@ -17,7 +17,7 @@ def write(folder, files):
 
 
 def build(files):
-    return {**files, LISTING: "".join(f"{name}\n" for name in [*files, LISTING])}
+    return {**files, LISTING: "".join(f"{name}\n" for name in sorted([*files, LISTING]))}
 
 
 def put(folder, files):

@@ -11,7 +11,7 @@ from tilestep._data.files import _settings
 from tilestep.cli import main
 from tilestep.cli._projects import project_files
 from tilestep.cli._setup import SetupError
-from tilestep.cli._setup.requirements import declared
+from tilestep.cli._setup.pyproject import declared
 
 
 @settings(max_examples=40)
@@ -91,5 +91,5 @@ def test_the_listed_packages_are_all_but_tilestep(tmp_path):
 )
 def test_a_wrong_list_is_named(tmp_path, text, cause):
     (tmp_path / "pyproject.toml").write_text(text)
-    with pytest.raises(SetupError, match=rf"pyproject\.toml: .*{cause}"):
+    with pytest.raises(SetupError, match=rf"pyproject\.toml:\d: .*{cause}"):
         declared(tmp_path)

@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from godot._export.pyproject import Pyproject
+from godot._export.builder import Description
 from godot._objects.classes import singleton
 from godot._scripts.faults import Fault
 
 RES = "res://"
+PYPROJECT = "res://pyproject.toml"
 BINDING = "addons/godot_python/"
 EXTENSION = BINDING + "godot_python.gdextension"
 _TABLE = "under [tool.godot_python] in pyproject.toml"
 _EXCLUDED = f'it matches "exclude" {_TABLE}'
+_LOADERS = {"libgodot_python.so", "godot_python.dll"}
+_PROGRAMS = (".x86_64", ".arm64", ".exe")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -46,7 +49,7 @@ _RULES = {
         "it is a tool": "/tools/ /run.py /setup.py /noxfile.py /Makefile /justfile /Dockerfile",
         "it is a cache or a backup": "*.egg-info/ node_modules/ /htmlcov/ *~ *.bak *.orig *.tmp "
         "*.swp *.log Thumbs.db desktop.ini",
-        "it is an earlier build": "*.x86_64 *.whl /dist/*.tar.gz /dist/*.zip /build/*.zip "
+        "it is an earlier build": "*.x86_64 *.arm64 *.whl /dist/*.tar.gz /dist/*.zip /build/*.zip "
         "/build/lib/ /build/lib.*/ /build/bdist.*/",
         "it is documentation": "/docs/ /*.md /*.rst README README.md README.txt README.rst "
         "/CHANGELOG /CHANGELOG.txt /LICEN[SC]E /LICEN[SC]E.txt /COPYING",
@@ -61,13 +64,12 @@ _LIBRARY = _matcher(["*.so", "*.so.[0-9]*", "*.dll", "*.dylib", "*.framework/"])
 
 
 class Contents:
-    def __init__(self, root: Path, pyproject: Pyproject) -> None:
+    def __init__(self, root: Path, pyproject: Description) -> None:
         self.root = root
         self.shipped: set[str] = set()
         self.verbatim: set[str] = set()  # of those, what the engine cannot be left to pack
         self.left_out: dict[str, str] = {}  # with the reasons
         self.faults: list[Fault] = []
-        self._pyproject = pyproject
         self._resources = {
             str(each) for each in singleton("ResourceLoader").get_recognized_extensions_for_type("")
         } - {"py", "json"}
@@ -100,7 +102,7 @@ class Contents:
         return f"{path} stays out of a build, as {reason}{advice}"
 
     def _refuse(self, line: int, message: str) -> None:
-        self.faults.append(Fault(self._pyproject.path, line, 1, message))
+        self.faults.append(Fault(PYPROJECT, line, 1, message))
 
     def _globs(self, globs: list[tuple[str, int]]) -> list[tuple[str, int]]:
         valid = []
@@ -132,13 +134,13 @@ class Contents:
                     return
             if "pyvenv.cfg" in entries or "CACHEDIR.TAG" in entries:
                 reason = "it is in an environment or a cache"
-            elif "libgodot_python.so" in entries:
+            elif entries.keys() & _LOADERS or folder.endswith(".app/") and "Contents" in entries:
                 reason = "it is an earlier build"
         for name, entry in entries.items():
             if entry.is_dir():
                 yield from self._walk(f"{folder}{name}/", reason, hidden, above | {real})
             elif entry.is_file():
-                built = name.endswith(".pck") and f"{name[:-4]}.x86_64" in entries
+                built = name.endswith(".pck") and any(name[:-4] + e in entries for e in _PROGRAMS)
                 why = "it is an earlier build" if built else reason
                 yield folder + name, why, hidden or name.startswith(".")
 

@@ -1,11 +1,12 @@
 """Follows each import in the project's code to where a build would get it from."""
 
+import ast
 import sys
 from importlib.util import resolve_name
 
+from godot._export.builder import Description
 from godot._export.contents import Contents
 from godot._export.imports import Import, Source, When, may_define
-from godot._export.lacking import LEFT_OUT_OF_STDLIB
 from godot._export.packages import Lacking, Packages, find_installed
 from godot._scripts import importer
 from godot._scripts.faults import Fault
@@ -16,8 +17,16 @@ FRONTS = {"dbm.gnu": "_gdbm", "dbm.ndbm": "_dbm"}
 
 
 class Needs:
-    def __init__(self, contents: Contents, packages: Packages, sources: dict[str, Source]) -> None:
+    def __init__(
+        self,
+        contents: Contents,
+        packages: Packages,
+        sources: dict[str, Source],
+        described: Description,
+    ) -> None:
         self.standard: set[str] = set()
+        self.foreign: set[str] = set()  # the imports that surely run, as "module member"
+        self._described = described
         self.faults: list[Fault] = []
         self._contents = contents
         self._packages = packages
@@ -26,6 +35,10 @@ class Needs:
     def follow(self, path: str) -> None:
         source = self._sources[path]
         self.faults += source.faults
+        if any(
+            isinstance(node, ast.keyword) and node.arg == "ssl" for node in ast.walk(source.tree)
+        ):
+            self.standard.add("ssl")  # as in `asyncio.open_connection(host, ssl=True)`
         for each in source.imports:
             for name in each.names or ("",):
                 try:
@@ -40,13 +53,16 @@ class Needs:
             return
         if importer.find_spec(top, None):
             self._check_own(module, member)
-        elif top in sys.stdlib_module_names or top in LEFT_OUT_OF_STDLIB:
-            _check_standard(module, member)
+            return
+        if top in sys.stdlib_module_names or top in self._described.lacking:
+            _check_standard(module, member, self._described)
             self.standard.add(top)
         else:
             if not find_installed(top):
                 self._explain_hidden(top)
             self._packages.supply(module, member, path, where.line)
+        if where.when is When.ALWAYS:
+            self.foreign.add(f"{module} {member}".strip())
 
     def _explain_hidden(self, top: str) -> None:
         for root in importer.ROOTS:
@@ -102,11 +118,13 @@ def _find_own(name: str, parent: str | None) -> tuple[str | None, str | None] | 
     return spec.origin, next(iter(spec.submodule_search_locations or ()), None)
 
 
-def _check_standard(module: str, member: str) -> None:
+def _check_standard(module: str, member: str, described: Description) -> None:
     top = module.partition(".")[0]
     for name in (top, module, f"{module}.{member}"):
-        if FRONTS.get(name, name) in LEFT_OUT_OF_STDLIB:
-            raise Lacking(f'no build has the standard module "{name}"')
+        if FRONTS.get(name, name) in described.lacking:
+            raise Lacking(f'no build for {described.platform} has the standard module "{name}"')
+    if module in described.own_modules:
+        return
     if not (find_installed(module) or module in sys.modules or _is_made_by_its_parent(module)):
         raise Lacking(f'this Python has no module "{module}"')
 

@@ -3,23 +3,30 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from godot._export.builder import Description
 from godot._export.imports import read_source
-from godot._export.requirements import Requirement, canonical, parse_requirement
 from godot._scripts import importer
 from godot._scripts.faults import Fault
 
 KIT = "tilestep"
 NOT_IN_THE_KIT = ("cli", "addons")
 # The kit requires this for making builds, not for running in one.
-TOOLS_OF_THE_KIT = ("filelock", "packaging", "platformdirs", "pyflakes", "remotezip", "requests")
+TOOLS_OF_THE_KIT = (
+    *("filelock", "macholib", "packaging", "pefile", "platformdirs", "pyelftools", "pyflakes"),
+    *("remotezip", "requests"),
+)
 NOT_PACKAGES = ("godot", "tests", "test", "docs", "tools", "examples", "setup", "conftest", "run")
 # Parsing all of numpy would take seconds, and a name too many does no harm.
 _MENTION = re.compile(
@@ -47,7 +54,7 @@ def find_installed(name: str) -> ModuleSpec | None:
 class _Installed:
     def __init__(self, distribution: metadata.Distribution) -> None:
         self.distribution = distribution
-        self.name = canonical(distribution.name or "")
+        self.name = str(canonicalize_name(distribution.name or ""))
         self.site = Path(str(distribution.locate_file("")))
 
     @cached_property
@@ -63,10 +70,11 @@ class _Installed:
         """The folder that an editable install points to."""
         origin = json.loads(self.distribution.read_text("direct_url.json") or "{}")
         editable = origin.get("dir_info", {}).get("editable")
-        return Path(unquote(urlsplit(origin["url"]).path)).resolve() if editable else None
+        return Path(url2pathname(urlsplit(origin["url"]).path)).resolve() if editable else None
 
     def holds(self, file: Path) -> bool:
-        return file.is_relative_to(self.site) and str(file.relative_to(self.site)) in self.files
+        is_inside = file.is_relative_to(self.site)
+        return is_inside and file.relative_to(self.site).as_posix() in self.files
 
     def top_names(self) -> set[str]:
         """Of an editable install. Not every installer lists them."""
@@ -76,15 +84,18 @@ class _Installed:
         names = {own}
         for file in (self.site / name for name in self.files if name.endswith(".pth")):
             for line in file.read_text("utf-8").splitlines():
-                if line.startswith("/") and Path(line).is_dir():
+                if Path(line).is_absolute() and Path(line).is_dir():
                     entries = Path(line).iterdir()
                     names |= {each.name for each in entries if (each / "__init__.py").is_file()}
         return names - set(NOT_PACKAGES)
 
 
 class Packages:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, described: Description) -> None:
         self.folders: dict[str, Path] = {}
+        self.absent: set[str] = set()  # what the platform requires, and this machine does not
+        self._described = described
+        self._declared: dict[str, bool] = {}  # whether each is for the platform
         self.faults: list[Fault] = []
         self._root = root.resolve()
         self._taken: dict[str, set[str]] = {}  # with their extras
@@ -92,9 +103,12 @@ class Packages:
         for each in map(_Installed, metadata.distributions()):
             self._installed.setdefault(each.name, each)
 
-    def declare(self, requirement: Requirement, path: str, line: int) -> None:
+    def declare(self, text: str, path: str, line: int) -> None:
         """The kit is there for its tools too, so only an import of it brings it in."""
-        if requirement.name != KIT and requirement.applies():
+        requirement = _parsed(text)
+        name, applies = requirement.name, _applies(requirement, self._described.markers)
+        self._declared[name] = self._declared.get(name, False) or applies
+        if name != KIT and applies:
             self._require(requirement, path, line, "")
 
     def supply(self, module: str, member: str, path: str, line: int) -> None:
@@ -106,6 +120,8 @@ class Packages:
         # Several distributions may share a namespace package: go down to one that is real.
         for name in [*names, f"{module}.{member}"] if member else names:
             spec = find_installed(name)
+            if spec is None and canonicalize_name(name) in self._absent_names():
+                return
             if spec is None:
                 raise Lacking(f'"{name}" is not installed in the project\'s environment')
             if spec.origin:
@@ -136,12 +152,18 @@ class Packages:
         }
         return {word.decode() for word in words} & sys.stdlib_module_names
 
+    def _absent_names(self) -> set[str]:
+        return {Requirement(text).name for text in self.absent}
+
     def _take_file(self, top: str, file: Path, path: str, line: int) -> None:
         installed = self._installed.values()
         if top == KIT:
             owner = self._installed.get(KIT)
         elif not (owner := next((each for each in installed if each.holds(file)), None)):
             owner = self._editable_holding(file)
+        if owner and not self._declared.get(owner.name, True):
+            platform = self._described.platform
+            raise Lacking(f'pyproject.toml keeps "{owner.name}" out of a build for {platform}')
         if owner is None or owner.checkout or top == KIT:
             self._take_folder(top, path, line, follow=owner is None)
         if owner:
@@ -160,6 +182,9 @@ class Packages:
     def _require(self, requirement: Requirement, path: str, line: int, needed_by: str) -> None:
         name = requirement.name
         installed = self._installed.get(name)
+        if installed is None and not _applies(requirement, {}, self._taken.get(needed_by, {""})):
+            self.absent.add(str(requirement).partition(";")[0].strip())
+            return
         if installed is None:
             who = f'"{needed_by}" requires "{name}", which' if needed_by else f'"{name}"'
             message = f"{who} is not installed in the project's environment"
@@ -176,12 +201,13 @@ class Packages:
                 self._take_folder(top, path, line, follow=False)
         for text in installed.distribution.requires or ():
             try:
-                needed = parse_requirement(text)
-            except ValueError as error:
+                needed = _parsed(text)
+                applies = _applies(needed, self._described.markers, extras)
+            except (ValueError, LookupError) as error:
                 self.faults.append(Fault(path, line, 1, f'in the package "{name}": {error}'))
                 continue
             is_tool = name == KIT and needed.name in TOOLS_OF_THE_KIT
-            if not is_tool and any(map(needed.applies, extras)):
+            if not is_tool and applies:
                 self._require(needed, path, line, name)
 
     def _take_folder(self, top: str, path: str, line: int, follow: bool) -> None:
@@ -214,6 +240,25 @@ class Packages:
         for file in place.rglob("*.py") if place.is_dir() else [place]:
             if file.suffix == ".py" and skipped.isdisjoint(file.relative_to(place).parts):
                 yield file
+
+
+def _parsed(text: str) -> Requirement:
+    try:
+        requirement = Requirement(text)
+    except (
+        InvalidRequirement
+    ):  # older packages write versions such as `(>dev)`, and one is installed
+        requirement = Requirement(re.sub(r"^([^;]*?)\s*[(<>=!~][^;]*", r"\1", text))
+    requirement.name = canonicalize_name(requirement.name)
+    return requirement
+
+
+def _applies(
+    requirement: Requirement, markers: dict[str, str], extras: Iterable[str] = ("",)
+) -> bool:
+    """Where `markers` has no value, this machine's counts."""
+    condition = requirement.marker
+    return not condition or any(condition.evaluate({**markers, "extra": each}) for each in extras)
 
 
 def _check_kit(module: str, member: str) -> None:

@@ -1,22 +1,22 @@
 """The editor's export plugin. The Export dialog and `tilestep export` both come through here."""
 
+import base64
 from pathlib import Path
 from typing import Any
 
+from godot._api import dump
 from godot._api import variant_types as vt
 from godot._api.constants import EXPORT_MESSAGE_ERROR
-from godot._export import templates
-from godot._export.build import Build
+from godot._export import platforms
+from godot._export.builder import Builder
 from godot._export.messages import HEAD, ExportError, announce
-from godot._export.survey import survey
+from godot._export.platforms import PLATFORMS
 from godot._log import report
-from godot._objects.classes import engine_class
+from godot._objects.classes import engine_class, singleton
 from godot._scripts import files
 
-_TEMPLATES = [f"custom_template/{kind}" for kind in templates.KINDS]
+_TEMPLATES = [f"custom_template/{kind}" for kind in platforms.KINDS]
 _NOTICE = "python/export"
-# Setting this option makes the engine ask for the overrides again.
-_REFRESHING = "ssh_remote_deploy/enabled"
 
 
 class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
@@ -25,8 +25,9 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
 
     def __init__(self) -> None:
         self._failed = False
-        self._build: Build | None = None
+        self._builder: Builder | None = None
         self._skipped: frozenset[str] = frozenset()
+        self._executable: Path | None = None  # None if only the pack is exported
         self._earlier: int | None = None
 
     def _get_name(self) -> str:
@@ -36,39 +37,34 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
         return True
 
     def _refusal(self, platform: Any) -> str:
-        here = templates.architecture()
-        wanted = self.get_export_preset().get("binary_format/architecture")
-        if platform.get_os_name() == "Linux" and wanted == here:
-            return ""
-        target = (
-            f"Linux on {wanted}" if platform.get_os_name() == "Linux" else platform.get_os_name()
-        )
-        return (
-            f"a build carries the Python of this machine, so it can be made for "
-            f"Linux on {here} only, not for {target}."
-        )
+        system = platform.get_os_name()
+        if system not in PLATFORMS:
+            return f"there is no Python for {system}; there is for {', '.join(PLATFORMS)}."
+        known = PLATFORMS[system]
+        if (wanted := known.architecture(self.get_export_preset())) not in known.architectures:
+            choices = " and ".join(known.architectures)
+            return f"there is no Python for {system} on {wanted}; there is for {choices}."
+        return ""
 
     def _get_export_options(self, platform: Any) -> list[dict[str, Any]]:
         """A hidden option, since the dialog shows a plugin's message only as one's warning."""
         return [{"option": {"name": _NOTICE, "type": vt.BOOL, "usage": 0}, "default_value": True}]
 
     def _get_export_option_warning(self, platform: Any, option: str) -> str:
-        refusal = self._refusal(platform) if option == _NOTICE else ""
-        return refusal and f"{HEAD}: {refusal}"
+        if option != _NOTICE:
+            return ""
+        notice = self._refusal(platform) or PLATFORMS[platform.get_os_name()].notice
+        return notice and f"{HEAD}: {notice}"
 
     def _get_export_options_overrides(self, platform: Any) -> dict[str, Any]:
         if self._failed or self._refusal(platform):
             return dict.fromkeys(_TEMPLATES, "(none: the game's Python cannot be exported)")
-        preset, overrides = self.get_export_preset(), dict[str, Any]()
-        overrides["debug/export_console_wrapper"] = 0  # it would outlive its build
-        for kind, option in zip(templates.KINDS, _TEMPLATES, strict=True):
-            if not preset.get(option) and not templates.official(kind) and templates.debians(kind):
-                overrides[option] = str(templates.debians(kind))
-                # Pointing the program at its libraries rewrites it, which would lose the pack.
-                overrides["binary_format/embed_pck"] = False
-        return overrides
+        preset = self.get_export_preset()
+        overrides = PLATFORMS[platform.get_os_name()].overrides(preset)
+        return overrides | platforms.template_overrides(platform, preset)
 
     def _export_begin(self, features: Any, is_debug: bool, path: str, flags: int) -> None:
+        self._executable = None
         try:
             self._begin("debug" if is_debug else "release", Path(files.project_folder(), path))
         except (ExportError, OSError) as error:
@@ -80,10 +76,15 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
             self._refresh()
 
     def _begin(self, kind: str, target: Path) -> None:
-        if refusal := self._refusal(self.get_export_platform()):
+        from godot._export.survey import survey  # late, so that the editor opens without it
+
+        platform, preset = self.get_export_platform(), self.get_export_preset()
+        if refusal := self._refusal(platform):
             raise ExportError(refusal)
+        known, root = PLATFORMS[platform.get_os_name()], files.project_folder()
         announce("checking the scripts")
-        found = survey()
+        self._builder = Builder()
+        found = survey(self._builder.describe(root, known.name, known.architecture(preset)))
         for fault in found.faults:
             self._fail(f"{fault.path}:{fault.line}: {fault.message}")
         if self._failed:
@@ -93,42 +94,88 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
         self._skipped = found.left_out | plain
         for path in found.extra_files:
             self.add_file(path, engine_class("FileAccess").get_file_as_bytes(path), False)
-        custom = self.get_export_preset().get(f"custom_template/{kind}")
-        template = custom or templates.official(kind)
-        if template and target.suffix not in (".pck", ".zip"):  # else it is the pack alone
-            self._earlier = _written_at(target)
-            self._build = Build(target, Path(files.real_path(str(template))))
-            self._build.prepare(found)
-            announce("packing the game")
+        # For other systems the engine zips a build after this plugin has seen it as a folder.
+        if target.suffix == ".pck" or (target.suffix == ".zip" and known.name != "macos"):
+            return
+        official = platforms.official_template(platform, kind, preset)
+        template = str(preset.get(f"custom_template/{kind}")).strip() or official
+        if not template:
+            raise ExportError(f"the {kind} template is missing: Editor > Manage Export Templates")
+        handed_over = self._builder.prepare(
+            root=root,
+            executable=str(target),
+            template=str(Path(root, files.real_path(template))),
+            is_official=template == official,
+            options=_options_of(preset),
+            engine=_engine_licence(),
+            api=base64.b64encode(dump.content()).decode(),
+            distributions=[each.name for each in found.distributions],
+            absent=found.absent,
+            folders={name: str(path) for name, path in found.folders.items()},
+            standard=sorted(found.stdlib_mentioned),
+            imports=found.imports,
+            plain_files=[path.removeprefix("res://") for path in found.extra_files],
+        )
+        for path, folder in handed_over.items():
+            self.add_shared_object(path, [], folder)
+        self._executable, self._earlier = target, _written_at(target)
+        announce("packing the game")
 
     def _export_file(self, path: str, kind: str, features: Any) -> None:
         if path in self._skipped:
             self.skip()
 
     def _export_end(self) -> None:
-        build, self._build = self._build, None
+        builder, self._builder = self._builder, None
         try:
-            if build and not self._failed and _written_at(build.executable) != self._earlier:
-                build.move_in()
+            is_written = self._executable and _written_at(self._executable) != self._earlier
+            if builder and is_written and not self._failed:
+                builder.finish()
         except (ExportError, OSError) as error:
             self._fail(str(error))
         finally:
-            if build:
-                build.discard()
+            if builder:
+                builder.close()
             if self._failed:
                 self._failed = False
                 self._refresh()
 
     def _fail(self, message: str) -> None:
-        """The engine logs the message, and lists it in the dialog."""
+        """The engine logs each line, and lists it in the dialog."""
         self._failed = True
-        self.get_export_platform().add_message(EXPORT_MESSAGE_ERROR, HEAD, message)
+        for line in filter(str.strip, message.splitlines()):
+            self.get_export_platform().add_message(EXPORT_MESSAGE_ERROR, HEAD, line)
 
     def _refresh(self) -> None:
         preset = self.get_export_preset()
-        if preset.has(_REFRESHING):
-            preset.set(_REFRESHING, preset.get(_REFRESHING))
+        known = PLATFORMS.get(self.get_export_platform().get_os_name())
+        if known and preset.has(known.refreshing):
+            preset.set(known.refreshing, preset.get(known.refreshing))
 
 
 def _written_at(file: Path) -> int | None:
     return file.stat().st_mtime_ns if file.exists() else None
+
+
+def _options_of(preset: Any) -> dict[str, bool | int | str]:
+    """Those of the template and of the build's form. Others may be secrets."""
+    names = (str(each["name"]) for each in preset.get_property_list())
+    plain = (name for name in names if name.startswith(("binary_format/", "variant/")))
+    return {name: preset.get(name) for name in plain}
+
+
+def _engine_licence() -> tuple[str, str, str, dict[str, str]]:
+    """Its name, its version, where its source is, and its notices by their headings."""
+    engine = singleton("Engine")
+    texts = {"Godot Engine": engine.get_license_text()}
+    for component in engine.get_copyright_info():
+        lines = (
+            f"Copyright {'; '.join(p['copyright'])}\nLicence: {p['license']}"
+            for p in component["parts"]
+        )
+        texts[f"In Godot: {component['name']}"] = "\n".join(lines)
+    texts |= {f"Licence {name}": text for name, text in engine.get_license_info().items()}
+    version = engine.get_version_info()
+    numbers = ".".join(map(str, [version["major"], version["minor"], version["patch"]]))
+    tag = f"{numbers.removesuffix('.0')}-{version['status']}"
+    return "Godot", version["string"], f"https://github.com/godotengine/godot/tree/{tag}", texts

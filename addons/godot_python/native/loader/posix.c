@@ -17,9 +17,9 @@ const Layout layout = {
     .core = "libgodot_python_core.dylib",
     /* From an app's Contents/Frameworks. A Python serves one processor, and an app may have two. */
 #ifdef __aarch64__
-    .build_home = "../Resources/python-arm64",
+    .build_home = "../Resources/python.arm64",
 #else
-    .build_home = "../Resources/python-x86_64",
+    .build_home = "../Resources/python.x86_64",
 #endif
 #endif
 };

@@ -8,25 +8,31 @@ import sys
 from pathlib import Path
 
 from .._setup import Project, SetupError, announce, find_project, prepare
-from .presets import choose_preset, require_linux
-from .staging import holds_build, staged
+from .presets import choose_preset, platform_named
+from .staging import ENDINGS, holds_build, staged
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _OURS = re.compile(r"(?P<fault>ERROR: .*?)?python export: (?P<text>.*)")
+_TEMPLATE = "GODOT_PYTHON_TEMPLATE"  # the export plugin reads it
 _SIZE = re.compile(r"\d [kM]B$")
 _COMPLAINT = re.compile(r"(SCRIPT )?(ERROR|WARNING): ")
 _SHOWN_AFTER_A_CRASH = 40
 
 
-def export(folder: str, *, debug: bool, preset: str | None, platform: str) -> int:
+def export(
+    folder: str, *, debug: bool, preset: str | None, platform: str | None, template: str | None
+) -> int:
     """Export the project into `folder`. Print the size of each part, then the executable's path."""
-    require_linux(platform, "--platform")
+    wanted = platform_named(platform, "--platform") if platform is not None else None
+    own_template = None if template is None else Path(template).expanduser().absolute()
+    if own_template and not own_template.is_file():
+        raise SetupError(f"--template: there is no file {own_template}.")
     root = find_project()
     target = Path(folder).expanduser().resolve()
     must_hide = _is_seen_by_editor(target, root)
     _check_target(target, root, must_hide)
-    chosen = choose_preset(root, preset)
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # so that they clean up as Ctrl+C does
+    chosen = choose_preset(root, preset, wanted)
+    for ending in set(ENDINGS) - {signal.SIGINT}:  # so that they clean up as Ctrl+C does
         signal.signal(ending, signal.default_int_handler)
     if must_hide and holds_build(target):
         (target / ".gdignore").touch()
@@ -34,7 +40,7 @@ def export(folder: str, *, debug: bool, preset: str | None, platform: str) -> in
     announce(f'exporting a {"debug" if debug else "release"} build with preset "{chosen.name}"')
     with staged(target) as stage:
         mode = "--export-debug" if debug else "--export-release"
-        sizes = _run_engine(project, mode, chosen.name, stage / chosen.executable)
+        sizes = _run_engine(project, mode, chosen.name, stage / chosen.executable, own_template)
         if must_hide:
             (target / ".gdignore").touch()
     print(*sizes, target / chosen.executable, sep="\n")
@@ -59,7 +65,9 @@ def _check_target(target: Path, root: Path, must_hide: bool) -> None:
         )
 
 
-def _run_engine(project: Project, mode: str, preset: str, executable: Path) -> list[str]:
+def _run_engine(
+    project: Project, mode: str, preset: str, executable: Path, template: Path | None
+) -> list[str]:
     """Have the engine write the build. Return the lines that give its sizes."""
     sizes: list[str] = []
     faults: dict[str, None] = {}
@@ -67,11 +75,11 @@ def _run_engine(project: Project, mode: str, preset: str, executable: Path) -> l
     with subprocess.Popen(
         # The engine reads %20 in any argument as a space, and strips real ones from its ends.
         project.command("--headless", mode, preset.replace(" ", "%20"), str(executable)),
-        env={**os.environ, "GODOT_SILENCE_ROOT_WARNING": "1"},
+        env={**os.environ, "GODOT_SILENCE_ROOT_WARNING": "1", _TEMPLATE: str(template or "")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        text=True,
+        encoding="utf-8",
         errors="replace",
     ) as engine:
         try:
@@ -87,9 +95,9 @@ def _run_engine(project: Project, mode: str, preset: str, executable: Path) -> l
                     announce(ours["text"])
         except BaseException:
             engine.kill()
-            engine.wait()
+            engine.communicate()  # until the builder, which shares the pipe, has cleared up
             raise
-    failed = bool(faults or engine.returncode) or not holds_build(executable.parent)
+    failed = bool(faults or engine.returncode) or not sizes
     complaints = [line for line in log if _COMPLAINT.match(line)]
     for line in faults or (log[-_SHOWN_AFTER_A_CRASH:] if failed else complaints):
         print(line, file=sys.stderr)

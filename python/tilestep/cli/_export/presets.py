@@ -1,15 +1,17 @@
-"""Choose among the presets of the editor's Export dialog, adding one for Linux if need be."""
+"""Choose among the presets of the editor's Export dialog, adding one if need be."""
 
 import codecs
 import itertools
-import os
+import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from .._setup import SetupError, announce
+from .._setup import SetupError, Target, announce
+from .platforms import PLATFORMS, Platform
 
-_LINUX = ("linux", "linux/x11")  # the second is its name before Godot 4.3
+FILE = "export_presets.cfg"
 _STRING = r'"(?:[^"\\]|\\.)*"'
 # Strings and comments are matched too, so that nothing inside one is taken for a setting.
 _TOKEN = re.compile(
@@ -21,7 +23,7 @@ _NEW_PRESET = """\
 [preset.{index}]
 
 name="{name}"
-platform="Linux"
+platform="{platform}"
 runnable=true
 export_filter="all_resources"
 include_filter=""
@@ -30,52 +32,67 @@ export_path=""
 
 [preset.{index}.options]
 
-binary_format/embed_pck=false
-binary_format/architecture="{architecture}"
 """
 
 
 @dataclass(frozen=True, slots=True)
 class Preset:
-    """A preset's name, and the name of the file that starts its build."""
+    """A preset's name, the name of the file that starts its build, and its platform."""
 
     name: str
     executable: str
+    platform: type[Platform]
+    settings: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
-def require_linux(platform: str, asked_by: str) -> None:
-    """Refuse any other platform."""
-    if platform.lower() not in _LINUX:
-        raise SetupError(
-            f"{asked_by}: cannot export for {platform}. A build carries this machine's Python and "
-            "its compiled packages, so Tilestep exports for Linux only."
-        )
+def platform_named(name: str, asked_by: str) -> type[Platform]:
+    """By our name for it or the engine's, in any letter case."""
+    for platform in PLATFORMS.values():
+        if name.lower() in (platform.name, *map(str.lower, platform.engine_names)):
+            return platform
+    raise SetupError(
+        f"{asked_by}: cannot export for {name}. There is a Python for {', '.join(PLATFORMS)}."
+    )
 
 
-def choose_preset(root: Path, wanted: str | None) -> Preset:
-    """The preset named `wanted`, else the project's first for Linux, else a new one."""
-    file = root / "export_presets.cfg"
+def presets_for_all(game: str) -> str:
+    """The text of a new project's file, for the game of that name."""
+    numbered = enumerate(PLATFORMS.values())
+    return "\n".join(_new_preset(index, each.title, each, game) for index, each in numbered)
+
+
+def choose_preset(root: Path, wanted: str | None, platform: type[Platform] | None = None) -> Preset:
+    """The preset named `wanted`, else the first for `platform` or this machine, else a new one."""
+    file = root / FILE
     if file.exists() and (saved := file.read_bytes()).startswith(codecs.BOM_UTF8):
         announce(f"removing the byte-order mark of {file.name}, which Godot cannot read")
         file.write_bytes(saved.removeprefix(codecs.BOM_UTF8))
     presets = _read_presets(file)
+    game = _read_strings(root / "project.godot").get("application", {}).get("config/name", "")
+    titled = (each for each in PLATFORMS.values() if each.title == wanted)
+    default = platform or next(titled, PLATFORMS[Target.host().system])
     if wanted is None:
-        found = [preset for preset in presets if preset.get("platform", "").lower() in _LINUX]
+        own = {name.lower() for name in default.engine_names}
+        found = [preset for preset in presets if preset.get("platform", "").lower() in own]
     else:
         found = [preset for preset in presets if preset.get("name") == wanted]
     if not found:
         names = [preset.get("name", "") for preset in presets]
-        if wanted is not None and (names or wanted != "Linux"):
+        if wanted is not None and (names or wanted != default.title):
             known = ", ".join(f'"{name}"' for name in names) or "none"
             raise SetupError(f'{file.name} has no preset "{wanted}". It has {known}.')
-        _add_preset(file, names)
+        _add_preset(file, names, default, game)
         found = _read_presets(file)[len(names) :]
     if not found or "name" not in found[0]:
         raise SetupError(f"{file.name} is damaged. Repair it, or delete it to get a new one.")
-    preset = found[0]
-    require_linux(preset.get("platform", "no platform"), f'preset "{preset["name"]}"')
-    stem = PurePosixPath(preset.get("export_path", "")).stem or _game_name(root)
-    return Preset(preset["name"], f"{stem}.{preset.get('binary_format/architecture', 'x86_64')}")
+    settings = found[0]
+    title = f'preset "{settings["name"]}"'
+    its_own = platform_named(settings.get("platform", "no platform"), title)
+    if platform not in (None, its_own):
+        raise SetupError(f"The {title} is for {its_own.title}, not for {default.title}.")
+    stem = PurePosixPath(settings.get("export_path", "").replace("\\", "/")).stem
+    executable = its_own.file_name(stem, game, settings.get("binary_format/architecture", ""))
+    return Preset(settings["name"], executable, its_own, settings)
 
 
 def _read_presets(file: Path) -> list[dict[str, str]]:
@@ -100,16 +117,16 @@ def _read_strings(file: Path) -> dict[str, dict[str, str]]:
     return sections
 
 
-def _add_preset(file: Path, taken: list[str]) -> None:
-    candidates = itertools.chain(["Linux"], (f"Linux {n}" for n in itertools.count(2)))
-    name = next(candidate for candidate in candidates if candidate not in taken)
-    architecture = os.uname().machine.replace("aarch64", "arm64")
+def _add_preset(file: Path, taken: list[str], platform: type[Platform], game: str) -> None:
+    numbered = (f"{platform.title} {n}" for n in itertools.count(2))
+    name = next(each for each in itertools.chain([platform.title], numbered) if each not in taken)
     announce(f'adding the preset "{name}" to {file.name}')
-    text = _NEW_PRESET.format(index=len(taken), name=name, architecture=architecture)
-    with file.open("a", encoding="utf-8") as presets:
+    text = _new_preset(len(taken), name, platform, game)
+    with file.open("a", encoding="utf-8", newline="\n") as presets:
         presets.write(f"\n{text}" if presets.tell() else text)
 
 
-def _game_name(root: Path) -> str:
-    title = _read_strings(root / "project.godot").get("application", {}).get("config/name", "")
-    return "-".join(re.findall(r"\w+", title.lower()))[:50] or "game"
+def _new_preset(index: int, name: str, platform: type[Platform], game: str) -> str:
+    head = _NEW_PRESET.format(index=index, name=name, platform=platform.engine_names[0])
+    options = platform.preset_options(game).items()
+    return head + "".join(f"{option}={json.dumps(value)}\n" for option, value in options)

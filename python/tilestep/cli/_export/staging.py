@@ -4,14 +4,18 @@ import os
 import shutil
 import signal
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from .._setup import SetupError
 from .._setup.steps import locked
 
-_LISTING = Path("python", "build-files.txt")  # the export plugin writes it
+LISTING = Path("python", "build-files.txt")
+"""Lists a build's files, so that the next one replaces those and no others."""
+_HIDDEN_LISTING = Path(".build-files.txt")  # beside a build that is sealed, as an app is
+ENDINGS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+"""The signals by which a user or the system asks a program to end."""
 _PREFIX = ".tilestep-export-"
 
 
@@ -35,13 +39,30 @@ def staged(folder: Path) -> Iterator[Path]:
 
 def holds_build(folder: Path) -> bool:
     """Whether an export has written to `folder`."""
-    return (folder / _LISTING).is_file()
+    return any((folder / name).is_file() for name in (LISTING, _HIDDEN_LISTING))
+
+
+def listed_in(folder: Path) -> set[Path]:
+    """The files of the build in `folder`, by their paths from there."""
+    listings = filter(Path.is_file, (folder / LISTING, folder / _HIDDEN_LISTING))
+    lines = (line for listing in listings for line in listing.read_bytes().splitlines())
+    names = (Path(line.decode(errors="surrogateescape")) for line in lines if line)
+    return {name for name in names if not name.anchor and ".." not in name.parts}
+
+
+def write_listing(folder: Path, names: Iterable[Path], listing: Path = LISTING) -> None:
+    """Record `names` as the files of the build in `folder`."""
+    lines = sorted(f"{name.as_posix()}\n" for name in {*names, listing})
+    (folder / listing).parent.mkdir(exist_ok=True)
+    (folder / listing).write_bytes("".join(lines).encode(errors="surrogateescape"))
 
 
 def _replace_build(folder: Path, scratch: Path) -> None:
     new, aside = scratch / "new", scratch / "aside"
-    listing = (folder / _LISTING).read_bytes().splitlines() if holds_build(folder) else []
-    earlier = {Path(os.fsdecode(line)) for line in listing if line}
+    # The engine may have added files that the builder knows nothing of.
+    made = [file.relative_to(new) for file in new.rglob("*") if not file.is_dir()]
+    write_listing(new, made, LISTING if (new / LISTING).exists() else _HIDDEN_LISTING)
+    earlier = listed_in(folder)
     coming = set(os.listdir(new))
     replaced = (coming | {file.parts[0] for file in earlier}) & set(os.listdir(folder))
     for name in replaced:
@@ -78,12 +99,15 @@ def _carry_over(entry: Path, folder: Path, new: Path, earlier: set[Path]) -> Non
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    held = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, held)
+    came: list[int] = []
+    before = {each: signal.signal(each, lambda number, _: came.append(number)) for each in ENDINGS}
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        for each, handler in before.items():
+            signal.signal(each, handler)
+        for number in came:
+            signal.raise_signal(number)
 
 
 def _discard(scratch: Path) -> None:

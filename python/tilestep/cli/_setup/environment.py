@@ -8,7 +8,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from . import requirements
+from . import pyproject
 from .host import host
 from .install import PACKAGE, own_addons, packaged_sources
 from .steps import SetupError, Stamp, announce, run
@@ -34,7 +34,7 @@ def provide_environment(root: Path, *, update_kit: bool, replace_kit: bool = Fal
     installed is theirs, and stays unless `replace_kit`.
     """
     venv = root / ".venv"
-    wanted = requirements.declared(root)
+    wanted = pyproject.declared(root)
     made = Stamp(venv / "tilestep.stamp")
     runs_from_it = Path(sys.prefix).resolve() == venv.resolve()
     has_moved = made.path.exists() and not made.matches(str(venv))

@@ -6,6 +6,7 @@ import textwrap
 
 import pytest
 
+from harness import CHECKOUT
 from tilestep.cli._export.__main__ import describe
 from tilestep.cli._export.platforms import PLATFORMS
 
@@ -370,8 +371,8 @@ def test_a_namesake_or_a_test_does_not_bring_in_the_kit(survey):
 
 def test_the_kit_from_a_wheel_is_a_folder_without_its_dev_tools(survey):
     installed = {**package("tilestep", "base", "dev; extra == 'dev'"), **package("base")}
-    for module in ("__init__", "_baker", "_level_import", "_play"):  # what the addon imports
-        installed[f"tilestep/nodes/{module}.py"] = NEVER_RUN
+    for module in (CHECKOUT / "python").glob("tilestep/nodes/**/*.py"):  # for the addon to import
+        installed[module.relative_to(CHECKOUT / "python")] = NEVER_RUN
     files = {
         "a.py": "import tilestep",
         "pyproject.toml": 'project.dependencies = ["tilestep[dev]"]',

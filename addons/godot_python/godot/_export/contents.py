@@ -134,7 +134,7 @@ class Contents:
                     return
             if "pyvenv.cfg" in entries or "CACHEDIR.TAG" in entries:
                 reason = "it is in an environment or a cache"
-            elif entries.keys() & _LOADERS or folder.endswith(".app/") and "Contents" in entries:
+            elif entries.keys() & _LOADERS or (folder.endswith(".app/") and "Contents" in entries):
                 reason = "it is an earlier build"
         for name, entry in entries.items():
             if entry.is_dir():

@@ -12,13 +12,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
-
 from godot._export.builder import Description
 from godot._export.imports import read_source
 from godot._scripts import importer
 from godot._scripts.faults import Fault
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 KIT = "tilestep"
 NOT_IN_THE_KIT = ("cli", "addons")

@@ -116,8 +116,11 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
             imports=found.imports,
             plain_files=[path.removeprefix("res://") for path in found.extra_files],
         )
-        for path, folder in handed_over.items():
-            self.add_shared_object(path, [], folder)
+        for path, place in handed_over.items():
+            if place.startswith("res://"):
+                self.add_file(place, Path(path).read_bytes(), False)
+            else:
+                self.add_shared_object(path, [], place)
         self._executable, self._earlier = target, _written_at(target)
         announce("packing the game")
 

@@ -43,7 +43,7 @@ class Order:
     @classmethod
     def from_json(cls, given: dict[str, Any]) -> Self:
         """As the plugin sends it."""
-        typed = {
+        typed: dict[str, Any] = {
             **{name: Path(given[name]) for name in ("root", "executable", "template")},
             "engine": licences.Part(*given["engine"]),
             "api": base64.b64decode(given["api"]),

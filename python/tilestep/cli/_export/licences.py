@@ -41,7 +41,7 @@ class Part(NamedTuple):
 def write(folder: Path, files: Mapping[str, Iterable[Part]]) -> None:
     """Write each file with the texts of its parts, and one list of all the parts."""
     folder.mkdir(exist_ok=True)
-    index = {}
+    index: dict[str, None] = {}
     for name, parts in files.items():
         headings: dict[str, dict[str, None]] = {}  # a text that several parts share stands once
         for part in parts:

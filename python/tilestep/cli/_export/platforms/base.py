@@ -1,6 +1,6 @@
 """What an export asks of a platform.
 
-A new one also needs its line in `PLATFORMS`, and in the editor's table, `godot/_export/platforms.py`.
+A new one also needs a line in `PLATFORMS`, here and in the editor's `godot/_export/platforms.py`.
 """
 
 from abc import ABC, abstractmethod
@@ -44,7 +44,10 @@ class Platform(ABC):
         """Put Python and the game's packages in the build's stage. The engine writes after this."""
 
     def handed_over(self, build: Build) -> dict[Path, str]:
-        """What of the stage the engine itself is to copy, each with its folder in the build."""
+        """What of the stage the engine itself is to copy, each with its folder in the build.
+
+        A file with a `res://` path in place of a folder goes into the pack.
+        """
         return {}
 
     @abstractmethod

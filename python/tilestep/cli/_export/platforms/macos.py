@@ -119,8 +119,8 @@ class _Binary(NamedTuple):
     @classmethod
     def of(cls, file: Path, processor: str) -> "_Binary":
         # Late, as every command imports this file.
-        from macholib import mach_o
-        from macholib.MachO import MachO
+        from macholib import mach_o  # type: ignore[import-untyped]
+        from macholib.MachO import MachO  # type: ignore[import-untyped]
 
         try:
             headers = MachO(str(file), allow_unknown_load_commands=True).headers

@@ -105,7 +105,8 @@ def _needed_by(file: Path) -> list[str]:
 
 
 def _parsed(file: Path) -> Any:
-    import pefile  # late, as every command imports this file
+    # Late, as every command imports this file.
+    import pefile  # type: ignore[import-untyped]
 
     try:
         return pefile.PE(data=file.read_bytes(), fast_load=True)

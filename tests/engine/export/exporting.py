@@ -52,10 +52,14 @@ FULL_GAME = {
         import importlib.util
         import json
         import os
+        import pyexpat
         import sqlite3
         import ssl
         import sys
+        from datetime import datetime
         from pathlib import Path
+        from xml.etree import ElementTree
+        from zoneinfo import ZoneInfo
 
         import numpy
         from numpy import *  # reaches parts of numpy that nothing else imports
@@ -87,7 +91,10 @@ FULL_GAME = {
                 saved.close()
                 packed = ["tests/test_rules.py", "rules/__pycache__/old.cpython-311.pyc"]
                 tools = ["pytest", "mypy", "pip", "hypothesis", "tilestep.cli", "tkinter", "test"]
-                mapped = Path("/proc/self/maps").read_text("utf-8").splitlines()
+                maps = Path("/proc/self/maps")
+                mapped = maps.read_text("utf-8").splitlines() if os.name == "posix" else []
+                trusted = ssl.create_default_context().cert_store_stats()["x509_ca"]
+                summer = datetime(2024, 7, 1, tzinfo=ZoneInfo("Europe/Paris"))
                 return {
                     "works": {
                         "relative import": prize(),
@@ -96,7 +103,10 @@ FULL_GAME = {
                         "level": FileAccess.get_file_as_string("res://data/first.sok"),
                         "numpy": [(matrix @ matrix).tolist(), round(numpy.linalg.det(matrix))],
                         "yaml": yaml.load("[1, två]", yaml.CSafeLoader),
-                        "ssl": ssl.create_default_context().check_hostname,
+                        "ssl": trusted > 100,
+                        "zone": summer.isoformat(),
+                        "xml": ElementTree.fromstring("<a>två</a>").text,
+                        "codecs": b"\\x80".decode("cp1252") + b"\\x80".decode("cp437"),
                         "sqlite": answer,
                         "asyncio": await asyncio.gather(
                             asyncio.sleep(0, "slept"), asyncio.to_thread(str.upper, "thread")
@@ -106,6 +116,8 @@ FULL_GAME = {
                     "debug": OS.is_debug_build(),
                     "strays": [name for name in packed if FileAccess.file_exists(f"res://{name}")]
                     + [name for name in tools if importlib.util.find_spec(name)],
+                    "expat": pyexpat.version_info,
+                    "python": sys.version,
                     "path": sys.path,
                     "libraries": sorted({m[m.index("/") :] for m in mapped if ".so" in m}),
                 }
@@ -127,6 +139,9 @@ WORKS = {
     "numpy": [[[7, 10], [15, 22]], -2],
     "yaml": [1, "två"],
     "ssl": True,
+    "zone": "2024-07-01T00:00:00+02:00",
+    "xml": "två",
+    "codecs": "€Ç",
     "sqlite": 42,
     "asyncio": ["slept", "THREAD"],
     "user": "floor 3",
@@ -217,7 +232,7 @@ def files_in(folder):
 def contents(folder):
     """Each file's digest and whether it is executable, by its path in `folder`."""
     return {
-        str(file.relative_to(folder)): (
+        file.relative_to(folder).as_posix(): (
             hashlib.sha1(file.read_bytes()).hexdigest(),
             os.access(file, os.X_OK),
         )

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import zlib
 from pathlib import Path
 
@@ -11,11 +12,15 @@ from engine.export.exporting import (
     PLAIN_GAME,
     WORKS,
     contents,
+    environment,
     export,
     export_as_the_dialog_does,
     files_in,
     play,
+    report_of,
+    try_export,
 )
+from harness.minimal_root import why_unavailable
 
 MB = 1_000_000
 
@@ -79,6 +84,63 @@ def test_a_build_moves_and_ignores_the_players_python_settings(full_build, tmp_p
         moved.rename(full_build.folder)
 
 
+def sources_of(build):
+    """Each part's version and source, by its first word."""
+    text = (build.folder / "LICENSES/SOURCES.txt").read_text("utf-8")
+    found = re.findall(r"(?m)^(\S+) (?:\(.*?\) )?(\S+).*\n  licence: .*\n  source: (.*)", text)
+    return {name: (version, source) for name, version, source in found}
+
+
+def test_a_build_has_the_known_python_and_its_expat_though_the_engine_has_another(
+    full_build, report
+):
+    sources = sources_of(full_build)
+    assert "conda-forge" in report["python"] and report["python"].startswith(sources["python"][0])
+    assert any(library.endswith("engine/libexpat.so.1") for library in report["libraries"])
+    assert ".".join(map(str, report["expat"])) == sources["libexpat"][0]
+
+
+def test_every_carried_library_has_its_version_and_source(full_build):
+    text = (full_build.folder / "LICENSES/SOURCES.txt").read_text("utf-8")
+    assert [f.name for f in files_in(full_build.folder / "engine") if f.name not in text] == []
+    assert "not known" not in text
+    version, source = sources_of(full_build)["libc6"]
+    assert source == f"https://snapshot.debian.org/package/glibc/{version}/"
+
+
+def test_a_system_as_new_as_the_engine_lends_its_c_library_which_its_drivers_need(
+    full_build, launcher, tmp_path
+):
+    """The newer system is this one, with the libraries that came with Debian's engine."""
+    system = Path("/usr/lib/x86_64-linux-gnu")
+    newer = launcher.engine.parents[1] / "lib" / system.name
+    if not newer.exists() or why_unavailable():
+        pytest.skip("this needs Debian's engine, and the right to mount")
+    script = 'mount --bind "$1" "$2" && exec "$3" --headless'
+    done = subprocess.run(
+        ["unshare", "--mount", "sh", "-c", script, "sh", newer, system, full_build.executable],
+        env={"HOME": str(tmp_path), "PATH": "/usr/bin", "GODOT_SILENCE_ROOT_WARNING": "1"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=60,
+    )
+    report = report_of(done)
+    folders = {Path(library).name: Path(library).parent for library in report["libraries"]}
+    assert (folders["libc.so.6"], folders["libm.so.6"], report["works"]) == (system, system, WORKS)
+    assert folders["libenet.so.7"].name == "own"
+
+
+def test_a_build_that_does_not_start_fails_the_export(make_project, home, tmp_path):
+    """The survey cannot see that this part of a package is one that no build has."""
+    script = "import numpy._core._simd\n"
+    project = make_project(PLAIN_GAME | {"rules.py": script})
+    done = try_export(project.path, tmp_path / "build", home=home)
+    assert (done.returncode, done.stdout) == (1, ""), done.stderr
+    assert "does not start" in done.stderr and "numpy._core._simd" in done.stderr
+    assert not (tmp_path / "build").exists()
+
+
 def test_a_build_starts_through_a_link(plain_build, tmp_path):
     (tmp_path / "shortcut").symlink_to(plain_build.executable)
     assert play(tmp_path / "shortcut", tmp_path) == {"edition": 1}
@@ -137,12 +199,18 @@ def test_the_licence_of_each_bundled_part_is_written(full_build, part, words):
     assert words.lower() in notice.lower()
 
 
-def test_official_templates_are_preferred_where_they_are_installed(
+def test_official_templates_are_preferred_where_the_editor_has_them(
     make_project, launcher, tmp_path
 ):
+    """The editor here has another name for its templates' folder, as the .NET edition does."""
     project = make_project(PLAIN_GAME)
     version = re.search(r"\d[\d.]+\.[a-z]+\d*", project.run("--version").log)[0]
-    official = tmp_path / "data/godot/export_templates" / version / "linux_release.x86_64"
+    edition = "mono".rjust(len(version), "4")
+    editor = Path(shutil.copy(launcher.engine, tmp_path / "godot"))
+    editor.write_bytes(
+        editor.read_bytes().replace(f"\0{version}\0".encode(), f"\0{edition}\0".encode())
+    )
+    official = tmp_path / "data/godot/export_templates" / edition / "linux_release.x86_64"
     official.parent.mkdir(parents=True)
     debians = launcher.engine.with_name("godot-template-release")
     if not debians.exists():
@@ -151,8 +219,10 @@ def test_official_templates_are_preferred_where_they_are_installed(
     with official.open("ab") as template:
         template.write(b"the official one")
 
-    build = export(project.path, tmp_path / "build", home=tmp_path)
+    (program := tmp_path / "build" / "game.x86_64").parent.mkdir()
+    command = [editor, "--headless", "--path", project.path, "--export-release", "Linux", program]
+    subprocess.run(command, env=environment(tmp_path), check=True, capture_output=True, timeout=240)
 
-    assert build.executable.read_bytes() == official.read_bytes()
-    assert not (build.folder / "engine").exists()
-    assert play(build.executable, tmp_path) == {"edition": 1}
+    assert program.read_bytes() == official.read_bytes()
+    assert not (program.parent / "engine").exists()
+    assert play(program, tmp_path) == {"edition": 1}

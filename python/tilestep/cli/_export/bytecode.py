@@ -42,8 +42,9 @@ def _code_of(source: Path, lean: bool) -> CodeType:
     if lean:
         return compile(source.read_bytes(), source.name, "exec", dont_inherit=True, optimize=2)
     code = SourceFileLoader(source.stem, str(source)).get_code(source.stem)  # cached, mostly
-    assert code is not None
-    return code
+    # What was just compiled would be written in other bytes than what comes from the cache.
+    reread: CodeType = marshal.loads(marshal.dumps(code))
+    return reread
 
 
 def _renamed(code: CodeType, name: str) -> CodeType:

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .._setup import Project, SetupError, announce, find_project, prepare
-from .presets import choose_preset, platform_named
+from .._setup import Project, SetupError, announce, engine_template, find_project, prepare
+from .presets import Preset, choose_preset, platform_named
 from .staging import ENDINGS, holds_build, staged
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -37,14 +37,25 @@ def export(
     if must_hide and holds_build(target):
         (target / ".gdignore").touch()
     project = prepare(root)
-    announce(f'exporting a {"debug" if debug else "release"} build with preset "{chosen.name}"')
+    kind = "debug" if debug else "release"
+    if not own_template:
+        _provide_template(chosen, kind, project.engine)
+    announce(f'exporting a {kind} build with preset "{chosen.name}"')
     with staged(target) as stage:
-        mode = "--export-debug" if debug else "--export-release"
+        mode = f"--export-{kind}"
         sizes = _run_engine(project, mode, chosen.name, stage / chosen.executable, own_template)
         if must_hide:
             (target / ".gdignore").touch()
     print(*sizes, target / chosen.executable, sep="\n")
     return 0
+
+
+def _provide_template(preset: Preset, kind: str, engine: Path) -> None:
+    """Have the official one where the editor looks for it, unless another is to be used."""
+    architecture = preset.settings.get("binary_format/architecture", "")
+    name = preset.platform.template_to_fetch(kind, architecture, engine)
+    if name and not preset.settings.get(f"custom_template/{kind}"):
+        engine_template(engine, name)
 
 
 def _is_seen_by_editor(target: Path, root: Path) -> bool:

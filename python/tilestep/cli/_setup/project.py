@@ -84,10 +84,12 @@ def build_kit() -> None:
 
 def _describe_runtime(venv: Path) -> None:
     settings = venv / "godot_python" / "runtime.cfg"
-    text = os.fsencode(f"libpython={Runtime.of(venv / host.VENV_PYTHON).libpython()}\n")
+    runtime = Runtime.of(venv / host.VENV_PYTHON)
+    text = os.fsencode(f"libpython={runtime.libpython()}\n")
     if not settings.exists() or settings.read_bytes() != text:
         settings.parent.mkdir(exist_ok=True)
         settings.write_bytes(text)
+    runtime.isolate_modules(settings.parent)
 
 
 def _describe_engine(venv: Path, engine: Path) -> None:

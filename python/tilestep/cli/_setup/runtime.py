@@ -1,12 +1,14 @@
 """The shared library and the headers of a Python, fetched from Debian where it lacks them."""
 
 import json
+import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import debian
+from . import debian, elf
 from .host import host
-from .steps import SetupError, announce, cached, run
+from .steps import SetupError, Stamp, announce, cached, identity, run
 
 _QUESTION = """
 import json, sys, sysconfig
@@ -15,6 +17,7 @@ version = ask("LDVERSION") or sysconfig.get_python_version()
 folders = [sys.base_prefix, ask("LIBDIR") or sys.base_prefix, paths["include"], paths["purelib"]]
 print(json.dumps([version, ask("Py_GIL_DISABLED"), *folders]))
 """
+_NOT_FOR_GAMES = ("_tkinter", "_curses", "readline")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +57,33 @@ class Runtime:
                 if folder.is_relative_to(self.prefix) and (folder / name).is_file():
                     return folder / name
         return debian.library_folder(self._fetch("shared library")) / names[0]
+
+    def isolate_modules(self, folder: Path) -> None:
+        """Give conda's modules private copies of their libraries, in `folder`, for the binding.
+
+        They need libraries as new as conda's, and the engine may have loaded the system's first.
+        """
+        history, stamp = self.prefix / "conda-meta" / "history", Stamp(folder / "modules.stamp")
+        modules = Path("lib", f"python{self.version}", "lib-dynload")
+        is_needed = sys.platform == "linux" and history.exists()
+        if is_needed and stamp.matches(identity(history)):
+            return
+        shutil.rmtree(folder / "lib", ignore_errors=True)
+        stamp.path.unlink(missing_ok=True)
+        if not is_needed:
+            return
+
+        def find(name: str) -> Path | None:
+            return file if (file := self.prefix / "lib" / name).exists() else None
+
+        def has_libraries(module: Path) -> bool:
+            names = (name for name in elf.needed_by(module) if not elf.is_part_of_any_system(name))
+            return any(map(find, names)) and not module.name.startswith(_NOT_FOR_GAMES)
+
+        announce("giving conda's Python its own libraries inside the engine")
+        found = filter(has_libraries, sorted((self.prefix / modules).glob("*.so")))
+        elf.copy_with_private_libraries(found, folder / modules, find)
+        stamp.record(identity(history))
 
     def include_folders(self) -> list[Path]:
         """The folders in which a compiler finds `Python.h` and what that includes."""

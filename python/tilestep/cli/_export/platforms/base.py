@@ -34,6 +34,11 @@ class Platform(ABC):
     def file_name(cls, stem: str, game: str, architecture: str) -> str:
         """What the player starts. `stem` is the name in the preset's export path, if it has one."""
 
+    @classmethod
+    def template_to_fetch(cls, kind: str, architecture: str, engine: Path) -> str | None:
+        """The name of the official `debug` or `release` template, if a build is to use that."""
+        return None
+
     @property
     @abstractmethod
     def abi(self) -> Abi:

@@ -36,6 +36,15 @@ class Linux(Desktop):
     def file_name(cls, stem: str, game: str, architecture: str) -> str:
         return f"{stem or plain_name(game)}.{architecture or 'x86_64'}"
 
+    @classmethod
+    def template_to_fetch(cls, kind: str, architecture: str, engine: Path) -> str | None:
+        architecture = architecture or "x86_64"
+        has_debians = engine.with_name(f"godot-template-{kind}").exists()
+        if has_debians and architecture == Target.host().architecture:
+            return None
+        is_known = architecture in ("x86_64", "arm64")
+        return f"linux_{kind}.{architecture}" if is_known else None
+
     def abi_of(self, target: Target) -> Abi:
         machine = target.architecture.replace("arm64", "aarch64")
         names = [*(f"manylinux_2_{minor}" for minor in range(_OLDEST_GLIBC, 4, -1)), *_OLD_TAGS]

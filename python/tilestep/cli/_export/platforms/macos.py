@@ -47,6 +47,10 @@ class MacOS(Desktop):
         suffix = "zip" if Target.host().system == "windows" else "app"
         return f"{stem or shown_name(game)}.{suffix}"
 
+    @classmethod
+    def template_to_fetch(cls, kind: str, architecture: str, engine: Path) -> str | None:
+        return "macos.zip"
+
     @property
     def targets(self) -> list[Target]:
         names = _PROCESSORS if self.architecture == "universal" else [self.architecture]

@@ -35,6 +35,10 @@ class Windows(Desktop):
     def file_name(cls, stem: str, game: str, architecture: str) -> str:
         return f"{stem or shown_name(game)}.exe"
 
+    @classmethod
+    def template_to_fetch(cls, kind: str, architecture: str, engine: Path) -> str | None:
+        return f"windows_{kind}_x86_64.exe" if architecture in ("", "x86_64") else None
+
     def abi_of(self, target: Target) -> Abi:
         return Abi(
             OWN_VERSION, ("win_amd64",), "win32", "Windows", "AMD64", target is Target.host()

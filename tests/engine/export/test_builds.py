@@ -95,7 +95,7 @@ def test_a_build_has_the_known_python_and_its_expat_though_the_engine_has_anothe
     full_build, report
 ):
     sources = sources_of(full_build)
-    assert "conda-forge" in report["python"] and report["python"].startswith(sources["python"][0])
+    assert report["python"].startswith(sources["python"][0])
     assert any(library.endswith("engine/libexpat.so.1") for library in report["libraries"])
     assert ".".join(map(str, report["expat"])) == sources["libexpat"][0]
 

@@ -40,8 +40,8 @@ class FloorNode(WorldNode):
     floor_type: type[Floor] = Floor
     """The class of the floor. A subclass of `Floor` can have tiles and movers of its own."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> FloorBinding:
         return FloorBinding(self)
 
@@ -87,8 +87,8 @@ class PaintedNode(FloorNode):
     tile_scenes = export(dict[str, PackedScene])
     """Scenes that draw dynamic tiles, by the name of a tile or of a face group."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> LayerBinding:
         return LayerBinding(self)
 

@@ -17,8 +17,8 @@ from .floor_binding import LayerBinding, PaintedNode
 class GridLayer(PaintedNode, TileMapLayer):
     """A TileMapLayer whose painted cells are a static layer, with a dynamic layer on it."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> GridLayerBinding:
         return GridLayerBinding(self)
 

@@ -15,8 +15,8 @@ from .floor_binding import LayerBinding, PaintedNode
 class GridTileMap(PaintedNode, TileMap):
     """A TileMap, each of whose layers is a static layer of `floor`, under the layer's name."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> TileMapBinding:
         return TileMapBinding(self)
 

@@ -39,8 +39,8 @@ class GridWorld(RuledNode):
     hide_other_floors = export(bool, default=True)
     """Whether only the level that the hero is on is visible."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> WorldBinding:
         return WorldBinding(self)
 
@@ -70,8 +70,8 @@ class WorldBinding(NodeBinding):
 class GridLevel(RuledNode, FloorNode):
     """One floor, whose layers are the GridLayers and GridTileMaps below it, by their names."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> LevelBinding:
         return LevelBinding(self)
 

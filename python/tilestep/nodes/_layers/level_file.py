@@ -80,8 +80,8 @@ class FileNode(WorldNode):
     playable = export(bool)
     """Whether it brings what playing it alone needs, such as a hero, input and a camera."""
 
-    @internal
     @cached_property
+    @internal
     def grid_file(self) -> LevelFile:
         assert isinstance(self.grid_binding, FileContent)
         return LevelFile(self, self.grid_binding)

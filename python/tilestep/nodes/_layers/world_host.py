@@ -31,8 +31,8 @@ class WorldNode(Node2D):
     script, so a subclass need not call `super()` in its callbacks, nor in `__init__`.
     """
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> NodeBinding:
         return NodeBinding(self)
 

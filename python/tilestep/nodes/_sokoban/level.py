@@ -79,8 +79,8 @@ class SokobanLevel(FileNode):
     tiles_file = export(str, file="*.yaml,*.yml")
     """Names, faces and walk frames for `tile_set`, if its custom data does not name the tiles."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> SokobanBinding:
         return SokobanBinding(self)
 

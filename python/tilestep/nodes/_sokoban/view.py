@@ -53,8 +53,8 @@ class SokobanTiles(TileTable):
 class SokobanLayer(GridLayer):
     """Shows a layer that the game owns. Unlike a painted one, it gives nothing to the floor."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> BoardBinding:
         return BoardBinding(self)
 

@@ -63,8 +63,8 @@ class StageLevel(FileNode, GridLevel):
     def debug_overlay(self, shown: bool) -> None:
         self.grid_binding.show_overlay(shown)
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> StageBinding:
         return StageBinding(self)
 

@@ -43,8 +43,8 @@ _MAX_FONT_SIZE = 1024
 class FileLayer(GridLayer):
     """A GridLayer whose cells come from a file, and so need not be read back from the engine."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> FileLayerBinding:
         return FileLayerBinding(self)
 

@@ -27,8 +27,8 @@ from .table import PAWN, TiledTable
 class TiledLevel(FileNode, GridLevel):
     """A level whose layers, tiles and rules are those of a Tiled map. Tile numbers are its ids."""
 
-    @internal
     @cached_property
+    @internal
     def grid_binding(self) -> TiledBinding:
         return TiledBinding(self)
 

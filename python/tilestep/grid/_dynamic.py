@@ -194,6 +194,13 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
             self.tell_hooks(_HOOK_OF[type(change)], change.tile)
 
     @internal
+    def has_motion_hooks(self) -> bool:
+        """Whether anyone shows steps in progress. If not, a step need not describe itself."""
+        return bool(
+            self._hooks["on_tile_motion"] or self._floor.hooks_named("on_dynamic_tile_motion")
+        )
+
+    @internal
     def tell_hooks(self, name: str, *args: object) -> None:
         """Call its own hooks of a name, then the floor's: also for what changes no state."""
         if hooks := self._hooks[name]:

@@ -26,7 +26,6 @@ class GridTile:
         "_id",
         "_layer",
         "_num",
-        "_watcher",
         "_x",
         "_y",
     )
@@ -36,7 +35,6 @@ class GridTile:
         binder = layer.face_binder
         self._face = FaceDirection.UNKNOWN if binder is None else binder.get_face_direction(num)
         self._deleted = False
-        self._watcher: Any = None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._id}: number {self._num} at ({self._x}, {self._y})>"
@@ -199,13 +197,9 @@ class GridTile:
 
     def _before_move(self) -> None:
         """Called before its cell is written."""
-        if self._watcher is not None:
-            self._watcher._before_move()
 
     def _after_move(self) -> None:
         """Called after that, so that an index is right before any hook or reader hears of it."""
-        if self._watcher is not None:
-            self._watcher._after_move()
 
     def _turn(self, face: FaceDirection) -> None:
         self._face = face

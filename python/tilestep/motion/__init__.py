@@ -1,11 +1,13 @@
 """Steps, plans, movers and controllers, and the tiles that have them."""
 
-from ._crowd import Crowd, CrowdEvents
+from . import _journeys  # noqa: F401  It registers how each route step unfolds.
+from ._crowd.crowd import Crowd
+from ._crowd.events import CrowdEvents
 from ._movers.controller import MoverController
 from ._movers.endings import EndReason
 from ._movers.mover import MoverBusyError, ObjectMovable, ObjectMover
 from ._movers.plans import Plan, load_plans
-from ._movers.routes import Follow, MoveTo, RouteReport, Wander, WhenBlocked
+from ._movers.route_steps import Follow, MoveTo, Wander, WhenBlocked
 from ._movers.steps import (
     AnimDir,
     Dir,
@@ -23,25 +25,23 @@ from ._movers.steps import (
     Teleport,
 )
 from ._movers.tiles import DynamicTile, DynamicTileMover, Floor
-from ._rules.default_top import DefaultHeroMoveTopImpl
-from ._rules.hero import HeroMover
-from ._rules.hero_config import AutoSaveMoment, HeroMoverConfig
-from ._rules.pushing import Pushing
-from ._rules.realm import Realm
+from ._movers.unfolding import RouteReport
+from ._rules.hero import AutoSaveMoment, HeroMover
+from ._rules.occupancy import Pushing
+from ._rules.realm import CellRuleChanged, DefaultHeroMoveTopImpl, Realm, Terrain, Trigger, Walker
 from ._rules.rule_book import RuleBook, Stairs, TileRule
 from ._rules.rule_file import load_rules
-from ._rules.terrain import CellRuleChanged, Terrain
 from ._rules.top import (
     Blocked,
     BlockReason,
     HeroMoveCode,
+    HeroMoverConfig,
     HeroMoveTopHandler,
     HeroMoveTopImpl,
     PassPredicate,
 )
-from ._rules.triggers import Trigger, TriggerEvent
+from ._rules.triggers import TriggerEvent
 from ._rules.turns import Timing
-from ._rules.walker import Walker
 from ._steering import Steering
 
 __all__ = [

@@ -2,16 +2,17 @@
 
 from ._crowd.arrays import CHANGES, POSE, STEPPING
 from ._crowd.placing import pick, within
-from ._crowd.ways import Ways
+from ._crowd.tracks import Ways
 from ._movers.plans import read_plans
-from ._rules.occupancy import cells_ahead
+from ._rules.footprints import cells_ahead
+from ._rules.hero import set_auto_saves
 from ._rules.player_moves import in_trigger
+from ._rules.realm import MAX_SIDE
 from ._rules.rule_book import SIDES
 from ._rules.rule_file import RULE_KEYS, RULE_SECTIONS, read_rule, read_rules, stray_floors
-from ._rules.walker import MAX_SIDE
 
 __all__ = [
     "CHANGES", "MAX_SIDE", "POSE", "RULE_KEYS", "RULE_SECTIONS", "SIDES", "STEPPING", "Ways",
-    "cells_ahead", "in_trigger", "pick", "read_plans", "read_rule", "read_rules", "stray_floors",
-    "within",
+    "cells_ahead", "in_trigger", "pick", "read_plans", "read_rule", "read_rules", "set_auto_saves",
+    "stray_floors", "within",
 ]  # fmt: skip

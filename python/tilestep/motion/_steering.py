@@ -4,32 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .._unpromised import internal
 from ..grid import Cell, FaceDirection, get_face_movement
-from ..grid._direction import _BY_OFFSET
+from ..grid._internal import BY_OFFSET
 from ..paths import PathGoal
-from ..world._world import SECOND, World
+from ..world import World
+from ..world._internal import SECOND, Order, Part
 from ._movers.controller import MoverController
-from ._movers.routes import MoveTo
+from ._movers.route_steps import MoveTo
 from ._movers.steps import Dir, ObjectMoveStep
-from ._rules.realm import Realm
-
-if TYPE_CHECKING:
-    from ._rules.walker import Walker
-
-_STATE = "steering"
+from ._rules.realm import Realm, Walker
 
 
-class Steering:
+class Steering(Part, part="steering", order=Order.STEERING):
     """Carries out the commands that steer a realm's hero. A world has one: `Steering.of(realm)`.
 
     They are `hero.press(direction, turn_delay=0, diagonal=False)`, `hero.release(direction)`,
     `hero.walk_to(x, y, diagonal=False)`, `hero.interact`, `hero.attack` and `hero.wait`.
     """
-
-    _restore_order = 20
 
     def __init__(self, realm: Realm) -> None:
         self.realm = realm
@@ -50,7 +44,7 @@ class Steering:
         self._outside_locks = self._restores = 0
         self._busy = self._diagonal = False
         self._run: MoverController | None = None
-        self._world.add_state(_STATE, self)
+        self._world.add_state(self.part_name, self)
         self._world.add_hook(on_tick=self._wake)
         handlers: dict[str, Callable[..., None]] = {
             "press": self._press,
@@ -68,8 +62,11 @@ class Steering:
     @classmethod
     def of(cls, realm: Realm) -> Steering:
         """The steering of a realm's world, made on first use."""
-        found = realm.world._states.get(_STATE)
-        return found if isinstance(found, Steering) else cls(realm)
+        return realm.world.part(Steering) or cls(realm)
+
+    @classmethod
+    def make_part(cls, world: World, name: str) -> None:
+        Steering(Realm.of(world) or Realm(world))
 
     @property
     def locked(self) -> bool:
@@ -77,7 +74,7 @@ class Steering:
         world = self._world
         # A lock from outside arrives with the next tick, but a step may end before that. So it
         # says when it was sent, and holds from then on, in play and in replay alike.
-        coming = world._commands.get(world.tick_count + 1, ())
+        coming = world.command_queue.due_at(world.tick_count + 1)
         sent = (command.args[0] for command in coming if command.name == "hero.lock")
         is_held = bool(self._locks or self._outside_locks)
         return is_held or any(time < world.now or not world.ticking for time in sent)
@@ -90,8 +87,7 @@ class Steering:
         """
         world, inside, restores = self._world, self._world.ticking, self._restores
         if inside:
-            self._locks += 1
-            self._forget_input()
+            self.hold()
         else:
             world.send("hero.lock", world.now)
         try:
@@ -129,7 +125,7 @@ class Steering:
     def is_locked_from_outside(self) -> bool:
         """Whether something that no restore can end, such as a menu, has locked it."""
         world = self._world
-        coming = () if world.ticking else world._commands.get(world.tick_count + 1, ())
+        coming = () if world.ticking else world.command_queue.due_at(world.tick_count + 1)
         names = [command.name for command in coming]
         return self._outside_locks + names.count("hero.lock") > names.count("hero.unlock")
 
@@ -153,7 +149,7 @@ class Steering:
         self._turn_delay, self._diagonal = float(data["turn_delay"]), bool(data["diagonal"])
         self._rest_until, self._deaf_through = int(data["rest_until"]), int(data["deaf_through"])
 
-    def _restore_absent(self) -> None:
+    def empty_state(self) -> None:
         self.restore({"turn_delay": 0, "diagonal": False, "rest_until": 0, "deaf_through": 0})
 
     def _lock_from_outside(self, since: int) -> None:
@@ -242,12 +238,12 @@ class Steering:
         for other in reversed(self._held):
             ox, oy = get_face_movement(other)
             if other <= FaceDirection.DOWN and dx * ox + dy * oy == 0:
-                choices = _BY_OFFSET[dx + ox, dy + oy], way, other
+                choices = BY_OFFSET[dx + ox, dy + oy], way, other
                 return next((choice for choice in choices if not hero.blocked(choice)), way)
         return way
 
     async def _act(self, hero: Walker) -> None:
-        moves = self.realm._moves
+        moves = self.realm.referee.moves
         try:
             await hero.wait_turn()
             moves.expect(hero)
@@ -256,7 +252,7 @@ class Steering:
             elif self._deed == "attack":
                 if hero.attack_handler is not None:
                     hero.attack_handler()
-            elif self._deed is not None and self.realm._turns.binds(hero):
+            elif self._deed is not None and self.realm.referee.turns.binds(hero):
                 moves.announce(hero)
                 await self.realm.pass_turn()
         finally:
@@ -273,22 +269,22 @@ class Steering:
         if self.click_interacts and undisturbed and hero.terrain is terrain:
             dx, dy = goal[0] - hero.tile.x, goal[1] - hero.tile.y
             if abs(dx) + abs(dy) == 1 and not hero.tile.deleted:
-                hero.tile.set_face_direction(_BY_OFFSET[dx, dy])
+                hero.tile.set_face_direction(BY_OFFSET[dx, dy])
                 self._deed = "interact"
 
     async def _walk(self, hero: Walker, *steps: ObjectMoveStep) -> None:
         mover, began = hero.mover, self._world.now
         # What a script has planned and not started is no part of the player's run.
-        planned = mover._planned, mover._loop_from
-        self.realm._moves.expect(hero)
+        planned = mover.stepper.planned, mover.stepper.loop_from
+        self.realm.referee.moves.expect(hero)
         self._run = mover.clear().push(steps).start()
-        mover._planned, mover._loop_from = planned
+        mover.stepper.planned, mover.stepper.loop_from = planned
         hooks = mover.add_hook(on_step_end=self._heed_lock)
         try:
             if self._run is not None:
                 await self._run
         finally:
-            self.realm._moves.forget(hero)
+            self.realm.referee.moves.forget(hero)
             hooks.unload()
             self._run = None
             if self._world.now == began and self._tap is None:
@@ -300,6 +296,3 @@ class Steering:
     def _heed_lock(self, *_: object) -> None:
         if self.locked:
             self._interrupt()
-
-
-World._makers[_STATE] = lambda world, name: Steering(Realm.of(world) or Realm(world))

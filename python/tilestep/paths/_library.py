@@ -1,6 +1,5 @@
 """The compiled core, loaded on first use: set-up imports the kit before it has compiled it."""
 
-import importlib
 from typing import TYPE_CHECKING
 
 
@@ -9,13 +8,15 @@ class _Core:
         if name.startswith("__"):  # tools that inspect modules ask for these
             raise AttributeError(name)
         try:
-            module = importlib.import_module("._core", __package__)
-        except ModuleNotFoundError:
+            from . import _core
+        except ImportError as error:
+            if error.name != __package__:  # It is there, and something else is wrong.
+                raise
             raise ImportError(
                 "Tilestep's pathfinding library is not compiled. Run `python3 run.py setup` in "
                 "Tilestep's checkout, or install Tilestep again with pip."
             ) from None
-        function: object = getattr(module, name)
+        function: object = getattr(_core, name)
         setattr(self, name, function)
         return function
 

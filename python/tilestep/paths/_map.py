@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._unpromised import internal
 from ..grid import Cell, FaceDirection
-from ..grid._cells import MAX_CELLS
+from ..grid._internal import MAX_CELLS
 from ._cells import (
     NO_ENTER,
     NO_LEAVE,
@@ -211,6 +212,12 @@ class PathMap:
         """The cells in line of sight of `cell`, and the opaque ones that it sees a part of."""
         return frozenset(core.field_of_view(self._map, cell, _bound(radius, "radius")))
 
+    @property
+    @internal
+    def native(self) -> object:
+        """The map as the functions of the C library take it."""
+        return self._map
+
     def _place(self, x: int, y: int, width: int, height: int) -> Cell:
         column, row = operator.index(x) - self._origin[0], operator.index(y) - self._origin[1]
         if not (0 <= column <= self._width - width and 0 <= row <= self._height - height):
@@ -222,6 +229,7 @@ def _value(choice: Diagonals | PathGoal, kind: type[Diagonals | PathGoal]) -> in
     if not isinstance(choice, kind):
         names = ", ".join(f"{kind.__name__}.{name}" for name in kind.__members__)
         raise TypeError(f"expected one of {names}, not {choice!r}")
+    # `value` is a Python property, and adds a fifth to the time of a `can_step`.
     return int(choice._value_)
 
 

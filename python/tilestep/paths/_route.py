@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..grid import Cell, FaceDirection
-from ..grid._direction import _BY_OFFSET
+from ..grid._internal import BY_OFFSET
 
 
 class Diagonals(Enum):
@@ -71,7 +71,7 @@ class Route:
     def directions(self) -> tuple[FaceDirection, ...]:
         """The direction of each step."""
         steps = pairwise((self.start, *self.cells))
-        return tuple(_BY_OFFSET[to[0] - at[0], to[1] - at[1]] for at, to in steps)
+        return tuple(BY_OFFSET[to[0] - at[0], to[1] - at[1]] for at, to in steps)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -28,7 +28,7 @@ class Ours(GridLayer):
         self._crowd.wander()
 
     def counts(self) -> list[int]:
-        return self._crowd._members.counts[[TRIES, STEPS]].tolist()
+        return self._crowd.member_arrays.counts[[TRIES, STEPS]].tolist()
 
     def cells(self) -> list[int]:
         return (self._crowd.destinations @ [1, self.bounds.size.x]).tolist()

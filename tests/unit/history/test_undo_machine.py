@@ -118,7 +118,7 @@ class Play(RuleBasedStateMachine):
         self.past, self.future, self.saved, self.starts = [], [], {}, {}
         self.landed = self.start = None
         self.game.on_mark = self.moved
-        self.game.realm._moves.listeners.append(self.moved)
+        self.game.realm.referee.moves.listeners.append(self.moved)
         self.errors = logging.Handler()
         self.errors.emit = lambda record: self.logged.append(self.errors.format(record))
         self.logged = []

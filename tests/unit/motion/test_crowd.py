@@ -313,7 +313,7 @@ def test_old_fields_are_forgotten_and_plans_in_use_are_not():
             hall.crowd.plan([Dir(RIGHT)] * 8, walker)
         field = hall.crowd.terrain.path_map.distance_field([(x % 9, 5 + x // 9)])
         hall.crowd.follow(field, chaser)
-    assert len(hall.crowd._members.plans) < 10
+    assert len(hall.crowd.member_arrays.plans) < 10
     assert hall.after(2) == [[8, 0], [2, 8]]
 
 

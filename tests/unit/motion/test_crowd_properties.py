@@ -98,7 +98,7 @@ def check_that_none_share(room, crowds):
     holders = Counter()
     for cell, walkers in rebuilt(room.terrain).items():
         # A pusher's target is the cell that its box is leaving.
-        holders[cell] = sum(walker._pusher not in walkers for walker in walkers)
+        holders[cell] = sum(walker.pushed_by not in walkers for walker in walkers)
     holders.update(room.boxes())
     cuts = room.realm.diagonals is ts.Diagonals.CORNER_CUTTING
     for crowd in crowds:

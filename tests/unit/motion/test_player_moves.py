@@ -9,7 +9,7 @@ LEFT, UP, RIGHT, DOWN = list(FaceDirection)[1:5]
 
 def listen(room, look):
     heard = []
-    room.realm._moves.listeners.append(lambda: heard.append(look()))
+    room.realm.referee.moves.listeners.append(lambda: heard.append(look()))
     return heard
 
 

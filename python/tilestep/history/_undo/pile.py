@@ -96,7 +96,7 @@ def _add_part(parts: dict[_Key, bytes], name: str, whole: Any, known: dict[_Key,
                 old = cells.tobytes()
             parts[key] = old
     elif isinstance(part, Realm) and adds_nothing(type(part), Realm):
-        parts["realm", name] = part._text(in_order, tile_rules=False)
+        parts["realm", name] = part.state_text(in_order, tile_rules=False)
         for terrain in part.open_terrains():
             parts["rules", name, terrain.floor.name] = terrain.tile_rule_rows().text
     else:

@@ -1,4 +1,4 @@
-"""The rows of a crowd's arrays, byte for byte as paths/native/crowd.h has them."""
+"""The rows of a crowd's arrays, byte for byte as native/crowd.h has them."""
 
 from typing import Any
 
@@ -68,6 +68,14 @@ def microseconds(speeds: ArrayLike) -> NDArray[np.int64]:
     if not ((times >= 0) & (times <= MAX_TIME)).all():
         raise ValueError(f"a speed is from 0 to {MAX_TIME // 1000:,} milliseconds a cell")
     return np.asarray(times, np.int64)
+
+
+def milliseconds(cells_per_second: ArrayLike) -> NDArray[np.float64]:
+    """Speeds in cells a second as milliseconds a cell."""
+    speeds = np.asarray(cells_per_second, np.float64)
+    if not (speeds >= 1_000_000 / MAX_TIME).all():
+        raise ValueError("a speed is more than zero cells a second, and at least one cell an hour")
+    return np.asarray(1000 / speeds)
 
 
 def one_each(values: NDArray[Any], count: int, what: str) -> NDArray[Any]:

@@ -2,68 +2,79 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Generic, Protocol, TypeVar
 
-from ...paths._library import core
+from ...paths._internal import core
+from ...world._internal import SECOND, Observer
+from .._rules.realm import Realm
 from .._rules.turns import Timing
-from .events import heard, tell
-
-if TYPE_CHECKING:
-    from .._rules.realm import Realm
-    from .crowd import Crowd
+from .events import Listened, heard, tell
+from .members import Members
 
 
-class CrowdClock:
-    """A realm has one while it has crowds, so a world without any does nothing for them."""
+class Clocked(Listened, Protocol):
+    """What the clock needs of a `Crowd`, beside its hooks."""
+
+    @property
+    def member_arrays(self) -> Members: ...
+
+    @property
+    def closed(self) -> bool: ...
+
+    def close(self) -> None: ...
+
+
+CrowdT = TypeVar("CrowdT", bound=Clocked)
+
+
+class CrowdClock(Observer, Generic[CrowdT]):
+    """A world has one while it has crowds, so a world without any does nothing for them."""
 
     def __init__(self, realm: Realm) -> None:
-        self.crowds: list[Crowd] = []
-        self._realm, world = realm, realm.world
-        self._tick = round(1_000_000 / world.tick_rate)
-        world._before_hooks = self._tell
-        world._scheduler.before_time = self._run_to
+        self.crowds: list[CrowdT] = []
+        self._realm, self._turns, world = realm, realm.referee.turns, realm.world
+        self._tick = round(SECOND / world.tick_rate)
+        world.attach_part(CrowdClock, self)
+        world.scheduler.before_time, self._turns.on_release_all = self._run_to, self._release
 
-    def add(self, crowd: Crowd) -> None:
+    def add(self, crowd: CrowdT) -> None:
         """At one instant crowds act in the order of their keys, however they came to be."""
-        self.crowds = sorted([*self.crowds, crowd], key=lambda crowd: crowd._key)
+        self.crowds = sorted([*self.crowds, crowd], key=lambda crowd: crowd.member_arrays.key)
 
-    def remove(self, crowd: Crowd) -> None:
+    def remove(self, crowd: CrowdT) -> None:
         """With the last crowd, the clock goes too."""
         self.crowds = [other for other in self.crowds if other is not crowd]
         if not self.crowds:
-            self._realm.world._before_hooks = None
-            self._realm.world._scheduler.before_time = self._realm._crowd_clock = None
+            self._realm.world.attach_part(CrowdClock, None)
+            self._realm.world.scheduler.before_time = self._turns.on_release_all = None
 
-    def release(self) -> None:
-        """Have all members that wait look again."""
-        for crowd in self.crowds:
-            crowd._members.release()
-
-    def _tell(self) -> None:
+    def before_hooks(self) -> None:
         for crowd in self.crowds:
             if crowd.closed:  # Its layer or its floor may have gone.
                 crowd.close()
             else:
-                tell(crowd)
+                tell(crowd, crowd.member_arrays)
+
+    def _release(self) -> None:
+        for crowd in self.crowds:
+            crowd.member_arrays.release()
 
     def _run_to(self, time: int) -> None:
         for crowd in self.crowds:
-            if core.is_due(crowd._members.agenda, time):
-                awake = [self._describe(each) for each in self.crowds if not each._is_astray()]
-                core.run_crowds(awake, time)
+            if core.is_due(crowd.member_arrays.agenda, time):
+                awake = (it for it in self.crowds if not it.member_arrays.is_astray())
+                core.run_crowds([self._describe(it.member_arrays, heard(it)) for it in awake], time)
                 return
 
-    def _describe(self, crowd: Crowd) -> tuple[object, ...]:
-        """The arguments of `read_crowd` in paths/native/crowd_module.c."""
-        realm, members = self._realm, crowd._members
-        turns, ground, faces = realm._turns, members.ground, members.faces()
+    def _describe(self, members: Members, heard: int) -> tuple[object, ...]:
+        """The arguments of `read_crowd` in native/crowd_module.c."""
+        turns, floor = self._turns, members.terrain.occupancy
+        ground, faces = members.ground, members.faces()
         by_turns = members.takes_turns and turns.timing is Timing.TURNS
-        has_turn = by_turns and (hero := realm.hero) and hero._terrain is members.terrain
         return (
-            members.agenda, ground.map._map, members.poses, members.minds, members.counts,
+            members.agenda, ground.map.native, members.poses, members.minds, members.counts,
             ground.cells, ground.marks, faces, len(faces), members.plans,
             [other.ground.cells for other in members.rivals()],
-            realm.diagonals.value, members.waits,
-            by_turns, realm._only_awake() not in (None, members.terrain),
-            heard(crowd), turns.count, turns._began if has_turn else -1, self._tick,
+            self._realm.diagonals.value, members.waits, by_turns, turns.is_resting(floor),
+            heard, turns.count, turns.began_on(floor) if by_turns else -1, self._tick,
         )  # fmt: skip

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from operator import index
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..._data.words import quoted
-from ..._unpromised import internal
-from ...grid import MapLayer
+from ..._unpromised import Internal, internal
+from ...grid import GridFloor, MapLayer
 from ...paths import DistanceField
 from ...world import Hookable, World
+from ...world._internal import Order, Part
 from .._movers.plans import Plan
-from .._movers.routes import Wander
+from .._movers.route_steps import Wander
 from .._movers.steps import ObjectMoveStep
+from .._movers.tiles import DynamicTile
+from .._rules.realm import Realm, Terrain
 from .._rules.turns import Timing
 from .arrays import (
     CHANGES,
@@ -24,19 +27,15 @@ from .arrays import (
     IDLE,
     facings,
     microseconds,
+    milliseconds,
     one_each,
 )
 from .clock import CrowdClock
 from .members import Members
+from .packing import Unpacked, check_times, load, pack, unpack_all
 from .placing import add, free_cells, pick, within
 from .programs import compile_field, compile_plan
-from .promotion import demote, promote
-from .saving import enlist, key_of, open_crowds
-
-if TYPE_CHECKING:
-    from .._movers.tiles import DynamicTile
-    from .._rules.realm import Realm
-    from .._rules.terrain import Terrain
+from .promotion import check_fit, demote, promote
 
 Ids = NDArray[np.int32]
 
@@ -65,25 +64,27 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         super().__init__()
         self.realm = realm
         """The realm that it belongs to."""
-        self._layer = layer
         self._name = str(name)
         self._closed = True
-        self._key = key_of(layer.floor.name, layer.name, self._name)
+        key = _key_of(layer.floor.name, layer.name, self._name)
         kinds = frozenset([groups] if isinstance(groups, str) else groups)
-        self._members = Members(realm.add_floor(layer.floor), layer.dynamic_layer, kinds)
-        self._members.key = self._key
+        self._members = Members(key, realm.add_floor(layer.floor), layer, kinds)
+        # All its state, for its clock and for views and sweeps.
+        self.member_arrays: Internal[Members] = self._members
         self._members.waits, self._members.takes_turns = bool(waits), bool(takes_turns)
-        if self._is_astray():
+        if self._members.is_astray():
             raise ValueError(f"the layer {quoted(layer.name)} has been removed from its floor")
-        self._attach()
+        self.join_world(layer)
 
     @staticmethod
     def all_of(world: World) -> tuple[Crowd, ...]:
         """A world's crowds, those that a load has made too."""
-        return tuple(open_crowds(world))
+        return tuple(crowd for crowd in _listed(world) if not crowd.closed)
 
     def __repr__(self) -> str:
-        return f"<Crowd {quoted(self._name)} of {len(self):,} on {quoted(self._layer.name)}>"
+        return (
+            f"<Crowd {quoted(self._name)} of {len(self):,} on {quoted(self._members.layer.name)}>"
+        )
 
     def __len__(self) -> int:
         return len(self._members.poses) - self._members.gone
@@ -102,7 +103,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     @property
     def layer(self) -> MapLayer[DynamicTile]:
         """The layer that it is on, whose face bindings it uses."""
-        return self._layer
+        return self._members.layer
 
     @property
     def terrain(self) -> Terrain:
@@ -117,7 +118,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     @property
     def closed(self) -> bool:
         """Whether it has left the world: by `close`, or with its layer or floor."""
-        return self._closed or self._is_astray()
+        return self._closed or self._members.is_astray()
 
     @property
     def ids(self) -> Ids:
@@ -154,12 +155,6 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     def moving(self) -> NDArray[np.bool_]:
         """For each member, whether it has a step in progress or orders still to carry out."""
         return np.asarray(self._column(self._members.poses["state"]) != IDLE, np.bool_)
-
-    @property
-    @internal
-    def member_arrays(self) -> Members:
-        """All its state, for views and sweeps."""
-        return self._members
 
     def at(self, x: int, y: int) -> int | None:
         """The member that stands on a cell or has reserved it, if any."""
@@ -215,6 +210,10 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         members.minds["speed"][rows] = one_each(microseconds(speed), len(rows), "speed")
         members.counts[CHANGES] += 1
 
+    def cells_per_second(self, speed: ArrayLike, ids: ArrayLike | None = None) -> None:
+        """Set the cells a second, one for all or one for each, from the next step on."""
+        self.set_speed(milliseconds(speed), ids)
+
     def set_face(self, face: ArrayLike, ids: ArrayLike | None = None) -> None:
         """Turn members now, all one way or each its own."""
         rows = self._open_members().rows(ids)
@@ -261,40 +260,43 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
 
     def promote(self, id: int) -> DynamicTile:
         """Make a member a tile and a walker, with its facing, speed, step in progress and plan."""
-        return promote(self, index(id))
+        return promote(self._open_members(), index(id))
 
     def demote(self, tile: DynamicTile) -> int:
         """Delete a tile of this floor, and return the member that goes on in its place."""
-        return demote(self, tile)
+        check_fit(self._open_members(), tile, self)
+        return demote(self._members, tile, self.add)
 
     def close(self) -> None:
         """Remove all members, and leave the world."""
         if not self._closed:
             self.remove(None)
-            self._detach()
+            self.leave_world()
 
-    def _attach(self) -> None:
-        realm, occupancy = self.realm, self.terrain._occupancy
-        clock = realm._crowd_clock = realm._crowd_clock or CrowdClock(realm)
-        for other in clock.crowds:
-            if other._key == self._key and not other.closed:
-                raise ValueError(f"this layer has a crowd {quoted(self._name)}; give another name")
-        enlist(self)
+    @internal
+    def join_world(self, layer: MapLayer[DynamicTile]) -> None:
+        """Join the world, on a layer. A restore may have made that anew."""
+        world, members = self.realm.world, self._members
+        members.layer, members.terrain = layer, self.realm.add_floor(layer.floor)
+        clock = world.part(CrowdClock) or CrowdClock(self.realm)
+        if any(it.member_arrays.key == members.key and not it.closed for it in clock.crowds):
+            raise ValueError(f"this layer has a crowd {quoted(self._name)}; give another name")
+        if world.part(SavedCrowds) is None:
+            SavedCrowds(world)
+        world.state_parts.things[members.key] = self
         clock.add(self)
-        occupancy.crowds += (self._members,)
-        self._closed, self._members._ground = False, None
+        members.terrain.occupancy.crowds += (members,)
+        members.see_edit(None)
+        self._closed = False
 
-    def _detach(self) -> None:
-        occupancy = self.terrain._occupancy
-        occupancy.crowds = tuple(c for c in occupancy.crowds if c is not self._members)
-        if self.realm._crowd_clock is not None:
-            self.realm._crowd_clock.remove(self)
+    @internal
+    def leave_world(self) -> None:
+        """Leave the world, with its members as they are."""
+        occupancy = self.terrain.occupancy
+        occupancy.crowds = tuple(it for it in occupancy.crowds if it is not self._members)
+        if clock := self.realm.world.part(CrowdClock):
+            clock.remove(self)
         self._closed = True
-
-    def _is_astray(self) -> bool:
-        """Whether its layer has left its floor, or its floor the world."""
-        layer, floor = self._layer, self._members.terrain.floor
-        return floor._listed_in is None or floor._layers.get(layer.name) is not layer
 
     def _open_members(self) -> Members:
         if self.closed:
@@ -304,3 +306,73 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     def _column(self, values: NDArray[Any]) -> NDArray[Any]:
         members = self._members
         return values[members.poses["state"] != GONE] if members.gone else values.copy()
+
+
+class SavedCrowds(Part, part="crowds", order=Order.CROWDS, shares=True):
+    """A world's crowds in its snapshot. No coroutine holds any of their state.
+
+    They come last of the kit's parts, since putting the others back may wake members that wait.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        world.add_state(self.part_name, self)
+
+    @classmethod
+    def check_new_state(cls, data: Any) -> None:
+        unpack_all(data)
+
+    def snapshot(self) -> list[dict[str, Any]]:
+        return [
+            {"floor": it.layer.floor.name, "layer": it.layer.name, "name": it.name}
+            | pack(it.member_arrays)
+            for it in Crowd.all_of(self._world)
+        ]
+
+    def restore(self, data: list[dict[str, Any]]) -> None:
+        crowds, former = unpack_all(data), _listed(self._world)
+        for crowd in former:
+            crowd.leave_world()
+        for saved in crowds:
+            self._bring_back(saved)
+        for crowd in former:
+            if crowd not in _listed(self._world):
+                old = crowd.member_arrays
+                old.load(old.poses[:0], old.minds[:0], [], last_id=0, order=0)
+
+    def capture_state(self) -> Any:
+        return self.snapshot()
+
+    def empty_state(self) -> None:
+        self.restore([])
+
+    def living_things(self) -> dict[Any, Any]:
+        return {crowd.member_arrays.key: crowd for crowd in Crowd.all_of(self._world)}
+
+    def _bring_back(self, saved: Unpacked) -> None:
+        world = self._world
+        realm, floor = Realm.of(world), world.get_state(f"floor:{saved.floor}")
+        layer = floor.get_layer(saved.layer) if isinstance(floor, GridFloor) else None
+        if realm is None or layer is None:
+            where = f"layer {quoted(saved.layer)} of floor {quoted(saved.floor)}"
+            raise ValueError(
+                f"the crowd {quoted(saved.name)} is on {where}, which is not in the realm"
+            )
+        check_times(saved, world.now)
+        crowd = world.state_parts.things.get(_key_of(saved.floor, saved.layer, saved.name))
+        if isinstance(crowd, Crowd):
+            crowd.join_world(layer)
+        else:
+            crowd = Crowd(realm, layer, name=saved.name)
+        load(crowd.member_arrays, saved)
+
+
+def _key_of(floor: str, layer: str, name: str) -> str:
+    """What stands for a crowd in its world. The lengths keep names with colons apart."""
+    return f"crowd:{len(floor)}:{floor}:{len(layer)}:{layer}:{name}"
+
+
+def _listed(world: World) -> list[Crowd]:
+    """In the order in which they act."""
+    clock = world.part(CrowdClock)
+    return [] if clock is None else clock.crowds

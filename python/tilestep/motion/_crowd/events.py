@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...world._task import log
+from ...world._internal import Hook, Scheduler, log
 from .._rules.top import BlockReason
 from .arrays import ARRIVED, BLOCKED, ENTERED, LOOPED
-
-if TYPE_CHECKING:
-    from .crowd import Crowd
+from .members import Members
 
 REASONS = {1: BlockReason.BOUNDS, 2: BlockReason.TERRAIN, 3: BlockReason.OCCUPIED}
 
@@ -34,40 +32,47 @@ class CrowdEvents:
         return len(self.ids)
 
 
+class Listened(Protocol):
+    """A crowd, as that which has the hooks."""
+
+    def hooks_named(self, name: str) -> tuple[Hook, ...] | None: ...
+
+    def notify_hooks(self, scheduler: Scheduler, name: str, *args: object) -> None: ...
+
+
 def batch(events: NDArray[np.void]) -> CrowdEvents:
     """The public form of some rows of `EVENT`."""
     return CrowdEvents(*(events[name].copy() for name in ("id", "x", "y", "time")))
 
 
-def heard(crowd: Crowd) -> int:
+def heard(crowd: Listened) -> int:
     """A bit for each kind of event that is worth noting."""
-    hooks = crowd._hooks
     return (
-        bool(hooks["on_arrive"]) << ARRIVED
-        | bool(hooks["on_blocked"]) << BLOCKED
-        | bool(hooks["on_trigger"]) << ENTERED
+        bool(crowd.hooks_named("on_arrive")) << ARRIVED
+        | bool(crowd.hooks_named("on_blocked")) << BLOCKED
+        | bool(crowd.hooks_named("on_trigger")) << ENTERED
         | 1 << LOOPED
     )
 
 
-def tell(crowd: Crowd) -> None:
+def tell(crowd: Listened, members: Members) -> None:
     """Call a crowd's hooks, each with its part of what has happened since the last call."""
-    if not len(events := crowd._members.take_events()):
+    if not len(events := members.take_events()):
         return
-    notify = crowd.realm.world._scheduler.notify
+    scheduler = members.terrain.floor.scheduler
     kinds, details = events["kind"], events["detail"]
     named: dict[str, list[int]] = {}
     for place in np.unique(details[kinds == ENTERED]).tolist():
-        for name in crowd._members.triggers[place]:
+        for name in members.triggers[place]:
             named.setdefault(name, []).append(place)
     for name, places in sorted(named.items()):
         entered = events[(kinds == ENTERED) & np.isin(details, places)]
-        notify(crowd._hooks["on_trigger"], crowd, batch(entered), name)
+        crowd.notify_hooks(scheduler, "on_trigger", crowd, batch(entered), name)
     for code, reason in REASONS.items():
         if len(blocked := events[(kinds == BLOCKED) & (details == code)]):
-            notify(crowd._hooks["on_blocked"], crowd, batch(blocked), reason)
+            crowd.notify_hooks(scheduler, "on_blocked", crowd, batch(blocked), reason)
     if len(arrived := events[kinds == ARRIVED]):
-        notify(crowd._hooks["on_arrive"], crowd, batch(arrived))
+        crowd.notify_hooks(scheduler, "on_arrive", crowd, batch(arrived))
     if len(looped := events[kinds == LOOPED]):
         log.error(
             "%r: the plan of member %d loops while no time passes, and was stopped; "

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...grid import Cell
-from ...paths._library import core
+from ...paths._internal import core
 from .._rules.rule_book import TileRule
+from .._rules.rule_map import RuleMap
 from .arrays import ROW_BITS, WALKER_BIT
-
-if TYPE_CHECKING:
-    from .._rules.terrain import Terrain
 
 
 class Ground:
@@ -22,13 +20,13 @@ class Ground:
     A mark has ice in its lowest bit, and above it a place in `triggers`.
     """
 
-    def __init__(self, terrain: Terrain, triggers: list[tuple[str, ...]]) -> None:
-        self._terrain, self._triggers = terrain, triggers
-        self.map = terrain.path_map
-        self.left, self.top, self.width, self.height = terrain._box
+    def __init__(self, rules: RuleMap, triggers: list[tuple[str, ...]]) -> None:
+        self._rules, self._triggers = rules, triggers
+        self.map = rules.path_map()
+        self.left, self.top, self.width, self.height = rules.box
         self.cells = np.zeros((self.height + 2, self.width + 2), np.int32)
         self.marks: NDArray[np.uint16] | None = None
-        self.mark_area(*terrain._box)
+        self.mark_area(*rules.box)
 
     def places(self, x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.int64]:
         """Where cells lie in the flattened arrays; 0, a corner of the border, if off the map."""
@@ -38,7 +36,7 @@ class Ground:
 
     def solid(self) -> NDArray[np.bool_]:
         """For each place in the flattened arrays, whether it cannot be entered."""
-        return np.frombuffer(core.solid_cells(self.map._map), np.bool_)
+        return np.frombuffer(core.solid_cells(self.map.native), np.bool_)
 
     def row_at(self, x: int, y: int) -> int:
         """The row of the member that holds a cell, or -1."""
@@ -66,21 +64,20 @@ class Ground:
 
     def mark_cell(self, x: int, y: int) -> None:
         """Follow an edit of one cell."""
-        if self._terrain.in_bounds(x, y):
-            mark = self._mark(self._terrain.rule_at(x, y))
+        if self._rules.in_bounds(x, y):
+            mark = self._mark(self._rules.rule_at(x, y))
             if mark or self.marks is not None:
                 self._marks()[y - self.top + 1, x - self.left + 1] = mark
 
     def mark_area(self, x: int, y: int, width: int, height: int) -> None:
         """Follow an edit of a rectangle."""
-        terrain = self._terrain
-        rules = terrain.rules.tiles.values()
+        rules = self._rules.rules.tiles.values()
         if width and height and any(rule.slippery or rule.on_enter for rule in rules):
-            found, kinds = terrain._rules_in(x, y, width, height)
+            found, kinds = self._rules.rules_in(x, y, width, height)
             marks = np.array([self._mark(rule) for rule in found], np.uint16)[kinds]
             left, top = x - self.left + 1, y - self.top + 1
             self._marks()[top : top + height, left : left + width] = marks
-        for column, row in terrain._cells:
+        for column, row in self._rules.cells:
             if 0 <= column - x < width and 0 <= row - y < height:
                 self.mark_cell(column, row)
 

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...grid import FaceDirection
-from ...paths._library import core
+from ...grid import Cell, FaceDirection, MapLayer
+from ...paths._internal import core
+from .._movers.tiles import DynamicTile
+from .._rules.occupancy import Occupant
+from .._rules.realm import Terrain
+from .._rules.rule_map import Area
 from .arrays import (
     CHANGES,
     ENDLESS,
@@ -29,11 +34,6 @@ from .arrays import (
 )
 from .ground import Ground
 
-if TYPE_CHECKING:
-    from ...grid import Cell, DynamicLayer
-    from .._rules.terrain import Terrain
-    from .._rules.walker import Walker
-
 _SPARE_PLANS = 4
 
 
@@ -44,13 +44,15 @@ class Members:
     `layout` when rows come or move.
     """
 
-    def __init__(self, terrain: Terrain, layer: DynamicLayer[Any], groups: frozenset[str]) -> None:
-        self.terrain, self.layer, self.groups = terrain, layer, groups
+    def __init__(
+        self, key: str, terrain: Terrain, layer: MapLayer[DynamicTile], groups: frozenset[str]
+    ) -> None:
+        self.key, self.terrain, self.layer, self.groups = key, terrain, layer, groups
         self.waits, self.takes_turns = False, True
         self.counts = np.zeros(4, np.int64)
         self.triggers: list[tuple[str, ...]] = [()]
-        self.layout, self.key = 0, ""
-        self._scheduler = terrain.realm.world._scheduler
+        self.layout = 0
+        self._scheduler = terrain.realm.world.scheduler
         self.load(np.zeros(0, POSE), np.zeros(0, MIND), [], last_id=0, order=0)
 
     def load(
@@ -74,7 +76,8 @@ class Members:
         self._ground: Ground | None = None
         self._bindings: object = ()
         self._faces = np.zeros((0, 10), np.uint32)
-        self._untold = b""
+        self.untold = b""
+        """Events that have left the agenda, and that no hook has heard yet."""
         self.agenda = core.create_agenda(self._scheduler.now)
         rows = np.flatnonzero(np.isin(poses["state"], (STEPPING, PAUSING)))
         ages = np.uint32(order & 0xFFFFFFFF) - minds["order"][rows]
@@ -85,9 +88,9 @@ class Members:
     def ground(self) -> Ground:
         """Made anew after a load, and when the terrain's map is."""
         if self._ground is None:
-            self._ground = Ground(self.terrain, self.triggers)
-            self._hold(self.live())
-            self.see_walkers(tuple(self.terrain._occupancy._holders))
+            self._ground = Ground(self.terrain.occupancy.map, self.triggers)
+            self.hold(self.live())
+            self.see_walkers(self.terrain.occupancy.cells())
         return self._ground
 
     def live(self) -> Rows:
@@ -124,7 +127,7 @@ class Members:
         self.last_id += len(poses)
         self.layout += 1
         self._bindings = ()
-        self._hold(rows := np.arange(old, new))
+        self.hold(rows := np.arange(old, new))
         self.counts[CHANGES] += 1
         return rows
 
@@ -144,7 +147,7 @@ class Members:
             self.load(
                 self.poses[live], self.minds[live], self.plans, last_id=self.last_id, order=order
             )
-            self._untold = untold
+            self.untold = untold
 
     def assign(
         self, rows: Rows, plan: bytes | None, *, endless: bool = False, delays: ArrayLike = 0
@@ -179,17 +182,17 @@ class Members:
 
     def take_events(self) -> NDArray[np.void]:
         """What has happened since the last call."""
-        data, self._untold = self._untold + core.take_events(self.agenda), b""
+        data, self.untold = self.untold + core.take_events(self.agenda), b""
         return np.frombuffer(data, EVENT)
 
     def faces(self) -> NDArray[np.uint32]:
         """For each bound number that a member may come to have: it, and what each turn gives."""
-        binder = self.layer._binder
-        if (bindings := binder and binder._capture()) is not self._bindings:
+        binder = self.layer.dynamic_layer.face_binder
+        if (bindings := binder and binder.capture()) is not self._bindings:
             table: dict[int, list[int]] = {}
             nums = np.unique(self.poses["num"]).tolist() if binder else []
             for num in nums:
-                if binder and num not in table and binder._find(num):
+                if binder and num not in table and binder.get_main_face(num) is not None:
                     table[num] = [binder.resolve(num, face) for face in FaceDirection]
                     nums += table[num]
             rows = [[num, *table[num]] for num in sorted(table)]
@@ -210,23 +213,51 @@ class Members:
         """Numbers from the world's random source."""
         return np.frombuffer(self.terrain.realm.world.random.randbytes(4 * count), "<u4")
 
-    def blocks(self, walker: Walker) -> bool:
+    def blocks(self, walker: Occupant) -> bool:
         """Whether its members and a walker block each other."""
-        if walker._lifted:
-            return bool(self.groups and walker._groups)
-        return not self.groups.isdisjoint(walker._groups)
+        if walker.lifted:
+            return bool(self.groups and walker.groups)
+        return not self.groups.isdisjoint(walker.groups)
 
     def rivals(self) -> list[Members]:
         """The floor's other crowds that it collides with."""
-        crowds = self.terrain._occupancy.crowds
+        crowds = cast("tuple[Members, ...]", self.terrain.occupancy.crowds)
         return [other for other in crowds if other is not self and other.groups & self.groups]
 
-    def see_walkers(self, cells: tuple[Cell, ...]) -> None:
+    def see_walkers(self, cells: Iterable[Cell]) -> None:
         """Ordinary walkers have taken or left these cells."""
         if (ground := self._ground) is not None:
-            holders = self.terrain._occupancy._holders
+            at = self.terrain.occupancy.at
             for cell in cells:
-                ground.set_walker(cell, is_there=any(map(self.blocks, holders.get(cell, ()))))
+                ground.set_walker(cell, is_there=any(map(self.blocks, at(cell))))
+
+    def see_edit(self, area: Area | None) -> None:
+        """The rules of an area have changed, or with None those of the whole floor."""
+        if area is None:
+            self._ground = None
+        elif self._ground is not None and area[2:] == (1, 1):
+            self._ground.mark_cell(*area[:2])
+        elif self._ground is not None:
+            self._ground.mark_area(*area)
+
+    def holds(self, cell: Cell) -> bool:
+        """Whether a member stands on a cell or has reserved it."""
+        return self.ground.row_at(*cell) >= 0
+
+    def held_near(self, centre: Cell, reach: int) -> list[Cell]:
+        """The cells that members hold, at most `reach` columns and rows from a cell."""
+        return self.ground.held(centre, reach)
+
+    def is_astray(self) -> bool:
+        """Whether its layer has left its floor, or its floor the world."""
+        layer, floor = self.layer, self.terrain.floor
+        return not floor.is_in_world or floor.get_layer(layer.name) is not layer
+
+    def hold(self, rows: Rows) -> None:
+        """Write the cells of some members into the ground."""
+        cells = self.ground.cells.ravel()
+        places, owners = self._held_by(rows)
+        cells[places] = cells[places] & WALKER_BIT | owners + 1
 
     def _place_of(self, plan: bytes) -> int:
         if plan not in self._plan_places:
@@ -245,11 +276,6 @@ class Members:
         self.plans = [plan for plan, used in zip(self.plans, is_used, strict=False) if used]
         self._plan_places = {plan: place for place, plan in enumerate(self.plans)}
         self._plan_limit = 2 * len(self.plans) + _SPARE_PLANS
-
-    def _hold(self, rows: Rows) -> None:
-        cells = self.ground.cells.ravel()
-        places, owners = self._held_by(rows)
-        cells[places] = cells[places] & WALKER_BIT | owners + 1
 
     def _held_by(self, rows: Rows) -> tuple[Rows, Rows]:
         """The places in the ground that members hold, and the row of each one's holder."""

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._data.words import quoted
 from ...grid import FaceDirection
-from ...world._plain import expect, whole
+from ...world._internal import expect, whole
 from .arrays import (
     ARRIVED,
     BLOCKED,
@@ -26,6 +27,7 @@ from .arrays import (
     MAX_TIME,
     MIND,
     ORDER,
+    PAUSING,
     POSE,
     STEPPING,
     SWEEPS,
@@ -34,7 +36,7 @@ from .arrays import (
 )
 from .events import REASONS
 from .members import Members
-from .reading import check_program
+from .programs import check_program
 
 _LAST = 2**31 - 1
 _WAYS = int(max(FaceDirection))
@@ -88,8 +90,38 @@ def pack(members: Members) -> dict[str, Any]:
     }
 
 
-def unpack(data: object) -> Unpacked:
-    """Raises `ValueError` for anything that no crowd can have been."""
+def unpack_all(data: object) -> list[Unpacked]:
+    """Raises `ValueError` for anything that no world's crowds can have been."""
+    crowds = [_unpack(row) for row in expect(data, list, "the crowds")]
+    if len({(it.floor, it.layer, it.name) for it in crowds}) < len(crowds):
+        raise ValueError("two crowds of one layer have the same name")
+    return crowds
+
+
+def check_times(saved: Unpacked, now: int) -> None:
+    """A time in the past would be caught up with, step by step."""
+    waits = saved.minds["due"][np.isin(saved.poses["state"], (STEPPING, PAUSING))] - now
+    if ((waits < 0) | (waits > 3 * MAX_TIME)).any():
+        what = f"the crowd {quoted(saved.name)}"
+        raise ValueError(f"{what} has a member whose time is not that of the world")
+
+
+def load(members: Members, saved: Unpacked) -> None:
+    """The reverse of `pack`."""
+    members.groups, members.waits, members.takes_turns = (
+        saved.groups,
+        saved.waits,
+        saved.takes_turns,
+    )
+    members.load(saved.poses, saved.minds, saved.plans, last_id=saved.last_id, order=saved.order)
+    members.triggers += [names for names in saved.triggers if names not in members.triggers]
+    places = np.array([members.triggers.index(names) for names in saved.triggers], np.int32)
+    entered, details = saved.events["kind"] == ENTERED, saved.events["detail"]
+    details[entered] = places[details[entered]]
+    members.untold = saved.events.tobytes()
+
+
+def _unpack(data: object) -> Unpacked:
     row = expect(data, dict, "a crowd")
     floor, layer, name = (expect(row.get(k), str, _its(k)) for k in ("floor", "layer", "name"))
     last_id = whole(row.get("last_id"), _its("last_id"), 0, _LAST)
@@ -175,7 +207,7 @@ def _check_members(poses: NDArray[np.void], minds: NDArray[np.void], lengths: li
 def _untold(members: Members) -> list[list[Any]]:
     """The events that are noted whether or not a hook listens, and that the next tick tells."""
     events = members.take_events()
-    members._untold = events.tobytes()
+    members.untold = events.tobytes()
     kept = events[(events["kept"] != 0) & (events["kind"] <= ENTERED)]
     return [
         [time, id, x, y, kind, list(members.triggers[detail]) if kind == ENTERED else detail]

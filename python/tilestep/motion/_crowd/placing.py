@@ -74,7 +74,7 @@ def add(
     minds["speed"] = one_each(microseconds(speed), count, "speed")
     faces = None if face is None else facings(face, count)
     _check_free(members, x, y)
-    if (binder := members.layer._binder) is not None:
+    if (binder := members.layer.dynamic_layer.face_binder) is not None:
         nums, kinds = np.unique(poses["num"], return_inverse=True)
         poses["face"] = np.array([binder.get_face_direction(n) for n in nums.tolist()])[kinds]
     minds["luck"] = members.roll(count)

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Mapping
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ...grid import Cell, FaceDirection, get_face_movement
 from ...paths import Diagonals, Route
-from ...world._world import SECOND
+from ...world._internal import SECOND
 from .._movers.endings import EndReason
-from .._movers.routes import RouteReport, RouteStep
 from .._movers.steps import Dir, step_data
+from .._movers.unfolding import RouteReport, RouteStep
+from .._rules.realm import Walker
 from .._rules.top import Blocked, BlockReason
-
-if TYPE_CHECKING:
-    from .._rules.walker import Walker
 
 StepT = TypeVar("StepT", bound=RouteStep)
 
@@ -26,6 +24,7 @@ _NEAR = 8
 """How far, in cells, a first search looks for the members of crowds."""
 PATIENCE = 24
 """New ways in a row that bring it no nearer, as when two dodge each other for ever."""
+_COUNTS = ("steps", "detours", "waited", "stuck", "delay", "strikes", "best", "searched")
 
 
 class Beat(Enum):
@@ -41,14 +40,14 @@ Move = FaceDirection | EndReason | Beat
 class Journey(Generic[StepT]):
     """The state of one route step. Its times are microseconds; a turn counts as a second."""
 
-    _COUNTS: tuple[str, ...] = (
-        "steps", "detours", "waited", "stuck", "delay", "strikes", "best", "searched",
-    )  # fmt: skip
-
-    def __init__(self, step: StepT, walker: Walker) -> None:
+    def __init__(self, step: StepT, tile: Any) -> None:
+        walker: Walker | None = getattr(tile, "walker", None)
+        if walker is None:
+            raise RuntimeError(f"{tile!r} knows no terrain to find a way on; call realm.add(tile)")
+        self._turns = walker.realm.referee.turns
         self.step, self.walker, self._step_data = step, walker, step_data(step)
         self.over = self._arrived = self._reaches = False
-        self._home = self._expected = self._cell
+        self.home = self._expected = self._cell
         self._way: deque[FaceDirection] = deque()
         self._avoid: set[Cell] = set()
         self._steps = self._detours = self._waited = self._stuck = self._delay = 0
@@ -64,7 +63,7 @@ class Journey(Generic[StepT]):
         return {
             "step": self._step_data,
             "way": [int(direction) for direction in self._way],
-            "home": list(self._home),
+            "home": list(self.home),
             "expected": list(self._expected),
             "avoid": [list(cell) for cell in sorted(self._avoid)],
             "reaches": self._reaches,
@@ -83,11 +82,11 @@ class Journey(Generic[StepT]):
     def restore(self, data: Mapping[str, Any]) -> None:
         """Take the state of a `snapshot`. A step that had not landed is planned anew."""
         self._way = deque(map(FaceDirection, data["way"]))
-        self._home, self._expected = cell_of(data["home"]), cell_of(data["expected"])
+        self.home, self._expected = cell_of(data["home"]), cell_of(data["expected"])
         self._avoid = set(map(cell_of, data["avoid"]))
         self._reaches, self._arrived = bool(data["reaches"]), bool(data["arrived"])
         self.over = bool(data["over"])
-        for name in self._COUNTS:
+        for name in _COUNTS:
             setattr(self, f"_{name}", int(data[name]))
 
     async def advance(self) -> Dir | EndReason | None:
@@ -96,7 +95,7 @@ class Journey(Generic[StepT]):
         # A route that is complete must not sit out a turn to say so.
         if self._complete():
             return EndReason.FINISHED
-        await walker.realm._turns.wait(walker, unless=self._is_lost)
+        await self._turns.wait(walker, unless=self._is_lost)
         if (run := walker.mover.controller) is None or run.end_reason is not None:
             return None
         if self._cell != self._expected:  # It slid, or something else moved it.
@@ -111,7 +110,7 @@ class Journey(Generic[StepT]):
             if self._reaches:  # Pacing along a fence does not put off the timeout.
                 self._stuck = 0
             return Dir(move)
-        by_turns = walker.realm._turns.binds(walker)
+        by_turns = self._turns.binds(walker)
         beat = SECOND if by_turns else -(-SECOND // world.tick_rate)
         self._delay = max(0, self._delay - beat)
         if move is Beat.HELD_UP:
@@ -143,11 +142,11 @@ class Journey(Generic[StepT]):
         raise NotImplementedError
 
     def _others(self) -> set[Cell]:
-        return self.walker.terrain._occupancy.walkers_against(self.walker)
+        return self.walker.occupancy.walkers_against(self.walker)
 
     def _find(self, goal: Cell, others: set[Cell] | None, **options: Any) -> Route:
         """A route round `others` and all crowds; with None, one that ignores everybody."""
-        walker, occupancy = self.walker, self.walker.terrain._occupancy
+        walker, occupancy = self.walker, self.walker.occupancy
         if others is None or not occupancy.crowds:
             return self._find_round(goal, others or set(), **options)
         # Listing a whole crowd takes long, so members count only as far out as the route goes.

@@ -5,56 +5,52 @@ from __future__ import annotations
 import asyncio
 import types
 from collections import deque
-from collections.abc import Awaitable, Generator, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterator
 from inspect import isawaitable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..._unpromised import internal
+from ..._unpromised import Internal, internal
 from ...world import DeadlockError, Task, TimeLoopError
-from ...world._hooks import Hook
-from ...world._scheduler import LOOP_LIMIT
-from ...world._task import Alarm, current_task
-from .._journeys import Journey, begin_journey
+from ...world._internal import LOOP_LIMIT, Alarm, Hook, current_task
 from .endings import DEADLOCK, EndReason, OwnEnd, is_work
-from .routes import RouteReport, RouteStep, Wander
+from .stepper import Stepper
 from .steps import Dir, ObjectMoveStep, Slide, checked_steps, step_data
-
-if TYPE_CHECKING:
-    from .mover import ObjectMover
+from .unfolding import RouteReport, RouteStep, Unfolding, unfold
 
 
 class MoverController:
     """The handle of one run, from a mover's `start()`. Awaiting it gives the `EndReason`."""
 
     __slots__ = (
-        "_aborted", "_current", "_cycle", "_journey", "_mover", "_queue", "_reason", "_resting",
-        "_rounds", "_since", "_task",
+        "_aborted", "_current", "_cycle", "_mover", "_reason", "_resting", "_rounds", "_since",
+        "_stepper", "queue", "task", "unfolding",
     )  # fmt: skip
 
     def __init__(
         self,
-        mover: ObjectMover[Any],
+        stepper: Stepper[MoverController],
         steps: list[ObjectMoveStep],
         cycle: list[ObjectMoveStep],
     ) -> None:
-        self._mover = mover
-        self._queue, self._cycle = deque(steps), cycle
+        self._stepper, self._mover, self._cycle = stepper, stepper.mover, cycle
+        self.queue: Internal[deque[ObjectMoveStep]] = deque(steps)
+        self.unfolding: Internal[Unfolding | None] = None
         self._reason: EndReason | None = None
         self._aborted = False
         # The step that has left the queue and not landed. A restore makes it again.
         self._current: ObjectMoveStep | None = None
-        self._journey: Journey[Any] | None = None
         # While it rests, an object that stands for this one rest.
         self._resting: object = None
         self._since, self._rounds = (-1, 0), 0
-        self._task: Task[None] = mover._scheduler.spawn(_Run(self), mover)
+        run = _Run(self._run, self._mover.tile)
+        self.task: Internal[Task[None]] = stepper.scheduler.spawn(run, self._mover)
         # A late start may count from the past, but not from before the last run's end.
-        self._task._time = max(self._task._time, mover._free_since)
+        self.task.time = max(self.task.time, stepper.free_since)
 
     @property
     def done(self) -> bool:
         """Whether the run has ended and the mover is free."""
-        return self._task._done
+        return self.task.done()
 
     @property
     def end_reason(self) -> EndReason | None:
@@ -64,25 +60,19 @@ class MoverController:
     @property
     def route(self) -> RouteReport | None:
         """How its latest `move_to`, `follow` or `wander` has gone; None before the first."""
-        return None if self._journey is None else self._journey.report
+        return None if self.unfolding is None else self.unfolding.report
 
     @property
     def on_end(self) -> Awaitable[EndReason]:
         """The end of the run. Awaiting it is awaiting the controller."""
         return self
 
-    @property
-    @internal
-    def task(self) -> Task[None]:
-        """The coroutine that makes its steps."""
-        return self._task
-
     def push(self, *steps: ObjectMoveStep) -> bool:
         """Add steps at the end of this run. False, and no effect, if it is stopped or over."""
         checked_steps(steps)
         if not self._extensible():
             return False
-        self._queue.extend(steps)
+        self.queue.extend(steps)
         return True
 
     def insert(self, *steps: ObjectMoveStep) -> bool:
@@ -90,7 +80,7 @@ class MoverController:
         checked_steps(steps)
         if not self._extensible():
             return False
-        self._queue.extendleft(reversed(steps))
+        self.queue.extendleft(reversed(steps))
         return True
 
     def stop(self) -> Awaitable[EndReason]:
@@ -99,49 +89,69 @@ class MoverController:
         Awaiting it from this run's own step or hook raises `DeadlockError`.
         """
         self._end(EndReason.STOPPED)
-        self._mover._on_stop()
-        return OwnEnd(self) if self._task._waits_for(current_task()) else self
+        if self._stepper.rules is not None:
+            self._stepper.rules.run_stopped()
+        return OwnEnd(self, self.task.done) if self.task.waits_for(current_task()) else self
 
     def cancel(self) -> None:
         """End the run now. A step that has not landed is given up, and has no `on_step_end`."""
-        task = self._task
-        if task._done:
+        task = self.task
+        if task.done():
             return
         if self._reason in (None, EndReason.STOPPED):
             self._reason = EndReason.CANCELLED
         self._end(EndReason.CANCELLED)
         self._aborted = True
         # From inside, the hook that asks is left to finish, and the run ends when it has.
-        if task._on_stack or task._waits_for(current_task()):
+        if task.on_stack or task.waits_for(current_task()):
             return
-        if task._steps is None:
-            task._step()
+        if not task.started:
+            task.step()
         else:
-            task._abort()
+            task.abort()
 
     def __await__(self) -> Generator[Any, None, EndReason]:
-        if self._task._waits_for(current_task()):
+        if self.task.waits_for(current_task()):
             raise DeadlockError(DEADLOCK)
         try:
-            yield from self._task._join(self._mover)
+            yield from self.task.join(self._mover)
         except asyncio.CancelledError:
             self.cancel()
             raise
         assert self._reason is not None
         return self._reason
 
-    def _snapshot(self) -> dict[str, Any]:
-        route = {} if self._journey is None else {"route": self._journey.snapshot()}
-        current = () if self._current is None or self._aborted else (self._current,)
+    @internal
+    def state(self) -> dict[str, Any]:
+        """What is left of the run, as plain data."""
+        route = {} if self.unfolding is None else {"route": self.unfolding.snapshot()}
+        steps, cycle = self.steps_left(with_current=not self._aborted)
         return route | {
-            "queue": [step_data(step) for step in (*current, *self._queue)],
-            "loop": [step_data(step) for step in self._cycle],
+            "queue": list(map(step_data, steps)),
+            "loop": list(map(step_data, cycle)),
             "end": self._reason and self._reason.value,
         }
 
+    @internal
+    def steps_left(self, with_current: bool) -> tuple[list[ObjectMoveStep], list[ObjectMoveStep]]:
+        """Those that are queued, and those that loop after them."""
+        current = [self._current] if with_current and self._current is not None else []
+        return [*current, *self.queue], self._cycle
+
+    @internal
+    def rest_fingerprint(self) -> object:
+        """What stays the same for as long as its `state` does; None unless it rests."""
+        return self._resting and (self._resting, len(self.queue), self._reason)
+
+    @internal
+    def carry_on(self, step: ObjectMoveStep) -> None:
+        """Make a step next, even after a stop, unless the run was cancelled."""
+        if not self._aborted:
+            self.queue.appendleft(step)
+
     def _end(self, reason: EndReason) -> None:
         self._reason = self._reason or reason
-        self._queue.clear()
+        self.queue.clear()
         self._cycle = []
 
     def _extensible(self) -> bool:
@@ -150,7 +160,7 @@ class MoverController:
         return self._reason is None
 
     def _count_rounds(self, rounds: int) -> None:
-        instant = self._task._time, self._task._yields
+        instant = self.task.instant
         if instant != self._since:
             self._since, self._rounds = instant, 0
             return
@@ -162,7 +172,7 @@ class MoverController:
             )
 
     async def _run(self) -> None:
-        mover = self._mover
+        stepper = self._stepper
         error, began = None, False
         try:
             await _first_turn()
@@ -180,7 +190,7 @@ class MoverController:
         # The closing hooks run however the run ends: they release what the others took.
         try:
             if began:
-                mover._close_run()
+                stepper.close_run()
                 await self._phase("on_move_end")
         except GeneratorExit:
             raise
@@ -191,109 +201,111 @@ class MoverController:
                 self._reason, error = EndReason.FAILED, raised
             else:
                 error.add_note(f"on_move_end then failed too: {raised!r}")
-        mover._controller, mover._free_since = None, self._task._time
+        stepper.run, stepper.free_since = None, self.task.time
         if error is not None:
             raise error
 
     async def _phase(self, name: str) -> None:
         mover = self._mover
-        result = getattr(mover, name)(mover.tile, self)
-        if result is not None and isawaitable(result):
+        if (method := mover.own_method(name)) and isawaitable(result := method(mover.tile, self)):
             await result
-        if hooks := mover._hooks[name]:
+        if hooks := mover.hooks_named(name):
             await self._gather(None, iter(hooks), (mover.tile, mover))
 
     async def _walk(self) -> None:
-        # This loop sets the kit's step rate. It makes no coroutine unless something is awaited,
-        # which is why the two rounds of hooks are written out.
-        mover, queue, task = self._mover, self._queue, self._task
-        tile, scheduler = mover.tile, mover._scheduler
-        timed, alarm = scheduler.timed, Alarm(scheduler, mover._step_on_quietly)
-        begin, settle = mover._own("on_step_start"), mover._own("on_step_settled")
-        land, locate, write = mover.on_step_end, mover._locate, mover._write
-        code: Any = 0
-        result: Any
-        while True:
-            if not queue:
-                if not self._cycle:
-                    return
-                self._count_rounds(len(self._cycle))
-                queue.extend(self._cycle)
-            step = queue[0]
-            is_endless = self._cycle or (type(step) is Wander and step.count is None)
-            if is_endless and type(step) is not Slide and (rest_end := mover._rest()) is not None:
-                self._resting = object()
-                try:
-                    await rest_end
-                finally:
-                    self._resting = None
+        # This loop sets the kit's step rate. A `Dir` step makes no coroutine unless it has to wait.
+        stepper, queue, task = self._stepper, self.queue, self.task
+        mover: Any = self._mover
+        tile, scheduler, land = mover.tile, stepper.scheduler, mover.on_step_end
+        timed, alarm = scheduler.timed, Alarm(scheduler)
+        begin, settle = mover.own_method("on_step_start"), mover.own_method("on_step_settled")
+        step: Any
+        while queue or self._go_round():
+            if stepper.may_rest and (rest := self._rest_before(queue[0])):
+                await rest
                 continue
             step = self._current = queue.popleft()
             if type(step) is Dir:
-                mover._move = mover._face = step.move
-            elif isinstance(step, RouteStep):
-                self._current = None
-                if (unfolded := await self._unfold(step)) is None:
-                    continue
-                mover._prepare(step := unfolded)
-            else:
-                mover._prepare(step)
-            if begin is not None:
-                code = begin(step, tile, self)
-                if not isinstance(code, int) and isawaitable(code):
-                    code = await code
-                if self._aborted:
-                    return
-            if timed:
-                end = mover._begin_motion(code, step, task._time)
-            if hooks := mover._hooks["on_step_start"]:
-                for hook in (rest := iter(hooks)):
-                    if (result := hook(code, step, tile, mover)) is not None:
-                        await self._gather(result, rest, (code, step, tile, mover))
-            if timed and end > task._time and not self._aborted:
-                await scheduler.set_alarm(alarm, end)
-                step = self._current or step  # The alarm may have gone through further steps.
+                stepper.move = stepper.face = step.move
+            elif (step := await self._prepare(step)) is None:
+                continue
+            code = 0 if begin is None else begin(step, tile, self)
+            if not isinstance(code, int) and isawaitable(code):
+                code = await code
             if self._aborted:
                 return
-            cell: Any = land(code, step, tile, self)
-            if type(cell) is not tuple:
+            end = stepper.begin_motion(code, step, task.time) if timed else 0
+            hooks = mover.hooks_named("on_step_start")
+            if hooks and (work := self._call(hooks, (code, step, tile, mover))):
+                await work
+            if end > task.time and not self._aborted:
+                await scheduler.set_alarm(alarm, end)
+            if self._aborted:
+                return
+            if type(cell := land(code, step, tile, self)) is not tuple:
                 cell = _landing(await cell if isawaitable(cell) else cell)
             if self._aborted:
                 return
-            self._current = None
-            if settle is None:
-                write(step, cell)
-            else:
-                before = locate()
-                write(step, cell)
-            if timed:
-                mover._end_motion()
-            if settle is not None:
-                result = settle(before, cell, tile, step, self)
-                if result is not None and isawaitable(result):
-                    await result
-            if hooks := mover._hooks["on_step_end"]:
-                for hook in (rest := iter(hooks)):
-                    if (result := hook(code, step, tile, mover)) is not None:
-                        await self._gather(result, rest, (code, step, tile, mover))
+            self._current, before = None, settle and (tile.x, tile.y)
+            stepper.land(step, cell)
+            work = settle and settle(before, cell, tile, step, self)
+            if work is not None and isawaitable(work):
+                await work
+            hooks = mover.hooks_named("on_step_end")
+            if hooks and (work := self._call(hooks, (code, step, tile, mover))):
+                await work
+
+    def _go_round(self) -> bool:
+        if self._cycle:
+            self._count_rounds(len(self._cycle))
+            self.queue.extend(self._cycle)
+        return bool(self._cycle)
+
+    def _rest_before(self, step: ObjectMoveStep) -> Awaitable[None] | None:
+        rules = self._stepper.rules
+        is_endless = self._cycle or (isinstance(step, RouteStep) and step.may_rest())
+        if not is_endless or type(step) is Slide or rules is None or (end := rules.rest()) is None:
+            return None
+        return self._rest(end)
+
+    async def _rest(self, end: Awaitable[None]) -> None:
+        self._resting = object()
+        try:
+            await end
+        finally:
+            self._resting = None
+
+    async def _prepare(self, step: ObjectMoveStep) -> ObjectMoveStep | None:
+        """The step to make now, if there is one."""
+        ready = await self._unfold(step) if isinstance(step, RouteStep) else step
+        if ready is not None:
+            self._stepper.prepare(ready)
+        return ready
 
     async def _unfold(self, step: RouteStep) -> Dir | None:
         """A route's next step, if it has one now. The route stays first in line until it ends."""
-        journey = self._journey
-        if journey is None or journey.over or journey.step is not step:
-            journey = self._journey = begin_journey(step, self._mover.tile)
+        self._current, route = None, self.unfolding
+        if route is None or route.over or route.step is not step:
+            route = self.unfolding = unfold(step, self._mover.tile)
         self._count_rounds(1)
-        self._queue.appendleft(step)
-        result = await journey.advance()
+        self.queue.appendleft(step)
+        result = await route.advance()
         if self._reason is not None:
             return None
         if not isinstance(result, EndReason):
             return result
-        journey.over = True
+        route.over = True
         if result is EndReason.FINISHED:
-            self._queue.remove(step)
+            self.queue.remove(step)
         else:
             self._end(result)
+        return None
+
+    def _call(self, hooks: tuple[Hook, ...], args: tuple[Any, ...]) -> Awaitable[None] | None:
+        """Call a step's hooks. Only once one returns something is there anything to await."""
+        for hook in (rest := iter(hooks)):
+            if (result := hook(*args)) is not None:
+                return self._gather(result, rest, args)
         return None
 
     async def _gather(self, first: object, rest: Iterator[Hook], args: tuple[Any, ...]) -> None:
@@ -306,7 +318,7 @@ class MoverController:
                 if is_work(result := hook(*args)):
                     yield result
 
-        await self._mover._scheduler.together(work())
+        await self._stepper.scheduler.together(work())
 
 
 @types.coroutine
@@ -326,13 +338,13 @@ def _landing(cell: Any) -> tuple[int, int]:
 class _Run:
     """Makes the coroutine only when its turn comes, so that a world can be dropped unticked."""
 
-    def __init__(self, controller: MoverController) -> None:
-        self._controller = controller
+    def __init__(self, run: Callable[[], Coroutine[Any, None, None]], tile: object) -> None:
+        self._run, self._tile = run, tile
 
     def __await__(self) -> Generator[Any, None, None]:
-        steps = self._controller._run().__await__()
+        steps = self._run().__await__()
         next(steps)
         return steps
 
     def __str__(self) -> str:
-        return f"the run of {self._controller._mover.tile!r}"
+        return f"the run of {self._tile!r}"

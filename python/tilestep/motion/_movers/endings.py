@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Awaitable, Callable, Generator
 from enum import Enum
 from inspect import isawaitable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...world import DeadlockError
-
-if TYPE_CHECKING:
-    from .controller import MoverController
 
 DEADLOCK = (
     "a run cannot end while its own step or hook waits for that; "
@@ -42,13 +39,13 @@ class EndReason(Enum):
 class OwnEnd:
     """What `stop()` gives to the run's own code, so that `asyncio.gather` cannot hide the wait."""
 
-    def __init__(self, controller: MoverController) -> None:
-        self._controller = controller
+    def __init__(self, end: Awaitable[EndReason], is_over: Callable[[], bool]) -> None:
+        self._end, self._is_over = end, is_over
 
     def __await__(self) -> Generator[Any, None, EndReason]:
-        if not self._controller.done:
+        if not self._is_over():
             raise DeadlockError(DEADLOCK)
-        return self._controller.__await__()
+        return self._end.__await__()
 
 
 def is_work(result: object) -> bool:

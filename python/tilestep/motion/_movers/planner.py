@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from operator import index
 from typing import TYPE_CHECKING, Self
 
-from ...grid import FaceDirection
+from ..._unpromised import Internal
+from ...grid import FaceDirection, GridTile
 from ...paths import PathGoal
+from .controller import MoverController
 from .plans import MAX_STEPS, Plan
-from .routes import BUDGET, TIMEOUT, Follow, MoveTo, Wander, WhenBlocked
+from .route_steps import BUDGET, TIMEOUT, Follow, MoveTo, Wander, WhenBlocked
+from .stepper import Stepper
 from .steps import (
     DIRS,
     AnimDir,
@@ -24,10 +27,8 @@ from .steps import (
     Speed,
     Teleport,
     checked_steps,
+    speed_of,
 )
-
-if TYPE_CHECKING:
-    from .tiles import DynamicTile
 
 
 class Planner:
@@ -37,10 +38,9 @@ class Planner:
     walker that moves by turns.
     """
 
-    if not TYPE_CHECKING:  # Only one base may have slots, so the mover has these two.
+    if not TYPE_CHECKING:  # Only one base may have slots, so the mover has this one.
         __slots__ = ()
-    _planned: list[ObjectMoveStep]
-    _loop_from: int | None
+    stepper: Internal[Stepper[MoverController]]
 
     def step(self, direction: FaceDirection, count: int = 1) -> Self:
         """Plan to walk `count` cells, facing that way."""
@@ -70,6 +70,10 @@ class Planner:
         """Plan to jump to a cell, or by an offset if `rel`."""
         return self._plan(Jump(x, y, rel))
 
+    def cells_per_second(self, speed: float) -> Self:
+        """Plan to walk `speed` cells a second from then on. A new mover walks 10."""
+        return self._plan(speed_of(speed))
+
     def speed(self, value: float) -> Self:
         """Plan to take `value` milliseconds a cell from then on."""
         return self._plan(Speed(value))
@@ -96,7 +100,7 @@ class Planner:
 
     def follow(
         self,
-        target: DynamicTile | None = None,
+        target: GridTile | None = None,
         *,
         distance: int = 1,
         until_reached: bool = False,
@@ -132,22 +136,22 @@ class Planner:
         """Plan ready-made steps. A `Plan` that loops is repeated until the run is stopped."""
         checked = checked_steps(tuple(steps))
         if isinstance(steps, Plan) and steps.loop:
-            self._loop_from = len(self._planned)
-        self._planned += checked
+            self.stepper.loop_from = len(self.stepper.planned)
+        self.stepper.planned += checked
         return self
 
     def loop(self) -> Self:
         """Make the next run repeat all its planned steps until it is stopped."""
-        self._loop_from = 0
+        self.stepper.loop_from = 0
         return self
 
     def clear(self) -> Self:
         """Drop the planned steps. A run in progress keeps its own."""
-        self._planned, self._loop_from = [], None
+        self.stepper.planned, self.stepper.loop_from = [], None
         return self
 
     def _plan(self, step: ObjectMoveStep, count: int = 1) -> Self:
         if not 0 <= index(count) <= 10 * MAX_STEPS:
             raise ValueError(f"count must be from 0 to {10 * MAX_STEPS:,}, not {count}")
-        self._planned += [step] * count
+        self.stepper.planned += [step] * count
         return self

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from ..._data.datafile import DataFile, Node, keyword
 from ..._data.words import quoted, unknown
 from ...grid import FaceDirection
-from ...grid._direction import DIRECTION_WORDS
-from .route_entries import ROUTE_OPTIONS, read_route
-from .routes import RouteStep, Wander
+from ...grid._internal import DIRECTION_WORDS
+from .route_entries import DECIMAL, ROUTE_OPTIONS, read_route
+from .route_steps import Wander
 from .steps import (
     AnimDir,
     Dir,
@@ -24,15 +24,20 @@ from .steps import (
     Speed,
     Teleport,
     checked_steps,
+    speed_of,
 )
+from .unfolding import RouteStep
 
 MAX_STEPS = 1_000_000
 
 _MAX_SPEED = 3_600_000
+_LEAST_PACE, _MOST_PACE = 0.001, 1_000_000
 _FAR = 2**31 - 1
 _SPECIALS = {member.name.lower(): member for member in ObjectSpecialStep}
 _ANIMATIONS = {member.name.lower(): member for member in ObjectAnimDirection}
-_VERBS = ("step", "face", "speed", "anim_dir", "tp", "jump", "repeat", *ROUTE_OPTIONS)
+_VERBS = (
+    "step", "face", "cells_per_second", "speed", "anim_dir", "tp", "jump", "repeat", *ROUTE_OPTIONS,
+)  # fmt: skip
 _WALKS = (*DIRECTION_WORDS, *_SPECIALS)
 _OPTIONS = {
     **dict.fromkeys(DIRECTION_WORDS, ("face",)),
@@ -150,6 +155,8 @@ class _Reader:
             step = read_route(file, verb, fields)
         elif verb == "face":
             step = Face(self.direction(value))
+        elif verb == "cells_per_second":
+            step = speed_of(self.pace(value))
         elif verb == "speed":
             step = Speed(file.integer(value, "the milliseconds a cell", 0, _MAX_SPEED) or 0)
         elif verb == "anim_dir":
@@ -162,6 +169,14 @@ class _Reader:
 
     def direction(self, node: Node) -> FaceDirection:
         return self.file.choice(node, "direction", DIRECTION_WORDS) or FaceDirection.UNKNOWN
+
+    def pace(self, node: Node) -> float:
+        text = node.value.strip() if isinstance(node.value, str) else ""
+        if DECIMAL.fullmatch(text) and _LEAST_PACE <= float(text) <= _MOST_PACE:
+            return float(text)
+        wanted = f"a number from {_LEAST_PACE} to {_MOST_PACE}, such as 2.5"
+        self.file.fault(node, f"the cells a second must be {wanted}, not {node.describe()}")
+        return 1
 
     def count(self, node: Node | None) -> int:
         return 1 if node is None else self.file.integer(node, "a count", 0, MAX_STEPS) or 0

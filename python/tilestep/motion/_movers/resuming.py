@@ -4,32 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..._data.words import unknown
-from .._journeys import begin_journey
+from ...grid import GridTile
 from .controller import MoverController
-from .routes import Follow, Wander
+from .route_steps import Follow
+from .stepper import Stepper
 from .steps import ObjectMoveStep, Slide, Speed
+from .unfolding import RouteStep, unfold
 
-if TYPE_CHECKING:
-    from .mover import ObjectMover
-    from .tiles import DynamicTile
-
-    Tiles = Mapping[int, DynamicTile]
+Tiles = Mapping[int, GridTile]
 
 
 class _TargetGoneError(Exception):
     """A step follows a tile that is no longer there."""
 
 
-def resume(mover: ObjectMover[Any], data: Mapping[str, Any], tiles: Tiles) -> None:
+def resume(stepper: Stepper[MoverController], data: Mapping[str, Any], tiles: Tiles) -> None:
     """Give a mover at rest its planned steps, and its run if that is endless or a slide."""
     try:
-        mover._planned = _read_steps(data.get("planned", ()), tiles)
-        mover._loop_from = int(data["loop_from"][0]) if "loop_from" in data else None
+        stepper.planned = _read_steps(data.get("planned", ()), tiles)
+        stepper.loop_from = int(data["loop_from"][0]) if "loop_from" in data else None
     except _TargetGoneError:
-        mover.clear()
+        stepper.planned, stepper.loop_from = [], None
     if (run := data.get("run")) is None:
         return
     try:
@@ -37,22 +35,17 @@ def resume(mover: ObjectMover[Any], data: Mapping[str, Any], tiles: Tiles) -> No
         route = _read_steps([run["route"]["step"]], tiles)[0] if "route" in run else None
     except _TargetGoneError:
         return
-    if run["end"] is not None or not (cycle or any(map(_is_endless, queue))):
+    is_endless = cycle or any(isinstance(it, RouteStep) and it.is_endless() for it in queue)
+    if run["end"] is not None or not is_endless:
         queue, cycle, route = _slide_of(queue), [], None
         if not queue:
             return
-    controller = mover._controller = MoverController(mover, queue, cycle)
+    controller = stepper.run = MoverController(stepper, queue, cycle)
     if route is not None:
-        # A journey knows its step by identity.
+        # An unfolding knows its step by identity.
         step: Any = next((step for step in queue if step == route), route)
-        controller._journey = begin_journey(step, mover.tile)
-        controller._journey.restore(run["route"])
-
-
-def _is_endless(step: ObjectMoveStep) -> bool:
-    if isinstance(step, Follow):
-        return not step.until_reached
-    return isinstance(step, Wander) and step.count is None
+        controller.unfolding = unfold(step, stepper.mover.tile)
+        controller.unfolding.restore(run["route"])
 
 
 def _slide_of(queue: list[ObjectMoveStep]) -> list[ObjectMoveStep]:

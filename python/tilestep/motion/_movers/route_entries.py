@@ -5,7 +5,8 @@ from typing import Any
 
 from ..._data.datafile import DataFile, Node
 from ...paths import PathGoal
-from .routes import Follow, MoveTo, RouteStep, Wander, WhenBlocked
+from .route_steps import Follow, MoveTo, Wander, WhenBlocked
+from .unfolding import RouteStep
 
 ROUTE_OPTIONS = {
     "move_to": ("arrive", "when_blocked", "timeout", "diagonal"),
@@ -14,7 +15,7 @@ ROUTE_OPTIONS = {
 }
 
 _FAR = 2**31 - 1
-_DECIMAL = re.compile(r"\+?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)")
+DECIMAL = re.compile(r"\+?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)")
 
 
 def read_route(file: DataFile, verb: str, fields: dict[str, Node]) -> RouteStep:
@@ -39,7 +40,7 @@ def _option(file: DataFile, key: str, node: Node) -> Any:
         return file.flag(node)
     if key in ("distance", "count"):
         return file.integer(node, f"the {key}", 1 if key == "distance" else 0, _FAR)
-    if isinstance(node.value, str) and _DECIMAL.fullmatch(node.value.strip()):
+    if isinstance(node.value, str) and DECIMAL.fullmatch(node.value.strip()):
         return float(node.value)
     file.fault(node, f"the {key} must be seconds or turns, such as 1.5, not {node.describe()}")
     return None

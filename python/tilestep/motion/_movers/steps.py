@@ -183,6 +183,13 @@ _set_step, _set_origin, _set_target, _set_start, _set_duration = (
 )
 
 
+def speed_of(cells_per_second: float) -> Speed:
+    """The step that sets a speed in cells a second."""
+    if not isinstance(cells_per_second, Real) or not 0 < cells_per_second <= math.inf:
+        raise ValueError(f"a speed is more than zero cells a second, not {cells_per_second!r}")
+    return Speed(1000 / cells_per_second)
+
+
 def checked_steps(steps: tuple[Any, ...]) -> tuple[ObjectMoveStep, ...]:
     """The steps, if all are steps."""
     for step in steps:
@@ -212,5 +219,5 @@ _PLAIN = frozenset((int, bool, float, type(None)))
 
 def _plain(value: object) -> Any:
     if isinstance(value, Enum):
-        return value._value_
+        return value.value
     return value.id if isinstance(value, GridTile) else value

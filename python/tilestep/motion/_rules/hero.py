@@ -1,33 +1,215 @@
-"""The hero's mover: the flow of a step whose verdict comes from a top implementation."""
+"""The flow of a step under rules: wait for the turn, judge, claim, land, and tell the top."""
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self, cast
+from enum import Enum
+from typing import Any, Self, cast
 
 from ..._unpromised import internal
-from ...grid import Cell, FaceDirection
-from ...world._texts import adds_nothing
+from ...grid import Cell, FaceDirection, get_face_movement
+from ...world import World
+from ...world._internal import adds_nothing
 from .._movers.controller import MoverController
+from .._movers.endings import finish
 from .._movers.mover import MoverBusyError
-from .._movers.steps import (
-    WALKING_STEPS,
-    Dir,
-    ObjectMoveStep,
-    Slide,
-)
-from .._movers.tiles import DynamicTile, DynamicTileMover
-from .hero_config import AutoSaveMoment, HeroMoverConfig, HeroState
-from .outcomes import arrive, refuse
+from .._movers.steps import WALKING_STEPS, Dir, ObjectMoveStep, Slide
+from .._movers.tiles import MOVER_KINDS, DynamicTile, DynamicTileMover
+from .occupancy import Occupant, Verdict
 from .player_moves import in_trigger
-from .top import BlockReason, HeroMoveCode, HeroMoveTopHandler, HeroMoveTopImpl
-from .verdicts import has_effect, judge, takes_turn
-
-if TYPE_CHECKING:
-    from .walker import Walker
+from .top import (
+    Blocked,
+    BlockReason,
+    HeroMoveCode,
+    HeroMoverConfig,
+    HeroMoveTopHandler,
+    HeroMoveTopImpl,
+)
+from .turns import takes_turn
+from .verdicts import Judge
 
 _SETTINGS = ("ignore_terrain", "auto_save", "allow_out_bound")
+
+
+class AutoSaveMoment(Enum):
+    """Why `on_auto_save` is called."""
+
+    BEFORE_HIT = "before_hit"
+    FLOOR_CHANGED = "floor_changed"
+
+
+class _AutoSaves:
+    """Marks a world in which all hero movers ask for autosaves."""
+
+
+def set_auto_saves(world: World, on: bool) -> None:
+    """For a node. A mover's own setting is state, and would change the hash."""
+    world.attach_part(_AutoSaves, _AutoSaves() if on else None)
+
+
+class HeroSteps(Judge):
+    """All that a hero mover has beyond a tile's mover. These are its stepper's rules."""
+
+    __slots__ = ("_mover", "_undo", "saved", "verdict")
+
+    def __init__(self, mover: DynamicTileMover, undo: Callable[[], object] | None) -> None:
+        super().__init__(mover.tile)
+        self._mover, self._undo = mover, undo
+        self.verdict: Verdict | None = None
+        """That of the latest step."""
+        self.saved: Mapping[str, Any] | None = None
+        """What a restore has left for the realm to start."""
+
+    def blocked(self, direction: FaceDirection, push: bool) -> Blocked | None:
+        """What would stop a step from the tile's cell now."""
+        step = Dir(direction)
+        dx, dy = get_face_movement(step.move)
+        return self.judge(step, (self.tile.x + dx, self.tile.y + dy), step.move, push=push).blocked
+
+    def slides(self, direction: FaceDirection) -> bool:
+        """Whether the ground under a walker carries it on."""
+        walker = self.walker
+        if walker is None or not all(map(walker.occupancy.map.is_slippery, walker.cells)):
+            return False
+        return self.blocked(direction, push=False) is None
+
+    def begin(self, step: ObjectMoveStep) -> HeroMoveCode:
+        """Judge a step, and claim its cells if it may happen."""
+        walker, target, way = self.walker, self._mover.target_of(step), self._mover.stepper.move
+        verdict = self.judge(step, target, way)
+        if (
+            walker
+            and walker is self.referee.moves.expected
+            and self.has_effect(walker, step, verdict)
+        ):
+            self.referee.moves.announce(walker)
+            if (
+                self.referee.moves.listeners
+            ):  # A game's hooks have run, and may have changed things.
+                verdict = self.judge(step, target, way)
+        self.verdict = verdict
+        if walker and not verdict.code and verdict.origin != target:
+            walker.occupancy.claim(walker, verdict)
+        return verdict.code
+
+    async def begin_in_turn(
+        self, walker: Occupant, step: ObjectMoveStep, run: MoverController
+    ) -> int:
+        """As `begin`, once it is the walker's turn and, if it waits, its way is free."""
+        stepper, turns = self._mover.stepper, self.referee.turns
+        # It does not look the way of a step that it has yet to make.
+        stepper.face = self.tile.landed_face
+        while True:
+            await turns.wait(walker)
+            if run.end_reason is not None:
+                self.verdict = None
+                return HeroMoveCode.STOP
+            stepper.prepare(step)
+            if not walker.waits:
+                break
+            blocked = self.judge(step, self._mover.target_of(step), stepper.move).blocked
+            if blocked is None or blocked.reason is not BlockReason.OCCUPIED:
+                break
+            await self.pause(walker)
+        code = self.begin(step)
+        # A bump costs the player no turn, and a hit's turn begins when the hit is over.
+        if code is HeroMoveCode.STEP or walker is not turns.hero:
+            turns.spend(walker)
+        return code
+
+    async def pause(self, walker: Occupant) -> None:
+        """Spend the walker's turn. In real time, wait for the length of one tick."""
+        turns, world = self.referee.turns, walker.occupancy.map.floor.world
+        if turns.binds(walker):
+            await turns.wait(walker)
+            turns.spend(walker)
+        elif world is not None:
+            await world.sleep(1 / world.tick_rate)
+
+    async def refuse(self, code: int, step: ObjectMoveStep, run: MoverController) -> Cell:
+        """End the run at a blocked step, report it, and return the cell on which the tile stays."""
+        top, walker, verdict = self.top, self.walker, self.verdict
+        if not isinstance(step, Slide):
+            run.stop()
+        if walker and verdict and verdict.blocked:
+            self.referee.on_blocked(walker, verdict.blocked)
+        if top is not None and verdict and not verdict.ignores_terrain:
+            if code == HeroMoveCode.HIT:
+                self.auto_save(AutoSaveMoment.BEFORE_HIT)
+                turn = walker and self.referee.turns.count
+                await finish(top.hit(self.handler(verdict)))
+                # An attack that the hit has set off has begun the turn already.
+                is_hero = walker and walker is self.referee.turns.hero
+                if walker and is_hero and self.referee.turns.count == turn and takes_turn(step):
+                    self.referee.turns.spend(walker)
+            elif code == HeroMoveCode.CANNOT_MOVE:
+                await finish(top.cannot_enter(self.handler(verdict)))
+        return self.tile.x, self.tile.y
+
+    def settle(
+        self, before: Cell, cell: Cell, step: ObjectMoveStep, run: MoverController
+    ) -> Awaitable[None] | None:
+        """Release the step's claim, and after a real move tell the top implementation."""
+        pushed = self.walker is not None and self.walker.end_step()
+        top, walker, verdict = self.top, self.walker, self.verdict
+        if before == cell or top is None or verdict is None or verdict.ignores_terrain:
+            return None
+        if walker and top is self.referee.top and self._is_unnoticed(walker):
+            return None
+        handler = self.handler(replace(verdict, origin=before, target=cell))
+        return self._arrive(top, handler, run, isinstance(step, WALKING_STEPS) and not pushed)
+
+    def auto_save(self, moment: AutoSaveMoment) -> None:
+        """Call the `on_auto_save` hooks, if the mover or its world asks for that."""
+        mover, world = self._mover, self.tile.layer.map_layer.floor.world
+        if self.config.auto_save or (world is not None and world.part(_AutoSaves) is not None):
+            mover.notify_hooks(mover.stepper.scheduler, "on_auto_save", moment, self.tile, mover)
+
+    def motion_begun(self, start: int, duration: int) -> None:
+        if self.walker and (claim := self.walker.claim) and claim.boxes:
+            claim.show_boxes(start, duration)
+
+    def rest(self) -> Awaitable[None] | None:
+        if self.walker and self.referee.turns.is_resting(self.walker.occupancy):
+            return self.referee.turns.gate(self.walker)
+        return None
+
+    def run_stopped(self) -> None:
+        if self.walker:
+            self.referee.turns.release(self.walker)
+
+    def run_closed(self) -> None:
+        if self.walker:
+            self.referee.moves.forget(self.walker)
+            self.walker.end_step()
+
+    def withdraw(self) -> None:
+        if self._undo is not None:
+            self._undo()
+
+    def _is_unnoticed(self, walker: Occupant) -> bool:
+        """Whether, by the default rules, no trigger, stairs or slide can follow its step."""
+        if self.referee.triggers.for_anyone or walker is self.referee.turns.chosen:
+            return False
+        return not walker.occupancy.map.is_slippery((self.tile.x, self.tile.y))
+
+    async def _arrive(
+        self, top: HeroMoveTopImpl, step: HeroMoveTopHandler, run: MoverController, may_slide: bool
+    ) -> None:
+        """Call `leave` and `enter`, as long as the tile stays where it landed; then slide on."""
+        tile, layer, reason = self.tile, self.tile.layer, run.end_reason
+
+        def still_there() -> bool:
+            return not tile.deleted and tile.layer is layer and (tile.x, tile.y) == step.next_loc
+
+        if still_there():
+            await finish(top.leave(step))
+        if still_there():
+            await finish(top.enter(step))
+        # A stop from a trigger ends a slide. One from before, such as a key let go, does not.
+        if may_slide and still_there() and run.end_reason is reason and self.slides(step.direction):
+            run.carry_on(Slide(step.direction, self._mover.stepper.face))
 
 
 class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
@@ -37,10 +219,11 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
     """
 
     __slots__ = ()
+    _hero: HeroSteps
 
     def __init__(self, tile: DynamicTile) -> None:
         super().__init__(tile)
-        self._hero = HeroState()
+        self._hero = self.stepper.rules = HeroSteps(self, None)
 
     @classmethod
     def of(cls, tile: DynamicTile) -> HeroMover:
@@ -54,9 +237,9 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
             raise MoverBusyError(f"{tile!r} is moving; give it rules before it starts")
         # Scripts and views hold the mover already, so it cannot be replaced by another.
         mover.__class__ = HeroMover
-        mover._hero = getattr(mover, "_hero", None) or HeroState(was_plain=True)
-        mover._set_hooks(mover._hook_controllers)
-        return cast(HeroMover, mover)
+        changed: HeroMover = cast(HeroMover, mover)
+        changed._become_hero()
+        return changed
 
     def config(
         self,
@@ -66,12 +249,8 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         allow_out_bound: bool | None = None,
     ) -> Self:
         """Change the given settings, from the next step on. The others keep their values."""
-        given = {
-            "ignore_terrain": ignore_terrain,
-            "auto_save": auto_save,
-            "allow_out_bound": allow_out_bound,
-        }
-        changes = {name: bool(value) for name, value in given.items() if value is not None}
+        given = zip(_SETTINGS, (ignore_terrain, auto_save, allow_out_bound), strict=True)
+        changes = {name: bool(value) for name, value in given if value is not None}
         self._hero.config = replace(self._hero.config, **changes)
         return self
 
@@ -92,74 +271,52 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
 
     def start(self) -> MoverController | None:
         """As on any tile's mover. Also None while the tile is being pushed."""
-        walker = self.tile._walker
-        if walker is None:
-            return super().start()
-        if walker._pusher is not None:
-            return None
-        realm = walker.realm
-        is_idle_hero = walker is realm._hero and self._controller is None
-        if is_idle_hero and not realm.world.has_state("steering") and not in_trigger.get():
-            realm._moves.expect(walker)
+        if (walker := self._hero.walker) is not None:
+            if walker.pushed_by is not None:
+                return None
+            referee, world = self._hero.referee, walker.occupancy.map.floor.world
+            is_idle_hero = walker is referee.turns.chosen and self.stepper.run is None
+            if is_idle_hero and world and not world.has_state("steering") and not in_trigger.get():
+                referee.moves.expect(walker)
         return super().start()
 
     def snapshot(self) -> dict[str, Any]:
         """As on any mover, with its kind and the settings that are on."""
         data, config = super().snapshot(), self._hero.config
-        data["kind"] = "hero" if self.tile._walker is None else "walker"
+        data["kind"] = "hero" if self._hero.walker is None else "walker"
         if config.ignore_terrain or config.auto_save or config.allow_out_bound:
             data |= {name: True for name in _SETTINGS if getattr(config, name)}
         return data
 
     def restore(self, data: Mapping[str, Any]) -> None:
         """As on any mover, with its settings. It keeps its top implementation."""
-        state = self._hero
-        state.config = HeroMoverConfig(*(bool(data.get(name)) for name in _SETTINGS))
-        state.handler = state.blocked = state.saved = None
+        self._hero.config = HeroMoverConfig(*(bool(data.get(name)) for name in _SETTINGS))
+        self._hero.verdict = self._hero.saved = None
         super().restore(data)
-
-    def _fingerprint(self) -> object:
-        inner = self._at_rest() if adds_nothing(type(self), HeroMover) else None
-        return inner and (inner, self._hero.config, self.tile._walker is None)
-
-    def _become_plain(self) -> None:
-        """Take back `of`, for a restore to the time before it."""
-        if self._hero.was_plain:
-            self.restore({})
-            self.__class__ = DynamicTileMover  # type: ignore[assignment]
-            self._set_hooks(self._hook_controllers)
-
-    def _resume(self, data: Mapping[str, Any]) -> None:
-        if data.get("kind") == "walker":  # Its steps may need any floor, tile or rule.
-            self._hero.saved = data
-        else:
-            super()._resume(data)
 
     def target_of(self, step: ObjectMoveStep) -> Cell:
         """As on any mover. A step that has reserved its target keeps to it."""
-        walker = self.tile._walker
-        if walker is not None and walker._target is not None:
-            return walker._target
-        return super().target_of(step)
+        walker = self._hero.walker
+        return (walker and walker.claim and walker.claim.target) or super().target_of(step)
 
     def on_step_start(
         self, step: ObjectMoveStep, tile: DynamicTile, controller: MoverController
     ) -> Awaitable[int] | int:
         """Judge the step, in its turn, and reserve its target."""
-        walker = tile._walker
-        if walker and (walker.waits or walker.realm._turns.binds(walker)) and takes_turn(step):
-            return self._start_in_turn(step, walker, controller)
-        return self._start(step)
+        steps, walker = self._hero, self._hero.walker
+        if walker and (walker.waits or steps.referee.turns.binds(walker)) and takes_turn(step):
+            return steps.begin_in_turn(walker, step, controller)
+        return steps.begin(step)
 
     def on_step_end(
         self, code: int, step: ObjectMoveStep, tile: DynamicTile, controller: MoverController
     ) -> Awaitable[Cell] | Cell:
         """Land, after what it pushes; or report a blocked step and stop the run."""
         if self.is_blocked(code):
-            return refuse(self, code, step, controller)
-        target = self.target_of(step)
-        if tile._walker is not None:
-            tile._walker._land()
+            return self._hero.refuse(code, step, controller)
+        target, walker = self.target_of(step), self._hero.walker
+        if walker and walker.claim:
+            walker.claim.land()
         return target
 
     def on_step_settled(
@@ -171,90 +328,29 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         controller: MoverController,
     ) -> Awaitable[None] | None:
         """After a real move: `leave`, `enter`, and on with a slide."""
-        state, walker = self._hero, tile._walker
-        pushed = walker is not None and walker._end_step()
-        if before == curr or state.quiet or state.top is None or state.handler is None:
-            return None
-        if walker is not None and state.top is walker.realm._top and walker._arrives_unnoticed():
-            return None
-        handler = replace(state.handler, curr_loc=before, next_loc=curr)
-        return arrive(
-            self, state.top, handler, controller, isinstance(step, WALKING_STEPS) and not pushed
-        )
+        return self._hero.settle(before, curr, step, controller)
 
-    async def _start_in_turn(
-        self, step: ObjectMoveStep, walker: Walker, controller: MoverController
-    ) -> int:
-        # It does not look the way of a step that it has yet to make.
-        self._face = self.tile._face
-        while True:
-            await walker.wait_turn()
-            if controller.end_reason is not None:
-                self._hero.handler = self._hero.blocked = None
-                return HeroMoveCode.STOP
-            self._prepare(step)
-            if not walker.waits:
-                break
-            blocked = judge(self, step, self._handler(self.target_of(step), self._move))[1]
-            if blocked is None or blocked.reason is not BlockReason.OCCUPIED:
-                break
-            await walker.rest()
-        code = self._start(step)
-        # A bump costs the player no turn, and a hit's turn begins when the hit is over.
-        if code is HeroMoveCode.STEP or walker is not walker.realm.hero:
-            walker.realm._turns.spend(walker)
-        return code
+    @internal
+    def state_fingerprint(self) -> object:
+        inner = self._at_rest() if adds_nothing(type(self), HeroMover) else None
+        return inner and (inner, self._hero.config, self._hero.walker is None)
 
-    def _start(self, step: ObjectMoveStep) -> HeroMoveCode:
-        state, walker = self._hero, self.tile._walker
-        handler = self._handler(self.target_of(step), self._move, isinstance(step, Slide))
-        state.handler, state.quiet = handler, state.config.ignore_terrain
-        if walker and walker is walker.realm._moves._expected and has_effect(self, step, handler):
-            walker.realm._moves.announce(walker)
-        usual = walker and type(step) is Dir and state.top is walker.realm._top
-        if walker and usual and walker._take_free_cell(handler):
-            state.blocked = None
-            return HeroMoveCode.STEP
-        code, state.blocked = judge(self, step, handler)
-        if code is HeroMoveCode.STEP and walker is not None:
-            walker._begin_step(
-                step, handler, walking=isinstance(step, WALKING_STEPS) and not state.quiet
-            )
-        return code
+    def _become_hero(self) -> None:
+        steps = getattr(self, "_hero", None) or HeroSteps(self, self._become_plain)
+        self._hero = self.stepper.rules = steps
+        self._set_hooks(self._hook_controllers)
 
-    def _handler(
-        self, target: Cell, direction: FaceDirection, sliding: bool = False
-    ) -> HeroMoveTopHandler:
-        tile, floor = self.tile, self.tile._layer._floor
-        origin = tile._x, tile._y
-        return HeroMoveTopHandler(
-            origin, target, direction, floor.name, self._face, floor.world, tile, sliding
-        )
+    def _become_plain(self) -> None:
+        """Take back `of`, for a restore to the time before it."""
+        self.restore({})
+        self.stepper.rules, self.__class__ = None, DynamicTileMover  # type: ignore[assignment]
+        self._set_hooks(self._hook_controllers)
 
-    def _auto_save(self, moment: AutoSaveMoment) -> None:
-        world = self.tile._layer._floor.world
-        if self._hero.config.auto_save or (world is not None and world._auto_saves):
-            self._scheduler.notify(self._hooks["on_auto_save"], moment, self.tile, self)
+    def _resume(self, data: Mapping[str, Any]) -> None:
+        if data.get("kind") == "walker":  # Its steps may need any floor, tile or rule.
+            self._hero.saved = data
+        else:
+            super()._resume(data)
 
-    def _begin_motion(self, code: int, step: ObjectMoveStep, start: int) -> int:
-        end = super()._begin_motion(code, step, start)
-        if (walker := self.tile._walker) is not None:
-            for box in tuple(walker._load):
-                box._show_pushed(start, end - start)
-        return end
 
-    def _rest(self) -> Awaitable[None] | None:
-        walker = self.tile._walker
-        if walker is None or not walker.realm._rest_other_floors:
-            return None
-        return walker.realm._turns.rest(walker)
-
-    def _on_stop(self) -> None:
-        if (walker := self.tile._walker) is not None:
-            walker.realm._turns.release(walker)
-
-    def _close_run(self) -> None:
-        if self.tile._walker is not None:
-            self.tile._walker.realm._moves.forget(self.tile._walker)
-            self.tile._walker._end_step()
-        super()._close_run()
+MOVER_KINDS.update(hero=HeroMover.of, walker=HeroMover.of)

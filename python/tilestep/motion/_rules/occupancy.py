@@ -1,117 +1,378 @@
-"""Which walkers hold which cells of a floor: those under them, and those reserved."""
+"""Who holds which cells of a floor: those under them, and those that their steps have claimed."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
 
-from ...grid import Cell
-
-if TYPE_CHECKING:
-    from .._crowd.members import Members
-    from .walker import Walker
-
-
-def footprint(cell: Cell, size: tuple[int, int]) -> tuple[Cell, ...]:
-    """The cells, row by row, of something whose top left is `cell`."""
-    if size == (1, 1):
-        return (cell,)
-    return tuple((cell[0] + x, cell[1] + y) for y in range(size[1]) for x in range(size[0]))
+from ..._unpromised import Internal, internal
+from ...grid import Cell, DynamicLayer, FaceDirection, MapLayer, get_face_movement
+from .._movers.steps import Slide
+from .._movers.tiles import DynamicTile, DynamicTileMover
+from .footprints import Size, footprint
+from .rule_map import Area, RuleMap, Source
+from .top import Blocked, HeroMoveCode
 
 
-def cells_ahead(origin: Cell, target: Cell, size: tuple[int, int]) -> tuple[Cell, ...]:
-    """The cells that something covers at `target` and not at `origin`."""
-    behind = set(footprint(origin, size))
-    return tuple(cell for cell in footprint(target, size) if cell not in behind)
+class Pushing(Enum):
+    """What a walker can push."""
+
+    NONE = "none"
+    SINGLE = "single"
+    """Boxes that it touches, with nothing behind them."""
+    CHAIN = "chain"
+    """Any number of boxes in a row."""
 
 
-def corners(origin: Cell, target: Cell, size: tuple[int, int]) -> tuple[Cell, ...]:
-    """The two cells that a diagonal step passes between; none for any other step."""
-    dx, dy = target[0] - origin[0], target[1] - origin[1]
-    if abs(dx) != 1 or abs(dy) != 1:
-        return ()
-    left, top = min(origin[0], target[0]), min(origin[1], target[1])
-    right, bottom = left + size[0], top + size[1]
-    return ((right, top), (left, bottom)) if dx == dy else ((left, top), (right, bottom))
+class Occupant:
+    """A walker as the rules know it. `Walker` adds its realm and terrain, which hold the rules."""
+
+    tile: DynamicTile
+    """The tile that it is."""
+    mover: DynamicTileMover
+    occupancy: Internal[Occupancy]
+    _size: Size
+    _groups: frozenset[str]
+
+    def __init__(self) -> None:
+        self.pushing = Pushing.NONE
+        """What it can push."""
+        self.pushable = False
+        """Whether it gives way to a push."""
+        self.waits = False
+        """Whether it stands until another has left its way, where otherwise its run would end."""
+        self.takes_turns = True
+        """Whether it moves by turns when its realm does."""
+        self.claim: Internal[Claim | None] = None
+        # A static tile on loan: it blocks every group, and turns static again when it can.
+        self.lifted: Internal[bool] = False
+        # One that could not do so where it came to rest.
+        self.stranded: Internal[bool] = False
+        self.last_turn: Internal[int] = 0
+
+    @property
+    def size(self) -> Size:
+        """Its width and height in cells. The tile's cell is the top left."""
+        return self._size
+
+    @property
+    def groups(self) -> frozenset[str]:
+        """Its collision groups."""
+        return self._groups
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """The cells that it stands on."""
+        return footprint((self.tile.x, self.tile.y), self._size)
+
+    @property
+    def destination(self) -> Cell:
+        """The target of the step in progress; at rest, its cell."""
+        return (self.claim and self.claim.target) or (self.tile.x, self.tile.y)
+
+    @property
+    def sliding(self) -> bool:
+        """Whether the step in progress is a slide."""
+        return self.claim is not None and self.claim.sliding
+
+    def collides_with(self, other: Occupant) -> bool:
+        """Whether the two block each other: they do if they share a group."""
+        if self.lifted or other.lifted:
+            return other is not self and bool(self._groups and other._groups)
+        return other is not self and not self._groups.isdisjoint(other._groups)
+
+    def obstacles(self) -> set[Cell]:
+        """The cells that others hold against it, for a path's `obstacles`."""
+        return self.occupancy.against(self)
+
+    @property
+    @internal
+    def reserved(self) -> Cell | None:
+        """The target of its step in progress."""
+        return None if self.claim is None else self.claim.target
+
+    @property
+    @internal
+    def pushed_boxes(self) -> Sequence[Occupant]:
+        """Those that its step in progress pushes."""
+        return () if self.claim is None else self.claim.boxes
+
+    @property
+    @internal
+    def pushed_by(self) -> Occupant | None:
+        """The one on whose step it travels."""
+        carrier = None if self.claim is None else self.claim.carrier
+        return None if carrier is None else carrier.walker
+
+    @internal
+    def held_among(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Those of some cells that other walkers or crowds hold against it."""
+        return self.occupancy.among(cells, self)
+
+    @internal
+    def end_step(self) -> bool:
+        """Free what its step took, whether that landed or not. Tells whether it was a push."""
+        pushed = self.claim is not None and self.claim.release()
+        self.occupancy.on_step_end()
+        return pushed
+
+    @internal
+    def lift_box(self, layer: MapLayer[DynamicTile], cell: Cell) -> Occupant | None:
+        """Make a walker of a static box that it is about to push."""
+        raise NotImplementedError
+
+    @internal
+    def put_down(self, speed: float | None) -> None:
+        """A push of it is over: it has arrived at this speed, or with None it has not."""
+        raise NotImplementedError
+
+
+Box = Occupant | tuple[MapLayer[DynamicTile], Cell]
+"""What is to be pushed: a walker, or a static tile."""
+
+
+@dataclass(slots=True)
+class Verdict:
+    """A step as it was asked for, and the one answer to it."""
+
+    origin: Cell
+    target: Cell
+    direction: FaceDirection
+    face: FaceDirection
+    layer: DynamicLayer[DynamicTile]
+    sliding: bool
+    ignores_terrain: bool
+    code: HeroMoveCode = HeroMoveCode.STEP
+    blocked: Blocked | None = None
+    swept: tuple[Cell, ...] = ()
+    """The corners that it passes between, and holds beside its target."""
+    boxes: Sequence[Box] = ()
+    """What it pushes, nearest first."""
+
+
+class Claim:
+    """A step in progress, from its verdict until `release`. A pushed box has one of its own."""
+
+    __slots__ = ("_pushes", "boxes", "carrier", "landing", "sliding", "swept", "target", "walker")
+
+    def __init__(
+        self, walker: Occupant, target: Cell, swept: tuple[Cell, ...] = (), sliding: bool = False
+    ) -> None:
+        self.walker, self.swept, self.sliding = walker, swept, sliding
+        self.target: Cell | None = target
+        """None once the walker has been put anywhere."""
+        self.landing = self._pushes = False
+        self.boxes: tuple[Occupant, ...] = ()
+        self.carrier: Claim | None = None
+        """For a box: the claim of its pusher."""
+
+    def lift(self, boxes: Sequence[Box], direction: FaceDirection) -> None:
+        """Make static boxes dynamic, and claim every box's next cell."""
+        self._pushes, (dx, dy) = True, get_face_movement(direction)
+        for entry in boxes:
+            box = self.walker.lift_box(*entry) if isinstance(entry, tuple) else entry
+            if box is None or box.tile.deleted:
+                continue
+            box.claim = Claim(box, (box.tile.x + dx, box.tile.y + dy))
+            box.claim.carrier, box.mover.stepper.move, box.stranded = self, direction, False
+            box.occupancy.hold(box)
+            # A hook on the box's creation may have ended the step, and the box must still be freed.
+            self.walker.claim, self.boxes = self, (*self.boxes, box)
+
+    def show_boxes(self, start: int, duration: int) -> None:
+        """Have the boxes be seen to move for as long as their pusher does."""
+        for box in self.boxes:
+            if box.pushed_by is not None:
+                it = box.mover.stepper
+                it.timing = 0, Slide(it.move, it.face), start, duration
+                it.show()
+
+    def land(self) -> None:
+        """Put the boxes on their targets, the farthest first. The walker's own cell comes next."""
+        for box in self.boxes[::-1]:
+            if box.claim is not None and box.claim.carrier is self:
+                box.claim.landing = True
+                box.tile.set_pos(*box.destination)
+        self.landing = True
+
+    def leave_push(self) -> None:
+        """For a box: travel on its pusher's step no longer."""
+        if (carrier := self.carrier) is not None:
+            carrier.boxes = tuple(box for box in carrier.boxes if box is not self.walker)
+            self.carrier = None
+
+    def release(self) -> bool:
+        """Free its cells and put down its boxes. Tells whether it was a push."""
+        walker, pushed = self.walker, self._pushes
+        self.landing = self.sliding = self._pushes = False
+        if self.target is not None:
+            self.target, self.swept = None, ()
+            if not walker.tile.deleted:
+                walker.occupancy.hold(walker)
+        # Putting one down calls hooks, which may take others out of the push.
+        while self.boxes:
+            box, self.boxes = self.boxes[-1], self.boxes[:-1]
+            arrived = box.claim is not None and box.claim.landing
+            box.end_step()
+            box.mover.stepper.end_motion()
+            box.put_down(walker.mover.current_speed if arrived else None)
+        if walker.claim is self:
+            walker.claim = None
+        return pushed
+
+
+class Throng(Protocol):
+    """A crowd as its floor knows it. It keeps its own cells."""
+
+    groups: frozenset[str]
+    takes_turns: bool
+
+    def holds(self, cell: Cell) -> bool: ...
+
+    def held_near(self, centre: Cell, reach: int) -> list[Cell]: ...
+
+    def blocks(self, walker: Occupant) -> bool: ...
+
+    def see_walkers(self, cells: Iterable[Cell]) -> None: ...
+
+    def see_edit(self, area: Area | None) -> None: ...
+
+    def busy_until(self) -> int: ...
+
+    def release(self) -> None: ...
 
 
 class Occupancy:
-    """An index that only `hold`, `extend` and `release` write. Crowds keep their own cells."""
+    """The index of one floor's walkers and crowds, over the `map` of its rules."""
 
-    def __init__(self) -> None:
-        self._holders: dict[Cell, list[Walker]] = {}
-        self._held: dict[Walker, tuple[Cell, ...]] = {}
-        self.crowds: tuple[Members, ...] = ()
+    def __init__(self, rule_map: RuleMap, on_step_end: Callable[[], object]) -> None:
+        self.map, self.on_step_end = rule_map, on_step_end
+        self.crowds: tuple[Throng, ...] = ()
+        self._holders: dict[Cell, list[Occupant]] = {}
+        self._held: dict[Occupant, tuple[Cell, ...]] = {}
+        rule_map.on_edit = self._tell_of_edit
 
-    def clear(self) -> None:
-        """Forget all walkers."""
-        cells = tuple(self._holders)
-        self._holders, self._held = {}, {}
-        self._tell_crowds(cells)
+    def claim(self, walker: Occupant, verdict: Verdict) -> Claim:
+        """Begin a step that a verdict allows: hold its cells, and lift what it pushes."""
+        if walker.claim is not None:  # A subclass's `on_step_settled` has not passed the call on.
+            walker.claim.release()
+        target = verdict.target
+        claim = walker.claim = Claim(walker, target, verdict.swept, verdict.sliding)
+        if verdict.swept or target in self._holders or walker.size != (1, 1):
+            self.hold(walker)
+        else:
+            self._held[walker] += (target,)
+            self._holders[target] = [walker]
+            for crowd in self.crowds:
+                crowd.see_walkers((target,))
+        if verdict.boxes:
+            claim.lift(verdict.boxes, verdict.direction)
+        return claim
 
-    def hold(self, walker: Walker, cells: Iterable[Cell]) -> None:
-        """From now on, a walker holds these cells and no others."""
-        self.release(walker)
-        self._held[walker] = held = tuple(dict.fromkeys(cells))
+    def hold(self, walker: Occupant) -> None:
+        """From now on, a walker holds the cells under it, those of its claim, and no others."""
+        self.forget(walker)
+        held, claim = walker.cells, walker.claim
+        if claim is not None and claim.target is not None:
+            held = tuple(dict.fromkeys(held + footprint(claim.target, walker.size) + claim.swept))
+        self._held[walker] = held
         for cell in held:
             self._holders.setdefault(cell, []).append(walker)
-        if self.crowds:
-            self._tell_crowds(held)
+        for crowd in self.crowds:
+            crowd.see_walkers(held)
 
-    def extend(self, walker: Walker, cell: Cell) -> None:
-        """A walker holds one more cell, which nobody held."""
-        self._held[walker] += (cell,)
-        self._holders[cell] = [walker]
-        if self.crowds:
-            self._tell_crowds((cell,))
+    def arrive(self, walker: Occupant) -> None:
+        """A walker has been put on another cell, so its claim has no target any more."""
+        claim, target = walker.claim, None
+        if claim is not None:
+            target, claim.target = claim.target, None
+        held = self._held.get(walker, ())
+        # The end of a plain step. Letting one cell go takes a third of the time of `hold`.
+        if claim and claim.landing and len(held) == 2 and held[1] == target == walker.destination:
+            holders = self._holders[held[0]]
+            if len(holders) == 1 and not self.crowds:
+                del self._holders[held[0]]
+                self._held[walker] = held[1:]
+                return
+        self.hold(walker)
 
-    def release(self, walker: Walker) -> None:
-        """Forget a walker."""
+    def forget(self, walker: Occupant) -> None:
+        """A walker holds nothing."""
         for cell in (held := self._held.pop(walker, ())):
             holders = self._holders[cell]
             if len(holders) == 1:
                 del self._holders[cell]
             else:
                 holders.remove(walker)
-        if self.crowds:
-            self._tell_crowds(held)
+        for crowd in self.crowds:
+            crowd.see_walkers(held)
 
-    def walkers(self) -> tuple[Walker, ...]:
+    def clear(self) -> None:
+        """Forget all walkers."""
+        cells, self._holders, self._held = self._holders, {}, {}
+        for crowd in self.crowds:
+            crowd.see_walkers(cells)
+
+    def walkers(self) -> tuple[Occupant, ...]:
         """All, oldest tile first."""
         return tuple(sorted(self._held, key=_age))
 
-    def at(self, cell: Cell) -> tuple[Walker, ...]:
-        """Those that hold a cell, oldest tile first."""
-        holders = self._holders.get(cell)
-        return tuple(sorted(holders, key=_age)) if holders else ()
+    def cells(self) -> Iterable[Cell]:
+        """Those that any walker holds."""
+        return self._holders.keys()
 
-    def against(self, walker: Walker) -> set[Cell]:
-        """The cells held by those that a walker collides with."""
+    def at(self, cell: Cell) -> tuple[Occupant, ...]:
+        """Those that hold a cell, oldest tile first."""
+        holders = self._holders.get(cell, ())
+        return tuple(sorted(holders, key=_age) if len(holders) > 1 else holders)
+
+    def sources(self, x: int, y: int) -> Iterator[Source]:
+        """Each rule on a cell, with those of walkers who only reach into it."""
+        return self.map.sources(x, y, [walker.tile for walker in self._holders.get((x, y), ())])
+
+    def is_free(self, cell: Cell, walker: Occupant) -> bool:
+        """Whether no walker at all holds a cell, and no crowd that blocks this one."""
+        return cell not in self._holders and not (self.crowds and self.is_crowded(cell, walker))
+
+    def is_crowded(self, cell: Cell, walker: Occupant | None = None) -> bool:
+        """Whether a crowd's member holds a cell against a walker, or else against a static box."""
+        return any(
+            crowd.holds(cell) and (crowd.blocks(walker) if walker else crowd.groups)
+            for crowd in self.crowds
+        )
+
+    def among(self, cells: Iterable[Cell], walker: Occupant) -> list[Cell]:
+        """Those of some cells that are held by anyone whom a walker collides with."""
+        holders, crowds = self._holders, self.crowds
+        return [
+            cell
+            for cell in cells
+            if (cell in holders and any(map(walker.collides_with, holders[cell])))
+            or (crowds and self.is_crowded(cell, walker))
+        ]
+
+    def against(self, walker: Occupant) -> set[Cell]:
+        """All such cells of the floor."""
         taken = self.walkers_against(walker)
         return taken | self.members_against(walker, 2**32) if self.crowds else taken
 
-    def walkers_against(self, walker: Walker) -> set[Cell]:
+    def walkers_against(self, walker: Occupant) -> set[Cell]:
         """Those of them that other walkers hold."""
         held = self._held.items()
         return {cell for other, cells in held if walker.collides_with(other) for cell in cells}
 
-    def members_against(self, walker: Walker, reach: int) -> set[Cell]:
+    def members_against(self, walker: Occupant, reach: int) -> set[Cell]:
         """Those of them that crowds hold, at most `reach` columns and rows from its cell."""
-        centre = walker.tile._x, walker.tile._y
+        centre = walker.tile.x, walker.tile.y
         crowds = (crowd for crowd in self.crowds if crowd.blocks(walker))
-        return {cell for crowd in crowds for cell in crowd.ground.held(centre, reach)}
+        return {cell for crowd in crowds for cell in crowd.held_near(centre, reach)}
 
-    def is_crowded(self, cell: Cell, walker: Walker | None = None) -> bool:
-        """Whether a crowd's member holds a cell against a walker, or else against a static box."""
-        return any(
-            crowd.ground.row_at(*cell) >= 0 and (crowd.blocks(walker) if walker else crowd.groups)
-            for crowd in self.crowds
-        )
-
-    def _tell_crowds(self, cells: tuple[Cell, ...]) -> None:
+    def _tell_of_edit(self, area: Area | None) -> None:
         for crowd in self.crowds:
-            crowd.see_walkers(cells)
+            crowd.see_edit(area)
 
 
-def _age(walker: Walker) -> int:
-    return walker.tile._id
+def _age(walker: Occupant) -> int:
+    return walker.tile.id

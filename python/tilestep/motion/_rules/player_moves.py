@@ -1,13 +1,9 @@
 """Tells whoever keeps a history that a move of the player is about to change something."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .walker import Walker
+from .occupancy import Occupant
 
 in_trigger = ContextVar("in_trigger", default=False)
 """True in a trigger's handler, and in the coroutines that it starts."""
@@ -21,28 +17,28 @@ class PlayerMoves:
 
     def __init__(self) -> None:
         self.listeners: list[Callable[[], object]] = []
-        self._expected: Walker | None = None
+        self.expected: Occupant | None = None
 
-    def expect(self, hero: Walker) -> None:
+    def expect(self, hero: Occupant) -> None:
         """What the hero does next is the player's move."""
-        mover = hero.mover
-        self._expected, self._before = hero, (mover._move, mover._speed, mover._anim)
+        it = hero.mover.stepper
+        self.expected, self._before = hero, (it.move, it.speed, it.anim)
 
-    def forget(self, walker: Walker) -> None:
+    def forget(self, walker: Occupant) -> None:
         """The move is over, and may have come to nothing."""
-        if walker is self._expected:
-            self._expected = None
+        if walker is self.expected:
+            self.expected = None
 
-    def announce(self, walker: Walker) -> None:
+    def announce(self, walker: Occupant) -> None:
         """A walker is about to change something."""
-        if walker is not self._expected:
+        if walker is not self.expected:
             return
-        self._expected, mover = None, walker.mover
+        self.expected, it = None, walker.mover.stepper
         # The listeners see the hero as he stood before the run.
-        running = mover._controller, mover._face, mover._move, mover._speed, mover._anim
-        mover._controller, mover._face = None, walker.tile._face
-        mover._move, mover._speed, mover._anim = self._before
+        running = it.run, it.face, it.move, it.speed, it.anim
+        it.run, it.face = None, walker.tile.landed_face
+        it.move, it.speed, it.anim = self._before
         try:
-            mover._scheduler.notify(tuple(self.listeners))
+            it.scheduler.notify(tuple(self.listeners))
         finally:
-            mover._controller, mover._face, mover._move, mover._speed, mover._anim = running
+            it.run, it.face, it.move, it.speed, it.anim = running

@@ -1,45 +1,63 @@
-"""The rules of one world: its floors' terrains, its walkers and hero, triggers and turns."""
+"""The rules as games see them: a realm, its terrains and its walkers.
+
+These classes name one another in what they promise, so they share a file. The work is done by
+the modules below them, which know a walker as an `Occupant` and a terrain as an `Occupancy`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from operator import attrgetter, index
+from typing import Any, cast
 
 from ..._data.words import quoted, unknown
 from ..._unpromised import Internal, internal
-from ...grid import GridFloor
-from ...paths import Diagonals
-from ...world import Hookable, World
-from ...world._plain import plain
-from ...world._texts import Encode, adds_nothing, mapping
+from ...grid import Cell, FaceDirection, GridFloor, MapLayer, get_face_movement
+from ...paths import Diagonals, PathMap
+from ...world import Change, Hookable, HookController, World
+from ...world._internal import (
+    Encode,
+    Order,
+    Part,
+    SavedFields,
+    Texts,
+    adds_nothing,
+    canonical,
+    mapping,
+    plain,
+)
+from .._movers.controller import MoverController
+from .._movers.resuming import Tiles, resume
+from .._movers.steps import DIRS, Slide
 from .._movers.tiles import DynamicTile
-from .default_top import DefaultHeroMoveTopImpl
+from .footprints import Size, cells_ahead
+from .hero import AutoSaveMoment, HeroMover, HeroSteps
+from .obstacles import Obstacles
+from .occupancy import Occupancy, Occupant, Pushing
 from .player_moves import PlayerMoves
-from .pushing import Pushing
-from .realm_restore import restore_floors
-from .rule_book import RuleBook
-from .terrain import Terrain
-from .triggers import Trigger
+from .rule_book import RuleBook, RuleRows, TileRule, rule_from_snapshot
+from .rule_map import RuleMap, Source
+from .stairs import free_cell, is_walled, stairs_at
+from .top import Blocked, HeroMoveCode, HeroMoveTopHandler, PassPredicate, may_push
+from .triggers import TriggerEvent, Triggers
 from .turns import Timing, Turns
-from .walker import Walker
+from .verdicts import Referee
 
-if TYPE_CHECKING:
-    from .._crowd.clock import CrowdClock
+MAX_SIDE = 64
 
-_STATE = "realm"
-
-
-@dataclass(frozen=True, slots=True)
-class Referee:
-    """What the walkers of a realm share."""
-
-    turns: Turns
-    moves: PlayerMoves
-    top: DefaultHeroMoveTopImpl
+_HOOKS = ("on_turn", "on_change_floor", "on_blocked", "on_add_walker")
+_WALKER_FIELDS = SavedFields(
+    tile="tile.id", size="_size", groups=("_groups", sorted),
+    pushing=("pushing", attrgetter("value")), pushable=("pushable", bool), waits=("waits", bool),
+    takes_turns=("takes_turns", bool), lifted="lifted", target="reserved",
+    load=("pushed_boxes", lambda boxes: [box.tile.id for box in boxes]), last_turn="last_turn",
+    stranded="stranded",
+)  # fmt: skip
 
 
-class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add_walker")):
+class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, shares=True):
     """Holds a world's floors and walkers to tile rules. A world has at most one.
 
     `load_floor(name)` makes a floor that stairs lead to and the world does not have yet. With
@@ -47,8 +65,6 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
     Its hooks, none of them awaited, are `on_turn(realm)`, `on_change_floor(walker, old, new)`,
     `on_blocked(walker, blocked)` and `on_add_walker(walker)`.
     """
-
-    _restore_order = 10
 
     def __init__(
         self,
@@ -69,27 +85,31 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         self.diagonals = Diagonals(diagonals)
         """Whether a diagonal step is allowed, and may cut a corner."""
         self.load_floor = load_floor
-        self._rest_other_floors = bool(rest_other_floors)
         self._terrains: dict[str, Terrain] = {}
         # Those that a restore took away, and that a later one may bring back.
         self._spare_terrains: dict[str, Terrain] = {}
-        self._handlers: dict[str, Callable[[Trigger], object]] = {}
-        self._for_anyone: set[str] = set()
-        self._hero: Walker | None = None
-        self._crowd_clock: CrowdClock | None = None
-        self._turns = Turns(self, timing)
-        self._moves = PlayerMoves()
-        self._top = DefaultHeroMoveTopImpl(self)
-        self.referee: Internal[Referee] = Referee(self._turns, self._moves, self._top)
-        if world.has_state(_STATE):
+        scheduler = world.scheduler
+        self._turns = turns = Turns(
+            scheduler,
+            timing,
+            bool(rest_other_floors),
+            lambda: self.notify_hooks(scheduler, "on_turn", self),
+        )
+        self.referee: Internal[Referee] = Referee(
+            turns,
+            PlayerMoves(),
+            Triggers(turns),
+            DefaultHeroMoveTopImpl(self),
+            lambda *args: self.notify_hooks(scheduler, "on_blocked", *args),
+        )
+        if world.has_state(self.part_name):
             raise ValueError("this world already has a realm; Realm.of(world) finds it")
-        world.add_state(_STATE, self)
+        world.add_state(self.part_name, self)
 
     @staticmethod
     def of(world: World) -> Realm | None:
         """A world's realm, if it has one."""
-        realm = world._states.get(_STATE)
-        return realm if isinstance(realm, Realm) else None
+        return world.part(Realm)
 
     @property
     def rules(self) -> RuleBook:
@@ -99,7 +119,8 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
     @property
     def hero(self) -> Walker | None:
         """The player's walker, until its tile is deleted."""
-        return None if self._hero is None or self._hero.tile._deleted else self._hero
+        hero: Any = self._turns.chosen
+        return None if hero is None or hero.tile.deleted else hero
 
     @property
     def timing(self) -> Timing:
@@ -114,7 +135,7 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
     @property
     def rest_other_floors(self) -> bool:
         """Whether monsters and looping plans rest on the floors where the hero is not."""
-        return self._rest_other_floors
+        return self._turns.others_rest
 
     @property
     def turn(self) -> int:
@@ -125,31 +146,29 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
     def unhandled_triggers(self) -> frozenset[str]:
         """The triggers that its rules name and that have no handler."""
         named = set(self._rules.triggers)
-        for terrain in self._open_terrains():
-            named |= RuleBook(terrain.rules.tiles, {"": terrain._cells}).triggers
-        return frozenset(named - self._handlers.keys())
+        for terrain in self.open_terrains():
+            named |= RuleBook(terrain.rules.tiles, {"": terrain.cell_rules}).triggers
+        return frozenset(named - self.referee.triggers.handlers.keys())
 
     def add_floor(self, floor: GridFloor[DynamicTile], rules: RuleBook | None = None) -> Terrain:
         """A floor's terrain, made if need be. `rules` are its own, on top of the realm's."""
-        if floor._listed_in is not self.world:
+        if floor.world is not self.world or not floor.is_in_world:
             raise ValueError(f"floor {quoted(floor.name)} is closed, or not in this realm's world")
         terrain = self._terrains.get(floor.name)
         if terrain is None or terrain.floor is not floor:
             terrain = Terrain(self, floor, self._rules | (rules or RuleBook()))
             self._terrains[floor.name] = terrain
         elif rules is not None:
-            terrain._use(self._rules | rules)
+            terrain.occupancy.map.use(self._rules | rules)
         return terrain
 
     def terrain(self, floor: str) -> Terrain:
         """The terrain of the world's floor of this name, or else of the one from `load_floor`."""
-        states = self.world._states
-        found = states.get(f"floor:{floor}")
-        if isinstance(found, GridFloor):
+        if isinstance(found := self.world.get_state(f"floor:{floor}"), GridFloor):
             return self.add_floor(found)
         if self.load_floor is not None:
             return self.add_floor(self.load_floor(floor))
-        names = [part.name for part in states.values() if isinstance(part, GridFloor)]
+        names = [it.name for it in self.world.state_parts.of_kind(GridFloor)]
         raise KeyError(unknown("floor", floor, names))
 
     def add(
@@ -175,13 +194,10 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         if tile.walker is not None:
             raise ValueError(f"{tile!r} is under the rules already; use tile.walker")
         terrain, pushing = self.add_floor(tile.layer.map_layer.floor), Pushing(pushing)
-        walker = tile._walker = tile._watcher = Walker(terrain, tile, size, groups)
+        walker = Walker(terrain, tile, size, groups)
         walker.pushing, walker.waits, walker.takes_turns = pushing, waits, takes_turns
         walker.pushable = terrain.rules.rule_of(tile.num).pushable if pushable is None else pushable
-        if walker.mover._hero.top is None:
-            walker.mover.use_top_implementation(self._top)
-        walker._hold()
-        self.world._scheduler.notify(self._hooks["on_add_walker"], walker)
+        self.notify_hooks(self.world.scheduler, "on_add_walker", walker)
         return walker
 
     def add_hero(
@@ -196,9 +212,10 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
 
         A tile that is a walker already keeps its settings. The former hero stays a walker.
         """
-        self._hero = tile.walker or self.add(tile, size=size, groups=groups, pushing=pushing)
+        hero = tile.walker or self.add(tile, size=size, groups=groups, pushing=pushing)
+        self._turns.chosen = hero
         self._turns.release_all()
-        return self._hero
+        return hero
 
     def on_trigger(
         self, name: str, handler: Callable[[Trigger], object], *, anyone: bool = False
@@ -206,8 +223,9 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
         """Set a trigger's handler, plain or async: for the hero, or for `anyone`, boxes too."""
         if not callable(handler):
             raise TypeError(f"the trigger {quoted(name)} needs a function, not {handler!r}")
-        self._handlers[name] = handler
-        (self._for_anyone.add if anyone else self._for_anyone.discard)(name)
+        triggers = self.referee.triggers
+        triggers.handlers[name] = lambda found: handler(Trigger(*found))  # type: ignore[arg-type]
+        (triggers.for_anyone.add if anyone else triggers.for_anyone.discard)(name)
 
     async def pass_turn(self) -> None:
         """Let the others act while the hero stays. In real time it does nothing."""
@@ -216,15 +234,45 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
 
     def snapshot(self) -> dict[str, Any]:
         """Its settings, turn, hero and terrains as plain data."""
-        floors = {t.floor.name: t.snapshot() for t in self._open_terrains()}
+        floors = {t.floor.name: t.snapshot() for t in self.open_terrains()}
         return self._settings() | {"floors": floors}
 
     def restore(self, data: Mapping[str, Any]) -> None:
         """Take the state of a `snapshot`. The world calls it, after it has restored the floors."""
         self._turns.restore(Timing(data["timing"]), int(data["turn"]))
         self.diagonals = Diagonals[data["diagonals"].upper()]
-        restore_floors(self, data["floors"], data["hero"])
-        self._moves._expected = None
+        self._restore_floors(data["floors"], data["hero"])
+        self.referee.moves.expected = None
+
+    @internal
+    def only_awake(self) -> Terrain | None:
+        """The hero's terrain, if all others rest."""
+        hero = self.hero if self._turns.others_rest else None
+        return None if hero is None else hero.terrain
+
+    @internal
+    def open_terrains(self) -> list[Terrain]:
+        """Those whose floors are in the world."""
+        return [t for t in self._terrains.values() if t.floor.is_in_world]
+
+    @internal
+    def capture_state(self) -> Any:
+        if not adds_nothing(type(self), Realm):
+            return plain(self.snapshot())
+        floors = {t.floor.name: t.capture() for t in self.open_terrains()}
+        return self._settings() | {"floors": floors}
+
+    @internal
+    def state_text(self, encode: Encode, *, tile_rules: bool = True) -> bytes:
+        if not adds_nothing(type(self), Realm):
+            return encode(self.snapshot())
+        floors = mapping({t.floor.name: t.text(tile_rules) for t in self.open_terrains()})
+        return mapping({k: encode(it) for k, it in self._settings().items()} | {"floors": floors})
+
+    @internal
+    def empty_state(self) -> None:
+        self._turns.restore(self.timing, 0)
+        self._restore_floors({}, None)
 
     def _settings(self) -> dict[str, Any]:
         return {
@@ -234,44 +282,511 @@ class Realm(Hookable, hooks=("on_turn", "on_change_floor", "on_blocked", "on_add
             "hero": self.hero and self.hero.tile.id,
         }
 
-    def _capture(self) -> Any:
-        if not adds_nothing(type(self), Realm):
-            return plain(self.snapshot())
-        floors = {t.floor.name: t._capture() for t in self._open_terrains()}
-        return self._settings() | {"floors": floors}
+    def _restore_floors(self, floors: Mapping[str, Any], hero: int | None) -> None:
+        """Restore the terrains, who is a walker and the hero; then set going what goes on."""
+        tiles: dict[int, DynamicTile] = {}
+        for floor in self.world.state_parts.of_kind(GridFloor):
+            for layer in floor.layers_as_added:
+                tiles.update(layer.dynamic_layer.by_id())
+        for terrain in self._terrains.values():
+            terrain.occupancy.clear()
+        self._spare_terrains |= self._terrains
+        self._terrains = {}
+        rows: dict[int, tuple[Terrain, Mapping[str, Any]]] = {}
+        for name in sorted(floors):
+            terrain = self._bring_back(name)
+            terrain.restore_rules(floors[name])
+            rows |= {row["tile"]: (terrain, row) for row in floors[name]["walkers"]}
+        for id, tile in tiles.items():
+            if id not in rows and tile.walker is not None:
+                tile.walker.withdraw()
+        if missing := ({*rows, hero} - {*tiles, None}):
+            raise ValueError(f"the walkers {sorted(map(str, missing))} are on no floor")
+        added = [tiles[id] for id in sorted(rows) if tiles[id].walker is None]
+        walkers = [Walker.restored(tiles[id], *rows[id]) for id in sorted(rows)]
+        self._turns.chosen = None if hero is None else tiles[hero].walker
+        for tile in added:
+            self.notify_hooks(self.world.scheduler, "on_add_walker", tile.walker)
+        for walker in walkers:
+            walker.go_on(tiles)
 
-    def _text(self, encode: Encode, *, tile_rules: bool = True) -> bytes:
-        if not adds_nothing(type(self), Realm):
-            return encode(self.snapshot())
-        terrains = self._open_terrains()
-        floors = mapping({t.floor.name: t._text(tile_rules=tile_rules) for t in terrains})
-        return mapping({k: encode(it) for k, it in self._settings().items()} | {"floors": floors})
+    def _bring_back(self, name: str) -> Terrain:
+        floor = self.world.get_state(f"floor:{name}")
+        if not isinstance(floor, GridFloor):
+            raise ValueError(f"there are rules for a floor {name!r}, but no such floor")
+        spare = self._spare_terrains.get(name)
+        if spare is not None and spare.floor is floor:
+            self._terrains[name] = self._spare_terrains.pop(name)
+        return self.add_floor(floor)
 
-    def _restore_absent(self) -> None:
-        self._turns.restore(self.timing, 0)
-        restore_floors(self, {}, None)
+
+@dataclass(frozen=True, slots=True)
+class CellRuleChanged(Change):
+    """A cell has another rule of its own, or none."""
+
+    terrain: Terrain
+    x: int
+    y: int
+    old: TileRule | None
+    new: TileRule | None
+
+
+class Terrain:
+    """A floor under a realm's rules, from `Realm.add_floor`. It follows every edit of the floor.
+
+    A cell's rule is that of its static tiles, from back to front, and then its own.
+    """
+
+    def __init__(self, realm: Realm, floor: GridFloor[DynamicTile], rules: RuleBook) -> None:
+        self.realm = realm
+        """The realm that it belongs to."""
+        self.floor = floor
+        """The floor that it gives a meaning to."""
+        self._map = RuleMap(floor, rules, lambda: realm.diagonals)
+        self.occupancy: Internal[Occupancy] = Occupancy(self._map, realm.referee.turns.step_ended)
+        self._texts = Texts()
+
+    def __repr__(self) -> str:
+        return f'<Terrain of floor "{self.floor.name}">'
 
     @property
-    def _cuts_corners(self) -> bool:
-        return self.diagonals is Diagonals.CORNER_CUTTING
+    def rules(self) -> RuleBook:
+        """The rules that it was given: the realm's, and the floor's own."""
+        return self._map.rules
+
+    @property
+    def path_map(self) -> PathMap:
+        """The floor for paths and sight, with boxes as walls. A resize makes a new one."""
+        return self._map.path_map()
+
+    @property
+    def walkers(self) -> tuple[Walker, ...]:
+        """Those on the floor, oldest tile first."""
+        return self.occupancy.walkers()  # type: ignore[return-value]
+
+    def walkers_at(self, x: int, y: int) -> tuple[Walker, ...]:
+        """Those who stand on a cell or have reserved it, oldest tile first."""
+        return self.occupancy.at((x, y))  # type: ignore[return-value]
+
+    def in_bounds(self, x: int, y: int) -> bool:
+        """Whether a cell lies in the box around all the layers."""
+        return self._map.in_bounds(x, y)
+
+    def rule_at(self, x: int, y: int) -> TileRule:
+        """The rule of a cell's static tiles, together with its own."""
+        return self._map.rule_at(x, y)
+
+    def set_cell_rule(self, x: int, y: int, rule: TileRule | None) -> None:
+        """Give a cell a rule of its own, in place of any that it has. None takes it away."""
+        if not isinstance(rule, TileRule | None):
+            raise TypeError(f"expected a TileRule or None, not {rule!r}")
+        x, y = index(x), index(y)
+        if (old := self._map.set_cell_rule((x, y), rule)) != rule:
+            self.floor.journal.write(CellRuleChanged(self, x, y, old, rule))
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its rules and its walkers as plain data."""
+        tiles, cells = (json.loads(rows.text) for rows in self._map.rows())
+        return {"tiles": tiles, "cells": cells, "walkers": [it.snapshot() for it in self.walkers]}
+
+    @property
+    @internal
+    def cell_rules(self) -> Mapping[Cell, TileRule]:
+        """The rules that cells have of their own."""
+        return self._map.cells
 
     @internal
-    def only_awake(self) -> Terrain | None:
-        """The hero's terrain, if all others rest."""
-        return self._only_awake()
+    def sources(self, x: int, y: int) -> Iterator[Source]:
+        """Each rule on a cell with its layer, number and dynamic tile."""
+        return self.occupancy.sources(x, y)
 
     @internal
-    def open_terrains(self) -> list[Terrain]:
-        """Those whose floors are in the world."""
-        return self._open_terrains()
+    def tile_rule_rows(self) -> RuleRows:
+        """The rules of tiles as its snapshot has them."""
+        return self._map.rows()[0]
 
-    def _only_awake(self) -> Terrain | None:
-        """The hero's terrain, if all others rest."""
-        hero = self.hero if self._rest_other_floors else None
-        return None if hero is None else hero._terrain
+    @internal
+    def capture(self) -> dict[str, Any]:
+        """Its snapshot, with no trip through JSON for the rules, which are most of it."""
+        (tiles, cells), walkers = self._map.rows(), [it.snapshot() for it in self.walkers]
+        return {"tiles": tiles.data, "cells": cells.data, "walkers": plain(walkers)}
 
-    def _open_terrains(self) -> list[Terrain]:
-        return [t for t in self._terrains.values() if t.floor._listed_in is not None]
+    @internal
+    def text(self, tile_rules: bool) -> bytes:
+        """Its snapshot as JSON, perhaps without the rules of tiles."""
+        tiles, cells = self._map.rows()
+        return b'{"cells":%b,"tiles":%b,"walkers":%b}' % (
+            cells.text,
+            tiles.text if tile_rules else b"null",
+            self._texts.rows(self.walkers, canonical),
+        )
+
+    @internal
+    def restore_rules(self, data: Mapping[str, Any]) -> None:
+        """Take the rules of a snapshot. The journal hears of each cell that differs."""
+        tile_rules, cell_rules = self._map.rows()
+        if data["tiles"] != tile_rules.data:
+            tiles = {num: rule_from_snapshot(rule) for num, rule in data["tiles"]}
+            self._map.use(RuleBook(tiles, self.rules.cells), self._map.cells)
+        if data["cells"] != cell_rules.data:
+            cells = {(x, y): rule_from_snapshot(rule) for x, y, rule in data["cells"]}
+            for x, y in sorted(cells.keys() | self._map.cells.keys()):
+                self.set_cell_rule(x, y, cells.get((x, y)))
 
 
-World._makers[_STATE] = lambda world, name: Realm(world)
+class Walker(Occupant):
+    """A tile that follows a realm's rules. It comes from `Realm.add`, and is `tile.walker`.
+
+    `pushing`, `pushable`, `waits` and `takes_turns` are as in `Realm.add`, and may be changed.
+    """
+
+    _terrain: Terrain
+
+    def __init__(
+        self, terrain: Terrain, tile: DynamicTile, size: Size, groups: Iterable[str]
+    ) -> None:
+        super().__init__()
+        shape = _checked_shape(size, groups)
+        self.realm: Realm = terrain.realm
+        """The realm that it belongs to."""
+        self.tile = tile
+        self.mover: HeroMover = HeroMover.of(tile)
+        """The mover of its tile."""
+        # What `interact()` does to it, beside its tile's triggers. An NPC sets it.
+        self.interact_handler: Internal[Callable[[Walker], Awaitable[bool]] | None] = None
+        # What `hero.attack` does. A player's actor sets it, and announces the move if it strikes.
+        self.attack_handler: Internal[Callable[[], bool] | None] = None
+        self._steps, self._referee = cast(HeroSteps, self.mover.stepper.rules), self.realm.referee
+        self._slide_hooks: HookController | None = None
+        if self._steps.top is None:
+            self.mover.use_top_implementation(self._referee.top)
+        self._enter(terrain, shape)
+
+    def __repr__(self) -> str:
+        return f"<Walker of {self.tile!r}>"
+
+    @property
+    def terrain(self) -> Terrain:
+        """The terrain of the floor that it is on."""
+        return self._terrain
+
+    @property
+    def last_blocked(self) -> Blocked | None:
+        """Why its latest step was blocked; None if it was not."""
+        return None if self._steps.verdict is None else self._steps.verdict.blocked
+
+    def blocked(self, direction: FaceDirection, *, push: bool = True) -> Blocked | None:
+        """What would stop a step from its cell now; None if it would walk, or `push` its way."""
+        return self._steps.blocked(direction, push)
+
+    async def interact(self) -> bool:
+        """Use the interact triggers and the NPC before it, or else under it. False if none."""
+        tile, face, triggers = self.tile, self.tile.face_direction, self._referee.triggers
+        dx, dy = get_face_movement(face)
+        ahead = cells_ahead((tile.x, tile.y), (tile.x + dx, tile.y + dy), self._size)
+        for cells in () if tile.deleted else (ahead, self.cells):
+            there = dict.fromkeys(w for cell in cells for w in self._terrain.walkers_at(*cell))
+            others = [other for other in there if other is not self]
+            found = triggers.at(self, TriggerEvent.INTERACT, cells, face)
+            if found or any(other.interact_handler for other in others):
+                self._referee.moves.announce(self)
+            await triggers.fire(found)
+            for other in others:
+                if other.interact_handler and await other.interact_handler(self):
+                    return True
+            if found:
+                return True
+        return False
+
+    def change_floor(self, floor: str, x: int, y: int) -> None:
+        """Go to a cell of a floor now, or to the nearest free one, and end the run in progress."""
+        self.enter_floor(self.realm.terrain(floor), (index(x), index(y)), FaceDirection.UNKNOWN)
+
+    async def wait_turn(self) -> None:
+        """Wait until it may act, or its run is stopped. In real time it always may."""
+        await self._referee.turns.wait(self)
+
+    async def rest(self) -> None:
+        """Spend its turn without moving. In real time, wait for the length of one tick."""
+        await self._steps.pause(self)
+
+    def snapshot(self) -> dict[str, Any]:
+        """Its settings and its reservation as plain data."""
+        data = _WALKER_FIELDS.snapshot(self)
+        if not self.stranded:
+            del data["stranded"]
+        return data
+
+    @internal
+    def state_fingerprint(self) -> object:
+        """All that its snapshot is made from."""
+        return _WALKER_FIELDS.fingerprint(self)
+
+    @internal
+    def is_stepping(self) -> bool:
+        """Whether it is in mid-step, or has been given a step that has yet to begin."""
+        run = self.mover.stepper.run
+        return bool(self.reserved or (run and run.task.queued))
+
+    @internal
+    def may_feed(self, own: MoverController | None) -> bool:
+        """Whether it is at rest, or on the last step of the run that `feed` gave."""
+        it = self.mover.stepper
+        if it.run is None:
+            return self.claim is None or self.claim.carrier is None
+        return it.run is own and it.timing is not None and not (it.run.queue or it.run.end_reason)
+
+    @internal
+    def feed(self, direction: FaceDirection, cells_per_second: float) -> MoverController | None:
+        """Walk one cell, straight after any step in progress, and return the run that does."""
+        it = self.mover.stepper
+        it.speed = 1000 / cells_per_second
+        if it.run is None or it.timing is None:
+            return self.mover.step(direction).start()
+        it.run.queue.append(DIRS[direction])
+        return it.run
+
+    @internal
+    def enter_floor(self, terrain: Terrain, cell: Cell, face: FaceDirection) -> None:
+        """Go to the layer of the same name as its own, or else the front one."""
+        tile, old, floor = self.tile, self._terrain, terrain.floor
+        if tile.deleted:
+            raise RuntimeError(f"{tile!r} was deleted or turned static, and cannot change floors")
+        if not floor.layers or not terrain.in_bounds(*cell):
+            raise ValueError(f'{tile!r} cannot go to {cell}: that is outside floor "{floor.name}"')
+        if is_walled(self, terrain.occupancy, cell) and not self.mover.get_config().ignore_terrain:
+            raise ValueError(f'{tile!r} cannot go to {cell}: that is solid on floor "{floor.name}"')
+        layer = floor.get_layer(tile.layer.map_layer.name) or floor.layers[-1]
+        landing = free_cell(self, terrain.occupancy, cell)
+        self.before_move()
+        if self.mover.controller is not None:
+            self.mover.controller.stop()
+        layer.dynamic_layer.adopt(tile, *landing)
+        if face:
+            tile.set_face_direction(face)
+        if terrain is not old:
+            self._referee.turns.release_all()  # Its followers may have lost it.
+            self.realm.notify_hooks(floor.scheduler, "on_change_floor", self, old, terrain)
+            self._steps.auto_save(AutoSaveMoment.FLOOR_CHANGED)
+
+    @internal
+    def before_move(self) -> None:
+        """The tile is about to be put somewhere. Unless its step does that, the step is off."""
+        if (claim := self.claim) is not None and not claim.landing and claim.target is not None:
+            # A box that is taken out of a push must not turn static where it was.
+            leader, lifted, self.lifted = self.pushed_by or self, self.lifted, False
+            if leader.mover.controller is not None:
+                leader.mover.controller.cancel()
+            leader.end_step()
+            self.lifted = lifted
+
+    @internal
+    def after_move(self) -> None:
+        """The tile has another cell, and perhaps another floor."""
+        # A slide that is still to come belongs to the cell that it has left.
+        run = self.mover.stepper.run
+        if run is not None and run.queue and isinstance(run.queue[0], Slide):
+            run.queue.popleft()
+        if (floor := self.tile.layer.map_layer.floor) is not self._terrain.floor:
+            self.occupancy.forget(self)
+            self._terrain = self.realm.add_floor(floor)
+            self.occupancy = self._terrain.occupancy
+            if self._referee.turns.others_rest:
+                self._referee.turns.release_all()
+        self.occupancy.arrive(self)
+
+    @internal
+    def after_removal(self) -> None:
+        """The tile was deleted or turned static."""
+        turns = self._referee.turns
+        self.occupancy.forget(self)
+        if self.claim is not None and self.claim.carrier is not None:
+            self.claim.leave_push()
+            self.mover.stepper.timing = None
+        self.end_step()
+        turns.release(self)
+        if self is turns.chosen:  # Those who follow him would wait for a turn for ever.
+            turns.release_all()
+
+    @internal
+    def lift_box(self, layer: MapLayer[DynamicTile], cell: Cell) -> Occupant | None:
+        tile = layer.dynamic_layer.transfer_to_dynamic(*cell)
+        if tile is None or tile.deleted:  # By a hook on its creation.
+            return None
+        box = tile.walker or self.realm.add(tile, pushable=True)
+        box.lifted = True
+        return box
+
+    @internal
+    def put_down(self, speed: float | None) -> None:
+        if speed is None or self.tile.deleted:
+            self._come_to_rest()
+            return
+        mover, way, target = self.mover, self.mover.move_direction, self.destination
+        (dx, dy), triggers = get_face_movement(way), self._referee.triggers
+        origin = target[0] - dx, target[1] - dy
+        found = triggers.at(self, TriggerEvent.LEAVE, cells_ahead(target, origin, self._size), way)
+        found += triggers.at(self, TriggerEvent.ENTER, cells_ahead(origin, target, self._size), way)
+        if found:
+            # The pusher does not wait, so handlers that take time leave it free to walk on.
+            mover.stepper.scheduler.launch(triggers.fire(found))
+        is_free = not self.tile.deleted and not mover.moving and self.destination == target
+        if is_free and self._steps.slides(way):
+            self._rest_after_run()
+            mover.clear().speed(speed).push([Slide(way, mover.face_direction)]).start()
+        else:
+            self._come_to_rest()
+
+    @staticmethod
+    @internal
+    def restored(tile: DynamicTile, terrain: Terrain, row: Mapping[str, Any]) -> Walker:
+        """The walker of a tile, at rest and as a snapshot says: its old one, if it had one."""
+        if tile.layer.map_layer.floor is not terrain.floor:
+            raise ValueError(f"{tile!r} is not on the floor that lists it as a walker")
+        old = cast("Walker | None", tile.walker or tile.former_walker)
+        walker: Walker = old or Walker(terrain, tile, row["size"], row["groups"])
+        walker.pushing, walker.pushable = Pushing(row["pushing"]), bool(row["pushable"])
+        walker.waits, walker.takes_turns = bool(row["waits"]), bool(row["takes_turns"])
+        walker.lifted, walker.last_turn = bool(row["lifted"]), int(row["last_turn"])
+        walker.stranded = bool(row.get("stranded"))
+        walker._enter(terrain, _checked_shape(row["size"], row["groups"]))
+        return walker
+
+    @internal
+    def go_on(self, tiles: Tiles) -> None:
+        """Start again what outlasts a restore, now that every tile and rule is back."""
+        data, self._steps.saved = self._steps.saved, None
+        if data is not None:
+            resume(self.mover.stepper, data, tiles)
+        if self.lifted and self.mover.moving:
+            self._rest_after_run()
+        elif self.lifted and not self.stranded:
+            self._come_to_rest()
+
+    @internal
+    def withdraw(self) -> None:
+        """A restore goes back to a time when its tile was no walker."""
+        self.tile.set_walker(None)
+        self._steps.walker = None
+
+    def _enter(self, terrain: Terrain, shape: tuple[Size, frozenset[str]]) -> None:
+        """Be its tile's walker, at rest on a terrain."""
+        self._size, self._groups = shape
+        self._terrain, self.occupancy, self.claim = terrain, terrain.occupancy, None
+        if self._slide_hooks is not None:  # A run that ends before it begins has no closing hooks.
+            self._slide_hooks.unload()
+            self._slide_hooks = None
+        self._steps.walker, self._steps.referee = self, self._referee
+        self.mover.stepper.may_rest = self._referee.turns.others_rest
+        self.tile.set_walker(self)
+        self.occupancy.hold(self)
+
+    def _rest_after_run(self) -> None:
+        def stopped(*_: object) -> None:
+            hooks.unload()
+            self._come_to_rest()
+
+        hooks = self._slide_hooks = self.mover.add_hook(on_move_end=stopped)
+
+    def _come_to_rest(self) -> None:
+        """Turn a lifted box static again."""
+        # On another tile of its own layer it stays dynamic, since neither of them may be lost.
+        tile = self.tile
+        if self.lifted and not tile.deleted and tile.layer.map_layer.in_bounds(tile.x, tile.y):
+            tile.to_static_if_safe()
+        self.stranded = self.lifted and not tile.deleted
+
+
+def _checked_shape(size: Size, groups: Iterable[str]) -> tuple[Size, frozenset[str]]:
+    width, height = map(index, size)
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise ValueError(f"a walker has 1 to {MAX_SIDE} cells a side, not {width} by {height}")
+    return (width, height), frozenset([groups] if isinstance(groups, str) else groups)
+
+
+@dataclass(frozen=True, slots=True)
+class Trigger:
+    """What a trigger's handler gets: `walker` set it off on `cell`, going or facing `direction`.
+
+    A tile's trigger has that tile's `layer` and `num`, and also `tile` if it is a dynamic one.
+    """
+
+    name: str
+    event: TriggerEvent
+    walker: Walker
+    cell: Cell
+    direction: FaceDirection
+    layer: MapLayer[DynamicTile] | None = None
+    num: int = 0
+    tile: DynamicTile | None = None
+
+
+class DefaultHeroMoveTopImpl:
+    """Tile rules, occupancy, pushing, triggers and stairs. Subclass or wrap it to change a part.
+
+    A blocked step is a hit if a walker is in the way, or something with a hit trigger.
+    """
+
+    def __init__(self, realm: Realm) -> None:
+        self.realm = realm
+        """The realm that it belongs to."""
+
+    def predicate(self) -> PassPredicate:
+        """Itself: it has `can_pass` and `should_hit`."""
+        return self
+
+    def can_pass(self, handler: HeroMoveTopHandler) -> bool:
+        """Whether the step leads anywhere: to its target, or to a hit."""
+        return _usual_code(handler) is not HeroMoveCode.CANNOT_MOVE
+
+    def should_hit(self, handler: HeroMoveTopHandler) -> bool:
+        """Whether something is in the way."""
+        return _usual_code(handler) is not HeroMoveCode.STEP
+
+    def in_bound(self, x: int, y: int, floor_id: str) -> bool:
+        """Whether a cell lies in the box around the floor's layers."""
+        return self.realm.terrain(floor_id).in_bounds(x, y)
+
+    async def enter(self, handler: HeroMoveTopHandler) -> None:
+        """Fire the enter triggers. Then the hero, if still there, takes any stairs."""
+        walker, tile, target = _walker(handler), handler.tile, handler.next_loc
+        terrain = walker.terrain
+        await _fire(handler, TriggerEvent.ENTER, handler.curr_loc, target)
+        if walker is self.realm.hero and walker.terrain is terrain and (tile.x, tile.y) == target:
+            for cell in cells_ahead(handler.curr_loc, target, walker.size):
+                if stairs := stairs_at(walker, cell):
+                    there = self.realm.terrain(stairs.floor)
+                    walker.enter_floor(there, stairs.cell or target, stairs.face)
+                    return
+
+    async def leave(self, handler: HeroMoveTopHandler) -> None:
+        """Fire the leave triggers."""
+        await _fire(handler, TriggerEvent.LEAVE, handler.next_loc, handler.curr_loc)
+
+    async def hit(self, handler: HeroMoveTopHandler) -> None:
+        """Fire the hit triggers."""
+        await _fire(handler, TriggerEvent.HIT, handler.curr_loc, handler.next_loc)
+
+    async def cannot_enter(self, handler: HeroMoveTopHandler) -> None:
+        """Nothing."""
+
+
+def _walker(handler: HeroMoveTopHandler) -> Walker:
+    if handler.tile.walker is None:
+        raise RuntimeError(f"{handler.tile!r} is in no realm; call realm.add(tile) first")
+    return handler.tile.walker
+
+
+def _usual_code(handler: HeroMoveTopHandler) -> HeroMoveCode:
+    walker, origin, target = _walker(handler), handler.curr_loc, handler.next_loc
+    met = Obstacles(walker, origin, target, handler.direction, may_push(handler))
+    return walker.realm.referee.code_for(walker, met.obstruction(), origin, target)
+
+
+def _fire(
+    handler: HeroMoveTopHandler, event: TriggerEvent, old: Cell, new: Cell
+) -> Awaitable[None]:
+    """Fire the triggers of the cells that the walker covers at `new` and not at `old`."""
+    walker = _walker(handler)
+    triggers, cells = walker.realm.referee.triggers, cells_ahead(old, new, walker.size)
+    return triggers.fire(triggers.at(walker, event, cells, handler.direction))

@@ -10,7 +10,7 @@ from operator import index, or_
 from typing import Any
 
 from ...grid import TILE_MASK, Cell, FaceDirection
-from ...world._plain import canonical
+from ...world._internal import canonical
 
 SIDES = (FaceDirection.LEFT, FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN)
 MIN_COST, MAX_COST = 0.001, 1_000_000
@@ -93,14 +93,15 @@ class TileRule:
             data["stairs"] = [self.stairs.floor, cell, int(self.stairs.face)]
         return data
 
-    @classmethod
-    def _from_snapshot(cls, data: Mapping[str, Any]) -> TileRule:
-        given = dict(data)
-        if "stairs" in given:
-            floor, cell, face = given["stairs"]
-            there = None if cell is None else (index(cell[0]), index(cell[1]))
-            given["stairs"] = Stairs(str(floor), there, FaceDirection(face))
-        return cls(**given)
+
+def rule_from_snapshot(data: Mapping[str, Any]) -> TileRule:
+    """The reverse of `TileRule.snapshot`."""
+    given = dict(data)
+    if "stairs" in given:
+        floor, cell, face = given["stairs"]
+        there = None if cell is None else (index(cell[0]), index(cell[1]))
+        given["stairs"] = Stairs(str(floor), there, FaceDirection(face))
+    return TileRule(**given)
 
 
 PLAIN = TileRule()

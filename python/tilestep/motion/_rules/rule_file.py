@@ -9,8 +9,7 @@ from typing import Any
 from ..._data.datafile import DataFile, Node, keyword
 from ..._data.words import quoted, unknown
 from ...grid import Cell, FaceDirection, FaceHandler
-from ...grid._cells import MAX_NUM
-from ...grid._direction import DIRECTION_WORDS
+from ...grid._internal import DIRECTION_WORDS, MAX_NUM
 from ...world import Fault
 from .rule_book import FLAGS, MAX_COST, MIN_COST, SIDES, TRIGGERS, RuleBook, Stairs, TileRule
 

@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ...grid import Cell, FaceDirection
 from ...world import World
+from .._movers.tiles import DynamicTile
 
-if TYPE_CHECKING:
-    from .._movers.tiles import DynamicTile
+
+@dataclass(frozen=True, slots=True)
+class HeroMoverConfig:
+    """A hero mover's three settings."""
+
+    ignore_terrain: bool = False
+    """Go through everything on the map, and tell the top implementation of nothing."""
+    auto_save: bool = False
+    """Call the `on_auto_save` hooks."""
+    allow_out_bound: bool = False
+    """Allow steps off the map."""
 
 
 class HeroMoveCode(IntEnum):
@@ -61,6 +71,20 @@ class HeroMoveTopHandler:
     state: World | None
     tile: DynamicTile
     sliding: bool = False
+
+
+class _WithoutPush(HeroMoveTopHandler):
+    __slots__ = ()
+
+
+def handler_kind(push: bool) -> type[HeroMoveTopHandler]:
+    """A handler's class carries `push` through a game's top implementation to the default one."""
+    return HeroMoveTopHandler if push else _WithoutPush
+
+
+def may_push(handler: HeroMoveTopHandler) -> bool:
+    """Whether the step may move boxes."""
+    return not handler.sliding and not isinstance(handler, _WithoutPush)
 
 
 class PassPredicate(Protocol):

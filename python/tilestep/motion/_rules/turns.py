@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum
-from typing import TYPE_CHECKING
 
-from ...world._task import Completion
-
-if TYPE_CHECKING:
-    from .realm import Realm
-    from .walker import Walker
+from ...world._internal import Completion, Scheduler
+from .._movers.steps import WALKING_STEPS, Jump, ObjectMoveStep, Slide
+from .occupancy import Occupancy, Occupant
 
 
 class Timing(Enum):
@@ -22,88 +19,101 @@ class Timing(Enum):
     """Once for each move of the hero."""
 
 
+def takes_turn(step: ObjectMoveStep) -> bool:
+    """Whether a walker that moves by turns needs one for this step."""
+    return isinstance(step, (*WALKING_STEPS, Jump)) and not isinstance(step, Slide)
+
+
 class Turns:
     """Holds walkers back until their turn, and the hero until the last turn has been shown."""
 
-    def __init__(self, realm: Realm, timing: Timing) -> None:
-        self.timing, self.count = Timing(timing), 0
-        self._realm, self._scheduler = realm, realm.world._scheduler
-        self._began = -1
-        self._gates: dict[Walker, Completion[None]] = {}
+    def __init__(
+        self, scheduler: Scheduler, timing: Timing, others_rest: bool, on_turn: Callable[[], object]
+    ) -> None:
+        self.timing, self.count, self.others_rest = Timing(timing), 0, others_rest
+        self.chosen: Occupant | None = None
+        """The hero, even if his tile has been deleted."""
+        self.on_release_all: Callable[[], object] | None = None
+        self._scheduler, self._on_turn, self._began = scheduler, on_turn, -1
+        self._gates: dict[Occupant, Completion[None]] = {}
 
-    def binds(self, walker: Walker) -> bool:
+    @property
+    def hero(self) -> Occupant | None:
+        """The one who begins the turns, until his tile is deleted."""
+        return None if self.chosen is None or self.chosen.tile.deleted else self.chosen
+
+    def binds(self, walker: Occupant) -> bool:
         """Whether a walker's moves go by turns."""
         if self.timing is not Timing.TURNS or not walker.takes_turns or walker.tile.deleted:
             return False
-        hero = self._realm.hero
+        hero = self.hero
         if hero is None or hero is walker:
             return True
         # A trigger that awaits another's run holds the hero, so that run would never get a turn.
         ours, theirs = hero.mover.controller, walker.mover.controller
-        return not (ours and theirs and ours._task._waits_for(theirs._task))
+        return not (ours and theirs and ours.task.waits_for(theirs.task))
 
-    async def wait(self, walker: Walker, unless: Callable[[], bool] = bool) -> None:
+    def began_on(self, floor: Occupancy) -> int:
+        """When the latest turn began, if the hero is on this floor; else -1."""
+        return self._began if (hero := self.hero) and hero.occupancy is floor else -1
+
+    def is_resting(self, floor: Occupancy) -> bool:
+        """Whether a floor rests because the hero is on another."""
+        return self.others_rest and (hero := self.hero) is not None and hero.occupancy is not floor
+
+    async def wait(self, walker: Occupant, unless: Callable[[], bool] = bool) -> None:
         """Return when a walker may act, its run is stopped, or `unless()` holds."""
-        run = walker.mover.controller
+        run, scheduler = walker.mover.controller, self._scheduler
         while self.binds(walker) and not (run and run.end_reason) and not unless():
-            if walker is self._realm.hero:
+            if walker is self.hero:
                 # A timer ends only once all that is ready has run: the others have decided by then.
-                await self._scheduler.timer(self._scheduler.now)
-                others = (other for other in walker.terrain.walkers if other is not walker)
-                if not any(other._target and other.takes_turns for other in others):
-                    crowds = walker.terrain._occupancy.crowds
+                await scheduler.timer(scheduler.now)
+                others = (other for other in walker.occupancy.walkers() if other is not walker)
+                if not any(other.reserved and other.takes_turns for other in others):
+                    crowds = walker.occupancy.crowds
                     end = max((c.busy_until() for c in crowds if c.takes_turns), default=-1)
-                    if end <= self._scheduler.now:
+                    if end <= scheduler.now:
                         return
-                    await self._scheduler.timer(end)
+                    await scheduler.timer(end)
                     continue
-            elif self._may_act(walker):
+            # A turn that is not used at its own instant is lost, so no step starts out of line.
+            elif self.began_on(walker.occupancy) == scheduler.now and walker.last_turn < self.count:
                 return
             if not (run and run.end_reason):
-                await self._gates.setdefault(walker, Completion(self._scheduler))
+                await self.gate(walker)
 
-    def rest(self, walker: Walker) -> Completion[None] | None:
-        """What a walker's endless run has to wait for, if its floor rests."""
-        if self._realm._only_awake() in (None, walker._terrain):
-            return None
+    def gate(self, walker: Occupant) -> Completion[None]:
+        """What ends when a walker is released."""
         return self._gates.setdefault(walker, Completion(self._scheduler))
 
-    def spend(self, walker: Walker) -> None:
+    def spend(self, walker: Occupant) -> None:
         """A walker has acted. If it is the hero, a turn begins."""
-        realm = self._realm
-        if walker is realm.hero and self.binds(walker):
+        if walker is self.hero and self.binds(walker):
             self.count, self._began = self.count + 1, self._scheduler.now
-            for other in walker.terrain.walkers:
+            for other in walker.occupancy.walkers():
                 self.release(other)
-            for crowd in walker.terrain._occupancy.crowds:
+            for crowd in walker.occupancy.crowds:
                 crowd.release()
-            self._scheduler.notify(realm._hooks["on_turn"], realm)
-        walker._last_turn = self.count
+            self._on_turn()
+        walker.last_turn = self.count
 
-    def release(self, walker: Walker) -> None:
+    def release(self, walker: Occupant) -> None:
         """Have a waiting walker look again."""
         if (gate := self._gates.pop(walker, None)) is not None:
-            gate._time = self._scheduler.now
-            gate._finish()
+            gate.finish_now()
 
     def release_all(self) -> None:
-        """Have all waiting walkers look again, oldest first."""
+        """Have all waiting walkers look again, oldest first, and then the crowds."""
         for walker in sorted(self._gates, key=lambda walker: walker.tile.id):
             self.release(walker)
-        if self._realm._crowd_clock is not None:
-            self._realm._crowd_clock.release()
+        if self.on_release_all is not None:
+            self.on_release_all()
 
     def step_ended(self) -> None:
         """The hero may have been waiting for this."""
-        if self._gates and (hero := self._realm.hero) is not None:
+        if self._gates and (hero := self.hero) is not None:
             self.release(hero)
 
     def restore(self, timing: Timing, count: int) -> None:
         """Be between two turns, with nobody waiting."""
         self.timing, self.count, self._began, self._gates = timing, count, -1, {}
-
-    def _may_act(self, walker: Walker) -> bool:
-        # A turn that is not used at its own instant is lost, so no step starts out of line.
-        hero = self._realm.hero
-        fresh = self._began == self._scheduler.now and walker._last_turn < self.count
-        return fresh and hero is not None and hero.terrain is walker.terrain

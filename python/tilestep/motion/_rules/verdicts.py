@@ -1,62 +1,159 @@
-"""Whether a hero mover's step may happen. Nothing here changes anything."""
+"""The one place that says whether a step may happen. Nothing here changes anything."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import dataclass
 
+from ...grid import Cell, FaceDirection
+from ...paths import Diagonals
 from .._movers.steps import WALKING_STEPS, Face, Jump, ObjectMoveStep, Slide, Teleport
-from .top import Blocked, BlockReason, HeroMoveCode, HeroMoveTopHandler
-
-if TYPE_CHECKING:
-    from .hero import HeroMover
-
-
-def judge(
-    mover: HeroMover, step: ObjectMoveStep, handler: HeroMoveTopHandler
-) -> tuple[HeroMoveCode, Blocked | None]:
-    """A step's code, and what blocks it."""
-    top, config, walker = mover._hero.top, mover._hero.config, mover.tile._walker
-    x, y = target = handler.next_loc
-    if top is None:
-        return HeroMoveCode.STOP, Blocked(BlockReason.RULE, target)
-    walks = isinstance(step, WALKING_STEPS)
-    if not walks and not isinstance(step, Teleport | Jump):
-        return HeroMoveCode.STEP, None
-    inside = top.in_bound(x, y, handler.floor_id)
-    if inside and walker is not None and walker.size != (1, 1):
-        inside = top.in_bound(x + walker.size[0] - 1, y + walker.size[1] - 1, handler.floor_id)
-    if not inside and not config.allow_out_bound:
-        return HeroMoveCode.CANNOT_MOVE, Blocked(BlockReason.BOUNDS, target)
-    if config.ignore_terrain:
-        return HeroMoveCode.STEP, None
-    code = HeroMoveCode.STEP
-    if not walks:
-        if not inside:
-            return HeroMoveCode.STOP, Blocked(BlockReason.BOUNDS, target)
-    elif not (predicate := top.predicate()).can_pass(handler):
-        code = HeroMoveCode.CANNOT_MOVE
-    elif predicate.should_hit(handler):
-        code = HeroMoveCode.HIT
-    if code:
-        found = walker._obstruction(handler) if walker is not None else None
-        return code, found or Blocked(BlockReason.RULE, target)
-    # No top implementation can put two walkers on one cell.
-    if walker is not None and (found := walker._collision(handler, walks)) is not None:
-        return HeroMoveCode.CANNOT_MOVE, found
-    return code, None
+from .._movers.tiles import DynamicTile
+from .footprints import cells_ahead, corners
+from .obstacles import Obstacles, is_plain
+from .occupancy import Occupant, Verdict
+from .player_moves import PlayerMoves
+from .top import (
+    Blocked,
+    BlockReason,
+    HeroMoveCode,
+    HeroMoverConfig,
+    HeroMoveTopHandler,
+    HeroMoveTopImpl,
+    handler_kind,
+)
+from .triggers import TriggerEvent, Triggers
+from .turns import Turns
 
 
-def has_effect(mover: HeroMover, step: ObjectMoveStep, handler: HeroMoveTopHandler) -> bool:
-    """Whether a step moves, turns on purpose, or is a hit that sets something off."""
-    code, walker = judge(mover, step, handler)[0], mover.tile._walker
-    if code is HeroMoveCode.HIT and walker is not None:
-        realm = walker.realm
-        is_usual = mover._hero.top is realm._top and not realm._turns.binds(walker)
-        return not is_usual or realm._top._hits_a_trigger(handler)
-    moves = handler.curr_loc != handler.next_loc
-    return code is HeroMoveCode.STEP and (moves or isinstance(step, Face))
+@dataclass(frozen=True, slots=True)
+class Referee:
+    """What the walkers of one realm share. `top` is its default top implementation."""
+
+    turns: Turns
+    moves: PlayerMoves
+    triggers: Triggers
+    top: HeroMoveTopImpl
+    on_blocked: Callable[[Occupant, Blocked], object]
+
+    def code_for(
+        self, walker: Occupant, blocked: Blocked | None, origin: Cell, target: Cell
+    ) -> HeroMoveCode:
+        """By the default rules a blocked step is a hit if it meets a walker or a hit trigger."""
+        if blocked is None:
+            return HeroMoveCode.STEP
+        is_hit = blocked.reason is BlockReason.OCCUPIED or self.hits_trigger(walker, origin, target)
+        return HeroMoveCode.HIT if is_hit else HeroMoveCode.CANNOT_MOVE
+
+    def hits_trigger(self, walker: Occupant, origin: Cell, target: Cell) -> bool:
+        """Whether running into a cell would set anything off."""
+        cells = cells_ahead(origin, target, walker.size)
+        return bool(self.triggers.at(walker, TriggerEvent.HIT, cells, FaceDirection.UNKNOWN))
 
 
-def takes_turn(step: ObjectMoveStep) -> bool:
-    """Whether a walker that moves by turns needs one for this step."""
-    return isinstance(step, (*WALKING_STEPS, Jump)) and not isinstance(step, Slide)
+class Judge:
+    """Judges the steps of one tile, which is no `walker` until a realm has added it."""
+
+    __slots__ = ("config", "referee", "tile", "top", "walker")
+
+    referee: Referee
+    """That of the walker's realm, and unset without a walker."""
+
+    def __init__(self, tile: DynamicTile) -> None:
+        self.tile, self.config = tile, HeroMoverConfig()
+        self.top: HeroMoveTopImpl | None = None
+        self.walker: Occupant | None = None
+
+    def judge(
+        self, step: ObjectMoveStep, target: Cell, direction: FaceDirection, *, push: bool = True
+    ) -> Verdict:
+        """The verdict on a step from the tile's cell. Without `push`, no box gives way."""
+        tile, top, walker = self.tile, self.top, self.walker
+        origin, walks = (tile.x, tile.y), isinstance(step, WALKING_STEPS)
+        verdict = Verdict(
+            origin, target, direction, tile.face_direction, tile.layer, isinstance(step, Slide),
+            self.config.ignore_terrain,
+        )  # fmt: skip
+        if top is None:
+            return _refused(verdict, HeroMoveCode.STOP, BlockReason.RULE)
+        if not walks and not isinstance(step, Teleport | Jump):
+            return verdict
+        if (
+            walks
+            and walker
+            and top is self.referee.top
+            and is_plain(walker, origin, target, direction)
+        ):
+            return verdict
+        inside = self._is_inside(top, verdict)
+        if not inside and not self.config.allow_out_bound:
+            return _refused(verdict, HeroMoveCode.CANNOT_MOVE, BlockReason.BOUNDS)
+        if verdict.ignores_terrain:
+            return verdict
+        if walks:
+            self._judge_walk(top, verdict, push)
+        elif not inside:
+            return _refused(verdict, HeroMoveCode.STOP, BlockReason.BOUNDS)
+        elif walker and (found := Obstacles(walker, origin, target, None, False).collision()):
+            verdict.code, verdict.blocked = HeroMoveCode.CANNOT_MOVE, found
+        return verdict
+
+    def handler(self, verdict: Verdict, *, push: bool = True) -> HeroMoveTopHandler:
+        """A step as a top implementation is told of it."""
+        it, floor = verdict, verdict.layer.map_layer.floor
+        return handler_kind(push)(
+            it.origin,
+            it.target,
+            it.direction,
+            floor.name,
+            it.face,
+            floor.world,
+            self.tile,
+            it.sliding,
+        )
+
+    def has_effect(self, walker: Occupant, step: ObjectMoveStep, verdict: Verdict) -> bool:
+        """Whether a step moves, turns on purpose, or is a hit that sets something off."""
+        if verdict.code is HeroMoveCode.HIT:
+            referee = self.referee
+            is_usual = self.top is referee.top and not referee.turns.binds(walker)
+            return not is_usual or referee.hits_trigger(walker, verdict.origin, verdict.target)
+        moves = verdict.origin != verdict.target
+        return verdict.code is HeroMoveCode.STEP and (moves or isinstance(step, Face))
+
+    def _is_inside(self, top: HeroMoveTopImpl, verdict: Verdict) -> bool:
+        (x, y), (width, height) = verdict.target, self.walker.size if self.walker else (1, 1)
+        floor = verdict.layer.map_layer.floor.name
+        return top.in_bound(x, y, floor) and (
+            width == height == 1 or top.in_bound(x + width - 1, y + height - 1, floor)
+        )
+
+    def _judge_walk(self, top: HeroMoveTopImpl, verdict: Verdict, push: bool) -> None:
+        walker, origin, target = self.walker, verdict.origin, verdict.target
+        is_usual = walker is not None and top is self.referee.top
+        if not is_usual:
+            predicate, handler = top.predicate(), self.handler(verdict, push=push)
+            if not predicate.can_pass(handler):
+                _refused(verdict, HeroMoveCode.CANNOT_MOVE, BlockReason.RULE)
+            elif predicate.should_hit(handler):
+                _refused(verdict, HeroMoveCode.HIT, BlockReason.RULE)
+        if walker is None:
+            return
+        met = Obstacles(walker, origin, target, verdict.direction, push and not verdict.sliding)
+        if is_usual or verdict.code:
+            verdict.blocked = met.obstruction() or verdict.blocked
+        if is_usual:
+            verdict.code = self.referee.code_for(walker, verdict.blocked, origin, target)
+        if verdict.code:
+            return
+        if found := met.collision():
+            verdict.code, verdict.blocked = HeroMoveCode.CANNOT_MOVE, found
+            return
+        verdict.boxes = met.boxes
+        if walker.occupancy.map.diagonals() is not Diagonals.CORNER_CUTTING:
+            verdict.swept = corners(origin, target, walker.size)
+
+
+def _refused(verdict: Verdict, code: HeroMoveCode, reason: BlockReason) -> Verdict:
+    verdict.code, verdict.blocked = code, Blocked(reason, verdict.target)
+    return verdict

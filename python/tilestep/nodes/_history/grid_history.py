@@ -12,6 +12,7 @@ from godot import OS, InputEvent, Node, export, load, push_error, signal
 
 from ...history import Playback, Recorder, Recording, SaveError, Saves, Undo, load_recording
 from ...history._internal import Migration
+from ...motion._internal import set_auto_saves
 from ...world import DataError, HookController
 from .._layers.grid_world import GridWorld
 from .._layers.world_host import WorldHost, host_above
@@ -248,7 +249,7 @@ class GridHistory(Node):
         self.undo.enabled = self.undo_enabled
         self.saves  # noqa: B018 (made now, it keeps all that the scene begins with)
         # Not the mover's own setting, which is state: a replay has no such node.
-        world._auto_saves = self.autosave  # noqa: SLF001
+        set_auto_saves(world, self.autosave)
         is_asked = self._grid_coming is None and scene and self.reads_arguments
         if is_asked and self._grid_follow_command_line():
             return

@@ -21,22 +21,26 @@ static inline bool before(const Entry *a, const Entry *b) {
 }
 
 static inline void rise(Entry *heap, size_t hole, Entry entry) {
-    for (; hole && before(&entry, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+    for (; hole && before(&entry, &heap[(hole - 1) / 2]); hole = (hole - 1) / 2) {
         heap[hole] = heap[(hole - 1) / 2];
+    }
     heap[hole] = entry;
 }
 
 /* Note a way to `cell`, unless one as cheap is known. `left` is the least that remains. */
 void offer(Map *map, int cell, int parent, double cost, double left) {
     Node *node = &map->nodes[cell];
-    if (node->stamp > map->stamp || (node->stamp == map->stamp && node->cost <= cost)) return;
+    if (node->stamp > map->stamp || (node->stamp == map->stamp && node->cost <= cost)) {
+        return;
+    }
     if (map->heap_size == map->heap_room) {
         Entry *larger = realloc(map->heap, (2 * map->heap_room + 256) * sizeof(Entry));
         if (!larger) {
             map->out_of_memory = true;
             return;
         }
-        map->heap = larger, map->heap_room = 2 * map->heap_room + 256;
+        map->heap = larger;
+        map->heap_room = 2 * map->heap_room + 256;
     }
     *node = (Node){cost, map->stamp, parent};
     rise(map->heap, map->heap_size++, (Entry){cost + left, left, cell});
@@ -47,10 +51,13 @@ int close_next(Map *map) {
     Entry *heap = map->heap;
     while (map->heap_size) {
         int cell = heap[0].cell;
-        size_t size = --map->heap_size, hole = 0;
+        size_t size = --map->heap_size;
+        size_t hole = 0;
         for (size_t child; (child = 2 * hole + 1) < size; hole = child) {
             child += before(&heap[child + 1], &heap[child]);
-            if (child == size) child--; /* that is the entry being placed */
+            if (child == size) {
+                child--; /* that is the entry being placed */
+            }
             heap[hole] = heap[child];
         }
         rise(heap, hole, heap[size]);

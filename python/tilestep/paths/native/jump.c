@@ -6,12 +6,17 @@
 /* Go along `line` from `from`. Return the first place that is `goal`, or where a wall at the
    side has just ended; 0 if a wall comes first. The border ends every scan. */
 static inline int scan(const uint64_t *line, int words, int from, int step, int goal) {
-    const uint64_t *one = line - words, *other = line + words;
-    int first = from + step, word = first >> 6, found;
+    const uint64_t *one = line - words;
+    const uint64_t *other = line + words;
+    int first = from + step;
+    int word = first >> 6;
+    int found;
     uint64_t ahead = step > 0 ? ~0ull << (first & 63) : ~0ull >> (63 - (first & 63));
-    uint64_t one_last = one[from >> 6], other_last = other[from >> 6];
+    uint64_t one_last = one[from >> 6];
+    uint64_t other_last = other[from >> 6];
     for (;; word += step, ahead = ~0ull) {
-        uint64_t a = one[word], b = other[word];
+        uint64_t a = one[word];
+        uint64_t b = other[word];
         uint64_t a_behind = step > 0 ? a << 1 | one_last >> 63 : a >> 1 | one_last << 63;
         uint64_t b_behind = step > 0 ? b << 1 | other_last >> 63 : b >> 1 | other_last << 63;
         uint64_t stops = (~line[word] | (a & ~a_behind) | (b & ~b_behind)) & ahead;
@@ -19,13 +24,20 @@ static inline int scan(const uint64_t *line, int words, int from, int step, int 
             found = word * 64 + (step > 0 ? __builtin_ctzll(stops) : 63 - __builtin_clzll(stops));
             break;
         }
-        one_last = a, other_last = b;
+        one_last = a;
+        other_last = b;
     }
-    if (goal && (goal - from) * step > 0 && (found - goal) * step >= 0) return goal;
+    if (goal && (goal - from) * step > 0 && (found - goal) * step >= 0) {
+        return goal;
+    }
     return line[word] >> (found & 63) & 1 ? found : 0;
 }
 
-typedef struct { Map *map; Point goal; int parent; } Search;
+typedef struct {
+    Map *map;
+    Point goal;
+    int parent;
+} Search;
 
 static inline void reach(const Search *search, int x, int y, double cost) {
     double left = open_length(x - search->goal.x, y - search->goal.y, NO_CORNER_CUTTING);
@@ -33,15 +45,21 @@ static inline void reach(const Search *search, int x, int y, double cost) {
 }
 
 static inline void go_across(const Search *search, int x, int y, int dx, double cost) {
-    int words = search->map->row_words, goal = y == search->goal.y ? search->goal.x : 0;
+    int words = search->map->row_words;
+    int goal = y == search->goal.y ? search->goal.x : 0;
     int found = scan(search->map->rows + y * words, words, x, dx, goal);
-    if (found) reach(search, found, y, cost + abs(found - x));
+    if (found) {
+        reach(search, found, y, cost + abs(found - x));
+    }
 }
 
 static inline void go_along(const Search *search, int x, int y, int dy, double cost) {
-    int words = search->map->column_words, goal = x == search->goal.x ? search->goal.y : 0;
+    int words = search->map->column_words;
+    int goal = x == search->goal.x ? search->goal.y : 0;
     int found = scan(search->map->columns + x * words, words, y, dy, goal);
-    if (found) reach(search, x, found, cost + abs(found - y));
+    if (found) {
+        reach(search, x, found, cost + abs(found - y));
+    }
 }
 
 /* The turns off a diagonal get no nodes: a node's way from its parent is diagonal first. */
@@ -49,7 +67,9 @@ static void go_diagonally(const Search *search, int x, int y, int dx, int dy, do
     int down = dy * search->map->stride;
     const uint16_t *at = search->map->flags + y * search->map->stride + x;
     for (; !((at[dx] | at[down] | at[dx + down]) & CLOSED); at += dx + down) {
-        x += dx, y += dy, cost += DIAGONAL;
+        x += dx;
+        y += dy;
+        cost += DIAGONAL;
         if (x == search->goal.x && y == search->goal.y) {
             reach(search, x, y, cost);
             return;
@@ -64,9 +84,14 @@ bool jump_search(Map *map, int start, int goal) {
     Search search = {map, {goal % stride, goal / stride}, 0};
     offer(map, start, 0, 0, 0);
     for (int cell; (cell = search.parent = close_next(map));) {
-        if (cell == goal) return true;
-        int x = cell % stride, y = cell / stride, parent = map->nodes[cell].parent;
-        int dx = x - parent % stride, dy = y - parent / stride;
+        if (cell == goal) {
+            return true;
+        }
+        int x = cell % stride;
+        int y = cell / stride;
+        int parent = map->nodes[cell].parent;
+        int dx = x - parent % stride;
+        int dy = y - parent / stride;
         double cost = map->nodes[cell].cost;
         const uint16_t *at = map->flags + cell;
         for (int side = -1; side <= 1; side += 2) {
@@ -76,13 +101,17 @@ bool jump_search(Map *map, int start, int goal) {
                 go_diagonally(&search, x, y, side, -1, 0);
                 go_diagonally(&search, x, y, side, 1, 0);
             } else if (abs(dx) > abs(dy)) {
-                if (side == sign(dx)) go_across(&search, x, y, side, cost);
+                if (side == sign(dx)) {
+                    go_across(&search, x, y, side, cost);
+                }
                 if (at[side * stride - sign(dx)] & CLOSED && !(at[side * stride] & CLOSED)) {
                     go_along(&search, x, y, side, cost);
                     go_diagonally(&search, x, y, sign(dx), side, cost);
                 }
             } else {
-                if (side == sign(dy)) go_along(&search, x, y, side, cost);
+                if (side == sign(dy)) {
+                    go_along(&search, x, y, side, cost);
+                }
                 if (at[side - sign(dy) * stride] & CLOSED && !(at[side] & CLOSED)) {
                     go_across(&search, x, y, side, cost);
                     go_diagonally(&search, x, y, side, sign(dy), cost);

@@ -20,12 +20,24 @@ enum { CLOSED = SOLID | TAKEN };
 /* The root of 2 to 30 binary places. Its sums are exact, so equally long ways tie exactly. */
 #define DIAGONAL (1518500250.0 / (1 << 30))
 
-typedef struct { int x, y; } Point;
-typedef struct { int width, height, diagonals; } Walker;
+typedef struct {
+    int x, y;
+} Point;
+typedef struct {
+    int width, height, diagonals;
+} Walker;
 
 /* A node is open in the search that has its stamp, and closed if it has that plus one. */
-typedef struct { double cost; uint32_t stamp; int parent; } Node;
-typedef struct { double total; float left; int cell; } Entry;
+typedef struct {
+    double cost;
+    uint32_t stamp;
+    int parent;
+} Node;
+typedef struct {
+    double total;
+    float left;
+    int cell;
+} Entry;
 
 /* A cell is an index into arrays with a solid border, so a step needs no check of bounds. */
 typedef struct {
@@ -58,37 +70,53 @@ typedef struct {
 static inline bool inside(const Map *map, Point at) {
     return at.x >= 0 && at.y >= 0 && at.x < map->width && at.y < map->height;
 }
-static inline int cell_at(const Map *map, Point at) { return (at.y + 1) * map->stride + at.x + 1; }
+static inline int cell_at(const Map *map, Point at) {
+    return (at.y + 1) * map->stride + at.x + 1;
+}
 static inline Point point_of(const Map *map, int cell) {
     return (Point){cell % map->stride - 1, cell / map->stride - 1};
 }
-static inline int sign(int number) { return (number > 0) - (number < 0); }
+static inline int sign(int number) {
+    return (number > 0) - (number < 0);
+}
 
 /* The length of the shortest way over an open map. */
 static inline double open_length(int dx, int dy, int diagonals) {
-    dx = abs(dx), dy = abs(dy);
+    dx = abs(dx);
+    dy = abs(dy);
     return dx + dy + (diagonals ? (DIAGONAL - 2) * (dx < dy ? dx : dy) : 0);
 }
 
 /* Whether each cell of the walker can make a straight step. It must stand within the map. */
 static inline bool can_go(const Map *map, const Walker *walker, int cell, int direction) {
-    int bit = 1 << (direction - 1), offset = map->offsets[direction];
-    for (int y = 0; y < walker->height; y++, cell += map->stride)
-        for (int from = cell; from < cell + walker->width; from++)
-            if (map->flags[from] & bit << 4 || map->flags[from + offset] & (CLOSED | bit))
+    int bit = 1 << (direction - 1);
+    int offset = map->offsets[direction];
+    for (int y = 0; y < walker->height; y++, cell += map->stride) {
+        for (int from = cell; from < cell + walker->width; from++) {
+            if (map->flags[from] & bit << 4 || map->flags[from + offset] & (CLOSED | bit)) {
                 return false;
+            }
+        }
+    }
     return true;
 }
 
 /* The one definition of a legal step. A diagonal stands for the two ways round its corners, so
    the same cells can be reached under every rule. */
 static inline bool can_step(const Map *map, const Walker *walker, int cell, int direction) {
-    if (direction <= DOWN) return can_go(map, walker, cell, direction);
-    if (!walker->diagonals) return false;
-    int across = DX[direction] < 0 ? LEFT : RIGHT, along = DY[direction] < 0 ? UP : DOWN;
+    if (direction <= DOWN) {
+        return can_go(map, walker, cell, direction);
+    }
+    if (!walker->diagonals) {
+        return false;
+    }
+    int across = DX[direction] < 0 ? LEFT : RIGHT;
+    int along = DY[direction] < 0 ? UP : DOWN;
     bool one_way = can_go(map, walker, cell, across) &&
                    can_go(map, walker, cell + map->offsets[across], along);
-    if (one_way == (walker->diagonals == CORNER_CUTTING)) return one_way;
+    if (one_way == (walker->diagonals == CORNER_CUTTING)) {
+        return one_way;
+    }
     return can_go(map, walker, cell, along) &&
            can_go(map, walker, cell + map->offsets[along], across);
 }
@@ -96,9 +124,13 @@ static inline bool can_step(const Map *map, const Walker *walker, int cell, int 
 /* The highest cost under the walker. */
 static inline double cost_under(const Map *map, const Walker *walker, int cell) {
     double most = 0;
-    for (int y = 0; y < walker->height; y++, cell += map->stride)
-        for (int x = 0; x < walker->width; x++)
-            if (map->costs[cell + x] > most) most = map->costs[cell + x];
+    for (int y = 0; y < walker->height; y++, cell += map->stride) {
+        for (int x = 0; x < walker->width; x++) {
+            if (map->costs[cell + x] > most) {
+                most = map->costs[cell + x];
+            }
+        }
+    }
     return most;
 }
 

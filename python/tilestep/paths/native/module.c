@@ -15,7 +15,9 @@ static int as_map(PyObject *capsule, Map **map) {
 
 static bool read_number(PyObject *pair, int index, int origin, int *number) {
     PyObject *item = PySequence_GetItem(pair, index);
-    if (!item) return false;
+    if (!item) {
+        return false;
+    }
     int overflow;
     long long value = PyLong_AsLongLongAndOverflow(item, &overflow);
     Py_DECREF(item);
@@ -25,39 +27,56 @@ static bool read_number(PyObject *pair, int index, int origin, int *number) {
 }
 
 static bool read_pair(PyObject *pair, Point origin, Point *at) {
-    if (PySequence_Check(pair) && PySequence_Size(pair) == 2)
+    if (PySequence_Check(pair) && PySequence_Size(pair) == 2) {
         return read_number(pair, 0, origin.x, &at->x) && read_number(pair, 1, origin.y, &at->y);
+    }
     PyErr_Clear();
     PyErr_Format(PyExc_TypeError, "expected two whole numbers, such as (3, 4), not %R", pair);
     return false;
 }
 
 static int as_size(PyObject *pair, Point *size) {
-    if (!read_pair(pair, (Point){0, 0}, size)) return false;
-    if (size->x > 0 && size->y > 0) return true;
+    if (!read_pair(pair, (Point){0, 0}, size)) {
+        return false;
+    }
+    if (size->x > 0 && size->y > 0) {
+        return true;
+    }
     PyErr_Format(PyExc_ValueError, "a size must be at least (1, 1), not %R", pair);
     return false;
 }
 
 static PyObject *cell_object(const Map *map, Point at) {
-    PyObject *x = PyLong_FromLong(at.x + map->origin.x), *y = PyLong_FromLong(at.y + map->origin.y);
+    PyObject *x = PyLong_FromLong(at.x + map->origin.x);
+    PyObject *y = PyLong_FromLong(at.y + map->origin.y);
     PyObject *cell = x && y ? PyTuple_Pack(2, x, y) : NULL;
     Py_XDECREF(x);
     Py_XDECREF(y);
-    if (cell) PyObject_GC_UnTrack(cell); /* two ints are in no cycle */
+    if (cell) {
+        PyObject_GC_UnTrack(cell); /* two ints are in no cycle */
+    }
     return cell;
 }
 
-typedef struct { Point *at; Py_ssize_t count; } Points;
+typedef struct {
+    Point *at;
+    Py_ssize_t count;
+} Points;
 
 /* Read those of a tuple's cells that are on the map. The caller frees them, even on failure. */
 static bool read_points(const Map *map, PyObject *cells, Points *points) {
     Py_ssize_t size = PyTuple_Size(cells);
-    if (size <= 0) return size == 0;
-    if (!(points->at = malloc(size * sizeof(Point)))) return PyErr_NoMemory();
+    if (size <= 0) {
+        return size == 0;
+    }
+    if (!(points->at = malloc(size * sizeof(Point)))) {
+        return PyErr_NoMemory();
+    }
     for (Py_ssize_t i = 0; i < size; i++) {
         Point *at = &points->at[points->count];
-        if (!read_pair(PyTuple_GetItem(cells, i), map->origin, at)) return false;
+        if (!read_pair(PyTuple_GetItem(cells, i), map->origin, at)) {
+            return false;
+        }
         points->count += inside(map, *at);
     }
     return true;
@@ -70,7 +89,9 @@ static PyObject *points_object(Map *map, Points points) {
     PyObject *cells = has_failed ? PyErr_NoMemory() : PyTuple_New(points.count);
     for (Py_ssize_t i = 0; cells && i < points.count; i++) {
         PyObject *cell = cell_object(map, points.at[i]);
-        if (!cell || PyTuple_SetItem(cells, i, cell)) Py_CLEAR(cells);
+        if (!cell || PyTuple_SetItem(cells, i, cell)) {
+            Py_CLEAR(cells);
+        }
     }
     free(points.at);
     return cells;
@@ -79,33 +100,47 @@ static PyObject *points_object(Map *map, Points points) {
 /* Mark the obstacles, but for those in the rectangle at `own`, until `release`. */
 static bool take(Map *map, PyObject *cells, Point own, Point size, Points *taken) {
     *taken = (Points){0};
-    if (!read_points(map, cells, taken)) return free(taken->at), false;
+    if (!read_points(map, cells, taken)) {
+        free(taken->at);
+        return false;
+    }
     for (Py_ssize_t i = 0; i < taken->count; i++) {
         Point at = taken->at[i];
-        if (at.x < own.x || at.y < own.y || at.x >= own.x + size.x || at.y >= own.y + size.y)
+        if (at.x < own.x || at.y < own.y || at.x >= own.x + size.x || at.y >= own.y + size.y) {
             set_flags(map, at, TAKEN, TAKEN);
+        }
     }
     return true;
 }
 
 static void release(Map *map, Points taken) {
-    for (Py_ssize_t i = 0; i < taken.count; i++) set_flags(map, taken.at[i], TAKEN, 0);
+    for (Py_ssize_t i = 0; i < taken.count; i++) {
+        set_flags(map, taken.at[i], TAKEN, 0);
+    }
     free(taken.at);
 }
 
-static void destroy(PyObject *capsule) { map_free(PyCapsule_GetPointer(capsule, "tilestep.map")); }
+static void destroy(PyObject *capsule) {
+    map_free(PyCapsule_GetPointer(capsule, "tilestep.map"));
+}
 
 #define FUNCTION(name) static PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
 
 FUNCTION(create) {
     int width, height;
     Point origin;
-    if (!PyArg_ParseTuple(args, "ii(ii)", &width, &height, &origin.x, &origin.y)) return NULL;
+    if (!PyArg_ParseTuple(args, "ii(ii)", &width, &height, &origin.x, &origin.y)) {
+        return NULL;
+    }
     Map *map = map_new(width, height);
-    if (!map) return PyErr_NoMemory();
+    if (!map) {
+        return PyErr_NoMemory();
+    }
     map->origin = origin;
     PyObject *capsule = PyCapsule_New(map, "tilestep.map", destroy);
-    if (!capsule) map_free(map);
+    if (!capsule) {
+        map_free(map);
+    }
     return capsule;
 }
 
@@ -113,8 +148,9 @@ FUNCTION(get_cell) {
     Map *map;
     PyObject *cell;
     Point at;
-    if (!PyArg_ParseTuple(args, "O&O", as_map, &map, &cell) || !read_pair(cell, map->origin, &at))
+    if (!PyArg_ParseTuple(args, "O&O", as_map, &map, &cell) || !read_pair(cell, map->origin, &at)) {
         return NULL;
+    }
     int index = inside(map, at) ? cell_at(map, at) : 0;
     return Py_BuildValue("di", map->costs[index], map->flags[index]);
 }
@@ -125,9 +161,12 @@ FUNCTION(set_cell) {
     Point at;
     double cost;
     int mask, flags;
-    if (!PyArg_ParseTuple(args, "O&iidii", as_map, &map, &at.x, &at.y, &cost, &mask, &flags))
+    if (!PyArg_ParseTuple(args, "O&iidii", as_map, &map, &at.x, &at.y, &cost, &mask, &flags)) {
         return NULL;
-    if (cost) set_cost(map, at, cost);
+    }
+    if (cost) {
+        set_cost(map, at, cost);
+    }
     set_flags(map, at, mask, flags);
     Py_RETURN_NONE;
 }
@@ -137,13 +176,19 @@ FUNCTION(set_area) {
     int left, top, width, height, mask;
     Py_buffer costs, flags;
     if (!PyArg_ParseTuple(args, "O&iiiiy*iy*", as_map, &map, &left, &top, &width, &height, &costs,
-                          &mask, &flags))
+                          &mask, &flags)) {
         return NULL;
-    for (int y = 0, i = 0; y < height; y++)
+    }
+    for (int y = 0, i = 0; y < height; y++) {
         for (int x = 0; x < width; x++, i++) {
-            if (costs.len) set_cost(map, (Point){left + x, top + y}, ((double *)costs.buf)[i]);
-            if (mask) set_flags(map, (Point){left + x, top + y}, mask, ((uint16_t *)flags.buf)[i]);
+            if (costs.len) {
+                set_cost(map, (Point){left + x, top + y}, ((double *)costs.buf)[i]);
+            }
+            if (mask) {
+                set_flags(map, (Point){left + x, top + y}, mask, ((uint16_t *)flags.buf)[i]);
+            }
         }
+    }
     PyBuffer_Release(&costs);
     PyBuffer_Release(&flags);
     Py_RETURN_NONE;
@@ -155,8 +200,9 @@ FUNCTION(fits) {
     Point at, size;
     Points taken;
     if (!PyArg_ParseTuple(args, "O&OO&O", as_map, &map, &cell, as_size, &size, &obstacles) ||
-        !read_pair(cell, map->origin, &at) || !take(map, obstacles, at, (Point){0, 0}, &taken))
+        !read_pair(cell, map->origin, &at) || !take(map, obstacles, at, (Point){0, 0}, &taken)) {
         return NULL;
+    }
     bool answer = fits(map, &(Walker){size.x, size.y, STRAIGHT_ONLY}, at);
     release(map, taken);
     return PyBool_FromLong(answer);
@@ -170,8 +216,9 @@ FUNCTION(can_step) {
     int direction, diagonals;
     if (!PyArg_ParseTuple(args, "O&OiiO&O", as_map, &map, &cell, &direction, &diagonals, as_size,
                           &size, &obstacles) ||
-        !read_pair(cell, map->origin, &at) || !take(map, obstacles, at, size, &taken))
+        !read_pair(cell, map->origin, &at) || !take(map, obstacles, at, size, &taken)) {
         return NULL;
+    }
     Walker walker = {size.x, size.y, diagonals};
     /* Once the end is known to be on the map, the start is at worst on its border. */
     bool answer = direction >= LEFT && direction <= RIGHT_DOWN &&
@@ -185,20 +232,31 @@ FUNCTION(can_step) {
 static Points trace(const Map *map, const Query *query, int end, double *cost) {
     Points way = {0};
     for (int cell = end; cell != query->start; cell = map->nodes[cell].parent) {
-        Point to = point_of(map, cell), from = point_of(map, map->nodes[cell].parent);
+        Point to = point_of(map, cell);
+        Point from = point_of(map, map->nodes[cell].parent);
         way.count += fmax(abs(to.x - from.x), abs(to.y - from.y));
     }
-    if (!way.count || !(way.at = malloc(way.count * sizeof(Point)))) return way;
+    if (!way.count || !(way.at = malloc(way.count * sizeof(Point)))) {
+        return way;
+    }
     Point *place = way.at + way.count;
-    double straight = 0, diagonal = 0;
+    double straight = 0;
+    double diagonal = 0;
     for (int cell = end; cell != query->start; cell = map->nodes[cell].parent) {
-        Point at = point_of(map, cell), from = point_of(map, map->nodes[cell].parent);
-        for (int dx, dy; dx = at.x - from.x, dy = at.y - from.y, dx || dy;) {
+        Point at = point_of(map, cell);
+        Point from = point_of(map, map->nodes[cell].parent);
+        while (at.x != from.x || at.y != from.y) {
+            int dx = at.x - from.x;
+            int dy = at.y - from.y;
             *--place = at;
             double step = cost_under(map, &query->walker, cell_at(map, at));
             *(abs(dx) == abs(dy) ? &diagonal : &straight) += step;
-            if (abs(dx) >= abs(dy)) at.x -= sign(dx);
-            if (abs(dy) >= abs(dx)) at.y -= sign(dy);
+            if (abs(dx) >= abs(dy)) {
+                at.x -= sign(dx);
+            }
+            if (abs(dy) >= abs(dx)) {
+                at.y -= sign(dy);
+            }
         }
     }
     *cost = straight + diagonal * M_SQRT2;
@@ -210,20 +268,26 @@ FUNCTION(find) {
     PyObject *start, *goal, *obstacles;
     Query query;
     Point at, size;
-    Points taken, way = {0};
+    Points taken;
+    Points way = {0};
     if (!PyArg_ParseTuple(args, "O&OOiiO&O&OL", as_map, &map, &start, &goal,
                           &query.walker.diagonals, &query.arrive, as_size, &size, as_size,
                           &query.goal_size, &obstacles, &query.budget) ||
         !read_pair(start, map->origin, &at) || !read_pair(goal, map->origin, &query.goal) ||
-        !take(map, obstacles, at, size, &taken))
+        !take(map, obstacles, at, size, &taken)) {
         return NULL;
-    query.walker.width = size.x, query.walker.height = size.y;
-    int outcome = BLOCKED_START, end;
+    }
+    query.walker.width = size.x;
+    query.walker.height = size.y;
+    int outcome = BLOCKED_START;
+    int end;
     double cost = 0;
     if (fits(map, &query.walker, at)) {
         query.start = cell_at(map, at);
         outcome = find_route(map, &query, &end);
-        if (!map->out_of_memory) way = trace(map, &query, end, &cost);
+        if (!map->out_of_memory) {
+            way = trace(map, &query, end, &cost);
+        }
     }
     release(map, taken);
     return Py_BuildValue("iNd", outcome, points_object(map, way), cost);
@@ -233,22 +297,32 @@ FUNCTION(fill_field) {
     Map *map;
     PyObject *cells, *obstacles;
     Point size;
-    Points goals = {0}, taken;
+    Points goals = {0};
+    Points taken;
     Py_buffer costs, directions;
     int diagonals;
     double limit;
     if (!PyArg_ParseTuple(args, "O&OiO&Odw*w*", as_map, &map, &cells, &diagonals, as_size, &size,
-                          &obstacles, &limit, &costs, &directions))
+                          &obstacles, &limit, &costs, &directions)) {
         return NULL;
+    }
     if (read_points(map, cells, &goals) && take(map, obstacles, size, (Point){0, 0}, &taken)) {
         Walker walker = {size.x, size.y, diagonals};
         begin_search(map);
-        for (Py_ssize_t i = 0; i < goals.count; i++) set_flags(map, goals.at[i], TAKEN, 0);
-        for (Py_ssize_t i = 0; i < goals.count; i++)
-            if (fits(map, &walker, goals.at[i])) offer(map, cell_at(map, goals.at[i]), 0, 0, 0);
+        for (Py_ssize_t i = 0; i < goals.count; i++) {
+            set_flags(map, goals.at[i], TAKEN, 0);
+        }
+        for (Py_ssize_t i = 0; i < goals.count; i++) {
+            if (fits(map, &walker, goals.at[i])) {
+                offer(map, cell_at(map, goals.at[i]), 0, 0, 0);
+            }
+        }
         fill_field(map, &walker, limit, costs.buf, directions.buf);
         release(map, taken);
-        if (map->out_of_memory) map->out_of_memory = false, PyErr_NoMemory();
+        if (map->out_of_memory) {
+            map->out_of_memory = false;
+            PyErr_NoMemory();
+        }
     }
     free(goals.at);
     PyBuffer_Release(&costs);
@@ -261,8 +335,9 @@ FUNCTION(line_of_sight) {
     PyObject *one, *other;
     Point from, to;
     if (!PyArg_ParseTuple(args, "O&OO", as_map, &map, &one, &other) ||
-        !read_pair(one, map->origin, &from) || !read_pair(other, map->origin, &to))
+        !read_pair(one, map->origin, &from) || !read_pair(other, map->origin, &to)) {
         return NULL;
+    }
     return PyBool_FromLong(line_of_sight(map, from, to));
 }
 
@@ -272,39 +347,63 @@ FUNCTION(field_of_view) {
     Point eye;
     double radius;
     if (!PyArg_ParseTuple(args, "O&Od", as_map, &map, &cell, &radius) ||
-        !read_pair(cell, map->origin, &eye))
+        !read_pair(cell, map->origin, &eye)) {
         return NULL;
+    }
     int count = field_of_view(map, eye, radius);
     Points seen = {malloc(count * sizeof(Point)), count};
-    for (int i = 0; seen.at && i < count; i++) seen.at[i] = point_of(map, map->queue[i]);
+    for (int i = 0; seen.at && i < count; i++) {
+        seen.at[i] = point_of(map, map->queue[i]);
+    }
     return points_object(map, seen);
 }
 
 /* A byte for each cell, those of the border too. */
 FUNCTION(solid_cells) {
     Map *map;
-    if (!PyArg_ParseTuple(args, "O&", as_map, &map)) return NULL;
+    if (!PyArg_ParseTuple(args, "O&", as_map, &map)) {
+        return NULL;
+    }
     Py_ssize_t size = (Py_ssize_t)map->stride * (map->height + 2);
     PyObject *bytes = PyBytes_FromStringAndSize(NULL, size);
-    if (!bytes) return NULL;
+    if (!bytes) {
+        return NULL;
+    }
     char *restrict solid = PyBytes_AsString(bytes);
-    for (Py_ssize_t cell = 0; cell < size; cell++) solid[cell] = !!(map->flags[cell] & SOLID);
+    for (Py_ssize_t cell = 0; cell < size; cell++) {
+        solid[cell] = !!(map->flags[cell] & SOLID);
+    }
     return bytes;
 }
 
-/* crowd_module.c */
-PyObject *py_create_agenda(PyObject *, PyObject *), *py_add_dates(PyObject *, PyObject *),
-    *py_take_events(PyObject *, PyObject *), *py_run_crowds(PyObject *, PyObject *),
-    *py_is_due(PyObject *, PyObject *);
+/* Those of motion/_crowd/native, which is compiled into the same library. */
+PyObject *py_create_agenda(PyObject *, PyObject *);
+PyObject *py_add_dates(PyObject *, PyObject *);
+PyObject *py_take_events(PyObject *, PyObject *);
+PyObject *py_run_crowds(PyObject *, PyObject *);
+PyObject *py_is_due(PyObject *, PyObject *);
 
 #define ENTRY(name) {#name, py_##name, METH_VARARGS, NULL}
 
 PyMODINIT_FUNC PyInit__core(void) {
     static PyMethodDef functions[] = {
-        ENTRY(create), ENTRY(get_cell), ENTRY(set_cell), ENTRY(set_area), ENTRY(fits),
-        ENTRY(can_step), ENTRY(find), ENTRY(fill_field), ENTRY(line_of_sight),
-        ENTRY(field_of_view), ENTRY(solid_cells), ENTRY(create_agenda), ENTRY(add_dates),
-        ENTRY(take_events), ENTRY(run_crowds), ENTRY(is_due), {0},
+        ENTRY(create),
+        ENTRY(get_cell),
+        ENTRY(set_cell),
+        ENTRY(set_area),
+        ENTRY(fits),
+        ENTRY(can_step),
+        ENTRY(find),
+        ENTRY(fill_field),
+        ENTRY(line_of_sight),
+        ENTRY(field_of_view),
+        ENTRY(solid_cells),
+        ENTRY(create_agenda),
+        ENTRY(add_dates),
+        ENTRY(take_events),
+        ENTRY(run_crowds),
+        ENTRY(is_due),
+        {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions};
     return PyModuleDef_Init(&module);

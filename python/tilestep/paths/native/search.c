@@ -3,15 +3,30 @@
 
 /* The cells where a route may end are the first `count` of the map's queue. */
 enum { FEW = 48 };
-typedef struct { int count; Point low, high, few[FEW]; } Targets;
+typedef struct {
+    int count;
+    Point low, high, few[FEW];
+} Targets;
 
 static void add_target(Map *map, Targets *targets, Point at) {
-    if (!targets->count) targets->low = targets->high = at;
-    if (at.x < targets->low.x) targets->low.x = at.x;
-    if (at.y < targets->low.y) targets->low.y = at.y;
-    if (at.x > targets->high.x) targets->high.x = at.x;
-    if (at.y > targets->high.y) targets->high.y = at.y;
-    if (targets->count < FEW) targets->few[targets->count] = at;
+    if (!targets->count) {
+        targets->low = targets->high = at;
+    }
+    if (at.x < targets->low.x) {
+        targets->low.x = at.x;
+    }
+    if (at.y < targets->low.y) {
+        targets->low.y = at.y;
+    }
+    if (at.x > targets->high.x) {
+        targets->high.x = at.x;
+    }
+    if (at.y > targets->high.y) {
+        targets->high.y = at.y;
+    }
+    if (targets->count < FEW) {
+        targets->few[targets->count] = at;
+    }
     int cell = map->queue[targets->count++] = cell_at(map, at);
     map->wanted[cell] = map->flooded[cell] = map->stamp;
 }
@@ -23,19 +38,23 @@ static inline int gap(int at, int low, int high) {
 /* The rectangle round the targets is a last resort: if its near corner is no target, every cell
    between there and the start looks better than it is, and is expanded. */
 static inline double length_left(const Targets *targets, Point at, int diagonals) {
-    if (targets->count < 2 || targets->count > FEW)
+    if (targets->count < 2 || targets->count > FEW) {
         return open_length(gap(at.x, targets->low.x, targets->high.x),
                            gap(at.y, targets->low.y, targets->high.y), diagonals);
+    }
     double least = INFINITY;
     for (const Point *to = targets->few; to < targets->few + targets->count; to++) {
         double length = open_length(at.x - to->x, at.y - to->y, diagonals);
-        if (length < least) least = length;
+        if (length < least) {
+            least = length;
+        }
     }
     return least;
 }
 
 static inline long long squared_distance(Point a, Point b) {
-    long long dx = a.x - b.x, dy = a.y - b.y;
+    long long dx = a.x - b.x;
+    long long dy = a.y - b.y;
     return dx * dx + dy * dy;
 }
 
@@ -48,34 +67,45 @@ static void add_ring(Map *map, const Query *query, Targets *targets) {
     const Walker *walker = &query->walker;
     Point low = {query->goal.x - walker->width, query->goal.y - walker->height};
     Point high = {query->goal.x + query->goal_size.x, query->goal.y + query->goal_size.y};
-    for (int y = low.y < 0 ? 0 : low.y; y <= high.y && y < map->height; y++)
+    for (int y = low.y < 0 ? 0 : low.y; y <= high.y && y < map->height; y++) {
         for (int x = low.x < 0 ? 0 : low.x; x <= high.x && x < map->width; x++) {
-            int dx = (x == low.x) - (x == high.x), dy = (y == low.y) - (y == high.y);
-            if (!(dx || dy) || !fits(map, walker, (Point){x, y})) continue;
+            int dx = (x == low.x) - (x == high.x);
+            int dy = (y == low.y) - (y == high.y);
+            if (!(dx || dy) || !fits(map, walker, (Point){x, y})) {
+                continue;
+            }
             if (dx && dy) {
                 Point tip = {dx > 0 ? query->goal.x - 1 : x, dy > 0 ? query->goal.y - 1 : y};
                 int sides = is_open(map, (Point){tip.x + dx, tip.y}) +
                             is_open(map, (Point){tip.x, tip.y + dy});
-                if (!walker->diagonals || sides < (walker->diagonals == CORNER_CUTTING ? 1 : 2))
+                if (!walker->diagonals || sides < (walker->diagonals == CORNER_CUTTING ? 1 : 2)) {
                     continue;
+                }
             }
             add_target(map, targets, (Point){x, y});
         }
+    }
 }
 
 /* A flood back from the targets, which is far cheaper for each cell than the search beside it.
    If it dries up before they meet, there is no route. */
-typedef struct { int head, tail; bool has_met; } Flood;
+typedef struct {
+    int head, tail;
+    bool has_met;
+} Flood;
 
 static bool dries_up(Map *map, const Walker *walker, Flood *flood, int cells) {
     for (; cells && !flood->has_met; cells--) {
-        if (flood->head == flood->tail) return true;
+        if (flood->head == flood->tail) {
+            return true;
+        }
         int cell = map->queue[flood->head++];
         flood->has_met = map->nodes[cell].stamp >= map->stamp;
         for (int direction = LEFT; direction <= DOWN; direction++) {
             int from = cell - map->offsets[direction];
-            if (map->flooded[from] != map->stamp && can_step_to(map, walker, cell, direction))
+            if (map->flooded[from] != map->stamp && can_step_to(map, walker, cell, direction)) {
                 map->flooded[map->queue[flood->tail++] = from] = map->stamp;
+            }
         }
     }
     return false;
@@ -88,7 +118,9 @@ static int search(Map *map, const Query *query, Targets targets, bool is_thoroug
     double least = least_cost(map);
     Flood flood = {0, targets.count, is_thorough};
     if (!targets.count) {
-        if (!is_thorough) return NO_ROUTE;
+        if (!is_thorough) {
+            return NO_ROUTE;
+        }
         targets.low = targets.high = (Point){fmin(fmax(query->goal.x, 0), map->width),
                                              fmin(fmax(query->goal.y, 0), map->height)};
     }
@@ -96,23 +128,37 @@ static int search(Map *map, const Query *query, Targets targets, bool is_thoroug
         walker.width == 1 && walker.height == 1 && !map->edged_cells &&
         map->least_cells == map->open_cells) {
         map->nodes[query->start] = (Node){INFINITY, map->stamp, 0}; /* for the flood to meet */
-        if (dries_up(map, &walker, &flood, map->open_cells / 4096 + 2)) return NO_ROUTE;
+        if (dries_up(map, &walker, &flood, map->open_cells / 4096 + 2)) {
+            return NO_ROUTE;
+        }
         return jump_search(map, query->start, *end = map->queue[0]) ? FOUND : NO_ROUTE;
     }
-    long long nearest = INT64_MAX, expanded = 0;
+    long long nearest = INT64_MAX;
+    long long expanded = 0;
     offer(map, query->start, 0, 0, 0);
     for (int cell; (cell = close_next(map)); expanded++) {
-        if (map->wanted[cell] == map->stamp) return *end = cell, FOUND;
+        if (map->wanted[cell] == map->stamp) {
+            *end = cell;
+            return FOUND;
+        }
         Point at = point_of(map, cell);
         double cost = map->nodes[cell].cost;
         long long distance = squared_distance(at, query->goal);
-        if (distance < nearest || (distance == nearest && cost < map->nodes[*end].cost))
-            nearest = distance, *end = cell;
-        if (expanded == query->budget) return BUDGET_SPENT;
-        if (expanded % 64 == 63 && dries_up(map, &walker, &flood, 384)) return NO_ROUTE;
+        if (distance < nearest || (distance == nearest && cost < map->nodes[*end].cost)) {
+            nearest = distance;
+            *end = cell;
+        }
+        if (expanded == query->budget) {
+            return BUDGET_SPENT;
+        }
+        if (expanded % 64 == 63 && dries_up(map, &walker, &flood, 384)) {
+            return NO_ROUTE;
+        }
         for (int way = LEFT; way <= (walker.diagonals ? RIGHT_DOWN : DOWN); way++) {
             int next = cell + map->offsets[way];
-            if (map->nodes[next].stamp > map->stamp || !can_step(map, &walker, cell, way)) continue;
+            if (map->nodes[next].stamp > map->stamp || !can_step(map, &walker, cell, way)) {
+                continue;
+            }
             double step = cost_under(map, &walker, next) * (way > DOWN ? DIAGONAL : 1);
             Point to = {at.x + DX[way], at.y + DY[way]};
             double left = length_left(&targets, to, walker.diagonals);
@@ -125,39 +171,61 @@ static int search(Map *map, const Query *query, Targets targets, bool is_thoroug
 /* Begin a search whose targets are the reachable cells nearest to the goal. */
 static Targets nearest_targets(Map *map, const Query *query) {
     begin_search(map);
-    int *queue = map->queue, tail = 0, kept = 0;
+    int *queue = map->queue;
+    int tail = 0;
+    int kept = 0;
     long long nearest = INT64_MAX;
     map->flooded[queue[tail++] = query->start] = map->stamp;
     for (int head = 0; head < tail; head++) {
         int cell = queue[head];
         long long distance = squared_distance(point_of(map, cell), query->goal);
-        if (distance < nearest) nearest = distance, kept = 0;
-        if (distance == nearest) queue[kept++] = cell; /* over cells that are done with */
+        if (distance < nearest) {
+            nearest = distance;
+            kept = 0;
+        }
+        if (distance == nearest) {
+            queue[kept++] = cell; /* over cells that are done with */
+        }
         for (int direction = LEFT; direction <= DOWN; direction++) {
             int next = cell + map->offsets[direction];
-            if (map->flooded[next] != map->stamp && can_go(map, &query->walker, cell, direction))
+            if (map->flooded[next] != map->stamp && can_go(map, &query->walker, cell, direction)) {
                 map->flooded[queue[tail++] = next] = map->stamp;
+            }
         }
     }
     begin_search(map);
     Targets targets = {0};
-    for (int i = 0; i < kept; i++) add_target(map, &targets, point_of(map, queue[i]));
+    for (int i = 0; i < kept; i++) {
+        add_target(map, &targets, point_of(map, queue[i]));
+    }
     return targets;
 }
 
 int find_route(Map *map, const Query *query, int *end) {
     begin_search(map);
     Targets targets = {0};
-    if (query->arrive == NEXT_TO) add_ring(map, query, &targets);
-    else if (fits(map, &query->walker, query->goal)) add_target(map, &targets, query->goal);
+    if (query->arrive == NEXT_TO) {
+        add_ring(map, query, &targets);
+    } else if (fits(map, &query->walker, query->goal)) {
+        add_target(map, &targets, query->goal);
+    }
     *end = query->start;
-    if (map->wanted[query->start] == map->stamp) return ALREADY_THERE;
+    if (map->wanted[query->start] == map->stamp) {
+        return ALREADY_THERE;
+    }
     /* A flood of the whole map would not keep to a budget. */
     bool is_thorough = query->arrive == NEAREST && query->budget >= 0;
     int outcome = search(map, query, targets, is_thorough, end);
-    if (outcome != NO_ROUTE) return outcome;
-    if (query->arrive != NEAREST) return *end = query->start, NO_ROUTE;
-    if (!is_thorough) search(map, query, nearest_targets(map, query), false, end);
+    if (outcome != NO_ROUTE) {
+        return outcome;
+    }
+    if (query->arrive != NEAREST) {
+        *end = query->start;
+        return NO_ROUTE;
+    }
+    if (!is_thorough) {
+        search(map, query, nearest_targets(map, query), false, end);
+    }
     return PARTIAL;
 }
 
@@ -173,8 +241,9 @@ void fill_field(Map *map, const Walker *walker, double limit, double *costs, uin
             int from = cell - map->offsets[way];
             double cost = node.cost + entering * (way > DOWN ? M_SQRT2 : 1);
             if (cost <= limit && map->nodes[from].stamp <= map->stamp &&
-                can_step_to(map, walker, cell, way))
+                can_step_to(map, walker, cell, way)) {
                 offer(map, from, way, cost, 0);
+            }
         }
     }
 }

@@ -2,7 +2,9 @@
    is in when it crosses the middle of a row (or of a column, if it is flatter than a diagonal). */
 #include "map.h"
 
-static long long floor_divide(long long a, long long b) { return a / b - (a % b < 0); }
+static long long floor_divide(long long a, long long b) {
+    return a / b - (a % b < 0);
+}
 
 /* The cell that is `depth` ahead and `side` to the side, for a straight `direction`. */
 static Point ahead_of(Point eye, int direction, int depth, int side) {
@@ -10,7 +12,9 @@ static Point ahead_of(Point eye, int direction, int depth, int side) {
                          : (Point){eye.x + side, eye.y + DY[direction] * depth};
 }
 
-typedef struct { long long side, depth; } Slope;
+typedef struct {
+    long long side, depth;
+} Slope;
 
 /* The cell that a ray is in at `depth`. Between two, it is the higher if `lean` is 1, not 0. */
 static int crossing(Slope slope, int depth, int lean) {
@@ -22,40 +26,59 @@ static bool is_opaque(const Map *map, Point at) {
 }
 
 bool line_of_sight(const Map *map, Point from, Point to) {
-    if (!inside(map, from) || !inside(map, to)) return false;
-    int dx = to.x - from.x, dy = to.y - from.y;
+    if (!inside(map, from) || !inside(map, to)) {
+        return false;
+    }
+    int dx = to.x - from.x;
+    int dy = to.y - from.y;
     bool is_flat = abs(dx) > abs(dy);
     int direction = is_flat ? (dx < 0 ? LEFT : RIGHT) : (dy < 0 ? UP : DOWN);
     Slope slope = {is_flat ? dy : dx, abs(is_flat ? dx : dy)};
     for (int lean = 0; lean <= 1; lean++) {
         int depth = 1;
         while (depth < slope.depth &&
-               !is_opaque(map, ahead_of(from, direction, depth, crossing(slope, depth, lean))))
+               !is_opaque(map, ahead_of(from, direction, depth, crossing(slope, depth, lean)))) {
             depth++;
-        if (depth >= slope.depth) return true;
+        }
+        if (depth >= slope.depth) {
+            return true;
+        }
     }
     return false;
 }
 
 /* The rays between two slopes, which are clear up to `depth`. */
-typedef struct { Slope low, high; int depth; } Beam;
+typedef struct {
+    Slope low, high;
+    int depth;
+} Beam;
 
 /* Symmetric shadowcasting. Return how many cells are seen; they are in the map's queue. */
 int field_of_view(Map *map, Point eye, double radius) {
-    if (!inside(map, eye)) return 0;
+    if (!inside(map, eye)) {
+        return 0;
+    }
     /* Waiting beams do not overlap, and each has cells of its own in one of two rows. */
-    int room = 2 * (map->width + map->height) + 8, seen = 0;
+    int room = 2 * (map->width + map->height) + 8;
+    int seen = 0;
     Beam *beams = malloc(room * sizeof(Beam));
-    if (!beams) return map->out_of_memory = true, 0;
+    if (!beams) {
+        map->out_of_memory = true;
+        return 0;
+    }
     begin_search(map);
     map->queue[seen++] = cell_at(map, eye);
     for (int direction = LEFT; direction <= DOWN; direction++) {
-        int head = 0, tail = 1;
+        int head = 0;
+        int tail = 1;
         beams[0] = (Beam){{-1, 1}, {1, 1}, 1};
         for (; head != tail; head = (head + 1) % room) {
             Beam beam = beams[head];
-            int depth = beam.depth, last = crossing(beam.high, depth, 0);
-            if (depth > radius) break;
+            int depth = beam.depth;
+            int last = crossing(beam.high, depth, 0);
+            if (depth > radius) {
+                break;
+            }
             Slope low = beam.low;
             bool is_lit = false;
             for (int side = crossing(low, depth, 1); side <= last + 1; side++) {
@@ -66,15 +89,20 @@ int field_of_view(Map *map, Point eye, double radius) {
                     beams[tail] = (Beam){low, side > last ? beam.high : edge, depth + 1};
                     tail = (tail + 1) % room;
                 }
-                if (stops) low = (Slope){2 * side + 1, 2 * depth};
+                if (stops) {
+                    low = (Slope){2 * side + 1, 2 * depth};
+                }
                 is_lit = !stops;
-                if (side > last || !inside(map, at)) continue;
+                if (side > last || !inside(map, at)) {
+                    continue;
+                }
                 bool holds_centre = side * beam.low.depth >= depth * beam.low.side &&
                                     side * beam.high.depth <= depth * beam.high.side;
                 int cell = cell_at(map, at);
                 if ((stops || holds_centre) && map->flooded[cell] != map->stamp &&
-                    sqrt((double)side * side + (double)depth * depth) <= radius)
+                    sqrt((double)side * side + (double)depth * depth) <= radius) {
                     map->flooded[map->queue[seen++] = cell] = map->stamp;
+                }
             }
         }
     }

@@ -6,7 +6,7 @@
 
 #include "crowd.h"
 
-_Static_assert(sizeof(Pose) == 32 && sizeof(Mind) == 56 && sizeof(Event) == 32, "see _arrays.py");
+_Static_assert(sizeof(Pose) == 32 && sizeof(Mind) == 56 && sizeof(Event) == 32, "see arrays.py");
 
 static int as_agenda(PyObject *capsule, Agenda **agenda) {
     return (*agenda = PyCapsule_GetPointer(capsule, "tilestep.agenda")) != NULL;
@@ -19,8 +19,13 @@ static int as_map(PyObject *capsule, const Map **map) {
 /* The caller's arguments keep the array alive, and a numpy array's memory does not move. */
 static int as_memory(PyObject *array, void **memory) {
     Py_buffer buffer;
-    if (array == Py_None) return *memory = NULL, true;
-    if (PyObject_GetBuffer(array, &buffer, PyBUF_SIMPLE)) return false;
+    if (array == Py_None) {
+        *memory = NULL;
+        return true;
+    }
+    if (PyObject_GetBuffer(array, &buffer, PyBUF_SIMPLE)) {
+        return false;
+    }
     *memory = buffer.buf;
     PyBuffer_Release(&buffer);
     return true;
@@ -33,7 +38,8 @@ static void destroy(PyObject *capsule) {
 void read_plan(Crowd *crowd, int plan) {
     PyObject *bytes = plan < PyList_Size(crowd->plans) ? PyList_GetItem(crowd->plans, plan) : NULL;
     bool is_plan = bytes && PyBytes_Check(bytes);
-    crowd->plan = plan, crowd->plan_bytes = is_plan ? PyBytes_Size(bytes) : 0;
+    crowd->plan = plan;
+    crowd->plan_bytes = is_plan ? PyBytes_Size(bytes) : 0;
     crowd->orders = is_plan ? (const Order *)PyBytes_AsString(bytes) : NULL;
 }
 
@@ -41,12 +47,18 @@ void read_plan(Crowd *crowd, int plan) {
 
 FUNCTION(create_agenda) {
     long long now;
-    if (!PyArg_ParseTuple(args, "L", &now)) return NULL;
+    if (!PyArg_ParseTuple(args, "L", &now)) {
+        return NULL;
+    }
     Agenda *agenda = calloc(1, sizeof *agenda);
-    if (!agenda) return PyErr_NoMemory();
+    if (!agenda) {
+        return PyErr_NoMemory();
+    }
     agenda->opened = (now >> SLOT_BITS) - 1;
     PyObject *capsule = PyCapsule_New(agenda, "tilestep.agenda", destroy);
-    if (!capsule) agenda_free(agenda);
+    if (!capsule) {
+        agenda_free(agenda);
+    }
     return capsule;
 }
 
@@ -56,27 +68,34 @@ FUNCTION(add_dates) {
     const int64_t *rows;
     Py_ssize_t count;
     if (!PyArg_ParseTuple(args, "O&O&O&n", as_agenda, &agenda, as_memory, &minds, as_memory, &rows,
-                          &count))
+                          &count)) {
         return NULL;
-    for (Py_ssize_t i = 0; i < count; i++)
+    }
+    for (Py_ssize_t i = 0; i < count; i++) {
         agenda_add(agenda, (Date){minds[rows[i]].due, minds[rows[i]].order, rows[i]});
+    }
     return agenda->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
 FUNCTION(is_due) {
     Agenda *agenda;
     long long until;
-    if (!PyArg_ParseTuple(args, "O&L", as_agenda, &agenda, &until)) return NULL;
+    if (!PyArg_ParseTuple(args, "O&L", as_agenda, &agenda, &until)) {
+        return NULL;
+    }
     return PyBool_FromLong(agenda_peek(agenda, until) || agenda->out_of_memory);
 }
 
 FUNCTION(take_events) {
     Agenda *agenda;
-    if (!PyArg_ParseTuple(args, "O&", as_agenda, &agenda)) return NULL;
+    if (!PyArg_ParseTuple(args, "O&", as_agenda, &agenda)) {
+        return NULL;
+    }
     PyObject *bytes =
         PyBytes_FromStringAndSize((char *)agenda->events, agenda->event_count * sizeof(Event));
     free(agenda->events);
-    agenda->events = NULL, agenda->event_count = agenda->event_room = 0;
+    agenda->events = NULL;
+    agenda->event_count = agenda->event_room = 0;
     return bytes;
 }
 
@@ -85,32 +104,50 @@ static bool read_crowd(PyObject *row, Crowd *crowd) {
     long long turn_time, tick;
     if (!PyArg_ParseTuple(row, "O&O&O&O&O&O&O&O&iO!O!ipppiiLL", as_agenda, &crowd->agenda, as_map,
                           &crowd->map, as_memory, &crowd->poses, as_memory, &crowd->minds,
-                          as_memory, &crowd->counts, as_memory, &crowd->cells,
-                          as_memory, &crowd->marks, as_memory, &crowd->faces,
-                          &crowd->face_count, &PyList_Type, &crowd->plans, &PyList_Type, &others,
-                          &crowd->diagonals, &crowd->waits, &crowd->by_turns, &crowd->resting,
-                          &crowd->heard, &crowd->turn, &turn_time, &tick))
+                          as_memory, &crowd->counts, as_memory, &crowd->cells, as_memory,
+                          &crowd->marks, as_memory, &crowd->faces, &crowd->face_count, &PyList_Type,
+                          &crowd->plans, &PyList_Type, &others, &crowd->diagonals, &crowd->waits,
+                          &crowd->by_turns, &crowd->resting, &crowd->heard, &crowd->turn,
+                          &turn_time, &tick)) {
         return false;
-    crowd->turn_time = turn_time, crowd->tick = tick, crowd->plan = -1;
+    }
+    crowd->turn_time = turn_time;
+    crowd->tick = tick;
+    crowd->plan = -1;
     crowd->other_count = PyList_Size(others);
-    if (crowd->other_count && !(crowd->others = malloc(crowd->other_count * sizeof(void *))))
+    if (crowd->other_count && !(crowd->others = malloc(crowd->other_count * sizeof(void *)))) {
         return PyErr_NoMemory();
-    for (int i = 0; i < crowd->other_count; i++)
-        if (!as_memory(PyList_GetItem(others, i), (void **)&crowd->others[i])) return false;
+    }
+    for (int i = 0; i < crowd->other_count; i++) {
+        if (!as_memory(PyList_GetItem(others, i), (void **)&crowd->others[i])) {
+            return false;
+        }
+    }
     return true;
 }
 
 FUNCTION(run_crowds) {
     PyObject *rows;
     long long until;
-    if (!PyArg_ParseTuple(args, "O!L", &PyList_Type, &rows, &until)) return NULL;
-    int count = PyList_Size(rows), read = 0;
+    if (!PyArg_ParseTuple(args, "O!L", &PyList_Type, &rows, &until)) {
+        return NULL;
+    }
+    int count = PyList_Size(rows);
+    int read = 0;
     Crowd *crowds = calloc(count + 1, sizeof(Crowd));
-    if (!crowds) return PyErr_NoMemory();
-    while (read < count && read_crowd(PyList_GetItem(rows, read), &crowds[read])) read++;
-    if (read == count) run_crowds(crowds, count, until);
+    if (!crowds) {
+        return PyErr_NoMemory();
+    }
+    while (read < count && read_crowd(PyList_GetItem(rows, read), &crowds[read])) {
+        read++;
+    }
+    if (read == count) {
+        run_crowds(crowds, count, until);
+    }
     for (int i = 0; i < count; i++) {
-        if (read == count && crowds[i].agenda->out_of_memory) PyErr_NoMemory();
+        if (read == count && crowds[i].agenda->out_of_memory) {
+            PyErr_NoMemory();
+        }
         free(crowds[i].others);
     }
     free(crowds);

@@ -1,4 +1,4 @@
-/* A crowd's members and their agenda. The layouts and numbers are those of motion/_crowd. */
+/* A crowd's members and their agenda. The layouts and numbers are those of ../arrays.py. */
 #pragma once
 
 #include "map.h"
@@ -31,14 +31,30 @@ typedef struct {
     int16_t came_x, came_y; /* its latest step that landed, unless it stood after that */
 } Mind;
 
-typedef struct { int32_t kind, a, b, c, d; } Order;
-typedef struct { uint32_t num, turned[9]; } Faces;
-typedef struct { int64_t time; int32_t id, x, y, kind, detail, kept; } Event;
-typedef struct { int64_t order, tries, steps, changes; } Counts;
+typedef struct {
+    int32_t kind, a, b, c, d;
+} Order;
+typedef struct {
+    uint32_t num, turned[9];
+} Faces;
+typedef struct {
+    int64_t time;
+    int32_t id, x, y, kind, detail, kept;
+} Event;
+typedef struct {
+    int64_t order, tries, steps, changes;
+} Counts;
 
 /* A date is void once its member has another `order`, so none is ever searched for. */
-typedef struct { int64_t due; uint32_t order; int32_t row; } Date;
-typedef struct { Date *at; uint32_t size, room; } Dates;
+typedef struct {
+    int64_t due;
+    uint32_t order;
+    int32_t row;
+} Date;
+typedef struct {
+    Date *at;
+    uint32_t size, room;
+} Dates;
 
 /* A wheel of slots of about a millisecond, each sorted when it is opened: the cost of a date
    does not grow with the crowd. Those made for a slot that is open already go in a heap. */

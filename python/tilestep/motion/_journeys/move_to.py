@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ...grid import Cell
 from ...paths import PathOutcome, Route
 from .._movers.endings import EndReason
-from .._movers.routes import MoveTo, WhenBlocked
+from .._movers.route_steps import MoveTo, WhenBlocked
 from .journey import PATIENCE, RETRY, Journey, Move
 
-if TYPE_CHECKING:
-    pass
 
-
-class Trip(Journey[MoveTo]):
+class MoveToJourney(Journey[MoveTo]):
     """Keeps to one way until that is closed."""
 
     def _complete(self) -> bool:

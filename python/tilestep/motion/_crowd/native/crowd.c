@@ -3,34 +3,46 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-static const uint8_t OPPOSITE[] = {
-    UNKNOWN, RIGHT, DOWN, LEFT, UP, RIGHT_DOWN, LEFT_DOWN, RIGHT_UP, LEFT_UP};
+static const uint8_t OPPOSITE[] = {UNKNOWN,    RIGHT,     DOWN,     LEFT,   UP,
+                                   RIGHT_DOWN, LEFT_DOWN, RIGHT_UP, LEFT_UP};
 /* A step that a member chooses for itself takes at least this long, or it might never stop. */
 enum { LEAST_TIME = 1000, SECOND = 1000000 };
 
-typedef struct { Crowd *crowd; Pose *pose; Mind *mind; int row; int64_t now; } Act;
+typedef struct {
+    Crowd *crowd;
+    Pose *pose;
+    Mind *mind;
+    int row;
+    int64_t now;
+} Act;
 
 /* Negative for a cell that is off the map. */
 INLINE int cell_of(const Map *map, int64_t x, int64_t y) {
-    uint64_t column = x - map->origin.x, row = y - map->origin.y;
+    uint64_t column = x - map->origin.x;
+    uint64_t row = y - map->origin.y;
     bool is_on = (column < (uint64_t)map->width) & (row < (uint64_t)map->height);
     return is_on ? (int)((row + 1) * map->stride + column + 1) : -1;
 }
 
 INLINE bool is_held(const Crowd *crowd, int cell) {
     int32_t held = crowd->cells[cell];
-    for (int i = 0; i < crowd->other_count; i++) held |= crowd->others[i][cell] & ROW_BITS;
+    for (int i = 0; i < crowd->other_count; i++) {
+        held |= crowd->others[i][cell] & ROW_BITS;
+    }
     return held;
 }
 
 INLINE void let_go(const Act *act, int cell) {
     int32_t *cells = act->crowd->cells;
-    if (cell >= 0 && (cells[cell] & ROW_BITS) == act->row + 1) cells[cell] &= WALKER_BIT;
+    if (cell >= 0 && (cells[cell] & ROW_BITS) == act->row + 1) {
+        cells[cell] &= WALKER_BIT;
+    }
 }
 
 INLINE void report(const Act *act, int kind, int x, int y, int detail) {
-    if (act->crowd->heard >> kind & 1)
+    if (act->crowd->heard >> kind & 1) {
         agenda_report(act->crowd->agenda, (Event){act->now, act->mind->id, x, y, kind, detail, 0});
+    }
 }
 
 /* What happens only once is noted even if nobody listens, since a snapshot holds it until told. */
@@ -41,7 +53,8 @@ INLINE void record(const Act *act, int kind, int x, int y, int detail) {
 INLINE void act_in(const Act *act, int state, int64_t delay) {
     Mind *mind = act->mind;
     act->pose->state = state;
-    mind->due = act->now + delay, mind->order = ++act->crowd->counts->order;
+    mind->due = act->now + delay;
+    mind->order = ++act->crowd->counts->order;
     agenda_add(act->crowd->agenda, (Date){mind->due, mind->order, act->row});
 }
 
@@ -49,17 +62,25 @@ INLINE void turn_to(const Act *act, unsigned face) {
     Pose *pose = act->pose;
     const Faces *faces = act->crowd->faces;
     pose->face = face = face < 9 ? face : UNKNOWN;
-    if (!act->crowd->face_count) return;
-    for (int size = act->crowd->face_count; size > 1; size -= size / 2)
+    if (!act->crowd->face_count) {
+        return;
+    }
+    for (int size = act->crowd->face_count; size > 1; size -= size / 2) {
         faces += faces[size / 2].num <= pose->num ? size / 2 : 0;
-    if (faces->num == pose->num) pose->num = faces->turned[face];
+    }
+    if (faces->num == pose->num) {
+        pose->num = faces->turned[face];
+    }
 }
 
 static int judge_diagonal(const Crowd *crowd, int from, int way) {
     const Map *map = crowd->map;
     Walker walker = {1, 1, crowd->diagonals};
-    if (!can_step(map, &walker, from, way)) return TERRAIN;
-    int sides[] = {DX[way] < 0 ? LEFT : RIGHT, DY[way] < 0 ? UP : DOWN}, ways_round = 0;
+    if (!can_step(map, &walker, from, way)) {
+        return TERRAIN;
+    }
+    int sides[] = {DX[way] < 0 ? LEFT : RIGHT, DY[way] < 0 ? UP : DOWN};
+    int ways_round = 0;
     for (int i = 0; i < 2; i++) {
         int corner = from + map->offsets[sides[i]];
         ways_round += !is_held(crowd, corner) && can_go(map, &walker, from, sides[i]) &&
@@ -71,11 +92,19 @@ static int judge_diagonal(const Crowd *crowd, int from, int way) {
 
 INLINE int judge(const Act *act, int way) {
     const Map *map = act->crowd->map;
-    int64_t x = act->pose->x, y = act->pose->y;
-    int from = cell_of(map, x, y), to = cell_of(map, x + DX[way], y + DY[way]);
-    if ((from | to) < 0) return BOUNDS;
-    if (way > DOWN) return judge_diagonal(act->crowd, from, way);
-    if (is_held(act->crowd, to)) return OCCUPIED;
+    int64_t x = act->pose->x;
+    int64_t y = act->pose->y;
+    int from = cell_of(map, x, y);
+    int to = cell_of(map, x + DX[way], y + DY[way]);
+    if ((from | to) < 0) {
+        return BOUNDS;
+    }
+    if (way > DOWN) {
+        return judge_diagonal(act->crowd, from, way);
+    }
+    if (is_held(act->crowd, to)) {
+        return OCCUPIED;
+    }
     return can_go(map, &(Walker){1, 1, STRAIGHT_ONLY}, from, way) ? FREE : TERRAIN;
 }
 
@@ -83,14 +112,25 @@ INLINE int judge(const Act *act, int way) {
 INLINE bool set_out(const Act *act, int dx, int dy, uint32_t duration, int flags) {
     Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
-    int from = cell_of(crowd->map, pose->x, pose->y), down = dy * crowd->map->stride;
+    int from = cell_of(crowd->map, pose->x, pose->y);
+    int down = dy * crowd->map->stride;
     crowd->cells[from + down + dx] |= act->row + 1;
-    if (flags & SWEEPS) crowd->cells[from + dx] = crowd->cells[from + down] = act->row + 1;
-    if (pose->start + pose->duration != act->now) act->mind->came_x = act->mind->came_y = 0;
-    pose->dx = dx, pose->dy = dy, pose->start = act->now, pose->duration = duration;
-    pose->state = STEPPING, act->mind->flags |= flags;
+    if (flags & SWEEPS) {
+        crowd->cells[from + dx] = crowd->cells[from + down] = act->row + 1;
+    }
+    if (pose->start + pose->duration != act->now) {
+        act->mind->came_x = act->mind->came_y = 0;
+    }
+    pose->dx = dx;
+    pose->dy = dy;
+    pose->start = act->now;
+    pose->duration = duration;
+    pose->state = STEPPING;
+    act->mind->flags |= flags;
     crowd->counts->steps++;
-    if (duration) act_in(act, STEPPING, duration);
+    if (duration) {
+        act_in(act, STEPPING, duration);
+    }
     return duration;
 }
 
@@ -103,7 +143,9 @@ INLINE bool walk(const Act *act, int way, uint32_t duration) {
 /* Whether the cell is slippery. */
 INLINE bool enter(const Act *act, int cell) {
     int mark = act->crowd->marks && cell >= 0 ? act->crowd->marks[cell] : 0;
-    if (mark > 1) record(act, ENTERED, act->pose->x, act->pose->y, mark >> 1);
+    if (mark > 1) {
+        record(act, ENTERED, act->pose->x, act->pose->y, mark >> 1);
+    }
     return mark & 1;
 }
 
@@ -111,32 +153,47 @@ INLINE bool enter(const Act *act, int cell) {
 INLINE int land(const Act *act) {
     const Map *map = act->crowd->map;
     Pose *pose = act->pose;
-    int flags = act->mind->flags, x = pose->x, y = pose->y;
+    int flags = act->mind->flags;
+    int x = pose->x;
+    int y = pose->y;
     int way = pose->move % 9u;
     bool has_moved = pose->dx | pose->dy;
-    act->mind->came_x = pose->dx, act->mind->came_y = pose->dy;
-    pose->x += pose->dx, pose->y += pose->dy, pose->dx = pose->dy = 0;
-    pose->state = IDLE, act->mind->flags &= ENDLESS;
-    if (!has_moved) return UNKNOWN;
+    act->mind->came_x = pose->dx;
+    act->mind->came_y = pose->dy;
+    pose->x += pose->dx;
+    pose->y += pose->dy;
+    pose->dx = pose->dy = 0;
+    pose->state = IDLE;
+    act->mind->flags &= ENDLESS;
+    if (!has_moved) {
+        return UNKNOWN;
+    }
     let_go(act, cell_of(map, x, y));
-    if (flags & SWEEPS)
-        let_go(act, cell_of(map, pose->x, y)), let_go(act, cell_of(map, x, pose->y));
+    if (flags & SWEEPS) {
+        let_go(act, cell_of(map, pose->x, y));
+        let_go(act, cell_of(map, x, pose->y));
+    }
     bool is_on_ice = act->crowd->marks && enter(act, cell_of(map, pose->x, pose->y));
     return is_on_ice && flags & WALKS && way && !judge(act, way) ? way : UNKNOWN;
 }
 
 static void finish(const Act *act, int kind, int x, int y, int detail) {
-    act->mind->plan = -1, act->mind->place = act->mind->count = act->mind->flags = 0;
+    act->mind->plan = -1;
+    act->mind->place = act->mind->count = act->mind->flags = 0;
     record(act, kind, x, y, detail);
 }
 
 /* Whether it may move now, which spends its turn. If not, it is left waiting. */
 INLINE bool take_turn(const Act *act) {
     Mind *mind = act->mind;
-    if (!act->crowd->by_turns) return true;
+    if (!act->crowd->by_turns) {
+        return true;
+    }
     if (act->now == act->crowd->turn_time && mind->turn < act->crowd->turn) {
         mind->turn = act->crowd->turn;
-        if (!mind->skip) return true;
+        if (!mind->skip) {
+            return true;
+        }
         mind->skip--;
     }
     act->pose->state = WAITING;
@@ -145,14 +202,19 @@ INLINE bool take_turn(const Act *act) {
 
 /* Stand for a while. A turn counts as a second, and one that was tried in is over anyway. */
 INLINE void stand(const Act *act, int64_t step, int64_t pause) {
-    if (!act->crowd->by_turns) return act_in(act, PAUSING, step + pause);
+    if (!act->crowd->by_turns) {
+        return act_in(act, PAUSING, step + pause);
+    }
     act->mind->skip = (pause + SECOND - 1) / SECOND;
     act->pose->state = WAITING;
 }
 
 static void refuse(const Act *act, int why, int x, int y) {
-    if (why == OCCUPIED && act->crowd->waits) stand(act, act->crowd->tick, 0);
-    else finish(act, BLOCKED, x, y, why);
+    if (why == OCCUPIED && act->crowd->waits) {
+        stand(act, act->crowd->tick, 0);
+    } else {
+        finish(act, BLOCKED, x, y, why);
+    }
 }
 
 INLINE uint32_t own_pace(const Mind *mind) {
@@ -167,7 +229,8 @@ INLINE uint32_t roll(Mind *mind) {
 }
 
 static int64_t reach(const Mind *mind, int64_t x, int64_t y) {
-    int64_t across = llabs(x - mind->home_x), along = llabs(y - mind->home_y);
+    int64_t across = llabs(x - mind->home_x);
+    int64_t along = llabs(y - mind->home_y);
     return across > along ? across : along;
 }
 
@@ -177,42 +240,78 @@ static int64_t reach(const Mind *mind, int64_t x, int64_t y) {
 INLINE bool wander(const Act *act, const Order *order) {
     Mind *mind = act->mind;
     Pose *pose = act->pose;
-    int radius = order->a, tries = order->b;
+    int radius = order->a;
+    int tries = order->b;
     uint32_t pause = order->c;
-    if (tries >= 0 && mind->count / 2 >= tries) return mind->place++, mind->count = 0, true;
-    if (mind->count & 1) return mind->count--, stand(act, 0, pause), false;
-    if (!take_turn(act)) return false;
-    if (!mind->count) mind->home_x = pose->x, mind->home_y = pose->y;
+    if (tries >= 0 && mind->count / 2 >= tries) {
+        mind->place++;
+        mind->count = 0;
+        return true;
+    }
+    if (mind->count & 1) {
+        mind->count--;
+        stand(act, 0, pause);
+        return false;
+    }
+    if (!take_turn(act)) {
+        return false;
+    }
+    if (!mind->count) {
+        mind->home_x = pose->x;
+        mind->home_y = pose->y;
+    }
     mind->count = tries < 0 ? 2 : mind->count + 2;
     act->crowd->counts->tries++;
     int way = 1 + (roll(mind) >> (order->d ? 29 : 30));
-    int x = pose->x + DX[way], y = pose->y + DY[way];
+    int x = pose->x + DX[way];
+    int y = pose->y + DY[way];
     /* One that was carried too far may walk on, but no farther out. */
     bool strays = radius >= 0 && reach(mind, x, y) > radius &&
                   reach(mind, x, y) > reach(mind, pose->x, pose->y);
     turn_to(act, way);
     int why = strays ? FREE : judge(act, way);
-    if (!why && !strays) return mind->count += !!pause, !walk(act, way, own_pace(mind));
-    if (why) report(act, BLOCKED, x, y, why);
+    if (!why && !strays) {
+        mind->count += !!pause;
+        return !walk(act, way, own_pace(mind));
+    }
+    if (why) {
+        report(act, BLOCKED, x, y, why);
+    }
     stand(act, own_pace(mind), pause);
     return false;
 }
 
 static bool follow(const Act *act, const Order *order) {
     Pose *pose = act->pose;
-    uint64_t x = (int64_t)pose->x - order->a, y = (int64_t)pose->y - order->b;
+    uint64_t x = (int64_t)pose->x - order->a;
+    uint64_t y = (int64_t)pose->y - order->b;
     uint64_t place = (act->mind->place + 1) * sizeof(Order) + y * (uint32_t)order->c + x;
     bool is_on = x < (uint32_t)order->c && y < (uint32_t)order->d && place < act->crowd->plan_bytes;
-    int code = is_on ? ((const uint8_t *)act->crowd->orders)[place] : 0, best = code & 15;
-    if (best == GOAL) return finish(act, ARRIVED, pose->x, pose->y, 0), false;
-    if (!best || best > GOAL) return finish(act, BLOCKED, pose->x, pose->y, TERRAIN), false;
-    if (!take_turn(act)) return false;
+    int code = is_on ? ((const uint8_t *)act->crowd->orders)[place] : 0;
+    int best = code & 15;
+    if (best == GOAL) {
+        finish(act, ARRIVED, pose->x, pose->y, 0);
+        return false;
+    }
+    if (!best || best > GOAL) {
+        finish(act, BLOCKED, pose->x, pose->y, TERRAIN);
+        return false;
+    }
+    if (!take_turn(act)) {
+        return false;
+    }
     act->crowd->counts->tries++;
-    int why = judge(act, best), way = why ? UNKNOWN : best;
-    for (int side = LEFT; side <= DOWN && !way; side++)
-        if (code >> (3 + side) & 1 && !judge(act, side)) way = side;
+    int why = judge(act, best);
+    int way = why ? UNKNOWN : best;
+    for (int side = LEFT; side <= DOWN && !way; side++) {
+        if (code >> (3 + side) & 1 && !judge(act, side)) {
+            way = side;
+        }
+    }
     turn_to(act, way ? way : best);
-    if (way) return !walk(act, way, own_pace(act->mind));
+    if (way) {
+        return !walk(act, way, own_pace(act->mind));
+    }
     report(act, BLOCKED, pose->x + DX[best], pose->y + DY[best], why);
     stand(act, own_pace(act->mind), 0);
     return false;
@@ -222,14 +321,26 @@ static bool follow(const Act *act, const Order *order) {
 static bool step(const Act *act, const Order *order) {
     Pose *pose = act->pose;
     Mind *mind = act->mind;
-    if (!take_turn(act)) return false;
-    if (order->kind == WALK) turn_to(act, order->b);
+    if (!take_turn(act)) {
+        return false;
+    }
+    if (order->kind == WALK) {
+        turn_to(act, order->b);
+    }
     int way = order->kind == WALK ? (uint32_t)order->a % 9 : pose->face % 9u;
-    if (order->kind == BACKWARD) way = OPPOSITE[way];
+    if (order->kind == BACKWARD) {
+        way = OPPOSITE[way];
+    }
     act->crowd->counts->tries++;
     int why = way ? judge(act, way) : FREE;
-    if (why) return refuse(act, why, pose->x + DX[way], pose->y + DY[way]), false;
-    if (++mind->count >= order->c) mind->place++, mind->count = 0;
+    if (why) {
+        refuse(act, why, pose->x + DX[way], pose->y + DY[way]);
+        return false;
+    }
+    if (++mind->count >= order->c) {
+        mind->place++;
+        mind->count = 0;
+    }
     return !way || !walk(act, way, mind->speed);
 }
 
@@ -237,24 +348,41 @@ static bool leap(const Act *act, const Order *order) {
     Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
     bool jumps = order->kind == JUMP;
-    if (jumps && !take_turn(act)) return false;
-    int64_t x = order->a + (int64_t)(order->c ? pose->x : 0), dx = x - pose->x;
-    int64_t y = order->b + (int64_t)(order->c ? pose->y : 0), dy = y - pose->y;
+    if (jumps && !take_turn(act)) {
+        return false;
+    }
+    int64_t x = order->a + (int64_t)(order->c ? pose->x : 0);
+    int64_t dx = x - pose->x;
+    int64_t y = order->b + (int64_t)(order->c ? pose->y : 0);
+    int64_t dy = y - pose->y;
     int64_t length = llabs(dx) > llabs(dy) ? llabs(dx) : llabs(dy);
-    int from = cell_of(crowd->map, pose->x, pose->y), to = cell_of(crowd->map, x, y);
-    if (to < 0 || (jumps && (from < 0 || length > INT16_MAX)))
-        return finish(act, BLOCKED, x, y, BOUNDS), false;
-    if (length && is_held(crowd, to))
-        return jumps ? refuse(act, OCCUPIED, x, y) : finish(act, BLOCKED, x, y, OCCUPIED), false;
+    int from = cell_of(crowd->map, pose->x, pose->y);
+    int to = cell_of(crowd->map, x, y);
+    if (to < 0 || (jumps && (from < 0 || length > INT16_MAX))) {
+        finish(act, BLOCKED, x, y, BOUNDS);
+        return false;
+    }
+    if (length && is_held(crowd, to)) {
+        if (jumps) {
+            refuse(act, OCCUPIED, x, y);
+        } else {
+            finish(act, BLOCKED, x, y, OCCUPIED);
+        }
+        return false;
+    }
     act->mind->place++;
     if (jumps) {
         int64_t duration = act->mind->speed * (length ? length : 1);
         pose->move = UNKNOWN;
         return !set_out(act, dx, dy, duration < UINT32_MAX ? duration : UINT32_MAX, 0);
     }
-    if (!length) return true;
+    if (!length) {
+        return true;
+    }
     let_go(act, from);
-    crowd->cells[to] = act->row + 1, pose->x = x, pose->y = y;
+    crowd->cells[to] = act->row + 1;
+    pose->x = x;
+    pose->y = y;
     enter(act, to);
     return true;
 }
@@ -264,28 +392,62 @@ INLINE void carry_on(const Act *act) {
     Pose *pose = act->pose;
     Mind *mind = act->mind;
     for (int rounds = 0, goes_on = true; goes_on;) {
-        for (int way; pose->state == STEPPING && (way = land(act));)
-            if (walk(act, way, mind->speed)) return;
+        for (int way; pose->state == STEPPING && (way = land(act));) {
+            if (walk(act, way, mind->speed)) {
+                return;
+            }
+        }
         pose->state = IDLE;
-        if (mind->plan < 0) return;
-        if (crowd->resting && mind->flags & ENDLESS) return (void)(pose->state = WAITING);
-        if (mind->plan != crowd->plan) read_plan(crowd, mind->plan);
-        if ((uint32_t)mind->place >= crowd->plan_bytes / sizeof(Order))
+        if (mind->plan < 0) {
+            return;
+        }
+        if (crowd->resting && mind->flags & ENDLESS) {
+            pose->state = WAITING;
+            return;
+        }
+        if (mind->plan != crowd->plan) {
+            read_plan(crowd, mind->plan);
+        }
+        if ((uint32_t)mind->place >= crowd->plan_bytes / sizeof(Order)) {
             return finish(act, ARRIVED, pose->x, pose->y, 0);
+        }
         const Order *order = &crowd->orders[mind->place];
         switch (order->kind) {
-        case WANDER: goes_on = wander(act, order); break;
-        case FOLLOW: goes_on = follow(act, order); break;
-        case WALK: case FORWARD: case BACKWARD: goes_on = step(act, order); break;
-        case TELEPORT: case JUMP: goes_on = leap(act, order); break;
-        case FACE: turn_to(act, order->a), mind->place++; break;
-        case SPEED: mind->speed = order->a, mind->place++; break;
-        case ANIMATE: pose->anim = order->a, mind->place++; break;
+        case WANDER:
+            goes_on = wander(act, order);
+            break;
+        case FOLLOW:
+            goes_on = follow(act, order);
+            break;
+        case WALK:
+        case FORWARD:
+        case BACKWARD:
+            goes_on = step(act, order);
+            break;
+        case TELEPORT:
+        case JUMP:
+            goes_on = leap(act, order);
+            break;
+        case FACE:
+            turn_to(act, order->a);
+            mind->place++;
+            break;
+        case SPEED:
+            mind->speed = order->a;
+            mind->place++;
+            break;
+        case ANIMATE:
+            pose->anim = order->a;
+            mind->place++;
+            break;
         case LOOP:
-            if (++rounds > 2) return finish(act, LOOPED, pose->x, pose->y, 0);
+            if (++rounds > 2) {
+                return finish(act, LOOPED, pose->x, pose->y, 0);
+            }
             mind->place = order->a;
             break;
-        default: return finish(act, ARRIVED, pose->x, pose->y, 0);
+        default:
+            return finish(act, ARRIVED, pose->x, pose->y, 0);
         }
     }
 }
@@ -316,15 +478,22 @@ void run_crowds(Crowd *crowds, int count, int64_t until) {
         const Date *first = NULL;
         for (int i = 0; i < count; i++) {
             const Date *date = agenda_peek(crowds[i].agenda, until);
-            if (date && (!first || date->due < first->due)) first = date, crowd = &crowds[i];
+            if (date && (!first || date->due < first->due)) {
+                first = date;
+                crowd = &crowds[i];
+            }
         }
-        if (!first) return;
+        if (!first) {
+            return;
+        }
         Date date = *first;
         agenda_drop(crowd->agenda, first);
         look_ahead(crowd);
         Act act = {crowd, &crowd->poses[date.row], &crowd->minds[date.row], date.row, date.due};
         bool is_due = act.pose->state == STEPPING || act.pose->state == PAUSING;
-        if (!is_due || act.mind->order != date.order) continue;
+        if (!is_due || act.mind->order != date.order) {
+            continue;
+        }
         crowd->counts->changes++;
         carry_on(&act);
     }

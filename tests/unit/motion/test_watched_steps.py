@@ -1,4 +1,4 @@
-"""A tile that nothing watches takes a short way through its steps, and must end up alike."""
+"""A tile walks alike whether or not anything watches it."""
 
 from hypothesis import given
 from hypothesis import strategies as st

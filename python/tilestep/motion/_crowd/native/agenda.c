@@ -2,7 +2,9 @@
 #include "crowd.h"
 
 void agenda_free(Agenda *agenda) {
-    for (int slot = 0; slot < SLOTS; slot++) free(agenda->slots[slot].at);
+    for (int slot = 0; slot < SLOTS; slot++) {
+        free(agenda->slots[slot].at);
+    }
     free(agenda->open.at);
     free(agenda->late.at);
     free(agenda->events);
@@ -10,16 +12,24 @@ void agenda_free(Agenda *agenda) {
 }
 
 static bool reserve(Agenda *agenda, Dates *dates, uint32_t room) {
-    if (room <= dates->room) return true;
+    if (room <= dates->room) {
+        return true;
+    }
     room += room / 4 + 16;
     Date *at = realloc(dates->at, room * sizeof(Date));
-    if (!at) return agenda->out_of_memory = true, false;
-    dates->at = at, dates->room = room;
+    if (!at) {
+        agenda->out_of_memory = true;
+        return false;
+    }
+    dates->at = at;
+    dates->room = room;
     return true;
 }
 
 static bool is_before(const Date *one, const Date *other) {
-    if (one->due != other->due) return one->due < other->due;
+    if (one->due != other->due) {
+        return one->due < other->due;
+    }
     return (int32_t)(one->order - other->order) < 0;
 }
 
@@ -27,34 +37,51 @@ void agenda_add(Agenda *agenda, Date date) {
     int64_t slot = date.due >> SLOT_BITS;
     bool is_late = slot <= agenda->opened;
     Dates *dates = is_late ? &agenda->late : &agenda->slots[slot % SLOTS];
-    if (dates->size == dates->room && !reserve(agenda, dates, dates->size + 1)) return;
+    if (dates->size == dates->room && !reserve(agenda, dates, dates->size + 1)) {
+        return;
+    }
     uint32_t place = dates->size++;
-    if (is_late)
-        for (; place && is_before(&date, &dates->at[(place - 1) / 2]); place = (place - 1) / 2)
+    if (is_late) {
+        for (; place && is_before(&date, &dates->at[(place - 1) / 2]); place = (place - 1) / 2) {
             dates->at[place] = dates->at[(place - 1) / 2];
-    else
+        }
+    } else {
         agenda->waiting++;
+    }
     dates->at[place] = date;
 }
 
 /* One pass of a stable sort, by five bits of the time. */
 static void spread(const Date *from, Date *to, uint32_t size, int shift) {
     uint32_t starts[33] = {0};
-    for (uint32_t i = 0; i < size; i++) starts[(from[i].due >> shift & 31) + 1]++;
-    for (int digit = 1; digit < 32; digit++) starts[digit] += starts[digit - 1];
-    for (uint32_t i = 0; i < size; i++) to[starts[from[i].due >> shift & 31]++] = from[i];
+    for (uint32_t i = 0; i < size; i++) {
+        starts[(from[i].due >> shift & 31) + 1]++;
+    }
+    for (int digit = 1; digit < 32; digit++) {
+        starts[digit] += starts[digit - 1];
+    }
+    for (uint32_t i = 0; i < size; i++) {
+        to[starts[from[i].due >> shift & 31]++] = from[i];
+    }
 }
 
 static void open_next(Agenda *agenda) {
     int64_t number = ++agenda->opened;
-    Dates *slot = &agenda->slots[number % SLOTS], all = *slot;
-    if (!all.size) return;
+    Dates *slot = &agenda->slots[number % SLOTS];
+    Dates all = *slot;
+    if (!all.size) {
+        return;
+    }
     *slot = (Dates){0};
     agenda->waiting -= all.size;
     uint32_t size = 0;
-    for (uint32_t i = 0; i < all.size; i++)
-        if (all.at[i].due >> SLOT_BITS == number) all.at[size++] = all.at[i];
-        else agenda_add(agenda, all.at[i]); /* for a later round of the wheel */
+    for (uint32_t i = 0; i < all.size; i++) {
+        if (all.at[i].due >> SLOT_BITS == number) {
+            all.at[size++] = all.at[i];
+        } else {
+            agenda_add(agenda, all.at[i]); /* for a later round of the wheel */
+        }
+    }
     if (size > 1 && reserve(agenda, &agenda->open, size)) {
         spread(all.at, agenda->open.at, size, 0);
         spread(agenda->open.at, all.at, size, 5);
@@ -66,12 +93,19 @@ static void open_next(Agenda *agenda) {
 
 const Date *agenda_peek(Agenda *agenda, int64_t until) {
     while (agenda->next == agenda->open.size && !agenda->late.size) {
-        if (agenda->opened >= until >> SLOT_BITS) return NULL;
-        if (agenda->waiting) open_next(agenda);
-        else agenda->opened = until >> SLOT_BITS;
+        if (agenda->opened >= until >> SLOT_BITS) {
+            return NULL;
+        }
+        if (agenda->waiting) {
+            open_next(agenda);
+        } else {
+            agenda->opened = until >> SLOT_BITS;
+        }
     }
     const Date *first = agenda->next < agenda->open.size ? &agenda->open.at[agenda->next] : NULL;
-    if (agenda->late.size && (!first || agenda->late.at->due < first->due)) first = agenda->late.at;
+    if (agenda->late.size && (!first || agenda->late.at->due < first->due)) {
+        first = agenda->late.at;
+    }
     return first->due <= until ? first : NULL;
 }
 
@@ -85,11 +119,16 @@ void agenda_drop(Agenda *agenda, const Date *first) {
     uint32_t place = 0;
     for (uint32_t child; (child = 2 * place + 1) < heap->size; place = child) {
         child += child + 1 < heap->size && is_before(&heap->at[child + 1], &heap->at[child]);
-        if (!is_before(&heap->at[child], &last)) break;
+        if (!is_before(&heap->at[child], &last)) {
+            break;
+        }
         heap->at[place] = heap->at[child];
     }
     heap->at[place] = last;
-    if (!heap->size) free(heap->at), *heap = (Dates){0};
+    if (!heap->size) {
+        free(heap->at);
+        *heap = (Dates){0};
+    }
 }
 
 void agenda_report(Agenda *agenda, Event event) {
@@ -100,7 +139,8 @@ void agenda_report(Agenda *agenda, Event event) {
             agenda->out_of_memory = true;
             return;
         }
-        agenda->events = events, agenda->event_room = room;
+        agenda->events = events;
+        agenda->event_room = room;
     }
     agenda->events[agenda->event_count++] = event;
 }

@@ -1,19 +1,14 @@
-"""The steps that find their own way, and the mover's methods that plan them."""
-
-from __future__ import annotations
+"""The steps that find their own way, as data for plans. `_journeys` carries them out."""
 
 import math
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 from operator import index
-from typing import TYPE_CHECKING
 
+from ..._unpromised import internal
 from ...grid import GridTile
 from ...paths import PathGoal
-from .steps import ObjectMoveStep, ObjectMoveType
-
-if TYPE_CHECKING:
-    from .tiles import DynamicTile
+from .unfolding import RouteStep
 
 TIMEOUT = 5.0
 BUDGET = 8192
@@ -28,29 +23,6 @@ class WhenBlocked(Enum):
     """Find another way."""
     GIVE_UP = "give_up"
     """End the run."""
-
-
-@dataclass(frozen=True, slots=True)
-class RouteReport:
-    """How a `move_to`, `follow` or `wander` has gone so far."""
-
-    arrived: bool
-    """Whether it is at its goal, and not just as near as it can get."""
-    steps: int
-    detours: int
-    """How often it took another way because its own was closed."""
-    waited: float
-    """The seconds, or turns, for which a closed way held it up."""
-
-
-@dataclass(frozen=True, slots=True)
-class RouteStep(ObjectMoveStep):
-    """Base of the steps that a run turns into `Dir` steps, one at a time."""
-
-    type = ObjectMoveType.ROUTE
-    _: KW_ONLY
-    diagonal: bool = False
-    """Whether it takes those diagonal steps that its realm allows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +47,7 @@ class MoveTo(RouteStep):
 class Follow(RouteStep):
     """Keep within `distance` steps of a tile; of the hero if `target` is None."""
 
-    target: DynamicTile | None = None
+    target: GridTile | None = None
     _: KW_ONLY
     distance: int = 1
     until_reached: bool = False
@@ -91,6 +63,10 @@ class Follow(RouteStep):
         self._convert(WhenBlocked, "when_blocked")
         self._convert(_span, "timeout")
 
+    @internal
+    def is_endless(self) -> bool:
+        return not self.until_reached
+
 
 @dataclass(frozen=True, slots=True)
 class Wander(RouteStep):
@@ -104,6 +80,14 @@ class Wander(RouteStep):
     def __post_init__(self) -> None:
         _at_least(0, radius=self.radius, count=self.count)
         self._convert(_span, "pause")
+
+    @internal
+    def is_endless(self) -> bool:
+        return self.count is None
+
+    @internal
+    def may_rest(self) -> bool:
+        return self.count is None
 
 
 def _span(value: float | None) -> float | None:

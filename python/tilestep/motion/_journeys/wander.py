@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from ...grid import Cell, FaceDirection
-from ...world._world import SECOND
-from .._movers.routes import Wander
+from ...world._internal import SECOND
+from .._movers.route_steps import Wander
 from .journey import RETRY, Beat, Journey, Move
 
-if TYPE_CHECKING:
-    pass
 
-
-class Stroll(Journey[Wander]):
+class WanderJourney(Journey[Wander]):
     """Picks among the open ways with the world's random source."""
 
-    _COUNTS = (*Journey._COUNTS, "tries")
     _tries = 0
 
     def snapshot(self) -> dict[str, Any]:
         return super().snapshot() | {"tries": self._tries}
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        super().restore(data)
+        self._tries = int(data["tries"])
+
+    def tries_left(self) -> int | None:
+        """How many more steps it will try; None if it goes on for ever."""
+        return None if self.step.count is None else self.step.count - self._tries
 
     def _complete(self) -> bool:
         self._arrived = self._tries == self.step.count
@@ -44,7 +49,7 @@ class Stroll(Journey[Wander]):
 
     def _in_range(self, cell: Cell) -> bool:
         def reach(cell: Cell) -> int:
-            return max(abs(cell[0] - self._home[0]), abs(cell[1] - self._home[1]))
+            return max(abs(cell[0] - self.home[0]), abs(cell[1] - self.home[1]))
 
         # One that was carried too far may walk on, but no farther out.
         radius = self.step.radius

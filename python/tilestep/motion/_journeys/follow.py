@@ -5,23 +5,27 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 from ...grid import Cell
 from ...paths import PathGoal, PathOutcome
 from .._movers.endings import EndReason
-from .._movers.routes import Follow, WhenBlocked
+from .._movers.route_steps import Follow, WhenBlocked
+from .._movers.tiles import DynamicTile
+from .._rules.realm import Walker
 from .journey import PATIENCE, RETRY, Beat, Journey, Move, cell_of
 
-if TYPE_CHECKING:
-    from .._movers.tiles import DynamicTile
-    from .._rules.walker import Walker
 
-
-class Chase(Journey[Follow]):
+class FollowJourney(Journey[Follow]):
     """Aims anew whenever its target makes for another cell."""
 
     _goal: Cell | None = None
+
+    def __init__(self, step: Follow, tile: Any) -> None:
+        super().__init__(step, tile)
+        hero = self.walker.realm.hero
+        if (step.target or (hero and hero.tile)) is tile:
+            raise ValueError(f"{tile!r} cannot follow itself")
 
     def snapshot(self) -> dict[str, Any]:
         return super().snapshot() | {"goal": self._goal and list(self._goal)}
@@ -33,7 +37,7 @@ class Chase(Journey[Follow]):
     @property
     def _target(self) -> DynamicTile | None:
         hero = self.walker.realm.hero
-        target = self.step.target or (hero.tile if hero else None)
+        target = cast("DynamicTile | None", self.step.target) or (hero.tile if hero else None)
         return None if target is None or target.deleted else target
 
     def _is_lost(self) -> bool:
@@ -62,7 +66,7 @@ class Chase(Journey[Follow]):
         if blocked and blocked.tile is not target and step.when_blocked is WhenBlocked.REROUTE:
             self._leave_way(blocked)
         if goal != self._goal or not (self._way or self._delay):
-            if self._searched == walker.realm.world.tick_count and not self._by_turns():
+            if self._searched == walker.realm.world.tick_count and not self._turns.binds(walker):
                 return Beat.IDLE
             if not self._aim(goal, leader) and step.when_blocked is WhenBlocked.GIVE_UP:
                 return EndReason.NO_ROUTE
@@ -76,9 +80,6 @@ class Chase(Journey[Follow]):
             return self._way.popleft()
         # The leader holds the cell that it is leaving until its step lands.
         return Beat.IDLE if blocked.tile is target else self._stay(EndReason.GAVE_UP)
-
-    def _by_turns(self) -> bool:
-        return self.walker.realm._turns.binds(self.walker)
 
     def _stay(self, reason: EndReason) -> Move:
         gives_up = self.step.when_blocked is WhenBlocked.GIVE_UP

@@ -1,0 +1,122 @@
+"""What stands in the way of a step, and which boxes give way to it. It changes nothing."""
+
+from __future__ import annotations
+
+from ...grid import Cell, FaceDirection, get_face_movement
+from ...grid._internal import BY_OFFSET
+from .footprints import cells_ahead, corners
+from .occupancy import Box, Occupant, Pushing
+from .rule_book import SIDES
+from .top import Blocked, BlockReason
+
+
+def is_plain(walker: Occupant, origin: Cell, target: Cell, direction: FaceDirection) -> bool:
+    """Whether it is the commonest step, which meets nothing: straight onto one open, empty cell."""
+    return (
+        direction in SIDES
+        and walker.size == (1, 1)
+        and BY_OFFSET.get((target[0] - origin[0], target[1] - origin[1])) is direction
+        and walker.occupancy.is_free(target, walker)
+        and walker.occupancy.map.is_open(origin, direction)
+    )
+
+
+class Obstacles:
+    """All that one step meets, looked up once. One that is no walk has no `direction`."""
+
+    __slots__ = ("_crowded", "_direction", "_origin", "_others", "_target", "_walker", "boxes")
+
+    def __init__(
+        self,
+        walker: Occupant,
+        origin: Cell,
+        target: Cell,
+        direction: FaceDirection | None,
+        push: bool,
+    ) -> None:
+        self._walker, self._origin, self._target, self._direction = (
+            walker,
+            origin,
+            target,
+            direction,
+        )
+        self._others, self._crowded = _in_the_way(walker, origin, target, direction is not None)
+        self.boxes = _plan_push(walker, direction) if push and direction is not None else []
+        """Those that it would move, nearest first. Empty if any of them cannot move."""
+
+    def obstruction(self) -> Blocked | None:
+        """What stops a walking step by the realm's rules."""
+        walker, target, direction = self._walker, self._target, self._direction
+        if self._origin == target or direction is None or self.boxes:
+            return None
+        open_ground = walker.occupancy.map.can_step(self._origin, direction, walker.size)
+        if (self._others or self._crowded) and (open_ground or direction <= FaceDirection.DOWN):
+            tile = self._others[0].tile if self._others else None
+            return Blocked(BlockReason.OCCUPIED, target, tile)
+        return None if open_ground else Blocked(BlockReason.TERRAIN, target)
+
+    def collision(self) -> Blocked | None:
+        """What stops it whatever a top implementation says: none can put two on one cell."""
+        if self._crowded:
+            return Blocked(BlockReason.OCCUPIED, self._target)
+        if self._others and not self.boxes:
+            return Blocked(BlockReason.OCCUPIED, self._target, self._others[0].tile)
+        return None
+
+
+def _in_the_way(
+    walker: Occupant, origin: Cell, target: Cell, walks: bool = True
+) -> tuple[list[Occupant], bool]:
+    """The walkers that block a step, and whether a crowd's members do."""
+    occupancy, size = walker.occupancy, walker.size
+    # Only cells that are new to it count, so that two who were put on one cell can part.
+    ahead = cells_ahead(origin, target, size)
+    found = [other for cell in ahead for other in occupancy.at(cell)]
+    crowded = bool(occupancy.crowds) and any(occupancy.is_crowded(c, walker) for c in ahead)
+    if walks and (sides := corners(origin, target, size)):
+        # Others count as walls at a corner. One who crosses the other way holds both sides.
+        way = BY_OFFSET[target[0] - origin[0], target[1] - origin[1]]
+        held = tuple(c for c in sides if any(map(walker.collides_with, occupancy.at(c))))
+        if held and not occupancy.map.can_step(origin, way, size, obstacles=held):
+            found += [other for cell in held for other in occupancy.at(cell)]
+        if not crowded and (thronged := tuple(c for c in sides if occupancy.is_crowded(c, walker))):
+            crowded = not occupancy.map.can_step(origin, way, size, obstacles=thronged + held)
+    return [other for other in dict.fromkeys(found) if walker.collides_with(other)], crowded
+
+
+def _plan_push(pusher: Occupant, direction: FaceDirection) -> list[Box]:
+    if pusher.pushing is Pushing.NONE or direction not in SIDES:
+        return []
+    occupancy, (dx, dy) = pusher.occupancy, get_face_movement(direction)
+    movers: list[Box] = [pusher]
+    seen: set[Box] = {pusher}
+    for mover in movers:
+        if isinstance(mover, tuple):
+            origin, size = mover[1], (1, 1)
+            target = origin[0] + dx, origin[1] + dy
+            others = [other for other in occupancy.at(target) if other.groups]
+            crowded = occupancy.is_crowded(target)
+        else:
+            origin, size = (mover.tile.x, mover.tile.y), mover.size
+            target = origin[0] + dx, origin[1] + dy
+            others, crowded = _in_the_way(mover, origin, target)
+        ahead, ground = cells_ahead(origin, target, size), occupancy.map
+        found: list[Box] = [*others, *((it, c) for c in ahead for it in ground.boxes_at(*c))]
+        if (
+            crowded
+            or (mover is pusher and not found)
+            or not all(ground.in_bounds(*cell) for cell in ahead)
+            or not ground.can_step(origin, direction, size, boxes=False)
+        ):
+            return []
+        for box in found:
+            if box not in seen:
+                if (mover is not pusher and pusher.pushing is Pushing.SINGLE) or not _loose(box):
+                    return []
+                seen.add(box)
+                movers.append(box)
+    return movers[1:]
+
+
+def _loose(box: Box) -> bool:
+    return isinstance(box, tuple) or (box.pushable and not box.mover.moving and not box.pushed_by)

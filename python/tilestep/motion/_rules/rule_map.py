@@ -1,0 +1,199 @@
+"""What each cell of a floor means, whoever is on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...grid import Cell, FaceDirection, GridFloor, MapLayer, get_face_movement
+from ...paths import Diagonals, PathMap, edge_mask
+from ...paths._internal import core
+from .._movers.tiles import DynamicTile
+from .footprints import Size, cells_ahead, footprint
+from .rule_book import RuleBook, RuleRows, TileRule, cost_of, stacked
+
+Area = tuple[int, int, int, int]
+Source = tuple[TileRule, MapLayer[DynamicTile] | None, int, DynamicTile | None]
+"""A rule, with the layer, number and dynamic tile that bring it to a cell."""
+
+
+class RuleMap:
+    """Follows every edit of a floor. A cell has the rules of its static tiles, then its own."""
+
+    def __init__(
+        self, floor: GridFloor[DynamicTile], rules: RuleBook, diagonals: Callable[[], Diagonals]
+    ) -> None:
+        self.floor, self.diagonals = floor, diagonals
+        self.on_edit: Callable[[Area | None], object] = bool
+        """Hears of an area whose rules may have changed; of None if all is new."""
+        self.use(rules)
+        floor.add_hook(
+            on_update_layer=lambda layers: self._reset(),
+            on_resize_layer=lambda layer, width, height: self._reset(),
+            on_update_layer_block=lambda layer, num, x, y: self._refresh_cell(x, y),
+            on_update_layer_area=lambda layer, *area: self._refresh_area(area),
+        )
+
+    def use(self, rules: RuleBook, cells: dict[Cell, TileRule] | None = None) -> None:
+        """Take these rules. Cells have those of the book, unless `cells` are given."""
+        self.rules = rules
+        self.cells = dict(rules.cells.get(self.floor.name, {})) if cells is None else cells
+        self._rows: tuple[RuleRows | None, RuleRows | None] = None, None
+        self._has_ice = any(rule.slippery for rule in rules.tiles.values())
+        self._stacks: dict[tuple[int, ...], TileRule] = {}
+        self._reset()
+
+    def set_cell_rule(self, cell: Cell, rule: TileRule | None) -> TileRule | None:
+        """Give a cell a rule of its own, or none, and return the one that it had."""
+        old = self.cells.pop(cell, None)
+        if rule is not None:
+            self.cells[cell] = rule
+        if rule != old:
+            self._rows = self._rows[0], None
+            self._refresh_cell(*cell)
+        return old
+
+    def rows(self) -> tuple[RuleRows, RuleRows]:
+        """The rules of tiles and of cells. They seldom change, and each move takes a snapshot."""
+        tiles, cells = self._rows
+        tiles = tiles or RuleRows({(num,): rule for num, rule in self.rules.tiles.items()})
+        self._rows = rows = tiles, cells or RuleRows(self.cells)
+        return rows
+
+    def in_bounds(self, x: int, y: int) -> bool:
+        """Whether a cell lies in `box`, which is around all the layers."""
+        left, top, width, height = self.box
+        return 0 <= x - left < width and 0 <= y - top < height
+
+    def rule_at(self, x: int, y: int) -> TileRule:
+        """The rule of a cell's static tiles, together with its own."""
+        rule = self._rule_of(tuple([layer.get_block(x, y) for layer in self._layers]))
+        own = self.cells.get((x, y))
+        return rule if own is None else rule | own
+
+    def is_slippery(self, cell: Cell) -> bool:
+        """As the cell's rule says. It is asked after every step, and most maps have no ice."""
+        return (self._has_ice or cell in self.cells) and self.rule_at(*cell).slippery
+
+    def sources(self, x: int, y: int, others: list[DynamicTile]) -> Iterator[Source]:
+        """Each rule on a cell: of static tiles, of dynamic ones and `others`, and its own."""
+        rule_of = self.rules.rule_of
+        static = [(layer, num) for layer in self._layers if (num := layer.get_block(x, y))]
+        yield from ((rule_of(num), layer, num, None) for layer, num in static)
+        if not static and self.in_bounds(x, y):
+            yield rule_of(0), None, 0, None
+        tiles = [t for layer in self._layers for t in layer.dynamic_layer.unsorted_at((x, y))]
+        for tile in sorted({*tiles, *others}, key=lambda tile: tile.id):
+            if tile.num:
+                yield rule_of(tile.num), tile.layer.map_layer, tile.num, tile
+        if (x, y) in self.cells:
+            yield self.cells[x, y], None, 0, None
+
+    def boxes_at(self, x: int, y: int) -> list[MapLayer[DynamicTile]]:
+        """The layers that have a static, pushable tile on a cell."""
+        nums = ((layer, layer.get_block(x, y)) for layer in self._layers)
+        return [layer for layer, num in nums if num and self.rules.rule_of(num).pushable]
+
+    def can_step(
+        self,
+        cell: Cell,
+        direction: FaceDirection,
+        size: Size,
+        *,
+        boxes: bool = True,
+        obstacles: tuple[Cell, ...] = (),
+    ) -> bool:
+        """Whether the ground allows a step. Pushable tiles are walls if `boxes`."""
+        path_map, (dx, dy) = self.path_map(boxes), get_face_movement(direction)
+        target = cell[0] + dx, cell[1] + dy
+        if all(self.in_bounds(*c) for c in footprint(cell, size) + footprint(target, size)):
+            return path_map.can_step(
+                cell, direction, diagonals=self.diagonals(), size=size, obstacles=obstacles
+            )
+        # Across the map's edge, which only `allow_out_bound` lets a walker do, the outside is open.
+        entered = (c for c in cells_ahead(cell, target, size) if self.in_bounds(*c))
+        return not obstacles and not any(path_map.is_solid(*c) for c in entered)
+
+    def is_open(self, cell: Cell, side: FaceDirection) -> bool:
+        """As `can_step`, for a straight step of one cell within the map."""
+        path_map = self._maps.get(True) or self.path_map()
+        return core.can_step(path_map.native, cell, side, 0, (1, 1), ())
+
+    def path_map(self, boxes: bool = True) -> PathMap:
+        """The map with pushable tiles as walls, or the one without them. Each is made on demand."""
+        if boxes not in self._maps:
+            left, top, width, height = self.box
+            self._maps[boxes] = PathMap(width, height, (left, top))
+            self._write_area(boxes, *self.box)
+        return self._maps[boxes]
+
+    def _reset(self) -> None:
+        self._layers = self.floor.layers
+        self._maps: dict[bool, PathMap] = {}
+        filled = [layer for layer in self._layers if layer.width and layer.height]
+        left = min((layer.origin[0] for layer in filled), default=0)
+        top = min((layer.origin[1] for layer in filled), default=0)
+        right = max((layer.origin[0] + layer.width for layer in filled), default=0)
+        bottom = max((layer.origin[1] + layer.height for layer in filled), default=0)
+        self.box: Area = left, top, right - left, bottom - top
+        self.on_edit(None)
+
+    def _rule_of(self, stack: tuple[int, ...]) -> TileRule:
+        if stack not in self._stacks:
+            # The rule of number 0 is for a cell that is empty on every layer.
+            nums = [num for num in stack if num] or [0]
+            self._stacks[stack] = stacked(tuple(map(self.rules.rule_of, nums)))
+        return self._stacks[stack]
+
+    def _refresh_cell(self, x: int, y: int) -> None:
+        for boxes in self._maps:
+            self._write_cell(boxes, x, y)
+        self.on_edit((x, y, 1, 1))
+
+    def _refresh_area(self, area: Area) -> None:
+        for boxes in self._maps:
+            self._write_area(boxes, *area)
+        self.on_edit(area)
+
+    def _write_cell(self, boxes: bool, x: int, y: int) -> None:
+        if self.in_bounds(x, y):
+            rule = self.rule_at(x, y)
+            self._maps[boxes].set_cell(
+                x,
+                y,
+                cost=cost_of(rule, boxes=boxes),
+                opaque=rule.opaque,
+                no_enter=rule.no_enter,
+                no_leave=rule.no_leave,
+            )
+
+    def rules_in(
+        self, x: int, y: int, width: int, height: int
+    ) -> tuple[list[TileRule], NDArray[np.intp]]:
+        """The rules of an area's static tiles, and rows that say which of them each cell has."""
+        # A map has few different stacks of tiles: number them, and judge each once.
+        areas = [layer.get_map_data(x, y, width, height).ravel() for layer in self._layers]
+        kinds: NDArray[np.intp] = np.zeros(width * height, np.intp)
+        for area in areas:
+            keys = kinds.astype(np.int64) << 32 | area  # `intp` has 32 bits on the web
+            _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
+        rules = [self._rule_of(tuple(area.item(at) for area in areas)) for at in first]
+        return rules, kinds.reshape(height, width)
+
+    def _write_area(self, boxes: bool, x: int, y: int, width: int, height: int) -> None:
+        if not (width and height and self._layers):
+            return
+        rules, kinds = self.rules_in(x, y, width, height)
+        self._maps[boxes].set_area(
+            x,
+            y,
+            cost=np.array([cost_of(rule, boxes=boxes) for rule in rules])[kinds],
+            opaque=np.array([rule.opaque for rule in rules])[kinds],
+            no_enter=np.array([edge_mask(rule.no_enter) for rule in rules])[kinds],
+            no_leave=np.array([edge_mask(rule.no_leave) for rule in rules])[kinds],
+        )
+        for column, row in self.cells:
+            if 0 <= column - x < width and 0 <= row - y < height:
+                self._write_cell(boxes, column, row)

@@ -199,7 +199,8 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
         if type(step) is not Dir:
             return super().target_of(step)
         tile, (dx, dy) = self.tile, self.face_handler.movement(self.stepper.move)
-        return tile.x + dx, tile.y + dy
+        # Two calls fewer, up to three times a step: see `MoverController._walk`.
+        return tile._x + dx, tile._y + dy  # noqa: SLF001
 
     @internal
     def state_fingerprint(self) -> object:

@@ -10,8 +10,8 @@ from godot._debugger.places import Statements, project_path
 
 import _godot
 
-SHARE_OF_TIME = 1 / 400
-LONGEST_PAUSE = 0.25  # seconds
+SHARE_OF_TIME = 1 / 2000
+LONGEST_PAUSE = 0.5  # seconds
 
 
 class _File:

@@ -6,11 +6,10 @@ and the last, members are answered as the panels can show them: a plain Python o
 otherwise be the id of a box that is gone before anyone can click on it.
 """
 
-from functools import lru_cache
+import time
 from typing import Any
 
 from godot._debugger.values import shown
-from godot._objects.classes import singleton
 from godot._scripts import attributes, instances, members
 from godot._scripts.description import Row
 from godot._scripts.script import PythonScript
@@ -45,15 +44,17 @@ class _Inspection:
 
 
 class InspectedScript(PythonScript):
+    _names: tuple[str, ...] = ()
+    _fresh_until = 0.0
+
     def _get_members(self) -> list[str]:
+        """Those of all its objects, as the engine does not say which one it means."""
         if _Inspection.current:  # this is a base, and the script itself has named them all
             return []
+        # A snapshot asks once for each object, so going through them must not take all the time.
+        if (began := time.perf_counter()) >= self._fresh_until:
+            found = instances.instances_of(self.id)
+            self._names = tuple({name: None for each in found for name in attributes.plain(each)})
+            self._fresh_until = began + 10 * (time.perf_counter() - began)
         _Inspection()
-        return _names(self.id, singleton("Engine").get_process_frames())
-
-
-@lru_cache(maxsize=64)
-def _names(script_id: int, frame: int) -> list[str]:
-    """Of all its objects, as the engine does not say which it means. A snapshot asks for each."""
-    found = instances.instances_of(script_id)
-    return list({name: None for each in found for name in attributes.plain(each)})
+        return list(self._names)

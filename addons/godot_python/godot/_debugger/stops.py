@@ -7,7 +7,6 @@ from functools import cached_property
 from types import FrameType
 from typing import Any
 
-from godot._api.constants import PROPERTY_USAGE_EDITOR
 from godot._debugger.places import project_frames, project_path
 from godot._debugger.values import attributes_of, is_data, shown, summary
 from godot._objects.classes import engine_class
@@ -20,23 +19,20 @@ MOST_LEVELS = 256
 class _StandIn(engine_class("RefCounted")):  # type: ignore[misc]
     """The engine evaluates only in a frame whose `self` is one of its own objects."""
 
-    def __init__(self, attributes: dict[str, Any]) -> None:
-        self.__attributes = attributes
-
-    def _get(self, name: str) -> Any:
-        return shown(self.__attributes.get(name))
-
-    def _get_property_list(self) -> list[dict[str, Any]]:
-        return [{"name": name, "usage": PROPERTY_USAGE_EDITOR} for name in self.__attributes]
+    @classmethod
+    def holding(cls, attributes: dict[str, Any]) -> "_StandIn":
+        made = cls()
+        vars(made).update({k: v for k, v in attributes.items() if not hasattr(cls, k)})
+        return made
 
 
 class Level:
-    """One row of the stack. A syntax error has a place, but no frame."""
+    """One row of the stack. An error in code that never ran has a place, but no frame."""
 
     def __init__(self, path: str, line: int, frame: FrameType | None) -> None:
         self.path = path
         self.line = line
-        self.function = frame.f_code.co_name if frame else "<module>"
+        self.function = frame.f_code.co_name if frame else ""
         self._frame = frame
         self._globals: dict[str, Any] = frame.f_globals if frame else {}
 
@@ -65,7 +61,7 @@ class Level:
         own = self._locals.get("self")
         if isinstance(own, _godot.Wrapper) and _godot.is_alive(own):
             return own
-        return _StandIn(self.globals() if own is None else self.members())
+        return _StandIn.holding(self.globals() if own is None else self.members())
 
     def evaluate(self, text: str) -> Any:
         """What to show for an expression or a statement that was typed: its value or its error."""
@@ -110,6 +106,9 @@ def levels_of_error(error: BaseException, reporter: FrameType | None) -> list[Le
     levels = [Level.of(frame, line) for frame, line in passed.items()]
     if isinstance(error, SyntaxError):
         levels.insert(0, Level(project_path(error.filename or "") or "", error.lineno or 1, None))
+    # A call that the engine made with the wrong arguments fails before its function has a frame.
+    if code := getattr(vars(error).get("_godot_callee"), "__code__", None):
+        levels.insert(0, Level(project_path(code.co_filename) or "", code.co_firstlineno, None))
     levels = [each for each in levels if each.path]
     callers = [Level.of(frame) for frame in project_frames(reporter) if frame not in passed]
     return levels + callers if levels else []

@@ -36,8 +36,18 @@ def project_files() -> Iterator[str]:
 def list_files() -> None:
     scripts = (path for path in project_files() if path.endswith(".py"))
     listed = {path: _stamps.get(path) or _stamp(path) for path in scripts}
+    new = listed.keys() - _stamps.keys()
     _stamps.clear()
     _stamps.update(listed)
+    for path in new:
+        _register_uid(path)
+
+
+def _register_uid(path: str) -> None:
+    """A scan gives a file that it finds a UID, but no game learns of that until it is saved."""
+    uid = singleton("ResourceLoader").get_resource_uid(path)
+    if not singleton("ResourceUID").has_id(uid):
+        singleton("EditorInterface").get_resource_filesystem().update_file(path)
 
 
 def note_saved(path: str) -> None:

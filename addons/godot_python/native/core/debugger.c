@@ -19,9 +19,10 @@ FUNCTION(connect_debugger) {
     if (!PyArg_ParseTuple(args, "O!LLO", ObjectType, &singleton, &breakpoint_hash, &lines_hash, &function) ||
         !(debugger = object_pointer(singleton)))
         return NULL;
-    is_breakpoint = find_method("is_breakpoint", breakpoint_hash);
-    get_lines_left = find_method("get_lines_left", lines_hash);
+    if (!is_breakpoint) is_breakpoint = find_method("is_breakpoint", breakpoint_hash);
+    if (!get_lines_left) get_lines_left = find_method("get_lines_left", lines_hash);
     if (!is_breakpoint || !get_lines_left) return PyErr_Format(PyExc_RuntimeError, "the engine's debugger lacks a method");
+    Py_XDECREF(on_call);
     on_call = Py_NewRef(function);
     debugger_connected = true;
     Py_RETURN_NONE;

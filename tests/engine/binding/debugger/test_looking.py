@@ -180,7 +180,7 @@ def test_the_remote_inspector_shows_and_sets_attributes(stopped):
     assert members["purse"]["coins"] == 5
     assert rows["strength"] == 7
     assert stopped.evaluate("self.get('purse') is self.purse", 2) is True
-    assert stopped.inspect(stopped.variables(1)[1]["self"])["coins"] == 5
+    assert stopped.inspect(stopped.variables(1)[1]["self"])["Members/coins"] == 5
 
 
 def test_attributes_are_listed_but_not_stored(stopped):

@@ -98,6 +98,7 @@ FILES = {
                 self.call("divide")  #: via engine
                 self.call("parse")
                 self.call("load_broken")
+                self.call("load_broken", "one too many")
                 world = World()
                 world.spawn(self.rule())
                 world.advance(0.1)
@@ -111,7 +112,7 @@ FILES = {
             def parse(self):
                 json.loads("{")  #: parse
 
-            def load_broken(self):
+            def load_broken(self):  #: misused
                 import broken
 
             async def rule(self):
@@ -261,7 +262,7 @@ def test_a_call_of_breakpoint_without_a_debugger_warns_and_goes_on(games):
 
 def test_uncaught_exceptions_stop_at_their_lines_and_the_game_goes_on(games):
     errors = ["handled", "ZeroDivisionError", "JSONDecode", "SyntaxError", "in a rule", "KeyError"]
-    with games.run("failing.py", expect=errors, allow=["^ERROR:"]) as debugger:
+    with games.run("failing.py", expect=errors, allow=["^ERROR:", "positional"]) as debugger:
         debugger.wait_for_stop()
         assert debugger.reason.startswith("ZeroDivisionError")
         assert not debugger.can_step
@@ -270,7 +271,8 @@ def test_uncaught_exceptions_stop_at_their_lines_and_the_game_goes_on(games):
         assert debugger.variables()[0] == {"loot": 7, "heads": 0}
         assert games.walk(debugger, "continue", "continue") == ["parse", "syntax"]
         assert debugger.variables()[0] == {}
-        assert games.walk(debugger, "continue", "continue") == ["rule", "late"]
+        assert games.walk(debugger, "continue", "continue") == ["misused", "rule"]
+        assert games.walk(debugger, "continue") == ["late"]
         assert debugger.evaluate("late") == "yes"
         debugger.output.clear()
         debugger.resume()

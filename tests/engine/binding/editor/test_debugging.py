@@ -1,5 +1,7 @@
 """From Attach Script to a breakpoint, with the real editor's own panels."""
 
+import re
+
 import pytest
 
 from engine.binding.editor.driving import drive, scene
@@ -27,7 +29,10 @@ func _ready():
 
 @pytest.fixture(scope="module")
 def saw(make_project):
-    main = scene("main.py", First="first.gd") + '[node name="Bare" type="Node2D" parent="."]\n'
+    main = scene("main.py", First="first.gd")
+    main += "".join(
+        f'[node name="{name}" type="Node2D" parent="."]\n' for name in ("Bare", "Other")
+    )
     files = {"main.py": MAIN, "rules.py": "", "first.gd": FIRST, "main.tscn": main}
     return drive(make_project(files), "debugging")
 
@@ -37,8 +42,8 @@ def test_python_is_preselected_with_its_icon_in_a_python_project(saw):
 
 
 def test_a_game_finds_a_newly_attached_script_by_its_uid(saw):
-    assert 'uid="uid://' in next(line for line in saw["scene"].splitlines() if "bare.py" in line)
-    assert "invalid UID" not in saw["log"] + str(saw["errors"])
+    assert len(re.findall(r'uid="uid://\w+" path="res://(bare|outside).py"', saw["scene"])) == 2
+    assert "invalid UID" not in saw["log"] + str(saw["panels"])
 
 
 def test_an_undefined_name_is_marked(saw):
@@ -56,3 +61,7 @@ def test_a_breakpoint_that_is_set_while_gdscript_is_stopped_stops_in_the_same_fr
 
 def test_the_evaluator_speaks_the_language_of_the_frame(saw):
     assert (saw["in gdscript"], saw["in python"]) == (5, [2, 4])
+
+
+def test_the_profiler_lists_a_python_function(saw):
+    assert any(row.startswith("Bare._process") for row in saw["panels"])

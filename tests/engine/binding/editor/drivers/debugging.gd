@@ -27,6 +27,16 @@ func attach() -> void:
 	saw("language", [menu.text, menu.get_item_icon(menu.selected) == icon])
 	dialog.get_ok_button().pressed.emit()
 	await frames(3)
+	# And a file that an outside editor has made, which the editor finds on getting the focus.
+	FileAccess.open("res://outside.py", FileAccess.WRITE).store_string(read("res://bare.py"))
+	var files := EditorInterface.get_resource_filesystem()
+	await until(func():
+		if not files.is_scanning():
+			FileAccess.open("res://.touch%d" % Time.get_ticks_msec(), FileAccess.WRITE)
+			files.scan_sources()
+		return files.get_file_type("res://outside.py") != "")
+	await frames(3)
+	root.get_node("Other").set_script(load("res://outside.py"))
 	saw("scene", await save_scene())
 
 
@@ -83,5 +93,10 @@ func debug() -> void:
 	await choose("Continue", scripts)
 	await until(func(): return "counted 6" in output())
 	saw("output", output())
-	saw("errors", texts(debugger))
+	for button: Button in all("Button", all("EditorProfiler", debugger)[0]):
+		if button.text == "Start":
+			button.button_pressed = true
+			button.pressed.emit()
+	await until(func(): return "Bare._process" in "".join(texts(debugger)))
+	saw("panels", texts(debugger))
 	EditorInterface.stop_playing_scene()

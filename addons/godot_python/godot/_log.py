@@ -137,7 +137,7 @@ def _pass_breakpoint(*args: object, **keywords: object) -> None:
 def _stream(function: str, descriptor: int) -> Any:
     lines: Any = _Lines(function, descriptor)
     lines.name = f"<{function}>"
-    return io.TextIOWrapper(lines, "utf-8", "backslashreplace", write_through=True)
+    return io.TextIOWrapper(lines, "utf-8", "backslashreplace", newline="\n", write_through=True)
 
 
 def install() -> None:

@@ -21,7 +21,7 @@ class _StandIn(engine_class("RefCounted")):  # type: ignore[misc]
 
     @classmethod
     def holding(cls, attributes: dict[str, Any]) -> "_StandIn":
-        made = cls()
+        made: Any = cls()
         vars(made).update({k: v for k, v in attributes.items() if not hasattr(cls, k)})
         return made
 

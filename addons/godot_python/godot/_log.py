@@ -146,5 +146,6 @@ def install() -> None:
     logging.lastResort = _Handler()
     warnings.showwarning = _show_warning  # type: ignore[assignment]
     sys.unraisablehook = threading.excepthook = _report_stray
-    if not (sys.stdin and sys.stdin.isatty()):  # pdb would wait for keys that cannot come
+    system = singleton("OS")  # not `isatty`, which on Windows is true of NUL
+    if system.get_stdin_type() != system.STD_HANDLE_CONSOLE:  # pdb would get no keys
         sys.breakpointhook = _pass_breakpoint

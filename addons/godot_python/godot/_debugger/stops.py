@@ -20,7 +20,7 @@ class _StandIn(engine_class("RefCounted")):  # type: ignore[misc]
     """The engine evaluates only in a frame whose `self` is one of its own objects."""
 
     @classmethod
-    def holding(cls, attributes: dict[str, Any]) -> "_StandIn":
+    def holding(cls, attributes: dict[str, Any]) -> Any:
         made: Any = cls()
         vars(made).update({k: v for k, v in attributes.items() if not hasattr(cls, k)})
         return made

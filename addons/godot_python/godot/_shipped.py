@@ -49,7 +49,7 @@ def _trust(authorities: str) -> None:
     """OpenSSL looks for its authorities at a path that only the machine which compiled it has."""
     if os.path.exists(authorities):
         os.environ.setdefault("SSL_CERT_FILE", authorities)
-        if os.path.isdir(_SYSTEM_CERTIFICATES):
+        if os.name == "posix":  # on Windows, any user could make that folder
             os.environ.setdefault("SSL_CERT_DIR", _SYSTEM_CERTIFICATES)
 
 

@@ -1,5 +1,10 @@
 """Builds that several tests share. A test that changes one works on a copy."""
 
+import ssl
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
 import pytest
 
 from engine.export.exporting import FULL_GAME, PLAIN_GAME, export
@@ -32,3 +37,27 @@ def game_build(launcher, home, tmp_path_factory):
     """This checkout's game."""
     folder = tmp_path_factory.mktemp("game") / "build"
     return export(launcher.imported_checkout, folder, home=home)
+
+
+class Greeting(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("Content-Length", "5")
+        self.end_headers()
+        self.wfile.write(b"hello")
+
+
+@pytest.fixture
+def https(tmp_path):
+    """The address of a server on this machine, and the certificate that it made for itself."""
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    names = ("-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1")
+    command = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *names)
+    subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with HTTPServer(("127.0.0.1", 0), Greeting) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"https://127.0.0.1:{server.server_port}/", certificate
+        server.shutdown()

@@ -56,6 +56,7 @@ FULL_GAME = {
         import sqlite3
         import ssl
         import sys
+        import urllib.request
         from datetime import datetime
         from pathlib import Path
         from xml.etree import ElementTree
@@ -95,7 +96,13 @@ FULL_GAME = {
                 mapped = maps.read_text("utf-8").splitlines() if os.name == "posix" else []
                 trusted = ssl.create_default_context().cert_store_stats()["x509_ca"]
                 summer = datetime(2024, 7, 1, tzinfo=ZoneInfo("Europe/Paris"))
+                try:
+                    with urllib.request.urlopen(os.environ["PAGE"]) as response:
+                        page = response.read().decode()
+                except (KeyError, OSError) as error:
+                    page = repr(error)
                 return {
+                    "page": page,
                     "works": {
                         "relative import": prize(),
                         "plans": list(load_plans("res://data/plans.yaml")),

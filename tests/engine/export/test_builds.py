@@ -84,6 +84,13 @@ def test_a_build_moves_and_ignores_the_players_python_settings(full_build, tmp_p
         moved.rename(full_build.folder)
 
 
+def test_https_reaches_a_server_that_is_trusted_and_no_other(full_build, https, tmp_path):
+    url, certificate = https
+    assert "CERTIFICATE_VERIFY_FAILED" in play(full_build.executable, tmp_path, PAGE=url)["page"]
+    trusting = play(full_build.executable, tmp_path, PAGE=url, SSL_CERT_FILE=str(certificate))
+    assert trusting["page"] == "hello"
+
+
 def sources_of(build):
     """Each part's version and source, by its first word."""
     text = (build.folder / "LICENSES/SOURCES.txt").read_text("utf-8")

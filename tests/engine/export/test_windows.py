@@ -96,7 +96,7 @@ def test_every_library_is_in_the_build_or_part_of_windows(game):
 
 
 def test_packages_and_the_standard_library_work_from_the_dialogs_build(
-    make_project, wine, tmp_path
+    make_project, wine, https, tmp_path
 ):
     preset = PRESET.format(name="Windows", platform="Windows Desktop").replace(
         "pck=false", "pck=true"
@@ -108,7 +108,11 @@ def test_packages_and_the_standard_library_work_from_the_dialogs_build(
     listed = (program.parent / "python/build-files.txt").read_text("utf-8").splitlines()
     assert sorted(listed) == sorted(contents(program.parent))
 
-    log = wine.run(program, "--headless", cwd=tmp_path).log
+    def play(**variables):
+        env = {"PAGE": https[0], "no_proxy": "127.0.0.1", **variables}
+        log = wine.run(program, "--headless", cwd=tmp_path, env=env).log
+        assert problems(log) == []
+        return json.loads(re.search(r"^report (.*)", log, re.MULTILINE)[1])
 
-    assert problems(log) == []
-    assert json.loads(re.search(r"^report (.*)", log, re.MULTILINE)[1])["works"] == WORKS
+    assert play()["works"] == WORKS
+    assert play(SSL_CERT_FILE=https[1])["page"] == "hello"

@@ -99,6 +99,8 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
             return
         official = platforms.official_template(platform, kind, preset)
         template = str(preset.get(f"custom_template/{kind}")).strip() or official
+        if not template and target.suffix == ".zip":  # the pack alone, since an app needs one
+            return
         if not template:
             raise ExportError(f"the {kind} template is missing: Editor > Manage Export Templates")
         handed_over = self._builder.prepare(

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..._setup import SetupError, Target, announce, provide_libraries
+from ..._setup import Libraries, SetupError, Target, announce, provide_libraries
 from .. import copying, runtime, trial
 from ..abi import Abi
 from ..build import Build
@@ -32,6 +32,8 @@ def shown_name(game: str) -> str:
 
 class Desktop(Platform):
     """Its builds hold a Python for each of `targets`."""
+
+    libraries: Libraries  # the binding's and the kit's, once the build is filled
 
     @property
     def targets(self) -> list[Target]:

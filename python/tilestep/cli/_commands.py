@@ -76,8 +76,8 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--preset", metavar="NAME", help="a preset of the editor's Export dialog")
     export.add_argument(
         "--platform",
-        metavar="|".join(_export.PLATFORMS),
-        help="default: the preset's, or this machine's. For macos it is built, never run",
+        help=f"one of {', '.join(_export.PLATFORMS)}; the default is the preset's, or this "
+        "machine's. For macos it is built, never run",
     )
     export.add_argument("--template", metavar="PATH", help="an export template of the engine")
     export.set_defaults(

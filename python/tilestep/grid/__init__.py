@@ -63,5 +63,3 @@ __all__ = [
     "get_face_movement",
     "load_tiles",
 ]
-
-from ..world import _legacy  # noqa: F401

@@ -32,7 +32,6 @@ OFFSETS = ((0, 0), (-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1),
 BY_OFFSET = dict(zip(OFFSETS, _ALL, strict=True))
 _OPPOSITE = tuple(BY_OFFSET[-x, -y] for x, y in OFFSETS)
 _DEGRADED = tuple(BY_OFFSET[x, 0 if x else y] for x, y in OFFSETS)
-_OFFSETS, _BY_OFFSET = OFFSETS, BY_OFFSET
 
 DIRECTION_WORDS = {direction.name.lower(): direction for direction in _ALL[1:]}
 DIRECTION_WORDS |= {"_".join(w.split("_")[::-1]): d for w, d in DIRECTION_WORDS.items()}

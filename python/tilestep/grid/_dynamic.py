@@ -182,16 +182,19 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         return self._journal.active or bool(self._hook_controllers) or self._floor.has_hooks()
 
     @internal
-    def changed(
-        self, change: TileCreated | TileDeleted | TileMoved | TileTransferred | TileUpdated
-    ) -> None:
+    def changed(self, change: TileCreated | TileDeleted | TileTransferred | TileUpdated) -> None:
         """Tell the journal of a change, then its own hooks, then the floor's."""
         if self._journal.active:
             self._journal.write(change)
-        if type(change) is TileMoved:
-            self.tell_hooks("on_move_tile", change.tile, *change.old)
-        else:
-            self.tell_hooks(_HOOK_OF[type(change)], change.tile)
+        self.tell_hooks(_HOOK_OF[type(change)], change.tile)
+
+    @internal
+    def moved(self, tile: TileT, old: Cell, new: Cell) -> None:
+        """As `changed`, for every step: its entry is made only if the journal has a reader."""
+        if self._journal.active:
+            self._journal.write(TileMoved(tile, old, new))
+        if self._hook_controllers or self._floor.has_hooks():
+            self.tell_hooks("on_move_tile", tile, *old)
 
     @internal
     def has_motion_hooks(self) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from .._unpromised import internal
 from ._cells import checked_num
-from ._changes import TileCreated, TileDeleted, TileMoved, TileTransferred, TileUpdated
+from ._changes import TileCreated, TileDeleted, TileTransferred, TileUpdated
 from ._direction import Cell, FaceDirection
 
 if TYPE_CHECKING:
@@ -145,8 +145,7 @@ class GridTile:
         layer.relist(self, old, new)
         self._x, self._y = new
         self._after_move()
-        if layer.is_followed():
-            layer.changed(TileMoved(self, old, new))
+        layer.moved(self, old, new)
 
     @internal
     def move_onto(self, layer: DynamicLayer[Any], new: Cell) -> None:

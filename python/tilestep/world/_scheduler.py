@@ -12,8 +12,6 @@ from typing import Any, TypeVar
 
 from ._task import LOOP_LIMIT, Alarm, Completion, Task, current_task, log, running_loop
 
-__all__ = ["LOOP_LIMIT", "Scheduler"]
-
 T = TypeVar("T")
 
 _CATCH_UP_LIMIT = 64

@@ -51,7 +51,7 @@ class Texts:
         """The list of their snapshots. `encode` is for those that have no fingerprint."""
         old, new, texts = self._rows, {}, []
         for thing in things:
-            if (fingerprint := _legacy(thing)()) is None:
+            if (fingerprint := thing.state_fingerprint()) is None:
                 texts.append(encode(thing.snapshot()))
                 continue
             known = old.get(key := id(thing))
@@ -93,7 +93,3 @@ def _adds_nothing(kind: type, base: type) -> bool:
 
 
 adds_nothing: Callable[[type, type], bool] = functools.lru_cache(1024)(_adds_nothing)
-
-
-def _legacy(thing: Any) -> Any:
-    return getattr(thing, "state_fingerprint", None) or thing._fingerprint

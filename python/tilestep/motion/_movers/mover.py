@@ -236,7 +236,7 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
         it.move = FaceDirection(data.get("move", 0))
         it.anim = ObjectAnimDirection(data.get("anim", 0))
         it.speed = Speed(data["speed"]).value if "speed" in data else 100
-        it.planned, it.loop_from, it.timing, it.free_since = [], None, None, 0
+        it.planned, it.loop_from, it.timing, it.free_since = (), None, None, 0
         self._resume(data)
 
     @internal

@@ -137,7 +137,7 @@ class Planner:
         checked = checked_steps(tuple(steps))
         if isinstance(steps, Plan) and steps.loop:
             self.stepper.loop_from = len(self.stepper.planned)
-        self.stepper.planned += checked
+        self.stepper.plan(list(checked))
         return self
 
     def loop(self) -> Self:
@@ -147,11 +147,11 @@ class Planner:
 
     def clear(self) -> Self:
         """Drop the planned steps. A run in progress keeps its own."""
-        self.stepper.planned, self.stepper.loop_from = [], None
+        self.stepper.planned, self.stepper.loop_from = (), None
         return self
 
     def _plan(self, step: ObjectMoveStep, count: int = 1) -> Self:
         if not 0 <= index(count) <= 10 * MAX_STEPS:
             raise ValueError(f"count must be from 0 to {10 * MAX_STEPS:,}, not {count}")
-        self.stepper.planned += [step] * count
+        self.stepper.plan([step] * count)
         return self

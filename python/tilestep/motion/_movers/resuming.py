@@ -27,7 +27,7 @@ def resume(stepper: Stepper[MoverController], data: Mapping[str, Any], tiles: Ti
         stepper.planned = _read_steps(data.get("planned", ()), tiles)
         stepper.loop_from = int(data["loop_from"][0]) if "loop_from" in data else None
     except _TargetGoneError:
-        stepper.planned, stepper.loop_from = [], None
+        stepper.planned, stepper.loop_from = (), None
     if (run := data.get("run")) is None:
         return
     try:

@@ -72,7 +72,8 @@ class Stepper(Generic[RunT]):
         self.move = FaceDirection.UNKNOWN
         self.anim = ObjectAnimDirection.FORWARD
         self.speed: float = 100
-        self.planned: list[ObjectMoveStep] = []
+        # No list while nothing is planned, since most tiles are at rest.
+        self.planned: list[ObjectMoveStep] | tuple[()] = ()
         self.loop_from: int | None = None
         self.run: RunT | None = None
         self.free_since = 0
@@ -81,6 +82,11 @@ class Stepper(Generic[RunT]):
         self.rules: StepRules | None = None
         self.may_rest = False
         """Whether its rules ever hold an endless run back, and so are worth asking."""
+
+    def plan(self, steps: list[ObjectMoveStep]) -> None:
+        """Add steps to the next run."""
+        self.planned = planned = self.planned or []
+        planned += steps
 
     def prepare(self, step: ObjectMoveStep) -> None:
         """Take the direction, facing, speed or animation that a step brings."""

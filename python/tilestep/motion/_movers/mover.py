@@ -126,7 +126,7 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
         it = self.stepper
         if it.run is not None:
             return None
-        steps = it.planned
+        steps = it.planned or []
         cycle = [] if it.loop_from is None else steps[it.loop_from :]
         self.clear()
         it.move = FaceDirection.UNKNOWN

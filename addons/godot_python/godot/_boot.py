@@ -5,11 +5,11 @@ import types
 from contextlib import ExitStack
 
 from godot import _debugging, _log, _shipped
-from godot._api import dump, signatures
-from godot._async import loop, tasks
-from godot._objects import base, classes
-from godot._scripts import importer, instances, language, members, opening
-from godot._values import callables, conversion, strings
+from godot._api import dump, errors
+from godot._async import awaiting, loop, tasks
+from godot._objects import base, box, classes, methods
+from godot._scripts import foreign_bases, importer, instances, language, members, opening
+from godot._values import bound_methods, callables, conversion, in_json, strings
 from godot._values import types as value_types
 
 import _godot
@@ -33,9 +33,9 @@ def start(data_folder: str) -> None:
             "detached": instances.detached,
             "wrapper_class": classes.wrapper_class,
             "value_class": value_types.value_class,
-            "bind_method": signatures.bind_method,
+            "bind_method": methods.bind_method,
             "coerce": conversion.coerce,
-            "adapt": conversion.adapt,
+            "adapt": box.adapt,
             "construct": value_types.construct,
             "get_member": members.get_member,
             "set_member": members.set_member,
@@ -45,13 +45,17 @@ def start(data_folder: str) -> None:
             "validate_property": members.validate_property,
             "describe": members.text_of,
             "argument_count": callables.argument_count,
-            "FreedObjectError": base.FreedObjectError,
+            "FreedObjectError": errors.FreedObjectError,
             "StringName": strings.StringName,
             "MethodType": types.MethodType,
             "CoroutineType": types.CoroutineType,
         }
     )
     strings.furnish()
+    bound_methods.install()
+    in_json.install()
+    awaiting.install()
+    base.build_scripted_with(instances.create)
     # A busy Python thread delays every callback by up to this long; the default is 5 ms.
     sys.setswitchinterval(0.0005)
     _log.install()
@@ -63,6 +67,7 @@ def start(data_folder: str) -> None:
 def initialize(level: int) -> None:
     if level == SCENE:
         language.register(_undo[SCENE])
+        foreign_bases.register(_undo[SCENE])
         _debugging.wait_if_asked()
         _shipped.check_if_asked()
     elif level == EDITOR and classes.singleton("Engine").is_editor_hint():

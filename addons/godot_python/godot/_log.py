@@ -1,5 +1,6 @@
 """Python's output, warnings and exceptions, in the engine's log."""
 
+import asyncio
 import io
 import logging
 import sys
@@ -10,7 +11,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from godot._api.signatures import utility
-from godot._async import loop
 from godot._objects.classes import singleton
 from godot._scripts import files
 
@@ -70,14 +70,24 @@ def _frames(error: BaseException) -> list[Frame]:
     ]
     if code := getattr(getattr(error, "_godot_callee", None), "__code__", None):
         frames.append(Frame(files.localize(code.co_filename), code.co_name, code.co_firstlineno))
-    plumbing = ("/godot/_", "/asyncio/", "<frozen importlib", "/importlib/")
-    return ([f for f in frames if not any(part in f.file for part in plumbing)] or frames)[::-1]
+    return ([frame for frame in frames if not is_plumbing(frame.file)] or frames)[::-1]
+
+
+def is_plumbing(file: str) -> bool:
+    parts = ("/godot/_", "/asyncio/", "<frozen importlib", "/importlib/")
+    return any(part in file.replace("\\", "/") for part in parts)
+
+
+def blame(error: Exception, function: object) -> Exception:
+    """The error, to be shown at a function that it did not pass through."""
+    vars(error)["_godot_callee"] = function
+    return error
 
 
 def _quit(code: int) -> None:
     main_loop = singleton("Engine").get_main_loop()
     if main_loop is None:  # the game is still starting
-        loop.running().call_later(0, _quit, code)
+        asyncio.get_event_loop().call_later(0, _quit, code)
     else:
         main_loop.quit(code)
 

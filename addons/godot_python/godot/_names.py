@@ -4,12 +4,17 @@ import builtins
 import math
 from typing import Any
 
+from godot import _utilities
 from godot._api import dump, enums
+from godot._api.errors import FreedObjectError
+from godot._api.resources import load
 from godot._api.signatures import utility
+from godot._api.singletons import AbsentSingleton, present_singletons, singleton
 from godot._api.variant_types import TYPE_IDS
 from godot._async.awaiting import awaited
-from godot._objects.base import FreedObjectError, is_instance_valid, load
-from godot._objects.classes import AbsentSingleton, engine_class, present_singletons, singleton
+from godot._async.tasks import start_task
+from godot._objects.base import is_instance_valid
+from godot._objects.classes import engine_class
 from godot._scripts.declarations import exposed, onready, rpc, signal
 from godot._scripts.exports import export
 from godot._values import arithmetic
@@ -23,9 +28,15 @@ OWN: dict[str, object] = {
     "onready": onready,
     "rpc": rpc,
     "awaited": awaited,
+    "start_task": start_task,
     "load": load,
     "preload": load,
     "is_instance_valid": is_instance_valid,
+    "is_instance_of": _utilities.is_instance_of,
+    "type_exists": _utilities.type_exists,
+    "get_stack": _utilities.get_stack,
+    "print_stack": _utilities.print_stack,
+    "print_debug": _utilities.print_debug,
     "FreedObjectError": FreedObjectError,
     "GDString": String,
     "PI": math.pi,

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from godot._async import loop
-from godot._scripts import instances
+from godot._scripts import class_scripts
 
 import _godot
 
@@ -19,7 +19,7 @@ def finish() -> None:
     loop.close()
     _join_threads()
     atexit._run_exitfuncs()
-    instances.forget_scripts()
+    class_scripts.forget()
     gc.collect()
     _flush_files()
     threading.excepthook = lambda event: None  # a thread that is still running loses its objects

@@ -1,1 +1,1 @@
-"""The engine's API dump, and the signatures and enums that are read from it."""
+"""What all else stands on: the API dump, what is read from it, the singletons and resources."""

@@ -1,6 +1,7 @@
 """Turns the dump's descriptions of functions into what the C core calls them by."""
 
 import keyword
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,7 +10,8 @@ from godot._api.variant_types import ANY, ARRAY, DICTIONARY, INT, OBJECT, POINTE
 
 import _godot
 
-OF_OBJECT, OF_VALUE, UTILITY = range(3)
+Fields = tuple[Any, ...]
+
 KEEP_GIL, RELEASE_IF_THREADS, RELEASE_GIL = range(3)
 
 # Objects of these classes answer and change their own state without waiting for another thread.
@@ -22,6 +24,7 @@ class Element(NamedTuple):
 
     type: int
     class_name: str = ""
+    script: Any = None
 
 
 def element(type_name: str) -> Element:
@@ -51,16 +54,14 @@ def _label(type_name: str) -> str:
     return rest or {"String": "str", "StringName": "str"}.get(prefix, prefix)
 
 
-def parameter(argument: dump.Entry, *, checked: bool = True) -> tuple[Any, ...]:
-    """Describe a value that goes to the engine. If `checked`, with its class or element type."""
-    from godot._objects.classes import engine_class
-
+def parameter(argument: dump.Entry, class_of: Callable[[str], type] | None = None) -> Fields:
+    """Describe a value that goes to the engine; with `class_of`, also its class or element type."""
     type_name = argument["type"]
     kind = type_of(type_name)
     detail: object = None
-    if checked and kind == OBJECT and type_name in dump.index().classes:
-        detail = engine_class(type_name)
-    elif checked and type_name.startswith("typedarray::"):
+    if class_of and kind == OBJECT and type_name in dump.index().classes:
+        detail = class_of(type_name)
+    elif class_of and type_name.startswith("typedarray::"):
         detail = element(type_name.removeprefix("typedarray::"))
     counted = kind == OBJECT and dump.inherits(type_name, "RefCounted")
     required = argument.get("meta") == "required" and "default_value" not in argument
@@ -77,15 +78,15 @@ def _default(argument: dump.Entry, kind: int) -> object:
     return utility("str_to_var")(text)
 
 
-def result(function: dump.Entry, *, with_enum: bool = True) -> tuple[Any, ...]:
+def result(function: dump.Entry, *, with_enum: bool = True) -> Fields:
     type_name = function.get("return_type") or function.get("return_value", {}).get("type", "void")
-    fields = parameter({"name": "the result", "type": type_name}, checked=False)
+    fields = parameter({"name": "the result", "type": type_name})
     if with_enum and type_name.startswith(("enum::", "bitfield::")):
         return (*fields[:-1], enums.Members(type_name.partition("::")[2]))
     return fields
 
 
-def _gil_rule(owner: str, function: dump.Entry) -> int:
+def gil_rule(owner: str, function: dump.Entry) -> int:
     """A call that may wait for a thread must give up the GIL, as that thread may want Python."""
     name = function["name"]
     if name in _RUN_OTHER_CODE or name.startswith("bake") or owner == "ResourceLoader":
@@ -113,24 +114,8 @@ def utility(name: str) -> _godot.Method:
     return _godot.Method(name, ("", dump.entry("@utilities")[name]))
 
 
-def bind_method(unbound: _godot.Method) -> tuple[Any, ...]:
-    """The signature of a method that is being called for the first time."""
-    from godot._objects.classes import engine_class
-    from godot._values.types import value_class
-
-    owner, function = unbound.description
-    value_type = ANY
-    if not owner:
-        kind, receiver = UTILITY, None
-    elif owner in dump.index().classes:
-        kind, receiver = OF_OBJECT, engine_class(owner)
-    else:
-        value_type = TYPE_IDS[owner]
-        kind, receiver = OF_VALUE, str if owner == "String" else value_class(value_type)
-    return (
-        f"{owner}.{function['name']}()".removeprefix("."),
-        *(kind, owner, receiver, value_type, function["hash"]),
-        *(function.get("is_static", True), function["is_vararg"], _gil_rule(owner, function)),
-        result(function),
-        tuple(parameter(argument) for argument in function.get("arguments", ())),
-    )
+@cache
+def object_method(name: str) -> _godot.Method:
+    """`Object`'s own method, which a script's class may have replaced."""
+    function = next(each for each in dump.entry("Object")["methods"] if each["name"] == name)
+    return _godot.Method(name, ("Object", function))

@@ -17,3 +17,8 @@ PACKED_BYTES, PACKED_STRINGS, VOID, POINTER = 29, 34, 39, 40
 
 PLAIN = range(STRING + 1, COLOR + 1)  # vectors, rectangles, transforms and colours
 PACKED = range(PACKED_BYTES, VOID)
+
+
+def kind_of(cls: type) -> int:
+    """The Variant type of one of the engine's value classes."""
+    return TYPE_IDS[cls.__name__]

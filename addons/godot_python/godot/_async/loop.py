@@ -1,19 +1,21 @@
 """An asyncio loop that the engine turns, instead of the other way round.
 
 It counts as running from start-up on. The core drains it whenever the outermost call into Python
-returns. A signal that the engine emits reaches its awaiter through a deferred call, so in the same
-frame, yet when the emitter may safely be freed. Timers, sockets and other threads are
-looked at before drawing and after each frame.
+returns. A signal's awaiter runs inside the emission, as in GDScript, or it would miss the next one.
+Timers, sockets and other threads are looked at before drawing and after each frame.
 """
 
 import asyncio
 import sys
 import threading
+from asyncio.events import _set_running_loop
+from asyncio.tasks import _enter_task, _leave_task
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import Any
 
-from godot._objects.classes import singleton
+from godot._api.singletons import singleton
+from godot._log import report
 from godot._values.callables import to_callable
 
 import _godot
@@ -23,19 +25,22 @@ MOST_STEPS_A_DRAIN = 1_000_000
 
 
 class EngineLoop(asyncio.SelectorEventLoop):
-    """Uses four private parts of the standard loop, which are the same from 3.11 to 3.14."""
+    """Uses private parts of asyncio, which are the same from 3.11 to 3.14."""
 
     _ready: deque[asyncio.Handle]
     _scheduled: list[asyncio.TimerHandle]
     _selector: Any
     _run_once: Callable[[], None]
+    _asyncgen_firstiter_hook: Any
+    _asyncgen_finalizer_hook: Any
+    _default_executor: Any
 
     def __init__(self) -> None:
         super().__init__()
         self._thread_id = threading.get_ident()  # it is running
         self._stopping = True  # so `_run_once` never waits
         self._next_frame: list[asyncio.Handle] = []
-        self._after_emission: deque[tuple[Callable[..., None], tuple[object, ...]]] = deque()
+        self._at_once: deque[asyncio.Handle] | None = None
         self._deferred_turn = to_callable(self._take_deferred_turn)
         self._turning = self._closing = self._is_deferred = False
         self.each_frame: list[Callable[[], None]] = []
@@ -47,18 +52,52 @@ class EngineLoop(asyncio.SelectorEventLoop):
             handle = asyncio.Handle(callback, args, self, context)
             self._next_frame.append(handle)
             return handle
+        if self._at_once is not None:
+            self._at_once.append(handle := asyncio.Handle(callback, args, self, context))
+            return handle
         _godot.wake()
         return super().call_soon(callback, *args, context=context)
 
-    def call_after_emission(self, callback: Callable[..., None], *args: object) -> None:
-        """For a signal's listener: its awaiter resumes in this frame, but not inside `emit`."""
-        if not _godot.is_main_thread():
-            self.call_soon_threadsafe(callback, *args)
-        elif len(_godot.running_owners()) > 1:  # Python emits; the drain follows its return
-            callback(*args)
-        else:
-            self._after_emission.append((callback, args))
+    def run_at_once(self, wake: Callable[[], object]) -> None:
+        """Call `wake`, then run what it schedules, and what that does, even from inside a task."""
+        outer, self._at_once = self._at_once, deque()
+        try:
+            wake()
+            self._run_beside_tasks(self._at_once)
+            self._ready.extend(self._at_once)
+        finally:
+            self._at_once = outer
+
+    def start_now(self, coroutine: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        """A new task that has run up to its first wait, even from inside another task."""
+        if sys.version_info >= (3, 12):
+            return asyncio.Task(coroutine, loop=self, eager_start=True)
+        first_step: deque[asyncio.Handle] = deque()
+        outer, self._at_once = self._at_once, first_step
+        try:
+            task = asyncio.Task(coroutine, loop=self)
+        finally:
+            self._at_once = outer
+        self._run_beside_tasks(first_step)
+        return task
+
+    def _run_beside_tasks(self, handles: deque[asyncio.Handle]) -> None:
+        """asyncio lets no task take a step while it counts another as running."""
+        if running := asyncio.current_task(self):
+            _leave_task(self, running)
+        try:
+            _run_all(handles)
+        finally:
+            if running:
+                _enter_task(self, running)
+
+    def call_later_this_frame(self, callback: Callable[..., object], *args: object) -> None:
+        """From any thread, and from a place where no task may run, such as a destructor."""
+        if _godot.is_main_thread():
+            self._ready.append(asyncio.Handle(callback, args, self))
             self.defer_turn()
+        else:
+            self.call_soon_threadsafe(callback, *args)
 
     def defer_turn(self) -> None:
         """Turn with the engine's next deferred calls, which it makes several times a frame."""
@@ -68,18 +107,8 @@ class EngineLoop(asyncio.SelectorEventLoop):
 
     def _take_deferred_turn(self) -> None:
         self._is_deferred = False
-        _godot.calm()
-        self.turn()  # what was woken before these signals goes first
-        self._release_emissions()
+        _godot.set_hazard(0)
         self.turn()
-
-    def _release_emissions(self) -> None:
-        while self._after_emission:
-            callback, args = self._after_emission.popleft()
-            callback(*args)
-
-    def take_last_scheduled(self) -> asyncio.Handle:
-        return self._ready.pop()
 
     def turn(self, *, poll: bool = False, new_frame: bool = False) -> None:
         # The editor draws frames from inside long calls, and so from inside a task.
@@ -87,28 +116,44 @@ class EngineLoop(asyncio.SelectorEventLoop):
             return
         self._turning = True
         try:
-            if poll:
-                self._release_emissions()
             if new_frame:
                 self._ready.extend(self._next_frame)
                 self._next_frame.clear()
             if poll and (self._scheduled or self._ready or len(self._selector.get_map()) > 1):
                 self._run_once()
-            for _ in range(MOST_STEPS_A_DRAIN):
-                if not self._ready:
-                    break
-                if not (handle := self._ready.popleft()).cancelled():
-                    handle._run()
+            _run_all(self._ready)
         finally:
             self._turning = False
 
-    def default_exception_handler(self, context: dict[str, Any]) -> None:
-        from godot._log import report
+    def count_as_running(self) -> None:
+        asyncio.set_event_loop(self)
+        _set_running_loop(self)
+        sys.set_asyncgen_hooks(self._asyncgen_firstiter_hook, self._asyncgen_finalizer_hook)
 
+    def end_tasks(self) -> None:
+        self._closing = True
+        for _ in range(10):  # cleaning up may wait again, but not for ever
+            for task in asyncio.all_tasks(self):
+                task.cancel()
+            self.turn(new_frame=True)
+        for task in asyncio.all_tasks(self):
+            task._log_destroy_pending = False  # type: ignore[attr-defined]
+        if self._default_executor:
+            self._default_executor.shutdown(wait=False, cancel_futures=True)
+
+    def default_exception_handler(self, context: dict[str, Any]) -> None:
         if "exception" in context:
             report(context["exception"])
         else:
             super().default_exception_handler(context)
+
+
+def _run_all(handles: deque[asyncio.Handle]) -> None:
+    for _ in range(MOST_STEPS_A_DRAIN):
+        if not handles:
+            break
+        if not (handle := handles.popleft()).cancelled():
+            handle._run()
 
 
 _loop: EngineLoop
@@ -123,10 +168,7 @@ def install(task_factory: Any) -> None:
     _loop = EngineLoop()
     _loop.set_task_factory(task_factory)
     _loop.each_frame.append(_follow_drawing)
-    asyncio.set_event_loop(_loop)
-    asyncio._set_running_loop(_loop)
-    hooks: Any = _loop
-    sys.set_asyncgen_hooks(hooks._asyncgen_firstiter_hook, hooks._asyncgen_finalizer_hook)
+    _loop.count_as_running()
     _godot.want_frames(True)
 
 
@@ -157,14 +199,6 @@ def frame() -> None:
 def close() -> None:
     """Cancel every task, and let their `finally` blocks run."""
     _godot.want_frames(False)
-    _loop._closing = True
     if _follow_drawing not in _loop.each_frame:
         singleton("RenderingServer").frame_pre_draw.disconnect(_before_drawing)
-    for _ in range(10):  # cleaning up may wait again, but not for ever
-        for task in asyncio.all_tasks(_loop):
-            task.cancel()
-        _loop.turn(new_frame=True)
-    for task in asyncio.all_tasks(_loop):
-        task._log_destroy_pending = False  # type: ignore[attr-defined]
-    if executor := getattr(_loop, "_default_executor", None):
-        executor.shutdown(wait=False, cancel_futures=True)
+    _loop.end_tasks()

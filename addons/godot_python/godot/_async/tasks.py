@@ -1,7 +1,6 @@
 """Starts async callbacks as tasks, and ends each task with the object that it belongs to."""
 
 import asyncio
-import sys
 from collections.abc import Coroutine
 from functools import partial
 from typing import Any
@@ -56,32 +55,32 @@ def cancel_tasks_of(owner: object) -> None:
         task.cancel()
 
 
-def _start_now(coroutine: Coroutine[Any, Any, Any]) -> Task:
-    """Run a new task up to its first wait, even from inside another task."""
-    event_loop = loop.running()
+def start_task(coroutine: Coroutine[Any, Any, Any]) -> Task:
+    """Start a coroutine as GDScript does: it runs up to its first wait before this returns.
+
+    The result is its asyncio task, which is kept alive, and ends with the node that it belongs to.
+    """
+    if not asyncio.iscoroutine(coroutine):
+        raise TypeError(f"start_task() takes the call of an `async def`, not {coroutine!r}")
+    if not _godot.is_main_thread():
+        coroutine.close()
+        raise RuntimeError("start_task() is for the main thread; from another, use call_deferred()")
     owner = _find_owner(coroutine)
-    if sys.version_info >= (3, 12):
-        task = asyncio.Task(coroutine, loop=event_loop, eager_start=True)
-    else:
-        task = asyncio.Task(coroutine, loop=event_loop)
-        first_step = event_loop.take_last_scheduled()
-        if outer := asyncio.current_task(event_loop):
-            asyncio.tasks._leave_task(event_loop, outer)
-        try:
-            first_step._run()
-        finally:
-            if outer:
-                asyncio.tasks._enter_task(event_loop, outer)
+    task = loop.running().start_now(coroutine)
     if not task.done():
         _adopt(task, owner)
-        if owner and not _godot.script_id(_godot.from_id(owner)):  # its first step freed it
+        if owner and not _is_in_play(_godot.from_id(owner)):  # its first step freed it
             task.cancel()
     return task
 
 
+def _is_in_play(owner: object) -> bool:
+    return _godot.is_alive(owner) and bool(_godot.script_id(owner))
+
+
 def start_callback(coroutine: Coroutine[Any, Any, Any]) -> Any:
     """What the engine gets from an `async def`: its result, or else a Signal that will carry it."""
-    task = _start_now(coroutine) if _godot.is_main_thread() else None
+    task = start_task(coroutine) if _godot.is_main_thread() else None
     if task and task.done():
         return None if task.cancelled() else task.result()
     emitter = engine_class("RefCounted")()
@@ -90,7 +89,7 @@ def start_callback(coroutine: Coroutine[Any, Any, Any]) -> Any:
     if task:
         task.add_done_callback(finish)
     else:
-        loop.running().call_soon_threadsafe(lambda: _start_now(coroutine).add_done_callback(finish))
+        loop.running().call_soon_threadsafe(lambda: start_task(coroutine).add_done_callback(finish))
     return _godot.construct(vt.SIGNAL, emitter, "completed")
 
 

@@ -26,7 +26,9 @@ class EditorLanguage(PythonLanguage):
         except (OSError, UnicodeDecodeError):  # loading it says so
             return {}
         description = (
-            parse_script(path, repair(source)).description if "class_name" in source else None
+            parse_script(path, repair(source), headings_only=True).description
+            if "class_name" in source
+            else None
         )
         if description is None or not description.exposure.class_name:
             return {}

@@ -21,7 +21,7 @@ class EditorSaver(Saver):
         script = EditorScript.of(resource)
         if result == OK and script and script.path == path:
             watching.note_saved(path)
-            script._reload(keep_state=True)
+            resource.reload(True)
         return result
 
 

@@ -15,7 +15,7 @@ from godot._editor.parsing import Parsed, parse_script
 from godot._editor.parsing.repair import repair
 from godot._log import Frame, log
 from godot._scripts import files, instances
-from godot._scripts.description import Description
+from godot._scripts.description import Description, describe
 from godot._scripts.script import PythonScript
 
 import _godot
@@ -68,8 +68,11 @@ class EditorScript(PythonScript):
     def _can_instantiate(self) -> bool:
         return self._is_valid() and self._is_tool() and self._can_run()
 
-    def _get(self, name: str) -> Any:
-        return super()._get(name) if self._class or name.isupper() else NotImplemented
+    def _static_members(self, name: str) -> Description | None:
+        """A script that has not run has constants only."""
+        if self._class:
+            return super()._static_members(name) and describe(self._class)
+        return super()._static_members(name) if name[:1].isupper() else None
 
     def _editor_can_reload_from_file(self) -> bool:
         return True
@@ -134,14 +137,21 @@ class EditorScript(PythonScript):
         # Any other script may extend this one, or take a default from it.
         scripts = [s for s in list(_godot.implementations.values()) if isinstance(s, EditorScript)]
         for script in scripts:
-            script._parsed = None
+            script.forget_parse()
         result = ERR_PARSE_ERROR if self.parsed().faults else self._run_again()
         for script in scripts:
-            if script._placeholders and script.object is not None:
-                script._update_exports()
-                if script._can_instantiate():
-                    script._attach_again(list(map(_godot.from_id, script._placeholders.values())))
+            script.refresh_owners()
         return result
+
+    def forget_parse(self) -> None:
+        self._parsed = None
+
+    def refresh_owners(self) -> None:
+        """Bring its placeholders up to date, or replace them if it has become a tool."""
+        if self._placeholders and self.object is not None:
+            self._update_exports()
+            if self._can_instantiate():
+                self._attach_again(list(map(_godot.from_id, self._placeholders.values())))
 
     def _run_again(self) -> int:
         """Only what has run already: a tool, or a module that a tool imports."""

@@ -4,10 +4,11 @@ import keyword
 import re
 
 from godot._api import dump
+from godot._api.resources import named_class
+from godot._api.singletons import singleton
 from godot._editor.indentation import FOUR_SPACES
 from godot._editor.parsing import parse_script
 from godot._objects.base import load
-from godot._objects.classes import path_of_named_class, singleton
 from godot._scripts import files, importer
 from godot._scripts.description import Row
 
@@ -88,7 +89,7 @@ def _import_by_text(module: str, name: str) -> str:
 
 def _origin(base: str) -> tuple[str, str]:
     """The module and name of the class to extend. Of another language's script, its engine base."""
-    path = path_of_named_class(base) or base.strip("\"'")
+    path = named.path if (named := named_class(base)) else base.strip("\"'")
     if path.endswith(".py") and (found := parse_script(path, files.read_text(path)).description):
         return importer.module_name(path), found.cls.__name__
     if files.is_file(path):

@@ -3,8 +3,9 @@
 from typing import Any
 
 from godot._api import variant_types as vt
+from godot._objects import freeing, script_types
 from godot._objects.base import Base
-from godot._values import declared
+from godot._values import callables, declared
 
 import _godot
 
@@ -47,6 +48,8 @@ def _with_target_and_method(name: str) -> Any:
             callable, rest = _godot.construct(vt.CALLABLE, callable, rest[0]), rest[1:]
             if rest:
                 callable, rest = callable.bindv(rest[0]), rest[1:]
+        if name == "connect":
+            callable = callables.for_signal_of(self, callable)
         return getattr(self, f"_engine_{name}")(signal, callable, *rest, **keywords)
 
     method.__name__ = name
@@ -58,14 +61,36 @@ def _set_script(self: Any, script: object) -> None:
     _godot.from_id(_godot.id_of(self))  # crossing again gives the wrapper its new class
 
 
-def _child(self: Any, path: str, kind: type = Base) -> Any:
+def child(self: Any, path: str, kind: Any = Base) -> Any:
     """The node at that path, as `$Path` gives it, but checked: it exists and is of that class."""
     node = self.get_node_or_null(path)
     if node is None:
         raise LookupError(f"{self!r} has no node at {str(path)!r}")
     if not isinstance(node, kind):
-        raise TypeError(f"the node at {str(path)!r} is {node!r}, not a {kind.__name__}")
+        raise TypeError(
+            f"the node at {str(path)!r} is {node!r}, not a {getattr(kind, '__name__', kind)}"
+        )
     return node
+
+
+def _filling(name: str, parameter: str, place: int) -> Any:
+    """For a method that writes into an Array argument, which would be the copy of a list."""
+
+    def method(self: Any, *args: Any, **keywords: Any) -> Any:
+        given = args[place] if len(args) > place else keywords.get(parameter)
+        call = getattr(self, f"_engine_{name}")
+        if not isinstance(given, list):
+            return call(*args, **keywords)
+        array = _godot.construct(vt.ARRAY, given)
+        if len(args) > place:
+            result = call(*args[:place], array, *args[place + 1 :], **keywords)
+        else:
+            result = call(*args, **keywords | {parameter: array})
+        given[:] = array
+        return result
+
+    method.__name__ = name
+    return method
 
 
 def _counted_by_python(self: object) -> None:
@@ -79,11 +104,17 @@ ADDITIONS: dict[str, dict[str, Any]] = {
             name: _with_target_and_method(name)
             for name in ("connect", "disconnect", "is_connected")
         },
+        "free": freeing.free,
         "set_script": _set_script,
         "script": property(lambda self: self.get_script(), _set_script),
     },
     "RefCounted": dict.fromkeys(("init_ref", "reference", "unreference"), _counted_by_python),
-    "Node": {"child": _child, "_engine_child": _child},
+    "Node": {"child": child},
     # A script's constants and static functions are its attributes.
-    "Script": {"new": lambda self, *args: _godot.call(self, "new", *args), **DYNAMIC},
+    "Script": {**script_types.AS_TYPE, **DYNAMIC},
+    "OS": {"execute": _filling("execute", "output", 2)},
+    "ResourceLoader": {
+        "load_threaded_get_status": _filling("load_threaded_get_status", "progress", 1)
+    },
+    "EditorExportPlatform": {"ssh_run_on_remote": _filling("ssh_run_on_remote", "output", 4)},
 }

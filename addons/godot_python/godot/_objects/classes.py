@@ -5,12 +5,13 @@ from typing import Any
 
 from godot._api import dump, enums, signatures
 from godot._api import variant_types as vt
+from godot._api.singletons import nearest_known
+from godot._api.singletons import singleton as singleton
 from godot._objects import additions, base
 
 import _godot
 
 _classes: dict[str, Any] = {}
-_singletons: dict[str, Any] = {}
 
 
 class SignalAttribute:
@@ -27,42 +28,6 @@ class SignalAttribute:
 
 def engine_class(name: str) -> Any:
     return _classes.get(name) or _classes.setdefault(name, _build(name))
-
-
-def singleton(name: str) -> Any:
-    if name not in _singletons:
-        if name != "Engine" and name not in present_singletons():
-            raise AttributeError(f"the singleton {name} does not exist in this run of the engine")
-        _singletons[name] = _godot.singleton(name)
-    return _singletons[name]
-
-
-def present_singletons() -> list[str]:
-    """Not by `has_singleton`, which also answers true for the editor's in a game."""
-    return _godot.items(singleton("Engine").get_singleton_list())
-
-
-def path_of_named_class(name: str) -> str | None:
-    """The script, in any language, that has that `class_name`."""
-    listed = singleton("ProjectSettings").get_global_class_list()
-    return next((each["path"] for each in listed if each["class"] == name), None)
-
-
-class AbsentSingleton:
-    """Lets a tool script import `EditorInterface` in a game. It is false, and using it raises."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def __bool__(self) -> bool:
-        return self._name in present_singletons()
-
-    def __getattr__(self, attribute: str) -> Any:
-        return getattr(singleton(self._name), attribute)
-
-
-def is_engine_class(cls: type) -> bool:
-    return "_engine_name" in vars(cls)
 
 
 def _build(name: str) -> Any:
@@ -82,9 +47,6 @@ def _build(name: str) -> Any:
         if key in attributes:
             attributes[f"_engine_{key}"] = attributes[key]
         attributes[key] = addition
-    if name == "Object":
-        for key in ("has_method", "is_class"):  # a script may replace these
-            attributes[f"_engine_{key}"] = attributes[key]
     return base.ObjectClass(name, (parent,), attributes)
 
 
@@ -109,9 +71,7 @@ def _property(entry: dump.Entry, attributes: dict[str, Any], parent: type) -> _g
 @cache
 def wrapper_class(name: str, scripted: bool) -> Any:
     """The class for an object with no Python script, which may have one of another language."""
-    known = name
-    while known not in dump.index().classes:  # it comes from an extension, or a newer engine
-        known = singleton("ClassDB").get_parent_class(known) or "Object"
+    known = nearest_known(name)
     cls = engine_class(known)
     if known == name and not scripted:
         return cls

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from typing import Any, ClassVar, Self
 
 from godot._api import dump, signatures
-from godot._objects.classes import singleton
+from godot._api.singletons import singleton
 
 import _godot
 
@@ -64,5 +64,5 @@ def _virtual(function: dump.Entry, answer: object, by_address: bool) -> tuple[An
     how = answer if isinstance(answer, int) else WITH_TEXT if isinstance(answer, str) else BY_PYTHON
     arguments = function.get("arguments", ()) if how == BY_PYTHON else ()
     arguments = [each | {"type": "void*"} for each in arguments] if by_address else arguments
-    parameters = tuple(signatures.parameter(each, checked=False) for each in arguments)
+    parameters = tuple(signatures.parameter(each) for each in arguments)
     return function["name"], how, answer, signatures.result(function, with_enum=False), parameters

@@ -3,6 +3,7 @@
 import enum
 import types
 import typing
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from godot._api import dump
@@ -15,12 +16,16 @@ from godot._api.constants import (
     PROPERTY_HINT_TYPE_STRING,
     PROPERTY_USAGE_NIL_IS_VARIANT,
 )
+from godot._api.resources import load, named_class
 from godot._api.signatures import Element
-from godot._objects.base import Base
-from godot._objects.classes import singleton
+from godot._api.singletons import singleton
+from godot._objects.base import Base, engine_name, is_engine_class
+from godot._objects.script_types import StandIn, is_script, native_base, script_on
 from godot._scripts.declarations import exposure_of
+from godot._scripts.forward import Reader
 from godot._values import conversion
 from godot._values.strings import String, StringName
+from godot._values.unions import AnyOf
 
 import _godot
 
@@ -54,7 +59,7 @@ class EngineType(NamedTuple):
         return {
             "name": name,
             "type": self.kind,
-            "class_name": _class_name(self.cls) if self.kind == vt.OBJECT else "",
+            "class_name": class_name(self.cls) if self.kind == vt.OBJECT else "",
             "hint": self.hint,
             "hint_string": self.hint_string,
             "usage": usage | (PROPERTY_USAGE_NIL_IS_VARIANT if self.kind == vt.ANY else 0),
@@ -73,19 +78,13 @@ class EngineType(NamedTuple):
             return self._checked_object(value, what)
         if self.cls:
             return self._member(value, what)
-        if self.kind == vt.DICTIONARY and self.items and not _is_typed(value):
-            pairs = conversion.convert(value, self.kind, what=what).items()
-            key, item = self.items
-            content = {
-                key.store(key.convert(k, what)): item.store(item.convert(v, what)) for k, v in pairs
-            }
-            return _godot.construct(
-                self.kind, content, *key._element(), None, *item._element(), None
-            )
+        if self.kind == vt.DICTIONARY and self.items:
+            return self._typed_dictionary(conversion.convert(value, self.kind, what=what), what)
         if self.kind == vt.ARRAY and self.items:
-            if self.items[0].cls and isinstance(value, list | tuple):
-                value = [self.items[0].store(self.items[0].convert(each, what)) for each in value]
-            return conversion.convert(value, self.kind, self.items[0]._element(), what)
+            item = self.items[0]
+            if item.cls and isinstance(value, list | tuple):
+                value = [item.store(item.convert(each, what)) for each in value]
+            return conversion.convert(value, self.kind, item.element(), what)
         converted = conversion.convert(value, self.kind, what=what)
         return converted.__copy__() if self.kind in vt.PLAIN else converted
 
@@ -95,19 +94,38 @@ class EngineType(NamedTuple):
             return value.value if self.kind == vt.INT else value.name
         return value
 
-    def _element(self) -> Element:
-        return Element(
-            self.kind, StringName(self.cls._engine_name if self.kind == vt.OBJECT else "")
-        )
+    def element(self) -> Element:
+        """As the type of a container's items."""
+        if self.kind != vt.OBJECT:
+            return Element(self.kind, StringName(""))
+        named = named_class(class_name(self.cls))
+        return Element(self.kind, StringName(native_base(self.cls)), named and load(named.path))
+
+    def has_stand_in(self) -> bool:
+        return isinstance(self.cls, StandIn) or any(each.has_stand_in() for each in self.items)
+
+    def _typed_dictionary(self, value: Any, what: str) -> Any:
+        key, item = self.items
+        if conversion.elements_of(value) == (key.element(), item.element()):
+            return value
+        content = {
+            key.store(key.convert(k, what)): item.store(item.convert(v, what))
+            for k, v in value.items()
+        }
+        return _godot.construct(self.kind, content, *key.element(), *item.element())
 
     def _checked_object(self, value: Any, what: str) -> Any:
         if value is None or isinstance(value, self.cls):
             return value
         # In the editor, a script that is no tool does not run, so its objects lack its class.
-        fits = isinstance(value, Base) and dump.inherits(value._engine_name, self.cls._engine_name)
+        native = native_base(self.cls)
+        fits = isinstance(value, Base) and dump.inherits(engine_name(type(value)), native)
         if fits and singleton("Engine").is_editor_hint():
             return value
-        raise TypeError(f"{what} must be {self.cls.__name__}, not {type(value).__name__}")
+        given = script_on(value) if is_engine_class(type(value)) else None
+        raise TypeError(
+            f"{what} must be {self.cls.__name__}, not {(given or type(value)).__name__}"
+        )
 
     def _member(self, value: Any, what: str) -> Any:
         try:
@@ -117,38 +135,74 @@ class EngineType(NamedTuple):
             raise ValueError(f"{what} must be a {self.cls.__name__}, not {value!r}") from None
 
 
-def _is_typed(value: Any) -> bool:
-    return isinstance(value, _godot.Value) and hasattr(value, "is_typed") and value.is_typed()
+def class_name(cls: Any) -> str:
+    """The nearest name by which the editor knows a class, a script or a stand-in."""
+    if isinstance(cls, StandIn):
+        return cls.named.name
+    if isinstance(cls, type):
+        exposures = filter(None, map(exposure_of, cls.__mro__))
+        return next((each.class_name for each in exposures if each.class_name), engine_name(cls))
+    script = cls
+    while script is not None and not script.get_global_name():
+        script = script.get_base_script()
+    return str(script.get_global_name()) if script else native_base(cls)
 
 
-def _class_name(cls: Any) -> str:
-    """The nearest name by which the editor knows a class."""
-    exposures = filter(None, map(exposure_of, cls.__mro__))
-    return next((each.class_name for each in exposures if each.class_name), cls._engine_name)
-
-
-def engine_type(annotation: Any) -> EngineType | None:
-    """None for a type that the engine can neither show nor store."""
+def options_of(annotation: Any, read: Reader) -> list[Any]:
+    """The types that an annotation allows, with its strings read and its qualifiers taken off."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
-    if origin in (types.UnionType, typing.Union):
-        options = [each for each in arguments if each is not type(None)]
-        return engine_type(options[0]) if len(options) == 1 else EngineType(vt.ANY)
-    whole = engine_type(origin) if origin and origin is not tuple else None
+    if isinstance(annotation, typing.ForwardRef):
+        annotation = annotation.__forward_arg__
+    if isinstance(annotation, str) or annotation is typing.Self:
+        return options_of(read(annotation), read)
+    if origin in (typing.Annotated, typing.ClassVar, typing.Final):
+        return options_of(arguments[0], read)
+    if origin in (types.UnionType, typing.Union) or isinstance(annotation, AnyOf):
+        parts = arguments or annotation.options
+        return [option for each in parts for option in options_of(each, read)]
+    return [None if annotation is type(None) else annotation]
+
+
+def engine_type(annotation: Any, read: Reader) -> EngineType | None:
+    """None for a type that the engine can neither show nor store."""
+    options = [each for each in options_of(annotation, read) if each is not None]
+    if len(options) != 1:
+        return EngineType(vt.ANY) if options else None
+    annotation = options[0]
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    whole = engine_type(origin, read) if origin and origin is not tuple else None
     if whole and whole.kind in (vt.ARRAY, vt.DICTIONARY):
-        return _container(whole.kind, [engine_type(each) for each in arguments])
+        return _container(whole.kind, [engine_type(each, read) for each in arguments])
+    if isinstance(annotation, StandIn) or is_script(annotation):
+        return _object(annotation)
+    if isinstance(annotation, Mapping) and isinstance(annotation, _godot.Value):
+        return _gdscript_enum(annotation)
     if not isinstance(annotation, type):
         return None
     if annotation in _BUILT_IN:
         return EngineType(_BUILT_IN[annotation])
     if issubclass(annotation, _godot.Value):
-        return EngineType(annotation._kind)  # type: ignore[attr-defined]
+        return EngineType(vt.kind_of(annotation))
     if issubclass(annotation, enum.Enum):
         return _enum(annotation)
-    if issubclass(annotation, Base):
-        hints = {"Resource": PROPERTY_HINT_RESOURCE_TYPE, "Node": PROPERTY_HINT_NODE_TYPE}
-        hint = next((hints[k] for k in hints if dump.inherits(annotation._engine_name, k)), 0)
-        return EngineType(vt.OBJECT, hint, _class_name(annotation) if hint else "", annotation)
-    return None
+    return _object(annotation) if issubclass(annotation, Base) else None
+
+
+def _object(cls: Any) -> EngineType:
+    hints = {"Resource": PROPERTY_HINT_RESOURCE_TYPE, "Node": PROPERTY_HINT_NODE_TYPE}
+    native = native_base(cls)
+    hint = next((hints[k] for k in hints if dump.inherits(native, k)), 0)
+    return EngineType(vt.OBJECT, hint, class_name(cls) if hint else "", cls)
+
+
+def _gdscript_enum(members: Mapping[Any, Any]) -> EngineType | None:
+    if not all(isinstance(k, str) and isinstance(v, int) for k, v in members.items()):
+        return None
+    return EngineType(vt.INT, PROPERTY_HINT_ENUM, _choices({v: k for k, v in members.items()}))
+
+
+def _choices(names: dict[int, str]) -> str:
+    return ",".join(f"{name.replace('_', ' ').title()}:{value}" for value, name in names.items())
 
 
 def _container(kind: int, items: list[EngineType | None]) -> EngineType | None:
@@ -170,6 +224,5 @@ def _enum(cls: type[enum.Enum]) -> EngineType:
     names = {member.value: member.name for member in cls}
     if cls.__module__ == "godot":
         names |= {m.value: name for name, m in cls.__members__.items() if m.value in names}
-    choices = ",".join(f"{name.replace('_', ' ').title()}:{value}" for value, name in names.items())
     hint = PROPERTY_HINT_FLAGS if issubclass(cls, enum.Flag) else PROPERTY_HINT_ENUM
-    return EngineType(vt.INT, hint, choices, cls)
+    return EngineType(vt.INT, hint, _choices(names), cls)

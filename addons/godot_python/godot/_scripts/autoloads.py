@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from godot._objects.base import load
-from godot._objects.classes import path_of_named_class, singleton
-from godot._scripts import importer
+from godot._api.resources import named_class
+from godot._api.singletons import singleton
+from godot._scripts import importer, named
 
 import _godot
 
 _ids: dict[str, int] = {}
+_pending: dict[str, "_Pending"] = {}
 
 
 class _Pending:
@@ -34,10 +35,8 @@ class _Pending:
 def announce(name: str, node: object) -> None:
     """The engine names each autoload twice: first with nothing, then with its node."""
     _ids[name] = _godot.id_of(node) if isinstance(node, _godot.Wrapper) else 0
-    for module in importer.project_modules() if _ids[name] else ():
-        for key, value in list(vars(module).items()):
-            if type(value) is _Pending and value._name == name:
-                setattr(module, key, node)
+    if _ids[name] and name in _pending:
+        importer.rebind(_pending.pop(name), node)
 
 
 def withdraw(name: str) -> None:
@@ -45,12 +44,8 @@ def withdraw(name: str) -> None:
 
 
 def look_up(name: str) -> Any:
-    from godot._scripts.script import PythonScript
-
     if name in _ids or singleton("ProjectSettings").has_setting(f"autoload/{name}"):
-        return _godot.from_id(_ids.get(name, 0)) or _Pending(name)
-    if path := path_of_named_class(name):
-        script = load(path)
-        ours = PythonScript.of(script)
-        return ours.python_class() if ours else script
+        return _godot.from_id(_ids.get(name, 0)) or _pending.setdefault(name, _Pending(name))
+    if found := named_class(name):
+        return named.class_of(found)
     raise AttributeError(f"the project has no autoload or named class {name!r}")

@@ -1,10 +1,13 @@
 """What a script declares, besides its exports: its class, signals, nodes and remote calls."""
 
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, NamedTuple
 
+from godot._objects.additions import child
 from godot._objects.base import Base
 from godot._objects.classes import SignalAttribute
+from godot._objects.script_types import is_type
 
 
 class Exposure(NamedTuple):
@@ -29,7 +32,7 @@ def exposed(
             raise TypeError(f"@exposed needs a class that extends an engine class, not {cls!r}")
         if class_name and not class_name.isidentifier():
             raise ValueError(f"{class_name!r} cannot be the name of a class")
-        cls._exposure = Exposure(tool, class_name, icon)  # type: ignore[attr-defined]
+        cls._exposure = Exposure(tool, class_name, icon)
         return cls
 
     return mark if cls is None else mark(cls)
@@ -38,6 +41,19 @@ def exposed(
 def exposure_of(cls: object) -> Exposure | None:
     """A subclass of an exposed class is not exposed by that."""
     return vars(cls).get("_exposure") if isinstance(cls, type) else None
+
+
+def exposed_class(module: ModuleType) -> Any:
+    """The one class that a module exposes, or None."""
+    found = {
+        each
+        for each in tuple(vars(module).values())
+        if exposure_of(each) and each.__module__ == module.__name__
+    }
+    if len(found) > 1:
+        names = " and ".join(sorted(each.__name__ for each in found))
+        raise TypeError(f"a file has one @exposed class, but this one has {names}")
+    return next(iter(found), None)
 
 
 class signal(SignalAttribute):
@@ -71,7 +87,7 @@ class onready:
     def __init__(self, kind: Any, path: str | None = None) -> None:
         if isinstance(kind, str):
             kind, path = Base, kind
-        self._kind, self._path = kind, path
+        self.kind, self._path = kind, path
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
@@ -82,9 +98,9 @@ class onready:
         raise AttributeError(f"{self._name!r} is not set until the node is ready")
 
     def evaluate(self, node: Any) -> Any:
-        if not isinstance(self._kind, type):
-            return self._kind(node)
-        return node._engine_child(self._path or self._kind.__name__, self._kind)
+        if not is_type(self.kind):
+            return self.kind(node)
+        return child(node, self._path or self.kind.__name__, self.kind)
 
 
 _RPC_WORDS: dict[str, tuple[str, int | bool]] = {
@@ -102,6 +118,8 @@ def rpc(*words: Any, channel: int = 0) -> Any:
     """Let other peers call a method, with the words of GDScript's `@rpc`."""
     if len(words) == 1 and callable(words[0]):
         return rpc()(words[0])
+    if words and type(words[-1]) is int:  # where GDScript has the channel
+        words, channel = words[:-1], words[-1]
     if unknown := [word for word in words if word not in _RPC_WORDS]:
         raise ValueError(f"@rpc does not know {unknown[0]!r}; it takes {', '.join(_RPC_WORDS)}")
     config = dict(_RPC_WORDS[word] for word in ("authority", "call_remote", "reliable", *words))

@@ -5,20 +5,15 @@ import inspect
 import sys
 from functools import cached_property
 from types import FunctionType, MemberDescriptorType
-from typing import Any
+from typing import Any, Final
 
 from godot._api import variant_types as vt
-from godot._api.constants import (
-    METHOD_FLAG_NORMAL,
-    METHOD_FLAG_STATIC,
-    METHOD_FLAG_VARARG,
-    PROPERTY_USAGE_GROUP,
-    PROPERTY_USAGE_SUBGROUP,
-)
-from godot._objects.base import Base, nothing
-from godot._objects.classes import engine_class, is_engine_class
-from godot._scripts import importer
-from godot._scripts.annotations import EngineType, engine_type
+from godot._api.constants import METHOD_FLAG_NORMAL, PROPERTY_USAGE_GROUP, PROPERTY_USAGE_SUBGROUP
+from godot._objects.base import Base, engine_name, is_engine_class, nothing, script_class
+from godot._objects.classes import engine_class
+from godot._objects.script_types import is_type
+from godot._scripts import forward, importer, typed
+from godot._scripts.annotations import EngineType
 from godot._scripts.declarations import Exposure, exposure_of, onready, signal
 from godot._scripts.exports import Export, ExportedProperty
 
@@ -26,7 +21,6 @@ import _godot
 
 Row = dict[str, Any]
 
-_ANY = EngineType(vt.ANY)
 _SPECIAL = ("_exposure", "_script_path", "_lines", "_abc_impl", "_notification", "_init")
 
 
@@ -35,7 +29,7 @@ class Description:
 
     def __init__(self, cls: Any) -> None:
         self.cls = cls
-        self.engine_name: str = cls._engine_name
+        self.engine_name: str = engine_name(cls)
         self.exposure = exposure_of(cls) or Exposure()
         self.layers = [each for each in reversed(cls.__mro__) if _is_users(each)]
         self.members: dict[str, Any] = {}
@@ -47,6 +41,8 @@ class Description:
         self.methods = {name: each for name, each in self.members.items() if _is_method(each)}
         self.static_methods = list(self._of_type(staticmethod) | self._of_type(classmethod))
         self.properties = [e for e in self.exports.values() if isinstance(e, ExportedProperty)]
+        self._signatures: dict[str, typed.Signature] = {}
+        self._attribute_types: dict[str, EngineType] = {}
         self._refuse_mistakes()
 
     def _refuse_mistakes(self) -> None:
@@ -59,6 +55,8 @@ class Description:
                     f"{owner}.{name}: a {self.engine_name} has that already; "
                     "choose another name, or set it in __init__"
                 )
+        for export in self.exports.values():
+            export.row()  # raises if its type, given as a string, does not exist
         for name, method in self.methods.items():
             if inspect.isgeneratorfunction(method) and getattr(native, name, None) is nothing:
                 raise TypeError(f"{owner}.{name} has a `yield`; write `async def` and `await`")
@@ -74,7 +72,7 @@ class Description:
     @cached_property
     def annotated(self) -> frozenset[str]:
         """Attributes that the class announces, whether or not an object has them yet."""
-        return frozenset(k for each in self.layers for k in getattr(each, "__annotations__", ()))
+        return frozenset(k for each in self.layers for k in forward.annotations_of(each))
 
     @cached_property
     def base_script(self) -> str | None:
@@ -111,19 +109,92 @@ class Description:
 
     @cached_property
     def signal_rows(self) -> list[Row]:
-        return [_function_row(name, each.arguments) for name, each in self.signals.items()]
+        return [
+            {
+                "name": name,
+                "args": [
+                    typed.row_of(typed.declared_type(kind, self.cls), key)
+                    for key, kind in each.arguments.items()
+                ],
+                "default_args": [],
+                "flags": METHOD_FLAG_NORMAL,
+                "return": typed.ANY.row(""),
+            }
+            for name, each in self.signals.items()
+        ]
 
     @cached_property
     def method_rows(self) -> dict[str, Row]:
-        return {name: _method_row(name, each) for name, each in self.methods.items()}
+        return {name: self.signature(name).row() for name in self.methods}
+
+    def signature(self, name: str) -> typed.Signature:
+        """Of a method, or of `__init__`."""
+        if name not in self._signatures:
+            owner = self.declarer(name)
+            self._signatures[name] = typed.Signature(name, vars(owner)[name], owner)
+        return self._signatures[name]
+
+    def declarer(self, name: str) -> type:
+        """The most derived class that has the member."""
+        found: type = next(each for each in self.cls.__mro__ if name in vars(each))
+        return found
+
+    def is_static(self, name: str) -> bool:
+        """Whether it is a value of the class: a constant, an enum, a class or a variable."""
+        member = self.members.get(name)
+        is_computed = isinstance(member, Export) or hasattr(type(member), "__get__")
+        return name in self.members and not is_computed
+
+    def attribute_type(self, name: str) -> EngineType:
+        """Of an attribute that is no export."""
+        if name not in self._attribute_types:
+            self._attribute_types[name] = self._find_attribute_type(name)
+        return self._attribute_types[name]
+
+    def _find_attribute_type(self, name: str) -> EngineType:
+        member = self.members.get(name, NotImplemented)
+        if isinstance(member, enum.EnumType):
+            return EngineType(vt.DICTIONARY)
+        if isinstance(member, property) and isinstance(member.fget, FunctionType):
+            return typed.Signature(name, member.fget, self.declarer(name)).result
+        if isinstance(member, onready) and is_type(member.kind):
+            return typed.declared_type(member.kind, self.cls)
+        for layer in reversed(self.layers):
+            if (annotation := forward.annotations_of(layer).get(name, Final)) not in (
+                Final,
+                "Final",
+            ):
+                return typed.declared_type(annotation, layer, member is None)
+        is_constant = name.isupper() and self.is_static(name) and not isinstance(member, Base)
+        return typed.declared_type(type(member), self.cls) if is_constant else typed.ANY
+
+    @cached_property
+    def compiler_rows(self) -> list[Row]:
+        """The script's properties, as GDScript's compiler needs them.
+
+        It would take what it finds among the constants for a type, but looks here first. So all
+        attributes follow the exports, with no usage: nothing shows or stores them.
+        """
+        objects = {k: v.kind for k, v in self.exports.items() if v.kind.kind == vt.OBJECT}
+        exports = [
+            row | {"class_name": typed.compiler_name(objects[row["name"]])}
+            if row["class_name"]
+            else row
+            for row in self.property_rows
+        ]
+        others = (self.exports, self.methods, self._of_type(signal))
+        return exports + [
+            typed.row_of(self.attribute_type(name), name)
+            for name in dict.fromkeys([*self.members, *sorted(self.annotated)])
+            if name.lstrip("_").isupper() or not name.startswith("_")
+            if not any(name in each for each in others) and not self.is_native(name)
+        ]
 
     def constants(self) -> dict[str, Any]:
         kinds = (bool, int, float, str, _godot.Value)
         found = {k: v for k, v in self.members.items() if k.isupper() and isinstance(v, kinds)}
         enums = self._of_type(enum.EnumType).items()
-        return found | {
-            name: {each.name: each for each in cls} for name, cls in enums if issubclass(cls, int)
-        }
+        return found | {name: enum_values(cls) for name, cls in enums}
 
     def rpc_config(self) -> dict[str, Any]:
         return {k: v.rpc_config for k, v in self.methods.items() if hasattr(v, "rpc_config")}
@@ -152,31 +223,20 @@ def _is_method(member: object) -> bool:
     return callable(member) and hasattr(member, "__get__") and not is_other
 
 
-def _function_row(name: str, arguments: dict[str, Any], flags: int = METHOD_FLAG_NORMAL) -> Row:
-    rows = [(engine_type(kind) or _ANY).row(key) for key, kind in arguments.items()]
-    return {"name": name, "args": rows, "default_args": [], "flags": flags, "return": _ANY.row("")}
-
-
-def _method_row(name: str, method: Any) -> Row:
-    parameters = list(inspect.signature(getattr(method, "__func__", method)).parameters.values())
-    flags = METHOD_FLAG_NORMAL
-    if isinstance(method, staticmethod | classmethod):
-        flags |= METHOD_FLAG_STATIC
-    if any(each.kind is each.VAR_POSITIONAL for each in parameters):
-        flags |= METHOD_FLAG_VARARG
-    positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
-    positional = positional[not isinstance(method, staticmethod) :]
-    row = _function_row(name, {each.name: each.annotation for each in positional}, flags)
-    # GDScript's compiler only counts these; Python fills in the real values.
-    row["default_args"] = [None for each in positional if each.default is not each.empty]
-    return row
+def enum_values(cls: type[enum.Enum]) -> dict[str, Any]:
+    """As GDScript has an enum, with the values that an export of it stores."""
+    by_value = all(isinstance(member.value, int) for member in cls)
+    return {k: v.value if by_value else v.name for k, v in cls.__members__.items()}
 
 
 _descriptions: dict[type, Description] = {}
 
 
 def describe(cls: type) -> Description:
-    return _descriptions.get(cls) or _descriptions.setdefault(cls, Description(cls))
+    if cls not in _descriptions:
+        written = script_class(cls)
+        _descriptions.setdefault(cls, Description(cls) if written is cls else describe(written))
+    return _descriptions[cls]
 
 
 def forget_descriptions() -> None:

@@ -1,7 +1,9 @@
 """`export`: an attribute that the inspector shows and the scene stores."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from godot._api import variant_types as vt
@@ -15,27 +17,61 @@ from godot._api.constants import (
     PROPERTY_USAGE_DEFAULT,
     PROPERTY_USAGE_SCRIPT_VARIABLE,
 )
-from godot._scripts import annotations
+from godot._scripts import annotations, forward
 
 import _godot
 
 _UNSET: Any = object()
 
 
+class _NotYet(Exception):
+    """A type is given as a string, and the class does not exist yet."""
+
+
 class Export:
     """Has no `__get__`: the value lies in the object's `__dict__`, and is read at full speed."""
 
     def __init__(
-        self, kind: annotations.EngineType, default: Any, usage: int, group: str, subgroup: str
+        self,
+        read_kind: Callable[[forward.Reader], annotations.EngineType],
+        default: Any,
+        usage: int,
+        group: str,
+        subgroup: str,
     ) -> None:
-        self.kind, self.usage, self.group, self.subgroup = kind, usage, group, subgroup
+        self.usage, self.group, self.subgroup = usage, group, subgroup
         self.has_default = default is not _UNSET
-        unset = default is _UNSET or (default is None and kind.kind not in (vt.ANY, vt.OBJECT))
-        self.default = kind.zero() if unset else kind.convert(default, "the default")
         self.name = ""
+        self._read_kind, self._given = read_kind, default
+        self._owner: type | None = None
+        self._is_forward = False
+        with suppress(_NotYet):  # what can be refused now is refused at its own line
+            if not self.kind.has_stand_in() and self.has_default:
+                self.fresh_default()
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+        self._owner, self.name = owner, name
+
+    @cached_property
+    def kind(self) -> annotations.EngineType:
+        return self._read_kind(self._read)
+
+    def _read(self, text: str) -> Any:
+        """A type that is given as a string is read once the class and its module are complete."""
+        if self._owner is None:
+            raise _NotYet
+        self._is_forward = True
+        try:
+            return forward.reader_for(self._owner)(text)
+        except Exception as error:
+            where = f"{self._owner.__name__}.{self.name}"
+            raise TypeError(f"{where}: export() cannot find the type {text!r}: {error}") from None
+
+    @cached_property
+    def default(self) -> Any:
+        kind, given = self.kind, self._given
+        unset = given is _UNSET or (given is None and kind.kind not in (vt.ANY, vt.OBJECT))
+        return kind.zero() if unset else kind.convert(given, "the default")
 
     def __set__(self, instance: Any, value: Any) -> None:
         if value is not self:  # a dataclass passes the class attribute as the default
@@ -55,10 +91,17 @@ class Export:
     def initialize(self, instance: Any) -> None:
         instance.__dict__[self.name] = self.fresh_default()
 
-    def retype(self, replacements: dict[type, type]) -> None:
+    def retype(self, owner: type, replacements: dict[type, type]) -> None:
         """A reload keeps the old classes and enums in use, so refer to those."""
+        self._owner = owner
+        if self._is_forward:
+            self._given = self.kind.store(self._given)
+            for name in ("kind", "default"):
+                vars(self).pop(name, None)
+            return
+        default = self.default
         self.kind = self.kind._replace(cls=replacements.get(self.kind.cls, self.kind.cls))
-        self.default = self.kind.convert(self.kind.store(self.default), "the default")
+        self.default = self.kind.convert(self.kind.store(default), "the default")
 
     def row(self) -> dict[str, Any]:
         return self.kind.row(self.name, self.usage | PROPERTY_USAGE_SCRIPT_VARIABLE)
@@ -108,17 +151,17 @@ def export(
 ) -> Any:
     """Declare an attribute that the inspector shows and the scene stores.
 
-    `type` is a Python type, an engine type or class, an enum, `list[T]` or `dict[K, V]`; without
-    one it is the default's. Without a `default` the attribute starts as its type's zero, or as
-    None if it holds an object.
+    `type` is a Python type, a class of either language, an enum, `list[T]` or `dict[K, V]`; without
+    one it is the default's. A class that does not exist yet, such as the script's own, is given as
+    a string. Without a `default` the attribute starts as its type's zero, or as None if it holds
+    an object.
 
     `range=(low, high[, step])`, `choices`, `flags`, `file="*.png"`, `folder` and `multiline` choose
     the inspector's control, and `hint` with `hint_string` any other that the engine has. `group`
     and `subgroup` are headings.
     """
-    kind = annotations.engine_type(default.__class__ if type is None else type)
-    if kind is None or (type is None and default is _UNSET):
-        raise TypeError(f"export() needs a type that the engine can store, not {type!r}")
+    if type is None and default is _UNSET:
+        raise TypeError("export() needs a type that the engine can store, not None")
     controls = [
         (PROPERTY_HINT_RANGE, ",".join(map(str, range or ())), range is not None),
         (PROPERTY_HINT_ENUM, ",".join(choices or ()), choices is not None),
@@ -133,8 +176,14 @@ def export(
         raise TypeError(
             "export() takes one of range, choices, flags, file, folder, multiline, hint"
         )
-    if chosen and kind.kind == vt.ARRAY and kind.items and not hint:  # it applies to each item
-        kind = kind._replace(hint_string="{}/{}:{}".format(kind.items[0].kind, *chosen[0]))
-    elif chosen:
-        kind = kind._replace(hint=chosen[0][0], hint_string=chosen[0][1])
-    return Export(kind, default, int(usage), group, subgroup)
+    annotation = default.__class__ if type is None else type
+
+    def read_kind(read: forward.Reader) -> annotations.EngineType:
+        kind = annotations.engine_type(annotation, read)
+        if kind is None:
+            raise TypeError(f"export() needs a type that the engine can store, not {type!r}")
+        if chosen and kind.kind == vt.ARRAY and kind.items and not hint:  # it applies to each item
+            return kind._replace(hint_string="{}/{}:{}".format(kind.items[0].kind, *chosen[0]))
+        return kind._replace(hint=chosen[0][0], hint_string=chosen[0][1]) if chosen else kind
+
+    return Export(read_kind, default, int(usage), group, subgroup)

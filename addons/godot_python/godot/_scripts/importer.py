@@ -30,6 +30,11 @@ def compiled(source: str, filename: str) -> CodeType:
     return code
 
 
+# The files whose modules are being run, and who is told when one has ended.
+running: list[str] = []
+on_imported: list[Callable[[], None]] = []
+
+
 class SourceLoader:
     """Runs one file. Nothing is cached, so a script that was just saved is never stale."""
 
@@ -56,7 +61,13 @@ class SourceLoader:
 
     def exec_module(self, module: ModuleType) -> None:
         module.__file__ = files.real_path(self.path)
-        exec(self.get_code(), vars(module))
+        running.append(self.path)
+        try:
+            exec(self.get_code(), vars(module))
+        finally:
+            running.remove(self.path)
+        for listener in on_imported:
+            listener()
 
 
 class AliasLoader:
@@ -160,3 +171,10 @@ def path_of(module: object) -> str | None:
 
 def project_modules() -> list[ModuleType]:
     return list(dict.fromkeys(filter(path_of, list(sys.modules.values()))))
+
+
+def rebind(old: object, new: object) -> None:
+    """In every module of the project, let each name of one object mean the other."""
+    for module in project_modules():
+        for name in [name for name, value in list(vars(module).items()) if value is old]:
+            setattr(module, name, new)

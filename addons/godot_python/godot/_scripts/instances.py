@@ -4,32 +4,15 @@ from typing import Any
 
 from godot._async.tasks import cancel_tasks_of
 from godot._log import report
-from godot._objects.base import load, nothing
+from godot._objects.base import engine_name, nothing, script_class
 from godot._objects.classes import engine_class
-from godot._scripts import members
-from godot._scripts.declarations import exposure_of
-from godot._scripts.description import describe, script_path
+from godot._scripts import members, named
+from godot._scripts.class_scripts import script_of
+from godot._scripts.description import describe
 
 import _godot
 
 language_id = 0
-
-# The Script resource of each class that Python has built an object of.
-_scripts: dict[type, Any] = {}
-
-
-def script_of(cls: type) -> Any:
-    """Its file, if it is an exposed class of the project; else a script that has no file."""
-    from godot._scripts.script import PythonScript
-
-    if cls not in _scripts:
-        path = script_path(cls) if exposure_of(cls) and "<" not in cls.__qualname__ else None
-        _scripts[cls] = load(path) if path else PythonScript.around(cls)
-    return _scripts[cls]
-
-
-def forget_scripts() -> None:
-    _scripts.clear()
 
 
 def create(cls: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -37,8 +20,8 @@ def create(cls: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     if cls.__abstractmethods__:
         raise TypeError(f"{cls.__name__} is abstract: it lacks {min(cls.__abstractmethods__)}()")
     describe(cls)
-    script = script_of(cls)
-    instance = _godot.create(cls, cls._engine_name)
+    script = script_of(script_class(cls))
+    instance = _godot.create(cls, engine_name(cls))
     try:
         _attach(instance, _godot.id_of(script))
         _initialize(instance, args, keywords)
@@ -58,10 +41,11 @@ def _initialize(instance: Any, args: tuple[Any, ...], keywords: dict[str, Any]) 
         raise TypeError(f"{type(instance).__name__}() takes no arguments")
     for exported in describe(type(instance)).properties:
         exported.apply_default(instance)
+    init = type(instance)._init
     if has_init:
-        instance._init()
+        init(instance)
     else:
-        instance._init(*args, **keywords)
+        init(instance, *args, **keywords)
 
 
 def attach(instance: Any, cls: Any, script_id: int) -> int:
@@ -77,6 +61,7 @@ def attach(instance: Any, cls: Any, script_id: int) -> int:
 
 
 def _attach(instance: Any, script_id: int) -> int:
+    named.settle()
     description = describe(type(instance))
     for export in description.exports.values():
         export.initialize(instance)
@@ -88,7 +73,7 @@ def detached(instance: Any) -> None:
     cancel_tasks_of(instance)
     if _godot.is_alive(instance):
         vars(instance).clear()
-        instance.__class__ = engine_class(instance._engine_name)
+        instance.__class__ = engine_class(engine_name(type(instance)))
 
 
 def instances_of(script_id: int) -> list[Any]:

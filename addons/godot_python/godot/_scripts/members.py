@@ -1,5 +1,6 @@
 """How the engine reaches the methods, properties and signals of a scripted object."""
 
+import enum
 from collections.abc import Callable
 from functools import partial
 from types import CoroutineType, FunctionType
@@ -10,9 +11,11 @@ from godot._api import variant_types as vt
 from godot._api.constants import PROPERTY_USAGE_DEFAULT
 from godot._async.tasks import start_callback
 from godot._log import report
-from godot._objects.base import Base
-from godot._scripts import attributes
-from godot._scripts.description import Description, Row, describe
+from godot._objects.base import Base, is_engine_class
+from godot._scripts import attributes, typed
+from godot._scripts.annotations import EngineType
+from godot._scripts.class_scripts import script_of
+from godot._scripts.description import Description, Row, describe, enum_values
 
 import _godot
 
@@ -29,7 +32,8 @@ def _make_table(description: Description) -> object:
     names = (*description.members, *description.annotated, *description.signals)
     members: dict[str, Any] = {name: None for name in names if not description.is_native(name)}
     for name, method in description.methods.items():
-        members[name] = method if isinstance(method, FunctionType) else partial(_call, name)
+        function = method if isinstance(method, FunctionType) else partial(_call, name)
+        members[name] = _typed(description, name, function) if _is_annotated(method) else function
     if description.onready:
         members["_ready"] = partial(_become_ready, description.onready, members.get("_ready"))
     handlers = [
@@ -37,6 +41,19 @@ def _make_table(description: Description) -> object:
     ]
     notify = partial(_notify, handlers) if handlers else None
     return _godot.make_table(members, notify, "_get" in members or "_set" in members)
+
+
+def _is_annotated(method: Any) -> bool:
+    function = getattr(method, "__func__", method)
+    return bool(getattr(function, "__annotate__", None) or getattr(function, "__annotations__", ()))
+
+
+def _typed(description: Description, name: str, function: Any) -> Any:
+    return typed.held_to(partial(description.signature, name), function)
+
+
+def call_static(description: Description, name: str, *args: object) -> Any:
+    return _typed(description, name, partial(_call, name))(description.cls, *args)
 
 
 def _call(name: str, instance: object, *args: object) -> Any:
@@ -77,11 +94,37 @@ def get_member(instance: Any, name: str) -> Any:
     if name in description.signals:
         return _godot.construct(vt.SIGNAL, instance, name)
     if name in description.onready:
-        return vars(instance).get(name)
+        return for_engine(description, name, vars(instance).get(name))
     if _declares(instance, description, name):
-        return getattr(instance, name) if name in description.members else vars(instance).get(name)
-    value = instance._get(name)
+        value = getattr(instance, name) if name in description.members else vars(instance).get(name)
+        return for_engine(description, name, value)
+    value = type(instance)._get(instance, name)
     return NotImplemented if value is None else value
+
+
+def for_engine(description: Description, name: str, value: Any) -> Any:
+    """The value of an attribute that is no export, of the type that GDScript was told."""
+    if value is description.members.get(name) and isinstance(value, type):
+        if issubclass(value, enum.Enum):
+            values = _godot.construct(vt.DICTIONARY, enum_values(value))
+            values.make_read_only()
+            return values
+        return script_of(value) if issubclass(value, Base) and not is_engine_class(value) else value
+    kind = description.attribute_type(name)
+    if value is None:
+        return kind.zero()
+    if kind.kind == vt.ANY or (kind.items and isinstance(value, _godot.Value)):
+        kind = EngineType(kind.kind)  # a typed copy would no longer be shared
+    return typed.give(kind, value, f"{description.cls.__name__}.{name}")
+
+
+def from_engine(description: Description, name: str, value: Any) -> Any:
+    """Converted as for a GDScript's variable. A tween sets an int to a float, for one."""
+    if name not in description.exports:
+        return typed.take(description.attribute_type(name), value, repr(name))
+    kind = description.exports[name].kind
+    is_cut = isinstance(value, float) and kind.kind in (vt.INT, vt.BOOL)
+    return int(value) if is_cut else value
 
 
 def set_member(instance: Any, name: str, value: object) -> bool:
@@ -89,14 +132,12 @@ def set_member(instance: Any, name: str, value: object) -> bool:
     if name in description.signals or name in description.methods:
         return False
     if name not in description.exports and not _declares(instance, description, name):
-        return bool(instance._set(name, value))
+        return bool(type(instance)._set(instance, name, value))
     # The engine copies a node by setting each of its properties, read-only ones too.
     attribute = description.members.get(name)
     if getattr(getattr(attribute, "inner", attribute), "fset", True) is None:
         return False
-    if isinstance(value, float) and property_type(instance, name) == vt.INT:
-        value = int(value)  # as a tween or an animation sets it
-    setattr(instance, name, value)
+    setattr(instance, name, from_engine(description, name, value))
     return True
 
 
@@ -120,7 +161,7 @@ def method_list(instance: Any) -> list[Row]:
 
 
 def validate_property(instance: Any, row: Row) -> Row:
-    instance._validate_property(row)
+    type(instance)._validate_property(instance, row)
     return row
 
 

@@ -14,7 +14,8 @@ from typing import Any
 
 from godot._api import dump
 from godot._log import report
-from godot._scripts import files, importer, members
+from godot._objects.base import Base, engine_name, script_class
+from godot._scripts import files, importer, members, widening
 from godot._scripts.description import Description, describe, forget_descriptions
 from godot._scripts.exports import Export, ExportedProperty
 
@@ -33,7 +34,7 @@ def reload_module(module: ModuleType, source: str) -> bool:
             del namespace[name]
         exec(importer.compiled(source, namespace["__file__"]), namespace)
         for value in namespace.values():
-            if _is_defined_in(value, module) and hasattr(value, "_engine_name"):
+            if _is_defined_in(value, module) and isinstance(value, type(Base)):
                 Description(value)
     except (Exception, SystemExit) as error:
         namespace.clear()
@@ -56,8 +57,9 @@ def reload_module(module: ModuleType, source: str) -> bool:
 def change_class(old: type, new: Any) -> None:
     """For a class that could not be changed in place: it has another name, or another base."""
     for instance in filter(_godot.script_id, _godot.wrappers()):
-        if dump.inherits(instance._engine_name, new._engine_name) and type(instance) is old:
-            instance.__class__ = new
+        native = engine_name(type(instance))
+        if dump.inherits(native, engine_name(new)) and script_class(type(instance)) is old:
+            instance.__class__ = widening.class_for(new, native)
     _refresh_instances()
 
 
@@ -133,7 +135,7 @@ def _update_class(old: Any, new: Any, kept: dict[type, type]) -> bool:
         if name not in fixed:
             _point_super_at(old, new, member)
             if isinstance(member, Export):
-                member.retype(kept)
+                member.retype(old, kept)
             setattr(old, name, member)
     return True
 
@@ -152,7 +154,9 @@ def _point_super_at(old: type, new: type, member: Any) -> None:
 def _refresh_instances() -> None:
     forget_descriptions()
     for instance in filter(_godot.script_id, _godot.wrappers()):
-        description = describe(type(instance))
+        description = describe(cls := type(instance))
+        if cls is not description.cls:
+            instance.__class__ = widening.class_for(description.cls, engine_name(cls))
         _godot.retarget(instance, members.table_for(description))
         for name, export in description.exports.items():
             if not isinstance(export, ExportedProperty):

@@ -2,36 +2,28 @@
 
 import importlib
 import sys
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
+from godot._api import dump
 from godot._api.constants import ERR_PARSE_ERROR, OK
+from godot._api.resources import load
+from godot._api.singletons import nearest_known
 from godot._log import Frame, log, report
-from godot._objects.base import load
+from godot._objects.base import engine_name
+from godot._objects.classes import engine_class
 from godot._objects.extension import Extension
-from godot._scripts import files, importer, instances, statics
-from godot._scripts.declarations import exposure_of
+from godot._objects.script_types import extends
+from godot._scripts import class_scripts, files, importer, instances, members, statics, widening
+from godot._scripts.declarations import exposed_class
 from godot._scripts.description import Description, Row, describe
 from godot._scripts.reloading import change_class, reload_module
 
 import _godot
 
 
-def exposed_class(module: ModuleType) -> Any:
-    """The one class that a module exposes, or None."""
-    found = {
-        each
-        for each in tuple(vars(module).values())
-        if exposure_of(each) and each.__module__ == module.__name__
-    }
-    if len(found) > 1:
-        names = " and ".join(sorted(each.__name__ for each in found))
-        raise TypeError(f"a file has one @exposed class, but this one has {names}")
-    return next(iter(found), None)
-
-
 class PythonScript(Extension):
-    engine_name = "PythonScript"
+    engine_name = class_scripts.SCRIPT_CLASS
     extends = "ScriptExtension"
     methods = ("new",)
     by_address = ("_instance_create",)
@@ -44,12 +36,10 @@ class PythonScript(Extension):
         self._failed = False
         self._is_edited = False  # whether the source was set since the file was read
 
-    @classmethod
-    def around(cls, python_class: type) -> Any:
-        """A script for a class that is not the exposed class of a file."""
-        made, script = cls.create()
-        script._class = python_class
-        return made
+    def adopt(self, python_class: type) -> None:
+        """Be the script of a class that is not the exposed class of a file."""
+        self._class = python_class
+        statics.offer(describe(python_class).static_methods)
 
     @property
     def path(self) -> str:
@@ -85,6 +75,8 @@ class PythonScript(Extension):
     def new(self, *args: object) -> Any:
         if not self._can_run():
             return None
+        if args and isinstance(self._class.__init__, FunctionType):
+            args = describe(self._class).signature("__init__").arguments(args)
         return self._class(*args)
 
     def _can_run(self) -> bool:
@@ -94,17 +86,33 @@ class PythonScript(Extension):
             log("script", message, [Frame(self.path, "<module>", 1)])
         return self._class is not None
 
-    # Static methods and constants, as GDScript reads them from a script.
+    # Static methods, constants and variables, as GDScript reaches them on a script.
+
+    def call_static(self, name: str, *args: object) -> Any:
+        if not (self._has_static_method(name) and self.python_class()):
+            raise AttributeError(f"{self.path} has no static method {name!r}")
+        return members.call_static(describe(self._class), name, *args)
+
+    def _static_members(self, name: str) -> Description | None:
+        """The engine's own names run nothing."""
+        is_engines = not name.isidentifier() or hasattr(engine_class(self.extends), name)
+        return None if is_engines else self.description()
 
     def _get(self, name: str) -> Any:
-        if self._class is None and not name[:1].isupper():  # the engine's own names run nothing
-            return NotImplemented
-        description = self.description()
-        if description and self._has_static_method(name):
+        description = self._static_members(name)
+        if description and name in description.static_methods:
             return getattr(description.cls, name)
-        return description.constants().get(name, NotImplemented) if description else NotImplemented
+        if description and description.is_static(name):
+            value = getattr(description.cls, name)
+            if not isinstance(value, Exception):  # what the editor could not work out
+                return members.for_engine(description, name, value)
+        return NotImplemented
 
     def _set(self, name: str, value: object) -> Any:
+        description = self._static_members(name)
+        if description and description.is_static(name) and not name[:1].isupper():
+            setattr(description.declarer(name), name, members.from_engine(description, name, value))
+            return True
         return NotImplemented
 
     # The virtuals of ScriptExtension.
@@ -116,12 +124,13 @@ class PythonScript(Extension):
         cls = self.python_class()
         if cls is None:
             return 0
-        instance = _godot.wrap_as(cls, address)
-        if not instance._engine_is_class(cls._engine_name):
-            message = f"{self.path} extends {cls._engine_name}, not {instance.get_class()}"
+        native = nearest_known(actual := _godot.class_at(address))
+        if not dump.inherits(native, engine_name(cls)):
+            message = f"{self.path} extends {engine_name(cls)}, not {actual}"
             log("script", message, [Frame(self.path, "<module>", 1)])
             return 0
-        return instances.attach(instance, cls, self.id)
+        cls = widening.class_for(cls, native)
+        return instances.attach(_godot.wrap_as(cls, address), cls, self.id)
 
     def _instance_has(self, instance: object) -> bool:
         return _godot.script_id(instance) == self.id
@@ -186,10 +195,7 @@ class PythonScript(Extension):
         return load(d.base_script) if (d := self.description()) and d.base_script else None
 
     def _inherits_script(self, script: Any) -> bool:
-        own = self.object
-        while own is not None and own is not script:
-            own = own.get_base_script()
-        return own is not None
+        return extends(self.object, script)
 
     def _has_method(self, name: str) -> bool:
         return bool((d := self.description()) and name in d.methods)
@@ -198,7 +204,7 @@ class PythonScript(Extension):
         return bool((d := self.description()) and name in d.static_methods)
 
     def _get_method_info(self, name: str) -> Row:
-        return d.method_rows.get(name, {}) if (d := self.description()) else {}
+        return d.signature(name).row() if (d := self.description()) and name in d.methods else {}
 
     def _get_script_method_argument_count(self, name: str) -> int | None:
         return len(row["args"]) if (row := self._get_method_info(name)) else None
@@ -213,7 +219,7 @@ class PythonScript(Extension):
         return d.signal_rows if (d := self.description()) else []
 
     def _get_script_property_list(self) -> list[Row]:
-        return d.property_rows if (d := self.description()) else []
+        return d.compiler_rows if (d := self.description()) else []
 
     def _has_property_default_value(self, name: str) -> bool:
         return bool((d := self.description()) and name in d.exports and name in d.defaults())

@@ -32,6 +32,4 @@ def offer_those_in(source: str) -> None:
 
 
 def _call(name: str, script: Any, *args: object) -> Any:
-    if not script._has_static_method(name):
-        raise AttributeError(f"{script.path} has no static method {name!r}")
-    return getattr(script.python_class(), name)(*args)
+    return script.call_static(name, *args)

@@ -1,13 +1,14 @@
 """What Python expects of values beyond the engine's own methods. `types` copies these in."""
 
 import struct
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from godot._api import dump, signatures
 from godot._api import variant_types as vt
-from godot._values import conversion, declared
+from godot._api.errors import FreedObjectError
+from godot._values import callables, conversion, declared
 
 import _godot
 
@@ -105,13 +106,20 @@ class NodePath(Value):
         return _godot.construct(vt.NODE_PATH, other) if isinstance(other, str) else NotImplemented
 
 
+def _methods_of(target: Any) -> list[Any]:
+    if not target:
+        return []
+    statics = target.get_script_method_list() if target.is_class("Script") else ()
+    return [*statics, *target.get_method_list()]
+
+
 class Callable(Value):
     def __call__(self: Any, *args: object) -> Any:
         try:
             return self.call(*args)
         except TypeError:  # the call was refused: an exception inside it would have been logged
             target = self.get_object() if self.is_standard() else None
-            converted = declared.arguments(target, self.get_method(), args) if target else None
+            converted = declared.arguments(_methods_of(target), self.get_method(), args)
             if converted is None:
                 raise
         return self.call(*converted)
@@ -127,13 +135,11 @@ class Callable(Value):
 class Signal(Value):
     def _require_emitter(self: Any) -> None:
         if self.get_object() is None:
-            from godot._objects.base import FreedObjectError
-
             raise FreedObjectError(f"the object of the signal {self} was freed")
 
     def connect(self: Any, callable: object, flags: int = 0) -> Any:
         self._require_emitter()
-        return self._engine_connect(callable, flags)
+        return self._engine_connect(callables.for_signal_of(self.get_object(), callable), flags)
 
     def disconnect(self: Any, callable: object) -> None:
         self._require_emitter()
@@ -144,8 +150,3 @@ class Signal(Value):
 
     def has_connections(self: Any) -> Any:
         return self.get_object() is not None and self._engine_has_connections()
-
-    def __await__(self) -> Generator[Any, None, Any]:
-        from godot._async.awaiting import next_emission
-
-        return next_emission(self).__await__()

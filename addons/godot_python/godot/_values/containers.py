@@ -10,9 +10,9 @@ from types import GenericAlias
 from typing import Any
 
 from godot._api import variant_types as vt
-from godot._api.signatures import Element
-from godot._values import conversion, packed
+from godot._values import conversion
 from godot._values.behaviour import Value
+from godot._values.unions import AnyOf
 
 import _godot
 
@@ -68,7 +68,7 @@ class Sequence(Container):
     def _checked(self: Any, index: object, item: object) -> object:
         self._require_writable()
         what = f"an item of this {type(self).__name__}"
-        return conversion.convert_element(item, self._element(), what)
+        return conversion.convert_element(item, conversion.element_of(self), what)
 
     def _slice(self: Any, part: slice) -> Any:
         start, stop, step = part.indices(len(self))
@@ -134,10 +134,6 @@ class Array(Sequence):
         else:
             self.assign(sorted(self, key=key, reverse=reverse))
 
-    def _element(self: Any) -> Element:
-        kind = self.get_typed_builtin()
-        return Element(kind, self.get_typed_class_name() if kind == vt.OBJECT else "")
-
     def __deepcopy__(self: Any, memo: object) -> Any:
         return self.duplicate(True)
 
@@ -150,7 +146,8 @@ class Array(Sequence):
 
 class Packed(Sequence):
     def __contains__(self: Any, item: object) -> Any:
-        if self._element().type == vt.INT:  # the engine would find 257 or 1.5 where there is a 1
+        # The engine would find 257 or 1.5 where there is a 1.
+        if conversion.element_of(self).type == vt.INT:
             return item in _godot.items(self)
         try:  # it rounds the item as it did the elements
             return self.has(item)
@@ -163,9 +160,6 @@ class Packed(Sequence):
     def extend(self: Any, items: Iterable[Any]) -> None:
         self.append_array(type(self)(items))
 
-    def _element(self) -> Element:
-        return packed.element_of(self._kind)
-
 
 class Dictionary(Container):
     def __iter__(self: Any) -> Iterator[Any]:
@@ -173,6 +167,12 @@ class Dictionary(Container):
 
     def __contains__(self: Any, key: object) -> Any:
         return self.has(key)
+
+    def __getattr__(self: Any, name: str) -> Any:
+        """A GDScript's enum is a read-only Dictionary, and is written `Guard.Mood.ANGRY`."""
+        if not name.startswith("__") and self.is_read_only() and self.has(name):
+            return self[name]
+        raise AttributeError(f"this Dictionary has no attribute {name!r}", name=name)
 
     @recursive_repr()
     def __repr__(self: Any) -> str:
@@ -186,7 +186,7 @@ class Dictionary(Container):
         return self.duplicate(True)
 
     def __or__(self: Any, other: object) -> Any:
-        return self.merged(other, True)
+        return AnyOf(self, None) if other is None else self.merged(other, True)  # `Mood | None`
 
     def __ior__(self: Any, other: object) -> Any:
         self.update(other)
@@ -199,8 +199,7 @@ class Dictionary(Container):
         self._require_writable()
         if not self.is_typed():
             return value
-        keys = Element(self.get_typed_key_builtin(), self.get_typed_key_class_name())
-        values = Element(self.get_typed_value_builtin(), self.get_typed_value_class_name())
+        keys, values = conversion.elements_of(self)
         converted = conversion.convert_element(key, keys, "a key of this Dictionary")
         if isinstance(converted, _godot.Value) and type(converted) is not type(key):
             # It would be stored as one key and then looked up as another.

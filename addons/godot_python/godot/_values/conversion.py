@@ -31,26 +31,6 @@ def plain_number(value: Any) -> Any:
     return NotImplemented
 
 
-def adapt(value: Any) -> Any:
-    """Something that the core can make a Variant of, for any Python object at all."""
-    from godot._objects.box import box
-
-    if isinstance(value, float):
-        return float(value)
-    if (number := plain_number(value)) is not NotImplemented:
-        return number
-    if isinstance(value, bytes | bytearray | memoryview):
-        return packed.from_bytes(value)
-    if packed.is_numpy_array(value):
-        kind = packed.natural_kind(value)
-        return value.tolist() if kind == vt.ARRAY else packed.from_numpy(value, kind)
-    if isinstance(value, range):
-        return list(value)
-    if callable(value) and not isinstance(value, type):
-        return to_callable(value)
-    return box(value)
-
-
 def convert(value: Any, kind: int, detail: Element | None = None, what: str = "the value") -> Any:
     """The value as that Variant type; else a TypeError that says `what` is wrong."""
     if kind == vt.ANY or (detail is None and _is_exactly(value, kind)):
@@ -66,7 +46,30 @@ def convert_element(value: Any, element: Element, what: str) -> Any:
     converted = convert(value, element.type, what=what)
     if element.class_name and value is not None and not value.is_class(element.class_name):
         raise TypeError(f"{what} must be {element.class_name}, not {_type_name(value)}")
+    if element.script is not None and value is not None and not isinstance(value, element.script):
+        raise TypeError(f"{what} must be {element.script.__name__}, not {_type_name(value)}")
     return converted
+
+
+def element_of(array: Any) -> Element:
+    """What an Array or a packed array may hold."""
+    if (kind := vt.kind_of(type(array))) != vt.ARRAY:
+        return packed.element_of(kind)
+    kind = array.get_typed_builtin()
+    if kind != vt.OBJECT:
+        return Element(kind)
+    return Element(kind, array.get_typed_class_name(), array.get_typed_script())
+
+
+def elements_of(dictionary: Any) -> tuple[Element, Element]:
+    """What a Dictionary's keys and values may be."""
+    d = dictionary
+    return (
+        Element(d.get_typed_key_builtin(), d.get_typed_key_class_name(), d.get_typed_key_script()),
+        Element(
+            d.get_typed_value_builtin(), d.get_typed_value_class_name(), d.get_typed_value_script()
+        ),
+    )
 
 
 def coerce(value: Any, kind: int, detail: Element | None, callee: str, name: str) -> Any:
@@ -82,7 +85,7 @@ def _is_exactly(value: object, kind: int) -> bool:
     if kind == vt.OBJECT:
         return value is None or isinstance(value, _godot.Wrapper)
     if isinstance(value, _godot.Value):
-        return bool(value._kind == kind)  # type: ignore[attr-defined]
+        return vt.kind_of(type(value)) == kind
     return type(value) is _SCALARS.get(kind) and kind != vt.STRING_NAME
 
 
@@ -101,13 +104,11 @@ def _coerce(value: Any, kind: int, detail: Element | None, what: str) -> Any:
         return _to_color(value, what)
     if kind == vt.RID and isinstance(value, _godot.Wrapper) and hasattr(value, "get_rid"):
         return value.get_rid()
-    if isinstance(value, _godot.Value) and (value._kind, kind) in _IMPLICIT:  # type: ignore[attr-defined]
+    if isinstance(value, _godot.Value) and (vt.kind_of(type(value)), kind) in _IMPLICIT:
         return _godot.construct(kind, value)
     if kind in vt.PLAIN and (isinstance(value, tuple | list) or packed.is_numpy_array(value)):
-        from godot._values.types import value_class
-
         try:
-            return value_class(kind)(*value) if len(value) > 1 else NotImplemented
+            return type(_godot.construct(kind))(*value) if len(value) > 1 else NotImplemented
         except TypeError as error:
             raise TypeError(f"{what}: {error}") from None
     return NotImplemented
@@ -152,11 +153,11 @@ def _to_sequence(value: Any, kind: int, detail: Element | None, what: str) -> An
     element = packed.element_of(kind) if kind in vt.PACKED else detail
     if element is None:
         return _godot.construct(kind, list(value))
-    if kind == vt.ARRAY and _is_exactly(value, kind) and value._element() == element:  # type: ignore[attr-defined]
+    if kind == vt.ARRAY and _is_exactly(value, kind) and element_of(value) == element:
         return value
     items = [convert_element(item, element, f"{what}[{i}]") for i, item in enumerate(value)]
     if kind == vt.ARRAY:
-        return _godot.construct(kind, items, element.type, element.class_name, None)
+        return _godot.construct(kind, items, *element)
     if kind == vt.PACKED_BYTES:
         if not all(0 <= item <= 255 for item in items):
             raise OverflowError(f"{what}: a PackedByteArray holds numbers from 0 to 255")

@@ -8,6 +8,7 @@ from typing import Any
 
 from godot._api import dump
 from godot._api import variant_types as vt
+from godot._api.resources import load, named_class
 from godot._values import conversion
 from godot._values.strings import StringName
 
@@ -16,23 +17,24 @@ import _godot
 
 def like(model: Any, value: object, what: str) -> Any:
     """The value with the model's type and element types; else a TypeError about `what`."""
-    if not hasattr(type(model), "_kind"):  # it is a scalar or an object
+    if not issubclass(type(model), _godot.Value):  # it is a scalar or an object
         return value
-    converted = conversion.convert(value, model._kind, what=what)
-    if model._kind not in (vt.ARRAY, vt.DICTIONARY) or model.is_same_typed(converted):
+    kind = vt.kind_of(type(model))
+    converted = conversion.convert(value, kind, what=what)
+    if kind not in (vt.ARRAY, vt.DICTIONARY) or model.is_same_typed(converted):
         return converted
     result = model.duplicate()
     result.clear()
     try:
-        (result.extend if model._kind == vt.ARRAY else result.update)(converted)
+        (result.extend if kind == vt.ARRAY else result.update)(converted)
     except TypeError as error:
         raise TypeError(f"{what}: {error}") from None
     return result
 
 
-def arguments(target: Any, method: str, values: tuple[Any, ...]) -> list[Any] | None:
+def arguments(methods: Any, method: str, values: tuple[Any, ...]) -> list[Any] | None:
     """The values as that method declares them; None if it is unknown, or they are too many."""
-    found = next((each for each in target.get_method_list() if each["name"] == method), None)
+    found = next((each for each in methods if each["name"] == method), None)
     if found is None or len(values) > len(found["args"]):
         return None
     return [
@@ -55,14 +57,11 @@ def _argument(declared: Any, value: object, what: str) -> Any:
 
 def _element(name: str) -> tuple[int, str, Any]:
     """The type, class and script that a typed container is made with."""
-    from godot._objects.base import load
-    from godot._objects.classes import path_of_named_class
-
     if name in dump.index().classes:
         return vt.OBJECT, name, None
     if name in vt.TYPE_IDS:
         return vt.TYPE_IDS[name], "", None
-    if path := path_of_named_class(name):
-        script = load(path)
+    if named := named_class(name):
+        script = load(named.path)
         return vt.OBJECT, script.get_instance_base_type(), script
     return vt.INT, "", None  # an enum

@@ -1,13 +1,45 @@
 /* A Python function as an engine Callable. */
 #include "core.h"
 
-typedef struct {
+typedef struct Custom {
     PyObject *function;
     uint64_t owner; /* the connection goes when this object does; 0 for none */
     /* Python makes a new bound method on every access, so equality is by function and receiver.
      * The engine compares under its own locks, so that must not need the GIL. */
     unsigned long long code, receiver;
+    Object *emitter; /* the RefCounted whose connection alone holds this, while it has a wrapper */
+    struct Custom *previous, *next; /* among that one's handlers */
 } Custom;
+
+/* A handler that refers to its emitter makes a cycle through the engine. While nothing but the
+ * wrapper holds the emitter, its handlers count as the wrapper's own, so the collector finds that
+ * cycle. It then finalizes the wrapper, which destroys the emitter and its connections. That is
+ * done once, and on the main thread only; at any other time the handlers must seem in use. */
+int handlers_traverse(Object *object, visitproc visit, void *arg) {
+    if (!object->handlers || !object->counted || !on_main_thread) return 0;
+    if (PyObject_GC_IsFinalized((PyObject *)object) || reference_count(object->pointer) != 1) return 0;
+    for (Custom *custom = object->handlers; custom; custom = custom->next) Py_VISIT(custom->function);
+    return 0;
+}
+
+static void link_handler(Custom *custom, Object *emitter) {
+    custom->emitter = emitter;
+    custom->next = emitter->handlers;
+    if (custom->next) custom->next->previous = custom;
+    emitter->handlers = custom;
+}
+
+static void unlink_handler(Custom *custom) {
+    if (!custom->emitter) return;
+    if (custom->next) custom->next->previous = custom->previous;
+    if (custom->previous) custom->previous->next = custom->next;
+    else custom->emitter->handlers = custom->next;
+    custom->emitter = NULL;
+}
+
+void handlers_forget(Object *object) {
+    while (object->handlers) unlink_handler(object->handlers);
+}
 
 static void call(void *data, const Variant *const *args, int64_t count, Variant *result, CallError *error) {
     Custom *custom = data;
@@ -28,6 +60,7 @@ static uint8_t is_valid(void *data) {
 static void release(void *data) {
     Entry entry;
     if (enter(&entry, 0)) {
+        unlink_handler(data);
         Py_DECREF(((Custom *)data)->function);
         leave(&entry);
     }
@@ -60,13 +93,17 @@ static int64_t argument_count(void *data, uint8_t *valid) {
     return count;
 }
 
-/* custom_callable(function, owner_id, code_id, receiver_id) */
+/* custom_callable(function, owner_id, code_id, receiver_id, emitter or None) */
 FUNCTION(custom_callable) {
     Custom fields, *custom;
     long long owner;
-    if (!PyArg_ParseTuple(args, "OLKK", &fields.function, &owner, &fields.code, &fields.receiver)) return NULL;
+    PyObject *emitter;
+    if (!PyArg_ParseTuple(args, "OLKKO", &fields.function, &owner, &fields.code, &fields.receiver, &emitter))
+        return NULL;
     if (!(custom = malloc(sizeof *custom))) return PyErr_NoMemory();
-    *custom = (Custom){Py_NewRef(fields.function), (uint64_t)owner, fields.code, fields.receiver};
+    *custom = (Custom){.function = Py_NewRef(fields.function), .owner = (uint64_t)owner, .code = fields.code,
+                       .receiver = fields.receiver};
+    if (is_object(emitter)) link_handler(custom, (Object *)emitter);
     CallableCustomInfo2 info = {
         .callable_userdata = custom, .token = gd_library, .object_id = custom->owner,
         .call_func = call, .is_valid_func = is_valid, .free_func = release, .hash_func = hash,

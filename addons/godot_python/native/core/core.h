@@ -59,8 +59,8 @@ PyTypeObject *add_type(PyObject *module, PyType_Spec *spec);
 
 /* gil.c: crossing from the engine into Python, and back */
 
-/* What the engine may be in the middle of while it calls Python. */
-enum Hazard { CALM, EMITTING, CHANGING_TREE };
+/* What the engine may be in the middle of while it calls Python. Flags: see _objects/freeing.py. */
+enum Hazard { CALM = 0, EMITTING = 1, CHANGING_TREE = 2, RESUMING = 4 };
 
 /* One call from the engine into Python, on the C stack. */
 typedef struct Entry {
@@ -89,6 +89,7 @@ PyThreadState *release_gil(void);
 void restore_gil(PyThreadState *state);
 void park_if_ending(void); /* does not return on a thread of Python's once the game has ended */
 void report_error(void);
+void blame(PyObject *function); /* for the exception that is set */
 void next_frame(void);
 void call_with_variants(PyObject *function, PyObject *first, const Variant *const *args,
                         int64_t count, Variant *result);
@@ -241,6 +242,8 @@ typedef struct Object {
     struct Life *life;         /* of an object that is not counted */
     struct Instance *instance; /* its Python script, if it has one */
     struct Object *next;       /* in the table of wrappers */
+    struct Custom *handlers;   /* of its own signals, if it is counted: see callable.c */
+    bool retired;              /* was freed at a bad time, and waits to be destroyed */
     bool counted;              /* holds one engine reference */
     bool dynamic;              /* its class asks the engine for names that it lacks */
     bool boxed;                /* only carries a Python object, which is what comes back */
@@ -276,10 +279,13 @@ void reference_drop_wrapper(Object *object);
 void references_settle(void);
 void references_release(void);
 
-/* method.c, property.c, callable.c */
+/* method.c, property.c, callable.c, typed_call.c */
 
 extern PyTypeObject *MethodType;
 extern PyMethodDef callable_functions[];
+int handlers_traverse(Object *object, visitproc visit, void *arg);
+void handlers_forget(Object *object);
+bool typed_calls_start(PyObject *module);
 const void *method_bind(const char *class, const char *method, int64_t hash);
 bool methods_start(PyObject *module);
 bool properties_start(PyObject *module);

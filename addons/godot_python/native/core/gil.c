@@ -113,7 +113,7 @@ void report_error(void) {
 }
 
 /* A call with the wrong arguments fails before it has a frame, so note where the function is. */
-static void blame(PyObject *function) {
+void blame(PyObject *function) {
     PyObject *type, *error, *traceback;
     PyErr_Fetch(&type, &error, &traceback);
     PyErr_NormalizeException(&type, &error, &traceback);
@@ -188,23 +188,24 @@ FUNCTION(running_owners) {
     return owners;
 }
 
-/* hazard(): the worst of the calls that are under way on this thread. */
+/* hazard(): those of all the calls that are under way on this thread. RESUMING is the innermost's. */
 FUNCTION(hazard) {
-    enum Hazard worst = CALM;
-    for (Entry *entry = innermost_entry; entry; entry = entry->outer)
-        if (entry->hazard > worst) worst = entry->hazard;
-    return PyLong_FromLong(worst);
+    long all = innermost_entry ? innermost_entry->hazard : CALM;
+    for (Entry *entry = innermost_entry; entry; entry = entry->outer) all |= entry->hazard & ~RESUMING;
+    return PyLong_FromLong(all);
 }
 
-/* calm(): the innermost call is known to be made from a quiet place. */
-FUNCTION(calm) {
-    if (innermost_entry) innermost_entry->hazard = CALM;
+/* set_hazard(flags): the package knows better where the innermost call comes from. */
+FUNCTION(set_hazard) {
+    int64_t flags;
+    if (!integer_from_python(args, &flags)) return NULL;
+    if (innermost_entry) innermost_entry->hazard = (enum Hazard)flags;
     Py_RETURN_NONE;
 }
 
 PyMethodDef gil_functions[] = {
     {"hazard", hazard, METH_NOARGS, NULL},
-    {"calm", calm, METH_NOARGS, NULL},
+    {"set_hazard", set_hazard, METH_O, NULL},
     {"wake", wake, METH_NOARGS, NULL},
     {"want_frames", want_frames, METH_O, NULL},
     {"park_threads", park_threads, METH_NOARGS, NULL},

@@ -6,6 +6,9 @@ enum { MOST_FRAMES = 64 };
 /* While an exception is logged, its frames stand in for the live ones. */
 static THREAD_LOCAL PyObject *logged_frames;
 
+/* The engine asks for the stack at every error, also at one that it does not print. */
+static THREAD_LOCAL unsigned long error_count;
+
 /* Code is compiled under its real path, for debuggers. The editor wants `res://`. */
 static PyObject *project_folder;
 
@@ -48,6 +51,7 @@ static PyObject *live_frames(void) {
 /* The engine holds its language mutex here, so waiting for the GIL would deadlock. So would
  * running Python code, which may hand the GIL to a thread that wants the mutex. */
 void current_stack(void *array) {
+    error_count++;
     if (!python_alive || !(logged_frames || (on_main_thread && main_has_gil))) return;
     PyObject *type, *error, *traceback;
     PyErr_Fetch(&type, &error, &traceback);
@@ -83,7 +87,10 @@ FUNCTION(set_project_folder) {
     Py_RETURN_NONE;
 }
 
+FUNCTION(errors_logged) { return PyLong_FromUnsignedLong(error_count); }
+
 PyMethodDef log_functions[] = {
+    {"errors_logged", errors_logged, METH_NOARGS, NULL},
     {"log", log_message, METH_VARARGS, NULL},
     {"set_project_folder", set_project_folder, METH_O, NULL},
     {0},

@@ -32,7 +32,14 @@ FUNCTION(release_all) {
     Py_RETURN_NONE;
 }
 
+/* type_modified(type): after the package has added to the attributes of a built-in type. */
+FUNCTION(type_modified) {
+    if (PyType_Check(args)) PyType_Modified((PyTypeObject *)args);
+    Py_RETURN_NONE;
+}
+
 static PyMethodDef functions[] = {
+    {"type_modified", type_modified, METH_O, NULL},
     {"set_hooks", set_hooks, METH_O, NULL},
     {"release_all", release_all, METH_NOARGS, NULL},
     {0},
@@ -51,7 +58,7 @@ static bool make_module(void) {
     return (implementations = PyDict_New()) &&
            PyModule_AddObjectRef(module, "implementations", implementations) == 0 &&
            values_start(module) && members_start(module) && objects_start(module) &&
-           methods_start(module) && properties_start(module);
+           methods_start(module) && properties_start(module) && typed_calls_start(module);
 }
 
 /* The folder is on the path for this one import: nothing else in it is a module. */

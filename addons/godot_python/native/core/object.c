@@ -159,13 +159,15 @@ void *object_pointer(PyObject *object) {
 }
 
 /* A scripted RefCounted is released here, while it still has its attributes: its script is about
- * to be told of its end. On another thread it is handed to the main one. */
+ * to be told of its end. On another thread it is handed to the main one. One with handlers
+ * is released here too, which is what breaks a cycle through them. */
 static void object_finalize(Object *object) {
     Instance *instance = object->instance;
-    if (!instance || !object->counted) return;
+    if (!object->counted || !(instance || object->handlers)) return;
     if (on_main_thread && reference_count(object->pointer) == 1) {
+        object->dead = !instance;
         reference_drop_wrapper(object);
-    } else if (!atomic_exchange(&instance->strong, true)) {
+    } else if (instance && !atomic_exchange(&instance->strong, true)) {
         Py_INCREF((PyObject *)object);
         reference_recheck(object->id);
     }
@@ -174,11 +176,18 @@ static void object_finalize(Object *object) {
 static void object_dealloc(Object *object) {
     PyTypeObject *class = Py_TYPE((PyObject *)object);
     forget(object);
+    handlers_forget(object);
     if (object->instance) object->instance->self = NULL;
     reference_drop_wrapper(object);
     life_let_go(object->life);
     ((freefunc)PyType_GetSlot(class, Py_tp_free))(object);
     Py_DECREF(class);
+}
+
+/* Reached through the package's subclass, which the collector tracks. */
+static int object_traverse(Object *object, visitproc visit, void *arg) {
+    Py_VISIT((PyObject *)Py_TYPE((PyObject *)object));
+    return handlers_traverse(object, visit, arg);
 }
 
 /* Whether the class has this attribute. Asking costs as much as the assignment, so remember. */
@@ -206,7 +215,7 @@ static int object_setattr(Object *object, PyObject *name, PyObject *value) {
     return -1;
 }
 
-static int object_truth(Object *object) { return object_alive(object) != NULL; }
+static int object_truth(Object *object) { return !object->retired && object_alive(object); }
 
 void post_initialize(void *pointer) {
     int64_t what = 0; /* NOTIFICATION_POSTINITIALIZE */
@@ -270,7 +279,26 @@ FUNCTION(id_of) {
     return PyLong_FromLongLong((int64_t)((Object *)args)->id);
 }
 
-FUNCTION(is_alive) { return PyBool_FromLong(is_object(args) && object_alive((Object *)args)); }
+FUNCTION(is_alive) { return PyBool_FromLong(is_object(args) && object_truth((Object *)args)); }
+
+/* retire(object): it counts as freed from now on, and its tasks end. */
+FUNCTION(retire) {
+    if (!object_pointer(args)) return NULL;
+    Object *object = (Object *)args;
+    object->retired = true;
+    return object->instance && object->instance->has_tasks ? CALL(hooks.detached, args) : Py_NewRef(Py_None);
+}
+
+/* class_at(address): the name of an object's engine class, which needs no wrapper. */
+FUNCTION(class_at) {
+    void *pointer = PyLong_AsVoidPtr(args);
+    if (!pointer) return PyErr_Occurred() ? NULL : PyErr_Format(PyExc_ValueError, "there is no object");
+    StringName name;
+    gd.object_get_class_name(pointer, gd_library, &name);
+    PyObject *text = name_to_text(&name);
+    types[V_STRING_NAME].destroy(&name);
+    return text;
+}
 
 PyMethodDef object_functions[] = {
     {"create", create, METH_VARARGS, NULL},
@@ -280,12 +308,15 @@ PyMethodDef object_functions[] = {
     {"from_id", from_id, METH_O, NULL},
     {"id_of", id_of, METH_O, NULL},
     {"is_alive", is_alive, METH_O, NULL},
+    {"retire", retire, METH_O, NULL},
+    {"class_at", class_at, METH_O, NULL},
     {0},
 };
 
 bool objects_start(PyObject *module) {
     PyType_Slot slots[] = {
         {Py_tp_dealloc, object_dealloc}, {Py_tp_finalize, object_finalize},
+        {Py_tp_traverse, object_traverse},
         {Py_tp_setattro, object_setattr}, {Py_nb_bool, object_truth}, {0},
     };
     PyType_Spec spec = {"_godot.Wrapper", sizeof(Object), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};

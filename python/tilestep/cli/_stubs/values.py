@@ -59,7 +59,10 @@ def value_members(entry: Entry, number: Entry, types: Annotations) -> Members:
         kind = each["type"]
         found[each["name"]] = members.accessor(each, types.given(kind), types.taken(kind))
     for each in entry.get("methods", ()):
-        found[members.python_name(each["name"])] = members.function(each, types)
+        lines = members.function(each, types)
+        if name == "String" and each.get("return_type") == "String":  # another method may follow
+            lines = [line.replace(") -> _b.str:", ") -> _Result:", 1) for line in lines]
+        found[members.python_name(each["name"])] = lines
     if name in ("String", "StringName"):
         return found
     found["__init__"] = _constructors(entry, types)

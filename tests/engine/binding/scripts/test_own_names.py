@@ -9,6 +9,12 @@ import pytest
 from godot._api import dump
 
 SIGNATURES = {
+    "start_task": "(coroutine)",
+    "is_instance_of": "(value, type)",
+    "type_exists": "(type)",
+    "get_stack": "()",
+    "print_stack": "()",
+    "print_debug": "(*args)",
     "awaited": "(value)",
     "export": "(type=None, default=..., hint=0, usage=6, hint_string='', *, range=None, "
     "choices=None, flags=None, file=None, folder=False, multiline=False, group='', subgroup='')",

@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from godot import Engine, FreedObjectError, Node, Node2D, Timer, awaited, signal
+from godot import Engine, FreedObjectError, Node, Node2D, Timer, awaited, signal, start_task
 
 from engine.binding.scripts.sources import gdscript
 
@@ -83,16 +83,36 @@ async def test_an_awaiter_resumes_in_the_frame_of_its_signal(node, tree, source)
     assert seen == [Engine.get_process_frames()]
 
 
-async def test_an_awaiter_does_not_resume_inside_emit(node, bell):
-    task = asyncio.create_task(bell.answer("hi"))
-    await asyncio.sleep(0)
-    bell.rung.emit()
-    assert not task.done()
-    assert await task == "HI"
-    node.add_child(timer := Timer())
-    timer.start(0.02)
-    await timer
-    timer.free()  # which the engine refuses while it emits
+class Door(Node):
+    opened = signal()
+    closed = signal()
+
+    async def watch(self, wait=lambda each: each):
+        self.seen = []
+        for each in (self.opened, self.closed, self.opened):
+            self.seen.append(await wait(each))
+        return "watched"
+
+
+@pytest.mark.parametrize("wait", [lambda s: s, awaited, lambda s: asyncio.wait_for(s, 9)])
+@pytest.mark.parametrize("language", ["Python", "GDScript"])
+async def test_signals_that_are_emitted_in_a_row_are_all_seen(node, wait, language):
+    node.add_child(door := Door())
+    task = start_task(door.watch(wait))
+    assert door.seen == []
+    await asyncio.sleep(0)  # `wait_for` listens from a task of its own
+    if language == "Python":
+        door.opened.emit(1)
+        door.closed.emit(2)
+        door.opened.emit(3)
+    else:
+        gdscript("func f(d): d.opened.emit(1); d.closed.emit(2); d.opened.emit(3)").f(door)
+    assert door.seen == [1, 2, 3] and task.result() == "watched"
+
+
+def test_start_task_takes_only_a_coroutine(bell):
+    with pytest.raises(TypeError, match="the call of an `async def`"):
+        start_task(bell.at_once)
 
 
 @pytest.mark.parametrize(("args", "result"), [((), None), ((0,), 0), ((1, "a"), (1, "a"))])
@@ -101,12 +121,11 @@ async def test_await_gives_nothing_the_argument_or_all_of_them(bell, args, resul
     assert await bell.rung == result
 
 
-async def test_gdscript_awaits_pythons_coroutines_and_signals(bell, frames):
+async def test_gdscript_awaits_pythons_coroutines_and_signals(bell):
     waiter = gdscript(WAITER)
     waiter.ask(bell)
     assert waiter.steps == [5]
     bell.rung.emit()
-    await frames(1)
     assert waiter.steps == [5, "HI"]
     bell.rung.emit(7)
     assert waiter.steps == [5, "HI", 7]

@@ -10,6 +10,7 @@ from godot._api import dump
 from godot._api.signatures import python_name
 from godot._editor.completion.symbols import UNKNOWN, Function, Kind, Native, Symbol, Thing
 from godot._objects.base import Base
+from godot._objects.freeing import free
 
 GLOBAL_PAGE = "@GlobalScope"
 
@@ -115,7 +116,7 @@ def _members(name: str) -> dict[str, Symbol]:
     if name == "Node":
         found["child"] = _own_function("child", lambda path, kind=Base: None, EngineClass(name))
     if name == "Object":
-        found["free"] = _own_function("free", Base.free)
+        found["free"] = _own_function("free", free)
         hook = Function("_notification", ("what: int",), "None")
         found[hook.name] = Symbol(hook.name, Kind.FUNCTION, lambda: hook, name, is_virtual=True)
     return found

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from godot._editor.parsing.modules import Modules
 from godot._editor.parsing.scopes import Unknown, parse
+from godot._editor.parsing.skeletons import exposing_decorator
 from godot._scripts.description import Description
 from godot._scripts.faults import UNREADABLE, Fault, fault_of
 
@@ -21,14 +22,15 @@ class Parsed(NamedTuple):
     faults: list[Fault]
 
 
-def parse_script(path: str, source: str) -> Parsed:
+def parse_script(path: str, source: str, headings_only: bool = False) -> Parsed:
+    """With `headings_only` the class has no members, so a fault in one costs it nothing."""
     try:
         tree = parse(source)
     except UNREADABLE as error:
         return Parsed(None, [fault_of(path, error)])
-    modules = Modules()
+    modules = Modules(headings_only)
     scope = modules.open_script(path, tree)
-    exposed = [node for node in scope.classes if scope.is_exposed(node)]
+    exposed = [node for node in scope.classes if exposing_decorator(node, scope)]
     if not exposed:
         return Parsed(None, [])
     try:

@@ -8,9 +8,11 @@ import ast
 import enum
 import operator
 from collections.abc import Callable, Sized
+from types import ModuleType
 from typing import Any
 
-from godot._editor.parsing.scopes import Scope, Unknown
+from godot._api.resources import load
+from godot._editor.parsing.scopes import END, Scope, Unknown
 from godot._scripts.declarations import exposed, rpc, signal
 from godot._scripts.exports import export
 from godot._values.strings import String, StringName
@@ -57,6 +59,12 @@ def evaluate(node: ast.expr, scope: Scope) -> Any:
         raise Unknown(f"{type(error).__name__}: {error}", scope, node) from None
 
 
+def read_annotation(scope: Scope, text: str) -> Any:
+    """As it reads once the module has run, when the project's named classes count too."""
+    tree = ast.parse(text.strip(), mode="eval").body
+    return evaluate(ast.increment_lineno(tree, END - 1), scope.modules.for_annotations(scope))
+
+
 def _evaluate(node: ast.expr, scope: Scope) -> Any:
     match node:
         case ast.Constant():
@@ -75,7 +83,7 @@ def _evaluate(node: ast.expr, scope: Scope) -> Any:
         case ast.BinOp() if type(node.op) in _OPERATORS:
             return _operate(node.op, evaluate(node.left, scope), evaluate(node.right, scope))
         case ast.Attribute() if not node.attr.startswith("__"):
-            return _attribute(evaluate(node.value, scope), node.attr)
+            return _attribute(evaluate(node.value, scope), node.attr, scope)
         case ast.Subscript():
             whole = evaluate(node.value, scope)
             return whole if hasattr(whole, "_lines") else whole[evaluate(node.slice, scope)]
@@ -102,7 +110,9 @@ def _operate(op: ast.operator, left: Any, right: Any) -> Any:
     return _OPERATORS[type(op)](left, right)
 
 
-def _attribute(whole: Any, name: str) -> Any:
+def _attribute(whole: Any, name: str, scope: Scope) -> Any:
+    if isinstance(whole, ModuleType):
+        return scope.modules.member(whole.__name__, name)
     if isinstance(whole, Scope):
         return whole.modules.member(whole.name, name)
     if isinstance(found := getattr(whole, name), Unknown):  # a class attribute that is computed
@@ -113,6 +123,9 @@ def _attribute(whole: Any, name: str) -> Any:
 def _may_call(call: ast.Call, function: Any) -> bool:
     if any(each.arg is None for each in call.keywords):
         return False
+    if function is load:  # a script is a type; any other resource could take long
+        path = getattr(call.args[0], "value", None) if call.args else None
+        return isinstance(path, str) and path.endswith((".gd", ".py"))
     if isinstance(function, _godot.Method):  # `Color.from_hsv`, `deg_to_rad`
         owner, entry = function.description
         return bool(owner == "Color" or entry.get("category") == "math")

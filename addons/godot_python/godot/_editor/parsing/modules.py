@@ -6,6 +6,7 @@ import tokenize
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
+from godot._editor.parsing import expressions, named, skeletons
 from godot._editor.parsing.scopes import Scope, Unknown, parse
 from godot._scripts import files, importer
 
@@ -16,15 +17,24 @@ TRUSTED = ("godot", "godot.bindings", "abc", "enum", "math", "typing")
 class Modules:
     """The modules that one parse has looked at, and the faulty declarations in them."""
 
-    def __init__(self) -> None:
+    # How a scope works out what its names are bound to.
+    evaluate = staticmethod(expressions.evaluate)
+    build_class = staticmethod(skeletons.build_class)
+    build_function = staticmethod(skeletons.build_function)
+
+    def __init__(self, headings_only: bool = False) -> None:
+        self.headings_only = headings_only  # classes get their bases and `@exposed`, but no members
         self.faults: list[Unknown] = []
-        self._scopes: dict[str, Scope] = {}
+        self._scopes: dict[str, Scope] = {named.MODULE: named.Globals(self)}
 
     def open_script(self, path: str, tree: ast.Module) -> Scope:
         """The script itself comes from the editor, which may not have saved it."""
         name = importer.module_name(path) if path.startswith("res://") else "<script>"
         scope = self._scopes[name] = Scope(self, name, path, tree.body)
         return scope
+
+    def for_annotations(self, scope: Scope) -> Scope:
+        return named.Globals(self, scope)
 
     def get(self, name: str) -> Any:
         if name in TRUSTED:
@@ -38,12 +48,14 @@ class Modules:
         return self._scopes[name]
 
     def member(self, module_name: str, name: str) -> Any:
+        if f"{module_name}.{name}" == named.MODULE:
+            return self.get(named.MODULE)
         module = self.get(module_name)
         if not isinstance(module, Scope):
             if not hasattr(module, name):
                 raise Unknown(f"{module_name} has no {name!r}")
             return getattr(module, name)
-        if name in module.bindings:
+        if name in module.bindings or module_name == named.MODULE:
             return module.look_up(name)
         try:
             return self.get(f"{module_name}.{name}")

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
-from godot._scripts.declarations import exposed
-
 END = 1 << 30
 
 
@@ -57,7 +55,6 @@ class Scope:
         self.modules, self.name, self.path, self.outer = modules, name, path, outer
         self.classes: list[ast.ClassDef] = []
         self.bindings: dict[str, list[_Binding]] = {}
-        self.lazy_annotations: bool = outer.lazy_annotations if outer else False
         self._star_imports: list[str] = []
         self._read(body)
 
@@ -79,57 +76,47 @@ class Scope:
             return getattr(builtins, name)
         raise Unknown(f"name {name!r} is not defined")
 
-    def is_exposed(self, node: ast.ClassDef) -> bool:
-        return self.exposing_decorator(node) is not None
-
-    def exposing_decorator(self, node: ast.ClassDef) -> ast.expr | None:
-        from godot._editor.parsing.expressions import guess
-
-        found = (d for d in node.decorator_list if guess(getattr(d, "func", d), self) is exposed)
-        return next(found, None)
-
     def _bind(self, name: str, node: ast.stmt, make: Callable[[], Any]) -> None:
         self.bindings.setdefault(name, []).append(_Binding(node.end_lineno or node.lineno, make))
 
     def _read(self, body: list[ast.stmt]) -> None:
-        from godot._editor.parsing import skeletons
-        from godot._editor.parsing.expressions import evaluate
-
+        modules = self.modules
         for node in body:
             match node:
                 case ast.Import():
-                    for alias in node.names:
-                        module = alias.name if alias.asname else alias.name.partition(".")[0]
-                        self._bind(alias.asname or module, node, partial(self.modules.get, module))
+                    self._read_plain_import(node)
                 case ast.ImportFrom():
                     self._read_import(node)
                 case ast.ClassDef():
                     self.classes.append(node)
-                    self._bind(node.name, node, partial(skeletons.build_class, node, self))
+                    self._bind(node.name, node, partial(modules.build_class, node, self))
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
-                    self._bind(node.name, node, partial(skeletons.build_function, node, self))
+                    self._bind(node.name, node, partial(modules.build_function, node, self))
                 case ast.Assign():
                     for target in node.targets:
                         for name, value in _pairs(target, node.value):
-                            self._bind(name, node, partial(evaluate, value, self))
+                            self._bind(name, node, partial(modules.evaluate, value, self))
                 case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
-                    self._bind(name, node, partial(evaluate, value, self))
+                    self._bind(name, node, partial(modules.evaluate, value, self))
                 case ast.AugAssign(target=ast.Name(id=name) as target):
                     total = ast.copy_location(ast.BinOp(target, node.op, node.value), node)
-                    self._bind(name, node, partial(evaluate, total, self))
+                    self._bind(name, node, partial(modules.evaluate, total, self))
                 case ast.Try():
                     self._read(node.body + node.orelse)
                 case ast.If() if "__main__" not in ast.dump(node.test):
                     self._read(node.orelse + node.body)
+
+    def _read_plain_import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            module = alias.name if alias.asname else alias.name.partition(".")[0]
+            self._bind(alias.asname or module, node, partial(self.modules.get, module))
 
     def _read_import(self, node: ast.ImportFrom) -> None:
         package = self.name.split(".") + ["__init__"] * self.path.endswith("/__init__.py")
         parts = package[: -node.level] if node.level else []
         module = ".".join([*parts, *filter(None, [node.module])])
         for alias in node.names:
-            if module == "__future__":
-                self.lazy_annotations |= alias.name == "annotations"
-            elif alias.name == "*":
+            if alias.name == "*":
                 self._star_imports.append(module)
             else:
                 is_own = module == self.name  # a package that imports its own submodule

@@ -5,22 +5,29 @@ import enum
 import inspect
 import itertools
 import types
+from functools import partial
 from typing import Any
 
-from godot._editor.parsing.expressions import evaluate, guess
+from godot._editor.parsing.expressions import evaluate, guess, read_annotation
 from godot._editor.parsing.scopes import Scope, Unknown
 from godot._objects.base import Base
-from godot._scripts.declarations import rpc, signal
+from godot._objects.script_types import StandIn, is_script
+from godot._scripts.declarations import exposed, onready, rpc, signal
 from godot._scripts.exports import Export, export
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Parameter = inspect.Parameter
 
 
+def exposing_decorator(node: ast.ClassDef, scope: Scope) -> ast.expr | None:
+    found = (d for d in node.decorator_list if guess(getattr(d, "func", d), scope) is exposed)
+    return next(found, None)
+
+
 def build_class(node: ast.ClassDef, outer: Scope) -> type:
     scope = Scope(outer.modules, outer.name, outer.path, node.body, outer)
-    bases = tuple(base for each in node.bases if _is_usable(base := guess(each, outer)))
-    exposing = outer.exposing_decorator(node)
+    bases = tuple(base for each in node.bases if _is_usable(base := _base(each, outer)))
+    exposing = exposing_decorator(node, outer)
     if exposing and not any(issubclass(base, Base) for base in bases):
         for each in node.bases:
             evaluate(each, outer)  # says why, if one of them is unknown
@@ -36,6 +43,14 @@ def build_class(node: ast.ClassDef, outer: Scope) -> type:
         return evaluate(exposing, outer)(cls) if exposing else cls
     except (TypeError, ValueError) as error:
         raise Unknown(str(error), outer, node) from None
+
+
+def _base(node: ast.expr, scope: Scope) -> Any:
+    base = guess(node, scope)
+    try:
+        return base.__mro_entries__(())[0] if isinstance(base, StandIn) or is_script(base) else base
+    except (TypeError, OSError, Unknown) as error:
+        raise Unknown(str(error), scope, node) from None
 
 
 def _is_usable(base: object) -> bool:
@@ -66,7 +81,13 @@ def _members(node: ast.ClassDef, scope: Scope) -> dict[str, Any]:
     }
     if scope.path.startswith("res://"):
         members["_script_path"] = scope.path
-    for statement in node.body:
+    members["__read_annotation__"] = partial(read_annotation, scope)
+    members["__annotations__"] = {
+        each.target.id: ast.unparse(each.annotation)
+        for each in node.body
+        if isinstance(each, ast.AnnAssign) and isinstance(each.target, ast.Name)
+    }
+    for statement in () if scope.modules.headings_only else node.body:
         for name, value in _declared(statement):
             members["_lines"].setdefault(name, statement.lineno)
             if name.startswith("__"):
@@ -75,12 +96,20 @@ def _members(node: ast.ClassDef, scope: Scope) -> dict[str, Any]:
                 members[name] = scope.look_up(name, (statement.end_lineno or 0) + 1)
             except Unknown as error:
                 # The editor has no use for other attributes, so those may be anything.
-                members[name] = error
+                members[name] = _computed(value, scope) or error
                 if any(
                     guess(getattr(each, "func", None), scope) in (export, signal) for each in value
                 ):
                     scope.modules.faults.append(error)
     return members
+
+
+def _computed(value: list[ast.expr], scope: Scope) -> Any:
+    """An `onready`, of which only the class matters here."""
+    call = next(iter(value), None)
+    if not (isinstance(call, ast.Call) and guess(call.func, scope) is onready):
+        return None
+    return onready(guess(next(iter(call.args), None), scope))
 
 
 def _declared(statement: ast.stmt) -> list[tuple[str, list[ast.expr]]]:
@@ -100,7 +129,7 @@ def build_function(node: Function, scope: Scope) -> Any:
         raise Unknown("the editor does not run this script")
 
     skeleton.__name__, skeleton.__doc__ = node.name, ast.get_docstring(node)
-    skeleton.__signature__ = _signature(node.args, scope)  # type: ignore[attr-defined]
+    skeleton.__signature__ = _signature(node)  # type: ignore[attr-defined]
     result: Any = skeleton
     for decorator in reversed(node.decorator_list):
         result = _decorate(result, decorator, scope)
@@ -118,18 +147,26 @@ def _decorate(function: Any, decorator: ast.expr, scope: Scope) -> Any:
     return function
 
 
-def _signature(arguments: ast.arguments, scope: Scope) -> inspect.Signature:
-    positional = arguments.posonlyargs + arguments.args
-    first_optional = len(positional) - len(arguments.defaults)
+def _signature(node: Function) -> inspect.Signature:
+    """Its annotations are strings, which may name a class that is not built yet."""
+    positional = node.args.posonlyargs + node.args.args
+    # Of a default, it only matters whether it is None.
+    defaults = [None if ast.unparse(each) == "None" else ... for each in node.args.defaults]
+    required = [Parameter.empty] * (len(positional) - len(defaults))
     parameters = [
         Parameter(
             each.arg,
             Parameter.POSITIONAL_OR_KEYWORD,
-            default=None if place >= first_optional else Parameter.empty,
-            annotation=None if scope.lazy_annotations else guess(each.annotation, scope),
+            default=default,
+            annotation=_text(each.annotation),
         )
-        for place, each in enumerate(positional)
+        for each, default in zip(positional, [*required, *defaults], strict=True)
     ]
-    if arguments.vararg:
-        parameters.append(Parameter(arguments.vararg.arg, Parameter.VAR_POSITIONAL))
-    return inspect.Signature(parameters)
+    if node.args.vararg:
+        parameters.append(Parameter(node.args.vararg.arg, Parameter.VAR_POSITIONAL))
+    result = None if isinstance(node, ast.AsyncFunctionDef) else node.returns
+    return inspect.Signature(parameters, return_annotation=_text(result))
+
+
+def _text(annotation: ast.expr | None) -> Any:
+    return ast.unparse(annotation) if annotation else Parameter.empty

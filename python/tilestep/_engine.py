@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from godot import FileAccess, ProjectSettings, error_string
-from godot._scripts.importer import module_name  # type: ignore[import-untyped]
+from godot._project.importer import module_name  # type: ignore[import-untyped]
 
 from ._data.files import PROJECT_PATH, Files, install_files
 from .levels._internal import install_scene_source

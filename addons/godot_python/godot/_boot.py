@@ -4,11 +4,13 @@ import sys
 import types
 from contextlib import ExitStack
 
-from godot import _debugging, _log, _shipped
+from godot import _debugging, _log, _registration, _shipped
 from godot._api import dump, errors
+from godot._api.singletons import singleton
 from godot._async import awaiting, loop, tasks
 from godot._objects import base, box, classes, methods
-from godot._scripts import foreign_bases, importer, instances, language, members, opening
+from godot._project import importer, opening
+from godot._scripts import instances, members
 from godot._values import bound_methods, callables, conversion, in_json, strings
 from godot._values import types as value_types
 
@@ -66,11 +68,10 @@ def start(data_folder: str) -> None:
 
 def initialize(level: int) -> None:
     if level == SCENE:
-        language.register(_undo[SCENE])
-        foreign_bases.register(_undo[SCENE])
+        _registration.register(_undo[SCENE])
         _debugging.wait_if_asked()
         _shipped.check_if_asked()
-    elif level == EDITOR and classes.singleton("Engine").is_editor_hint():
+    elif level == EDITOR and singleton("Engine").is_editor_hint():
         from godot._editor import plugin
 
         plugin.register(_undo[EDITOR])

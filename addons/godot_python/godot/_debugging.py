@@ -3,7 +3,7 @@
 import os
 import sys
 
-from godot._objects.classes import singleton
+from godot._api.singletons import singleton
 
 OPTION, DEFAULT_PORT = "--debugpy", "5678"
 # Whoever connects can run any code, so no other machine may.

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from godot._api.signatures import utility
-from godot._objects.classes import singleton
-from godot._scripts import files
+from godot._api.singletons import singleton
+from godot._project import files
 
 import _godot
 

@@ -13,10 +13,10 @@ from godot._api.singletons import AbsentSingleton, present_singletons, singleton
 from godot._api.variant_types import TYPE_IDS
 from godot._async.awaiting import awaited
 from godot._async.tasks import start_task
+from godot._classes.declarations import exposed, onready, rpc, signal
+from godot._classes.exports import export
 from godot._objects.base import is_instance_valid
 from godot._objects.classes import engine_class
-from godot._scripts.declarations import exposed, onready, rpc, signal
-from godot._scripts.exports import export
 from godot._values import arithmetic
 from godot._values.strings import String
 from godot._values.types import value_class

@@ -7,7 +7,7 @@ import sys
 from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, FileFinder, ModuleSpec
 from types import ModuleType
 
-from godot._objects.classes import singleton
+from godot._api.singletons import singleton
 
 CHECK = "--check-python"
 _SYSTEM_CERTIFICATES = "/etc/ssl/certs"

@@ -8,7 +8,7 @@ from godot._api.signatures import utility
 from godot._api.singletons import singleton
 from godot._log import is_plumbing
 from godot._objects.script_types import is_type
-from godot._scripts import files
+from godot._project import files
 
 
 def is_instance_of(value: object, type: Any) -> bool:

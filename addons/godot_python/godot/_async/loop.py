@@ -137,7 +137,7 @@ class EngineLoop(asyncio.SelectorEventLoop):
                 task.cancel()
             self.turn(new_frame=True)
         for task in asyncio.all_tasks(self):
-            task._log_destroy_pending = False  # type: ignore[attr-defined]
+            task._log_destroy_pending = False  # type: ignore[attr-defined]  # noqa: SLF001
         if self._default_executor:
             self._default_executor.shutdown(wait=False, cancel_futures=True)
 
@@ -153,7 +153,7 @@ def _run_all(handles: deque[asyncio.Handle]) -> None:
         if not handles:
             break
         if not (handle := handles.popleft()).cancelled():
-            handle._run()
+            handle._run()  # noqa: SLF001 (asyncio has no public way)
 
 
 _loop: EngineLoop

@@ -9,9 +9,10 @@ otherwise be the id of a box that is gone before anyone can click on it.
 import time
 from typing import Any
 
+from godot._classes import attributes
+from godot._classes.description import Row
 from godot._debugger.values import shown
-from godot._scripts import attributes, instances, members
-from godot._scripts.description import Row
+from godot._scripts import instances, members
 from godot._scripts.script import PythonScript
 
 import _godot

@@ -11,7 +11,9 @@ from typing import Any
 from godot import _log
 from godot._api import dump
 from godot._api.signatures import utility
+from godot._api.singletons import singleton
 from godot._async import loop
+from godot._classes.description import Row
 from godot._debugger import stops
 from godot._debugger.breakpoints import Breakpoints
 from godot._debugger.places import project_frames, project_path
@@ -19,9 +21,7 @@ from godot._debugger.profiler import Profiler
 from godot._debugger.stops import Level, Stop
 from godot._debugger.tracing import Tracer
 from godot._debugger.values import shown, summary
-from godot._objects.classes import singleton
-from godot._scripts import importer
-from godot._scripts.description import Row
+from godot._project import importer
 from godot._scripts.language import PythonLanguage
 
 import _godot

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from types import FrameType
 
-from godot._scripts import files
+from godot._project import files
 
 _PLUMBING = ("/godot/_", "/asyncio/", "/importlib/")
 

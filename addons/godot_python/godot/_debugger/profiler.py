@@ -8,7 +8,7 @@ from functools import cache
 from types import CodeType
 
 from godot._debugger.places import is_plumbing
-from godot._scripts import files
+from godot._project import files
 
 import _godot
 

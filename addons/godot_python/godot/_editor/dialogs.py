@@ -3,9 +3,10 @@
 from importlib import resources
 from typing import Any
 
+from godot._api.singletons import singleton
 from godot._editor import watching
 from godot._editor.script import EditorScript
-from godot._objects.classes import engine_class, singleton
+from godot._objects.classes import engine_class
 
 LANGUAGE = "Python"
 _LAST_LANGUAGE = ("script_setup", "last_selected_language")

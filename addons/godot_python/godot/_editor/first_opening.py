@@ -8,8 +8,8 @@ wait for the thread at once, by the one public method that does: removing a scri
 from contextlib import ExitStack
 
 from godot._api.constants import CONNECT_DEFERRED
+from godot._api.singletons import singleton
 from godot._editor.script import EditorScript
-from godot._objects.classes import singleton
 
 
 def guard(undo: ExitStack) -> None:

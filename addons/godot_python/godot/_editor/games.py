@@ -3,7 +3,8 @@
 from contextlib import ExitStack
 from typing import Any
 
-from godot._objects.classes import engine_class, singleton
+from godot._api.singletons import singleton
+from godot._objects.classes import engine_class
 
 
 class GameLink(engine_class("EditorDebuggerPlugin")):  # type: ignore[misc]

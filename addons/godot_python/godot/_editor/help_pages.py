@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from godot._api.signatures import utility
-from godot._scripts.description import Description, Row
+from godot._classes.description import Description, Row
 
 
 def title(description: Description, path: str) -> str:

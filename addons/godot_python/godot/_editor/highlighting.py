@@ -9,7 +9,8 @@ from typing import Any
 
 from godot import _names
 from godot._api import dump
-from godot._objects.classes import engine_class, singleton
+from godot._api.singletons import singleton
+from godot._objects.classes import engine_class
 
 CONTROL_FLOW = frozenset(
     {"if", "elif", "else", "match", "case", "for", "while", "break", "continue", "pass"}

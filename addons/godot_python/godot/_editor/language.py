@@ -4,13 +4,13 @@ import keyword
 from typing import Any
 
 from godot._api.constants import ERR_UNAVAILABLE
+from godot._classes.description import Row
 from godot._editor import completion, methods, templates, undefined
 from godot._editor.highlighting import CONTROL_FLOW
 from godot._editor.indentation import FOUR_SPACES
 from godot._editor.parsing import parse_script
 from godot._editor.parsing.repair import repair
-from godot._scripts import files
-from godot._scripts.description import Row
+from godot._project import files
 from godot._scripts.language import PythonLanguage
 from godot._scripts.script import PythonScript
 

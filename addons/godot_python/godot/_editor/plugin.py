@@ -5,16 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from godot._api.constants import CONNECT_DEFERRED
+from godot._api.resources import load
+from godot._api.singletons import singleton
 from godot._editor import dialogs, tabs, watching
 from godot._editor.games import GameLink
 from godot._editor.highlighting import PythonHighlighter
 from godot._editor.parsing import parse_script
 from godot._export.plugin import ExportPlugin
 from godot._log import Frame, log
-from godot._objects.base import load
-from godot._objects.classes import engine_class, singleton
+from godot._objects.classes import engine_class
 from godot._objects.extension import Extension
-from godot._scripts import files
+from godot._project import files
 
 import _godot
 

@@ -8,7 +8,7 @@ from godot._editor import watching
 from godot._editor.indentation import without_retabbing
 from godot._editor.parsing.repair import lines_of
 from godot._editor.script import EditorScript
-from godot._scripts import files
+from godot._project import files
 from godot._scripts.formats import Saver
 
 

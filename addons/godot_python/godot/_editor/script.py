@@ -10,12 +10,13 @@ from godot._api.constants import (
     PROPERTY_USAGE_SCRIPT_VARIABLE,
     PROPERTY_USAGE_STORAGE,
 )
+from godot._classes.description import Description, describe
 from godot._editor import help_pages
 from godot._editor.parsing import Parsed, parse_script
 from godot._editor.parsing.repair import repair
 from godot._log import Frame, log
-from godot._scripts import files, instances
-from godot._scripts.description import Description, describe
+from godot._project import files
+from godot._scripts import instances
 from godot._scripts.script import PythonScript
 
 import _godot

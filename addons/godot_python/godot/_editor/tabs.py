@@ -3,10 +3,10 @@
 from typing import Any
 
 from godot._api.constants import NOTIFICATION_TRANSLATION_CHANGED
+from godot._api.singletons import singleton
 from godot._editor import methods
 from godot._editor.indentation import FOUR_SPACES, unit_of
 from godot._editor.script import EditorScript
-from godot._objects.classes import singleton
 
 import _godot
 

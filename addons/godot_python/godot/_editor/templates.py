@@ -4,13 +4,12 @@ import keyword
 import re
 
 from godot._api import dump
-from godot._api.resources import named_class
+from godot._api.resources import load, named_class
 from godot._api.singletons import singleton
+from godot._classes.description import Row
 from godot._editor.indentation import FOUR_SPACES
 from godot._editor.parsing import parse_script
-from godot._objects.base import load
-from godot._scripts import files, importer
-from godot._scripts.description import Row
+from godot._project import files, importer
 
 _HEAD = "_IMPORTS_\n\n\n@exposed\nclass _CLASS_(_BASE_):\n"
 EMPTY = _HEAD + "_TS_pass\n"

@@ -6,7 +6,7 @@ import warnings
 
 from godot import _names
 from godot._editor.parsing.repair import lines_of
-from godot._scripts.faults import UNREADABLE, Fault
+from godot._project.faults import UNREADABLE, Fault
 
 _EXCUSED = re.compile(r"#\s*noqa\b(?!:)|#\s*noqa:.*\bF(82\d|405)\b", re.IGNORECASE)
 _ENGINE_MODULES = {"godot", "godot.bindings"}

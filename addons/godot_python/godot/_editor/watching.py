@@ -8,8 +8,8 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from godot._objects.classes import singleton
-from godot._scripts import files
+from godot._api.singletons import singleton
+from godot._project import files
 
 _stamps: dict[str, tuple[int, int] | None] = {}
 

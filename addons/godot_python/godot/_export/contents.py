@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from godot._api.singletons import singleton
 from godot._export.builder import Description
-from godot._objects.classes import singleton
-from godot._scripts.faults import Fault
+from godot._project.faults import Fault
 
 RES = "res://"
 PYPROJECT = "res://pyproject.toml"

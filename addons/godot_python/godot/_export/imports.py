@@ -7,7 +7,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from godot._scripts.faults import UNREADABLE, Fault, fault_of
+from godot._project.faults import UNREADABLE, Fault, fault_of
 
 _CATCHING = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 

@@ -8,8 +8,8 @@ from godot._export.builder import Description
 from godot._export.contents import Contents
 from godot._export.imports import Import, Source, When, may_define
 from godot._export.packages import Lacking, Packages, find_installed
-from godot._scripts import importer
-from godot._scripts.faults import Fault
+from godot._project import importer
+from godot._project.faults import Fault
 
 ALWAYS_THERE = ("godot", "_godot", "__main__")
 # Modules of the standard library that are only a front for one that is left out.

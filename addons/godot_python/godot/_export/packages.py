@@ -14,8 +14,8 @@ from urllib.request import url2pathname
 
 from godot._export.builder import Description
 from godot._export.imports import read_source
-from godot._scripts import importer
-from godot._scripts.faults import Fault
+from godot._project import importer
+from godot._project.faults import Fault
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 

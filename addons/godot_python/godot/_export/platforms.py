@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from godot._objects.classes import singleton
+from godot._api.singletons import singleton
 
 KINDS = ("debug", "release")
 # `tilestep export --template` sets this, which is stronger than the preset.

@@ -7,13 +7,14 @@ from typing import Any
 from godot._api import dump
 from godot._api import variant_types as vt
 from godot._api.constants import EXPORT_MESSAGE_ERROR
+from godot._api.singletons import singleton
 from godot._export import platforms
 from godot._export.builder import Builder
 from godot._export.messages import HEAD, ExportError, announce
 from godot._export.platforms import PLATFORMS
 from godot._log import report
-from godot._objects.classes import engine_class, singleton
-from godot._scripts import files
+from godot._objects.classes import engine_class
+from godot._project import files
 
 _TEMPLATES = [f"custom_template/{kind}" for kind in platforms.KINDS]
 _NOTICE = "python/export"

@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from godot._api.singletons import singleton
 from godot._export.contents import Contents
 from godot._export.imports import Source
-from godot._objects.classes import singleton
-from godot._scripts.faults import Fault
+from godot._project.faults import Fault
 
 SETTINGS = "res://project.godot"
 TEXT = (".tscn", ".tres", ".gd")

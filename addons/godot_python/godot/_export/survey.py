@@ -10,8 +10,8 @@ from godot._export.contents import PYPROJECT, Contents
 from godot._export.imports import Source, read_source
 from godot._export.needs import Needs
 from godot._export.packages import KIT, Packages
-from godot._scripts import files
-from godot._scripts.faults import Fault
+from godot._project import files
+from godot._project.faults import Fault
 
 KIT_SCRIPTS = "res://addons/tilestep/"
 

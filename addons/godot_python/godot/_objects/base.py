@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from godot._api import dump
-from godot._api.resources import load as load
 
 import _godot
 
@@ -95,8 +94,13 @@ class Base(_godot.Wrapper, metaclass=ObjectClass):
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled; use duplicate()")
 
 
+def call_virtual(instance: object, name: str, /, *args: object, **keywords: object) -> Any:
+    """Call a script's callback, such as `_get`. The underscore is part of the engine's name."""
+    return getattr(instance, name)(*args, **keywords)
+
+
 def is_node(value: object) -> bool:
-    return isinstance(value, Base) and dump.inherits(type(value)._engine_name, "Node")
+    return isinstance(value, Base) and dump.inherits(engine_name(type(value)), "Node")
 
 
 def engine_name(cls: Any) -> str:

@@ -1,1 +1,1 @@
-"""Python files as scripts: declaring, importing, attaching and reloading them."""
+"""Python as a script language: its resources, and their instances on objects."""

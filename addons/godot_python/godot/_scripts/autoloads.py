@@ -4,7 +4,8 @@ from typing import Any
 
 from godot._api.resources import named_class
 from godot._api.singletons import singleton
-from godot._scripts import importer, named
+from godot._classes import named
+from godot._project import importer
 
 import _godot
 

@@ -4,17 +4,14 @@ The engine parses the Python file as GDScript, and then only says that it could 
 """
 
 import re
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 from godot._api import dump
 from godot._api.resources import named_class
-from godot._api.singletons import singleton
 from godot._log import Frame, log
 from godot._objects.classes import engine_class
 from godot._objects.extension import Extension
-from godot._scripts import files
-
-import _godot
+from godot._project import files
 
 _EXTENDS = re.compile(
     r"^[ \t]*(?:@\w+\s+)*(?:class(?:_name)?[ \t]+\w+[ \t:]+)?"
@@ -23,7 +20,7 @@ _EXTENDS = re.compile(
 )
 
 
-class _Watcher(Extension):
+class BaseWatcher(Extension):
     """A loader that loads nothing. As the first in line, it is asked about each file."""
 
     engine_name = "PythonBaseWatcher"
@@ -55,18 +52,3 @@ def _check(path: str, source: str) -> None:
                 f"class and keep a {base} in a variable or a child node"
             )
             log("script", message, [Frame(path, "extends", line)])
-
-
-def register(undo: ExitStack) -> None:
-    """A release build is spared the look at each file."""
-    if singleton("OS").is_debug_build():
-        _Watcher.register(undo)
-        watcher = _Watcher.create()[0]
-        singleton("ResourceLoader").add_resource_format_loader(watcher, True)
-        undo.callback(_remove, _godot.id_of(watcher))
-
-
-def _remove(watcher_id: int) -> None:
-    """By id: the engine may have dropped its custom loaders by now."""
-    if (watcher := _godot.from_id(watcher_id)) is not None:
-        singleton("ResourceLoader").remove_resource_format_loader(watcher)

@@ -10,11 +10,13 @@ from godot._api.constants import (
     ERR_INVALID_DATA,
     OK,
 )
+from godot._api.singletons import singleton
 from godot._log import Frame, log
-from godot._objects.classes import engine_class, singleton
+from godot._objects.classes import engine_class
 from godot._objects.extension import Extension
-from godot._scripts import files, statics
-from godot._scripts.faults import fault_of
+from godot._project import files
+from godot._project.faults import fault_of
+from godot._scripts import statics
 from godot._scripts.script import PythonScript
 
 

@@ -3,12 +3,13 @@
 from typing import Any
 
 from godot._async.tasks import cancel_tasks_of
+from godot._classes import named
+from godot._classes.class_scripts import script_of
+from godot._classes.description import describe
 from godot._log import report
-from godot._objects.base import engine_name, nothing, script_class
+from godot._objects.base import call_virtual, engine_name, nothing, script_class
 from godot._objects.classes import engine_class
-from godot._scripts import members, named
-from godot._scripts.class_scripts import script_of
-from godot._scripts.description import describe
+from godot._scripts import members
 
 import _godot
 
@@ -34,18 +35,18 @@ def create(cls: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
 
 def _initialize(instance: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> None:
     """The arguments go to `__init__`; or to GDScript's `_init`, if the class has only that."""
-    has_init = type(instance).__init__ is not object.__init__
+    cls = type(instance)
+    has_init = cls.__init__ is not object.__init__
     if has_init:
         instance.__init__(*args, **keywords)
-    elif (args or keywords) and type(instance)._init is nothing:
+    elif (args or keywords) and cls._init is nothing:
         raise TypeError(f"{type(instance).__name__}() takes no arguments")
     for exported in describe(type(instance)).properties:
         exported.apply_default(instance)
-    init = type(instance)._init
     if has_init:
-        init(instance)
+        call_virtual(instance, "_init")
     else:
-        init(instance, *args, **keywords)
+        call_virtual(instance, "_init", *args, **keywords)
 
 
 def attach(instance: Any, cls: Any, script_id: int) -> int:

@@ -10,12 +10,12 @@ from weakref import WeakKeyDictionary
 from godot._api import variant_types as vt
 from godot._api.constants import PROPERTY_USAGE_DEFAULT
 from godot._async.tasks import start_callback
+from godot._classes import attributes, typed
+from godot._classes.annotations import EngineType
+from godot._classes.class_scripts import script_of
+from godot._classes.description import Description, Row, describe, enum_values
 from godot._log import report
-from godot._objects.base import Base, is_engine_class
-from godot._scripts import attributes, typed
-from godot._scripts.annotations import EngineType
-from godot._scripts.class_scripts import script_of
-from godot._scripts.description import Description, Row, describe, enum_values
+from godot._objects.base import Base, call_virtual, is_engine_class
 
 import _godot
 
@@ -98,7 +98,7 @@ def get_member(instance: Any, name: str) -> Any:
     if _declares(instance, description, name):
         value = getattr(instance, name) if name in description.members else vars(instance).get(name)
         return for_engine(description, name, value)
-    value = type(instance)._get(instance, name)
+    value = call_virtual(instance, "_get", name)
     return NotImplemented if value is None else value
 
 
@@ -132,7 +132,7 @@ def set_member(instance: Any, name: str, value: object) -> bool:
     if name in description.signals or name in description.methods:
         return False
     if name not in description.exports and not _declares(instance, description, name):
-        return bool(type(instance)._set(instance, name, value))
+        return bool(call_virtual(instance, "_set", name, value))
     # The engine copies a node by setting each of its properties, read-only ones too.
     attribute = description.members.get(name)
     if getattr(getattr(attribute, "inner", attribute), "fset", True) is None:
@@ -146,7 +146,8 @@ def property_list(instance: Any) -> list[Row]:
     rows = [*description.property_rows, *attributes.rows(instance)]
     if "_get_property_list" in description.methods:
         rows += [
-            {"usage": PROPERTY_USAGE_DEFAULT, **dict(row)} for row in instance._get_property_list()
+            {"usage": PROPERTY_USAGE_DEFAULT, **dict(row)}
+            for row in call_virtual(instance, "_get_property_list")
         ]
     return rows
 
@@ -161,7 +162,7 @@ def method_list(instance: Any) -> list[Row]:
 
 
 def validate_property(instance: Any, row: Row) -> Row:
-    type(instance)._validate_property(instance, row)
+    call_virtual(instance, "_validate_property", row)
     return row
 
 

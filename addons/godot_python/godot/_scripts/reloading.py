@@ -13,11 +13,13 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from godot._api import dump
+from godot._classes import widening
+from godot._classes.description import Description, describe, forget_descriptions
+from godot._classes.exports import Export, ExportedProperty
 from godot._log import report
 from godot._objects.base import Base, engine_name, script_class
-from godot._scripts import files, importer, members, widening
-from godot._scripts.description import Description, describe, forget_descriptions
-from godot._scripts.exports import Export, ExportedProperty
+from godot._project import files, importer
+from godot._scripts import members
 
 import _godot
 

@@ -9,14 +9,16 @@ from godot._api import dump
 from godot._api.constants import ERR_PARSE_ERROR, OK
 from godot._api.resources import load
 from godot._api.singletons import nearest_known
+from godot._classes import class_scripts, widening
+from godot._classes.declarations import exposed_class
+from godot._classes.description import Description, Row, describe
 from godot._log import Frame, log, report
 from godot._objects.base import engine_name
 from godot._objects.classes import engine_class
 from godot._objects.extension import Extension
 from godot._objects.script_types import extends
-from godot._scripts import class_scripts, files, importer, instances, members, statics, widening
-from godot._scripts.declarations import exposed_class
-from godot._scripts.description import Description, Row, describe
+from godot._project import files, importer
+from godot._scripts import instances, members, statics
 from godot._scripts.reloading import change_class, reload_module
 
 import _godot

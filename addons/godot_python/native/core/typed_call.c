@@ -1,5 +1,5 @@
 /* An annotated method, as the engine calls it. Values that have their declared classes already
- * pass at no cost; godot/_scripts/typed.py converts the others. */
+ * pass at no cost; godot/_classes/typed.py converts the others. */
 #include "core.h"
 
 typedef struct {

@@ -23,16 +23,16 @@ from godot._api.constants import (
     LOOKUP_RESULT_LOCAL_VARIABLE,
     OK,
 )
+from godot._api.resources import load
+from godot._api.singletons import singleton
+from godot._classes.description import Row
 from godot._editor.completion.caret import MARK, Caret
 from godot._editor.completion.sources import Class
 from godot._editor.completion.symbols import Function, Kind, Symbol
 from godot._editor.help_pages import markup
 from godot._editor.parsing.modules import find_module
 from godot._editor.parsing.scopes import Unknown
-from godot._objects.base import load
-from godot._objects.classes import singleton
-from godot._scripts import files, importer
-from godot._scripts.description import Row
+from godot._project import files, importer
 from godot._values.types import value_class
 
 _LOOKUP_TYPES = {

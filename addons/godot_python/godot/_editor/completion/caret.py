@@ -8,7 +8,7 @@ from godot._editor.completion.sources import Body, Class, Definition, Namespace,
 from godot._editor.completion.symbols import UNKNOWN, Thing
 from godot._editor.highlighting import STRING_OR_COMMENT
 from godot._editor.parsing.repair import indent_of, repair, tolerant_parse
-from godot._scripts import importer
+from godot._project import importer
 
 MARK = "\uffff"  # how the editor shows where the caret is
 

@@ -8,11 +8,11 @@ the editor and the game cannot disagree about anything that both can see.
 import ast
 from typing import NamedTuple
 
+from godot._classes.description import Description
 from godot._editor.parsing.modules import Modules
 from godot._editor.parsing.scopes import Unknown, parse
 from godot._editor.parsing.skeletons import exposing_decorator
-from godot._scripts.description import Description
-from godot._scripts.faults import UNREADABLE, Fault, fault_of
+from godot._project.faults import UNREADABLE, Fault, fault_of
 
 
 class Parsed(NamedTuple):

@@ -12,9 +12,9 @@ from types import ModuleType
 from typing import Any
 
 from godot._api.resources import load
+from godot._classes.declarations import exposed, rpc, signal
+from godot._classes.exports import export
 from godot._editor.parsing.scopes import END, Scope, Unknown
-from godot._scripts.declarations import exposed, rpc, signal
-from godot._scripts.exports import export
 from godot._values.strings import String, StringName
 
 import _godot

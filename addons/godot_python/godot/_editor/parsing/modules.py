@@ -8,7 +8,7 @@ from typing import Any
 
 from godot._editor.parsing import expressions, named, skeletons
 from godot._editor.parsing.scopes import Scope, Unknown, parse
-from godot._scripts import files, importer
+from godot._project import files, importer
 
 # These are imported for real: they are not the user's code, and declarations are made of them.
 TRUSTED = ("godot", "godot.bindings", "abc", "enum", "math", "typing")

@@ -9,7 +9,7 @@ from godot._api.resources import Named, load, named_class
 from godot._editor.parsing.scopes import END, Scope, Unknown
 from godot._editor.parsing.skeletons import exposing_decorator
 from godot._objects.script_types import StandIn
-from godot._scripts import files, importer
+from godot._project import files, importer
 
 MODULE = "godot.globals"
 

@@ -8,12 +8,12 @@ import types
 from functools import partial
 from typing import Any
 
+from godot._classes.declarations import exposed, onready, rpc, signal
+from godot._classes.exports import Export, export
 from godot._editor.parsing.expressions import evaluate, guess, read_annotation
 from godot._editor.parsing.scopes import Scope, Unknown
 from godot._objects.base import Base
 from godot._objects.script_types import StandIn, is_script
-from godot._scripts.declarations import exposed, onready, rpc, signal
-from godot._scripts.exports import Export, export
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Parameter = inspect.Parameter

@@ -7,8 +7,8 @@ import os
 import re
 from typing import Any
 
-from godot._objects.classes import singleton
-from godot._scripts import files
+from godot._api.singletons import singleton
+from godot._project import files
 
 # pathlib turns "res://a" into "res:/a".
 _ENGINE_PATH = re.compile(r"(res|user):/+(.*)", re.DOTALL)

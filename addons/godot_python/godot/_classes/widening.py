@@ -5,9 +5,9 @@ import itertools
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from godot._classes.description import Description, describe
 from godot._objects.base import widen
 from godot._objects.classes import engine_class
-from godot._scripts.description import Description, describe
 
 _classes: WeakKeyDictionary[Description, dict[str, Any]] = WeakKeyDictionary()
 

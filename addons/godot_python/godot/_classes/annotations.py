@@ -19,10 +19,10 @@ from godot._api.constants import (
 from godot._api.resources import load, named_class
 from godot._api.signatures import Element
 from godot._api.singletons import singleton
+from godot._classes.declarations import exposure_of
+from godot._classes.forward import Reader
 from godot._objects.base import Base, engine_name, is_engine_class
 from godot._objects.script_types import StandIn, is_script, native_base, script_on
-from godot._scripts.declarations import exposure_of
-from godot._scripts.forward import Reader
 from godot._values import conversion
 from godot._values.strings import String, StringName
 from godot._values.unions import AnyOf

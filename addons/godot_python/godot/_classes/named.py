@@ -11,9 +11,9 @@ from typing import Any
 
 from godot._api.resources import Named, load, named_classes
 from godot._api.singletons import singleton
+from godot._classes.declarations import exposed_class
 from godot._objects.script_types import StandIn
-from godot._scripts import importer
-from godot._scripts.declarations import exposed_class
+from godot._project import importer
 
 _waiting: dict[Named, "_Awaited"] = {}
 

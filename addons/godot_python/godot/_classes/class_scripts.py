@@ -4,8 +4,8 @@ from typing import Any
 
 from godot._api.resources import load
 from godot._api.singletons import singleton
-from godot._scripts.declarations import exposure_of
-from godot._scripts.description import script_path
+from godot._classes.declarations import exposure_of
+from godot._classes.description import script_path
 
 import _godot
 

@@ -17,7 +17,7 @@ from godot._api.constants import (
     PROPERTY_USAGE_DEFAULT,
     PROPERTY_USAGE_SCRIPT_VARIABLE,
 )
-from godot._scripts import annotations, forward
+from godot._classes import annotations, forward
 
 import _godot
 

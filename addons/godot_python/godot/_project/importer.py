@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 
-from godot._scripts import files
+from godot._project import files
 
 import _godot
 

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from godot._async import loop
-from godot._scripts import class_scripts
+from godot._classes import class_scripts
 
 import _godot
 
@@ -18,7 +18,7 @@ SECONDS_FOR_THREADS = 2.0
 def finish() -> None:
     loop.close()
     _join_threads()
-    atexit._run_exitfuncs()
+    atexit._run_exitfuncs()  # noqa: SLF001 (Python has no public way)
     class_scripts.forget()
     gc.collect()
     _flush_files()

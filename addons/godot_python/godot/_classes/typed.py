@@ -19,10 +19,10 @@ from godot._api.constants import (
     PROPERTY_HINT_DICTIONARY_TYPE,
 )
 from godot._api.resources import named_class
+from godot._classes import forward
+from godot._classes.annotations import EngineType, class_name, engine_type, options_of
 from godot._log import blame, report
 from godot._objects.script_types import native_base
-from godot._scripts import forward
-from godot._scripts.annotations import EngineType, class_name, engine_type, options_of
 from godot._values import conversion
 from godot._values.types import value_class
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Self
 
 from godot._api.resources import named_class
-from godot._scripts import named
+from godot._classes import named
 
 # Gives what an annotation means in the body of one class, or raises.
 Reader = Callable[[Any], Any]

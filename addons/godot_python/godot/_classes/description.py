@@ -9,13 +9,14 @@ from typing import Any, Final
 
 from godot._api import variant_types as vt
 from godot._api.constants import METHOD_FLAG_NORMAL, PROPERTY_USAGE_GROUP, PROPERTY_USAGE_SUBGROUP
+from godot._classes import forward, typed
+from godot._classes.annotations import EngineType
+from godot._classes.declarations import Exposure, exposure_of, onready, signal
+from godot._classes.exports import Export, ExportedProperty
 from godot._objects.base import Base, engine_name, is_engine_class, nothing, script_class
 from godot._objects.classes import engine_class
 from godot._objects.script_types import is_type
-from godot._scripts import forward, importer, typed
-from godot._scripts.annotations import EngineType
-from godot._scripts.declarations import Exposure, exposure_of, onready, signal
-from godot._scripts.exports import Export, ExportedProperty
+from godot._project import importer
 
 import _godot
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from godot._api.constants import PROPERTY_USAGE_NIL_IS_VARIANT, PROPERTY_USAGE_SCRIPT_VARIABLE
+from godot._classes.description import Row, describe
 from godot._objects.classes import engine_class
-from godot._scripts.description import Row, describe
 
 
 def plain(instance: Any) -> dict[str, Any]:

@@ -6,7 +6,8 @@ import re
 import sys
 from functools import cache
 
-from godot._objects.classes import engine_class, singleton
+from godot._api.singletons import singleton
+from godot._objects.classes import engine_class
 
 # In an exported game's `python/`: a copy of its scripts and data, if its code looks for files by
 # where its modules are.

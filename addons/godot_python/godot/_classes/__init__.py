@@ -1,0 +1,1 @@
+"""What a script's class declares, and how that reads in the engine's words."""

@@ -1,5 +1,6 @@
 """The whole game in the engine, with its view: a won game, a mashed one, and a long one."""
 
+import asyncio
 import gc
 import random
 import sys
@@ -75,14 +76,14 @@ def send(event, pressed):
     Input.parse_input_event(event)
 
 
-async def test_the_playthrough_wins_with_every_panel_and_label_in_place(game, node, frames):
+async def test_the_playthrough_wins_with_every_panel_and_label_in_place(game, node):
     history, endings, faults = game.get_node("History"), [], {}
     history.watch(PLAYTHROUGH)
     history.speed = 8
     history.watch_ended.connect(endings.append)
     node.add_child(game)
     while not endings:
-        await frames(1)
+        await asyncio.sleep(0)  # as the frame is drawn, when its containers have been laid out
         for fault in layout_faults(game):
             faults.setdefault(fault, game.world.tick_count)
     assert endings == [""] and game.rules.won

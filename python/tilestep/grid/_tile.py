@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Self
 
 from .._unpromised import internal
+from ..world._internal import Thing
 from ._cells import checked_num
 from ._changes import TileCreated, TileDeleted, TileTransferred, TileUpdated
 from ._direction import Cell, FaceDirection
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from ._dynamic import DynamicLayer
 
 
-class GridTile:
+class GridTile(Thing):
     """A dynamic tile as the grid sees it. `DynamicTile` adds the mover.
 
     Tiles come from their layer's `create_dynamic` and `transfer_to_dynamic`.
@@ -114,6 +115,10 @@ class GridTile:
         """Its state as plain data."""
         face = int(self.face_direction)
         return {"id": self._id, "num": self._num, "x": self._x, "y": self._y, "face": face}
+
+    @internal
+    def saved_id(self) -> int | None:
+        return None if self._deleted else self._id
 
     @internal
     def state_fingerprint(self) -> object:

@@ -116,6 +116,11 @@ class Part:
         return encode(self.snapshot())
 
     @internal
+    def state_shape(self) -> Any:
+        """What JSON loses of what a game has put into its snapshot, or None. See `shape_of`."""
+        return None
+
+    @internal
     def living_things(self) -> dict[Any, Any]:
         """What a restore should bring back as the same objects, by their keys in `Parts.things`."""
         return {}

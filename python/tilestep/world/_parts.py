@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 from collections.abc import ItemsView, Iterator, KeysView, Mapping
+from dataclasses import is_dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from .._data.words import quoted
 from ._part import Order, Part, Stateful
 from ._plain import canonical, expect, plain
+from ._records import Record, Things
+from ._shapes import reshaped, shape_of
 
 T = TypeVar("T")
 
@@ -33,14 +37,17 @@ class Reading:
 class _GamePart(Part):
     """A game's own part. Its other members mean nothing to the kit, whatever their names."""
 
-    def __init__(self, name: str, given: Stateful) -> None:
-        self._name, self._given = name, given
+    def __init__(self, name: str, given: Stateful, shapes: Mapping[str, Any]) -> None:
+        self._name, self._given, self._shapes = name, given, shapes
 
     def snapshot(self) -> Any:
         return self._given.snapshot()
 
     def restore(self, data: Any) -> None:
-        self._given.restore(data)
+        self._given.restore(reshaped(data, self._shapes.get(self._name)))
+
+    def state_shape(self) -> Any:
+        return shape_of(self.snapshot())
 
     def check_restorable(self) -> None:
         if not callable(getattr(self._given, "restore", None)):
@@ -48,6 +55,26 @@ class _GamePart(Part):
                 f"the part {quoted(self._name)} cannot be saved or undone; "
                 f"give {type(self._given).__name__} a method restore(data)"
             )
+
+
+class _RecordPart(Part):
+    """A game's dataclass. A field that a snapshot lacks goes back to how it began."""
+
+    def __init__(self, given: Any, things: Things) -> None:
+        self._given, self._things, self._record = given, things, Record.of(given.__class__)
+        self._first = self._record.without_things(self.snapshot())
+
+    def snapshot(self) -> Any:
+        return self._record.write(self._given)
+
+    def capture_state(self) -> Any:
+        return self.snapshot()
+
+    def check_state(self, data: Any) -> None:
+        self._record.read_into(copy.copy(self._given), data, self._things, defaults=False)
+
+    def restore(self, data: Any) -> None:
+        self._record.read_into(self._given, self._first | data, self._things, defaults=False)
 
 
 class Parts:
@@ -58,6 +85,8 @@ class Parts:
         """Tiles, entities, layers and the like, by id or key, for as long as they exist."""
         self.was_pinned = False
         """Whether removed things may come back, so that views should keep their nodes."""
+        self.restored_shapes: dict[str, Any] = {}
+        """During a restore, each part's `state_shape` from when the snapshot was taken."""
         self._given: dict[str, Any] = {}
         self._parts: dict[str, Part] = {}
         # Parts that a restore emptied. They stay out of snapshots while they look like this.
@@ -85,12 +114,19 @@ class Parts:
         """All that are of a class."""
         return (part for part in self._given.values() if isinstance(part, kind))
 
-    def add(self, name: str, part: Stateful) -> None:
+    def add(self, name: str, part: Any) -> None:
         """Take a part in, under a name of its own."""
         if name in self._parts:
             raise ValueError(f"this world already has {quoted(name)}; choose another name")
+        if isinstance(part, type):
+            raise TypeError(f"add_state takes an instance, such as {part.__name__}(), not a class")
+        if isinstance(part, Part):
+            self._parts[name] = part
+        elif is_dataclass(part) and not hasattr(part, "snapshot"):
+            self._parts[name] = _RecordPart(part, self.things)
+        else:
+            self._parts[name] = _GamePart(name, part, self.restored_shapes)
         self._given[name] = part
-        self._parts[name] = part if isinstance(part, Part) else _GamePart(name, part)
 
     def remove(self, name: str) -> None:
         """Take a part out."""
@@ -130,6 +166,14 @@ class Parts:
         """One part of a capture."""
         with Reading(name):
             return self._parts[name].capture_state()
+
+    def shapes(self) -> dict[str, Any]:
+        """What undo and saves put beside a snapshot: {"shapes": ...}, or else nothing."""
+        shapes = {}
+        for name, part in self._parts.items():
+            if shape := part.state_shape():
+                shapes[name] = shape
+        return {"shapes": shapes} if shapes else {}
 
     def pin(self) -> dict[Any, Any]:
         """Strong references to the things alive now, so that a restore brings back the same."""
@@ -172,8 +216,10 @@ class Parts:
             if name not in self._parts:
                 raise ValueError(_lacking(name))
 
-    def restore(self, state: Mapping[str, Any]) -> None:
+    def restore(self, state: Mapping[str, Any], shapes: Mapping[str, Any]) -> None:
         """Give each part its checked data, and empty the optional ones that have none."""
+        self.restored_shapes.clear()
+        self.restored_shapes.update(shapes)
         parts = sorted(self._parts.items(), key=lambda item: item[1].part_order)
         for _, items in itertools.groupby(parts, lambda item: item[1].part_order):
             group = list(items)

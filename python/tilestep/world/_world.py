@@ -254,8 +254,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self.command_queue.put(command)
         return command
 
-    def add_state(self, name: str, part: Stateful) -> None:
-        """Make `part.snapshot()` a part of the world's snapshot, under a name of its own."""
+    def add_state(self, name: str, part: Stateful | object) -> None:
+        """Save, undo and replay a dataclass, or a `Stateful`, under a name of its own."""
         self.state_parts.add(name, part)
 
     def get_state(self, name: str) -> Any:
@@ -347,6 +347,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         """Restore a checked snapshot, or else put the world back and raise."""
         scheduler, parts = self.scheduler, self.state_parts
         before, alive, now = self.snapshot_with(parts.capture()), parts.pin(), self.now
+        before |= parts.shapes()
         busy, idle = scheduler.busy, scheduler.idle
         scheduler.busy, scheduler.idle, self._restoring = True, False, True
         failed = False
@@ -379,7 +380,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._tick_count, self._last_id = tick, snapshot["last_id"]
         self.scheduler.now = self._time_of(tick) if now is None else now
         _set_random(self.random, snapshot["random"])
-        parts.restore(state)
+        parts.restore(state, snapshot.get("shapes", {}))
 
 
 def blank_state(name: str) -> Any:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from inspect import getattr_static, iscoroutinefunction
 from math import floor as round_down
 from operator import index
@@ -18,7 +19,20 @@ from ..._unpromised import Internal, internal
 from ...grid import Cell
 from ...motion import DynamicTile
 from ...world import Hookable, World
-from ...world._internal import Encode, Order, Part, SavedFields, Scheduler, Texts, mapping, plain
+from ...world._internal import (
+    Encode,
+    Order,
+    Part,
+    Record,
+    SavedFields,
+    Scheduler,
+    Texts,
+    Thing,
+    mapping,
+    plain,
+    reshaped,
+    shape_of,
+)
 from .._index.interest import InterestIndex
 from .._index.places import Place, PlaceIndex, Point, checked_pair
 from .._index.tile_following import TileFollower
@@ -35,7 +49,7 @@ _FREE = SavedFields(
 )  # fmt: skip
 
 
-class Entity:
+class Entity(Thing):
     """A box on a floor, measured in cells. It comes from `ActorSystem.spawn`."""
 
     __slots__ = ("__weakref__", "_actor", "place", "remembered", "system")
@@ -163,6 +177,10 @@ class Entity:
         return data
 
     @internal
+    def saved_id(self) -> int | None:
+        return None if self.place.removed else self.place.id
+
+    @internal
     def state_fingerprint(self) -> object:
         """See `Texts`. One without a tile has none, since a position of 0.0 equals one of -0.0."""
         return None if self.place.tile is None else _ON_TILE.fingerprint(self.place)
@@ -221,12 +239,15 @@ class Enrolment:
         return alike and self.system is None
 
 
-class BaseActor(Hookable, ABC, hooks=_HOOKS):
+class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
     """Behaviour: once it is added to an `ActorSystem`, its `update` runs on each tick.
 
     Others listen with `add_hook`: `on_damaged(actor, amount)`, `on_healed(actor, amount)`,
     `on_death(actor)`, `on_revive(actor)`, `on_state(actor, old, new)`, `on_attack(actor, target)`
     and `on_interact(actor, player)`.
+
+    With `class Troll(MonsterActor, state=Mood)`, each has the dataclass `Mood()` as its `state`,
+    which is saved, undone and replayed.
     """
 
     _each_tick: ClassVar[tuple[str, ...]] = ("update",)
@@ -236,9 +257,14 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
     _blank_is_whole: ClassVar[bool] = False
     # The attributes that `_attach` sets.
     _attached: ClassVar[tuple[str, ...]] = ()
+    _state_record: ClassVar[Record | None] = None
 
-    def __init_subclass__(cls, **kwargs: Any) -> None:
+    def __init_subclass__(cls, state: type | None = None, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
+        if state is not None:
+            cls._state_record, made = Record.of(state), cached_property(lambda _: state())
+            made.__set_name__(cls, "state")
+            cls.state = made  # type: ignore[attr-defined]
         cls._plain_snapshot = vars(cls).get("_plain_snapshot", False)
         cls._blank_is_whole = vars(cls).get("_blank_is_whole", False)
         # By what the name resolves to, since a mixin can override without this class saying so.
@@ -298,6 +324,8 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
         entity, enrolment = self._entity, self.__enrolment or self.enrolment
         ticket, noted = enrolment.ticket, enrolment.noted
         data = {"id": ticket, "type": type(self).__name__, "entity": entity and entity.place.id}
+        if self._state_record is not None:
+            data["own"] = self._state_record.write(self.state)  # type: ignore[attr-defined]
         return data | {"attributes": noted} if noted else data
 
     def restore(self, data: dict[str, Any]) -> None:
@@ -305,6 +333,16 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
 
         It has its entity and system by now. One that is made anew has not run its `__init__`.
         """
+        if (record := self._state_record) is not None and (system := self.system) is not None:
+            own, things = data.get("own", {}), system.world.state_parts.things
+            if "state" in vars(self):
+                record.read_into(vars(self)["state"], own, things, defaults=True)
+            else:
+                vars(self)["state"] = record.read(own, things)
+
+    @internal
+    def saved_id(self) -> int | None:
+        return None if self.system is None else -self.enrolment.ticket
 
     @property
     @internal
@@ -315,7 +353,8 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
                 return self.__enrolment
         except AttributeError:
             raise TypeError(f"{type(self).__name__}.__init__ must call super().__init__") from None
-        means = self.__own_attributes, self.__rebind, self._leave, self._fingerprint
+        fingerprint = self._fingerprint if self._state_record is None else lambda: None
+        means = self.__own_attributes, self.__rebind, self._leave, fingerprint
         self.__enrolment = Enrolment(self, *means, self._plain_snapshot)
         return self.__enrolment
 
@@ -331,7 +370,8 @@ class BaseActor(Hookable, ABC, hooks=_HOOKS):
         """The names of what it has beyond its bases in the kit."""
         if self._blank_is_whole:
             return frozenset()
-        return vars(self).keys() - {*vars(self.make_blank()), *self._attached}
+        saved = () if self._state_record is None else ("state",)
+        return vars(self).keys() - {*vars(self.make_blank()), *self._attached, *saved}
 
     def __rebind(self, entity: Entity | None) -> None:
         """As `bind_entity`, which a game may have overridden to begin things, for a restore."""
@@ -544,6 +584,10 @@ class ActorSystem(
             }
         )
 
+    def state_shape(self) -> dict[str, Any]:
+        own = (it for it in self._enrolled.values() if _writes_own_snapshot(type(it.actor)))
+        return {str(it.ticket): shape for it in own if (shape := shape_of(it.snapshot()))}
+
     def empty_state(self) -> None:
         self.restore({"entities": [], "actors": [], "watches": [], "last_actor": 0})
 
@@ -663,10 +707,17 @@ class ActorSystem(
             check_restorable(type(found))
             self._enrol(enrolment := found.enrolment, ticket)
             enrolment.rebind(None if row["entity"] is None else self._entities[row["entity"]])
+        shapes = self.world.state_parts.restored_shapes.get(self.part_name, {})
         for enrolment, row in zip(enrolled.values(), rows, strict=True):
             actor, enrolment.noted = enrolment.actor, dict(row.get("attributes", ()))
             if enrolment.ticket in made:
                 self._attributes.give(actor, enrolment.noted)
-            actor.restore(row)
+            actor.restore(reshaped(row, shapes.get(str(enrolment.ticket))))
             if enrolment.ticket in made:
                 check_attributes(actor, enrolment.noted)
+
+
+@cache
+def _writes_own_snapshot(kind: type) -> bool:
+    writer = next(base for base in kind.__mro__ if "snapshot" in vars(base))
+    return not writer.__module__.startswith("tilestep.")

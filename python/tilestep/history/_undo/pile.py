@@ -40,14 +40,13 @@ class Moment:
         whole = world.state_parts
         whole.check_restorable()
         version, words, gauss = world.random.getstate()
-        parts: dict[_Key, bytes] = {
-            _CLOCK: in_order(world.snapshot_with({}, [version, [words[-1]], gauss])),
-            _RANDOM: struct.pack(_WORDS, *words[:-1]),
-        }
+        parts: dict[_Key, bytes] = {_RANDOM: struct.pack(_WORDS, *words[:-1])}
         known = {} if like is None else like.parts
         for name in whole.in_snapshot():
             with Reading(name):
                 _add_part(parts, name, whole, known)
+        clock = world.snapshot_with({}, [version, [words[-1]], gauss])
+        parts[_CLOCK] = in_order(clock | whole.shapes())
         return cls(parts, whole.pin(), restart)
 
     @classmethod

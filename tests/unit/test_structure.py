@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from harness.architecture_picture import PICTURE, drawn
+
 ROOT = Path(__file__).parents[2]
 SOURCES = [file for top in ("python", "addons") for file in (ROOT / top).rglob("*.py")]
 
@@ -19,3 +21,7 @@ def test_few_lines_touch_another_objects_private_member():
     found = [it for file in SOURCES for it in excuse.findall(file.read_text("utf-8"))]
     assert "ruff: " not in found, "excuse single lines, not whole files"
     assert len(found) <= 100
+
+
+def test_the_manual_shows_the_parts_as_they_are():
+    assert PICTURE.read_text("utf-8") == drawn(), "run tests/harness/architecture_picture.py"

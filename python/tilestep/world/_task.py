@@ -54,9 +54,9 @@ class _Running(threading.local):
 _running = _Running()
 # asyncio offers these to other implementations of a task, under private names.
 running_loop, _enter_task, _leave_task = (
-    asyncio._get_running_loop,
-    asyncio._enter_task,
-    asyncio._leave_task,
+    asyncio._get_running_loop,  # noqa: SLF001
+    asyncio._enter_task,  # noqa: SLF001
+    asyncio._leave_task,  # noqa: SLF001
 )
 
 
@@ -462,7 +462,7 @@ class Task(Completion[T]):
             loop.call_soon(lambda turn: None if turn.done() else turn.set_result(None), awaited)
         if asyncio.isfuture(awaited):
             # Whoever takes a future from a coroutine clears this, by asyncio's protocol.
-            awaited._asyncio_future_blocking = False
+            awaited._asyncio_future_blocking = False  # noqa: SLF001
         if self._throw is not None:
             if isinstance(awaited, asyncio.Future):
                 awaited.cancel()

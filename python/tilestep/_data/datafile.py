@@ -22,6 +22,9 @@ MAX_VALUES = 200_000
 
 _TAB_WIDTHS = (2, 4, 8)
 _WHOLE = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
+_QUOTE_IT = 'if this is text, put all of it in double quotes, with \\" for those inside it'
+# A list's item or a key's value that begins with one of YAML's signs, or has a second colon.
+_SPEECH = re.compile(rb"""\s*(?:- +(?:\w+: +)?|\w+: +)(["'*\[{&!%@`|>?,].*|.*: .*)""")
 _NO_BREAK_SPACE = re.compile(rb"^[^#]*\xc2\xa0")
 
 
@@ -44,6 +47,23 @@ class Node:
 def keyword(text: str) -> str:
     """One spelling for `Left-Up`, `left up` and `LEFT_UP`."""
     return re.sub(r"[\s-]+", "_", text.strip().lower())
+
+
+def _speech_line(error: yaml.MarkedYAMLError, lines: list[bytes]) -> int | None:
+    """The line at an error that looks like plain words, and is no YAML even by itself."""
+    for mark in (error.context_mark, error.problem_mark):
+        text = lines[mark.line].strip() if mark and mark.line < len(lines) else b""
+        if mark and _SPEECH.fullmatch(text) and not _is_collection(text):
+            try:
+                list(yaml.parse(text, Loader=yaml.BaseLoader))
+            except yaml.YAMLError:
+                return int(mark.line) + 1
+    return None
+
+
+def _is_collection(text: bytes) -> bool:
+    """Whether a line seems meant as YAML's `{key: value}` or `[a, b]`."""
+    return re.search(rb"\{\s*\w+:|\[[^\]]*(,|$)", text) is not None
 
 
 class DataFile:
@@ -212,6 +232,8 @@ class DataFile:
             cause = "this line is a Markdown fence; remove it"
         elif pasted:
             line, cause = pasted[0], "this line has a no-break space; type a plain space there"
+        elif (spoken := _speech_line(error, lines)) is not None:
+            line, cause = spoken, f"{cause}; {_QUOTE_IT}"
         elif error.context_mark and error.context_mark.line + 1 != line:
             cause += f" ({error.context} from line {error.context_mark.line + 1})"
         elif "mapping values" in cause:
@@ -222,7 +244,8 @@ class DataFile:
         line = event.start_mark.line + 1
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise self.fatal(line, f"the alias *{event.anchor} has no finished anchor above it")
+                cause = f"the alias *{event.anchor} has no finished anchor above it"
+                raise self.fatal(line, f"{cause}; {_QUOTE_IT}")
             node = self._anchors[event.anchor]
             self._count(line, node.size, depth + node.height)
             return Node(line, node.value, node.size, node.height)

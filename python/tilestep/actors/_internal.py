@@ -1,6 +1,11 @@
 """What the rest of the kit needs of `actors`, and users are not promised."""
 
+from ._core.listener import ActorListener
+from ._dialogue.conversations import Seat
+from ._dialogue.dialogue import Condition, Event, Goto, Hand, Say
 from ._dialogue.file import read_dialogues
+from ._dialogue.prompt import BLANK, fill
+from ._dialogue.shop import Shop
 from ._index.places import Box, Buckets, Place, Point, checked_pair
 from ._index.spatial_hash import SpatialHash, span_of
 from ._index.tile_following import Layer
@@ -8,6 +13,26 @@ from ._ready_made.actor_file import ACTOR_SECTIONS, read_actors
 from ._ready_made.specs import ActorSpec
 
 __all__ = [
-    "ACTOR_SECTIONS", "ActorSpec", "Box", "Buckets", "Layer", "Place", "Point", "SpatialHash",
-    "checked_pair", "read_actors", "read_dialogues", "span_of",
+    "ACTOR_SECTIONS",
+    "BLANK",
+    "ActorListener",
+    "ActorSpec",
+    "Box",
+    "Buckets",
+    "Condition",
+    "Event",
+    "Goto",
+    "Hand",
+    "Layer",
+    "Place",
+    "Point",
+    "Say",
+    "Seat",
+    "Shop",
+    "SpatialHash",
+    "checked_pair",
+    "fill",
+    "read_actors",
+    "read_dialogues",
+    "span_of",
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 from ._crowd.arrays import CHANGES, POSE, STEPPING
 from ._crowd.placing import pick, within
 from ._crowd.tracks import Ways
-from ._movers.plans import read_plans
+from ._movers.plans import plan_reader, read_plans
 from ._rules.footprints import cells_ahead
 from ._rules.hero import set_auto_saves
 from ._rules.player_moves import in_trigger
@@ -13,6 +13,7 @@ from ._rules.rule_file import RULE_KEYS, RULE_SECTIONS, read_rule, read_rules, s
 
 __all__ = [
     "CHANGES", "MAX_SIDE", "POSE", "RULE_KEYS", "RULE_SECTIONS", "SIDES", "STEPPING", "Ways",
-    "cells_ahead", "in_trigger", "pick", "read_plans", "read_rule", "read_rules", "set_auto_saves",
+    "cells_ahead", "in_trigger", "pick", "plan_reader",
+    "read_plans", "read_rule", "read_rules", "set_auto_saves",
     "stray_floors", "within",
 ]  # fmt: skip

@@ -226,3 +226,61 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     (path := tmp_path / "talk.yaml").write_bytes(text.replace("\n", "\r\n").encode())
     assert load_dialogues(path) == load_dialogues("t", text=TEXT)
     assert check_file(path) == "2 dialogues"
+
+
+FORGE = """
+dialogues:
+  smith: [{say: Give me the ore., take: ore}, Clang!, {say: Here., give: sword}, Bye.]
+  gift: [{give: sword}, {take: ore}, Bye.]
+"""
+
+
+@pytest.mark.parametrize("how", ["leave", "load"])
+@pytest.mark.parametrize(
+    ("name", "answers", "left"),
+    [("smith", 1, "ore"), ("smith", 2, "ore"), ("smith", 3, "sword"), ("gift", 0, "sword")],
+)
+def test_a_talk_that_is_broken_off_takes_nothing_that_it_has_not_paid_for(how, name, answers, left):
+    world, bag = World(), Inventory({"ore": 1})
+    world.add_state("bag", bag)
+    talks = Conversations.of(world)
+    world.spawn(talks.talk(load_dialogues("d", text=FORGE)[name], bag))
+    for _ in range(answers + 1):
+        talks.answer()
+        world.tick()
+    assert "ore" not in bag
+    talks.leave() if how == "leave" else world.restore(world.snapshot())
+    world.tick()
+    assert dict(bag) == bag.snapshot() == {left: 1} and not talks.active
+
+
+def test_plain_text_is_said_as_one_line():
+    world = World()
+    talks = Conversations.of(world)
+    world.spawn(talks.talk("Hello", Inventory(), "Ann"))
+    world.tick()
+    assert (talks.prompt.speaker, talks.prompt.text) == ("Ann", "Hello")
+    with pytest.raises(TypeError, match="load_dialogues"):
+        world.run(talks.talk(["Hello"], Inventory()))
+
+
+@pytest.mark.parametrize("key", ["", "say: "])
+@pytest.mark.parametrize(
+    "line",
+    ['"Hello," she said.', "*cough* Hello", "*cough*", "[sighs] Fine.", "'Tis cold.", "% off!"],
+)
+def test_a_line_that_yaml_trips_over_gets_the_advice_to_quote_it(key, line):
+    with pytest.raises(DataError) as caught:
+        load_dialogues("d", text=f"dialogues:\n  a:\n    - {key}{line}\n" + "    - More.\n" * 9)
+    assert caught.value.faults[0].line == 3 and "double quotes" in caught.value.faults[0].cause
+
+
+def test_an_inventory_reads_as_a_dict_and_tells_of_changes():
+    bag, heard = Inventory({"ore": 2}), []
+    bag.add_hook(on_change=lambda *change: heard.append(change))
+    bag.add("gem")
+    bag.remove("ore", 3)
+    assert dict(bag) == {"gem": 1, "ore": 2} and bag.items() == [("gem", 1), ("ore", 2)]
+    bag.restore({"gem": 1})
+    assert heard == [("gem", 0, 1), ("ore", 2, 0)]
+    assert Inventory() and {bag: 1}[bag]

@@ -6,6 +6,7 @@ from operator import index
 from typing import Any, Protocol, final, runtime_checkable
 
 from ...world._internal import SavedFields
+from .listener import ActorListener
 from .system import BaseActor
 
 VITALS = SavedFields(hp="_hp", max_hp="_max_hp")
@@ -124,4 +125,7 @@ class Vitals(BaseActor):
 
     def _die(self) -> None:
         self._call((self.on_death,))
+        system = self.system
         self._notify("on_death")
+        if system is not None and (listener := system.world.part(ActorListener)) is not None:
+            listener.died(self)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..._data.words import quoted
+from ..._unpromised import internal
 from ...motion import Realm, Steering
 from ...world import Hookable, TimeLoopError, World
 from ...world._internal import LOOP_LIMIT, Completion, Order, Part
@@ -18,19 +19,29 @@ from .shop import Shop
 
 
 @dataclass(eq=False, slots=True)
+class Seat:
+    """A place in the queue of those who want the dialogue box."""
+
+    dialogue: Dialogue
+    turn: Completion[None]
+    has_begun: bool = False
+
+
+@dataclass(eq=False, slots=True)
 class _Talk:
     dialogue: Dialogue
     inventory: Inventory
     speaker: str
     place: int | None
-    turn: Completion[None]
     events: list[str]
+    is_served: bool = False
+    """Whether the player has got something since the latest choice."""
 
 
 class Conversations(
     Hookable,
     Part,
-    hooks=("on_start", "on_prompt", "on_event", "on_trade", "on_end"),
+    hooks=("on_start", "on_prompt", "on_event", "on_trade", "on_end", "on_sound", "on_camera"),
     part="conversations",
     order=Order.DIALOGUE,
 ):
@@ -38,7 +49,8 @@ class Conversations(
 
     Its commands are `dialogue.answer(prompt_id, index=0)` and `dialogue.leave(prompt_id)`. Its
     hooks are `on_start(dialogue)`, `on_prompt(prompt)`, `on_event(name)`,
-    `on_trade(item, count, price)`, where a sale counts -1, and `on_end(dialogue)`.
+    `on_trade(item, count, price)`, where a sale counts -1, and `on_end(dialogue)`. Stories
+    speak here too, and add `on_sound(name)` and `on_camera(target)`: a tile, a `Place` or None.
     """
 
     def __init__(self, world: World) -> None:
@@ -48,6 +60,7 @@ class Conversations(
         self.dialogues: dict[str, Dialogue] = {}
         """Where an NPC that a restore makes anew finds its dialogue. Spawning one adds to it."""
         self._talks: list[_Talk] = []
+        self._seats: list[Seat] = []
         self._prompt: Prompt | None = None
         self._reply: Completion[int | None] | None = None
         self._asked = 0
@@ -68,15 +81,20 @@ class Conversations(
     @property
     def active(self) -> bool:
         """Whether a conversation is going on."""
-        return bool(self._talks)
+        return bool(self._seats)
 
     async def talk(
-        self, dialogue: Dialogue, inventory: Inventory, speaker: str = ""
+        self, dialogue: Dialogue | str, inventory: Inventory, speaker: str = ""
     ) -> tuple[str, ...]:
         """Play a dialogue, after any that began earlier, and return the events that it passed.
 
-        `inventory` is the player's. `speaker` says the lines that name nobody else.
+        `inventory` is the player's. `speaker` says the lines that name nobody else. Text in place
+        of a dialogue is said as one line.
         """
+        if isinstance(dialogue, str):
+            dialogue = Dialogue("", (Say(dialogue, None, (), 1), Goto(None)), 0)
+        elif not isinstance(dialogue, Dialogue):
+            raise TypeError(f"talk takes text or a dialogue from load_dialogues, not {dialogue!r}")
         # In a task of the world, so that it keeps the world's time whoever awaits it.
         return await self.world.spawn(self._hold(dialogue, inventory, speaker))
 
@@ -111,6 +129,49 @@ class Conversations(
     def empty_state(self) -> None:
         self._asked = 0
 
+    @internal
+    def join(self, dialogue: Dialogue) -> Seat:
+        """Queue for the box. Whoever does must `give_up` the seat."""
+        self._seats.append(seat := Seat(dialogue, Completion(self.world.scheduler)))
+        return seat
+
+    @internal
+    async def wait_turn(self, seat: Seat) -> None:
+        """Wait until all before a seat have left."""
+        if self._seats[0] is not seat:
+            await seat.turn
+        if not seat.has_begun:
+            seat.has_begun = True
+            self._tell("on_start", seat.dialogue)
+
+    @internal
+    def give_up(self, seat: Seat) -> None:
+        """Leave the box, or the queue for it."""
+        seats = self._seats
+        was_first = seats[0] is seat
+        seats.remove(seat)
+        if was_first and seats:
+            seats[0].turn.finish_now()
+        if seat.has_begun:
+            self._tell("on_end", seat.dialogue)
+
+    @internal
+    def new_prompt_id(self) -> int:
+        """A number that no prompt has had."""
+        self._asked += 1
+        return self._asked
+
+    @internal
+    async def show(self, prompt: Prompt) -> int | None:
+        """In one's turn: wait for the answer, which is None if the player leaves."""
+        self._prompt = prompt
+        reply = self._reply = Completion[int | None](self.world.scheduler)
+        try:
+            self._tell("on_prompt", prompt)
+            return await reply
+        finally:
+            self._prompt = self._reply = None
+
     def _answer(self, prompt_id: int, index: int = 0) -> None:
         choices = (self._prompt and self._prompt.choices) or (Choice(""),)
         if 0 <= operator.index(index) < len(choices) and choices[index].enabled:
@@ -127,27 +188,19 @@ class Conversations(
     async def _hold(
         self, dialogue: Dialogue, inventory: Inventory, speaker: str
     ) -> tuple[str, ...]:
-        world, talks = self.world, self._talks
-        talk = _Talk(
-            dialogue, inventory, speaker, dialogue.first_place(), Completion(world.scheduler), []
-        )
-        realm = Realm.of(world)
+        talk = _Talk(dialogue, inventory, speaker, dialogue.first_place(), [])
+        realm = Realm.of(self.world)
         with nullcontext() if realm is None else Steering.of(realm).lock():
-            talks.append(talk)
-            started = False
+            self._talks.append(talk)
+            seat = self.join(dialogue)
             try:
-                if talks[0] is not talk:
-                    await talk.turn
-                started = True
-                self._tell("on_start", dialogue)
+                await self.wait_turn(seat)
                 await self._play(talk)
             finally:
-                first = talks[0] is talk
-                talks.remove(talk)
-                if first and talks:
-                    talks[0].turn.finish_now()
-                if started:
-                    self._tell("on_end", dialogue)
+                if seat.has_begun:
+                    inventory.settle(paid=False)
+                self._talks.remove(talk)
+                self.give_up(seat)
         return tuple(talk.events)
 
     async def _play(self, talk: _Talk) -> None:
@@ -158,9 +211,14 @@ class Conversations(
             if silent > LOOP_LIMIT:
                 name = quoted(talk.dialogue.name)
                 raise TimeLoopError(f"dialogue {name} goes round and round with nothing said")
+            if isinstance(step, Shop | Event) or (isinstance(step, Hand) and step.giving):
+                talk.is_served = True
+                inventory.settle(paid=True)
             match step:
                 case Say():
-                    talk.place = await self._say(talk, step)
+                    if (place := await self._say(talk, step)) is None:
+                        return
+                    talk.place = place
                     continue
                 case Goto() if step.unless is None or not step.unless.holds(inventory):
                     talk.place = step.target
@@ -171,12 +229,19 @@ class Conversations(
                     talk.events.append(step.name)
                     self._tell("on_event", step.name)
                 case Hand():
-                    for item, n in step.items:
-                        if step.giving:
-                            inventory.add(item, n)
-                        else:
-                            inventory.remove(item, min(n, inventory.count(item)))
+                    self._hand_over(talk, step)
             talk.place = after
+        inventory.settle(paid=True)
+
+    def _hand_over(self, talk: _Talk, step: Hand) -> None:
+        inventory = talk.inventory
+        # A price that comes before its goods is only pledged, as the talk may be broken off.
+        take = inventory.remove if talk.is_served else inventory.pledge
+        for item, n in step.items:
+            if step.giving:
+                inventory.add(item, n)
+            else:
+                take(item, min(n, inventory.count(item)))
 
     async def _say(self, talk: _Talk, step: Say) -> int | None:
         speaker = talk.speaker if step.speaker is None else step.speaker
@@ -189,6 +254,7 @@ class Conversations(
                 return step.after
             # The world goes on meanwhile, and may have taken what the choice needs.
             if options[index].condition.holds(talk.inventory):
+                talk.is_served = False
                 return options[index].target
 
     async def _trade(self, talk: _Talk, shop: Shop) -> None:
@@ -201,11 +267,4 @@ class Conversations(
                 self._tell("on_trade", trade.item, 1 if trade.buying else -1, trade.price)
 
     async def _ask(self, speaker: str, text: str, choices: tuple[Choice, ...]) -> int | None:
-        self._asked += 1
-        self._prompt = Prompt(self._asked, speaker, text, choices)
-        reply = self._reply = Completion[int | None](self.world.scheduler)
-        try:
-            self._tell("on_prompt", self._prompt)
-            return await reply
-        finally:
-            self._prompt = self._reply = None
+        return await self.show(Prompt(self.new_prompt_id(), speaker, text, choices))

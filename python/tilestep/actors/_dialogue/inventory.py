@@ -1,42 +1,87 @@
 """What someone carries."""
 
 import operator
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from ..._unpromised import internal
+from ...world import Hookable
 
-class Inventory:
-    """Counts of items by name, in the order of their names. No count is ever negative."""
+
+class Inventory(Hookable, hooks=("on_change",)):
+    """Counts of items by name, in the order of their names. No count is ever negative.
+
+    Its hook `on_change(item, old, new)` is told of each count that changes, by a restore too.
+    """
 
     def __init__(self, items: Mapping[str, int] | None = None) -> None:
+        super().__init__()
         self._counts: dict[str, int] = {}
+        self._pledged: Counter[str] = Counter()
         for item, count in (items or {}).items():
             self.add(item, count)
 
     def add(self, item: str, count: int = 1) -> None:
         """Put in `count` of an item."""
-        if count := _checked(item, count):
-            self._counts[item] = self.count(item) + count
+        count = _checked(item, count)
+        self._set(item, self.count(item) + count)
 
     def remove(self, item: str, count: int = 1) -> bool:
         """Take out `count` of an item. If there are fewer, take none and return False."""
         left = self.count(item) - _checked(item, count)
-        if left > 0:
-            self._counts[item] = left
-        elif left == 0:
-            self._counts.pop(item, None)
+        if left >= 0:
+            self._set(item, left)
         return left >= 0
 
     def count(self, item: str) -> int:
         """How many of an item there are."""
         return self._counts.get(item, 0)
 
+    def keys(self) -> list[str]:
+        """The names of the items. With this, `dict(inventory)` works."""
+        return sorted(self._counts)
+
+    def items(self) -> list[tuple[str, int]]:
+        """Each item's name with its count."""
+        return sorted(self._counts.items())
+
     def snapshot(self) -> dict[str, int]:
-        """The count of each item, as plain data from which `Inventory(...)` makes a copy."""
-        return dict(sorted(self._counts.items()))
+        """The count of each item, as plain data from which `Inventory(...)` makes a copy.
+
+        It includes what a conversation has taken and has given nothing for yet.
+        """
+        counts = self._pledged + Counter(self._counts) if self._pledged else self._counts
+        return dict(sorted(counts.items()))
 
     def restore(self, data: Mapping[str, int]) -> None:
         """Hold what a snapshot has, and nothing else."""
-        self._counts = Inventory(data).snapshot()
+        counts = Inventory(data)
+        self._pledged.clear()
+        for item in sorted({*self, *counts}):
+            self._set(item, counts.count(item))
+
+    @internal
+    def pledge(self, item: str, count: int) -> None:
+        """As `remove`, but snapshots keep it until `settle`."""
+        if self.remove(item, count):
+            self._pledged[item] += count
+
+    @internal
+    def settle(self, *, paid: bool) -> None:
+        """What was pledged is gone for good, or else comes back."""
+        pledged, self._pledged = self._pledged, Counter()
+        for item, count in () if paid else pledged.items():
+            self.add(item, count)
+
+    def _set(self, item: str, count: int) -> None:
+        old = self._counts.pop(item, 0)
+        if count:
+            self._counts[item] = count
+        if count != old:
+            self.call_hooks("on_change", item, old, count)
+
+    def __getitem__(self, item: str) -> int:
+        return self.count(item)
 
     def __contains__(self, item: object) -> bool:
         return item in self._counts
@@ -45,7 +90,7 @@ class Inventory:
         return iter(sorted(self._counts))
 
     def __repr__(self) -> str:
-        return f"Inventory({self.snapshot()})"
+        return f"Inventory({dict(self.items())})"
 
 
 def _checked(item: str, count: int) -> int:

@@ -6,19 +6,21 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-_BLANK = re.compile(r"\{(\w+)\}")
+BLANK = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 
 
 class Filled(str):
-    """One of the kit's sentences with its blanks filled, which a translation takes apart again."""
+    """A sentence with its blanks filled, which a translation takes apart again."""
 
     template: str
-    values: dict[str, str | int]
+    values: dict[str, object]
 
 
-def fill(template: str, **values: str | int) -> Filled:
+def fill(template: str, /, **values: object) -> Filled:
     """Fill the blanks in one pass, so that a value is never read as a template."""
-    filled = Filled(_BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), template))
+    filled = Filled(
+        BLANK.sub(lambda it: str(values.get(it[1], it[0])) if it[1] else it[0][0], template)
+    )
     filled.template, filled.values = template, values
     return filled
 
@@ -42,6 +44,7 @@ class Prompt:
     speaker: str
     text: str
     choices: tuple[Choice, ...] = ()
+    portrait: str = ""
 
     def translated(self, tr: Callable[[str], str]) -> Prompt:
         """A copy with each text, and each item's name in a shop, passed through `tr`."""

@@ -11,6 +11,7 @@ from ...motion import Walker
 from ...world import HookController, Task
 from ...world._internal import SavedFields, adds_nothing
 from .._core.bases import BaseNPC, BasePlayer
+from .._core.listener import ActorListener
 from .._core.system import ActorSystem, Entity
 from .._dialogue.conversations import Conversations
 from .._dialogue.dialogue import Dialogue
@@ -110,6 +111,9 @@ class NpcActor(BaseNPC):
     async def _answer(self, walker: Walker) -> bool:
         if self.entity is None or self.entity.removed or self.entity.actor is not self:
             return False
+        listener, tile = walker.realm.world.part(ActorListener), self._walker.tile
+        if listener is not None and listener.talked_to(self.spec.name, tile, self.spec.speaker):
+            return True
         actors = ActorSystem.of(walker.realm.world).actors
         player = next((a for a in actors if a.entity and a.entity.tile is walker.tile), None)
         if not isinstance(player, BasePlayer) or player.is_dead:

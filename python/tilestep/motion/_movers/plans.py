@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..._data.datafile import DataFile, Node, keyword
@@ -75,6 +75,11 @@ def read_plans(file: DataFile) -> dict[str, Plan]:
     plans = {name: reader.plan(name, node) for name, _, node in entries}
     file.finish()
     return plans
+
+
+def plan_reader(file: DataFile) -> Callable[[str, Node], Plan]:
+    """Reads named plans that stand in a file of another kind."""
+    return _Reader(file).plan
 
 
 class _Reader:

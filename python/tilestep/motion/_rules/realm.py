@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter, index
 from typing import Any, cast
 
@@ -37,9 +37,9 @@ from .hero import AutoSaveMoment, HeroMover, HeroSteps
 from .obstacles import Obstacles
 from .occupancy import Occupancy, Occupant, Pushing
 from .player_moves import PlayerMoves
-from .rule_book import RuleBook, RuleRows, TileRule, rule_from_snapshot
+from .rule_book import ONWARD, RuleBook, RuleRows, Stairs, TileRule, rule_from_snapshot
 from .rule_map import RuleMap, Source
-from .stairs import free_cell, is_walled, stairs_at
+from .stairs import floor_beside, free_cell, is_walled, other_stairs, stairs_at
 from .top import Blocked, HeroMoveCode, HeroMoveTopHandler, PassPredicate, may_push
 from .triggers import TriggerEvent, Triggers
 from .turns import Timing, Turns
@@ -85,6 +85,8 @@ class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, share
         self.diagonals = Diagonals(diagonals)
         """Whether a diagonal step is allowed, and may cut a corner."""
         self.load_floor = load_floor
+        self.floor_order: list[str] = []
+        """The floors as `next` and `previous` stairs count them. If empty: as they were made."""
         self._terrains: dict[str, Terrain] = {}
         # Those that a restore took away, and that a later one may bring back.
         self._spare_terrains: dict[str, Terrain] = {}
@@ -148,7 +150,8 @@ class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, share
         named = set(self._rules.triggers)
         for terrain in self.open_terrains():
             named |= RuleBook(terrain.rules.tiles, {"": terrain.cell_rules}).triggers
-        return frozenset(named - self.referee.triggers.handlers.keys())
+        triggers = self.referee.triggers
+        return frozenset(map(triggers.name_in, named)).difference(triggers.handlers)
 
     def add_floor(self, floor: GridFloor[DynamicTile], rules: RuleBook | None = None) -> Terrain:
         """A floor's terrain, made if need be. `rules` are its own, on top of the realm's."""
@@ -709,6 +712,7 @@ class Trigger:
     """What a trigger's handler gets: `walker` set it off on `cell`, going or facing `direction`.
 
     A tile's trigger has that tile's `layer` and `num`, and also `tile` if it is a dynamic one.
+    `args` are those that the rule gives it, as in `door(key=red_key)`.
     """
 
     name: str
@@ -719,6 +723,7 @@ class Trigger:
     layer: MapLayer[DynamicTile] | None = None
     num: int = 0
     tile: DynamicTile | None = None
+    args: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
 class DefaultHeroMoveTopImpl:
@@ -755,9 +760,16 @@ class DefaultHeroMoveTopImpl:
         if walker is self.realm.hero and walker.terrain is terrain and (tile.x, tile.y) == target:
             for cell in cells_ahead(handler.curr_loc, target, walker.size):
                 if stairs := stairs_at(walker, cell):
-                    there = self.realm.terrain(stairs.floor)
-                    walker.enter_floor(there, stairs.cell or target, stairs.face)
+                    walker.enter_floor(*self._end_of(stairs, terrain, target), stairs.face)
                     return
+
+    def _end_of(self, stairs: Stairs, here: Terrain, cell: Cell) -> tuple[Terrain, Cell]:
+        realm = self.realm
+        made = [floor.name for floor in realm.world.state_parts.of_kind(GridFloor)]
+        if stairs.floor not in ONWARD or stairs.floor in made or stairs.floor in realm.floor_order:
+            return realm.terrain(stairs.floor), stairs.cell or cell
+        there = realm.terrain(floor_beside(here.floor.name, stairs, realm.floor_order or made))
+        return there, stairs.cell or other_stairs(there.occupancy, stairs, here.floor.name, cell)
 
     async def leave(self, handler: HeroMoveTopHandler) -> None:
         """Fire the leave triggers."""

@@ -17,12 +17,18 @@ MIN_COST, MAX_COST = 0.001, 1_000_000
 
 FLAGS = ("solid", "opaque", "pushable", "slippery")
 _EDGES = ("no_enter", "no_leave")
+ONWARD = {"next": 1, "previous": -1}
+"""What stairs may name in place of a floor."""
 TRIGGERS = ("on_enter", "on_leave", "on_hit", "on_interact")
 
 
 @dataclass(frozen=True, slots=True)
 class Stairs:
-    """Leads to a floor: to `cell`, or else to the same cell there, and turns to `face` if given."""
+    """Leads to a floor: to `cell`, or else to the same cell there, and turns to `face` if given.
+
+    The floor `next` or `previous` is the one beside this one, and there the hero arrives by
+    default on the stairs that lead back.
+    """
 
     floor: str
     cell: Cell | None = None

@@ -11,7 +11,18 @@ from ..._data.words import quoted, unknown
 from ...grid import Cell, FaceDirection, FaceHandler
 from ...grid._internal import DIRECTION_WORDS, MAX_NUM
 from ...world import Fault
-from .rule_book import FLAGS, MAX_COST, MIN_COST, SIDES, TRIGGERS, RuleBook, Stairs, TileRule
+from .rule_book import (
+    FLAGS,
+    MAX_COST,
+    MIN_COST,
+    ONWARD,
+    SIDES,
+    TRIGGERS,
+    RuleBook,
+    Stairs,
+    TileRule,
+)
+from .trigger_calls import split_trigger
 
 RULE_SECTIONS = ("rules", "cells")
 
@@ -36,7 +47,7 @@ def load_rules(
     """
     file = DataFile(path, text)
     for node in _floor_names(file.root) if floors is not None else ():
-        if (name := str(node.value).strip()) and name not in (floors or ()):
+        if (name := str(node.value).strip()) and name not in (*(floors or ()), *ONWARD):
             file.fault(node, unknown("floor", name, floors or ()))
     return read_rules(file, names or {})
 
@@ -136,7 +147,7 @@ def _cells(file: DataFile, floor: str, node: Node) -> dict[Cell, TileRule]:
 def _rule(file: DataFile, fields: dict[str, Node]) -> TileRule:
     values: dict[str, Any] = {flag: file.flag(fields.get(flag)) for flag in FLAGS}
     for key in TRIGGERS:
-        names = (file.text(item, "a trigger's name") for item in _several(fields.get(key)))
+        names = (_trigger(file, item) for item in _several(fields.get(key)))
         values[key] = tuple(dict.fromkeys(name for name in names if name))
     for key in ("no_enter", "no_leave"):
         sides = (file.choice(item, "direction", _SIDE_WORDS) for item in _several(fields.get(key)))
@@ -149,6 +160,15 @@ def _rule(file: DataFile, fields: dict[str, Node]) -> TileRule:
     if "stairs" in fields:
         values["stairs"] = _stairs(file, fields["stairs"])
     return TileRule(**values)
+
+
+def _trigger(file: DataFile, node: Node) -> str | None:
+    text = file.text(node, "a trigger's name")
+    try:
+        split_trigger(text or "")
+    except ValueError as error:
+        file.fault(node, str(error))
+    return text
 
 
 def _several(node: Node | None) -> list[Node]:

@@ -1,9 +1,10 @@
 """Where stairs lead from a cell, and where a walker who comes to a floor is put."""
 
+from ..._data.words import quoted
 from ...grid import Cell, get_face_movement
 from .footprints import footprint
 from .occupancy import Occupancy, Occupant
-from .rule_book import SIDES, Stairs
+from .rule_book import ONWARD, SIDES, Stairs
 
 
 def stairs_at(walker: Occupant, cell: Cell) -> Stairs | None:
@@ -13,6 +14,35 @@ def stairs_at(walker: Occupant, cell: Cell) -> Stairs | None:
     )
     flights = [rule.stairs for rule in rules if rule.stairs is not None]
     return flights[-1] if flights else None
+
+
+def floor_beside(name: str, stairs: Stairs, order: list[str]) -> str:
+    """The floor to which `next` or `previous` stairs lead from the floor `name`."""
+    place = order.index(name) + ONWARD[stairs.floor] if name in order else -1
+    if not 0 <= place < len(order):
+        raise LookupError(
+            f"stairs on floor {quoted(name)} lead to the {stairs.floor} floor, and there is none; "
+            "name a floor in their rule, or set realm.floor_order"
+        )
+    return order[place]
+
+
+def other_stairs(floor: Occupancy, stairs: Stairs, origin: str, near: Cell) -> Cell:
+    """The nearest cell of a floor whose stairs lead back to where these `stairs` are."""
+    back = next(word for word in ONWARD if word != stairs.floor)
+    left, top, width, height = floor.map.box
+    cells = [
+        (x, y)
+        for y in range(top, top + height)
+        for x in range(left, left + width)
+        if (found := floor.map.rule_at(x, y).stairs) and found.floor in (back, origin)
+    ]
+    if not cells:
+        raise LookupError(
+            f"floor {quoted(floor.map.floor.name)} has no stairs back to {quoted(origin)} to "
+            f'arrive on; paint a tile with "stairs: {back}" there, or give these stairs a "to"'
+        )
+    return min(cells, key=lambda cell: abs(cell[0] - near[0]) + abs(cell[1] - near[1]))
 
 
 def is_walled(walker: Occupant, floor: Occupancy, cell: Cell) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..._data.words import unknown
 from ...grid import Cell, FaceDirection, MapLayer
@@ -14,6 +14,7 @@ from .._movers.endings import finish
 from .._movers.tiles import DynamicTile
 from .occupancy import Occupant
 from .player_moves import in_trigger
+from .trigger_calls import NO_ARGUMENTS, split_trigger, trigger_name
 from .turns import Turns
 
 
@@ -37,6 +38,7 @@ class Found(NamedTuple):
     layer: MapLayer[DynamicTile] | None
     num: int
     tile: DynamicTile | None
+    args: Mapping[str, Any] = NO_ARGUMENTS
 
 
 class Triggers:
@@ -59,13 +61,20 @@ class Triggers:
                 if tile is not None:
                     seen.add(tile)
                 for name in getattr(rule, event.value):
-                    if is_hero or name in self.for_anyone:
+                    if is_hero or self.name_in(name) in self.for_anyone:
                         found.append(Found(name, event, walker, cell, direction, layer, num, tile))
         return found
+
+    def name_in(self, text: str) -> str:
+        """Whose handler a rule's text calls. A handler's own name may have brackets."""
+        return text if text in self.handlers else trigger_name(text)
 
     async def fire(self, triggers: Iterable[Found]) -> None:
         """Call the handlers one after another, each to its end."""
         for trigger in triggers:
+            if trigger.name not in self.handlers:
+                name, args = split_trigger(trigger.name)
+                trigger = trigger._replace(name=name, args=args)
             if trigger.name in self.handlers:
                 token = in_trigger.set(True)
                 try:

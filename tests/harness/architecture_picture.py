@@ -46,8 +46,11 @@ def drawn():
             shapes += row_of(names, GAP, y, "#f6d9a0")
             y += ROW + 2 * GAP
             continue
+        for beside in names[1:]:
+            shapes += row_of([beside], GAP, y, "#f6d9a0")
+            y += ROW + 2 * GAP
         height = len(rows) * (ROW + GAP) - GAP
-        shapes.append(box(GAP, y, LABEL - 2 * GAP, height, "#f6d9a0", ", ".join(names)))
+        shapes.append(box(GAP, y, LABEL - 2 * GAP, height, "#f6d9a0", names[0]))
         for row in rows:
             shapes += row_of(row, LABEL, y, "#d5e4f5")
             y += ROW + GAP

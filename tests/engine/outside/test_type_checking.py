@@ -12,6 +12,7 @@ from harness.examples import blocks_of
 from tilestep.cli._setup import stubs
 
 RIGHT = """
+    import asyncio
     import enum
     from typing import assert_type
 
@@ -33,6 +34,7 @@ RIGHT = """
         names = export(list[str], default=["a"])
         prices = export(dict[str, int])
         annotated: int = export(int)
+        following = export("Sample")
 
         @export(int)  # type: ignore[prop-decorator]
         @property
@@ -56,6 +58,14 @@ RIGHT = """
 
         async def _ready(self) -> None:
             self.hit.connect(self.on_hit)
+            self.hit.connect(Callable(self.on_hit).unbind(1).bind(self))
+            self.shout.rpc("all")
+            self.shout.rpc_id(1, "one")
+            self.shout.call_deferred("later")
+            assert_type(self.shout("here"), int)
+            assert_type(await start_task(asyncio.sleep(0, 1)), int)
+            title = String("a/b_c.png").get_file().replace("_", " ").get_basename().capitalize()
+            assert is_instance_of(title, TYPE_STRING) and title.split() == ["B", "C"]
             self.hit.connect(lambda damage, by: None, Object.CONNECT_ONE_SHOT)
             self.get_tree().process_frame.connect(lambda: self.hit.emit(3, self), 4)
             damage, by = await self.hit

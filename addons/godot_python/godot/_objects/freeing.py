@@ -19,6 +19,9 @@ import _godot
 # task that goes on inside an emission, where its code did not choose to be.
 EMITTING, CHANGING_TREE, RESUMING = 1, 2, 4
 
+# The engine holds these by bare pointers while others emit, as when the focus changes.
+_INTERFACE = ("Control", "Window", "TreeItem")
+_BODIES = ("CollisionObject2D", "CollisionObject3D")
 _CALLBACKS = (
     *("process", "physics_process", "process_internal", "physics_process_internal"),
     *("process_input", "process_shortcut_input", "process_unhandled_input"),
@@ -39,7 +42,7 @@ def free(self: Any) -> None:
         raise RuntimeError("the engine is still calling this object; use queue_free()")
     if hazard & ~RESUMING and is_node(self) and _must_stay(self, hazard):
         _halt(self)
-    elif is_called or _may_be_emitting(self, hazard):
+    elif is_called or _may_be_in_use(self, hazard):
         _retire(self)
     else:
         try:
@@ -65,12 +68,17 @@ def _is_being_called(target: Any) -> bool:
     return False
 
 
-def _may_be_emitting(target: Any, hazard: int) -> bool:
+def _may_be_in_use(target: Any, hazard: int) -> bool:
     """A debug build refuses to free an emitter, but does not look at its ancestors."""
     if not hazard & EMITTING:
         return False
-    has_children = is_node(target) and target.get_child_count(True) > 0
-    return has_children or bool(hazard & RESUMING) or not singleton("OS").is_debug_build()
+    if hazard & RESUMING or not singleton("OS").is_debug_build():
+        return True
+    return _is_one_of(target, _INTERFACE) or (is_node(target) and target.get_child_count(True) > 0)
+
+
+def _is_one_of(target: object, kinds: tuple[str, ...]) -> bool:
+    return any(dump.inherits(engine_name(type(target)), kind) for kind in kinds)
 
 
 def _must_stay(node: Any, hazard: int) -> bool:
@@ -84,10 +92,8 @@ def _must_stay(node: Any, hazard: int) -> bool:
 
 
 def _may_be_colliding(family: list[Any]) -> bool:
-    kinds = ("CollisionObject2D", "CollisionObject3D")
-    return bool(singleton("Engine").is_in_physics_frame()) and any(
-        dump.inherits(engine_name(type(each)), kind) for each in family for kind in kinds
-    )
+    in_physics = bool(singleton("Engine").is_in_physics_frame())
+    return in_physics and any(_is_one_of(each, _BODIES) for each in family)
 
 
 def _is_walking_children(node: Any) -> bool:
@@ -121,15 +127,13 @@ def _halt(node: Any) -> None:
 
 def _retire(target: Any) -> None:
     """To Python it is freed from now on; only its memory waits."""
-    if not is_node(target):
-        target.call_deferred("free")
-        family = [target]
-    else:
+    if is_node(target):
         target.queue_free()
-        if (parent := target.get_parent()) is not None:
-            parent.remove_child(target)
-        family = _with_descendants(target)
-    for each in family:
+    else:
+        target.call_deferred("free")
+    if _is_one_of(target, ("Node", "TreeItem")) and (parent := target.get_parent()) is not None:
+        parent.remove_child(target)
+    for each in _with_descendants(target) if is_node(target) else [target]:
         if script_on(each) is not None:
             _disconnect_script(each)
         _godot.retire(each)

@@ -35,6 +35,7 @@ class PythonScript(Extension):
         self.loaded_from = ""  # the engine gives a resource its path only after loading it
         self.source = ""
         self._class: Any = None
+        self._base: Any = None
         self._failed = False
         self._is_edited = False  # whether the source was set since the file was read
 
@@ -194,7 +195,9 @@ class PythonScript(Extension):
         return d.engine_name if (d := self.description()) else ""
 
     def _get_base_script(self) -> Any:
-        return load(d.base_script) if (d := self.description()) and d.base_script else None
+        """GDScript's type checks walk the bases by bare pointers, so each script holds its own."""
+        self._base = load(d.base_script) if (d := self.description()) and d.base_script else None
+        return self._base
 
     def _inherits_script(self, script: Any) -> bool:
         return extends(self.object, script)

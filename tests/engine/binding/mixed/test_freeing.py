@@ -5,12 +5,14 @@ import asyncio
 import pytest
 from godot import (
     Area2D,
+    Button,
     CircleShape2D,
     CollisionShape2D,
     Node,
     Node2D,
     Object,
     Timer,
+    Tree,
     is_instance_id_valid,
     signal,
     start_task,
@@ -107,3 +109,25 @@ async def test_a_task_may_free_the_emitter_that_woke_it(node, frames):
     assert not plain
     await frames(2)
     assert not is_instance_id_valid(number)
+
+
+async def test_a_control_may_be_freed_as_it_is_getting_the_focus(node, frames):
+    first, second = Button(), Button()
+    node.add_child(first)
+    node.add_child(second)
+    first.grab_focus()
+    first.focus_exited.connect(lambda: second.free(), Node.CONNECT_ONE_SHOT)
+    second.grab_focus()
+    assert not second and node.get_children() == [first]
+    await frames(2)
+    first.grab_focus()
+    assert first.has_focus()
+
+
+async def test_an_item_may_be_freed_as_it_is_selected(node, frames):
+    node.add_child(tree := Tree())
+    items = [tree.create_item() for _ in range(4)]
+    tree.item_selected.connect(lambda: [each.free() for each in items[1:]])
+    items[1].select(0)
+    assert items[0].get_child_count() == 0
+    await frames(2)

@@ -91,6 +91,14 @@ CLASSES = {
         class Dog(Animal):
             prey = export(Animal)
     """,
+    "puppy.py": """
+        from godot import exposed
+        from godot.globals import Dog
+
+        @exposed
+        class Puppy(Dog):
+            pass
+    """,
     "chest.py": """
         from godot import Node, export, exposed
         from godot.globals import Guard, Loot
@@ -126,6 +134,9 @@ FROM_GDSCRIPT = """
         ResourceSaver.save(loot, "res://saved.tres")
         var again: Loot = ResourceLoader.load("res://saved.tres", "", 0)
         print([again.others[0] is Gem, again.keepers[0] is Guard])
+        var puppy: Animal = load("res://puppy.py").new()
+        print("its base is held: ", ResourceLoader.has_cached("res://dog.py"))
+        puppy.free()
 """
 
 FROM_PYTHON = """
@@ -204,7 +215,7 @@ def run(project, name, source, *arguments, **options):
 def test_each_language_uses_the_others_classes(project):
     log = run(project, "main.gd", FROM_GDSCRIPT)
     assert 'matched\n[4, 2, 3.0, "gold", 11]\n[["COMMON", "RARE"], 5, "tag", true]' in log
-    assert "[true, true]" in log
+    assert "[true, true]\nits base is held: true" in log
     for first in ("Animal, Guard", "Dog, Loot"):
         log = run(project, "main.py", FROM_PYTHON.replace("{first}", first))
         assert "'keeper' must be Guard, not Resource" in log

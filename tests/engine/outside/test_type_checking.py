@@ -58,7 +58,7 @@ RIGHT = """
 
         async def _ready(self) -> None:
             self.hit.connect(self.on_hit)
-            self.hit.connect(Callable(self.on_hit).unbind(1).bind(self))
+            self.renamed.connect(Callable(self.on_hit).bind(1, self))
             self.shout.rpc("all")
             self.shout.rpc_id(1, "one")
             self.shout.call_deferred("later")

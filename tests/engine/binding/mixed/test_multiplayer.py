@@ -18,14 +18,14 @@ CHAT = """
 """
 
 
-@pytest.mark.parametrize("server", ["Chat()", "__import__('godot').load('res://chat.gd').new()"])
+@pytest.mark.parametrize("server", ["py", "gd"])
 def test_two_peers_talk(make_project, server):
     files = {
         each.path: each.text for each in blocks_of(CHECKOUT / "docs/multiplayer.md") if each.path
     }
-    assert "Node(), Chat()," in files["two_peers.py"]
-    either = f"Node(), {server} if name == 'Server' else Chat(),"
-    files["two_peers.py"] = files["two_peers.py"].replace("Node(), Chat(),", either)
+    assert '"res://chat.py"' in files["two_peers.py"]
+    either = f'"res://chat.{server}" if name == "Server" else "res://chat.py"'
+    files["two_peers.py"] = files["two_peers.py"].replace('"res://chat.py"', either)
     log = make_project({**files, "chat.gd": CHAT}).run("--script", "res://two_peers.py").log
     heard = [
         "client hears: Welcome, Ada",

@@ -119,7 +119,9 @@ FILES = {
                 raise ValueError("in a rule")  #: rule
 
             def _process(self, delta):
-                print("running")
+                self.frames = getattr(self, "frames", 0) + 1
+                if self.frames == 10:  # a line in every frame would flood the connection
+                    print("running")
     """,
     "broken.py": "x = 1\ny = = 2  #: syntax\n",
     "mixed.gd": """

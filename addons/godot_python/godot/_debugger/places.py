@@ -5,15 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from types import FrameType
 
+from godot._log import is_plumbing
 from godot._project import files
-
-_PLUMBING = ("/godot/_", "/asyncio/", "/importlib/")
-
-
-def is_plumbing(filename: str) -> bool:
-    """Whether the file only carries calls from the engine to a game's code."""
-    path = filename.replace("\\", "/")
-    return path.startswith("<") or any(part in path for part in _PLUMBING)
 
 
 @cache

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from types import CodeType
 
-from godot._debugger.places import is_plumbing
+from godot._log import is_plumbing
 from godot._project import files
 
 import _godot

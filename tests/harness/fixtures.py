@@ -39,7 +39,8 @@ def frames(tree):
 @pytest.fixture
 def beside(request):
     """Turns a path relative to the test's file into a `res://` path."""
-    return lambda name: f"res://{(request.path.parent / name).resolve().relative_to(CHECKOUT)}"
+    folder = request.path.parent
+    return lambda name: f"res://{(folder / name).resolve().relative_to(CHECKOUT).as_posix()}"
 
 
 @pytest.fixture

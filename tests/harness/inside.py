@@ -41,9 +41,9 @@ _explaining_assertions = contextmanager(assertion.pytest_runtest_protocol)
 async def serve():
     """Answer the requests of the pytest outside, until it hangs up."""
     runner = Runner(Path(os.environ["TILESTEP_TEST_LOG"]))
-    descriptor = int(os.environ["TILESTEP_TEST_SOCKET"])
-    os.set_inheritable(descriptor, False)
-    with socket.socket(fileno=descriptor) as line, line.makefile("rb") as requests:
+    address = ("127.0.0.1", int(os.environ["TILESTEP_TEST_PORT"]))
+    with socket.create_connection(address) as line, line.makefile("rb") as requests:
+        line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         for request in map(json.loads, requests):
             if "collect" in request:
                 answer = runner.collect(request["collect"])

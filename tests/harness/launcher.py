@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -10,7 +11,10 @@ from pathlib import Path
 
 from harness import CHECKOUT
 from tilestep.cli._setup import prepare, virtual_display
+from tilestep.cli._setup.display import Launch
 from tilestep.cli._setup.steps import cache_folder
+
+ON_WINDOWS = sys.platform == "win32"
 
 
 class Launcher(ExitStack):
@@ -28,16 +32,21 @@ class Launcher(ExitStack):
 
     @cached_property
     def display(self):
+        if ON_WINDOWS:  # on the desktop
+            renderer = ("--rendering-method", "gl_compatibility", "--rendering-driver", "opengl3")
+            return Launch((*renderer, "--audio-driver", "Dummy", "--disable-vsync"), {})
         return self.enter_context(virtual_display())
 
     @cached_property
     def _scratch(self):
-        return self.enter_context(tempfile.TemporaryDirectory(prefix="tilestep-"))
+        return self.enter_context(
+            tempfile.TemporaryDirectory(prefix="tilestep-", ignore_cleanup_errors=True)
+        )
 
     def new_folder(self):
         return Path(tempfile.mkdtemp(dir=self._scratch))
 
-    def start(self, root, arguments, *, home, log, display=False, fps=60, env=None, pass_fds=()):
+    def start(self, root, arguments, *, home, log, display=False, fps=60, env=None):
         """Start the engine on the project in `root`, with all that it prints going to `log`."""
         options = list(self.display.arguments) if display else ["--headless"]
         if fps:
@@ -47,8 +56,10 @@ class Launcher(ExitStack):
             "GODOT_SILENCE_ROOT_WARNING": "1",
             "XDG_CONFIG_HOME": str(home / "config"),
             "XDG_DATA_HOME": str(home / "data"),
+            "APPDATA": str(home / "data"),
             # An editor rewrites its help cache in place, while another worker's may be reading it.
             "XDG_CACHE_HOME": self._scratch,
+            "LOCALAPPDATA": self._scratch,
             "TILESTEP_CACHE": str(cache_folder()),
             **(self.display.environment if display else {}),
             **(env or {}),
@@ -61,8 +72,7 @@ class Launcher(ExitStack):
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                pass_fds=pass_fds,
-                process_group=0,
+                **({} if ON_WINDOWS else {"process_group": 0}),
             )
 
 
@@ -74,5 +84,5 @@ def finish(process, timeout):
         return None
     finally:
         with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+            process.kill() if ON_WINDOWS else os.killpg(process.pid, signal.SIGKILL)
         process.wait()

@@ -3,6 +3,8 @@
 import re
 
 DISPLAY_NOISE = "Could not set V-Sync mode"  # said of every virtual screen
+# What an engine that was built without 3D physics says at every start.
+_LACKING = re.compile(r"WARNING: Falling back to dummy PhysicsServer3D;.*\n +at: .*\n")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ENGINE_ENTRY = re.compile(r"(USER )?(SCRIPT |SHADER )?(ERROR|WARNING):")
 _OTHER_PROBLEM = re.compile(
@@ -15,7 +17,7 @@ _LOCATION = re.compile(r"\s+at: ")
 
 def problems_in(text):
     """Each error, warning or leak in `text`, with the lines that belong to it."""
-    lines = text.splitlines()
+    lines = _LACKING.sub("", text).splitlines()
     found = []
     start = 0
     while start < len(lines):
@@ -58,7 +60,7 @@ class EngineLog:
         """The log so far."""
         with open(self._path, "rb") as file:
             file.seek(self._start)
-            return _COLOUR.sub("", file.read().decode(errors="replace"))
+            return _COLOUR.sub("", file.read().decode(errors="replace")).replace("\r\n", "\n")
 
     @property
     def problems(self):

@@ -3,11 +3,12 @@
 import shutil
 import textwrap
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
 from harness import CHECKOUT
-from harness.launcher import finish
+from harness.launcher import ON_WINDOWS, finish
 from harness.log import DISPLAY_NOISE, EngineLog
 from tilestep.cli._setup.project import register_extension
 
@@ -31,6 +32,23 @@ class Run:
     log: str
 
 
+def share_environment(venv):
+    """Make `venv` stand for the checkout's. On Windows, only an administrator may make a link."""
+    ours = CHECKOUT / ".venv"
+    if not ON_WINDOWS:
+        venv.symlink_to(ours)
+        return
+    packages = Path("Lib", "site-packages")
+    for pattern in ("godot_python", f"{packages}/tilestep-*", f"{packages}/godot-stubs"):
+        for folder in ours.glob(pattern):
+            shutil.copytree(folder, venv / folder.relative_to(ours))
+    (venv / "Scripts").mkdir()
+    for name in ("pyvenv.cfg", "Scripts/python.exe"):
+        shutil.copy(ours / name, venv / name)
+    line = f"import site; site.addsitedir({str(ours / packages)!a})\n"
+    (venv / packages / "checkout.pth").write_text(line, encoding="ascii")
+
+
 class DrivenProject:
     """The project in `path`, whose every run is checked for its exit code and a clean log."""
 
@@ -43,9 +61,9 @@ class DrivenProject:
     def create(cls, launcher, path, files):
         """A new project of `files`, with the checkout's addons copied and its .venv linked."""
         assert launcher.engine  # the libraries are built before they are copied
-        ignored = shutil.ignore_patterns("native", ".*.stamp", ".*.part")
+        ignored = shutil.ignore_patterns("native", ".*.stamp", ".*.part", "~*")
         shutil.copytree(CHECKOUT / "addons", path / "addons", ignore=ignored)
-        (path / ".venv").symlink_to(CHECKOUT / ".venv")
+        share_environment(path / ".venv")
         register_extension(path)
         main_scene = 'run/main_scene="res://main.tscn"' if "main.tscn" in files else ""
         project = cls(launcher, path)

@@ -1,7 +1,9 @@
 """The near end of the line to the pytest that runs inside an engine."""
 
 import json
+import select
 import socket
+import time
 
 from harness import CHECKOUT
 from harness.launcher import finish
@@ -21,28 +23,28 @@ class RemoteEngine:
         home = launcher.new_folder()
         self._log_file = home / "engine.log"
         self._log_checked = 0
-        self._socket, far_end = socket.socketpair()
-        self._answers = self._socket.makefile("rb")
-        with far_end:
-            self._process = launcher.start(
-                CHECKOUT,
-                ["--script", "res://tests/harness/main_loop.py"],
-                home=home,
-                log=self._log_file,
-                display=display,
-                fps=fps,
-                env={
-                    "TILESTEP_TEST_SOCKET": str(far_end.fileno()),
-                    "TILESTEP_TEST_LOG": str(self._log_file),
-                    "TILESTEP_TEST_TEMP": str(home / "temp"),
-                },
-                pass_fds=[far_end.fileno()],
-            )
+        self._socket = self._answers = None
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._process = launcher.start(
+            CHECKOUT,
+            ["--script", "res://tests/harness/main_loop.py"],
+            home=home,
+            log=self._log_file,
+            display=display,
+            fps=fps,
+            env={
+                "TILESTEP_TEST_PORT": str(self._listener.getsockname()[1]),
+                "TILESTEP_TEST_LOG": str(self._log_file),
+                "TILESTEP_TEST_TEMP": str(home / "temp"),
+            },
+        )
 
     def ask(self, patience, **request):
         """Send `request` and return the answer, which must come within `patience` seconds."""
-        self._socket.settimeout(patience)
         try:
+            if self._socket is None:
+                self._accept(patience)
+            self._socket.settimeout(patience)
             self._socket.sendall(json.dumps(request).encode() + b"\n")
             line = self._answers.readline()
         except TimeoutError:
@@ -66,9 +68,20 @@ class RemoteEngine:
         ending = "hung" if status is None else f"ended with code {status}"
         return f"The engine {ending}.\n{log.text}"
 
+    def _accept(self, patience):
+        deadline = time.monotonic() + patience
+        while not select.select([self._listener], [], [], 0.1)[0]:
+            if self._process.poll() is not None:
+                raise ConnectionError
+            if time.monotonic() > deadline:
+                raise TimeoutError
+        self._socket, _ = self._listener.accept()
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        self._answers = self._socket.makefile("rb")
+
     def _close(self, patience):
-        self._answers.close()
-        self._socket.close()
+        for end in filter(None, (self._answers, self._socket, self._listener)):
+            end.close()
         return finish(self._process, patience)
 
     def _unchecked_log(self):

@@ -103,6 +103,14 @@ class Wine(ExitStack):
         """`%APPDATA%`, under which the engine keeps `user://`."""
         return next(self.prefix.glob("drive_c/users/*/AppData/Roaming"))
 
+    def look(self, picture):
+        """Save what the screen shows, and return it."""
+        from PIL import ImageGrab
+
+        screen = ImageGrab.grab(xdisplay=self.environment["DISPLAY"])
+        screen.save(picture)
+        return screen
+
     def start(self, program, *arguments, cwd=None, env=None):
         """Start `program`, with its output in a pipe: under Wine, Python fails on a plain file.
 

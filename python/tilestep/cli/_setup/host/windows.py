@@ -20,7 +20,9 @@ VENV_PACKAGES = "Lib/site-packages"
 REPLACES_RUNNING_PROGRAMS = False
 
 # pip's commands are a launcher, a line that names Python, and a zip archive.
-_FIXED_START = re.compile(rb'#!"?(?:[A-Za-z]:|\\)\\[^\n"\0]*\\(pythonw?\.exe)"?(?=[\r\n]+PK\3\4)')
+_FIXED_START = re.compile(
+    rb'#!"?(?:[A-Za-z]:|\\)\\[^\n"\0]*\\(pythonw?\.exe)"?(?=[\r\n]+PK\x03\x04)'
+)
 _ENDS_WITH_ITS_OWNER, _CHILDREN_GO_FREE = 0x2000, 0x1000
 _EXTENDED_LIMITS = 9
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import pytest
 
 from harness import CHECKOUT
-from harness.launcher import Launcher
+from harness.launcher import ON_WINDOWS, Launcher
 from harness.projects import DrivenProject
 from harness.remote import EngineLost, RemoteEngine
+from harness.windows_skips import reason_to_skip
 from harness.wine import Wine
 from tilestep.cli._setup import SetupError
 
@@ -51,7 +52,21 @@ def needs_engine(source):
     return any(map(_ENGINE_MODULE.match, modules))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="also run the tests with that mark")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.get_closest_marker("thorough") and not config.getoption("thorough"):
+            item.add_marker(pytest.mark.skip("it takes minutes; pass --thorough"))
+        if ON_WINDOWS and (reason := reason_to_skip(item.nodeid)):
+            item.add_marker(pytest.mark.skip(f"not on Windows: {reason}"))
+
+
 def pytest_configure(config):
+    config.addinivalue_line("markers", "thorough: too slow for every run; see --thorough")
     config.addinivalue_line("markers", ENGINE_MARK)
     config.stash[_LAUNCHER] = Launcher()
     config.stash[_ENGINES] = {}
@@ -156,7 +171,7 @@ class EngineTest(pytest.Item):
 
 
 def pytest_runtest_protocol(item, nextitem):
-    if not isinstance(item, EngineTest):
+    if not isinstance(item, EngineTest) or item.get_closest_marker("skip"):
         return None
     item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
     for report in item.reports(nextitem):

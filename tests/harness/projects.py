@@ -3,13 +3,13 @@
 import shutil
 import textwrap
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
 from harness import CHECKOUT
 from harness.launcher import ON_WINDOWS, finish
 from harness.log import DISPLAY_NOISE, EngineLog
+from tilestep.cli._setup import host
 from tilestep.cli._setup.project import register_extension
 
 _SETTINGS = """\
@@ -32,18 +32,21 @@ class Run:
     log: str
 
 
-def share_environment(venv):
-    """Make `venv` stand for the checkout's. On Windows, only an administrator may make a link."""
+def share_environment(venv, apart=ON_WINDOWS):
+    """Make `venv` a link to the checkout's or, if `apart`, one that only borrows its packages.
+
+    On Windows, only an administrator may make a link.
+    """
     ours = CHECKOUT / ".venv"
-    if not ON_WINDOWS:
+    if not apart:
         venv.symlink_to(ours)
         return
-    packages = Path("Lib", "site-packages")
+    (packages,) = (folder.relative_to(ours) for folder in ours.glob(host.VENV_PACKAGES))
     for pattern in ("godot_python", f"{packages}/tilestep-*", f"{packages}/godot-stubs"):
         for folder in ours.glob(pattern):
             shutil.copytree(folder, venv / folder.relative_to(ours))
-    (venv / "Scripts").mkdir()
-    for name in ("pyvenv.cfg", "Scripts/python.exe"):
+    (venv / host.VENV_COMMANDS).mkdir()
+    for name in ("pyvenv.cfg", host.VENV_PYTHON):
         shutil.copy(ours / name, venv / name)
     line = f"import site; site.addsitedir({str(ours / packages)!a})\n"
     (venv / packages / "checkout.pth").write_text(line, encoding="ascii")

@@ -15,8 +15,9 @@ import pytest
 
 from harness import CHECKOUT
 from harness.projects import Run
-from tilestep.cli._setup import virtual_display
+from tilestep.cli._setup import Target, virtual_display
 from tilestep.cli._setup.steps import cache_folder, cached, identity
+from tilestep.cli._setup.zig import compile_library
 
 ENGINES = Path(os.environ.get("TILESTEP_ENGINES") or CHECKOUT.parent / "shared" / "engines")
 # Each engine by our name for it, or by the name of the official file.
@@ -29,6 +30,13 @@ _PATTERNS = {
 _OVERRIDES = (
     "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b;vcruntime140,vcruntime140_1,msvcp140=n"
 )
+# Wine 8 lacks this function of Windows 10, without which nothing that is written in Rust loads.
+_RANDOM_BYTES = """
+int SystemFunction036(void *, unsigned long);
+__declspec(dllexport) int ProcessPrng(void *out, unsigned long long size) {
+    return SystemFunction036(out, size) & 1;
+}
+"""
 _NOT_INHERITED = ("GODOT", "CC", "TILESTEP_PROJECT", "TILESTEP_CACHE", "WAYLAND_DISPLAY", "XDG_")
 
 
@@ -82,7 +90,7 @@ class Wine(ExitStack):
     def prefix(self):
         """The prefix: a copy of one that is made once, since that takes half a minute."""
         version = subprocess.check_output(["wine", "--version"], stderr=subprocess.DEVNULL)
-        pristine = cached(f"wine/prefix-{version.split()[0].decode()}", _make_prefix) / "prefix"
+        pristine = cached(f"wine/windows10-{version.split()[0].decode()}", _make_prefix) / "prefix"
         scratch = self.enter_context(tempfile.TemporaryDirectory(dir=cache_folder() / "wine"))
         prefix = Path(scratch, "prefix")
         shutil.copytree(pristine, prefix, symlinks=True, copy_function=_link_or_copy)
@@ -168,7 +176,12 @@ def _make_prefix(folder):
     _quietly(variables, "wine", "winecfg", "-v", "win10")
     _quietly(variables, "wineserver", "--wait")
     library = windows_python().with_name("ucrtbase.dll")
-    shutil.copyfile(library, folder / "prefix/drive_c/windows/system32" / library.name)
+    system = folder / "prefix/drive_c/windows/system32"
+    shutil.copyfile(library, system / library.name)
+    if not (lacking := system / "bcryptprimitives.dll").exists():
+        (source := folder / "random.c").write_text(_RANDOM_BYTES, encoding="utf-8")
+        arguments = ["-shared", source, "-ladvapi32"]
+        lacking.write_bytes(compile_library(Target.WINDOWS_X86_64, lacking.name, arguments, None))
 
 
 def _link_or_copy(source, target):

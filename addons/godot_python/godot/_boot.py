@@ -4,7 +4,7 @@ import sys
 import types
 from contextlib import ExitStack
 
-from godot import _debugging, _log, _registration, _shipped
+from godot import _debugging, _engine_change, _log, _registration, _shipped
 from godot._api import dump, errors
 from godot._api.singletons import singleton
 from godot._async import awaiting, loop, tasks
@@ -64,6 +64,7 @@ def start(data_folder: str) -> None:
     importer.install()
     opening.install()
     loop.install(tasks.make_task)
+    _engine_change.renew_api(data_folder)
 
 
 def initialize(level: int) -> None:

@@ -31,7 +31,7 @@ def _serve(port: str) -> str | None:
     try:
         import debugpy
     except ImportError:
-        return f"debugpy is not installed. Run: {sys.prefix}/bin/pip install debugpy"
+        return f"debugpy is not installed. Run: {sys.executable} -m pip install debugpy"
     try:
         debugpy.configure(subProcess=False)
         debugpy.listen((_HOST, int(port)))

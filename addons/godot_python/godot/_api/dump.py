@@ -33,6 +33,8 @@ _content = b""
 
 def open_in(folder: str) -> None:
     global _content
+    index.cache_clear()
+    entry.cache_clear()
     source, cached = os.path.join(folder, DUMP), os.path.join(folder, CACHE)
     if not _is_stale(cached, source):
         with open(cached, "rb") as file:

@@ -37,6 +37,10 @@ __declspec(dllexport) int ProcessPrng(void *out, unsigned long long size) {
     return SystemFunction036(out, size) & 1;
 }
 """
+# Wine's desktop inherits the pipes of the program that wakes it, whose reader then waits for ever.
+_KEEP_DESKTOP = (
+    "import ctypes; ctypes.windll.user32.GetDesktopWindow(); print(flush=True); input()"
+)
 _NOT_INHERITED = ("GODOT", "CC", "TILESTEP_PROJECT", "TILESTEP_CACHE", "WAYLAND_DISPLAY", "XDG_")
 
 
@@ -104,6 +108,14 @@ class Wine(ExitStack):
         # Started apart, or Wine's services would hold the first program's output open.
         _quietly(variables, "wineserver", "--persistent")
         _quietly(variables, "wine", "wineboot")
+        keeper = subprocess.Popen(
+            ["wine", windows_python(), "-c", _KEEP_DESKTOP],
+            env=variables,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        self.enter_context(keeper).stdout.readline()
         return variables
 
     @property

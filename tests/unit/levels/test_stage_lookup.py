@@ -63,7 +63,7 @@ def test_a_file_called_map_is_not_taken_for_an_archive(tmp_path):
     assert find_stage(root=tmp_path).id == "fallback"
 
 
-@pytest.mark.parametrize("make", [os.mkdir, os.mkfifo])
+@pytest.mark.parametrize("make", [os.mkdir, *([os.mkfifo] if os.name == "posix" else [])])
 def test_only_regular_files_are_read(tmp_path, make):
     make(tmp_path / "a.map")
     with pytest.raises(DataError, match="not a regular file"):

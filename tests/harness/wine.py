@@ -38,9 +38,7 @@ __declspec(dllexport) int ProcessPrng(void *out, unsigned long long size) {
 }
 """
 # Wine's desktop inherits the pipes of the program that wakes it, whose reader then waits for ever.
-_KEEP_DESKTOP = (
-    "import ctypes; ctypes.windll.user32.GetDesktopWindow(); print(flush=True); input()"
-)
+_KEEP_DESKTOP = "import ctypes; ctypes.windll.user32.GetDesktopWindow(); print(flush=True); input()"
 _NOT_INHERITED = ("GODOT", "CC", "TILESTEP_PROJECT", "TILESTEP_CACHE", "WAYLAND_DISPLAY", "XDG_")
 
 

@@ -15,6 +15,7 @@ from tilestep.cli._setup import Target, releases
 FRAMES = ("--fixed-fps", "30", "--quit-after", "300")
 ON_SCREEN = ("--audio-driver", "Dummy", "--max-fps", "10")
 RELEASE = releases.EDITOR_RELEASE
+pytestmark = pytest.mark.thorough
 
 
 def problems(log):
@@ -67,13 +68,11 @@ def test_it_plays_and_draws(game, tilestep, tmp_path):
         assert colours(picture) > 100
 
 
-@pytest.mark.thorough
 def test_a_scene_is_baked_for_the_projects_own_command(game, wine):
     command = (game / ".venv/Scripts/tilestep.exe", "check", "scenes\\cellar.tscn")
     assert wine.run(*command, cwd=game).log.startswith("scenes\\cellar.tscn: 1 floor")
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("command", ["play", "edit"])
 def test_a_window_opens_and_ends_with_its_command(game, wine, tools, tmp_path, command):
     def wait_until(is_so):
@@ -91,7 +90,6 @@ def test_a_window_opens_and_ends_with_its_command(game, wine, tools, tmp_path, c
         wait_until(lambda count: count < 3)
 
 
-@pytest.mark.thorough
 def test_its_export_runs(game, tilestep, wine, tmp_path):
     log = tilestep("export", "build\\windows", cwd=game, timeout=1800)
     assert problems(log) == [] and "fetching the export template" in log

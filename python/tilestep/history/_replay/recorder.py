@@ -8,6 +8,7 @@ from array import array
 from dataclasses import replace
 from typing import Any
 
+from ..._data.system import with_slashes
 from ..._unpromised import internal
 from ...levels import SokobanGame, StagePlay
 from ...world import Change, Command, Restored, World
@@ -43,7 +44,7 @@ class Recorder:
     ) -> None:
         if Recorder.of(world) is not None:
             raise ValueError("this world is being recorded already; Recorder.of finds its recorder")
-        check_start(name := None if start is None else os.fspath(start))
+        check_start(name := None if start is None else with_slashes(start))
         if begun := bool(world.ticks_played or world.now):
             world.state_parts.check_restorable()
         self.world = world

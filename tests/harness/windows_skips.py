@@ -9,6 +9,18 @@ SKIPS = {
         "tests/engine/export/",
         "tests/engine/levels/test_shipping.py",
     ],
+    "it loads libraries as Linux names them; run.py compiles the real ones": [
+        "tests/unit/cli/test_native.py",
+    ],
+    "it needs a named pipe among files": [
+        "tests/unit/levels/test_tiled_file.py::test_a_pipe_is_never_opened",
+        "tests/unit/levels/test_stage_file.py::test_doubtful_things_are_warnings",
+    ],
+    "it needs fork, mounts or resource limits": [
+        "tests/unit/history/test_saves_processes.py::test_a_kill_at_any_moment",
+        "tests/unit/history/test_saves_processes.py::test_a_full_disk",
+        "tests/unit/history/test_saves_processes.py::test_a_write_that_breaks_off",
+    ],
     "it runs Wine": ["tests/windows/"],
 }
 

@@ -2,9 +2,11 @@
 
 import cProfile
 import os
+import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from pathlib import PurePath
 from types import CodeType
 
 from godot._log import is_plumbing
@@ -70,8 +72,11 @@ def _path(filename: str) -> str | None:
 
 
 def _is_standard(filename: str) -> bool:
-    """An export's standard library is compiled under relative names."""
-    return not os.path.isabs(filename) or filename.startswith(os.path.dirname(os.__file__))
+    if os.path.isabs(filename):
+        return filename.startswith(os.path.dirname(os.__file__))
+    # An export's modules are compiled under relative names.
+    top = PurePath(filename).parts[0].removesuffix(".py") if filename else "<"
+    return top.startswith("<") or top in sys.stdlib_module_names
 
 
 def _write(functions: dict[str, _Times], address: int, room: int) -> int:

@@ -19,6 +19,7 @@ from ._movers.steps import (
     ObjectMoveStep,
     ObjectMoveType,
     ObjectSpecialStep,
+    Pause,
     Slide,
     Special,
     Speed,
@@ -28,6 +29,7 @@ from ._movers.tiles import DynamicTile, DynamicTileMover, Floor
 from ._movers.unfolding import RouteReport
 from ._rules.hero import AutoSaveMoment, HeroMover
 from ._rules.occupancy import Pushing
+from ._rules.party import Party
 from ._rules.realm import CellRuleChanged, DefaultHeroMoveTopImpl, Realm, Terrain, Trigger, Walker
 from ._rules.rule_book import RuleBook, Stairs, TileRule
 from ._rules.rule_file import load_rules
@@ -77,7 +79,9 @@ __all__ = [
     "ObjectMoveType",
     "ObjectMover",
     "ObjectSpecialStep",
+    "Party",
     "PassPredicate",
+    "Pause",
     "Plan",
     "Pushing",
     "Realm",

@@ -15,7 +15,12 @@ from ..world._internal import SECOND, Order, Part
 from ._movers.controller import MoverController
 from ._movers.route_steps import MoveTo
 from ._movers.steps import Dir, ObjectMoveStep
+from ._rules.footprints import cells_ahead
 from ._rules.realm import Realm, Walker
+from ._rules.rule_book import SIDES
+
+_PURSUITS = 8
+"""How many times a click sets out anew after someone who has walked on."""
 
 
 class Steering(Part, part="steering", order=Order.STEERING):
@@ -33,6 +38,10 @@ class Steering(Part, part="steering", order=Order.STEERING):
         """Gives the steps of a `hero.walk_to`, or None for the usual route."""
         self.click_interacts = False
         """Whether a `hero.walk_to` that ends beside its cell turns to that, and interacts."""
+        self.click_bumps = False
+        """Whether a `hero.walk_to` on something walks up to it, and runs into it or interacts."""
+        self.click_foresees_ice = False
+        """Whether the route of a `hero.walk_to` foresees ice."""
         self._on_errand = False
         self._held: list[FaceDirection] = []
         self._tap: FaceDirection | None = None
@@ -260,25 +269,64 @@ class Steering(Part, part="steering", order=Order.STEERING):
             self._deed = None
 
     async def _go_to(self, hero: Walker, goal: Cell) -> None:
-        steps = self.planner(hero, goal) if self.planner else None
-        if steps is None:
-            steps = [MoveTo(*goal, arrive=PathGoal.NEAREST, diagonal=self._diagonal)]
-        terrain, self._on_errand = hero.terrain, True
-        await self._walk(hero, *steps)
-        undisturbed, self._on_errand = self._on_errand, False
-        if self.click_interacts and undisturbed and hero.terrain is terrain:
+        if self.click_bumps:
+            await self._go_and_bump(hero, goal)
+        elif await self._travel(hero, goal) and self.click_interacts:
             dx, dy = goal[0] - hero.tile.x, goal[1] - hero.tile.y
             if abs(dx) + abs(dy) == 1 and not hero.tile.deleted:
                 hero.tile.set_face_direction(BY_OFFSET[dx, dy])
                 self._deed = "interact"
 
-    async def _walk(self, hero: Walker, *steps: ObjectMoveStep) -> None:
+    async def _travel(self, hero: Walker, goal: Cell, *, is_move: bool = True) -> bool:
+        """Take the route of a click. False if something took over, or he has left the floor."""
+        steps = self.planner(hero, goal) if self.planner else None
+        if steps is None:
+            options = {"diagonal": self._diagonal, "foresee_ice": self.click_foresees_ice}
+            steps = [MoveTo(*goal, arrive=PathGoal.NEAREST, **options)]  # type: ignore[arg-type]
+        terrain, self._on_errand = hero.terrain, True
+        await self._walk(hero, *steps, is_move=is_move)
+        undisturbed, self._on_errand = self._on_errand, False
+        return undisturbed and hero.terrain is terrain and not hero.tile.deleted
+
+    async def _go_and_bump(self, hero: Walker, goal: Cell) -> None:
+        terrain, start = hero.terrain, hero.destination
+        other = next(filter(hero.collides_with, terrain.walkers_at(*goal)), None)
+
+        def cells() -> Sequence[Cell]:
+            is_here = other is not None and other.terrain is terrain and not other.tile.deleted
+            return other.cells if other is not None and is_here else [goal]
+
+        for _ in range(_PURSUITS):
+            aim = cells()
+            # Of someone large, the cell that was clicked may lie out of reach.
+            goal = min(aim, key=lambda it: abs(it[0] - hero.tile.x) + abs(it[1] - hero.tile.y))
+            is_box = other.pushable if other else terrain.rule_at(*goal).pushable
+            if is_box and hero.destination == start and (side := _side_of(hero, aim)):
+                await self._walk(hero, Dir(side))
+                return
+            if not await self._travel(hero, goal, is_move=hero.destination == start):
+                return
+            if _side_of(hero, cells()) or cells() == aim:
+                break
+        if not (side := _side_of(hero, cells())) or self.locked or hero.mover.moving:
+            return
+        (x, y), (dx, dy) = hero.destination, get_face_movement(side)
+        # A box is pushed only from where the player stood: a route may come from any side.
+        if hero.blocked(side) and self.realm.referee.hits_trigger(hero, (x, y), (x + dx, y + dy)):
+            await self._walk(hero, Dir(side))
+        else:
+            hero.tile.set_face_direction(side)
+            self._deed = "interact"
+
+    async def _walk(self, hero: Walker, *steps: ObjectMoveStep, is_move: bool = True) -> None:
         mover, began = hero.mover, self._world.now
         # What a script has planned and not started is no part of the player's run.
-        planned = mover.stepper.planned, mover.stepper.loop_from
-        self.realm.referee.moves.expect(hero)
+        it = mover.stepper
+        planned = it.planned, it.loop_from, it.patrols
+        if is_move:
+            self.realm.referee.moves.expect(hero)
         self._run = mover.clear().push(steps).start()
-        mover.stepper.planned, mover.stepper.loop_from = planned
+        it.planned, it.loop_from, it.patrols = planned
         hooks = mover.add_hook(on_step_end=self._heed_lock)
         try:
             if self._run is not None:
@@ -296,3 +344,13 @@ class Steering(Part, part="steering", order=Order.STEERING):
     def _heed_lock(self, *_: object) -> None:
         if self.locked:
             self._interrupt()
+
+
+def _side_of(hero: Walker, cells: Sequence[Cell]) -> FaceDirection | None:
+    """The side on which he touches one of some cells, unless he stands on one."""
+    x, y = hero.destination
+    for side in SIDES if set(hero.cells).isdisjoint(cells) else ():
+        dx, dy = get_face_movement(side)
+        if any(cell in cells for cell in cells_ahead((x, y), (x + dx, y + dy), hero.size)):
+            return side
+    return None

@@ -5,13 +5,14 @@ from ._part import Order, Part
 from ._parts import Reading
 from ._plain import canonical, expect, in_order, pair, plain, whole
 from ._records import Record, Thing
-from ._scheduler import Scheduler
+from ._scheduler import EDITION, Scheduler
 from ._shapes import reshaped, shape_of
 from ._task import LOOP_LIMIT, Alarm, Completion, current_task, log
 from ._texts import Encode, SavedFields, Texts, adds_nothing, mapping, sorted_text
 from ._world import SECOND, Observer, blank_state
 
 __all__ = [
+    "EDITION",
     "LOOP_LIMIT",
     "SECOND",
     "Alarm",

@@ -17,6 +17,13 @@ T = TypeVar("T")
 _CATCH_UP_LIMIT = 64
 _HALT_ROUNDS = 100
 
+EDITION = 2
+"""The edition of the kit's rules. A fix that would change how a recording plays begins a new one.
+
+2: a bump that changes nothing is no move; an NPC answers any hero;
+`start()` first lands a last step that is due.
+"""
+
 
 class Scheduler:
     """Runs tasks first in, first out. One that is not `timed` serves what has no world."""
@@ -24,6 +31,8 @@ class Scheduler:
     def __init__(self, *, timed: bool) -> None:
         self.timed = timed
         self.now = 0
+        # An older one while a recording that was made under it is played back.
+        self.edition = EDITION
         self.busy = False
         self.on_spawn: Callable[[], object] | None = None
         # Called before the clock stops at a time. Crowds make their steps up to it there.

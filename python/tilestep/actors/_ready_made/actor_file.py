@@ -74,6 +74,8 @@ def _value(file: DataFile, key: str, node: Node) -> object:
             return _count(file, node)
         case "size":
             return file.point(node, '"size"', 1, MAX_SIZE)
+        case "in_party":
+            return file.flag(node)
         case "num":
             return file.integer(node, '"num"', 1, MAX_NUM)
         case "dialogue" | "speaker" | "item":

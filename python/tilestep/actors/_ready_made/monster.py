@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from operator import index
 from typing import Any
 
-from ...grid import FaceDirection, get_face_movement
-from ...motion import Realm
+from ...grid import Cell, FaceDirection, get_face_movement
+from ...motion import Face, Realm
 from ...motion._internal import SIDES
 from ...paths import PathGoal
 from ...world._internal import SECOND, SavedFields, adds_nothing
@@ -17,9 +18,19 @@ from .._core.vitals import VITALS, Vitals
 from .drops import Drops
 from .monster_walk import MonsterWalk
 from .player_positions import PlayerPositions, is_prey
-from .reach import Wait, by_turns, distance_in_sight, place_of, read_cell, turn_to, walker_of
+from .reach import (
+    Wait,
+    by_turns,
+    cells_of,
+    distance_in_sight,
+    place_of,
+    read_cell,
+    side_to,
+    turn_to,
+    walker_of,
+)
 from .spec_data import SpecData
-from .specs import MonsterSpec, Patrol
+from .specs import MAX_SECONDS, MonsterSpec, Patrol
 
 _GLANCE = 250_000
 """The microseconds between two looks of a monster that has no step to choose."""
@@ -37,14 +48,17 @@ _SAVED = SavedFields(
     stroll=("_strolling", lambda it: [int(it[0]), it[1]]),
     goal=("_monster_walk.goal", lambda goal: goal and [*goal]),
     route=("_monster_walk.route", lambda route: list(map(list, route))),
+    aimed=("_aimed", lambda cells: list(map(list, cells))),
+    held=("_held", lambda wait: wait and list(wait)),
 )
 _WITH_BASES = SavedFields(**VITALS.fields, **MONSTER.fields, **_SAVED.fields)
 
 
-class MonsterActor(BaseMonster):
+class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
     """Patrols, chases the nearest player that it sees, attacks, and leaves its drops when it dies.
 
-    Its entity needs a tile that is a walker, as `spawn_actor` gives it.
+    Its entity needs a tile that is a walker, as `spawn_actor` gives it. A kind of your own
+    overrides `aim`, `strike` or `approach`. It has one more hook, `on_wind_up(actor, cells)`.
     """
 
     _plain_snapshot = _blank_is_whole = _sleeps = True
@@ -63,9 +77,61 @@ class MonsterActor(BaseMonster):
         self._cooldown, self._patience, self._pause = Wait(), Wait(), Wait()
         # The heading of its stroll, and the steps that are left of it.
         self._strolling, self._waypoint = (FaceDirection.UNKNOWN, 0), 0
+        self._aimed: tuple[Cell, ...] = ()
+        # The wind-up or stun for which it does nothing.
+        self._held: Wait | None = None
         self._in_turn = False
         # Most of the time it has nothing to do, which is what lets a world hold thousands.
         self._wake = self.enrolment.sleep = Sleep(self._sleeps)
+
+    @property
+    def aimed_cells(self) -> tuple[Cell, ...]:
+        """The cells that it will strike when its wind-up is over; none at other times."""
+        return self._aimed if self._ai_state is MonsterState.ATTACK else ()
+
+    @property
+    def can_attack(self) -> bool:
+        """Whether it lives, and its cooldown is over."""
+        return not self.is_dead and self._cooldown.over(self._walker)
+
+    def aim(self, target: Entity) -> Iterable[Cell]:
+        """Override: the cells to attack now, or none to go on with the chase.
+
+        By default they are the target's, if that is in reach. It is asked only if it `can_attack`.
+        """
+        is_in_reach = distance_in_sight(self._walker, target, self.spec.reach) is not None
+        return cells_of(target) if is_in_reach else ()
+
+    def strike(self, cells: tuple[Cell, ...]) -> None:
+        """Override: carry out an attack. By default it hurts the target and players on `cells`."""
+        victims = {target: None} if (target := self._target()) else {}
+        if self._takes_aim():
+            near = self._others.places.select(self._body.floor, "player")
+            ids = sorted(place.id for buckets in near for place in buckets.members)
+            victims |= dict.fromkeys(self._others.entities[id] for id in ids)
+        for entity in victims:
+            is_hit = not self._takes_aim() or not set(cells).isdisjoint(cells_of(entity))
+            if is_hit and isinstance(entity.actor, Vitals) and not self.is_dead:
+                entity.actor.take_damage(self.spec.damage)
+
+    def approach(self, target: Entity) -> FaceDirection | None:
+        """Override: its next step in a chase, or None to stand. By default, towards the target."""
+        spec, walker = self.spec, self._walker
+        is_waiting = self._takes_aim() and not self.can_attack
+        if is_waiting and distance_in_sight(walker, target, spec.reach) is not None:
+            return None
+        # Enough for any way round that its eyes and patience allow, and never the whole map.
+        budget = max(1000, round(4 * spec.sight) ** 2)
+        return self._monster_walk.towards(*place_of(target), PathGoal.NEXT_TO, budget)
+
+    def stun(self, seconds: float) -> None:
+        """Break off any wind-up, and do nothing for some seconds; by turns, for as many turns."""
+        if not 0 <= seconds <= MAX_SECONDS:
+            raise ValueError(f"a stun must be from 0 to {MAX_SECONDS:,} seconds, not {seconds}")
+        self._held, self._aimed = Wait.begin(self._walker, seconds), ()
+        self._wake.rouse(min(self._wake.time, self._held.time))
+        if self._ai_state is MonsterState.ATTACK:
+            self.enter_state(MonsterState.CHASE)
 
     def bind_entity(self, entity: Entity | None) -> None:
         """As on any actor. The cell of the entity's walker becomes the middle of its strolls."""
@@ -107,13 +173,13 @@ class MonsterActor(BaseMonster):
         target = seen or self._target()
         if target is None or (seen is None and self._patience.over(walker)):
             self._give_up()
+        elif self._takes_aim():
+            if self._may_step() and not self._wind_up(target):
+                self._close_in(target)
         elif distance_in_sight(walker, target, spec.reach) is not None:
             self._change_to(MonsterState.ATTACK)
         elif self._may_step():
-            # Enough for any way round that its eyes and patience allow, and never the whole map.
-            budget = max(1000, round(4 * spec.sight) ** 2)
-            way = self._monster_walk.towards(*place_of(target), PathGoal.NEXT_TO, budget)
-            self._walk(way, spec.chase_speed or spec.speed)
+            self._close_in(target)
 
     def on_attack(self) -> None:
         """Hurt the target each time that the cooldown is over, and chase it if it gets away."""
@@ -122,6 +188,8 @@ class MonsterActor(BaseMonster):
         spec, walker, target = self.spec, self._walker, self._target()
         if target is None:
             self._give_up()
+        elif self._takes_aim():
+            self._follow_through(target)
         elif distance_in_sight(walker, target, spec.reach) is None:
             self._patience = Wait.begin(walker, spec.patience)
             self._change_to(MonsterState.CHASE)
@@ -130,13 +198,8 @@ class MonsterActor(BaseMonster):
         elif not self._cooldown.over(walker):
             self._wake_by(self._cooldown.time)
         else:
-            self._cooldown = Wait.begin(walker, spec.cooldown)
-            self._wake_by(self._cooldown.time)
             turn_to(walker, target)
-            victim = target.actor
-            self._notify("on_attack", victim)
-            if isinstance(victim, Vitals) and not self.is_dead:
-                victim.take_damage(spec.damage)
+            self._attack(target, tuple(cells_of(target)))
 
     def on_death(self) -> None:
         """Roll its drops, and take its actor, entity and tile out of the world."""
@@ -155,6 +218,9 @@ class MonsterActor(BaseMonster):
         else:
             data = super().snapshot() | _SAVED.snapshot(self)
         data["spec"] = self._spec_data.write(self.spec)
+        for key in "aimed", "held":
+            if not data[key]:
+                del data[key]
         return data
 
     def restore(self, data: dict[str, Any]) -> None:
@@ -168,6 +234,8 @@ class MonsterActor(BaseMonster):
         self._home, self._waypoint = read_cell(data["home"]), index(data["waypoint"])
         heading, steps = data["stroll"]
         self._strolling = FaceDirection(heading), index(steps)
+        self._aimed = tuple(map(read_cell, data.get("aimed", ())))
+        self._held = Wait.read(data["held"]) if "held" in data else None
         self._monster_walk.restore(data)
 
     def _fingerprint(self) -> object:
@@ -198,10 +266,61 @@ class MonsterActor(BaseMonster):
         self._wake.time = min(self._wake.time, time)
 
     def _may_act(self) -> bool:
-        if self._in_turn:
-            return not self._walker.tile.deleted
-        self._wake.time = self._clock.now + _GLANCE
-        return not (by_turns(self._walker) or self._walker.tile.deleted)
+        if not self._in_turn:
+            self._wake.time = self._clock.now + _GLANCE
+            if by_turns(self._walker):
+                return False
+        if self._held is not None:
+            if not self._held.over(self._walker):
+                self._wake_by(self._held.time)
+                return False
+            self._held = None
+        return not self._walker.tile.deleted
+
+    def _takes_aim(self) -> bool:
+        """Whether it attacks cells, and not whoever is in its reach."""
+        return bool(self.spec.wind_up or self._aimed) or type(self).aim is not MonsterActor.aim
+
+    def _wind_up(self, target: Entity) -> bool:
+        """Begin an attack, if it can and finds cells to aim at."""
+        if not self.can_attack:
+            self._wake_by(self._cooldown.time)
+            return False
+        if not (cells := tuple(dict.fromkeys((index(x), index(y)) for x, y in self.aim(target)))):
+            return False
+        walker = self._walker
+        self._aimed, self._held = cells, Wait.begin(walker, self.spec.wind_up)
+        if (run := walker.mover.controller) is None:
+            turn_to(walker, target)
+        elif side := side_to(walker, target):
+            run.push(Face(side))
+        if self.spec.wind_up:
+            self._notify("on_wind_up", cells)
+        self._change_to(MonsterState.ATTACK)
+        return True
+
+    def _follow_through(self, target: Entity) -> None:
+        if self._aimed and self._walker.mover.moving:
+            self._wake_by(1)
+            return
+        cells, self._aimed = self._aimed, ()
+        if cells:
+            self._attack(target, cells)
+        if self._ai_state is MonsterState.ATTACK:
+            self.enter_state(MonsterState.CHASE)
+
+    def _attack(self, target: Entity, cells: tuple[Cell, ...]) -> None:
+        self._cooldown = Wait.begin(self._walker, self.spec.cooldown)
+        self._wake_by(self._cooldown.time)
+        self._notify("on_attack", target.actor)
+        if not self.is_dead:
+            self.strike(cells)
+
+    def _close_in(self, target: Entity) -> None:
+        if (way := self.approach(target)) and type(self).approach is not MonsterActor.approach:
+            (x, y), (dx, dy) = self._walker.destination, get_face_movement(way)
+            way = way if self._monster_walk.is_open(way, (x + dx, y + dy)) else None
+        self._walk(way, self.spec.chase_speed or self.spec.speed)
 
     def _may_step(self) -> bool:
         busy = self._monster_walk.busy_until(self._clock.now)
@@ -226,6 +345,7 @@ class MonsterActor(BaseMonster):
             self.update()
 
     def _give_up(self) -> None:
+        self._aimed = ()
         self.set_target(None)
         self.enter_state(MonsterState.PATROL)
 

@@ -12,10 +12,11 @@ from ...world import HookController, Task
 from ...world._internal import SavedFields, adds_nothing
 from .._core.bases import BaseNPC, BasePlayer
 from .._core.listener import ActorListener
-from .._core.system import ActorSystem, Entity
+from .._core.system import Entity
 from .._dialogue.conversations import Conversations
 from .._dialogue.dialogue import Dialogue
 from .._dialogue.inventory import Inventory
+from .bag import actor_on, bag_of
 from .reach import turn_to, walker_of
 from .spec_data import SpecData
 from .specs import NpcSpec
@@ -23,8 +24,16 @@ from .specs import NpcSpec
 _SAVED = SavedFields(npc_id="_npc_id", spec="spec")
 
 
+class _StandIn(BasePlayer):
+    """The player for a hero who is no player's actor. It has no entity, and is in no system."""
+
+    def __init__(self, walker: Walker) -> None:
+        super().__init__()
+        self.walker, self.inventory = walker, bag_of(walker.realm.world)
+
+
 class NpcActor(BaseNPC):
-    """Turns to a player who interacts with it, and holds its dialogue, which may be a shop.
+    """Turns to the hero, or a player, who interacts with it, and holds its dialogue or shop.
 
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
@@ -51,7 +60,7 @@ class NpcActor(BaseNPC):
         return self._conversation
 
     def bind_entity(self, entity: Entity | None) -> None:
-        """As on any actor. From now on a player's `walker.interact()` reaches it."""
+        """As on any actor. From now on the hero's or a player's `interact()` reaches it."""
         walker_of(self, entity)
         super().bind_entity(entity)
         self._attach()
@@ -63,6 +72,8 @@ class NpcActor(BaseNPC):
             return
         if player.entity is not None:
             turn_to(self._walker, player.entity)
+        elif isinstance(player, _StandIn):
+            turn_to(self._walker, player.walker)
         if self._dialogue is not None:
             inventory = getattr(player, "inventory", None)
             inventory = inventory if isinstance(inventory, Inventory) else Inventory()
@@ -114,8 +125,10 @@ class NpcActor(BaseNPC):
         listener, tile = walker.realm.world.part(ActorListener), self._walker.tile
         if listener is not None and listener.talked_to(self.spec.name, tile, self.spec.speaker):
             return True
-        actors = ActorSystem.of(walker.realm.world).actors
-        player = next((a for a in actors if a.entity and a.entity.tile is walker.tile), None)
+        player, realm = actor_on(walker), walker.realm
+        is_plain = not isinstance(player, BasePlayer) and not getattr(player, "is_dead", False)
+        if is_plain and walker is realm.hero and realm.world.scheduler.edition > 1:
+            player = _StandIn(walker)
         if not isinstance(player, BasePlayer) or player.is_dead:
             return False
         self.interact(player)

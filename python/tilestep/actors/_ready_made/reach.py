@@ -69,7 +69,7 @@ def place_of(entity: Entity) -> tuple[Cell, Cell]:
 
 def distance_in_sight(walker: Walker, other: Entity, most: float) -> float | None:
     """Between their nearest cells; None if that is over `most`, or something opaque is between."""
-    mine, theirs = _nearest_cells(walker, other)
+    mine, theirs = _nearest_cells(walker, place_of(other))
     distance = math.dist(mine, theirs)
     terrain = walker.terrain
     if distance > most or other.place.floor != terrain.floor.name:
@@ -77,21 +77,32 @@ def distance_in_sight(walker: Walker, other: Entity, most: float) -> float | Non
     return distance if distance <= 1 or terrain.path_map.line_of_sight(mine, theirs) else None
 
 
-def turn_to(walker: Walker, other: Entity) -> None:
+def turn_to(walker: Walker, other: Entity | Walker) -> None:
     """Have a walker at rest face the side on which another is."""
-    (x, y), (to_x, to_y) = _nearest_cells(walker, other)
-    if walker.mover.moving or (x, y) == (to_x, to_y):
-        return
+    if not walker.mover.moving and (side := side_to(walker, other)):
+        walker.tile.set_face_direction(side)
+
+
+def side_to(walker: Walker, other: Entity | Walker) -> FaceDirection | None:
+    """The side of a walker on which another is; None if they share a cell."""
+    place = (other.destination, other.size) if isinstance(other, Walker) else place_of(other)
+    (x, y), (to_x, to_y) = _nearest_cells(walker, place)
+    if (x, y) == (to_x, to_y):
+        return None
     if abs(to_x - x) >= abs(to_y - y):
-        face = FaceDirection.RIGHT if to_x > x else FaceDirection.LEFT
-    else:
-        face = FaceDirection.DOWN if to_y > y else FaceDirection.UP
-    walker.tile.set_face_direction(face)
+        return FaceDirection.RIGHT if to_x > x else FaceDirection.LEFT
+    return FaceDirection.DOWN if to_y > y else FaceDirection.UP
 
 
-def _nearest_cells(walker: Walker, other: Entity) -> tuple[Cell, Cell]:
+def cells_of(entity: Entity) -> list[Cell]:
+    """Those that it covers, as `place_of` counts."""
+    (left, top), (width, height) = place_of(entity)
+    return [(left + x, top + y) for y in range(height) for x in range(width)]
+
+
+def _nearest_cells(walker: Walker, other: tuple[Cell, Cell]) -> tuple[Cell, Cell]:
     (x, y), (width, height) = walker.destination, walker.size
-    (left, top), size = place_of(other)
+    (left, top), size = other
     if size == (1, 1) == (width, height):
         return (x, y), (left, top)
     x, y = min(max(left, x), x + width - 1), min(max(top, y), y + height - 1)

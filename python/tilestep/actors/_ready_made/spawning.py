@@ -43,7 +43,8 @@ def spawn_actor(
 ) -> BaseActor:
     """Give a tile a walker, an entity and `actor`, or else the ready-made actor of the spec.
 
-    A tile that is a walker keeps its settings. A player becomes the hero if the realm has none.
+    A tile that is a walker keeps its settings. A player becomes the hero if the realm has none,
+    unless it is `in_party`.
     """
     kind = next((kind for base, kind in _KINDS if isinstance(spec, base)), None)
     if kind is None:
@@ -54,11 +55,14 @@ def spawn_actor(
         raise TypeError(f"expected an actor for {spec.name}, not {actor!r}")
     elif actor.entity is not None:
         raise ValueError(f"{actor!r} has an entity already; make a new actor for each tile")
-    if kind == "player" and realm.hero is None:
+    in_party = not isinstance(spec, MonsterSpec) and spec.in_party
+    if kind == "player" and realm.hero is None and not in_party:
         realm.add_hero(tile, size=spec.size)
     walker, system = tile.walker or realm.add(tile, size=spec.size), ActorSystem.of(realm.world)
     actor.bind_entity(system.spawn(kind, size=walker.size, tile=tile))
     system.add(actor)
+    if in_party and walker is not realm.hero:
+        realm.party.add(tile)
     return actor
 
 

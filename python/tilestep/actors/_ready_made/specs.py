@@ -20,6 +20,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "speed": (0.01, 1000),
     "chase_speed": (0.01, 1000),
     "cooldown": (0, MAX_SECONDS),
+    "wind_up": (0, MAX_SECONDS),
     "patience": (0, MAX_SECONDS),
     "pause": (0, MAX_SECONDS),
     "revive_after": (0, MAX_SECONDS),
@@ -97,6 +98,8 @@ class MonsterSpec:
     """How many times a row of `drops` is drawn at its death."""
     size: tuple[int, int] = (1, 1)
     """The columns and rows that it covers."""
+    wind_up: float = 0
+    """The seconds between choosing the cells of an attack and striking them."""
 
     def __post_init__(self) -> None:
         _check(self)
@@ -119,6 +122,8 @@ class PlayerSpec:
     items: tuple[tuple[str, int], ...] = ()
     size: tuple[int, int] = (1, 1)
     """The columns and rows that it covers."""
+    in_party: bool = False
+    """Whether it begins in the hero's party, and so is not made the hero itself."""
 
     def __post_init__(self) -> None:
         _check(self)
@@ -133,6 +138,8 @@ class NpcSpec:
     speaker: str = ""
     size: tuple[int, int] = (1, 1)
     """The columns and rows that it covers."""
+    in_party: bool = False
+    """Whether it begins in the hero's party."""
 
     def __post_init__(self) -> None:
         _check(self)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from ..._data.words import quoted
 from ...world import Command, Hookable, World
+from ...world._internal import EDITION
 from .._undo.undo import Undo
 from .digests import Probe, part_of, whole_state
 from .recording import Recording
@@ -78,6 +79,7 @@ class Playback(Hookable, hooks=("on_end",)):
             self.done, world = True, self.world
             world.attach_part(Playback, None)
             world.command_queue.play_back(False)
+            world.scheduler.edition = EDITION
             self._unsubscribe()
             self._ticks.unload()
 
@@ -113,6 +115,8 @@ class Playback(Hookable, hooks=("on_end",)):
     def _go_on(self) -> None:
         """Do what came from outside after the tick that has been played."""
         recording, world, tick = self.recording, self.world, self.tick
+        if tick in recording.trail.editions:
+            world.scheduler.edition = recording.trail.editions[tick]
         # Before the load, which may bring a restart point.
         if tick + 1 in recording.trail.undo:
             Undo.of(world).enabled = recording.trail.undo[tick + 1]

@@ -12,7 +12,7 @@ from ..._data.system import with_slashes
 from ..._unpromised import internal
 from ...levels import SokobanGame, StagePlay
 from ...world import Change, Command, Restored, World
-from ...world._internal import plain
+from ...world._internal import EDITION, plain
 from .._undo.undo import Undo, load_with_point, restart_point
 from .digests import Probe, whole_state
 from .outside_changes import OutsideChange, Watch
@@ -130,6 +130,11 @@ class Recorder:
 
     def _begin(self, head: Recording) -> None:
         """Go on from the end of `head`."""
+        editions = dict(head.trail.editions)
+        if editions[max(editions)] != EDITION:
+            head = replace(
+                head, trail=replace(head.trail, editions=editions | {head.ticks: EDITION})
+            )
         self._head, self._ticks = head, head.ticks
         self._before = self.world.ticks_played - head.ticks
         self._inputs, self._undo = list(head.inputs), dict(head.trail.undo)

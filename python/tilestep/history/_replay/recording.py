@@ -14,7 +14,7 @@ import numpy as np
 
 from ..._data.files import disk_path
 from ..._unpromised import Internal
-from ...world._internal import SECOND, expect, whole
+from ...world._internal import EDITION, SECOND, expect, whole
 from .._store import fault, read_stored, write_stored
 
 FORMAT = 1
@@ -41,6 +41,8 @@ class Trail:
     """Pairs of 32-bit words: a tick, and a track's number above its 16-bit digest."""
     end: Mapping[str, int] = field(default_factory=dict)
     folder: Path | None = field(default=None, compare=False)
+    editions: Mapping[int, int] = field(default_factory=lambda: {0: EDITION})
+    """The ticks after which it was played under another edition of the kit's rules."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +117,7 @@ def as_data(recording: Recording) -> dict[str, Any]:
         "inputs": [[tick, name, *args] for tick, name, args in recording.inputs],
         "undo": [list(item) for item in trail.undo.items()],
         "loads": [list(item) for item in trail.loads.items()],
+        "editions": [list(item) for item in trail.editions.items()],
         "snapshots": list(trail.snapshots),
         "exact": recording.exact,
         "tracks": list(trail.tracks),
@@ -145,6 +148,10 @@ def from_data(data: Any, folder: Path | None = None) -> Recording:
     snapshots = tuple(expect(it, dict, "a snapshot") for it in get("snapshots", list))
     loads = {it[0]: whole(it[1], "a load", 0, len(snapshots) - 1) for it in rows("loads", 0, int)}
     tracks = tuple(expect(it, str, "a track") for it in get("tracks", list))
+    # The first release did not say under which rules it recorded.
+    editions = {0: 1}
+    for row in rows("editions", 0, int) if "editions" in data else ():
+        editions[row[0]] = whole(row[1], "the edition of its rules", 1, EDITION)
     return Recording(
         start,
         get("seed", int),
@@ -163,6 +170,7 @@ def from_data(data: Any, folder: Path | None = None) -> Recording:
             _checks(get("checks", str), ticks, len(tracks)),
             {name: whole(digest, "a digest") for name, digest in get("end", dict).items()},
             folder,
+            editions,
         ),
     )
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..._unpromised import internal
-from ...motion import Realm
+from ...motion import Realm, Walker
 from ...world import Change, Restored, World
+from .bump import Bump
 from .move import Move, is_locked_from_outside
 from .pile import Moment, Pile
 
@@ -47,6 +48,7 @@ class Undo:
         self._queued_for: _History | None = None
         self._restoring = self._has_ticked = False
         self._marked_at: tuple[int, int] | None = None
+        self._bump: Bump | None = None
         self._join_realm()
         world.attach_part(Undo, self)
         world.add_hook(self, on_tick=self._join_realm, on_tick_end=self._tidy)
@@ -76,6 +78,7 @@ class Undo:
 
     def undo(self) -> bool:
         """Go back to just before the latest move. False if it did nothing."""
+        self._settle_bump()
         if not self.can_undo:
             return False
         present, history = self._leave(), self._history
@@ -87,6 +90,7 @@ class Undo:
 
     def redo(self) -> bool:
         """Go to where the latest undo was asked for. False if it did nothing."""
+        self._settle_bump()
         if not self.can_redo:
             return False
         self._keep_fallback()
@@ -99,6 +103,7 @@ class Undo:
 
     def restart(self) -> bool:
         """Go to the restart point, as a move that can be undone. False if it did nothing."""
+        self._settle_bump()
         history = self._history
         if not self._listens() or (history.point or history.start) is None:
             return False
@@ -158,14 +163,23 @@ class Undo:
         world = self.world
         # With no steering, any run of the hero counts: also one that the game has just marked.
         if world.has_state("steering") or self._marked_at != (world.ticks_played, world.now):
-            self._begin(Move(world, by_game=False))
+            assert self._realm is not None
+            is_bump = self._realm.referee.moves.is_bump and world.scheduler.edition > 1
+            self._begin(Move(world, by_game=False), self._realm.hero if is_bump else None)
         self._marked_at = None
 
-    def _begin(self, move: Move) -> None:
+    def _settle_bump(self) -> None:
+        if self._bump is not None:
+            self._bump.settle()
+
+    def _begin(self, move: Move, bumper: Walker | None = None) -> None:
+        """With a `bumper`, the move is forgotten again if it turns out to change nothing."""
         # What happens between an undo and the end of its tick is about to be wiped out.
         if self._fallback is not None or self.world.restoring:
             return
+        self._settle_bump()
         history = self._history
+        before, top = replace(history), history.past.top
         if self.enabled:
             self._settle_point()
             present = self._present()
@@ -174,6 +188,18 @@ class Undo:
             if not history.has_moved:
                 history.start, history.has_moved = present, True
         history.future, history.move, history.landed = Pile(), move, None
+        pushed = None if history.past.top is top else history.past.top
+
+        def take_back(changed: bool) -> None:
+            # A handler may have cleared the history, or forgotten its moves.
+            if not changed and self._history is history and history.past is before.past:
+                if pushed is not None:
+                    history.past.pop()
+                history.future, history.landed = before.future, before.landed
+                history.start, history.has_moved = before.start, before.has_moved
+                history.move = before.move
+
+        self._bump = None if bumper is None or not self.enabled else Bump(bumper, take_back)
 
     def _settle_point(self) -> None:
         history = self._history

@@ -90,6 +90,8 @@ class PlacedInput:
     name: str
     hero_tile: str
     floors: tuple[str, ...]
+    click_bumps: bool = False
+    click_foresees_ice: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +152,9 @@ class Scene:
         if ready is not None:
             ready(built)
         for it in self._inputs:
-            Steering.of(built.realm)
+            steering = Steering.of(built.realm)
+            steering.click_bumps |= it.click_bumps
+            steering.click_foresees_ice |= it.click_foresees_ice
             found = ((at, self.find(it.hero_tile, at, built.floors[at])) for at in it.floors)
             place_hero(built.realm, it.name, it.hero_tile, found)
         return built

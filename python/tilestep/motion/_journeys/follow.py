@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from ...grid import Cell
-from ...paths import PathGoal, PathOutcome
+from ...paths import PathGoal, PathOutcome, Route
 from .._movers.endings import EndReason
 from .._movers.route_steps import Follow, WhenBlocked
 from .._movers.tiles import DynamicTile
@@ -80,6 +80,11 @@ class FollowJourney(Journey[Follow]):
             return self._way.popleft()
         # The leader holds the cell that it is leaving until its step lands.
         return Beat.IDLE if blocked.tile is target else self._stay(EndReason.GAVE_UP)
+
+    def _foresee(self, route: Route, goal: Cell, obstacles: set[Cell], options: Any) -> Route:
+        if not self.step.foresee_ice or (ice := self._ice(obstacles)).holds(route):
+            return route
+        return ice.find(goal, **options)
 
     def _stay(self, reason: EndReason) -> Move:
         gives_up = self.step.when_blocked is WhenBlocked.GIVE_UP

@@ -15,6 +15,7 @@ from .._movers.steps import Dir, step_data
 from .._movers.unfolding import RouteReport, RouteStep
 from .._rules.realm import Walker
 from .._rules.top import Blocked, BlockReason
+from .ice import IceSearch
 
 StepT = TypeVar("StepT", bound=RouteStep)
 
@@ -161,15 +162,26 @@ class Journey(Generic[StepT]):
             reach = extent * 3 // 2 + max(walker.size)
 
     def _find_round(self, goal: Cell, obstacles: set[Cell], **options: Any) -> Route:
-        walker = self.walker
-        return walker.terrain.path_map.find(
+        route = self.walker.terrain.path_map.find(
             self._cell,
             goal,
-            diagonals=walker.realm.diagonals if self.step.diagonal else Diagonals.NONE,
-            size=walker.size,
+            diagonals=self._diagonals,
+            size=self.walker.size,
             obstacles=obstacles | self._avoid,
             **options,
         )
+        return self._foresee(route, goal, obstacles, options)
+
+    @property
+    def _diagonals(self) -> Diagonals:
+        return self.walker.realm.diagonals if self.step.diagonal else Diagonals.NONE
+
+    def _ice(self, obstacles: set[Cell], max_slides: int | None = None) -> IceSearch:
+        return IceSearch(self.walker, obstacles | self._avoid, self._diagonals, max_slides)
+
+    def _foresee(self, route: Route, goal: Cell, obstacles: set[Cell], options: Any) -> Route:
+        """The route to take, in place of one that was found with no thought of ice."""
+        return route
 
     def _obstruction(self) -> Blocked | None:
         return self.walker.blocked(self._way[0], push=False)

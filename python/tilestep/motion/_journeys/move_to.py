@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from ...grid import Cell
-from ...paths import PathOutcome, Route
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...grid import Cell, FaceDirection
+from ...paths import PathGoal, PathOutcome, Route
 from .._movers.endings import EndReason
 from .._movers.route_steps import MoveTo, WhenBlocked
 from .journey import PATIENCE, RETRY, Journey, Move
@@ -11,6 +15,17 @@ from .journey import PATIENCE, RETRY, Journey, Move
 
 class MoveToJourney(Journey[MoveTo]):
     """Keeps to one way until that is closed."""
+
+    _slides, _passed_goal = 0, False
+
+    def snapshot(self) -> dict[str, Any]:
+        ice = {"ice": [self._slides, self._passed_goal]} if self.step.foresee_ice else {}
+        return super().snapshot() | ice
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        super().restore(data)
+        slides, passed = data.get("ice", (0, False))
+        self._slides, self._passed_goal = int(slides), bool(passed)
 
     def _complete(self) -> bool:
         done = self._best >= 0 and not self._way and self._cell == self._expected
@@ -23,12 +38,31 @@ class MoveToJourney(Journey[MoveTo]):
             if not self._way and (outcome := self._choose_way()) is not None:
                 return outcome
             if (blocked := self._obstruction()) is None:
+                if step.foresee_ice:
+                    self._count_slide(self._way[0])
                 return self._way.popleft()
             if step.when_blocked is WhenBlocked.GIVE_UP:
                 return EndReason.GAVE_UP
             if step.when_blocked is WhenBlocked.WAIT:
                 return self._hold_on(step.timeout)
             self._leave_way(blocked)
+
+    def _count_slide(self, way: FaceDirection) -> None:
+        if (ice := self._ice(self._others())).is_slippery(self._ahead(way)):
+            self._slides += 1
+            self._passed_goal |= (self.step.x, self.step.y) in ice.move(self._cell, way)
+
+    def _foresee(self, route: Route, goal: Cell, obstacles: set[Cell], options: Any) -> Route:
+        step = self.step
+        if not step.foresee_ice:
+            return route
+        left = None if step.max_slides is None else max(0, step.max_slides - self._slides)
+        if not (ice := self._ice(obstacles, left)).holds(route):
+            may_drift = step.arrive is PathGoal.NEAREST and not self._passed_goal
+            route = ice.find(goal, may_drift=may_drift, **options)
+        if self._passed_goal and route.outcome is PathOutcome.PARTIAL:  # It gets no nearer.
+            return replace(route, cells=(), cost=0)
+        return route
 
     def _choose_way(self) -> Move | None:
         step, self._reaches = self.step, False

@@ -11,19 +11,22 @@ from typing import Any
 
 from ..._unpromised import Internal, internal
 from ...world import DeadlockError, Task, TimeLoopError
-from ...world._internal import LOOP_LIMIT, Alarm, Hook, current_task
+from ...world._internal import LOOP_LIMIT, SECOND, Alarm, Hook, current_task
 from .endings import DEADLOCK, EndReason, OwnEnd, is_work
 from .stepper import Stepper
-from .steps import Dir, ObjectMoveStep, Slide, checked_steps, step_data
+from .steps import Dir, ObjectMoveStep, Pause, Slide, checked_steps, step_data
 from .unfolding import RouteReport, RouteStep, Unfolding, unfold
+
+_BREATH = Pause(0.1)
+"""How long a patrol waits until it tries a route again, and a pause until it notices a stop."""
 
 
 class MoverController:
     """The handle of one run, from a mover's `start()`. Awaiting it gives the `EndReason`."""
 
     __slots__ = (
-        "_aborted", "_current", "_cycle", "_mover", "_reason", "_resting", "_rounds", "_since",
-        "_stepper", "queue", "task", "unfolding",
+        "_aborted", "_current", "_cycle", "_mover", "_pause_end", "_reason", "_resting", "_rounds",
+        "_since", "_stepper", "patrols", "queue", "task", "unfolding",
     )  # fmt: skip
 
     def __init__(
@@ -35,6 +38,8 @@ class MoverController:
         self._stepper, self._mover, self._cycle = stepper, stepper.mover, cycle
         self.queue: Internal[deque[ObjectMoveStep]] = deque(steps)
         self.unfolding: Internal[Unfolding | None] = None
+        self.patrols: Internal[bool] = False
+        self._pause_end = 0
         self._reason: EndReason | None = None
         self._aborted = False
         # The step that has left the queue and not landed. A restore makes it again.
@@ -122,20 +127,39 @@ class MoverController:
         return self._reason
 
     @internal
+    def land_if_due(self) -> bool:
+        """Let it end now, if its last step lands at this instant. Tells whether the mover is free.
+
+        Of the steps that end together, one lands first, and its hooks may want the other movers.
+        """
+        stepper, task = self._stepper, self.task
+        timing, scheduler = stepper.timing, stepper.scheduler
+        is_due = timing is not None and timing[3] > 0 and timing[2] + timing[3] <= scheduler.now
+        if is_due and not (self.queue or self._cycle) and scheduler.edition > 1:
+            task.take_turn()
+        return stepper.run is None
+
+    @internal
     def state(self) -> dict[str, Any]:
         """What is left of the run, as plain data."""
         route = {} if self.unfolding is None else {"route": self.unfolding.snapshot()}
         steps, cycle = self.steps_left(with_current=not self._aborted)
-        return route | {
-            "queue": list(map(step_data, steps)),
-            "loop": list(map(step_data, cycle)),
-            "end": self._reason and self._reason.value,
-        }
+        return (
+            route
+            | ({"patrols": True} if self.patrols else {})
+            | {
+                "queue": list(map(step_data, steps)),
+                "loop": list(map(step_data, cycle)),
+                "end": self._reason and self._reason.value,
+            }
+        )
 
     @internal
     def steps_left(self, with_current: bool) -> tuple[list[ObjectMoveStep], list[ObjectMoveStep]]:
         """Those that are queued, and those that loop after them."""
         current = [self._current] if with_current and self._current is not None else []
+        if current and self._pause_end:
+            current = [Pause(max(0, self._pause_end - self._stepper.scheduler.now) / SECOND)]
         return [*current, *self.queue], self._cycle
 
     @internal
@@ -278,10 +302,25 @@ class MoverController:
 
     async def _prepare(self, step: ObjectMoveStep) -> ObjectMoveStep | None:
         """The step to make now, if there is one."""
+        if isinstance(step, Pause):
+            await self._pause(step)
+            return None
         ready = await self._unfold(step) if isinstance(step, RouteStep) else step
         if ready is not None:
             self._stepper.prepare(ready)
         return ready
+
+    async def _pause(self, step: Pause) -> None:
+        rules, scheduler, task = self._stepper.rules, self._stepper.scheduler, self.task
+        if step.seconds and rules is not None and (turn := rules.pass_turn()) is not None:
+            await turn
+            if step.seconds > 1 and self._reason is None:
+                self.queue.appendleft(Pause(step.seconds - 1))
+        elif scheduler.timed:
+            end = self._pause_end = task.time + round(step.seconds * SECOND)
+            while task.time < end and self._reason is None:
+                await scheduler.timer(min(end, task.time + round(_BREATH.seconds * SECOND)))
+        self._current, self._pause_end = None, 0
 
     async def _unfold(self, step: RouteStep) -> Dir | None:
         """A route's next step, if it has one now. The route stays first in line until it ends."""
@@ -298,6 +337,8 @@ class MoverController:
         route.over = True
         if result is EndReason.FINISHED:
             self.queue.remove(step)
+        elif self.patrols and result is not EndReason.TARGET_LOST:
+            self.queue.appendleft(_BREATH)
         else:
             self._end(result)
         return None

@@ -121,16 +121,18 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
     def start(self) -> MoverController | None:
         """Hand the planned steps to a new run, which begins after this returns.
 
-        Returns None, and changes nothing, if the mover is moving.
+        Returns None, and changes nothing, if the mover is moving. A run whose last step lands
+        at this very instant is let finish first.
         """
         it = self.stepper
-        if it.run is not None:
+        if it.run is not None and not it.run.land_if_due():
             return None
-        steps = it.planned or []
+        steps, patrols = it.planned or [], it.patrols
         cycle = [] if it.loop_from is None else steps[it.loop_from :]
         self.clear()
         it.move = FaceDirection.UNKNOWN
         it.run = MoverController(it, steps, cycle)
+        it.run.patrols = patrols
         return it.run
 
     async def run(self) -> EndReason:
@@ -222,6 +224,7 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
             "anim": int(it.anim),
             "planned": [step_data(step) for step in it.planned],
             "loop_from": it.loop_from is not None and [it.loop_from],
+            "patrols": it.patrols,
             "run": run is not None and run.state(),
             "step": timing is not None and [int(timing[0]), step_data(timing[1]), *timing[2:]],
         }
@@ -237,6 +240,7 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
         it.anim = ObjectAnimDirection(data.get("anim", 0))
         it.speed = Speed(data["speed"]).value if "speed" in data else 100
         it.planned, it.loop_from, it.timing, it.free_since = (), None, None, 0
+        it.patrols = False
         self._resume(data)
 
     @internal

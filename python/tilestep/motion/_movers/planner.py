@@ -23,6 +23,7 @@ from .steps import (
     ObjectAnimDirection,
     ObjectMoveStep,
     ObjectSpecialStep,
+    Pause,
     Special,
     Speed,
     Teleport,
@@ -70,6 +71,10 @@ class Planner:
         """Plan to jump to a cell, or by an offset if `rel`."""
         return self._plan(Jump(x, y, rel))
 
+    def pause(self, seconds: float) -> Self:
+        """Plan to stand still for some seconds; by turns, for as many turns."""
+        return self._plan(Pause(seconds))
+
     def cells_per_second(self, speed: float) -> Self:
         """Plan to walk `speed` cells a second from then on. A new mover walks 10."""
         return self._plan(speed_of(speed))
@@ -91,10 +96,19 @@ class Planner:
         when_blocked: WhenBlocked = WhenBlocked.REROUTE,
         timeout: float | None = TIMEOUT,
         diagonal: bool = False,
+        foresee_ice: bool = False,
+        max_slides: int | None = None,
     ) -> Self:
         """Plan to walk to a cell. If that fails, the run ends with a reason that says how."""
         step = MoveTo(
-            x, y, arrive=arrive, when_blocked=when_blocked, timeout=timeout, diagonal=diagonal
+            x,
+            y,
+            arrive=arrive,
+            when_blocked=when_blocked,
+            timeout=timeout,
+            diagonal=diagonal,
+            foresee_ice=foresee_ice,
+            max_slides=max_slides,
         )
         return self._plan(step)
 
@@ -108,6 +122,7 @@ class Planner:
         timeout: float | None = None,
         budget: int = BUDGET,
         diagonal: bool = False,
+        foresee_ice: bool = False,
     ) -> Self:
         """Plan to keep near a tile, or the hero, searching at most `budget` cells a tick."""
         step = Follow(
@@ -118,6 +133,7 @@ class Planner:
             timeout=timeout,
             budget=budget,
             diagonal=diagonal,
+            foresee_ice=foresee_ice,
         )
         return self._plan(step)
 
@@ -136,7 +152,7 @@ class Planner:
         """Plan ready-made steps. A `Plan` that loops is repeated until the run is stopped."""
         checked = checked_steps(tuple(steps))
         if isinstance(steps, Plan) and steps.loop:
-            self.stepper.loop_from = len(self.stepper.planned)
+            self.stepper.loop_from, self.stepper.patrols = len(self.stepper.planned), steps.patrol
         self.stepper.plan(list(checked))
         return self
 
@@ -145,9 +161,15 @@ class Planner:
         self.stepper.loop_from = 0
         return self
 
+    def patrol(self) -> Self:
+        """As `loop`, but a walker waits where it is blocked, and goes on when its way is free."""
+        self.stepper.patrols = True
+        return self.loop()
+
     def clear(self) -> Self:
         """Drop the planned steps. A run in progress keeps its own."""
-        self.stepper.planned, self.stepper.loop_from = (), None
+        it = self.stepper
+        it.planned, it.loop_from, it.patrols = (), None, False
         return self
 
     def _plan(self, step: ObjectMoveStep, count: int = 1) -> Self:

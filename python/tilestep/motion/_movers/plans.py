@@ -12,6 +12,7 @@ from ...grid._internal import DIRECTION_WORDS
 from .route_entries import DECIMAL, ROUTE_OPTIONS, read_route
 from .route_steps import Wander
 from .steps import (
+    MAX_PAUSE,
     AnimDir,
     Dir,
     DirFace,
@@ -20,6 +21,7 @@ from .steps import (
     ObjectAnimDirection,
     ObjectMoveStep,
     ObjectSpecialStep,
+    Pause,
     Special,
     Speed,
     Teleport,
@@ -37,6 +39,7 @@ _SPECIALS = {member.name.lower(): member for member in ObjectSpecialStep}
 _ANIMATIONS = {member.name.lower(): member for member in ObjectAnimDirection}
 _VERBS = (
     "step", "face", "cells_per_second", "speed", "anim_dir", "tp", "jump", "repeat", *ROUTE_OPTIONS,
+    "pause",
 )  # fmt: skip
 _WALKS = (*DIRECTION_WORDS, *_SPECIALS)
 _OPTIONS = {
@@ -50,12 +53,17 @@ _OPTIONS = {
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Steps for a mover's `push`. With `loop`, the run repeats them until it is stopped."""
+    """Steps for a mover's `push`. With `loop`, the run repeats them until it is stopped.
+
+    A `patrol` loops too, and a walker on it waits where it is blocked.
+    """
 
     steps: tuple[ObjectMoveStep, ...]
     loop: bool = False
+    patrol: bool = False
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "loop", self.loop or self.patrol)
         object.__setattr__(self, "steps", checked_steps(tuple(self.steps)))
 
     def __iter__(self) -> Iterator[ObjectMoveStep]:
@@ -91,13 +99,16 @@ class _Reader:
         file = self.file
         fields = {"steps": node}
         if isinstance(node.value, tuple):
-            fields = file.fields(node, f"the plan {quoted(name)}", ("steps", "loop"), ["steps"])
+            keys = "steps", "loop", "patrol"
+            fields = file.fields(node, f"the plan {quoted(name)}", keys, ["steps"])
         faults = file.fault_count
         steps = self.steps(fields["steps"]) if "steps" in fields else []
-        loop = file.flag(fields.get("loop"))
+        patrol = file.flag(fields.get("patrol"))
+        loop = file.flag(fields.get("loop")) or patrol
         if loop and "steps" in fields and file.fault_count == faults and not _takes_time(steps):
-            file.fault(fields["loop"], "this plan loops while no time passes; add a walking step")
-        return Plan(tuple(steps), loop)
+            key = fields["patrol" if patrol else "loop"]
+            file.fault(key, "this plan loops while no time passes; add a walking step")
+        return Plan(tuple(steps), loop, patrol)
 
     def steps(self, node: Node) -> list[ObjectMoveStep]:
         return [step for item in self.file.items(node, "steps") for step in self.entry(item)]
@@ -110,6 +121,8 @@ class _Reader:
         words = [word for word, _, _ in entries]
         # "face" is a step when alone, and an option beside a direction.
         verbs = [word for word in words if word in _VERBS + _WALKS and word != "face"]
+        # So is "pause" beside "wander".
+        verbs = [word for word in verbs if word != "pause" or "wander" not in verbs]
         verb = verbs[0] if verbs else "face" if words == ["face"] else None
         if verb is None:
             if odd := [key for word, key, _ in entries if word not in ("face", "count", "rel")]:
@@ -162,6 +175,8 @@ class _Reader:
             step = Face(self.direction(value))
         elif verb == "cells_per_second":
             step = speed_of(self.pace(value))
+        elif verb == "pause":
+            step = Pause(self.seconds(value))
         elif verb == "speed":
             step = Speed(file.integer(value, "the milliseconds a cell", 0, _MAX_SPEED) or 0)
         elif verb == "anim_dir":
@@ -182,6 +197,14 @@ class _Reader:
         wanted = f"a number from {_LEAST_PACE} to {_MOST_PACE}, such as 2.5"
         self.file.fault(node, f"the cells a second must be {wanted}, not {node.describe()}")
         return 1
+
+    def seconds(self, node: Node) -> float:
+        text = node.value.strip() if isinstance(node.value, str) else ""
+        if DECIMAL.fullmatch(text) and float(text) <= MAX_PAUSE:
+            return float(text)
+        wanted = f"from 0 to {MAX_PAUSE:,} seconds, such as 1.5"
+        self.file.fault(node, f"a pause must be {wanted}, not {node.describe()}")
+        return 0
 
     def count(self, node: Node | None) -> int:
         return 1 if node is None else self.file.integer(node, "a count", 0, MAX_STEPS) or 0
@@ -204,6 +227,7 @@ def _takes_time(steps: list[ObjectMoveStep]) -> bool:
     for step in steps:
         if isinstance(step, Speed):
             speed = step.value
-        elif speed and isinstance(step, Dir | DirFace | Special | Jump | RouteStep):
+        walks = isinstance(step, Dir | DirFace | Special | Jump | RouteStep)
+        if (walks and speed) or (isinstance(step, Pause) and step.seconds):
             return True
     return False

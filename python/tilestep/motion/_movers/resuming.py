@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
 from typing import Any
 
 from ..._data.words import unknown
@@ -11,7 +10,7 @@ from ...grid import GridTile
 from .controller import MoverController
 from .route_steps import Follow
 from .stepper import Stepper
-from .steps import ObjectMoveStep, Slide, Speed
+from .steps import ObjectMoveStep, Slide, Speed, listed_fields
 from .unfolding import RouteStep, unfold
 
 Tiles = Mapping[int, GridTile]
@@ -26,6 +25,7 @@ def resume(stepper: Stepper[MoverController], data: Mapping[str, Any], tiles: Ti
     try:
         stepper.planned = _read_steps(data.get("planned", ()), tiles)
         stepper.loop_from = int(data["loop_from"][0]) if "loop_from" in data else None
+        stepper.patrols = bool(data.get("patrols"))
     except _TargetGoneError:
         stepper.planned, stepper.loop_from = (), None
     if (run := data.get("run")) is None:
@@ -41,6 +41,7 @@ def resume(stepper: Stepper[MoverController], data: Mapping[str, Any], tiles: Ti
         if not queue:
             return
     controller = stepper.run = MoverController(stepper, queue, cycle)
+    controller.patrols = bool(cycle and run.get("patrols"))
     if route is not None:
         # An unfolding knows its step by identity.
         step: Any = next((step for step in queue if step == route), route)
@@ -63,7 +64,11 @@ def _read_steps(rows: Any, tiles: Tiles) -> list[ObjectMoveStep]:
     for name, *values in rows:
         if name not in kinds:
             raise ValueError(unknown("step", str(name), kinds))
-        given = dict(zip((field.name for field in fields(kinds[name])), values, strict=True))
+        names = listed_fields(kinds[name])
+        later = values.pop() if len(values) == len(names) + 1 else {}
+        if not isinstance(later, dict):
+            raise ValueError(f"the step {name} has too many values")
+        given = dict(zip(names, values, strict=True)) | later
         if issubclass(kinds[name], Follow) and given["target"] is not None:
             if given["target"] not in tiles:
                 raise _TargetGoneError

@@ -9,8 +9,8 @@ from .route_steps import Follow, MoveTo, Wander, WhenBlocked
 from .unfolding import RouteStep
 
 ROUTE_OPTIONS = {
-    "move_to": ("arrive", "when_blocked", "timeout", "diagonal"),
-    "follow": ("distance", "until_reached", "when_blocked", "timeout", "diagonal"),
+    "move_to": ("arrive", "when_blocked", "timeout", "diagonal", "foresee_ice", "max_slides"),
+    "follow": ("distance", "until_reached", "when_blocked", "timeout", "diagonal", "foresee_ice"),
     "wander": ("count", "pause", "diagonal"),
 }
 
@@ -24,6 +24,9 @@ def read_route(file: DataFile, verb: str, fields: dict[str, Node]) -> RouteStep:
     options = {key: value for key, value in read.items() if value is not None}
     if verb == "move_to":
         x, y = file.point(fields[verb], '"move_to"', -_FAR, _FAR) or (0, 0)
+        if "max_slides" in options and not options.get("foresee_ice"):
+            file.fault(fields["max_slides"], '"max_slides" needs "foresee_ice: true"')
+            del options["max_slides"]
         return MoveTo(x, y, **options)
     if verb == "follow":
         file.choice(fields[verb], "target", {"hero": True})
@@ -36,9 +39,9 @@ def _option(file: DataFile, key: str, node: Node) -> Any:
         return file.choice(node, "way to arrive", {it.name.lower(): it for it in PathGoal})
     if key == "when_blocked":
         return file.choice(node, "policy", {it.value: it for it in WhenBlocked})
-    if key in ("until_reached", "diagonal"):
+    if key in ("until_reached", "diagonal", "foresee_ice"):
         return file.flag(node)
-    if key in ("distance", "count"):
+    if key in ("distance", "count", "max_slides"):
         return file.integer(node, f"the {key}", 1 if key == "distance" else 0, _FAR)
     if isinstance(node.value, str) and DECIMAL.fullmatch(node.value.strip()):
         return float(node.value)

@@ -1,13 +1,14 @@
 """The steps that find their own way, as data for plans. `_journeys` carries them out."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
 from operator import index
 
 from ..._unpromised import internal
 from ...grid import GridTile
 from ...paths import PathGoal
+from .steps import LATER
 from .unfolding import RouteStep
 
 TIMEOUT = 5.0
@@ -35,8 +36,15 @@ class MoveTo(RouteStep):
     arrive: PathGoal = PathGoal.AT
     when_blocked: WhenBlocked = WhenBlocked.REROUTE
     timeout: float | None = TIMEOUT
+    foresee_ice: bool = field(default=False, metadata=LATER)
+    """Whether it chooses its way by where slides will end."""
+    max_slides: int | None = field(default=None, metadata=LATER)
+    """How many times a route that foresees ice may step onto it; None for any number."""
 
     def __post_init__(self) -> None:
+        _at_least(0, max_slides=self.max_slides)
+        if self.max_slides is not None and not self.foresee_ice:
+            raise ValueError("max_slides needs foresee_ice=True")
         self._convert(index, "x", "y")
         self._convert(PathGoal, "arrive")
         self._convert(WhenBlocked, "when_blocked")
@@ -54,6 +62,8 @@ class Follow(RouteStep):
     when_blocked: WhenBlocked = WhenBlocked.REROUTE
     timeout: float | None = None
     budget: int = BUDGET
+    foresee_ice: bool = field(default=False, metadata=LATER)
+    """Whether it chooses its way by where slides will end."""
 
     def __post_init__(self) -> None:
         if self.target is not None and not isinstance(self.target, GridTile):

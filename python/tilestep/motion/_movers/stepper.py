@@ -50,6 +50,9 @@ class StepRules(Protocol):
     def rest(self) -> Awaitable[None] | None:
         """What an endless run has to wait for before its next step, if anything."""
 
+    def pass_turn(self) -> Awaitable[None] | None:
+        """What spends one turn without a step; None for a mover that does not move by turns."""
+
     def run_stopped(self) -> None: ...
 
     def run_closed(self) -> None: ...
@@ -62,8 +65,8 @@ class Stepper(Generic[RunT]):
     """Held by a mover in one attribute, so that none of these names is taken from a subclass."""
 
     __slots__ = (
-        "anim", "face", "free_since", "loop_from", "may_rest", "move", "mover", "planned", "rules",
-        "run", "scheduler", "speed", "timing",
+        "anim", "face", "free_since", "loop_from", "may_rest", "move", "mover", "patrols",
+        "planned", "rules", "run", "scheduler", "speed", "timing",
     )  # fmt: skip
 
     def __init__(self, mover: Mover, scheduler: Scheduler) -> None:
@@ -75,6 +78,8 @@ class Stepper(Generic[RunT]):
         # No list while nothing is planned, since most tiles are at rest.
         self.planned: list[ObjectMoveStep] | tuple[()] = ()
         self.loop_from: int | None = None
+        self.patrols = False
+        """Whether the planned run is to wait where it is blocked."""
         self.run: RunT | None = None
         self.free_since = 0
         self.timing: tuple[int, ObjectMoveStep, int, int] | None = None

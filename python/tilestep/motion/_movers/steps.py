@@ -1,4 +1,4 @@
-"""The eight kinds of step, and what a view reads of the one in progress."""
+"""The kinds of step, and what a view reads of the one in progress."""
 
 import math
 from dataclasses import dataclass, fields
@@ -8,6 +8,10 @@ from operator import index
 from typing import Any, ClassVar
 
 from ...grid import Cell, FaceDirection, GridTile
+
+MAX_PAUSE = 86_400
+LATER = {"later": True}
+"""Marks a field that the first release lacked. A step's data names it, and only if it is set."""
 
 
 class ObjectMoveType(IntEnum):
@@ -22,6 +26,7 @@ class ObjectMoveType(IntEnum):
     TELEPORT = 6
     JUMP = 7
     ROUTE = 8
+    PAUSE = 9
 
 
 class ObjectSpecialStep(IntEnum):
@@ -149,6 +154,19 @@ class Jump(_ToCell):
     type = ObjectMoveType.JUMP
 
 
+@dataclass(frozen=True, slots=True)
+class Pause(ObjectMoveStep):
+    """Stand still for some seconds; by turns, for as many turns. No step hook hears of it."""
+
+    type = ObjectMoveType.PAUSE
+    seconds: float
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.seconds, Real) or not 0 <= self.seconds <= MAX_PAUSE:
+            raise ValueError(f"a pause is from 0 to {MAX_PAUSE:,} seconds, not {self.seconds!r}")
+        self._convert(float, "seconds")
+
+
 WALKING_STEPS = (Dir, DirFace, Special)
 DIRS = {direction: Dir(direction) for direction in FaceDirection}
 
@@ -205,14 +223,24 @@ def step_data(step: ObjectMoveStep) -> list[Any]:
     """A step as plain data."""
     kind = type(step)
     if (names := _FIELDS.get(kind)) is None:
-        names = _FIELDS[kind] = [field.name for field in fields(step)]
-    data = [kind.__name__]
+        names = _FIELDS[kind] = listed_fields(kind)
+        _LATER[kind] = [(it.name, it.default) for it in fields(step) if it.metadata == LATER]
+    data: list[Any] = [kind.__name__]
     for name in names:
         value = getattr(step, name)
         data.append(value if type(value) in _PLAIN else _plain(value))
+    if later := _LATER[kind]:
+        named = {name: value for name, usual in later if (value := getattr(step, name)) != usual}
+        data += [named] if named else []
     return data
 
 
+def listed_fields(kind: type[ObjectMoveStep]) -> list[str]:
+    """Those whose values a step's data has in a row."""
+    return [field.name for field in fields(kind) if field.metadata != LATER]
+
+
+_LATER: dict[type, list[tuple[str, Any]]] = {}
 _FIELDS: dict[type, list[str]] = {}
 _PLAIN = frozenset((int, bool, float, type(None)))
 

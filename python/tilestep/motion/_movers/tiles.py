@@ -68,6 +68,8 @@ class DynamicTile(GridTile):
     def step(self, direction: FaceDirection, count: int = 1) -> MoverController | None:
         """Plan to walk `count` cells, and start. While moving: plan nothing and return None."""
         mover = self.mover
+        if mover.controller is not None:
+            mover.controller.land_if_due()
         return None if mover.moving or self._deleted else mover.step(direction, count).start()
 
     def snapshot(self) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ...world._internal import adds_nothing
 from .._movers.controller import MoverController
 from .._movers.endings import finish
 from .._movers.mover import MoverBusyError
-from .._movers.steps import WALKING_STEPS, Dir, ObjectMoveStep, Slide
+from .._movers.steps import WALKING_STEPS, Dir, ObjectMoveStep, Slide, Teleport
 from .._movers.tiles import MOVER_KINDS, DynamicTile, DynamicTileMover
 from .occupancy import Occupant, Verdict
 from .player_moves import in_trigger
@@ -83,7 +83,7 @@ class HeroSteps(Judge):
             and walker is self.referee.moves.expected
             and self.has_effect(walker, step, verdict)
         ):
-            self.referee.moves.announce(walker)
+            self.referee.moves.announce(walker, is_bump=verdict.code is HeroMoveCode.HIT)
             if (
                 self.referee.moves.listeners
             ):  # A game's hooks have run, and may have changed things.
@@ -106,10 +106,10 @@ class HeroSteps(Judge):
                 self.verdict = None
                 return HeroMoveCode.STOP
             stepper.prepare(step)
-            if not walker.waits:
+            if not (walker.waits or run.patrols):
                 break
             blocked = self.judge(step, self._mover.target_of(step), stepper.move).blocked
-            if blocked is None or blocked.reason is not BlockReason.OCCUPIED:
+            if blocked is None or not (run.patrols or blocked.reason is BlockReason.OCCUPIED):
                 break
             await self.pause(walker)
         code = self.begin(step)
@@ -143,6 +143,8 @@ class HeroSteps(Judge):
                 is_hero = walker and walker is self.referee.turns.hero
                 if walker and is_hero and self.referee.turns.count == turn and takes_turn(step):
                     self.referee.turns.spend(walker)
+                if walker:
+                    self.referee.moves.end_bump(walker)
             elif code == HeroMoveCode.CANNOT_MOVE:
                 await finish(top.cannot_enter(self.handler(verdict)))
         return self.tile.x, self.tile.y
@@ -167,8 +169,15 @@ class HeroSteps(Judge):
             mover.notify_hooks(mover.stepper.scheduler, "on_auto_save", moment, self.tile, mover)
 
     def motion_begun(self, start: int, duration: int) -> None:
-        if self.walker and (claim := self.walker.claim) and claim.boxes:
-            claim.show_boxes(start, duration)
+        if (walker := self.walker) and (claim := walker.claim):
+            if claim.boxes:
+                claim.show_boxes(start, duration)
+            if walker is self.referee.turns.chosen:
+                self.referee.party.follow_step(walker, duration)
+
+    def pass_turn(self) -> Awaitable[None] | None:
+        walker = self.walker
+        return self.pause(walker) if walker and self.referee.turns.binds(walker) else None
 
     def rest(self) -> Awaitable[None] | None:
         if self.walker and self.referee.turns.is_resting(self.walker.occupancy):
@@ -271,6 +280,8 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
 
     def start(self) -> MoverController | None:
         """As on any tile's mover. Also None while the tile is being pushed."""
+        if self.stepper.run is not None:
+            self.stepper.run.land_if_due()
         if (walker := self._hero.walker) is not None:
             if walker.pushed_by is not None:
                 return None
@@ -305,6 +316,8 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
         """Judge the step, in its turn, and reserve its target."""
         steps, walker = self._hero, self._hero.walker
         if walker and (walker.waits or steps.referee.turns.binds(walker)) and takes_turn(step):
+            return steps.begin_in_turn(walker, step, controller)
+        if controller.patrols and walker and (takes_turn(step) or isinstance(step, Teleport)):
             return steps.begin_in_turn(walker, step, controller)
         return steps.begin(step)
 

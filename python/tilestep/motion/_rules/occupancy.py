@@ -26,6 +26,17 @@ class Pushing(Enum):
     """Any number of boxes in a row."""
 
 
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """A walker's place in the party, and the settings that it gets back when it leaves."""
+
+    place: int
+    groups: tuple[str, ...]
+    takes_turns: bool
+    ignore_terrain: bool
+    speed: float
+
+
 class Occupant:
     """A walker as the rules know it. `Walker` adds its realm and terrain, which hold the rules."""
 
@@ -51,6 +62,7 @@ class Occupant:
         # One that could not do so where it came to rest.
         self.stranded: Internal[bool] = False
         self.last_turn: Internal[int] = 0
+        self.membership: Internal[Membership | None] = None
 
     @property
     def size(self) -> Size:
@@ -110,6 +122,12 @@ class Occupant:
     def held_among(self, cells: Iterable[Cell]) -> list[Cell]:
         """Those of some cells that other walkers or crowds hold against it."""
         return self.occupancy.among(cells, self)
+
+    @internal
+    def regroup(self, groups: Iterable[str]) -> None:
+        """Take other collision groups."""
+        self._groups = frozenset(groups)
+        self.occupancy.hold(self)
 
     @internal
     def end_step(self) -> bool:

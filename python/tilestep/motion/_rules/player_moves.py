@@ -18,6 +18,10 @@ class PlayerMoves:
     def __init__(self) -> None:
         self.listeners: list[Callable[[], object]] = []
         self.expected: Occupant | None = None
+        self.is_bump = False
+        """For the listeners: whether it is a hit or an interaction, which may come to nothing."""
+        self.after_bump: dict[Occupant, list[Callable[[], object]]] = {}
+        """What to call, once, when the handlers of a walker's hit or interaction have returned."""
 
     def expect(self, hero: Occupant) -> None:
         """What the hero does next is the player's move."""
@@ -29,11 +33,16 @@ class PlayerMoves:
         if walker is self.expected:
             self.expected = None
 
-    def announce(self, walker: Occupant) -> None:
+    def end_bump(self, walker: Occupant) -> None:
+        """The handlers of a hit or an interaction have returned."""
+        if self.after_bump:
+            walker.mover.stepper.scheduler.notify(self.after_bump.pop(walker, ()))
+
+    def announce(self, walker: Occupant, *, is_bump: bool = False) -> None:
         """A walker is about to change something."""
         if walker is not self.expected:
             return
-        self.expected, it = None, walker.mover.stepper
+        self.expected, self.is_bump, it = None, is_bump, walker.mover.stepper
         # The listeners see the hero as he stood before the run.
         running = it.run, it.face, it.move, it.speed, it.anim
         it.run, it.face = None, walker.tile.landed_face

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from operator import attrgetter, index
 from typing import Any, cast
 
@@ -36,6 +36,7 @@ from .footprints import Size, cells_ahead
 from .hero import AutoSaveMoment, HeroMover, HeroSteps
 from .obstacles import Obstacles
 from .occupancy import Occupancy, Occupant, Pushing
+from .party import Party, read_membership
 from .player_moves import PlayerMoves
 from .rule_book import ONWARD, RuleBook, RuleRows, Stairs, TileRule, rule_from_snapshot
 from .rule_map import RuleMap, Source
@@ -53,7 +54,7 @@ _WALKER_FIELDS = SavedFields(
     pushing=("pushing", attrgetter("value")), pushable=("pushable", bool), waits=("waits", bool),
     takes_turns=("takes_turns", bool), lifted="lifted", target="reserved",
     load=("pushed_boxes", lambda boxes: [box.tile.id for box in boxes]), last_turn="last_turn",
-    stranded="stranded",
+    stranded="stranded", party=("membership", lambda it: it and plain(asdict(it))),
 )  # fmt: skip
 
 
@@ -103,6 +104,7 @@ class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, share
             Triggers(turns),
             DefaultHeroMoveTopImpl(self),
             lambda *args: self.notify_hooks(scheduler, "on_blocked", *args),
+            Party(world, turns, self.add),
         )
         if world.has_state(self.part_name):
             raise ValueError("this world already has a realm; Realm.of(world) finds it")
@@ -123,6 +125,11 @@ class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, share
         """The player's walker, until its tile is deleted."""
         hero: Any = self._turns.chosen
         return None if hero is None or hero.tile.deleted else hero
+
+    @property
+    def party(self) -> Party:
+        """Those who trail the hero."""
+        return self.referee.party
 
     @property
     def timing(self) -> Timing:
@@ -216,6 +223,7 @@ class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, share
         A tile that is a walker already keeps its settings. The former hero stays a walker.
         """
         hero = tile.walker or self.add(tile, size=size, groups=groups, pushing=pushing)
+        self.party.remove(tile)
         self._turns.chosen = hero
         self._turns.release_all()
         return hero
@@ -308,6 +316,7 @@ class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, share
         added = [tiles[id] for id in sorted(rows) if tiles[id].walker is None]
         walkers = [Walker.restored(tiles[id], *rows[id]) for id in sorted(rows)]
         self._turns.chosen = None if hero is None else tiles[hero].walker
+        self.party.restore(walkers)
         for tile in added:
             self.notify_hooks(self.world.scheduler, "on_add_walker", tile.walker)
         for walker in walkers:
@@ -484,6 +493,11 @@ class Walker(Occupant):
 
     async def interact(self) -> bool:
         """Use the interact triggers and the NPC before it, or else under it. False if none."""
+        found = await self._interact()
+        self._referee.moves.end_bump(self)
+        return found
+
+    async def _interact(self) -> bool:
         tile, face, triggers = self.tile, self.tile.face_direction, self._referee.triggers
         dx, dy = get_face_movement(face)
         ahead = cells_ahead((tile.x, tile.y), (tile.x + dx, tile.y + dy), self._size)
@@ -492,7 +506,7 @@ class Walker(Occupant):
             others = [other for other in there if other is not self]
             found = triggers.at(self, TriggerEvent.INTERACT, cells, face)
             if found or any(other.interact_handler for other in others):
-                self._referee.moves.announce(self)
+                self._referee.moves.announce(self, is_bump=True)
             await triggers.fire(found)
             for other in others:
                 if other.interact_handler and await other.interact_handler(self):
@@ -518,6 +532,8 @@ class Walker(Occupant):
         data = _WALKER_FIELDS.snapshot(self)
         if not self.stranded:
             del data["stranded"]
+        if self.membership is None:
+            del data["party"]
         return data
 
     @internal
@@ -567,6 +583,8 @@ class Walker(Occupant):
         layer.dynamic_layer.adopt(tile, *landing)
         if face:
             tile.set_face_direction(face)
+        if self is self._referee.turns.chosen:
+            self._referee.party.line_up()
         if terrain is not old:
             self._referee.turns.release_all()  # Its followers may have lost it.
             self.realm.notify_hooks(floor.scheduler, "on_change_floor", self, old, terrain)
@@ -652,6 +670,7 @@ class Walker(Occupant):
         walker.waits, walker.takes_turns = bool(row["waits"]), bool(row["takes_turns"])
         walker.lifted, walker.last_turn = bool(row["lifted"]), int(row["last_turn"])
         walker.stranded = bool(row.get("stranded"))
+        walker.membership = read_membership(row.get("party"))
         walker._enter(terrain, _checked_shape(row["size"], row["groups"]))
         return walker
 

@@ -12,6 +12,7 @@ from .._movers.tiles import DynamicTile
 from .footprints import cells_ahead, corners
 from .obstacles import Obstacles, is_plain
 from .occupancy import Occupant, Verdict
+from .party import Party
 from .player_moves import PlayerMoves
 from .top import (
     Blocked,
@@ -35,6 +36,7 @@ class Referee:
     triggers: Triggers
     top: HeroMoveTopImpl
     on_blocked: Callable[[Occupant, Blocked], object]
+    party: Party
 
     def code_for(
         self, walker: Occupant, blocked: Blocked | None, origin: Cell, target: Cell

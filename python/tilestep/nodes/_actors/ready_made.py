@@ -47,6 +47,8 @@ class MonsterNode(FighterNode):
 
     state_changed = signal(old=str, new=str)
     """Its `ai_state` changes. The states come by name, in lower case."""
+    wound_up = signal(cells=list)
+    """It has chosen the cells, each a `Vector2i`, that it will strike after its `wind_up`."""
 
     max_hp = export(int, default=10, range=(1, 1000, 1, "or_greater"))
     """Its hit points at the start, and at most."""
@@ -56,6 +58,8 @@ class MonsterNode(FighterNode):
     """How many cells far it hits, in line of sight; 1.5 includes the corners."""
     cooldown = export(float, default=1.0, range=(0, 10, 0.05, "or_greater"))
     """The seconds between two attacks."""
+    wind_up = export(float, range=(0, 10, 0.05, "or_greater"))
+    """The seconds between choosing the cells of an attack and striking them."""
     sight = export(float, default=6.0, range=(0, 256, 0.5))
     """How many cells far it sees."""
     patience = export(float, default=3.0, range=(0, 60, 0.1, "or_greater"))
@@ -98,13 +102,17 @@ class MonsterNode(FighterNode):
             pause=self.pause,
             drops=tuple(DropChance(item or None, weight) for item, weight in self.drops.items()),
             rolls=self.rolls,
+            wind_up=self.wind_up,
         )
 
     def _grid_signals(self) -> dict[str, Any]:
         def changed(_: object, old: Any, new: Any) -> None:
             self.state_changed.emit(old.name.lower(), new.name.lower())
 
-        return super()._grid_signals() | {"on_state": changed}
+        def wound_up(_: object, cells: Any) -> None:
+            self.wound_up.emit([Vector2i(*cell) for cell in cells])
+
+        return super()._grid_signals() | {"on_state": changed, "on_wind_up": wound_up}
 
 
 class PlayerNode(FighterNode):
@@ -127,6 +135,8 @@ class PlayerNode(FighterNode):
     """With 0 it stays down until a script calls `actor.revive()`."""
     items = export(dict[str, int])
     """What it carries at the start."""
+    in_party = export(bool)
+    """Whether it trails the hero from the start, and so is not made the hero itself."""
 
     @property
     def actor(self) -> PlayerActor:
@@ -142,6 +152,7 @@ class PlayerNode(FighterNode):
             cooldown=self.cooldown,
             revive_after=self.revive_after or None,
             items=tuple(self.items.items()),
+            in_party=self.in_party,
         )
 
     def _grid_signals(self) -> dict[str, Any]:
@@ -163,6 +174,8 @@ class NpcNode(ActorNode):
     """The name of its dialogue in that file."""
     speaker = export(str)
     """The name shown with its lines."""
+    in_party = export(bool)
+    """Whether it trails the hero from the start."""
 
     @property
     def actor(self) -> NpcActor:
@@ -170,7 +183,8 @@ class NpcNode(ActorNode):
         return cast(NpcActor, self._grid_find_actor())
 
     def _grid_spec(self) -> NpcSpec:
-        return NpcSpec(str(self.name), dialogue=self.dialogue or None, speaker=self.speaker)
+        dialogue = self.dialogue or None
+        return NpcSpec(str(self.name), dialogue, self.speaker, in_party=self.in_party)
 
     def _grid_dialogues(self) -> dict[str, Dialogue] | None:
         return load_dialogues(self.dialogue_file) if self.dialogue_file else None

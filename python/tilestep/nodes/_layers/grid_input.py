@@ -50,6 +50,10 @@ class GridInput(Node):
     """The seconds for which a key only turns a standing hero. With 0 he walks at once."""
     diagonal = export(bool)
     """Whether two directions held together make a diagonal step."""
+    click_bumps = export(bool)
+    """Whether a click on something walks up to it, and runs into it or interacts with it."""
+    click_foresees_ice = export(bool)
+    """Whether the route of a click foresees where slides will end."""
     left_action = export(str, default="move_left", group="Actions")
     """The input action that walks left."""
     right_action = export(str, default="move_right", group="Actions")
@@ -153,6 +157,8 @@ class GridInput(Node):
     def _grid_find_hero(self) -> None:
         realm, above = self.steering.realm, world_node_above(self)
         self._grid_hook = self._grid_hook or realm.world.add_hook(on_restore=self._grid_restored)
+        self.steering.click_bumps |= self.click_bumps
+        self.steering.click_foresees_ice |= self.click_foresees_ice
         hosted = host_above(self).floors
         floors = [above.grid_binding] if isinstance(above, FloorNode) else hosted
         found = (

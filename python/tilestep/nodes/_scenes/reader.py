@@ -205,10 +205,12 @@ class SceneReader:
             floors = [self.heads[above.grid_binding.head().node]]
         else:
             floors = list(self.levels)
-        return PlacedInput(str(node.name), node.hero_tile, tuple(floors))
+        clicks = node.click_bumps, node.click_foresees_ice
+        return PlacedInput(str(node.name), node.hero_tile, tuple(floors), *clicks)
 
     def mark_hero(self, inputs: tuple[PlacedInput, ...], actors: list[PlacedActor]) -> None:
-        if any(it.spawn.kind == "player" for it in actors):
+        players = (it.spawn.properties["spec"] for it in actors if it.spawn.kind == "player")
+        if any(not spec.in_party for spec in players):
             return
         lifted = {(it.floor, it.spawn.layer, it.spawn.cell) for it in actors if not it.spawn.num}
         for name, floor in ((it.hero_tile, floor) for it in inputs for floor in it.floors):

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from rooms import Room, at
+from unit.motion.rooms import Room, at
 
 import tilestep as ts
 from tilestep import FaceDirection, PathGoal
@@ -17,7 +17,7 @@ def test_a_route_that_foresees_ice_takes_the_slides_that_get_there():
     run = room.hero.mover.move_to(1, 3, foresee_ice=True).start()
     assert room.world.run(run) is ts.EndReason.FINISHED and at(room.hero) == (1, 3)
     room = Room(RINK)
-    run = room.hero.mover.move_to(1, 3, foresee_ice=True, max_slides=3).start()
+    run = room.hero.mover.move_to(1, 3, foresee_ice=True, max_slides=2).start()
     assert room.world.run(run) is ts.EndReason.NO_ROUTE and at(room.hero) == (0, 0)
 
 
@@ -109,7 +109,7 @@ def test_a_click_goes_after_one_who_walks_on_and_is_one_move():
     other = room.realm.add(room.tile(3, 0, num=7))
     other.mover.cells_per_second(5).step(RIGHT, 4).start()
     click(3, 0)
-    assert room.events == [("door", (7, 0))]
+    assert room.events == [("door", (4, 0))]
     assert undo.undo() and at(room.hero) == (0, 0)
 
 

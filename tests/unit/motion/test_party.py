@@ -3,7 +3,7 @@ import random
 from itertools import pairwise
 
 import pytest
-from rooms import Room, at, build
+from unit.motion.rooms import Room, at, build
 
 import tilestep as ts
 from tilestep import FaceDirection

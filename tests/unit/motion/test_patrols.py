@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from rooms import Room, at
+from unit.motion.rooms import Room, at
 
 import tilestep as ts
 from tilestep import FaceDirection

@@ -252,7 +252,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             return
         self._settle_bump()
         taken = self._take(self.autosave_slot, None)
-        self._bump = Bump(tile.walker, lambda changed: changed and self._write(*taken))
+        self._bump = Bump(tile.walker, lambda changed: self._write(*taken) if changed else None)
 
     def _settle_bump(self) -> None:
         if self._bump is not None:

@@ -16,7 +16,6 @@ from ...world._internal import plain
 from .._replay.playback import Playback
 from .._replay.recorder import Recorder
 from .._store import real_path, write_stored
-from .._undo.bump import Bump
 from .._undo.undo import load_with_point, restart_point
 from .slots import (
     FORMAT,
@@ -70,8 +69,6 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         self._pinned = world.state_parts.pin()
         self._realm: Realm | None = None
         self._hero: Walker | None = None
-        # A hit whose autosave is written if it turns out to change something.
-        self._bump: Bump | None = None
         self._listening = [world.add_hook(on_tick=self._follow_hero)]
         self._follow_hero()
 
@@ -85,15 +82,6 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
 
         While the world plays a recording back, nothing is written.
         """
-        self._settle_bump()
-        saved, data = self._take(slot, info)
-        self._write(saved, data)
-        return saved
-
-    def _take(
-        self, slot: str | int, info: Mapping[str, Any] | None
-    ) -> tuple[SaveSlot, dict[str, Any] | None]:
-        """A save of the present, and its data unless it is not to be written."""
         name, path, world = slot_name(slot), self._path(slot), self.world
         world.state_parts.check_restorable()
         if world.restoring:
@@ -101,9 +89,9 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         shown = plain({**self.info, **(info or {})})
         saved = SaveSlot(name, path, datetime.now(UTC), self.play_time, shown)
         if _is_played_back(world):
-            return saved, None
+            return saved
         recorder = Recorder.of(world)
-        return saved, {
+        data = {
             "game_version": self.version,
             "saved_at": saved.saved_at.isoformat(),
             "play_time": saved.play_time,
@@ -112,18 +100,14 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             "restart": restart_point(world),
             "recording": None if recorder is None else recorder.carry(),
         }
-
-    def _write(self, saved: SaveSlot, data: dict[str, Any] | None) -> None:
-        if data is None:
-            return
-        path = saved.path
         try:
             write_stored(path, "save", FORMAT, data)
         except OSError as error:
             raise save_error(path, f"cannot write the save: {error.strerror}") from error
         except ValueError as error:
             raise save_error(path, f"cannot write the save: {error}") from error
-        self.notify_hooks(self.world.scheduler, "on_save", self, saved)
+        self.notify_hooks(world.scheduler, "on_save", self, saved)
+        return saved
 
     def load(self, slot: str | int) -> SaveSlot:
         """Put the world in the saved state: now, or if it is ticking, when that tick is over.
@@ -131,7 +115,6 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         Raises `SaveError`, and changes nothing, if the slot is empty, damaged or too new.
         """
         name, path = slot_name(slot), self._path(slot)
-        self._settle_bump()
         if _is_played_back(self.world):
             # The recording has what was loaded, and this player's slots have nothing to do with it.
             return SaveSlot(name, path, datetime.now(UTC), self.play_time, plain(self.info))
@@ -168,7 +151,6 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
 
     def close(self) -> None:
         """Stop saving by itself."""
-        self._settle_bump()
         self.autosave_slot = None
         while self._listening:
             self._listening.pop().unload()
@@ -245,18 +227,8 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         walker.mover.add_hook(self, on_auto_save=self._autosave)
 
     def _autosave(self, moment: AutoSaveMoment, tile: DynamicTile, mover: object) -> None:
-        if self.autosave_slot is None or self.world.restoring:
-            return
-        if moment is not AutoSaveMoment.BEFORE_HIT or tile.walker is None:
+        if self.autosave_slot is not None and not self.world.restoring:
             self.save(self.autosave_slot)
-            return
-        self._settle_bump()
-        taken = self._take(self.autosave_slot, None)
-        self._bump = Bump(tile.walker, lambda changed: self._write(*taken) if changed else None)
-
-    def _settle_bump(self) -> None:
-        if self._bump is not None:
-            self.world.scheduler.notify([self._bump.settle])
 
 
 def _is_played_back(world: World) -> bool:

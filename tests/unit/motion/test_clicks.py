@@ -3,10 +3,10 @@
 import random
 
 import pytest
-from unit.motion.rooms import Room, at
 
 import tilestep as ts
 from tilestep import FaceDirection, PathGoal
+from unit.motion.rooms import Room, at
 
 SIDES = LEFT, UP, RIGHT, DOWN = tuple(FaceDirection)[1:5]
 RINK = "@~~~# #~~~~ #~~~# #.###"

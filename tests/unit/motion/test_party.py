@@ -3,10 +3,10 @@ import random
 from itertools import pairwise
 
 import pytest
-from unit.motion.rooms import Room, at, build
 
 import tilestep as ts
 from tilestep import FaceDirection
+from unit.motion.rooms import Room, at, build
 
 LEFT, UP, RIGHT, DOWN = tuple(FaceDirection)[1:5]
 STAIRS = "cells: {room: [{at: [5, 0], stairs: {floor: cellar, to: [2, 1], face: down}}]}"

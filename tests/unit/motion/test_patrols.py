@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from unit.motion.rooms import Room, at
 
 import tilestep as ts
 from tilestep import FaceDirection
+from unit.motion.rooms import Room, at
 
 LEFT, UP, RIGHT, DOWN = tuple(FaceDirection)[1:5]
 

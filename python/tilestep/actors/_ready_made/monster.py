@@ -124,13 +124,19 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         budget = max(1000, round(4 * spec.sight) ** 2)
         return self._monster_walk.towards(*place_of(target), PathGoal.NEXT_TO, budget)
 
-    def stun(self, seconds: float) -> None:
-        """Break off any wind-up, and do nothing for some seconds; by turns, for as many turns."""
+    def stun(self, seconds: float, *, keep_aim: bool = False) -> None:
+        """Do nothing for at least some seconds; by turns, for as many turns.
+
+        A wind-up is broken off, or with `keep_aim` only drawn out.
+        """
         if not 0 <= seconds <= MAX_SECONDS:
             raise ValueError(f"a stun must be from 0 to {MAX_SECONDS:,} seconds, not {seconds}")
-        self._held, self._aimed = Wait.begin(self._walker, seconds), ()
-        self._wake.rouse(min(self._wake.time, self._held.time))
-        if self._ai_state is MonsterState.ATTACK:
+        if self._aimed and not keep_aim:
+            self._aimed, self._held = (), None
+        self._held = max(self._held or Wait(), Wait.begin(self._walker, seconds))
+        if self._held.time < self._wake.time:
+            self._wake.rouse(self._held.time)
+        if self._ai_state is MonsterState.ATTACK and not self._aimed:
             self.enter_state(MonsterState.CHASE)
 
     def bind_entity(self, entity: Entity | None) -> None:

@@ -24,6 +24,7 @@ class Party:
     sets nothing off.
     """
 
+    @internal
     def __init__(self, world: World, turns: Turns, enrol: Callable[[DynamicTile], object]) -> None:
         self._world, self._turns, self._enrol = world, turns, enrol
         self._tiles: list[DynamicTile] = []

@@ -4,7 +4,6 @@ import base64
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib import metadata
@@ -14,7 +13,7 @@ from typing import Any, Self
 from .._setup import SetupError, Target, announce
 from . import copying, licences, runtime, wheels
 from .abi import Abi
-from .staging import LISTING, listed_in, write_listing
+from .staging import LISTING, listed_in, new_folder, write_listing
 
 KIT = "tilestep"
 _LOOKS_BESIDE_MODULES = re.compile(rb"\b(__file__|pkgutil|importlib\b.*\bresources)\b")
@@ -68,7 +67,7 @@ class Build:
         self._sizes: dict[str, int] = {}
 
     def __enter__(self) -> Self:
-        self.stage = Path(tempfile.mkdtemp(prefix=".export-", dir=self.folder))
+        self.stage = new_folder(self.folder, ".export-")
         return self
 
     def __exit__(self, *error: object) -> None:

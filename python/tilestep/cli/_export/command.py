@@ -55,7 +55,10 @@ def _provide_template(preset: Preset, kind: str, engine: Path) -> None:
     architecture = preset.settings.get("binary_format/architecture", "")
     name = preset.platform.template_to_fetch(kind, architecture, engine)
     if name and not preset.settings.get(f"custom_template/{kind}"):
-        engine_template(engine, name)
+        try:
+            engine_template(engine, name)
+        except SetupError as error:  # an edition of the editor may have its own folder for them
+            announce(f"{error}\nGoing on, in case the editor has this template elsewhere.")
 
 
 def _is_seen_by_editor(target: Path, root: Path) -> bool:

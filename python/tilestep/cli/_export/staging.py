@@ -3,7 +3,7 @@
 import os
 import shutil
 import signal
-import tempfile
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -30,11 +30,18 @@ def staged(folder: Path) -> Iterator[Path]:
         for abandoned in folder.glob(f"{_PREFIX}*"):
             _discard(abandoned)
         # Inside the folder, since a rename cannot cross file systems.
-        scratch = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=folder))
+        scratch = new_folder(folder, _PREFIX)
         leaving.callback(_discard, scratch)
         (scratch / "new").mkdir()
         yield scratch / "new"
         _replace_build(folder, scratch)
+
+
+def new_folder(parent: Path, prefix: str) -> Path:
+    """Not `mkdtemp`: on Windows, files moved out of its folder stay unreadable to other users."""
+    folder = parent / f"{prefix}{uuid.uuid4().hex[:8]}"
+    folder.mkdir()
+    return folder
 
 
 def holds_build(folder: Path) -> bool:

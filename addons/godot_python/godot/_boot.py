@@ -65,6 +65,10 @@ def start(data_folder: str) -> None:
     opening.install()
     loop.install(tasks.make_task)
     _engine_change.renew_api(data_folder)
+    if sys.platform == "emscripten":
+        from godot import _browser
+
+        _browser.install()
 
 
 def initialize(level: int) -> None:

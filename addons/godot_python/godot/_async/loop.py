@@ -45,6 +45,12 @@ class EngineLoop(asyncio.SelectorEventLoop):
         self._turning = self._closing = self._is_deferred = False
         self.each_frame: list[Callable[[], None]] = []
 
+    if sys.platform == "emscripten":  # a browser has no sockets, and no thread to wake the loop
+
+        def _make_self_pipe(self) -> None: ...
+        def _close_self_pipe(self) -> None: ...
+        def _write_to_self(self) -> None: ...
+
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> asyncio.Handle:  # type: ignore[override]
         task = getattr(callback, "__self__", None)
         if not args and task is not None and task is asyncio.current_task(self):

@@ -67,6 +67,13 @@ PLATFORMS = {
         _for_macos,
         notice="Python for macOS is built, never run: try the app on a Mac before you ship it.",
     ),
+    "Web": Platform(
+        "web",
+        ("wasm32",),
+        lambda kind, _: f"web_dlink_nothreads_{kind}.zip",
+        lambda _: {"variant/extensions_support": True, "variant/thread_support": False},
+        refreshing="variant/thread_support",
+    ),
 }
 """By the engine's name for the system."""
 

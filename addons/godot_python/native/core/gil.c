@@ -93,15 +93,23 @@ void next_frame(void) {
     leave_and_drain(&entry);
 }
 
+static void deepen_recursion(int calls) {
+    Py_SetRecursionLimit(Py_GetRecursionLimit() + calls);
+#ifdef __EMSCRIPTEN__ /* where the limit on C's calls, which has no setter, is reached first */
+    for (; calls > 0; calls--) Py_LeaveRecursiveCall();
+    for (; calls < 0; calls++) Py_EnterRecursiveCall("");
+#endif
+}
+
 void report_error(void) {
     enum { HEADROOM = 150 }; /* a RecursionError must be reported from where it was raised */
     PyObject *type, *error, *traceback;
     PyErr_Fetch(&type, &error, &traceback);
     PyErr_NormalizeException(&type, &error, &traceback);
     if (traceback) PyException_SetTraceback(error, traceback);
-    Py_SetRecursionLimit(Py_GetRecursionLimit() + HEADROOM);
+    deepen_recursion(HEADROOM);
     PyObject *done = CALL(hooks.report, error);
-    Py_SetRecursionLimit(Py_GetRecursionLimit() - HEADROOM);
+    deepen_recursion(-HEADROOM);
     if (!done) {
         PyErr_Clear();
         gd.print_script_error("A Python exception could not be described.", "", "", 0, true);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-static EngineLookup get_proc_address;
+EngineLookup get_proc_address;
 static void *library;
 static void (*core_initialize)(int32_t level);
 static void (*core_deinitialize)(int32_t level);

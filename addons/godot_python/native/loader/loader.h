@@ -19,12 +19,14 @@ typedef struct {
     char data[PATH_SIZE];     /* holds runtime.cfg and the engine's API */
 } Runtime;
 
+extern EngineLookup get_proc_address;
+
 /* Each returns NULL on success, or else what went wrong. */
 const char *runtime_find(Runtime *runtime);
 const char *python_start(const Runtime *runtime, void *libpython);
 
-/* All that is particular to an operating system: posix.c or windows.c. Outside those files, a path
- * is UTF-8 with forward slashes. */
+/* All that is particular to an operating system: posix.c, windows.c or web.c. Outside those files,
+ * a path is UTF-8 with forward slashes. */
 
 typedef struct {
     const char *core;         /* the core library's file name */

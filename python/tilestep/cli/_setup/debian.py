@@ -39,7 +39,7 @@ class _Apt:
     def update(self) -> None:
         run(*self.command, "update", failure="apt-get could not fetch its package lists:")
 
-    def switch_to(self, suite: str) -> None:
+    def switch_to(self, suite: str, kind: str = "deb") -> None:
         """Use only Debian's `suite`, from the system's mirror, as if nothing were installed."""
         mirrors = self._mirrors("apt-get")
         if not mirrors:  # the system has never fetched its lists
@@ -48,7 +48,7 @@ class _Apt:
         if not mirrors:
             raise SetupError("apt knows no Debian mirror here, or cannot reach it.")
         sources = self.folder / "sources.list"
-        sources.write_text(f"deb [signed-by={_KEYRING}] {mirrors[0]} {suite} main\n")
+        sources.write_text(f"{kind} [signed-by={_KEYRING}] {mirrors[0]} {suite} main\n")
         self.set("Dir::Etc::sourcelist", sources)
         self.set("APT::Default-Release", "")
         for option in ("Dir::State::status", "Dir::Etc::preferences"):
@@ -111,6 +111,18 @@ def unpack(
     announce(f"  unpacking {len(files)} packages")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(extract, files))
+    shutil.rmtree(apt.folder)
+
+
+def fetch_source(package: str, folder: Path, *, suite: str) -> None:
+    """Download into `folder` the archives of the source `package`, as Debian's `suite` has it."""
+    if not shutil.which("apt-get"):
+        raise SetupError(f"This system has no apt-get to fetch the source of {package} with.")
+    apt = _Apt(folder / "apt")
+    apt.switch_to(suite, "deb-src")
+    apt.update()
+    failure = f"apt-get could not download the source of {package}:"
+    run(*apt.command, "source", "--download-only", package, cwd=folder, failure=failure)
     shutil.rmtree(apt.folder)
 
 

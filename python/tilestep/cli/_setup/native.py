@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -109,6 +110,11 @@ def build_libraries(sources: Path, output: Path, python: Path) -> None:
 def build_kit_library(output: Path, python: Path) -> Path:
     """Build the kit's library in `output`, likewise, and return its file."""
     return _build(_kit(Target.host()), output, python)
+
+
+def arguments_for_web(folders: Iterable[Path]) -> list[str | Path]:
+    """The options and files with which Emscripten compiles the C in `folders` as one library."""
+    return _Sources("", tuple(folders), "web").arguments()
 
 
 def own_compiler() -> list[str] | None:

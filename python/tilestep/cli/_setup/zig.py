@@ -80,7 +80,7 @@ def compile_library(
         if target.system == "macos":
             arguments += ["-install_name", f"@rpath/{name}"]
         if headers:
-            arguments.append(f"-I{_portable_headers(headers, scratch / 'include')}")
+            arguments.append(f"-I{portable_headers(headers, scratch / 'include')}")
             if target.system == "windows":
                 arguments.append(_import_library(headers, scratch))
         slices = []
@@ -88,12 +88,13 @@ def compile_library(
             file = scratch / each.value / name
             file.parent.mkdir()
             failure = f"{name} did not compile for {each.value}:"
-            _zig("cc", "-target", _TRIPLES[each], *arguments, "-o", file, failure=failure)
+            run_zig("cc", "-target", _TRIPLES[each], *arguments, "-o", file, failure=failure)
             slices.append(file.read_bytes())
     return _universal(slices) if len(slices) > 1 else slices[0]
 
 
-def _portable_headers(headers: Path, folder: Path) -> Path:
+def portable_headers(headers: Path, folder: Path) -> Path:
+    """A copy of CPython's `headers` in `folder`, with which its limited API suits any target."""
     shutil.copytree(headers, folder, ignore=shutil.ignore_patterns("internal"))
     sized = "".join(f"#define {name} _{name}_SizeT\n" for name in _SIZED)
     (folder / "pyconfig.h").write_text(_PYCONFIG + sized, encoding="utf-8")
@@ -110,7 +111,7 @@ def _import_library(headers: Path, folder: Path) -> Path:
     lines = [name + b" DATA" * (kind == b"DATA") for name, kind in kinds.items()]
     listing, library = folder / "python3.def", folder / "python3.lib"
     listing.write_bytes(b"\n".join([b"LIBRARY python3.dll", b"EXPORTS", *lines, b""]))
-    _zig("dlltool", "-m", "i386:x86-64", "-d", listing, "-l", library, failure="dlltool failed:")
+    run_zig("dlltool", "-m", "i386:x86-64", "-d", listing, "-l", library, failure="dlltool failed:")
     return library
 
 
@@ -126,7 +127,8 @@ def _universal(slices: list[bytes]) -> bytes:
     return table.ljust(1 << alignment, b"\0") + body
 
 
-def _zig(*arguments: str | Path, failure: str) -> None:
+def run_zig(*arguments: str | Path, failure: str) -> None:
+    """Run one of its tools, such as `cc`."""
     cache = str(cache_folder() / "zig-cache")
     environment = {"ZIG_GLOBAL_CACHE_DIR": cache, "ZIG_LOCAL_CACHE_DIR": cache}
     print(run(_program(), *arguments, env=environment, failure=failure), end="", file=sys.stderr)

@@ -2,10 +2,11 @@
 
 import argparse
 import importlib.metadata
+import os
 import sys
 from collections.abc import Sequence
 
-from . import _check, _export, _launch, _make, _projects, _replay
+from . import _browser, _check, _export, _launch, _make, _projects, _replay, _web
 from ._setup import SetupError, announce, host
 
 
@@ -15,6 +16,16 @@ def _port(text: str) -> int:
             f"{text!r} is not a port from 1 to 65535. A scene goes before --debug."
         )
     return int(text)
+
+
+def _play(given: argparse.Namespace) -> int:
+    if given.web and (given.scene or given.debug):
+        raise SetupError("--web plays the whole game, and takes no file and no --debug.")
+    if given.web:
+        return _browser.play(given.template, given.port or _web.DEFAULT_PORT)
+    if given.template or given.port:
+        raise SetupError("--template and --port go with --web.")
+    return _launch.play(given.scene, given.debug)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -44,7 +55,10 @@ def _parser() -> argparse.ArgumentParser:
         metavar="PORT",
         help="wait for a debugger to attach through debugpy, on 127.0.0.1 (default port: 5678)",
     )
-    play.set_defaults(run=lambda given: _launch.play(given.scene, given.debug))
+    play.add_argument("--web", action="store_true", help="play the game in your browser")
+    play.add_argument("--template", metavar="PATH", help="with --web: an export template")
+    play.add_argument("--port", type=_port, help=f"with --web: default {_web.DEFAULT_PORT}")
+    play.set_defaults(run=_play)
 
     edit = commands.add_parser("edit", help="open the project in the Godot editor")
     edit.set_defaults(run=lambda given: _launch.edit())
@@ -89,6 +103,13 @@ def _parser() -> argparse.ArgumentParser:
             template=given.template,
         )
     )
+
+    runtime = commands.add_parser("web-runtime", help="build Python for the web, and its wheel")
+    runtime.add_argument(
+        "--out", default="dist", metavar="DIR", help="for the wheel; default: dist"
+    )
+    runtime.add_argument("--jobs", type=int, default=os.cpu_count(), metavar="N", help="compilers")
+    runtime.set_defaults(run=lambda given: _web.build_runtime(given.out, max(1, given.jobs or 1)))
 
     setup = commands.add_parser("setup", help="set the project up and print the engine's path")
     setup.add_argument("--no-import", action="store_true", help="do not import assets")

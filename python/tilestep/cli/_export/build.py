@@ -98,10 +98,8 @@ class Build:
         editable = [each.name for each in metadata.distributions() if _is_editable(each)]
         skipped = [KIT, *editable, *built_in]
         for each in wheels.for_build(order.distributions, [*order.absent, *data], abi, skipped):
-            files = copying.files_of_distribution(each)
+            files = self.add_distribution(each, home, abi)
             local |= {} if wheels.fits(each, abi) else _compiled(files)
-            self._add(each.name, files, site, abi)
-            self.credit(each.name, [licences.of_distribution(each)])
         for name, source in order.folders.items():
             files = copying.files_of_folder(name, source)
             if name == KIT:
@@ -111,6 +109,13 @@ class Build:
                 self.credit(name, [licences.of_folder(name, source)])
             self._add(name, files, site, abi)
         return local
+
+    def add_distribution(self, each: metadata.Distribution, home: Path, abi: Abi) -> copying.Files:
+        """Put it among the packages in `home`, and credit it. Returns its files."""
+        files = copying.files_of_distribution(each)
+        self._add(each.name, files, home / "packages", abi)
+        self.credit(each.name, [licences.of_distribution(each)])
+        return files
 
     def credit(self, title: str, parts: Iterable[licences.Part]) -> None:
         """Have the licences of `parts` in the file `title`."""
@@ -133,6 +138,10 @@ class Build:
         python = size_of(self.stage) - staged - sum(packages.values())
         notices = sizes.pop("licences")
         self._sizes = {**sizes, "Python": python, **packages, "licences": notices}
+
+    def count_as(self, sizes: Mapping[str, int]) -> None:
+        """In place of `count`, for a build whose parts are not files of their own."""
+        self._sizes = dict(sizes)
 
     def move_in(self, written: Iterable[Path]) -> None:
         """Move the stage beside the files that the engine has `written`, over an earlier build."""

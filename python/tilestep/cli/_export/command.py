@@ -23,6 +23,15 @@ def export(
     folder: str, *, debug: bool, preset: str | None, platform: str | None, template: str | None
 ) -> int:
     """Export the project into `folder`. Print the size of each part, then the executable's path."""
+    executable, sizes = make_build(folder, debug, preset, platform, template)
+    print(*sizes, executable, sep="\n")
+    return 0
+
+
+def make_build(
+    folder: str | Path, debug: bool, preset: str | None, platform: str | None, template: str | None
+) -> tuple[Path, list[str]]:
+    """Export the project. Return what the player starts, and the lines that give the sizes."""
     wanted = platform_named(platform, "--platform") if platform is not None else None
     own_template = None if template is None else Path(template).expanduser().absolute()
     if own_template and not own_template.is_file():
@@ -46,8 +55,7 @@ def export(
         sizes = _run_engine(project, mode, chosen.name, stage / chosen.executable, own_template)
         if must_hide:
             (target / ".gdignore").touch()
-    print(*sizes, target / chosen.executable, sep="\n")
-    return 0
+    return target / chosen.executable, sizes
 
 
 def _provide_template(preset: Preset, kind: str, engine: Path) -> None:

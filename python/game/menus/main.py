@@ -38,6 +38,7 @@ class Main(Node):
     fade = onready(Fade, "Above/Fade")
 
     _part: asyncio.Task[None] | None = None
+    _verifying = False
 
     def _ready(self) -> None:
         # Not the project's name, which also names the folder where players' saves are.
@@ -51,6 +52,7 @@ class Main(Node):
         for option in ("--record", "--watch", "--verify"):  # The GridHistory carries these out.
             parser.add_argument(option, metavar="FILE")
         options, _ = parser.parse_known_args(list(OS.get_cmdline_user_args()))
+        self._verifying = bool(options.verify)
         if options.demo:
             self.fade.reveal()
             self.go(play_demo(self.adventure, options.picture))
@@ -101,6 +103,7 @@ class Main(Node):
         screen, saves = self.screen("Title"), self.adventure.slots()
         whole = [save.name for save in saves if not save.problem]
         screen.offer(Continue=bool(whole), Load=bool(saves))
+        screen.button("Quit").visible = not OS.has_feature("web")  # A page cannot close itself.
         screen.forget_focus()
         while True:
             match await self.screens.choose(screen):
@@ -158,6 +161,8 @@ class Main(Node):
             tree.paused = False
             reason = await adventure.interrupted
             if reason == "watched":  # Of `--watch`: the player takes over.
+                if self._verifying:  # It quits now, which on the web fails while a sound plays.
+                    return Sound.of(self).stop()
                 adventure.history.stop_watching()
                 self.overlay.show_replay(False)
             if adventure.outcome == "won":

@@ -55,7 +55,8 @@ def event_name(event: InputEvent) -> str:
         return _BUTTONS[number] if 0 <= number < len(_BUTTONS) else f"Button {number:d}"
     assert isinstance(event, InputEventKey)
     key = event.keycode or event.physical_keycode
-    # A key is bound by its place, and the player's layout says what is printed there.
-    if not event.keycode and DisplayServer.get_name() != "headless":
+    # A key is bound by its place, and the player's layout says what is printed there. A browser
+    # does not tell.
+    if not event.keycode and DisplayServer.get_name() not in ("headless", "web"):
         key = DisplayServer.keyboard_get_keycode_from_physical(key)
     return OS.get_keycode_string(key)

@@ -63,13 +63,17 @@ class Sound(Node):
         # The mixer lets go of a stopped sound on its next round. Quitting before that leaks it.
         if not self._last_played and all(deck.stream is None for deck in self._decks):
             return
-        for player in self._voices + self._decks:
-            player.stop()
+        self.stop()
         stopped = time.monotonic()
         while (waited := time.monotonic() - stopped) < _LONGEST_WAIT:
             time.sleep(0.02)
             if AudioServer.get_time_since_last_mix() < waited:
                 break
+
+    def stop(self) -> None:
+        """Stop every sound, and the music."""
+        for player in self._voices + self._decks:
+            player.stop()
 
     def play(self, name: str) -> None:
         """Play a sound, at most once a frame. A name with no file is silent."""

@@ -24,9 +24,10 @@ from .levels._internal import (
     summarise_scene,
 )
 from .motion._internal import RULE_SECTIONS, read_plans, read_rules
+from .stories._internal import STORY_SECTIONS, read_stories
 from .world import DataError, Fault
 
-_ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS)
+_ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS, *STORY_SECTIONS)
 _TOP_KEY = re.compile(r"""^["']?(\w[\w -]{0,80})["']?[ \t]{0,80}:(?!\S)""", re.MULTILINE)
 
 
@@ -99,6 +100,10 @@ def _summarise_yaml(path: str | os.PathLike[str], painted: dict[str, int]) -> st
         kinds = [type(spec) for spec in read_actors(file).values()]
         numbers = map(kinds.count, ACTOR_SECTIONS.values())
         return ", ".join(map(counted, numbers, ("monster", "player", "NPC")))
+    if not keys.isdisjoint(STORY_SECTIONS):
+        book = read_stories(file)
+        stories = counted(len(book.stories), "story").replace("storys", "stories")
+        return f"{stories}, {counted(len(book.items), 'item')}"
     if "dialogues" in keys:
         return counted(len(read_dialogues(file)), "dialogue")
     if "plans" in keys:

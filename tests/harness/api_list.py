@@ -28,6 +28,9 @@ SAMPLES = {
     ts.load_actors: "{monsters: {m: {drops: [{item: i}]}}, players: {p: {}}, npcs: {n: {}}}",
     ts.load_dialogues: "dialogues: {d: [{say: Hi, choices: [{text: T}]}, "
     "{shop: {currency: c, sells: {i: 1}}}]}",
+    ts.load_stories: "{items: {i: {name: I}},"
+    "stories: {s: {steps: [{say: Hi, choices: [{text: T}]},"
+    "{shop: {currency: c, sells: {i: 1}}}, {teleport: {to: [0, 0]}}]}}}",
 }
 
 
@@ -54,6 +57,7 @@ def world_commands():
         ts.Steering.of(game.realm)
         ts.Undo.of(game.world)
         ts.Conversations.of(game.world)
+        ts.Stories.of(game.world)
         ts.StagePlay(ts.Realm(ts.World()), ts.whitebox_stage()).add_runner()
 
     return sorted({f"command {name}" for name, _ in calls(ts.World, "on_command", make_all)})

@@ -21,7 +21,7 @@ EDITION = 2
 """The edition of the kit's rules. A fix that would change how a recording plays begins a new one.
 
 2: a bump that changes nothing is no move; an NPC answers any hero;
-`start()` first lands a last step that is due.
+`start()` first lands a last step that is due; a talk that is broken off gives its price back.
 """
 
 

@@ -1,5 +1,6 @@
 """How stories, which lie above actors, hear of them. See `World.attach_part`."""
 
+from ...grid import Cell
 from ...motion import DynamicTile
 
 
@@ -10,5 +11,5 @@ class ActorListener:
         """The hero turns to an NPC. True if that has begun something in place of its dialogue."""
         return False
 
-    def died(self, actor: object) -> None:
+    def died(self, actor: object, floor: str, cell: Cell) -> None:
         """An actor has lost its last hit point."""

@@ -124,8 +124,8 @@ class Vitals(BaseActor):
             self._die()
 
     def _die(self) -> None:
+        system, entity = self.system, self.entity
         self._call((self.on_death,))
-        system = self.system
         self._notify("on_death")
-        if system is not None and (listener := system.world.part(ActorListener)) is not None:
-            listener.died(self)
+        if system and entity and (listener := system.world.part(ActorListener)):
+            listener.died(self, entity.floor, entity.cell)

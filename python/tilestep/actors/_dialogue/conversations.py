@@ -236,7 +236,8 @@ class Conversations(
     def _hand_over(self, talk: _Talk, step: Hand) -> None:
         inventory = talk.inventory
         # A price that comes before its goods is only pledged, as the talk may be broken off.
-        take = inventory.remove if talk.is_served else inventory.pledge
+        is_final = talk.is_served or self.world.scheduler.edition < 2
+        take = inventory.remove if is_final else inventory.pledge
         for item, n in step.items:
             if step.giving:
                 inventory.add(item, n)

@@ -1,0 +1,5 @@
+"""What the rest of the kit needs of `stories`, and users are not promised."""
+
+from ._file import STORY_SECTIONS, read_stories
+
+__all__ = ["STORY_SECTIONS", "read_stories"]

@@ -1,6 +1,7 @@
 """Directions, face bindings, static and dynamic layers, and floors."""
 
 from ._binder import FaceGroup, RoleFaceBinder
+from ._board import Board, BoardLayout, BoardShape
 from ._catalog import NamedTile, TileCatalog, load_tiles
 from ._cells import TILE_MASK
 from ._changes import (
@@ -35,6 +36,9 @@ __all__ = [
     "TILE_MASK",
     "AreaChanged",
     "BlockChanged",
+    "Board",
+    "BoardLayout",
+    "BoardShape",
     "Cell",
     "Dir4FaceHandler",
     "Dir8FaceHandler",

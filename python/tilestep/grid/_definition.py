@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._binder import FaceGroup
+from ._board import SQUARE, Board
 from ._cells import Cells, checked_cells, read_only
 from ._direction import Cell
 
@@ -41,3 +42,4 @@ class FloorDefinition:
     name: str
     layers: tuple[LayerDefinition, ...]
     faces: tuple[FaceGroup, ...] = ()
+    board: Board = SQUARE

@@ -15,6 +15,7 @@ from .._unpromised import Internal, internal
 from ..world import Change, Hookable, Journal, World
 from ..world._internal import Encode, Order, Part, Scheduler, Texts, adds_nothing, log, plain
 from ._binder import RoleFaceBinder, faces_of
+from ._board import SQUARE, Board, read_board
 from ._cells import checked_cells, empty_cells
 from ._changes import LayerAdded, LayerRemoved
 from ._definition import FloorDefinition
@@ -55,8 +56,10 @@ class GridFloor(
         name: str = "floor",
         origin: Cell = (0, 0),
         world: World | None = None,
+        board: Board = SQUARE,
     ) -> None:
         super().__init__()
+        self.use_board(board)
         empty_cells(width, height)
         self._name, self._world = name, world
         self._size, self._origin = (width, height), origin
@@ -84,6 +87,8 @@ class GridFloor(
         height = max(y + rows for _, y, rows, _ in boxes) - top
         floor = cls(width, height, name=definition.name, origin=(left, top), world=world)
         try:
+            if definition.board != SQUARE:
+                floor.use_board(definition.board)
             if definition.faces:
                 floor.set_face_binder(RoleFaceBinder(definition.faces))
             for layer in definition.layers:
@@ -102,6 +107,11 @@ class GridFloor(
     def world(self) -> World | None:
         """Its world. Without one, its tiles' steps take no time."""
         return self._world
+
+    @property
+    def board(self) -> Board:
+        """The shape of its cells."""
+        return self._board
 
     @property
     def origin(self) -> Cell:
@@ -200,6 +210,9 @@ class GridFloor(
         self._things[f"floor:{self._name}"] = self
         self._size, self._origin = tuple(data["size"]), tuple(data["origin"])
         self._binder = _binder(data["faces"], self._binder)
+        if "board" in data and data["board"] != self._board.snapshot():
+            self.use_board(read_board(data["board"]))
+            self.notify_hooks(self.scheduler, "on_update_layer", self.layers)
         layers = {layer["name"]: layer for layer in data["layers"]}
         tiles = [tile for name in data["added"] for tile in self._restore_layer(layers[name])]
         self._placed = data["added"], tiles
@@ -294,6 +307,13 @@ class GridFloor(
         return self._layers.values()
 
     @internal
+    def use_board(self, board: Board) -> None:
+        """Take a shape, before it has tiles. A subclass's constructor need not know of shapes."""
+        if not isinstance(board, Board):
+            raise TypeError(f"expected a Board, such as Board(BoardShape.HEXAGON), not {board!r}")
+        self._board = board
+
+    @internal
     def has_hooks(self) -> bool:
         """Whether any hook has been added to it."""
         return bool(self._hook_controllers)
@@ -321,7 +341,7 @@ class GridFloor(
             "faces": faces,
             "added": list(self._layers),
             "layers": layers,
-        }
+        } | ({} if self._board.is_plain else {"board": self._board.snapshot()})
 
     def _restore_layer(self, data: dict[str, Any]) -> list[tuple[TileT, dict[str, Any]]]:
         """Give a layer its cells and tiles by the ordinary changes, so that views follow."""

@@ -1,11 +1,13 @@
 """What the rest of the kit needs of `grid`, and users are not promised."""
 
 from ._binder import faces_of
+from ._board import SQUARE
 from ._catalog import SECTIONS, read_catalog
 from ._cells import MAX_CELLS, MAX_NUM, Cells, empty_cells
 from ._direction import BY_OFFSET, DIRECTION_WORDS, OFFSETS
 
 __all__ = [
-    "BY_OFFSET", "DIRECTION_WORDS", "MAX_CELLS", "MAX_NUM", "OFFSETS", "SECTIONS", "Cells",
+    "BY_OFFSET", "DIRECTION_WORDS", "MAX_CELLS", "MAX_NUM", "OFFSETS", "SECTIONS", "SQUARE",
+    "Cells",
     "empty_cells", "faces_of", "read_catalog",
 ]  # fmt: skip

@@ -8,6 +8,7 @@ from typing import Any
 from .._data.words import quoted
 from ..world._internal import expect, pair, whole
 from ._binder import RoleFaceBinder
+from ._board import read_board
 from ._cells import MAX_CELLS, MAX_NUM
 from ._direction import FaceDirection
 from ._layer import MapLayer
@@ -25,6 +26,8 @@ def check_floor(
     expect(data, dict, "a floor")
     _check_bounds(data, "a floor")
     _check_faces(data.get("faces"), binder)
+    if "board" in data:
+        read_board(data["board"])
     names, ids = [], set[int]()
     layers = expect(data.get("layers"), list, '"layers"')
     if len(layers) > MAX_LAYERS:

@@ -252,6 +252,7 @@ class SceneWorld:
         floor = type(model)(
             model.width, model.height, name=name, origin=model.origin, world=self.world
         )
+        floor.use_board(model.board)
         floor.set_face_binder(model.face_binder)
         for layer in model.layers_as_added:
             cells = empty_cells(layer.width, layer.height)

@@ -1,7 +1,9 @@
 """Recognising a data or level file, and reading it."""
 
+import contextlib
 import os
 import re
+import sys
 from collections.abc import Mapping
 
 from ._data.datafile import DataFile, Node, keyword
@@ -9,9 +11,9 @@ from ._data.words import counted, nearest, quoted
 from .actors._internal import ACTOR_SECTIONS, read_actors, read_dialogues
 from .grid import TILE_MASK
 from .grid._internal import SECTIONS, read_catalog
-from .history import load_recording
-from .history._internal import SAVE_SUFFIX, kind_of, summarise_save
-from .levels import BakeError
+from .history import Saves, load_recording
+from .history._internal import SAVE_SUFFIX, kind_of, read_save, summarise_save
+from .levels import BakeError, load_scene
 from .levels._internal import (
     SUFFIXES,
     TILED_PARTS,
@@ -34,6 +36,25 @@ _TOP_KEY = re.compile(r"""^["']?(\w[\w -]{0,80})["']?[ \t]{0,80}:(?!\S)""", re.M
 def check_file(path: str | os.PathLike[str]) -> str:
     """Read any data or level file and return a one-line summary, or raise `DataError`."""
     return examine(path)[0]
+
+
+def try_save(path: str, scene: str) -> tuple[str, tuple[Fault, ...]]:
+    """Load a save in a scene. The warnings are what that version of the game does to it."""
+    summary, old = summarise_save(path), read_save(path)["game_version"]
+    try:
+        # What the game's rules print is not the result.
+        with contextlib.redirect_stdout(sys.stderr):
+            baked = load_scene(scene)
+            built = baked.build_puzzle() if baked.only_puzzle() else baked.build()
+            migrations = baked.migrations()
+            version = max(migrations, default=old - 1) + 1
+            saves = Saves(built.world, version=version, migrations=migrations, autosave_slot=None)
+            with contextlib.closing(built.world):
+                notes = saves.try_file(path)
+    except (BakeError, ImportError, LookupError) as error:
+        raise DataError([Fault(scene, 1, str(error))]) from None
+    migrated = f", as version {version}" if version != old else ""
+    return f"{summary}; it loads in {scene}{migrated}", tuple(Fault(path, 1, it) for it in notes)
 
 
 def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from godot import Node, PackedScene, export, exposed, signal
 
-from tilestep import Recording, SaveError, Saves, SaveSlot, World
+from tilestep import Recording, SaveError, SaveSlot
 from tilestep.nodes import GridHistory
 
 from .texts import TEXTS
@@ -54,14 +54,11 @@ class Adventure(Node):
 
     def slots(self) -> list[SaveSlot]:
         """The saves, the newest first. Listing them needs no dungeon."""
-        world = World()
         try:
-            return Saves(world, self.saves_folder, autosave_slot=None).slots()
+            return GridHistory.slots_of(self.dungeon_scene, self.saves_folder)
         except SaveError as error:
             self.noted.emit(error.faults[0].cause)
             return []
-        finally:
-            world.close()
 
     async def begin(self, recording: Recording | None = None, *, arguments: bool = False) -> None:
         """Make a new dungeon. With `arguments` it follows `--record`, `--watch` and `--verify`."""

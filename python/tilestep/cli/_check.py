@@ -5,15 +5,15 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from .._check import examine
+from .._check import examine, try_save
 from ..world import DataError, Fault
 from ._setup import build_kit
 
 
-def check(files: Sequence[str], *, as_json: bool) -> int:
+def check(files: Sequence[str], *, as_json: bool, scene: str | None = None) -> int:
     """Print each file's summary and warnings, or its faults. Return 1 if any has a fault."""
     build_kit()
-    results = [_result(file) for file in files]
+    results = [_result(file, scene) for file in files]
     if as_json:
         print(json.dumps(results, indent=2))
     else:
@@ -27,12 +27,12 @@ def check(files: Sequence[str], *, as_json: bool) -> int:
     return int(not all(result["ok"] for result in results))
 
 
-def _result(file: str) -> dict[str, Any]:
+def _result(file: str, scene: str | None) -> dict[str, Any]:
     summary: str | None = None
     faults: Sequence[Fault] = ()
     warnings: Sequence[Fault] = ()
     try:
-        summary, warnings = examine(file)
+        summary, warnings = examine(file) if scene is None else try_save(file, scene)
     except DataError as error:
         faults = error.faults
     return {

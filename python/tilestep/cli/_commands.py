@@ -68,13 +68,23 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser("check", help="read data and level files and report their faults")
     check.add_argument("files", nargs="+", metavar="FILE")
     check.add_argument("--json", action="store_true", help="print the results as JSON")
+    check.add_argument("--scene", help="load each save in this scene, and say what that does to it")
     check.set_defaults(
-        run=lambda given: _check.check(host.expand_wildcards(given.files), as_json=given.json)
+        run=lambda given: _check.check(
+            host.expand_wildcards(given.files), as_json=given.json, scene=given.scene
+        )
     )
 
     replay = commands.add_parser("replay", help="play a recording and print the final hash")
     replay.add_argument("file", metavar="FILE")
-    replay.set_defaults(run=lambda given: _replay.play_back(given.file))
+    replay.add_argument(
+        "--inputs-only",
+        action="store_true",
+        help="play all its commands on a changed game, and say where that first differs",
+    )
+    replay.set_defaults(
+        run=lambda given: _replay.play_back(given.file, inputs_only=given.inputs_only)
+    )
 
     make = commands.add_parser("make", help="write a skeleton to fill in")
     things = make.add_subparsers(dest="thing", metavar="THING", required=True)

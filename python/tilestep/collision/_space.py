@@ -17,12 +17,13 @@ from ..world import Hookable, World
 from ..world._internal import Order, Part
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._contacts import Contacts, Handler, MemberHandler, PairRules
+from ._form import SpaceForm
 from ._landings import Landings
 from ._tick import Tick
 from ._walls import Walls
 
 
-class Space(Part, part="space", order=Order.COLLISION):
+class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
     """Moves a world's bodies on each tick, after its actors. A world has at most one."""
 
     def __init__(self, world: World) -> None:

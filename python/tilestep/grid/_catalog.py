@@ -1,7 +1,8 @@
 """The tile file: names for tile numbers, and face bindings."""
 
 import os
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, replace
 
 from .._data.datafile import DataFile, Node
@@ -47,6 +48,9 @@ class TileCatalog:
         return RoleFaceBinder(self.faces)
 
 
+_latest: deque[TileCatalog] = deque(maxlen=16)
+
+
 def load_tiles(
     path: str | os.PathLike[str],
     *,
@@ -57,7 +61,19 @@ def load_tiles(
 
     `names` are tile names from elsewhere that the file may use. Raises `DataError`.
     """
-    return read_catalog(DataFile(path, text), names or {})
+    catalog = read_catalog(DataFile(path, text), names or {})
+    _latest.append(catalog)
+    return catalog
+
+
+def names_in_use(nums: Set[int]) -> dict[str, int]:
+    """The names of the latest tile file that has numbered one of these tiles by itself.
+
+    A world built in code sees only numbers, and it is these that shift when a patch adds a name.
+    """
+    automatic = {num for num in nums if 0 <= num - _FIRST_AUTOMATIC < _FIRST_AUTOMATIC}
+    used = (it.names for it in reversed(_latest) if automatic & {tile.num for tile in it.tiles})
+    return next(used, {})
 
 
 def read_catalog(file: DataFile, names: Mapping[str, int] | None) -> TileCatalog:

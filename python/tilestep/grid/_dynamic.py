@@ -89,11 +89,15 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         """The tiles on a cell, oldest first."""
         return tuple(sorted(self._by_cell.get((x, y), ()), key=attrgetter("id")))
 
-    def create_dynamic(self, num: int, x: int, y: int) -> TileT:
-        """Make a tile. It faces the way that its number is bound to, or `UNKNOWN`."""
+    def create_dynamic(self, num: int, x: int, y: int, *, key: str = "") -> TileT:
+        """Make a tile. It faces the way that its number is bound to, or `UNKNOWN`.
+
+        Saves know it by its `key`, whatever else a patch changes.
+        """
         num, x, y = checked_num(num), index(x), index(y)
         self.map_layer.check_attached()
         tile = self._floor.new_tile(self, num, x, y)
+        tile.key = key
         tile.enter_layer(self, num, (x, y))
         return tile
 
@@ -240,6 +244,11 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         self._by_cell[cell].remove(tile)
         if not self._by_cell[cell]:
             del self._by_cell[cell]
+
+    @internal
+    def relist_all(self) -> None:
+        """Its tiles have other ids."""
+        self._listed, self._is_sorted = {tile.id: tile for tile in self._listed.values()}, False
 
     @internal
     def by_id(self) -> Mapping[int, TileT]:

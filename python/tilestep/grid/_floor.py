@@ -22,6 +22,7 @@ from ._definition import FloorDefinition
 from ._direction import Cell, FaceDirection
 from ._dynamic import FLOOR_HOOKS as TILE_HOOKS
 from ._dynamic import DynamicLayer, TileT
+from ._form import FloorForm
 from ._layer import FLOOR_HOOKS as LAYER_HOOKS
 from ._layer import MapLayer
 from ._stored import check_floor
@@ -30,7 +31,14 @@ _HOOKS = ("on_update_layer", *LAYER_HOOKS, *TILE_HOOKS)
 
 
 class GridFloor(
-    Hookable, Part, Generic[TileT], hooks=_HOOKS, part="floor:", order=Order.FLOORS, shares=True
+    Hookable,
+    Part,
+    Generic[TileT],
+    hooks=_HOOKS,
+    part="floor:",
+    order=Order.FLOORS,
+    shares=True,
+    form=FloorForm(),
 ):
     """Layers whose dynamic tiles are of the class `tile_type`. Games use its subclass `Floor`.
 
@@ -285,6 +293,15 @@ class GridFloor(
         if not adds_nothing(type(self), GridFloor):
             return plain(self.snapshot())
         return self._describe(faces_of(self._binder), [layer.capture() for layer in self.layers])
+
+    def baseline_state(self) -> Any:
+        if not adds_nothing(type(self), GridFloor):
+            return self.capture_state()
+        return self._describe(faces_of(self._binder), [it.baseline_state() for it in self.layers])
+
+    def after_renumbering(self) -> None:
+        for layer in self._layers.values():
+            layer.dynamic_layer.relist_all()
 
     @internal
     def text_without_cells(self, encode: Encode) -> bytes:

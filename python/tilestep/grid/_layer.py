@@ -168,6 +168,12 @@ class MapLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         return self._captured
 
     @internal
+    def baseline_state(self) -> dict[str, Any]:
+        """As `capture`, with the cells as an array."""
+        dynamic = self.dynamic_layer
+        return self._describe(self._cells.copy(), faces_of(dynamic.face_binder), dynamic.capture())
+
+    @internal
     def outline(self) -> dict[str, Any]:
         """Its snapshot with None for the cells and the tiles."""
         return self._describe(None, faces_of(self.dynamic_layer.face_binder), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from .._unpromised import internal
@@ -29,6 +30,7 @@ class GridTile(Thing):
         "_num",
         "_x",
         "_y",
+        "key",
     )
 
     def __init__(self, layer: DynamicLayer[Any], id: int, num: int, x: int, y: int) -> None:
@@ -36,13 +38,15 @@ class GridTile(Thing):
         binder = layer.face_binder
         self._face = FaceDirection.UNKNOWN if binder is None else binder.get_face_direction(num)
         self._deleted = False
+        self.key = ""
+        """What a save knows it by in any version of the game. Set it while the world is set up."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._id}: number {self._num} at ({self._x}, {self._y})>"
 
     @property
     def id(self) -> int:
-        """A number that nothing else in its world has."""
+        """A number that nothing else in its world has. A load gives it the one of the save."""
         return self._id
 
     @property
@@ -119,6 +123,10 @@ class GridTile(Thing):
     @internal
     def saved_id(self) -> int | None:
         return None if self._deleted else self._id
+
+    @internal
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        self._id = ids.get(self._id, self._id)
 
     @internal
     def state_fingerprint(self) -> object:

@@ -17,8 +17,16 @@ from ._scenes.bake_codec import encode
 from ._scenes.crowds import CrowdSpec, place_crowd
 from ._scenes.file import BAKING, summarise_scene
 from ._scenes.painted_names import painted_names
-from ._scenes.placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
-from ._scenes.rules_script import maker_of, rules_of
+from ._scenes.placing import (
+    Found,
+    cells_with,
+    lift_all,
+    lift_one,
+    place_actor,
+    place_hero,
+    single_names,
+)
+from ._scenes.rules_script import maker_of, migrations_of, rules_of
 from ._scenes.scene import LayerTiles, PlacedActor, PlacedCrowd, PlacedInput, PlacedStage
 from ._scenes.source import install_scene_source
 from ._sokoban.puzzle import FACES, HERO, REACHED, TILES, flood
@@ -31,12 +39,55 @@ from ._stage.runner import USUAL_HEIGHT
 from ._tiled.map import Rgba
 
 __all__ = [
-    "BAKING", "CELL_SIZE", "FACES", "HERO", "LEVEL_VARIABLE", "MAX_FILE_BYTES", "REACHED",
-    "SUFFIXES", "TILED_PARTS", "TILES", "USUAL_HEIGHT", "WALLS", "WALL_RULES", "Box", "CrowdSpec",
-    "Format", "Found", "LayerTiles", "PlacedActor", "PlacedCrowd", "PlacedInput", "PlacedStage",
-    "Prowler", "Rgba", "StageAsset", "cells_with", "check_playable", "encode", "flood", "format_of",
-    "grid_size", "head_of", "install_scene_source", "lift_all", "lift_one", "maker_of",
-    "named_files", "painted_names", "place_actor", "place_crowd", "place_hero", "read_texture",
-    "rules_of", "stage_paths", "suffix_of", "summarise_as", "summarise_scene", "texture_paths",
+    "BAKING",
+    "CELL_SIZE",
+    "FACES",
+    "HERO",
+    "LEVEL_VARIABLE",
+    "MAX_FILE_BYTES",
+    "REACHED",
+    "SUFFIXES",
+    "TILED_PARTS",
+    "TILES",
+    "USUAL_HEIGHT",
+    "WALLS",
+    "WALL_RULES",
+    "Box",
+    "CrowdSpec",
+    "Format",
+    "Found",
+    "LayerTiles",
+    "PlacedActor",
+    "PlacedCrowd",
+    "PlacedInput",
+    "PlacedStage",
+    "Prowler",
+    "Rgba",
+    "StageAsset",
+    "cells_with",
+    "check_playable",
+    "encode",
+    "flood",
+    "format_of",
+    "grid_size",
+    "head_of",
+    "install_scene_source",
+    "lift_all",
+    "lift_one",
+    "maker_of",
+    "migrations_of",
+    "named_files",
+    "painted_names",
+    "place_actor",
+    "place_crowd",
+    "place_hero",
+    "read_texture",
+    "rules_of",
+    "single_names",
+    "stage_paths",
+    "suffix_of",
+    "summarise_as",
+    "summarise_scene",
+    "texture_paths",
     "wall_layer",
 ]  # fmt: skip

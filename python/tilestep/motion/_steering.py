@@ -11,7 +11,7 @@ from ..grid import Cell, FaceDirection, get_face_movement
 from ..grid._internal import BY_OFFSET
 from ..paths import PathGoal
 from ..world import World
-from ..world._internal import SECOND, Order, Part
+from ..world._internal import SECOND, Form, Order, Part
 from ._movers.controller import MoverController
 from ._movers.route_steps import MoveTo
 from ._movers.steps import Dir, ObjectMoveStep
@@ -23,7 +23,7 @@ _PURSUITS = 8
 """How many times a click sets out anew after someone who has walked on."""
 
 
-class Steering(Part, part="steering", order=Order.STEERING):
+class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
     """Carries out the commands that steer a realm's hero. A world has one: `Steering.of(realm)`.
 
     They are `hero.press(direction, turn_delay=0, diagonal=False)`, `hero.release(direction)`,

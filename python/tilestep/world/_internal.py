@@ -1,5 +1,8 @@
 """What the rest of the kit needs of `world`, and users are not promised."""
 
+from ._baseline import Baseline, SetUp, marks_of, relabelled
+from ._differences import Table, applied, difference
+from ._forms import Form, Joining, Labels, Mark, State, by_id, table
 from ._hooks import Hook
 from ._part import Order, Part
 from ._parts import Reading
@@ -12,34 +15,10 @@ from ._texts import Encode, SavedFields, Texts, adds_nothing, mapping, sorted_te
 from ._world import SECOND, Observer, blank_state
 
 __all__ = [
-    "EDITION",
-    "LOOP_LIMIT",
-    "SECOND",
-    "Alarm",
-    "Completion",
-    "Encode",
-    "Hook",
-    "Observer",
-    "Order",
-    "Part",
-    "Reading",
-    "Record",
-    "SavedFields",
-    "Scheduler",
-    "Texts",
-    "Thing",
-    "adds_nothing",
-    "blank_state",
-    "canonical",
-    "current_task",
-    "expect",
-    "in_order",
-    "log",
-    "mapping",
-    "pair",
-    "plain",
-    "reshaped",
-    "shape_of",
-    "sorted_text",
-    "whole",
+    "EDITION", "LOOP_LIMIT", "SECOND", "Alarm", "Baseline", "Completion", "Encode", "Form", "Hook",
+    "Joining", "Labels", "Mark", "Observer", "Order", "Part", "Reading", "Record", "SavedFields",
+    "Scheduler", "SetUp", "State", "Table", "Texts", "Thing", "adds_nothing", "applied",
+    "blank_state", "by_id", "canonical", "current_task", "difference", "expect", "in_order", "log",
+    "mapping", "marks_of", "pair", "plain", "relabelled", "reshaped", "shape_of", "sorted_text",
+    "table", "whole",
 ]  # fmt: skip

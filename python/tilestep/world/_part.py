@@ -6,6 +6,7 @@ from enum import IntEnum, auto
 from typing import Any, ClassVar, Protocol
 
 from .._unpromised import Internal, internal
+from ._forms import Form
 from ._plain import plain
 from ._texts import Encode
 
@@ -45,6 +46,7 @@ class Part:
     a family. An `optional` part comes and goes with a restore: `make_part` makes it if only the
     snapshot has it, and `empty_state` is called if only the world has. One that `shares` keeps its
     own `capture_state` cheap, and promises that `restore` never changes the data that it is given.
+    With a `form`, a save holds only what play has changed of it, and a patch reaches the rest.
     """
 
     __slots__ = ()
@@ -53,6 +55,9 @@ class Part:
     part_order: ClassVar[Internal[Order]] = Order.GAME
     part_is_optional: ClassVar[Internal[bool]] = False
     part_shares: ClassVar[Internal[bool]] = False
+    part_form: ClassVar[Internal[Form | None]] = None
+    has_baseline: ClassVar[Internal[bool]] = True
+    """False if its world may begin anywhere, so that a save must hold everything."""
     _optional_kinds: ClassVar[dict[str, type[Part]]] = {}
 
     def __init_subclass__(
@@ -61,12 +66,15 @@ class Part:
         order: Order = Order.GAME,
         optional: bool = True,
         shares: bool = False,
+        form: Form | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init_subclass__(**kwargs)
         if part:
             cls.part_name, cls.part_order = part, order
             cls.part_is_optional, cls.part_shares = optional, shares
+            if form is not None:
+                cls.part_form, form.name = form, part
             if optional:
                 cls._optional_kinds[part] = cls
 
@@ -75,6 +83,13 @@ class Part:
     def optional_part(cls, name: str) -> type[Part] | None:
         """The kind that a restore can make under a name."""
         return cls._optional_kinds.get("".join(name.partition(":")[:2]))
+
+    @classmethod
+    @internal
+    def forms(cls) -> list[Form]:
+        """Those of all kinds, in the order of a restore."""
+        kinds = sorted(cls._optional_kinds.values(), key=lambda kind: kind.part_order)
+        return [kind.part_form for kind in kinds if kind.part_form is not None]
 
     @classmethod
     @internal
@@ -109,6 +124,15 @@ class Part:
     def capture_state(self) -> Any:
         """Equal to its snapshot, but it may share with earlier captures, so is never changed."""
         return plain(self.snapshot())
+
+    @internal
+    def baseline_state(self) -> Any:
+        """Its capture, perhaps in a shape or with more that only its `Form` knows."""
+        return self.capture_state()
+
+    @internal
+    def after_renumbering(self) -> None:
+        """Things have other ids. Mend what would mislead the restore that follows."""
 
     @internal
     def state_text(self, encode: Encode) -> bytes:

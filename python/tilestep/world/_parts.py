@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 from .._data.words import quoted
 from ._part import Order, Part, Stateful
 from ._plain import canonical, expect, plain
-from ._records import Record, Things
+from ._records import Record, Thing, Things
 from ._shapes import reshaped, shape_of
 
 T = TypeVar("T")
@@ -178,6 +178,32 @@ class Parts:
     def pin(self) -> dict[Any, Any]:
         """Strong references to the things alive now, so that a restore brings back the same."""
         self.was_pinned = True
+        return self.living_things()
+
+    def baseline_state(self, *, with_game: bool = False) -> dict[str, Any]:
+        """What a save is made from: the kit's parts, and perhaps the game's. Not to be changed."""
+        state = {}
+        for name in self.in_snapshot():
+            if with_game or Part.optional_part(name) is not None:
+                with Reading(name):
+                    state[name] = self._parts[name].baseline_state()
+        return state
+
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        """Let things swap their ids."""
+        things = [(key, it) for key, it in self.things.items() if isinstance(key, int)]
+        for key, _ in things:
+            del self.things[key]
+        for key, thing in things:
+            self.things[ids.get(key, key)] = thing
+        # An actor that was added twice is there under both its tickets.
+        for thing in {id(it): it for _, it in things if isinstance(it, Thing)}.values():
+            thing.renumber(ids)
+        for part in self._parts.values():
+            part.after_renumbering()
+
+    def living_things(self) -> dict[Any, Any]:
+        """The things alive now, by their keys in `things`."""
         pins: dict[Any, Any] = {}
         for part in self._parts.values():
             pins.update(part.living_things())

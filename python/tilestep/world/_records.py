@@ -13,6 +13,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from .._unpromised import internal
+from ._forms import REFERENCE
 from ._plain import canonical
 
 Things = Mapping[Any, Any]
@@ -31,6 +32,11 @@ class Thing:
     @internal
     def saved_id(self) -> int | None:
         """Its key in `Parts.things`; None once it has left the world."""
+        raise NotImplementedError
+
+    @internal
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        """A load gives things the ids that they had in the save. A restore follows at once."""
         raise NotImplementedError
 
 
@@ -282,13 +288,15 @@ def _enum(kind: type[Enum]) -> _Codec:
 
 
 def _thing(kind: type[Thing]) -> _Codec:
-    def write(value: Any) -> int | None:
+    def write(value: Any) -> dict[str, int] | None:
         if value is not None and not isinstance(value, kind):
             raise _misfit(value, kind.__name__)
-        return None if value is None else value.saved_id()
+        id = None if value is None else value.saved_id()
+        return None if id is None else {REFERENCE: id}
 
     def read(data: Any, things: Things) -> Any:
-        found = None if data is None else things.get(_exactly(data, int))
-        return found if isinstance(found, kind) and found.saved_id() == data else None
+        id = None if data is None else _exactly(_exactly(data, dict).get(REFERENCE), int)
+        found = things.get(id)
+        return found if isinstance(found, kind) and found.saved_id() == id else None
 
     return _Codec(write, read, holds_things=True)

@@ -17,7 +17,7 @@ from ._hooks import Hookable
 from ._journal import Command, Journal, Restored
 from ._part import Part, Stateful
 from ._parts import Parts
-from ._plain import canonical, expect, plain, whole
+from ._plain import canonical, expect, pair, plain, whole
 from ._scheduler import Scheduler
 from ._task import Task
 
@@ -35,6 +35,9 @@ class Observer:
 
     def after_advance(self) -> None:
         """It has done so, and returns to its caller."""
+
+    def after_renumbering(self, ids: Mapping[int, int]) -> None:
+        """A load has given things other ids, or has failed and given them back."""
 
     def before_hooks(self) -> None:
         """In a tick, after its commands. As a hook, its place would depend on when it was added."""
@@ -61,7 +64,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._restoring = self._advancing = False
         self._fraction = 0.0
         self._last_id = 0
-        self._seed = operator.index(seed)
+        self._seed, self._was_seed_read = operator.index(seed), False
         self.random = random.Random(self._seed)
         """The seeded source of all its chance."""
         self.journal = Journal(self.scheduler)
@@ -69,8 +72,15 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
 
     @property
     def seed(self) -> int:
-        """What its random source began with. A load does not change it."""
+        """What its random source began with. A load brings that of the save."""
+        self._was_seed_read = True
         return self._seed
+
+    @property
+    @internal
+    def has_used_chance(self) -> bool:
+        """Whether what is in it may depend on its seed."""
+        return self._was_seed_read or self.random.getstate() != random.Random(self._seed).getstate()
 
     @property
     def tick_rate(self) -> int:
@@ -341,6 +351,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         if rate != self.tick_rate:
             raise ValueError(f"the snapshot has {rate} ticks a second, this world {self.tick_rate}")
         _set_random(random.Random(0), snapshot.get("random"))
+        expect(snapshot.get("seed", 0), int, 'the snapshot\'s "seed"')
+        expect(snapshot.get("shapes", {}), dict, 'the snapshot\'s "shapes"')
+        _swapped_ids(snapshot)
         self.state_parts.check(snapshot.get("state"))
 
     def _carry_out(self, snapshot: dict[str, Any], pins: Mapping[Any, Any]) -> None:
@@ -350,11 +363,14 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         before |= parts.shapes()
         busy, idle = scheduler.busy, scheduler.idle
         scheduler.busy, scheduler.idle, self._restoring = True, False, True
-        failed = False
+        failed, ids = False, _swapped_ids(snapshot)
         try:
+            self._renumber(ids)
             self._apply(snapshot, pins)
+            self._seed = snapshot.get("seed", self._seed)
         except Exception:
             failed = True
+            self._renumber({new: old for old, new in ids.items()})
             self._apply(before, alive, now)
             raise
         finally:
@@ -364,6 +380,13 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
                 self.notify_hooks(scheduler, "on_restore", self)
             finally:
                 scheduler.busy, scheduler.idle = busy, idle
+
+    def _renumber(self, ids: Mapping[int, int]) -> None:
+        if ids:
+            self.scheduler.halt()
+            self.state_parts.renumber(ids)
+            for observer in self._observers:
+                observer.after_renumbering(ids)
 
     def _apply(
         self, snapshot: dict[str, Any], pins: Mapping[Any, Any], now: int | None = None
@@ -393,6 +416,15 @@ def blank_state(name: str) -> Any:
 def _blank_state(kind: Any, name: str) -> Any:
     kind.make_part(world := World(), name)
     return world.state_parts.capture_of(name) if world.has_state(name) else None
+
+
+def _swapped_ids(snapshot: dict[str, Any]) -> dict[int, int]:
+    """What a load puts beside a snapshot: the present id of some things, each with its new one."""
+    what = 'the snapshot\'s "renumbered"'
+    ids = dict(pair(it, what) for it in expect(snapshot.get("renumbered", []), list, what))
+    if ids.keys() != set(ids.values()):
+        raise ValueError(f"{what} must only swap ids")
+    return ids
 
 
 def _set_random(source: random.Random, data: Any) -> None:

@@ -90,7 +90,7 @@ def test_migrations_reach_the_point(tmp_path):
 def test_a_damaged_point_is_refused_and_changes_nothing(tmp_path, damage):
     spoil(game := game_in(tmp_path))
     path, before = game.saves.slots()[0].path, game.world.hash()
-    write_stored(path, "save", 1, read_stored(path, "save", 1)[1] | {"restart": damage})
+    write_stored(path, "save", 2, read_stored(path, "save", 2)[1] | {"restart": damage})
     with pytest.raises(ts.SaveError):
         game.saves.load("stuck")
     assert game.world.hash() == before and game.undo.can_undo

@@ -153,6 +153,47 @@ def test_a_name_that_could_be_another_file_is_refused(game, tmp_path, name):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("name", ["सहेजें", "บันทึก ๑", "セーブ・1", "ذخیره\u200cی", "Zoe\u0308"])
+def test_a_slot_may_be_named_in_any_script(game, name):
+    game.saves.save(name)
+    assert game.saves.load(game.saves.slots()[0].name).name == name
+
+
+def test_listing_reads_only_headers_and_a_load_checks_the_rest(game, tmp_path):
+    game.saves.save(1, {"picture": "x" * 5000})
+    file = tmp_path / "1.save"
+    file.write_bytes(file.read_bytes()[:-20] + bytes(20))
+    [slot] = game.saves.slots()
+    assert (slot.problem, slot.seed, len(slot.info["picture"])) == (None, 7, 5000)
+    refused(game, 1, "checksum")
+
+
+def test_a_save_does_not_grow_with_each_load(game, tmp_path):
+    game.hall.resize(100, 100)
+    Recorder(game.world, in_saves=True)
+    sizes = []
+    for _ in range(12):
+        game.tap(DOWN)
+        game.saves.save(1)
+        game.saves.load(1)
+        sizes.append(len(str(read_stored(tmp_path / "1.save", "save", 2))))
+    assert sizes[-1] - sizes[1] < 10_000 < sizes[1]
+    recording, fresh = Recorder.of(game.world).stop(), Game(tmp_path)
+    fresh.hall.resize(100, 100)
+    assert replay(recording, fresh.world).hash() == game.world.hash()
+
+
+def test_a_recording_that_is_too_long_is_left_out_of_the_save(game, monkeypatch, caplog):
+    Recorder(game.world, in_saves=True)
+    game.world.on_command("say", len)
+    game.world.send("say", "x" * 50_000)
+    game.world.tick()
+    monkeypatch.setattr(_store, "MAX_BYTES", 40_000)
+    game.saves.load(game.saves.save(1).name)
+    assert "saved without its recording" in caplog.text
+    caplog.clear()
+
+
 def test_user_paths_are_the_engines_without_it(tmp_path, monkeypatch):
     (tmp_path / "project.godot").write_text('[application]\nconfig/name="Cave"\n')
     monkeypatch.setenv("TILESTEP_PROJECT", str(tmp_path))
@@ -186,7 +227,7 @@ def test_the_hero_saves_before_a_hit_and_on_a_new_floor(game):
     assert (game.hero.terrain.floor.name, game.hero.tile.x, game.hero.tile.y) == ("cellar", 2, 2)
     game.saves.delete("autosave")
     game.saves.close()
-    game.hero.mover._auto_save(None)
+    game.hero.change_floor("hall", 0, 0)
     assert game.saves.slots() == []
 
 
@@ -248,8 +289,8 @@ def test_every_cut_and_every_changed_byte_is_refused(tmp_path):
         (lambda raw: raw[:-1], "cut short"),
         (lambda raw: b"", "cut short"),
         (lambda raw: raw + b"\n", "checksum"),
-        (lambda raw: raw[:200] + bytes(50) + raw[250:], "checksum"),
-        (lambda raw: raw.replace(b"save 1", b"save 2", 1), "newer Tilestep: it has format 2"),
+        (lambda raw: raw[:120] + bytes(20) + raw[140:], "checksum"),
+        (lambda raw: raw.replace(b"save 2", b"save 3", 1), "newer Tilestep: it has format 3"),
         (lambda raw: raw.replace(b"save", b"recording", 1), "a Tilestep recording, not a save"),
         (lambda raw: b"\x89PNG\r\n", "not a Tilestep save"),
         (lambda raw: framed(b"{}"), "damaged"),
@@ -258,6 +299,7 @@ def test_every_cut_and_every_changed_byte_is_refused(tmp_path):
         (lambda raw: framed(gzip.compress(b'{"a":1e999}')), "not a finite number"),
         (lambda raw: framed(gzip.compress(b"[" * 100_000)), "nested"),
         (lambda raw: framed(gzip.compress(b'{"a":' + b"[" * 200 + b"]" * 200 + b"}")), "nested"),
+        (lambda raw: framed(gzip.compress(b"[" + b"[]," * 20_000_000, 1)), "lists and mappings"),
         (lambda raw: framed(gzip.compress(b" " * (_store.MAX_BYTES + 1), 1)), "more than 64 MB"),
     ],
 )
@@ -274,7 +316,7 @@ def test_a_bad_file_changes_nothing(game, tmp_path, change, message):
 def test_an_empty_slot_and_another_games_save_change_nothing(tmp_path):
     refused(Game(tmp_path), 1, "cannot read the save")
     other = World()
-    Floor(3, 3, name="space station", world=other)
+    Floor(3, 3, name="hall", world=other)
     other.add_state("oxygen", Game(tmp_path))
     Saves(other, tmp_path).save(1)
     refused(Game(tmp_path), 1, 'does not fit this game.*"oxygen"')
@@ -284,10 +326,11 @@ def test_an_empty_slot_and_another_games_save_change_nothing(tmp_path):
 @given(st.data())
 def test_wrong_data_under_a_right_checksum_loads_or_changes_nothing(tmp_path_factory, data):
     game = Game(tmp_path_factory.mktemp("saves"))
+    game.walk(RIGHT)
     path = game.saves.save(1).path
-    holder = content = read_stored(path, "save", 1)[1]
+    holder = content = read_stored(path, "save", 2)[1]
     if data.draw(st.integers(0, 4)):
-        holder = content["world"]["state"]
+        holder = content["world"]["changes"]
     while True:
         key = data.draw(
             st.sampled_from(list(holder if type(holder) is dict else range(len(holder))))
@@ -296,7 +339,7 @@ def test_wrong_data_under_a_right_checksum_loads_or_changes_nothing(tmp_path_fac
             break
         holder = holder[key]
     holder[key] = data.draw(st.sampled_from([None, -1, 10**30, "x", [], {}, [[1]], 0.5]))
-    write_stored(path, "save", 1, content)
+    write_stored(path, "save", 2, content)
     game.walk(RIGHT)
     before = game.world.hash()
     try:

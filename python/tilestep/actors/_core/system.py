@@ -21,6 +21,7 @@ from ...motion import DynamicTile
 from ...world import Hookable, World
 from ...world._internal import (
     Encode,
+    Labels,
     Order,
     Part,
     Record,
@@ -36,6 +37,7 @@ from ...world._internal import (
 from .._index.interest import InterestIndex
 from .._index.places import Place, PlaceIndex, Point, checked_pair
 from .._index.tile_following import TileFollower
+from .form import WRITTEN, ActorForm, relabelled_attributes
 from .remaking import Attributes, check_attributes, check_restorable, find_class
 from .schedule import Schedule, Sleep
 
@@ -52,7 +54,7 @@ _FREE = SavedFields(
 class Entity(Thing):
     """A box on a floor, measured in cells. It comes from `ActorSystem.spawn`."""
 
-    __slots__ = ("__weakref__", "_actor", "place", "remembered", "system")
+    __slots__ = ("__weakref__", "_actor", "key", "place", "remembered", "system")
 
     def __init__(self, system: ActorSystem, place: Place) -> None:
         self.system: Internal[ActorSystem] = system
@@ -60,6 +62,8 @@ class Entity(Thing):
         # Its latest body, sword and watches by their class, with their hooks, for a restore.
         self.remembered: Internal[dict[type, Any]] = {}
         self._actor: BaseActor | None = None
+        self.key = ""
+        """What a save knows it by in any version of the game. Set it while the world is set up."""
 
     def __repr__(self) -> str:
         x, y = self.position
@@ -179,6 +183,13 @@ class Entity(Thing):
     @internal
     def saved_id(self) -> int | None:
         return None if self.place.removed else self.place.id
+
+    @internal
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        place = self.place
+        place.id = ids.get(place.id, place.id)
+        if place.tile_id is not None:
+            place.tile_id = ids.get(place.tile_id, place.tile_id)
 
     @internal
     def state_fingerprint(self) -> object:
@@ -344,6 +355,11 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
     def saved_id(self) -> int | None:
         return None if self.system is None else -self.enrolment.ticket
 
+    @internal
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        # Its ticket comes with the restore.
+        self.enrolment.noted = relabelled_attributes(self.enrolment.noted, Labels(ids))
+
     @property
     @internal
     def enrolment(self) -> Enrolment:
@@ -428,6 +444,7 @@ class ActorSystem(
     part="actors",
     order=Order.ACTORS,
     shares=True,
+    form=ActorForm(),
 ):
     """Updates a world's actors on each tick, in the order of adding. A world has at most one.
 
@@ -562,7 +579,8 @@ class ActorSystem(
         for entity in told.values():
             if entity.place.removed:
                 self._tell("on_remove_entity", entity)
-        for entity in [e for id, e in self._entities.items() if told.get(id) is not e]:
+        known = set(told.values())
+        for entity in [it for it in self._entities.values() if it not in known]:
             self._tell("on_add_entity", entity)
 
     def capture_state(self) -> dict[str, Any]:
@@ -583,6 +601,18 @@ class ActorSystem(
                 "last_actor": b"%d" % self._last_ticket,
             }
         )
+
+    def baseline_state(self) -> dict[str, Any]:
+        data = self.capture_state()
+        for enrolment, row in zip(self._enrolled.values(), data["actors"], strict=True):
+            if _writes_own_snapshot(type(actor := enrolment.actor)):
+                base: Any = next(it for it in type(actor).__mro__ if _is_kits_actor(it))
+                # A mixin of the game's may come after it, and then counts as the kit.
+                row[WRITTEN] = sorted(row.keys() - base.snapshot(actor).keys())
+        return data
+
+    def after_renumbering(self) -> None:
+        self.tile_follower.clear()
 
     def state_shape(self) -> dict[str, Any]:
         own = (it for it in self._enrolled.values() if _writes_own_snapshot(type(it.actor)))
@@ -720,4 +750,8 @@ class ActorSystem(
 @cache
 def _writes_own_snapshot(kind: type) -> bool:
     writer = next(base for base in kind.__mro__ if "snapshot" in vars(base))
-    return not writer.__module__.startswith("tilestep.")
+    return not _is_kits_actor(writer)
+
+
+def _is_kits_actor(kind: type) -> bool:
+    return issubclass(kind, BaseActor) and kind.__module__.startswith("tilestep.")

@@ -10,7 +10,7 @@ from typing import Any
 from ...grid import Cell, DynamicLayer
 from ...motion import DynamicTile
 from ...world import World
-from ...world._internal import Order, Part
+from ...world._internal import Form, Labels, Order, Part, State, table
 from .._core.system import ActorSystem, Entity
 from .specs import DropChance
 
@@ -24,7 +24,20 @@ class Drop:
     entity: Entity
 
 
-class Drops(Part, part="drops", order=Order.DROPS):
+class _DropsForm(Form):
+    """In a save, a drop is known by its entity."""
+
+    def outline(self, state: State) -> Any:
+        return dict(table(state[self.name], "entity"))
+
+    def rebuild(self, outline: Any) -> State:
+        return {self.name: list(outline.values())}
+
+    def relabel(self, state: State, labels: Labels) -> State:
+        return {self.name: labels.rows(state[self.name], "entity")}
+
+
+class Drops(Part, part="drops", order=Order.DROPS, form=_DropsForm()):
     """All that lies on a world's floors, oldest first. Removing a drop's entity removes it."""
 
     def __init__(self, world: World) -> None:

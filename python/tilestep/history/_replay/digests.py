@@ -30,6 +30,11 @@ def part_of(track: str) -> str:
     return track.partition(" ")[2] or track
 
 
+def is_journal(track: str) -> bool:
+    """Whether a track has a digest on just those ticks on which its place has changed."""
+    return track.startswith(_CHANGES)
+
+
 class Probe:
     """Follows the journal, the clock, the ids and the random source exactly, and parts in turn."""
 

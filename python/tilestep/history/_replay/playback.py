@@ -10,7 +10,8 @@ from ..._data.words import quoted
 from ...world import Command, Hookable, World
 from ...world._internal import EDITION
 from .._undo.undo import Undo
-from .digests import Probe, part_of, whole_state
+from .digests import Probe, is_journal, part_of, whole_state
+from .loads import LoadedSnapshots
 from .recording import Recording
 
 
@@ -35,9 +36,10 @@ class Playback(Hookable, hooks=("on_end",)):
 
     Whoever advances the world sets the pace. Until the end, or the first mismatch, the world
     ignores `send`, and its saves neither write nor load. Then `on_end(playback)` is called.
+    With `inputs_only` it notes the first mismatch, and goes on to the last command.
     """
 
-    def __init__(self, recording: Recording, world: World) -> None:
+    def __init__(self, recording: Recording, world: World, *, inputs_only: bool = False) -> None:
         super().__init__()
         if world.ticks_played or Playback.of(world) is not None:
             raise ValueError("a playback needs a new world, which has not ticked yet")
@@ -57,11 +59,15 @@ class Playback(Hookable, hooks=("on_end",)):
         """Whether it has ended."""
         self.mismatch: ReplayMismatch | None = None
         """How the world differed from the recording, or None."""
+        self.moved_otherwise: ReplayMismatch | None = None
+        """With `inputs_only`: where cells or tiles first changed on a tick on which they had not
+        then, or the reverse. A patched set-up is a `mismatch` at once, and this says more."""
         self.hash: str | None = None
         """The world's after the recording's last tick, once that has been played."""
         self._probe = Probe(world, exact=recording.exact)
         self._checks = array("I", recording.trail.checks)
         self._next_check = self._next_input = 0
+        self._snapshots, self._inputs_only = LoadedSnapshots(recording.trail.snapshots), inputs_only
         world.command_queue.play_back(True)
         world.attach_part(Playback, self)
         self._unsubscribe = world.journal.subscribe(self._probe.note)
@@ -88,7 +94,7 @@ class Playback(Hookable, hooks=("on_end",)):
             return
         self.tick += 1
         try:
-            if self.tick not in self.recording.trail.loads:
+            if self.tick not in self.recording.trail.loads and self.moved_otherwise is None:
                 self._compare()
         except Exception as error:
             self._fail(f"the state cannot be read: {_told(error)}", ["state"])
@@ -111,6 +117,12 @@ class Playback(Hookable, hooks=("on_end",)):
             differing = _differing(found, expected)
             agreed = min(self._probe.last_agreed(track, tick) for track in differing)
             self._differ(map(part_of, differing), agreed)
+            one_sided = sorted(found.keys() ^ expected.keys())
+            if self._inputs_only and (
+                places := [part_of(it) for it in one_sided if is_journal(it)]
+            ):
+                cause = f"play first goes another way, in {', '.join(map(quoted, places))}"
+                self.moved_otherwise = self._mismatch(cause, places, None)
 
     def _go_on(self) -> None:
         """Do what came from outside after the tick that has been played."""
@@ -122,10 +134,11 @@ class Playback(Hookable, hooks=("on_end",)):
             Undo.of(world).enabled = recording.trail.undo[tick + 1]
         if tick in recording.trail.loads:
             try:
-                world.restore(recording.trail.snapshots[recording.trail.loads[tick]])
+                world.restore(self._snapshots[recording.trail.loads[tick]])
             except Exception as error:
                 self._fail(f"the recorded load does not fit this game: {_told(error)}", ["load"])
-                return
+                if self.done:
+                    return
             self._probe.reset()
         if tick >= recording.ticks:
             self._finish()
@@ -144,15 +157,16 @@ class Playback(Hookable, hooks=("on_end",)):
         if not self.done:
             self.tick += 1
             self._fail(f"this world has no command {quoted(name)}", ["commands"])
+            self.tick -= not self.done  # The tick's end counts it.
 
     def _finish(self) -> None:
         self.hash = self.world.hash()
-        if self.recording.hash in (None, self.hash):
-            self._end()
-        else:
+        if self.mismatch is None and self.recording.hash not in (None, self.hash):
             parts = _differing(whole_state(self.world), dict(self.recording.trail.end)) or ["state"]
             agreed = min(self._probe.last_agreed(f"part {it}", self.tick) for it in parts)
             self._differ(parts, min(agreed, self.tick - 1))
+        if not self.done:
+            self._end()
 
     def _differ(self, parts: Iterable[str], agreed: int) -> None:
         names = sorted(set(parts))
@@ -164,11 +178,14 @@ class Playback(Hookable, hooks=("on_end",)):
         self._fail(cause, names, agreed)
 
     def _fail(self, cause: str, parts: list[str], agreed: int | None = None) -> None:
+        self.mismatch = self.mismatch or self._mismatch(cause, parts, agreed)
+        if not self._inputs_only:
+            self._end()
+
+    def _mismatch(self, cause: str, parts: list[str], agreed: int | None) -> ReplayMismatch:
         tick = self.tick
         message = f"tick {tick} ({tick / self.recording.tick_rate:.2f} s): {cause}"
-        agreed = tick - 1 if agreed is None else agreed
-        self.mismatch = ReplayMismatch(message, tick, tuple(parts), agreed)
-        self._end()
+        return ReplayMismatch(message, tick, tuple(parts), tick - 1 if agreed is None else agreed)
 
     def _end(self) -> None:
         self.close()

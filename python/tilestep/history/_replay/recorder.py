@@ -15,6 +15,7 @@ from ...world import Change, Command, Restored, World
 from ...world._internal import EDITION, plain
 from .._undo.undo import Undo, load_with_point, restart_point
 from .digests import Probe, whole_state
+from .loads import LoadedSnapshots
 from .outside_changes import OutsideChange, Watch
 from .recording import Recording, Trail, as_data, check_start, from_data
 
@@ -117,11 +118,13 @@ class Recorder:
             return
         try:
             head = from_data(carried)
-        except ValueError as error:
+            LoadedSnapshots(head.trail.snapshots)[len(head.trail.snapshots) - 1]
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
             log.warning("the save's recording is left out, since it is damaged: %s", error)
             return
         self._begin(head)
-        self._note_load(self._loaded)
+        # Where that recording has got to, things have the ids of the save already.
+        self._note_load({key: it for key, it in self._loaded.items() if key != "renumbered"})
 
     def _attach(self, recorder: Recorder | None, watch: Watch | None) -> None:
         self.world.attach_part(Recorder, recorder)
@@ -138,7 +141,7 @@ class Recorder:
         self._head, self._ticks = head, head.ticks
         self._before = self.world.ticks_played - head.ticks
         self._inputs, self._undo = list(head.inputs), dict(head.trail.undo)
-        self._loads, self._snapshots = dict(head.trail.loads), list(head.trail.snapshots)
+        self._loads, self._snapshots = dict(head.trail.loads), LoadedSnapshots(head.trail.snapshots)
         self._tracks = {track: number for number, track in enumerate(head.trail.tracks)}
         self._checks = array("I", head.trail.checks)
         self._probe = Probe(self.world, exact=head.exact)
@@ -146,7 +149,8 @@ class Recorder:
 
     def _reload(self) -> None:
         """Load the present, which a replay can then do as well."""
-        load_with_point(self.world, self.world.snapshot(), restart_point(self.world))
+        snapshot = self.world.snapshot() | self.world.state_parts.shapes()
+        load_with_point(self.world, snapshot, restart_point(self.world))
 
     def _at_tick_end(self) -> bool:
         return bool(self._ticks) and self._ticks not in self._loads and self.world.is_on_tick
@@ -169,7 +173,7 @@ class Recorder:
             trail=replace(
                 self._head.trail,
                 loads={tick: it for tick, it in self._loads.items() if tick <= ticks},
-                snapshots=tuple(self._snapshots),
+                snapshots=tuple(self._snapshots.entries),
                 undo={tick: it for tick, it in self._undo.items() if tick <= ticks},
                 tracks=tuple(self._tracks),
                 checks=self._checks.tobytes(),
@@ -207,9 +211,11 @@ class Recorder:
         self._note_load(plain(change.snapshot))
 
     def _note_load(self, snapshot: dict[str, Any]) -> None:
-        if snapshot not in self._snapshots:
-            self._snapshots.append(snapshot)
-        self._loads[self._tick] = self._snapshots.index(snapshot)
+        # With no tick between two loads, only the later one counts.
+        if (earlier := self._loads.pop(self._tick, None)) is not None:
+            snapshot = _after(self._snapshots[earlier], snapshot)
+        self._snapshots.keep(max(self._loads.values(), default=-1) + 1)
+        self._loads[self._tick] = self._snapshots.add(snapshot)
         self._loaded = snapshot
         while self._checks and self._checks[-2] == self._tick:
             del self._checks[-2:]
@@ -240,6 +246,13 @@ class Recorder:
         paths, self._paths = self._paths, []
         for path in paths:
             self.world.scheduler.notify([recording.save], path)
+
+
+def _after(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """The later of two loads, with the swaps of ids that both have made."""
+    first, then = dict(earlier.get("renumbered", ())), dict(later.get("renumbered", ()))
+    swaps = [[id, then.get(first.get(id, id), first.get(id, id))] for id in sorted(first | then)]
+    return later | {"renumbered": swaps} if first else later
 
 
 def _stage_of(world: World) -> dict[str, Any] | None:

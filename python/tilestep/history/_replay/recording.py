@@ -16,8 +16,10 @@ from ..._data.files import disk_path
 from ..._unpromised import Internal
 from ...world._internal import EDITION, SECOND, expect, whole
 from .._store import fault, read_stored, write_stored
+from .loads import SINCE
 
-FORMAT = 1
+FORMAT = 2
+"""One that needs nothing of it is still written in format 1."""
 MAX_TICKS = 100_000_000
 """19 days at 60 ticks a second."""
 SCENES = (".tscn", ".scn")
@@ -34,6 +36,7 @@ class Trail:
     loads: Mapping[int, int] = field(default_factory=dict)
     """The ticks after which a snapshot was loaded, each with its place in `snapshots`."""
     snapshots: tuple[dict[str, Any], ...] = ()
+    """The entries of `LoadedSnapshots`."""
     undo: Mapping[int, bool] = field(default_factory=dict)
     """The ticks on which undo was turned on or off."""
     tracks: tuple[str, ...] = ()
@@ -74,7 +77,8 @@ class Recording:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it in one step, so that a failure leaves an earlier file whole."""
-        write_stored(path, _KIND, FORMAT, as_data(self))
+        data = as_data(self)
+        write_stored(path, _KIND, data["format"], data)
 
 
 def load_recording(path: str | os.PathLike[str]) -> Recording:
@@ -107,7 +111,7 @@ def as_data(recording: Recording) -> dict[str, Any]:
     columns = np.diff(ticks, prepend=0).astype("<u4"), words.astype("<u4")
     planes = np.stack(columns, axis=1).view(np.uint8).T
     return {
-        "format": FORMAT,
+        "format": 2 if any(SINCE in it for it in trail.snapshots) else 1,
         "start": recording.start,
         "level": recording.level,
         "stage": trail.stage,

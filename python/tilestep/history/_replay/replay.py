@@ -22,17 +22,29 @@ def replay(recording: Recording | str | os.PathLike[str], world: World | None = 
     `ReplayMismatch` at the first difference, and `DataError` for a bad file.
     """
     __tracebackhide__ = True  # In pytest the failure is the caller's line.
+    playback = play_through(recording, world)
+    if playback.mismatch is not None:
+        raise playback.mismatch
+    return playback.world
+
+
+def play_through(
+    recording: Recording | str | os.PathLike[str],
+    world: World | None = None,
+    *,
+    inputs_only: bool = False,
+) -> Playback:
+    """As `replay`, but a mismatch is left in the playback that it returns."""
     if not isinstance(recording, Recording):
         recording = load_recording(recording)
-    playback = Playback(recording, _build(recording) if world is None else world)
+    world = _build(recording) if world is None else world
+    playback = Playback(recording, world, inputs_only=inputs_only)
     try:
         while not playback.done:
             playback.world.tick()
     finally:
         playback.close()
-    if playback.mismatch is not None:
-        raise playback.mismatch
-    return playback.world
+    return playback
 
 
 def _build(recording: Recording) -> World:

@@ -2,37 +2,57 @@
 
 from __future__ import annotations
 
-import contextlib
 import operator
 import os
-import posixpath
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+import numpy as np
+
+from ..._data.words import quoted
+from ..._unpromised import internal
+from ...grid import TILE_MASK, GridFloor
+from ...grid._internal import names_in_use
 from ...motion import AutoSaveMoment, DynamicTile, Realm, Walker
 from ...world import Hookable, World
-from ...world._internal import plain
+from ...world._internal import SetUp, log, plain
 from .._replay.playback import Playback
 from .._replay.recorder import Recorder
 from .._store import real_path, write_stored
 from .._undo.undo import load_with_point, restart_point
+from .changes import Snapshot, changes_of, describe, present_changes, with_short_random
+from .joining import Joined, join
 from .slots import (
     FORMAT,
-    SUFFIX,
     Migration,
     SaveError,
     SaveSlot,
-    is_slot_name,
+    check_version,
+    list_slots,
     read_save,
     save_error,
     slot_name,
+    slot_of,
+    slot_path,
 )
+
+
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    """A save that has yet to be written."""
+
+    slot: SaveSlot
+    header: dict[str, Any]
+    data: dict[str, Any]
 
 
 class Saves(Hookable, hooks=("on_save", "on_load")):
     """A world's slots, each a file in `folder`. Make it when the world has been set up.
 
+    A save holds what play has changed since then, so a later version of the game can load it.
+    It knows tiles by `tile_names`; by default, those of the scene or of the `load_tiles` in use.
     `migrations[n](snapshot)` turns a snapshot of the game's version `n` into one of `n + 1`.
     A hero mover with `auto_save` on writes to `autosave_slot`. Each hook gets `(saves, slot)`.
     """
@@ -45,6 +65,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         migrations: Mapping[int, Migration] | None = None,
         *,
         autosave_slot: str | int | None = "autosave",
+        tile_names: Mapping[str, int] | None = None,
     ) -> None:
         super().__init__()
         if operator.index(version) < 1:
@@ -64,6 +85,14 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         self.autosave_slot = None if autosave_slot is None else slot_name(autosave_slot)
         self.info: dict[str, Any] = {}
         """Plain data for a menu, which goes into every save."""
+        set_up = SetUp.of(world)
+        self.scene = set_up.scene
+        """The scene that its saves are of. After a patch has moved that file, set the old path."""
+        if tile_names is not None or set_up.names is None:
+            names = dict(_names_in(world) if tile_names is None else tile_names)
+            set_up.names = lambda: names
+        if not set_up.is_under_way:
+            set_up.end()
         self._played, self._counted_ticks = 0.0, 0
         # What the game removes from now on comes back from a save as the same object.
         self._pinned = world.state_parts.pin()
@@ -82,63 +111,37 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
 
         While the world plays a recording back, nothing is written.
         """
-        name, path, world = slot_name(slot), self._path(slot), self.world
-        world.state_parts.check_restorable()
-        if world.restoring:
-            raise RuntimeError("the world is being restored; save from on_restore, or later")
-        shown = plain({**self.info, **(info or {})})
-        saved = SaveSlot(name, path, datetime.now(UTC), self.play_time, shown)
-        if _is_played_back(world):
-            return saved
-        recorder = Recorder.of(world)
-        data = {
-            "game_version": self.version,
-            "saved_at": saved.saved_at.isoformat(),
-            "play_time": saved.play_time,
-            "info": shown,
-            "world": world.snapshot(),
-            "restart": restart_point(world),
-            "recording": None if recorder is None else recorder.carry(),
-        }
-        try:
-            write_stored(path, "save", FORMAT, data)
-        except OSError as error:
-            raise save_error(path, f"cannot write the save: {error.strerror}") from error
-        except ValueError as error:
-            raise save_error(path, f"cannot write the save: {error}") from error
-        self.notify_hooks(world.scheduler, "on_save", self, saved)
-        return saved
+        return self._write(self._gather(slot, info))
 
     def load(self, slot: str | int) -> SaveSlot:
         """Put the world in the saved state: now, or if it is ticking, when that tick is over.
 
-        Raises `SaveError`, and changes nothing, if the slot is empty, damaged or too new.
+        Raises `SaveError`, and changes nothing, if the save is missing, damaged or does not fit.
         """
         name, path = slot_name(slot), self._path(slot)
         if _is_played_back(self.world):
             # The recording has what was loaded, and this player's slots have nothing to do with it.
             return SaveSlot(name, path, datetime.now(UTC), self.play_time, plain(self.info))
         data = self._read(path)
-        loaded = SaveSlot(name, path, data["saved_at"], data["play_time"], data["info"])
-        snapshot = self._migrated(path, data["world"], data["game_version"])
-        if (point := data.get("restart")) is not None:
-            point = self._migrated(path, point, data["game_version"])
-        # What an older game recorded would not play in this one.
-        carried = data.get("recording") if data["game_version"] == self.version else None
-        self.world.scheduler.when_idle(lambda: self._load(loaded, snapshot, point, carried))
+        loaded = slot_of(name, path, data)
+        if self.world.ticking:
+            # For the caller's sake. It is joined again, since the tick may still change the ids.
+            self._joined(path, data)
+        self.world.scheduler.when_idle(lambda: self._load(loaded, data))
         return loaded
 
     def slots(self) -> list[SaveSlot]:
-        """All the folder's saves, the newest first. One that cannot be loaded has a `problem`."""
-        try:
-            files = os.listdir(real_path(self.folder))
-        except FileNotFoundError:
-            return []
-        except OSError as error:
-            raise save_error(self.folder, f"cannot list the saves: {error.strerror}") from error
-        names = [file.removesuffix(SUFFIX) for file in sorted(files) if file.endswith(SUFFIX)]
-        found = [self._describe(name) for name in names if is_slot_name(name)]
-        return sorted(found, key=lambda slot: slot.saved_at, reverse=True)
+        """All the folder's saves, the newest first. One that cannot be loaded has a `problem`.
+
+        Only their headers are read, so damage further in shows when one is loaded.
+        """
+        return list_slots(self.folder, self.version, self._migrations)
+
+    @internal
+    def try_file(self, path: str) -> list[str]:
+        """Load any file, and say what this version of the game does to it."""
+        data = self._read(path)
+        return self._load(slot_of("", path, data), data)
 
     def delete(self, slot: str | int) -> None:
         """Remove a slot's file, if it has one."""
@@ -156,58 +159,99 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             self._listening.pop().unload()
 
     def _path(self, slot: str | int) -> str:
-        return posixpath.join(self.folder, slot_name(slot) + SUFFIX)
+        return slot_path(self.folder, slot)
+
+    def _gather(self, slot: str | int, info: Mapping[str, Any] | None = None) -> _Draft:
+        """Take all that a save holds, for `_write`."""
+        name, path, world = slot_name(slot), self._path(slot), self.world
+        world.state_parts.check_restorable()
+        if world.restoring:
+            raise RuntimeError("the world is being restored; save from on_restore, or later")
+        baseline, now = SetUp.of(world).baseline(), datetime.now(UTC)
+        header = {
+            "game_version": self.version,
+            "saved_at": now.isoformat(),
+            "play_time": self.play_time,
+            "info": plain({**self.info, **(info or {})}),
+            "seed": world.seed,
+            "scene": self.scene,
+        }
+        saved = slot_of(name, path, header | {"saved_at": now})
+        if _is_played_back(world):
+            return _Draft(saved, header, {})
+        point, data = restart_point(world), dict[str, Any]()
+        if baseline is None or baseline.is_generated:
+            data = _pair(world.snapshot() | world.state_parts.shapes(), point, world.seed)
+        if baseline is not None:
+            # With another seed the set-up may be another, and then only the whole will do.
+            data = {"whole": data} if data else {}
+            point = point and changes_of(point, baseline.state)
+            data |= _pair(present_changes(world, baseline), point, world.seed)
+            data["baseline"] = describe(baseline)
+        recorder = Recorder.of(world)
+        data["floors"] = sum(1 for _ in world.state_parts.of_kind(GridFloor))
+        data["recording"] = None if recorder is None else recorder.carry()
+        return _Draft(saved, header, data)
+
+    def _write(self, draft: _Draft) -> SaveSlot:
+        path = draft.slot.path
+        if _is_played_back(self.world):
+            return draft.slot
+        try:
+            write_stored(path, "save", FORMAT, draft.data, draft.header)
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else str(error)
+            if draft.data["recording"] is None:
+                raise save_error(path, f"cannot write the save: {cause}") from error
+            self._write(_Draft(draft.slot, draft.header, draft.data | {"recording": None}))
+            log.warning("%s is saved without its recording: %s", path, cause)
+        else:
+            self.notify_hooks(self.world.scheduler, "on_save", self, draft.slot)
+        return draft.slot
 
     def _read(self, path: str) -> dict[str, Any]:
         data = read_save(path)
-        old = data["game_version"]
-        versions = f"it is of version {old}, and the game of version {self.version}"
-        if old > self.version:
-            raise save_error(path, f"the save is from a newer game: {versions}; update the game")
-        if any(step not in self._migrations for step in range(old, self.version)):
-            raise save_error(path, f"the save is too old, and has no migration: {versions}")
+        check_version(path, data["game_version"], self.version, self._migrations)
+        if (scene := data.get("scene")) and self.scene and scene != self.scene:
+            scenes = f"it is of {quoted(scene)}, and this is {quoted(self.scene)}"
+            raise save_error(path, f"the save is of another scene: {scenes}")
         return data
 
-    def _describe(self, name: str) -> SaveSlot:
-        path = self._path(name)
-        try:
-            data = self._read(path)
-        except SaveError as error:
-            changed = 0.0
-            with contextlib.suppress(OSError):
-                changed = real_path(path).stat().st_mtime
-            cause = error.faults[0].cause
-            return SaveSlot(name, path, datetime.fromtimestamp(changed, UTC), problem=cause)
-        return SaveSlot(name, path, data["saved_at"], data["play_time"], data["info"])
-
-    def _migrated(self, path: str, snapshot: dict[str, Any], version: int) -> dict[str, Any]:
+    def _migrated(self, path: str, snapshot: Snapshot, version: int) -> Snapshot:
         for old in range(version, self.version):
             try:
-                changed = self._migrations[old](snapshot)
+                changed = self._migrations[old](snapshot := plain(snapshot))
                 snapshot = plain(snapshot if changed is None else changed)
             except Exception as error:
                 cause = f"the migration from version {old} failed: {_told(error)}"
                 raise save_error(path, cause) from error
         return snapshot
 
-    def _load(
-        self,
-        loaded: SaveSlot,
-        snapshot: dict[str, Any],
-        point: dict[str, Any] | None,
-        carried: dict[str, Any] | None,
-    ) -> None:
-        world = self.world
+    def _joined(self, path: str, data: dict[str, Any]) -> Joined:
+        def migrate(snapshot: Snapshot) -> Snapshot:
+            return self._migrated(path, snapshot, data["game_version"])
+
         try:
-            load_with_point(world, snapshot, point)
+            return join(self.world, data, migrate if data["game_version"] < self.version else None)
+        except SaveError:
+            raise
         except Exception as error:
-            cause = f"the save does not fit this game: {_told(error)}"
-            raise save_error(loaded.path, cause) from error
+            raise _misfit(path, error) from error
+
+    def _load(self, loaded: SaveSlot, data: dict[str, Any]) -> list[str]:
+        world, joined = self.world, self._joined(loaded.path, data)
+        try:
+            load_with_point(world, joined.snapshot, joined.restart)
+        except Exception as error:
+            raise _misfit(loaded.path, error) from error
         if (recorder := Recorder.of(world)) is not None:
-            recorder.adopt(carried)
+            # What another version of the game recorded would not play in this one.
+            is_same = data["game_version"] == self.version and not joined.is_patched
+            recorder.adopt(data.get("recording") if is_same else None)
         self._played, self._counted_ticks = loaded.play_time, world.ticks_played
         self._follow_hero()
         self.notify_hooks(world.scheduler, "on_load", self, loaded)
+        return joined.notes
 
     def _follow_hero(self, *_: object) -> None:
         """The realm may be made later than the saves, and any walker may become its hero."""
@@ -229,6 +273,23 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
     def _autosave(self, moment: AutoSaveMoment, tile: DynamicTile, mover: object) -> None:
         if self.autosave_slot is not None and not self.world.restoring:
             self.save(self.autosave_slot)
+
+
+def _pair(snapshot: Snapshot, point: Snapshot | None, seed: int) -> dict[str, Any]:
+    *restart, snapshot = with_short_random([snapshot] if point is None else [point, snapshot], seed)
+    return {"world": snapshot, "restart": next(iter(restart), None)}
+
+
+def _names_in(world: World) -> dict[str, int]:
+    nums: set[int] = set()
+    for floor in world.state_parts.of_kind(GridFloor):
+        for layer in floor.layers:
+            nums.update(np.unique(layer.cells).tolist(), (it.num for it in layer.dynamic_layer))
+    return names_in_use({num & TILE_MASK for num in nums})
+
+
+def _misfit(path: str, error: Exception) -> SaveError:
+    return save_error(path, f"the save does not fit this game: {_told(error)}")
 
 
 def _is_played_back(world: World) -> bool:

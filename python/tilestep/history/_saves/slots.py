@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-import re
+import posixpath
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -11,27 +13,24 @@ from typing import Any
 
 from ..._data.words import quoted
 from ...world import DataError, Fault
-from .._store import read_stored
+from .._store import read_header, read_stored, real_path
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".save"
 
 Migration = Callable[[dict[str, Any]], dict[str, Any] | None]
 
-_UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
-"""For each format before `FORMAT`, what turns a file's data into that of the next."""
-
 _LONGEST_NAME = 50
-_NAME = re.compile(rf"\w(?:[\w .-]{{0,{_LONGEST_NAME - 2}}}\w)?")
-_KEYS = {
+_BETWEEN, _JOINERS = " .-", "_\u200c\u200d\u00b7\u30fb\u3000\u05f3\u05f4\u0f0b"
+_HEADER_KEYS = {
     "game_version": int,
     "saved_at": str,
     "play_time": int | float,
     "info": dict,
-    "world": dict,
-    "restart": dict | None,
-    "recording": dict | None,
+    "seed": int | None,
+    "scene": str | None,
 }
+_KEYS = {"world": dict, "restart": dict | None, "recording": dict | None, "baseline": dict | None}
 _WORLD_KEYS = {"tick": int, "tick_rate": int, "last_id": int, "random": list, "state": dict}
 
 
@@ -51,6 +50,10 @@ class SaveSlot:
     """In seconds of the world's time, with moves that were undone."""
     info: Mapping[str, Any] = field(default_factory=dict)
     problem: str | None = None
+    seed: int | None = None
+    """That of the saved world. None in a save of format 1."""
+    scene: str = ""
+    """The path of the scene that it is of, if any."""
 
 
 def save_error(path: str | os.PathLike[str], message: str) -> SaveError:
@@ -60,7 +63,12 @@ def save_error(path: str | os.PathLike[str], message: str) -> SaveError:
 
 def is_slot_name(name: str) -> bool:
     """Whether it is safe as a part of a file's name."""
-    return _NAME.fullmatch(name) is not None
+    # Many scripts need marks or joiners, which are no letters to `\w`.
+    return (
+        0 < len(name) <= _LONGEST_NAME
+        and all(unicodedata.category(it)[0] in "LMN" or it in _BETWEEN + _JOINERS for it in name)
+        and name == name.strip(_BETWEEN)
+    )
 
 
 def slot_name(slot: str | int) -> str:
@@ -75,16 +83,64 @@ def slot_name(slot: str | int) -> str:
     return name
 
 
-def read_save(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """A save's data in today's format, with `saved_at` as a time. Raises `SaveError`."""
+def slot_path(folder: str, slot: str | int) -> str:
+    """Where a slot's file is."""
+    return posixpath.join(folder, slot_name(slot) + SUFFIX)
+
+
+def slot_of(name: str, path: str, header: Mapping[str, Any]) -> SaveSlot:
+    """What a menu shows of a save that has been read."""
+    times, origin = (header["saved_at"], header["play_time"]), header.get("scene") or ""
+    return SaveSlot(name, path, *times, header["info"], seed=header.get("seed"), scene=origin)
+
+
+def check_version(path: str, old: int, version: int, migrations: Mapping[int, object]) -> None:
+    """Raise `SaveError` unless a save of version `old` can be brought up to the game's."""
+    versions = f"it is of version {old}, and the game of version {version}"
+    if old > version:
+        raise save_error(path, f"the save is from a newer game: {versions}; update the game")
+    if any(step not in migrations for step in range(old, version)):
+        raise save_error(path, f"the save is too old, and has no migration: {versions}")
+
+
+def list_slots(folder: str, version: int, migrations: Mapping[int, object]) -> list[SaveSlot]:
+    """A folder's saves by their headers, the newest first."""
     try:
-        version, data = read_stored(path, "save", FORMAT)
-    except DataError as error:
-        raise SaveError(error.faults) from None
-    for old in range(version, FORMAT):
-        data = _UPGRADES[old](data)
+        files = os.listdir(real_path(folder))
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise save_error(folder, f"cannot list the saves: {error.strerror}") from error
+    names, found = (it.removesuffix(SUFFIX) for it in sorted(files) if it.endswith(SUFFIX)), []
+    for name in filter(is_slot_name, names):
+        path = slot_path(folder, name)
+        try:
+            header = _checked(path, read_header)
+            check_version(path, header["game_version"], version, migrations)
+            found.append(slot_of(name, path, header))
+        except SaveError as error:
+            changed = 0.0
+            with contextlib.suppress(OSError):
+                changed = real_path(path).stat().st_mtime
+            cause = error.faults[0].cause
+            found.append(SaveSlot(name, path, datetime.fromtimestamp(changed, UTC), problem=cause))
+    return sorted(found, key=lambda slot: slot.saved_at, reverse=True)
+
+
+def read_save(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """A save's header and data, with `saved_at` as a time. Raises `SaveError`."""
+    data = _checked(path, read_stored)
     _require(path, data, _KEYS)
     _require(path, data["world"], _WORLD_KEYS)
+    return data
+
+
+def _checked(path: str | os.PathLike[str], read: Callable[..., tuple[int, Any]]) -> dict[str, Any]:
+    try:
+        data: dict[str, Any] = read(path, "save", FORMAT)[1]
+    except DataError as error:
+        raise SaveError(error.faults) from None
+    _require(path, data, _HEADER_KEYS)
     try:
         data["saved_at"] = datetime.fromisoformat(data["saved_at"]).astimezone(UTC)
         data["play_time"] = float(data["play_time"])
@@ -100,6 +156,7 @@ def summarise_save(path: str | os.PathLike[str]) -> str:
     data = read_save(path)
     minutes, seconds = divmod(int(data["play_time"]), 60)
     floors = sum(name.startswith("floor:") for name in data["world"]["state"])
+    floors = count if isinstance(count := data.get("floors"), int) else floors
     return (
         f"a save of game version {data['game_version']} from {data['saved_at']:%Y-%m-%d %H:%M} "
         f"UTC, {minutes}:{seconds:02} played, {floors:,} floor{'' if floors == 1 else 's'}"

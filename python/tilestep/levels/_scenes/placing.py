@@ -39,6 +39,15 @@ def lift_one(found: Found, name: str, where: str) -> DynamicTile:
     return lift_all(found)[0]
 
 
+def single_names(tables: Iterable[Mapping[str, tuple[int, ...]]]) -> dict[str, int]:
+    """The names that mean one tile throughout a scene, by which saves know its tiles."""
+    nums: dict[str, set[int]] = {}
+    for names in tables:
+        for name, numbers in names.items():
+            nums.setdefault(name, set()).update(numbers)
+    return {name: min(it) for name, it in nums.items() if len(it) == 1}
+
+
 def place_hero(realm: Realm, node: str, name: str, floors: Iterable[tuple[str, Found]]) -> None:
     """Unless there is a hero, make one of the tile `name` on the first floor that has it."""
     if realm.hero is not None or not name:
@@ -67,6 +76,7 @@ def place_actor(
     tiles = layer.dynamic_layer
     lifted = tiles.transfer_to_dynamic(*cell) if not num and layer.get_block(*cell) > 0 else None
     tile = lifted or tiles.create_dynamic(num, *cell)
+    tile.key = node
     try:
         if make_actor is not None and (own := make_actor(spec, dialogues)) is not None:
             return spawn_actor(realm, tile, spec, actor=own), tile

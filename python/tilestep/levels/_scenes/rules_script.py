@@ -27,6 +27,11 @@ def maker_of(script: str, project: Path | None = None) -> Callable[..., Any] | N
     return getattr(_module_of(script, project), "make_actor", None) if script else None
 
 
+def migrations_of(script: str, project: Path | None = None) -> dict[int, Any]:
+    """The `MIGRATIONS` of that module, if there is a script and it has any."""
+    return dict(getattr(_module_of(script, project), "MIGRATIONS", {})) if script else {}
+
+
 def _module_of(script: str, project: Path | None) -> ModuleType:
     if not (script.startswith("res://") and script.endswith(".py")):
         raise ImportError(f"{script}: a rules_script is a .py file in the project")

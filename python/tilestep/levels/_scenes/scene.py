@@ -14,14 +14,15 @@ from ...grid import FaceGroup, RoleFaceBinder
 from ...grid._internal import empty_cells
 from ...motion import Crowd, DynamicTile, Floor, Realm, RuleBook, Steering, Timing
 from ...world import Fault, World
+from ...world._internal import SetUp
 from .._level.level import Level, Spawn
 from .._sokoban.game import SokobanGame
 from .._sokoban.puzzle import SokobanCollection
 from .._stage.definition import LevelDefinition
 from .._stage.play import StagePlay
 from .crowds import CrowdSpec, place_crowd
-from .placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero
-from .rules_script import maker_of, rules_of
+from .placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero, single_names
+from .rules_script import maker_of, migrations_of, rules_of
 
 
 class BakeError(RuntimeError):
@@ -137,7 +138,10 @@ class Scene:
         if self._talks:
             Conversations.of(world)
         realm = Realm(world, timing=self.timing, rest_other_floors=self.rest_other_floors)
-        built = SceneWorld(self, realm)
+        built, set_up = SceneWorld(self, realm), SetUp.of(world)
+        set_up.begin(self.path, lambda: self._place_heroes(built))
+        tables = [it.numbers for layers in self._tiles.values() for it in layers.values()]
+        set_up.names = lambda: single_names(tables)
         for name, level in self.levels.items():
             floor = built.floors[name] = floor_type.from_definition(level.floor, world)
             for layer, tiles in self.layer_tiles(name).items():
@@ -151,13 +155,22 @@ class Scene:
             built.rules = rules_of(self.rules_script, self._project)(built.realm, built)
         if ready is not None:
             ready(built)
+        self._place_heroes(built)
+        set_up.end()
+        return built
+
+    @internal
+    def migrations(self) -> dict[int, Any]:
+        """The `MIGRATIONS` of its `rules_script`."""
+        return migrations_of(self.rules_script, self._project)
+
+    def _place_heroes(self, built: SceneWorld) -> None:
         for it in self._inputs:
             steering = Steering.of(built.realm)
             steering.click_bumps |= it.click_bumps
             steering.click_foresees_ice |= it.click_foresees_ice
             found = ((at, self.find(it.hero_tile, at, built.floors[at])) for at in it.floors)
             place_hero(built.realm, it.name, it.hero_tile, found)
-        return built
 
     def build_puzzle(self, node: str | None = None) -> SokobanGame:
         """The game, in a new world, of the `SokobanLevel` at this path, or of the first one."""

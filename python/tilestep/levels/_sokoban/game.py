@@ -47,6 +47,8 @@ class SokobanGame(
     `sokoban.next`, `sokoban.previous` and `sokoban.play(lurd)`. Its hooks get the game.
     """
 
+    has_baseline = False  # It may be opened at any level.
+
     def __init__(
         self, collection: SokobanCollection, number: int = 1, *, world: World | None = None
     ) -> None:

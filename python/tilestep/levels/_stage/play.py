@@ -14,6 +14,7 @@ from ...world import Hookable, World
 from ...world._internal import Order, Part
 from .battle import Battles, BattleState, Hero
 from .definition import BattleZone, EnemySpawn, LevelDefinition, StageRect
+from .form import StageForm
 from .ground import Box, Ground
 from .prowler import ENEMY_HP, Prowler
 from .runner import Runner, RunnerSpec
@@ -28,6 +29,7 @@ class StagePlay(
     Part,
     part="stage:",
     order=Order.LEVELS,
+    form=StageForm(),
     hooks=("on_battle_start", "on_battle_won", "on_battle_interrupted"),
 ):
     """Puts a stage on `floor`, or on a new floor named for it, with cells of `cell_size` pixels.

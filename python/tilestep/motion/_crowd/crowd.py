@@ -31,6 +31,7 @@ from .arrays import (
     one_each,
 )
 from .clock import CrowdClock
+from .form import CrowdForm
 from .members import Members
 from .packing import Unpacked, check_times, load, pack, unpack_all
 from .placing import add, free_cells, pick, within
@@ -308,7 +309,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         return values[members.poses["state"] != GONE] if members.gone else values.copy()
 
 
-class SavedCrowds(Part, part="crowds", order=Order.CROWDS, shares=True):
+class SavedCrowds(Part, part="crowds", order=Order.CROWDS, shares=True, form=CrowdForm()):
     """A world's crowds in its snapshot. No coroutine holds any of their state.
 
     They come last of the kit's parts, since putting the others back may wake members that wait.

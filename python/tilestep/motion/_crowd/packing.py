@@ -90,6 +90,11 @@ def pack(members: Members) -> dict[str, Any]:
     }
 
 
+def repacked(saved: Unpacked) -> dict[str, Any]:
+    """The key of `pack` that changes when the rows of an unpacked crowd are edited."""
+    return {"members": _planes(saved.poses) | _planes(saved.minds)}
+
+
 def unpack_all(data: object) -> list[Unpacked]:
     """Raises `ValueError` for anything that no world's crowds can have been."""
     crowds = [_unpack(row) for row in expect(data, list, "the crowds")]

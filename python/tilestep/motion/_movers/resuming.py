@@ -49,6 +49,19 @@ def resume(stepper: Stepper[MoverController], data: Mapping[str, Any], tiles: Ti
         controller.unfolding.restore(run["route"])
 
 
+def with_other_targets(data: Any, ids: Mapping[int, int]) -> Any:
+    """A mover's snapshot, or a piece of one, with other ids for the tiles that it follows."""
+    if type(data) is dict:
+        return {key: with_other_targets(item, ids) for key, item in data.items()}
+    if type(data) is not list or not data:
+        return data
+    for kind in [Follow, *_subclasses(Follow)]:
+        if data[0] == kind.__name__:
+            at = 1 + listed_fields(kind).index("target")
+            return [*data[:at], ids.get(data[at], data[at]), *data[at + 1 :]]
+    return [with_other_targets(item, ids) for item in data]
+
+
 def _slide_of(queue: list[ObjectMoveStep]) -> list[ObjectMoveStep]:
     """The slide with which a queue begins. A box takes its pusher's speed first."""
     length = 2 if queue and isinstance(queue[0], Speed) else 1

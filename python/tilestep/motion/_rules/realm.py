@@ -33,6 +33,7 @@ from .._movers.resuming import Tiles, resume
 from .._movers.steps import DIRS, Slide
 from .._movers.tiles import DynamicTile
 from .footprints import Size, cells_ahead
+from .form import RealmForm
 from .hero import AutoSaveMoment, HeroMover, HeroSteps
 from .obstacles import Obstacles
 from .occupancy import Occupancy, Occupant, Pushing
@@ -58,7 +59,9 @@ _WALKER_FIELDS = SavedFields(
 )  # fmt: skip
 
 
-class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, shares=True):
+class Realm(
+    Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, shares=True, form=RealmForm()
+):
     """Holds a world's floors and walkers to tile rules. A world has at most one.
 
     `load_floor(name)` makes a floor that stairs lead to and the world does not have yet. With
@@ -272,6 +275,12 @@ class Realm(Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, share
             return plain(self.snapshot())
         floors = {t.floor.name: t.capture() for t in self.open_terrains()}
         return self._settings() | {"floors": floors}
+
+    @internal
+    def baseline_state(self) -> Any:
+        tiles = RuleRows({(num,): rule for num, rule in self._rules.tiles.items()}).data
+        cells = {floor: RuleRows(rules).data for floor, rules in self._rules.cells.items()}
+        return self.capture_state() | {"book": {"tiles": tiles, "cells": cells}}
 
     @internal
     def state_text(self, encode: Encode, *, tile_rules: bool = True) -> bytes:

@@ -8,18 +8,28 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, Self
 
-from godot import OS, InputEvent, Node, export, load, push_error, signal
+from godot import OS, InputEvent, Node, PackedScene, export, load, push_error, signal
 
-from ...history import Playback, Recorder, Recording, SaveError, Saves, Undo, load_recording
-from ...history._internal import Migration
+from ...history import (
+    Playback,
+    Recorder,
+    Recording,
+    SaveError,
+    Saves,
+    SaveSlot,
+    Undo,
+    load_recording,
+)
+from ...history._internal import Migration, list_slots
+from ...levels._internal import migrations_of
 from ...motion._internal import set_auto_saves
 from ...world import DataError, HookController
+from ...world._internal import SetUp
 from .._layers.grid_world import GridWorld
-from .._layers.world_host import WorldHost, host_above
+from .._layers.world_host import WorldHost, host_above, owner_of
 from .._ui.actions import ensure_action
 from .._ui.key_repeat import KeyRepeat
 from .._ui.notice import Notice
-from .._views.tree import ancestors
 
 _PLAYING = ("undo", "redo", "restart", "save", "load")
 _WATCHING = ("pause", "faster", "slower")
@@ -83,7 +93,7 @@ class GridHistory(Node):
     """The input action that slows a replay down."""
 
     migrations: Mapping[int, Migration] = MappingProxyType({})
-    """Those of its `Saves`. Set them in a subclass, or in a `_ready` above."""
+    """Those of its `Saves`. By default they are the `MIGRATIONS` of the `rules_script`."""
     recorder: Recorder | None = None
     """What records the world, if `record` is on and nothing is being watched."""
 
@@ -110,15 +120,35 @@ class GridHistory(Node):
     def saves(self) -> Saves:
         """The world's slots."""
         if self._grid_saves is None:
-            world, slot = self._grid_find_host().world, "autosave" if self.autosave else None
+            host, slot = self._grid_find_host(), "autosave" if self.autosave else None
+            world, migrations = (
+                host.world,
+                self.migrations or migrations_of(host.owner.rules_path()),
+            )
             self._grid_saves = Saves(
-                world, self.saves_folder, self.save_version, self.migrations, autosave_slot=slot
+                world, self.saves_folder, self.save_version, migrations, autosave_slot=slot
             )
             self._grid_saves.add_hook(
                 on_save=lambda _, slot: self.saved.emit(slot.name),
                 on_load=lambda _, slot: self.loaded.emit(slot.name),
             )
         return self._grid_saves
+
+    @staticmethod
+    def slots_of(scene: PackedScene, folder: str | None = None) -> list[SaveSlot]:
+        """The slots as a scene's `GridHistory` would list them, for a menu. No world is made."""
+        root = scene.instantiate()
+        try:
+            nodes = root.find_children("*", "Node", True, False)
+            if (node := next((it for it in nodes if isinstance(it, GridHistory)), None)) is None:
+                raise LookupError(f"{scene.resource_path} has no GridHistory")
+            owner = owner_of(node)
+            migrations = node.migrations or migrations_of(
+                owner.grid_binding.rules_path() if owner else ""
+            )
+            return list_slots(folder or node.saves_folder, node.save_version, migrations)
+        finally:
+            root.free()
 
     @property
     def undo(self) -> Undo:
@@ -247,6 +277,7 @@ class GridHistory(Node):
             self._grid_notice = Notice()
             self.add_child(self._grid_notice, False, Node.INTERNAL_MODE_BACK)
         self.undo.enabled = self.undo_enabled
+        SetUp.of(world).end()
         self.saves  # noqa: B018 (made now, it keeps all that the scene begins with)
         # Not the mover's own setting, which is state: a replay has no such node.
         set_auto_saves(world, self.autosave)
@@ -293,9 +324,7 @@ class GridHistory(Node):
         return self._grid_host
 
     def _grid_scene(self) -> Any:
-        """The root of the nearest saved scene that holds the whole world, or None."""
-        owner = self._grid_find_host().owner.node
-        return next((node for node in (owner, *ancestors(owner)) if node.scene_file_path), None)
+        return self._grid_find_host().scene_root()
 
     def _grid_begin_play(self) -> bool:
         """Whether a recording was waiting for that, and is now shown."""

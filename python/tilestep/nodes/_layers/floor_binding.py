@@ -161,6 +161,10 @@ class FloorBinding(NodeBinding):
         """What a baked scene keeps of it, before rules, names and placed nodes are added."""
         return Level(definition)
 
+    def layer_tiles(self) -> list[LayerTiles]:
+        """What each of its layers calls its tiles."""
+        return [member.tile_names() for member in self.members()]
+
     def cells_of(self, name: str) -> Found:
         """Where the tiles of a name, or of a face group, are painted."""
         self.set_up()

@@ -22,10 +22,10 @@ from ...levels._internal import place_hero
 from ...motion import Steering
 from ...world import HookController
 from .._ui.actions import ensure_action
-from .._views.tree import ancestors
+from .._views.tree import ancestors, nearest
 from .finger import Finger, Tap
 from .floor_binding import FloorNode
-from .world_host import HostedFloor, host_above, raising_once, world_node_above
+from .world_host import HostedFloor, WorldNode, host_above, raising_once, world_node_above
 
 _WAYS = (FaceDirection.LEFT, FaceDirection.RIGHT, FaceDirection.UP, FaceDirection.DOWN)
 _LOYALTY = 1.25
@@ -101,6 +101,8 @@ class GridInput(Node):
                     ensure_action(action, purpose)
             # Later than the `_ready` of the nodes above, which may choose a hero themselves.
             self.call_deferred("_grid_attach")
+            if (above := nearest(self, WorldNode)) is not None:
+                above.grid_binding.host().last_steps[self] = self._grid_attach
         elif what in (Node.NOTIFICATION_PAUSED, Node.NOTIFICATION_EXIT_TREE):
             self._grid_tilts.clear()
             self._grid_finger.forget()
@@ -150,12 +152,13 @@ class GridInput(Node):
         return str(getattr(self, f"{purpose}_action"))
 
     def _grid_attach(self) -> None:
-        if self.is_inside_tree():
+        if self and self.is_inside_tree():
             with raising_once(self):
                 self._grid_find_hero()
 
     def _grid_find_hero(self) -> None:
         realm, above = self.steering.realm, world_node_above(self)
+        host_above(self).last_steps.pop(self, None)
         self._grid_hook = self._grid_hook or realm.world.add_hook(on_restore=self._grid_restored)
         self.steering.click_bumps |= self.click_bumps
         self.steering.click_foresees_ice |= self.click_foresees_ice

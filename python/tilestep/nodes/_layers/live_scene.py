@@ -62,7 +62,7 @@ class LiveScene(SceneWorld):
         return floor
 
     def _layer_tiles(self, floor: str) -> list[LayerTiles]:
-        return [member.tile_names() for member in self._heads[floor].members()]
+        return self._heads[floor].layer_tiles()
 
     def _find_on(self, floor: str, name: str) -> Found:
         return self._heads[floor].cells_of(name)

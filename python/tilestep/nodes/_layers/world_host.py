@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Protocol
@@ -12,12 +12,13 @@ from godot import Engine, Node, Node2D, ResourceUID, export
 
 from ..._unpromised import internal
 from ...levels import SceneWorld
-from ...levels._internal import Found, rules_of
+from ...levels._internal import Found, LayerTiles, rules_of, single_names
 from ...motion import Floor, Realm, RuleBook, Walker
 from ...world import DataError, Fault, World
+from ...world._internal import SetUp
 from .._views.clock import Clock
 from .._views.dynamic_view import WorldFigures
-from .._views.tree import later, nearest
+from .._views.tree import ancestors, later, nearest
 from .tile_rules import stray_cells
 
 log = logging.getLogger("tilestep")
@@ -182,6 +183,7 @@ class HostedFloor(Protocol):
     def rule_book(self) -> RuleBook: ...
     def rules_files(self) -> list[str]: ...
     def cells_of(self, name: str) -> Found: ...
+    def layer_tiles(self) -> list[LayerTiles]: ...
     def reveal(self, shown: bool) -> None: ...
 
 
@@ -196,6 +198,16 @@ class WorldHost:
         self._raised: list[tuple[Fault, ...]] = []
         self.world.add_hook(on_restore=self._show_restored)
         self.clock = Clock(owner.node, self.world)
+        self.last_steps: dict[object, Callable[[], None]] = {}
+        """What nodes have put off, and the set-up needs before a save or a load."""
+        set_up, scene = SetUp.of(self.world), self.scene_root()
+        set_up.begin(str(scene.scene_file_path) if scene else "", self._finish_set_up)
+        set_up.names = self._tile_names
+
+    def scene_root(self) -> Any:
+        """The root of the nearest saved scene that holds the whole world, or None."""
+        owner = self.owner.node
+        return next((node for node in (owner, *ancestors(owner)) if node.scene_file_path), None)
 
     def open_realm(self) -> Realm:
         """The realm, made on first use. The owner's rules have run on it, if they can yet."""
@@ -229,6 +241,15 @@ class WorldHost:
         """End the world."""
         self.clock.stop()
         self.world.close()
+
+    def _finish_set_up(self) -> None:
+        if self.floors:
+            self.open_realm()
+        while self.last_steps:
+            self.last_steps.pop(next(iter(self.last_steps)))()
+
+    def _tile_names(self) -> dict[str, int]:
+        return single_names(it.numbers for floor in self.floors for it in floor.layer_tiles())
 
     def _make_realm(self) -> Realm:
         top = self.owner.node

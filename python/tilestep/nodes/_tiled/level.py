@@ -61,7 +61,7 @@ class TiledLevel(FileNode, GridLevel):
         layer = self.grid_binding.layer_for(spawn.layer).dynamic_layer
         if picture := drawing.pictures.pop(id(spawn), None):
             picture.free()
-        return layer.create_dynamic(spawn.num if num is None else num, *spawn.cell)
+        return layer.create_dynamic(spawn.num if num is None else num, *spawn.cell, key=spawn.name)
 
     def floor_rules(self) -> RuleBook:
         """The map's rules, under those of `rules_file` and of layers of your own."""

@@ -161,6 +161,8 @@ class DynamicView:
 
     def _match_node(self) -> None:
         node, holder = self._node, self._holder
+        if not node:  # A layer says that it has changed even as it is being freed.
+            return
         holder.y_sort_enabled, holder.visible = node.y_sort_enabled, node.enabled
         holder.modulate = node.self_modulate
         self._layer.map_layer.set_z_index(node.z_index)

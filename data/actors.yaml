@@ -2,15 +2,16 @@
 players:
   wren: {max_hp: 8, damage: 1, reach: 6}  # The reach is that of her thrown sword.
 
-# A monster marks the cells that it is about to strike, waits for its `pause`, and strikes.
-# Then it rests for its `cooldown`.
+# A monster marks the cells that it is about to strike, waits for its `wind_up`, and strikes.
+# Then it rests for its `cooldown`. None of them gives up a chase.
 monsters:
   slime:
     max_hp: 2
     sight: 5
     speed: 1.5
     chase_speed: 2
-    pause: 0.9
+    wind_up: 0.9
+    patience: 86400
     cooldown: 1.2
     drops: [{item: coin, weight: 3}, {item: heart, weight: 1}]
   bat:
@@ -19,7 +20,8 @@ monsters:
     reach: 3
     speed: 4
     chase_speed: 4.5
-    pause: 0.75
+    wind_up: 0.75
+    patience: 86400
     cooldown: 1.4
     drops: [{item: coin, weight: 2}, {item: heart, weight: 1}, {weight: 1}]
   skeleton:
@@ -28,7 +30,8 @@ monsters:
     reach: 8
     speed: 2
     chase_speed: 3
-    pause: 0.8
+    wind_up: 0.8
+    patience: 86400
     cooldown: 1.8
     drops: [{item: coin, weight: 5}, {item: heart, weight: 4}, {item: potion, weight: 1}]
   king:
@@ -37,7 +40,8 @@ monsters:
     damage: 2
     reach: 14
     speed: 2.5
-    pause: 1.15
+    wind_up: 1.15
+    patience: 86400
     cooldown: 1.6
     drops: [{item: ember}]
 

@@ -7,25 +7,25 @@ plans:
   look_up: [face: up]
 
   hall_beat:
-    loop: true
+    patrol: true
     steps: [speed: 450, right: 5, left: 5]
 
   # Round a mess table, from either of two opposite corners.
   mess_round:
-    loop: true
+    patrol: true
     steps: [speed: 400, right: 4, down: 3, left: 4, up: 3]
   mess_round_far:
-    loop: true
+    patrol: true
     steps: [speed: 400, left: 4, up: 3, right: 4, down: 3]
 
   # He never turns his head, so there is no moment at which to slip by.
   sentry:
-    loop: true
+    patrol: true
     steps: [speed: 900, anim_dir: forward, forward: 1, anim_dir: backward, backward: 1]
 
   pool_round:
-    loop: true
+    patrol: true
     steps: [speed: 560, right: 4, down: 4, left: 4, up: 4]
   pool_round_far:
-    loop: true
+    patrol: true
     steps: [speed: 560, left: 4, up: 4, right: 4, down: 4]

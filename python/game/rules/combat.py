@@ -54,7 +54,7 @@ class Combat(Battlefield):
 
     def danger_cells(self) -> frozenset[Cell]:
         """The cells that monsters have announced."""
-        return frozenset(cell for monster in self.monsters() for cell in monster.marks)
+        return frozenset(cell for monster in self.monsters() for cell in monster.aimed_cells)
 
     def missiles(self) -> list[tuple[str, Entity]]:
         """The kind and entity of all that flies."""

@@ -10,6 +10,8 @@ from tilestep import (
     FaceDirection,
     Hookable,
     MonsterSpec,
+    MoveTo,
+    PathGoal,
     Realm,
     SceneWorld,
     Spawn,
@@ -21,7 +23,6 @@ from tilestep import (
     load_plans,
 )
 
-from .clicks import Clicks
 from .combat import KINDS, Combat
 from .cutscenes import Cutscenes
 from .events import Event
@@ -64,7 +65,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
 
         emit, in_story = self.emit, lambda: self.in_cutscene or self.talks.active
         progress = self.progress = Progress(hero, emit, is_fighting=lambda: self.fighting)
-        footing = Footing(hero, tiles, progress, emit)
+        Footing(hero, tiles, progress, emit)
         signs = self.signs = Signs(hero, markers, dialogues, in_story)
         self.items = Items(hero, tiles, markers, signs, progress, settings, emit)
         self.gates = Gates(tiles, realm, emit)
@@ -73,8 +74,11 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         )
         self.watch = Guards(hero, tiles, markers, signs, progress, plans, settings, emit, in_story)
         self.combat = Combat(hero, tiles, markers, emit, scene.floors, strike=self.strike)
-        self.steering.planner = Clicks(hero, tiles, footing).plan
-        self.steering.click_interacts = True
+        # A click makes one slide at most, so that it solves no puzzle.
+        self.steering.planner = lambda _, cell: [
+            MoveTo(*cell, arrive=PathGoal.NEAREST, foresee_ice=True, max_slides=1)
+        ]
+        self.steering.click_bumps = True
         markers.check(plans, dialogues, self.cutscenes.scripts, settings.item_names)
         realm.add_hook(on_change_floor=self._changed_floor)
         self._enter_floor()

@@ -41,13 +41,13 @@ class Footing(DefaultHeroMoveTopImpl):
             return self._takes_box(cell)
         if self._tiles.has_box(cell):
             return self._takes_box(ahead(cell, direction))
-        return not self.is_ledge(cell) or self.can_land(cell, direction)
+        return not self._is_ledge(cell) or self._can_land(cell, direction)
 
-    def is_ledge(self, cell: Cell) -> bool:
+    def _is_ledge(self, cell: Cell) -> bool:
         """Whether the hero hops off this cell."""
         return "hop" in self._hero.terrain.rule_at(*cell).on_enter
 
-    def can_land(self, ledge: Cell, direction: FaceDirection) -> bool:
+    def _can_land(self, ledge: Cell, direction: FaceDirection) -> bool:
         """Whether the cell below a ledge is free."""
         terrain = self._hero.terrain
         taken = terrain.walkers_at(*ahead(ledge, direction))
@@ -63,7 +63,7 @@ class Footing(DefaultHeroMoveTopImpl):
 
     def _hop(self, trigger: Trigger) -> None:
         run = self._hero.mover.controller
-        if run is not None and self.can_land(trigger.cell, trigger.direction):
+        if run is not None and self._can_land(trigger.cell, trigger.direction):
             run.insert(Jump(*ahead(trigger.cell, trigger.direction)))
 
     def _step_begins(self, code: int, step: object, *_: object) -> None:

@@ -1,10 +1,9 @@
 """Guards: they walk their plans, and send a hero whom they see back to her last rune."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 
-from tilestep import Blocked, Cell, EndReason, HeroMoveCode, ObjectMoveStep, Trigger, Walker
+from tilestep import Blocked, Cell, Plan, Trigger, Walker
 
 from .events import Emit, Event
 from .hero import Hero
@@ -15,17 +14,16 @@ from .sides import ahead
 from .signs import Signs
 from .tiles import Tiles
 
-PAUSE = 0.1
-"""Seconds until a guard who could not go on tries again."""
-
 
 @dataclass
-class Round:
-    """A guard's tile, his plan, and how far along it he is."""
+class Watch:
+    """What is saved of the guards. The kit saves how far along his patrol each one is."""
 
-    tile: int
-    plan: str
-    step: int = 0
+    rune: Cell
+    tiles: list[int] = field(default_factory=list)
+    blind_until: int = 0
+    holding: bool = False
+    """Whether the hero has been caught, and is yet to be sent back."""
 
 
 class Guards:
@@ -38,7 +36,7 @@ class Guards:
         markers: Markers,
         signs: Signs,
         progress: Progress,
-        plans: Mapping[str, Iterable[ObjectMoveStep]],
+        plans: Mapping[str, Plan],
         settings: Settings,
         emit: Emit,
         in_story: Callable[[], bool],
@@ -46,13 +44,9 @@ class Guards:
         self._hero, self._world, self._tiles, self._markers = hero, hero.world, tiles, markers
         self._signs, self._progress, self._plans = signs, progress, plans
         self._settings, self._emit, self._in_story = settings, emit, in_story
-        self._rounds: list[Round] = []
-        self._rune = self._hero.cell
-        self._blind_until = 0
-        self.holding = False
-        """Whether the hero has been caught, and is yet to be sent back."""
+        self._watch = Watch(hero.cell)
         self.walkers: list[Walker] = []
-        self._world.add_state("guards", self)
+        self._world.add_state("guards", self._watch)
         self._world.add_hook(on_restore=lambda _: self._resume())
         self._hero.realm.on_trigger("rune", self._touch_rune)
         self._hero.realm.add_hook(on_blocked=self._bumped)
@@ -62,77 +56,33 @@ class Guards:
         """Replace the last floor's guards by those that this floor's markers ask for."""
         for guard in self.walkers:
             guard.tile.delete()
-        self._rounds, self._rune, self.holding = [], self._hero.cell, False
+        self._watch.tiles, self._watch.rune, self._watch.holding = [], self._hero.cell, False
         for marker in self._markers.having("guard"):
             tile = self._tiles.create("guard", marker.cell, marker.properties.get("face", "down"))
-            self._hero.realm.add(tile)
-            self._rounds.append(Round(tile.id, marker.properties["guard"]))
+            self._hero.realm.add(tile).mover.push(self._plans[marker.properties["guard"]]).start()
+            self._watch.tiles.append(tile.id)
         self._resume()
 
     def watched_cells(self) -> list[Cell]:
         """The cells on which the hero would be seen."""
         return [cell for guard in self.walkers for cell in self._seen_by(guard)]
 
-    def snapshot(self) -> dict[str, Any]:
-        return {
-            "rounds": [vars(it).copy() for it in self._rounds],
-            "rune": list(self._rune),
-            "blind_until": self._blind_until,
-            "holding": self.holding,
-        }
-
-    def restore(self, data: dict[str, Any]) -> None:
-        self._rounds = [Round(**it) for it in data["rounds"]]
-        x, y = data["rune"]
-        self._rune, self._blind_until, self.holding = (x, y), data["blind_until"], data["holding"]
-        self.walkers = self._find_walkers()
-
-    def _find_walkers(self) -> list[Walker]:
-        by_tile = {walker.tile.id: walker for walker in self._hero.walker.terrain.walkers}
-        return [by_tile[it.tile] for it in self._rounds]
-
     def _resume(self) -> None:
-        """A load or an undo ends every coroutine, so their progress is kept in the state."""
-        self.walkers = self._find_walkers()
-        for guard, its_round in zip(self.walkers, self._rounds, strict=True):
-            self._world.spawn(self._patrol(guard, its_round))
-        if self.holding:
+        floor = self._hero.walker.terrain.walkers
+        self.walkers = [walker for walker in floor if walker.tile.id in self._watch.tiles]
+        for guard in self.walkers:
+            guard.mover.remove_hook(self)
+            guard.mover.add_hook(self, on_step_end=self._after_step)
+        if self._watch.holding:
             self._world.spawn(self._send_back())
 
-    async def _patrol(self, guard: Walker, its_round: Round) -> None:
-        steps, lap_began = list(self._plans[its_round.plan]), -1
-        while not guard.tile.deleted:
-            its_round.step %= len(steps)
-            # A plan that only turns takes no time, and would spin for ever.
-            is_too_soon = its_round.step == 0 and lap_began == self._world.now
-            if is_too_soon or self._is_off_duty():
-                await self._world.sleep(PAUSE)
-                continue
-            if its_round.step == 0:
-                lap_began = self._world.now
-            before = its_round.step
-            await self._take_step(guard, its_round, steps[before])
-            self._look()
-            if its_round.step == before:
-                await self._world.sleep(PAUSE)
-
-    async def _take_step(self, guard: Walker, its_round: Round, step: ObjectMoveStep) -> None:
-        following = its_round.step + 1
-
-        def count(code: int, landed: ObjectMoveStep, *_: object) -> None:
-            # In the hook, so that no undo's mark falls between the landing and its count.
-            if code == HeroMoveCode.STEP and landed == step:
-                its_round.step = following
-
-        hook = guard.mover.add_hook(on_step_end=count)
-        try:
-            if await guard.mover.push([step]).run() is EndReason.FINISHED:
-                its_round.step = following  # A route lands as other steps than itself.
-        finally:
-            hook.unload()
+    async def _after_step(self, *_: object) -> None:
+        self._look()
+        while self._is_off_duty():
+            await self._world.sleep(0.1)
 
     def _is_off_duty(self) -> bool:
-        return self.holding or self._in_story()
+        return self._watch.holding or self._in_story()
 
     def _seen_by(self, guard: Walker) -> Iterator[Cell]:
         terrain, cell = guard.terrain, (guard.tile.x, guard.tile.y)
@@ -158,13 +108,14 @@ class Guards:
             self._catch()
 
     def _touch_rune(self, trigger: Trigger) -> None:
-        if not self.holding:
-            self._rune = trigger.cell
+        if not self._watch.holding:
+            self._watch.rune = trigger.cell
 
     def _catch(self) -> None:
-        if self._is_off_duty() or self._world.now < self._blind_until or self._hero.player.is_dead:
+        is_blind = self._is_off_duty() or self._world.now < self._watch.blind_until
+        if is_blind or self._hero.player.is_dead:
             return
-        self.holding = True
+        self._watch.holding = True
         self._progress.counters.caught += 1
         self._signs.notice = self._settings.texts.caught
         self._emit(Event.CAUGHT)
@@ -176,7 +127,8 @@ class Guards:
         with self._hero.steering.lock():
             await self._world.sleep(self._settings.caught_pause)
             await self._hero.at_rest()
-            if self.holding:  # Unless her last step took her down the stairs.
-                self._hero.walker.change_floor(self._hero.floor, *self._rune)
-                self._blind_until = self._world.now + round(self._settings.caught_grace * 1e6)
-                self.holding = False
+            if self._watch.holding:  # Unless her last step took her down the stairs.
+                self._hero.walker.change_floor(self._hero.floor, *self._watch.rune)
+                grace = round(self._settings.caught_grace * 1e6)
+                self._watch.blind_until = self._world.now + grace
+                self._watch.holding = False

@@ -1,9 +1,9 @@
 """The Hollow King, and the arena whose crystals lower his shield."""
 
 import math
-from typing import Any
+from dataclasses import dataclass, replace
 
-from tilestep import ActorSystem, Cell, DropChance, FaceDirection, MonsterSpec, MonsterState
+from tilestep import ActorSystem, Cell, DropChance, Entity, FaceDirection, MonsterState
 
 from .events import Event
 from .hero import Hero
@@ -15,17 +15,27 @@ FAN = 0.45
 """The radians between two fireballs."""
 
 
-class King(Monster):
+@dataclass
+class Reign:
+    """What is saved of the King, beyond any monster's state."""
+
+    shielded: bool = True
+    attacks_made: int = 0
+    attack: str = ""
+    """The attack that he has announced."""
+    heading: float = 0.0
+    """Where his fireballs will go, in radians."""
+
+
+class King(Monster, state=Reign):
     """Sleeps until the hero enters his arena. In each phase he goes through a list of attacks."""
 
-    def __init__(self, spec: MonsterSpec) -> None:
-        super().__init__(spec)
-        self.shielded = True
-        self.attacks_made = 0
-        self.attack = ""
-        """The attack that he has announced."""
-        self.heading = 0.0
-        """Where his fireballs will go, in radians."""
+    state: Reign
+
+    @property
+    def shielded(self) -> bool:
+        """Whether the sword glances off him."""
+        return self.state.shielded
 
     @property
     def awake(self) -> bool:
@@ -60,8 +70,8 @@ class King(Monster):
         combat = self.combat
         lit = (combat.thing_at(cell) == "crystal_lit" for cell in combat.arena.crystals)
         if self.shielded and all(lit):
-            self.shielded, self.marks, self.pause = False, [], combat.ticks(2)
-            self.enter_state(MonsterState.CHASE)
+            self.state.shielded = False
+            self.stun(2)
             combat.emit(Event.SHIELD, self.cell)
 
     def take_blow(self, damage: int) -> None:
@@ -76,20 +86,22 @@ class King(Monster):
             self.combat.drop([DropChance("heart")], cell)
             self._begin_phase()
 
-    def aim(self, hero: Cell) -> list[Cell]:
+    def aim(self, target: Entity) -> list[Cell]:
         """The cells of the next attack in this phase's list."""
         combat, phase = self.combat, self.combat.numbers.phases[self.phase]
-        self.attack = phase.attacks[self.attacks_made % len(phase.attacks)]
-        self.attacks_made += 1
-        x, y = hero
-        match self.attack:
+        self.state.attack = phase.attacks[self.state.attacks_made % len(phase.attacks)]
+        self.state.attacks_made += 1
+        usual = combat.specs[self.monster_id]
+        self.spec = replace(usual, cooldown=usual.cooldown / phase.haste)
+        x, y = combat.hero_cell
+        match self.state.attack:
             case "slam":
                 cells = [(x + dx, y + dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
             case "cross":
                 cells = [cell for cell in combat.arena.cells if cell[0] == x or cell[1] == y]
             case "fire":
                 left, top = self.cell
-                self.heading = round(math.atan2(y - top - 0.5, x - left - 0.5), 3)
+                self.state.heading = round(math.atan2(y - top - 0.5, x - left - 0.5), 3)
                 cells = [
                     (math.floor(left + 1 + dx * far), math.floor(top + 1 + dy * far))
                     for dx, dy in self._fan()
@@ -101,32 +113,32 @@ class King(Monster):
                 cells = combat.world.random.sample(free, max(0, min(wanted, len(free))))
         return combat.open_ground(cells)
 
-    def approach(self, hero: Cell) -> FaceDirection | None:
+    def approach(self, target: Entity) -> FaceDirection | None:
         """Stride about the arena, but keep a cell from its walls, so that nobody is cornered."""
         side = self.combat.world.random.choice(SIDES)
         x, y = ahead(self.cell, side)
         cells = self.combat.arena.cells
         return side if (x - 1, y - 1) in cells and (x + 2, y + 2) in cells else None
 
-    def strike(self) -> None:
+    def strike(self, cells: tuple[Cell, ...]) -> None:
         """Carry out what he has announced."""
         combat = self.combat
-        self.cooldown = round(self.cooldown / combat.numbers.phases[self.phase].haste)
-        self.pause = self.cooldown // 3
-        if self.attack == "fire":
+        self.stun(self.spec.cooldown / 3)
+        if self.state.attack == "fire":
             assert self.entity is not None
             speed = combat.numbers.fireball_speed
             for way in self._fan():
                 self.shots.fire("fireball", self.entity, way, speed, self.spec.reach)
             combat.emit(Event.SHOOT, self.cell)
-        elif self.attack == "summon":
-            for cell in self.marks:
+        elif self.state.attack == "summon":
+            for cell in cells:
                 if not self.walker.terrain.walkers_at(*cell):
                     Bat.summon(combat, "bat", cell)
             combat.emit(Event.ROAR, self.cell)
         else:
-            combat.emit(Event.SLAM, self.marks[len(self.marks) // 2])
-            super().strike()
+            combat.emit(Event.SLAM, cells[len(cells) // 2])
+            if combat.hero_cell in cells:
+                combat.hurt_hero(self.spec.damage)
 
     def on_death(self) -> None:
         """Leave the ember, and take his bats and his fire with him."""
@@ -139,27 +151,17 @@ class King(Monster):
         super().on_death()
         combat.emit(Event.CLEARED, cell)
 
-    def snapshot(self) -> dict[str, Any]:
-        """As on any monster, with his shield and his place in the list of attacks."""
-        own = [self.shielded, self.attacks_made, self.attack, self.heading]
-        return super().snapshot() | {"king": own}
-
-    def restore(self, data: dict[str, Any]) -> None:
-        """Take back a snapshot."""
-        super().restore(data)
-        self.shielded, self.attacks_made, self.attack, self.heading = data["king"]
-
     def _begin_phase(self) -> None:
         combat = self.combat
         combat.paint("crystal_gold", combat.arena.crystals)
-        self.shielded, self.attacks_made = True, 0
-        self.marks, self.pause = [], combat.ticks(1.5)
+        self.state.shielded, self.state.attacks_made = True, 0
+        self.stun(1.5)
         self.enter_state(MonsterState.CHASE)
         combat.emit(Event.ROAR, self.cell)
 
     def _fan(self) -> list[tuple[float, float]]:
         count = self.combat.numbers.phases[self.phase].fireballs
-        angles = (self.heading + FAN * (n - (count - 1) / 2) for n in range(count))
+        angles = (self.state.heading + FAN * (n - (count - 1) / 2) for n in range(count))
         # Rounded, since the last digit of a sine differs among machines, and a replay must not.
         return [(round(math.cos(angle), 3), round(math.sin(angle), 3)) for angle in angles]
 

@@ -57,7 +57,7 @@ THINGS = {
 FILES = {
     "plans": """
 plans:
-  pace: {loop: true, steps: [speed: 200, right: 3, left: 3]}
+  pace: {patrol: true, steps: [speed: 200, right: 3, left: 3]}
   stare: [face: left]
   back: [speed: 200, backward: 2]
   leap: [{jump: [0, -2], rel: true}, up: 3]

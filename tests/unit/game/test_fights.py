@@ -115,7 +115,7 @@ def test_an_attack_is_announced_and_can_be_dodged(scene, name, x, dodge, lost):
     assert dungeon.player.hp == dungeon.player.max_hp
     if dodge:
         player.walk("L" if name == "slime" else dodge)
-    player.until(lambda: not monster.marks and not dungeon.missiles())
+    player.until(lambda: not monster.aimed_cells and not dungeon.missiles())
     assert dungeon.player.max_hp - dungeon.player.hp == lost
 
 

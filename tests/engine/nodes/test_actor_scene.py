@@ -129,3 +129,47 @@ def test_the_rules_choose_a_nodes_actor_live_and_baked(make_project):
     log = make_project(files).run(frames=20).log
     for line in "placed Ooze (2, 3)", "as baked: True", "the node's monster died":
         assert line in log
+
+
+PARTY = """\
+from godot import exposed
+from tilestep import load_scene
+from tilestep.nodes import GridLayer, MonsterNode
+
+
+@exposed
+class Main(GridLayer):
+    def _ready(self):
+        slime = self.child("Pack/Slime", MonsterNode)
+        slime.wound_up.connect(lambda cells: self.flee([(it.x, it.y) for it in cells]))
+
+    def flee(self, cells):
+        steering, world = self.get_node("Input").steering, self.realm.world
+        baked = load_scene("res://main.tscn").build()
+        print("aimed at", cells, "clicks", steering.click_bumps, steering.click_foresees_ice)
+        print("baked", baked.steering.click_bumps, len(baked.realm.party.members))
+        baked.world.close()
+        world.send("hero.walk_to", 1, 8)
+        self.realm.hero.mover.add_hook(on_move_end=lambda *_: self.arrived())
+
+    def arrived(self):
+        print("party", [(it.x, it.y) for it in self.realm.party.members])
+
+    def hurt(self, amount):
+        print("hurt")
+"""
+
+
+def test_the_exports_for_a_party_a_wind_up_and_clicks(make_project):
+    script = '[ext_resource type="Script" path="res://addons/tilestep/grid_input.py" id="6"]\n'
+    node = '[node name="Input" type="Node" parent="."]\nscript = ExtResource("6")\n'
+    scene = (
+        SCENE.replace("\n[sub_resource", script + "\n[sub_resource")
+        .replace("damage = 3", "wind_up = 5.0")
+        .replace('dialogue = "sign"', 'dialogue = "sign"\nin_party = true')
+        .replace("[connection", f"{node}click_bumps = true\n\n[connection")
+    )
+    files = {"main.tscn": scene, "main.py": PARTY, "talk.yaml": "dialogues: {sign: Keep out.}"}
+    log = make_project(files).run(frames=120).log
+    assert "aimed at [(1, 1)] clicks True False" in log and "baked True 1" in log
+    assert "party [(1, 7)]" in log and "hurt" not in log

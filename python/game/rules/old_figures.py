@@ -32,7 +32,10 @@ def _guards(guards: Data, tiles: dict[int, Data], realm: Realm) -> None:
 
 def _monsters(actors: Data, tiles: dict[int, Data], realm: Realm) -> None:
     """They counted ticks. One that was about to strike now aims anew."""
-    specs, entities = load_actors("res://data/actors.yaml"), {e["id"]: e for e in actors["entities"]}
+    specs, entities = (
+        load_actors("res://data/actors.yaml"),
+        {e["id"]: e for e in actors["entities"]},
+    )
     layer = Floor(1, 1, name="monsters", world=realm.world).add_layer("things").dynamic_layer
     for place, old in enumerate(actors["actors"]):
         if "marks" not in old or not isinstance(spec := specs[old["monster_id"]], MonsterSpec):

@@ -78,7 +78,7 @@ def test_leaning_on_a_locked_door_leaves_no_trace(tmp_path, handler):
     game.undo.undo()
     game.tap(DOWN, DOWN)
     game.send(("hero.interact",))
-    assert game.undo.can_redo
+    assert game.written == [] and game.undo.can_redo
     assert game.undo.undo() and game.hero.tile.x == 0 and not game.undo.can_undo
 
 

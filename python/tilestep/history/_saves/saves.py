@@ -21,6 +21,7 @@ from ...world._internal import SetUp, log, plain
 from .._replay.playback import Playback
 from .._replay.recorder import Recorder
 from .._store import real_path, write_stored
+from .._undo.bump import Bump
 from .._undo.undo import load_with_point, restart_point
 from .changes import Snapshot, changes_of, describe, present_changes, with_short_random
 from .joining import Joined, join
@@ -98,6 +99,8 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         self._pinned = world.state_parts.pin()
         self._realm: Realm | None = None
         self._hero: Walker | None = None
+        # A hit whose autosave is written if it turns out to change something.
+        self._bump: Bump | None = None
         self._listening = [world.add_hook(on_tick=self._follow_hero)]
         self._follow_hero()
 
@@ -111,6 +114,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
 
         While the world plays a recording back, nothing is written.
         """
+        self._settle_bump()
         return self._write(self._gather(slot, info))
 
     def load(self, slot: str | int) -> SaveSlot:
@@ -119,6 +123,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         Raises `SaveError`, and changes nothing, if the save is missing, damaged or does not fit.
         """
         name, path = slot_name(slot), self._path(slot)
+        self._settle_bump()
         if _is_played_back(self.world):
             # The recording has what was loaded, and this player's slots have nothing to do with it.
             return SaveSlot(name, path, datetime.now(UTC), self.play_time, plain(self.info))
@@ -154,6 +159,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
 
     def close(self) -> None:
         """Stop saving by itself."""
+        self._settle_bump()
         self.autosave_slot = None
         while self._listening:
             self._listening.pop().unload()
@@ -271,8 +277,18 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         walker.mover.add_hook(self, on_auto_save=self._autosave)
 
     def _autosave(self, moment: AutoSaveMoment, tile: DynamicTile, mover: object) -> None:
-        if self.autosave_slot is not None and not self.world.restoring:
+        if self.autosave_slot is None or self.world.restoring or _is_played_back(self.world):
+            return
+        if moment is not AutoSaveMoment.BEFORE_HIT or tile.walker is None:
             self.save(self.autosave_slot)
+            return
+        self._settle_bump()
+        draft = self._gather(self.autosave_slot)
+        self._bump = Bump(tile.walker, lambda changed: changed and self._write(draft))
+
+    def _settle_bump(self) -> None:
+        if self._bump is not None:
+            self.world.scheduler.notify([self._bump.settle])
 
 
 def _pair(snapshot: Snapshot, point: Snapshot | None, seed: int) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from typing import Any
 from godot._api import dump, enums, signatures
 from godot._api import variant_types as vt
 from godot._api.singletons import nearest_known
-from godot._api.singletons import singleton as singleton
 from godot._objects import additions, base
 
 import _godot

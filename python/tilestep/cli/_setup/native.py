@@ -166,7 +166,7 @@ def _compile_here(
     headers = Runtime.of(python).include_folders() if sources.needs_python else []
     announce(f"compiling {sources.name}")
     warnings = run(
-        *(*compiler, *sources.arguments(), "-flto", "-fno-plt", *flags),
+        *(*compiler, *sources.arguments(), "-flto=auto", "-fno-plt", *flags),
         *(f"-I{folder}" for folder in headers),
         *("-o", library, "-ldl", "-lm"),
         failure=f"{sources.name} did not compile:",

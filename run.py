@@ -112,7 +112,8 @@ def main(arguments: "list[str]") -> None:
             sys.exit(status)
         del os.environ["TILESTEP_PROJECT"]
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *rest]
+        # The tests write their files in UTF-8, which is not yet the default on Windows.
+        command = [str(PYTHON), *["-X", "utf8"] * WINDOWS, "-m", "pytest", *rest]
     elif name == "bench":
         os.chdir(ROOT / "tests")
         command = [str(PYTHON), "-m", "harness.bench", *rest]

@@ -1,11 +1,14 @@
 """The unit and engine tests, run by `run.py` in a checkout on Windows."""
 
+import shutil
 import subprocess
 
 import pytest
 
 from harness import CHECKOUT
 from harness.wine import windows_python
+from tilestep.cli._setup import Target, install, native
+from tilestep.cli._setup.steps import Stamp
 
 pytestmark = pytest.mark.thorough
 
@@ -18,7 +21,20 @@ def clone(tmp_path_factory):
         if (CHECKOUT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes((CHECKOUT / name).read_bytes())
+    _add_libraries(folder)
     return folder
+
+
+def _add_libraries(clone):
+    """Leave them as set-up would have: zig needs file locks that Wine lacks."""
+    target = Target.WINDOWS_X86_64
+    built = native.libraries_for(target).kit.parent
+    binding = native._binding(install.binding_sources(), target)
+    places = dict.fromkeys(binding, clone / "addons" / install.LIBRARIES / target.folder)
+    for part, folder in (places | {native._kit(target): clone / "python/tilestep/paths"}).items():
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(built / part.name, folder)
+        Stamp(folder / f".{part.name}.stamp").record((native._FLAGS, [], part.contents()))
 
 
 @pytest.mark.parametrize("folder", ["tests/unit", "tests/engine"])

@@ -8,13 +8,14 @@ from tilestep.cli import main
 from tilestep.cli._setup import SetupError, install
 from tilestep.cli._setup.native import build_libraries
 
+LIMITED = "#define Py_LIMITED_API 0x030B0000\n#include <Python.h>\n"
 ANSWER = '__attribute__((visibility("default"))) int answer(void) { return ANSWER; }\n'
 
 
 @pytest.fixture
 def native(tmp_path):
     folder = tmp_path / "a folder, é" / "native"
-    for part, includes in (("loader", ""), ("core", "#include <Python.h>\n")):
+    for part, includes in (("loader", ""), ("core", LIMITED)):
         (folder / part).mkdir(parents=True)
         (folder / part / "main.c").write_text(f'{includes}#include "shared.h"\n{ANSWER}')
     (folder / "shared.h").write_text("#define ANSWER 1\n")
@@ -77,3 +78,9 @@ def test_commands_without_the_engine_follow_the_kits_sources(command, tmp_path, 
         source.write_text(f"#define ANSWER {answer}\n{ANSWER}")
         main([command, str(tmp_path / "absent.replay")])
         assert answer_of(tmp_path / "paths" / "_core.abi3.so") == answer
+
+
+def test_with_no_compiler_ziglang_builds_them(native, tmp_path, monkeypatch):
+    monkeypatch.delenv("CC", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert [answer_of(native.parent / "bin" / name) for name in build(native)] == [1, 1]

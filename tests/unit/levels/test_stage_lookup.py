@@ -36,7 +36,7 @@ def test_the_order_is_asset_fallback_archives_whitebox(tmp_path):
         "second": pack(tmp_path / "b.zip", {NAME.replace("/", "\\"): stage("second")}),
     }
     where = {"root": tmp_path, "archives": ["a.zip", tmp_path / "b.zip"]}
-    assert stage_paths(**where) == tuple(map(str, files.values()))
+    assert stage_paths(**where) == tuple(file.as_posix() for file in files.values())
     for name, file in files.items():
         assert find_stage(**where).id == name
         file.unlink()

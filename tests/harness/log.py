@@ -3,8 +3,10 @@
 import re
 
 DISPLAY_NOISE = "Could not set V-Sync mode"  # said of every virtual screen
-# What an engine that was built without 3D physics says at every start.
-_LACKING = re.compile(r"WARNING: Falling back to dummy PhysicsServer3D;.*\n +at: .*\n")
+# What an engine that was built without 3D physics, or with the plain text server, says at its start.
+_LACKING = re.compile(
+    r"WARNING: (Falling back to dummy PhysicsServer3D|Some locales are not properly).*\n +at: .*\n"
+)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ENGINE_ENTRY = re.compile(r"(USER )?(SCRIPT |SHADER )?(ERROR|WARNING):")
 _OTHER_PROBLEM = re.compile(

@@ -158,7 +158,7 @@ class Wine(ExitStack):
             process.kill()
             status = f"missing after {timeout} s"
         reader.join(2)  # a service that the program woke may keep the pipe
-        log = "".join(lines)
+        log = "".join(line for line in lines if not line.startswith("wine: Read access denied"))
         if isinstance(status, str) or exit_code not in (None, status):
             pytest.fail(f"The exit code of {program} is {status}, not {exit_code}:\n{log}")
         return Run(status, log)

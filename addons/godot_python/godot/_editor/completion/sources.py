@@ -18,6 +18,7 @@ from godot._editor.completion.symbols import (
 )
 from godot._editor.parsing.modules import find_module, read_body
 from godot._editor.parsing.scopes import Unknown
+from godot._project import files
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -67,7 +68,7 @@ class Namespace(Thing):
             return Native(importlib.import_module(name))
         if name not in self.modules:
             try:
-                path = find_module(name).origin or ""
+                path = files.with_slashes(find_module(name).origin or "")
                 found = self.modules[name] = Namespace(name, path, read_body(path), None)
                 found.modules = self.modules
             except Unknown:

@@ -41,7 +41,7 @@ class Modules:
             return importlib.import_module(name)
         if name not in self._scopes:
             spec = find_module(name)
-            path = spec.origin or ""
+            path = files.with_slashes(spec.origin or "")
             if path.startswith("res://") and (proper := importer.module_name(path)) != name:
                 return self.get(proper)
             self._scopes[name] = Scope(self, name, path, read_body(path))

@@ -3,7 +3,7 @@
 import re
 
 DISPLAY_NOISE = "Could not set V-Sync mode"  # said of every virtual screen
-# What an engine that was built without 3D physics, or with the plain text server, says at its start.
+# What an engine that was built without 3D physics, or with the plain text server, always says.
 _LACKING = re.compile(
     r"WARNING: (Falling back to dummy PhysicsServer3D|Some locales are not properly).*\n +at: .*\n"
 )

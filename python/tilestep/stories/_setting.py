@@ -165,9 +165,10 @@ class Setting:
         return Place("", 0, 0) if realm is None or realm.hero is None else place_of(realm.hero.tile)
 
     def figure(self, name: str, near: Place) -> DynamicTile:
-        """The figure of a name. Of several, the one nearest to a place."""
+        """The figure of a name, on a place's floor or the hero's. Of several, the nearest."""
         if (tile := self.find_figure(name, near)) is None:
-            actors = [_name_of(actor) for actor, _ in self._actors()]
+            floors = near.floor, self.hero_place().floor
+            actors = [_name_of(it) for it, own in self._actors() if place_of(own).floor in floors]
             known = dict.fromkeys(filter(None, [HERO, *self.figures, *self._added, *actors]))
             raise LookupError(unknown("figure", name, known))
         return tile
@@ -179,9 +180,12 @@ class Setting:
         tile = self.world.state_parts.things.get(self._added.get(name, 0)) or self.figures.get(name)
         if isinstance(tile, DynamicTile) and not tile.deleted:
             return tile
+        floors = near.floor, self.hero_place().floor
         found = [tile for actor, tile in self._actors() if _name_of(actor) == name]
-        if name in self.tiles and self.world.has_state(f"floor:{near.floor}"):
-            numbers, layers = self._numbers(name), self._floor(near.floor).layers
+        found = [tile for tile in found if place_of(tile).floor in floors]
+        if name in self.tiles:
+            numbers = self._numbers(name)
+            layers = [layer for it in floors if it for layer in self._floor(it).layers]
             tiles = (tile for layer in layers for tile in layer.dynamic_layer.by_id().values())
             found += [tile for tile in tiles if tile.num & TILE_MASK in numbers]
 

@@ -3,6 +3,7 @@
 import pytest
 from godot import (
     Button,
+    Camera2D,
     Color,
     Input,
     InputEventJoypadButton,
@@ -24,7 +25,7 @@ from godot import (
 )
 
 from engine.nodes.stage import MAN_DOWN, make_layer, tiles_file, xy
-from tilestep import ActorSystem, Patrol
+from tilestep import ActorSystem, Patrol, Stories, load_stories
 from tilestep.nodes import GridInput, GridLevel, TileView
 
 TALK = """\
@@ -221,3 +222,46 @@ async def test_freeing_a_node_removes_its_actor(game, frames, tmp_path):
 async def test_a_node_in_the_wrong_place_says_so(node, engine_log):
     engine_log.expect("Slime must lie below a GridLayer")
     place(node, "monster_node", name="Slime")
+
+
+STORY = """
+stories:
+  smith:
+    on: talk
+    steps:
+      - {camera: "{who}", sound: coin, say: "You have {bag.coin} coins.", portrait: icon}
+      - {camera: [9, 7], say: Which?, choices: [{text: Dear, enabled: bag.coin > 99}, Cheap]}
+"""
+
+
+@pytest.mark.engine(assets=True)
+async def test_a_story_reaches_the_box_the_speakers_and_the_camera(game, frames):
+    Stories.of(game.world).add(load_stories("story.yaml", text=STORY))
+    game.add_child(camera := Camera2D())
+    game.box.portraits_folder, heard = "res://data/images", []
+    game.box.sound_reached.connect(heard.append)
+    portrait = game.box.panel.find_child("Portrait", True, False)
+    await game.press(Key.KEY_E)
+    assert texts(game) == ["Smith", "You have 12 coins."] and heard == ["coin"]
+    assert portrait.is_visible_in_tree() and portrait.texture.resource_path.endswith("icon.png")
+    (player,) = game.box.find_children("*", "AudioStreamPlayer", False, False)
+    assert player.stream.resource_path.startswith("res://data/sounds/coin.")
+    player.stop()
+    for cell in ((2, 3), (9, 7)):
+        await frames(80)
+        there = game.things.map_to_local(Vector2i(*cell))
+        assert camera.get_screen_center_position().distance_to(there) < 1
+        await game.press(Key.KEY_E)
+    game.world.restore(game.world.snapshot())
+    assert [it.disabled for it in shown(game)[2:]] == [True, False] and not portrait.visible
+    await game.press(Key.KEY_DOWN, Key.KEY_E)
+    await frames(90)
+    assert texts(game) == [] and camera.offset == Vector2()
+
+
+async def test_a_portrait_that_is_not_there_is_reported(game, engine_log):
+    engine_log.expect("there is no res://data/portraits/nobody")
+    text = "stories: {talk: [{say: Hi, portrait: nobody}]}"
+    Stories.of(game.world).add(load_stories("story.yaml", text=text))
+    await game.press(Key.KEY_E)
+    assert texts(game) == ["Smith", "Hi"]

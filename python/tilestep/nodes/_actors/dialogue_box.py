@@ -22,6 +22,7 @@ from .._layers.world_host import world_node_above
 from .._scenes.reader import SceneReader
 from .._ui.actions import ensure_action
 from .dialogue_panel import DialoguePanel
+from .story_media import PICTURES, SOUNDS, CameraGlide, find_media, play_sound
 
 
 class DialogueBox(CanvasLayer):
@@ -36,6 +37,8 @@ class DialogueBox(CanvasLayer):
     """It has ended, in any way."""
     event_reached = signal(event=str)
     """It has come to an `event` step."""
+    sound_reached = signal(sound=str)
+    """A story asks for a sound."""
 
     theme = export(Theme)
     """Its look. Without one it has the project's."""
@@ -47,6 +50,14 @@ class DialogueBox(CanvasLayer):
     """The input action that selects the choice below."""
     leave_action = export(str, default="leave_dialogue", group="Actions")
     """Leaves a shop, or else ends the conversation where it is."""
+    portraits_folder = export(str, default="res://data/portraits", group="Stories")
+    """Where the portraits that stories name are."""
+    sounds_folder = export(str, default="res://data/sounds", group="Stories")
+    """Where their sounds are. Clear it to play them yourself, from `sound_reached`."""
+    sound_bus = export(str, default="Master", group="Stories")
+    """The audio bus of those sounds."""
+    moves_camera = export(bool, default=True, group="Stories")
+    """Whether a story's `camera` shifts the scene's `Camera2D`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,6 +65,7 @@ class DialogueBox(CanvasLayer):
         self._grid_talks: Conversations | None = None
         self._grid_hooks: HookController | None = None
         self._grid_tilted: set[str] = set()
+        self._grid_glide = CameraGlide(self)
 
     @property
     def conversations(self) -> Conversations:
@@ -81,12 +93,17 @@ class DialogueBox(CanvasLayer):
                 on_prompt=self._grid_show,
                 on_event=lambda name: self.event_reached.emit(name),
                 on_end=self._grid_close,
+                on_sound=self._grid_sound,
+                on_camera=self._grid_aim,
             )
             self.call_deferred("_grid_refresh")
+        elif what == Node.NOTIFICATION_INTERNAL_PROCESS:
+            self.set_process_internal(self._grid_glide.step(self.get_process_delta_time()))
         elif what == Node.NOTIFICATION_TRANSLATION_CHANGED and self._grid_hooks is not None:
             self.call_deferred("_grid_refresh")
         elif what == Node.NOTIFICATION_EXIT_TREE and self._grid_hooks is not None:
             self._grid_hooks.unload()
+            self._grid_glide.stop()
             self._grid_hooks = self._grid_talks = None
             self.panel.hide()
 
@@ -140,7 +157,18 @@ class DialogueBox(CanvasLayer):
 
     def _grid_show(self, prompt: Prompt) -> None:
         self.panel.theme = self.theme
-        self._grid_panel.show(prompt.translated(self.tr))
+        face = prompt.portrait and find_media(self.portraits_folder, prompt.portrait, PICTURES)
+        self._grid_panel.show(prompt.translated(self.tr), face or None)
+
+    def _grid_sound(self, name: str) -> None:
+        self.sound_reached.emit(name)
+        if self.sounds_folder and (stream := find_media(self.sounds_folder, name, SOUNDS)):
+            play_sound(self, stream, self.sound_bus)
+
+    def _grid_aim(self, target: object) -> None:
+        if self.moves_camera:
+            self._grid_glide.aim(target)
+            self.set_process_internal(True)
 
     def _grid_close(self, dialogue: Dialogue) -> None:
         self.panel.hide()

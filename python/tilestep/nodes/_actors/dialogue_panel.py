@@ -9,6 +9,7 @@ from godot import (
     Button,
     Container,
     Control,
+    HBoxContainer,
     HorizontalAlignment,
     Label,
     Node,
@@ -16,6 +17,8 @@ from godot import (
     ScrollContainer,
     Side,
     TextServer,
+    Texture2D,
+    TextureRect,
     VBoxContainer,
     Vector2,
 )
@@ -25,6 +28,7 @@ from .dialogue_theme import font_size_for, plain_theme
 
 _LIST_SHARE = 0.45
 """How much of the screen's height the choices may take before they scroll."""
+_PORTRAIT_SHARE = 0.2
 
 
 class DialoguePanel:
@@ -36,7 +40,12 @@ class DialoguePanel:
         self.selected = 0
         self._on_choose = on_choose
         self._scroll, self._list = ScrollContainer(), VBoxContainer()
-        root, column = self.root, VBoxContainer()
+        self._row, self._column, self._portrait = HBoxContainer(), VBoxContainer(), TextureRect()
+        root, column, portrait = self.root, self._column, self._portrait
+        portrait.name, portrait.size_flags_vertical = "Portrait", Control.SIZE_SHRINK_BEGIN
+        portrait.expand_mode = TextureRect.EXPAND_IGNORE_SIZE
+        portrait.stretch_mode = TextureRect.STRETCH_KEEP_ASPECT_CENTERED
+        column.size_flags_horizontal = Control.SIZE_EXPAND_FILL
         screen = self._screen = Control()
         screen.mouse_filter = Control.MOUSE_FILTER_IGNORE
         screen.set_anchors_preset(Control.PRESET_FULL_RECT)
@@ -58,13 +67,16 @@ class DialoguePanel:
         self._list.minimum_size_changed.connect(self._fit)
         self._scroll.add_child(self._list)
         column.add_child(self._scroll)
-        root.add_child(column)
+        self._row.add_child(portrait)
+        self._row.add_child(column)
+        root.add_child(self._row)
         screen.add_child(root)
         parent.add_child(screen, False, Node.INTERNAL_MODE_FRONT)
 
-    def show(self, prompt: Prompt) -> None:
+    def show(self, prompt: Prompt, portrait: Texture2D | None) -> None:
         """Show a translated prompt. The same list as before, as in a shop, keeps its selection."""
         choices = prompt.choices
+        self._portrait.texture, self._portrait.visible = portrait, portrait is not None
         same = self.root.visible and [b.text for b in self.buttons] == [c.text for c in choices]
         self.speaker.text, self.speaker.visible = prompt.speaker, bool(prompt.speaker)
         self.text.text, self._scroll.visible = prompt.text, bool(choices)
@@ -99,7 +111,7 @@ class DialoguePanel:
     def _wrap_now(self) -> None:
         """Lay the texts out at once: the engine would first draw them wrapped at no width."""
         root = self.root
-        for container in (root, root.get_child(0), self._scroll, self._list):
+        for container in (root, self._row, self._column, self._scroll, self._list):
             container.notification(Container.NOTIFICATION_SORT_CHILDREN)
         for label in (self.speaker, self.text):
             label.get_line_count()  # This shapes the text, and so finds its height.
@@ -114,5 +126,7 @@ class DialoguePanel:
             self._scroll.custom_minimum_size = Vector2(0, height)
 
     def _resize(self) -> None:
+        side = round(self._screen.size.y * _PORTRAIT_SHARE)
+        self._portrait.custom_minimum_size = Vector2(side, side)
         self._screen.theme = plain_theme(font_size_for(self._screen.size.y))
         self._fit()

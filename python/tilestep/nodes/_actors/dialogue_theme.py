@@ -32,6 +32,8 @@ def plain_theme(size: int) -> Theme:
     theme.default_font_size = size
     theme.set_color("font_color", "DialogueSpeaker", _GOLD)
     theme.set_constant("separation", "VBoxContainer", size // 8)
+    theme.set_constant("separation", "HBoxContainer", size // 2)
+    theme.set_color("font_disabled_color", "DialogueChoice", Color(0.45, 0.45, 0.5))
     theme.set_constant("line_spacing", "Label", 0)
     panel = flat_box(Color(0.07, 0.06, 0.11, 0.96), size * 0.75, size * 0.5)
     panel.border_color = Color(0.45, 0.45, 0.6)

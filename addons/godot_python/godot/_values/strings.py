@@ -68,7 +68,7 @@ def _in_either_language(name: str) -> Callable[..., Any]:
 def _is_pythons_form(name: str, args: tuple[Any, ...]) -> bool:
     """Those that the engine would take as well, and understand otherwise."""
     if name in ("split", "rsplit"):
-        return not args or (len(args) == 2 and not isinstance(args[1], bool))
+        return len(args) < 2 or (len(args) == 2 and not isinstance(args[1], bool))
     return name == "format" and not (args and isinstance(args[0], Mapping | MutableSequence))
 
 

@@ -119,6 +119,7 @@ def test_such_a_result_still_takes_pythons_forms():
     assert (text.split(), text.split(" ", 1)) == (["{}", "b", "c"], ["{}", "b c"])
     assert (text.format("a"), text.replace(" ", "", 1), text.lstrip()) == ("a b c", "{}b c", text)
     assert String("%r").to_lower() % "a" == "'a'"
+    assert type(text.split(" ")) is list
 
 
 class Counter(Resource):

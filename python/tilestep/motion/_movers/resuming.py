@@ -55,7 +55,8 @@ def with_other_targets(data: Any, ids: Mapping[int, int]) -> Any:
         return {key: with_other_targets(item, ids) for key, item in data.items()}
     if type(data) is not list or not data:
         return data
-    for kind in [Follow, *_subclasses(Follow)]:
+    kinds: list[type[ObjectMoveStep]] = [Follow, *_subclasses(Follow)]
+    for kind in kinds:
         if data[0] == kind.__name__:
             at = 1 + listed_fields(kind).index("target")
             return [*data[:at], ids.get(data[at], data[at]), *data[at + 1 :]]

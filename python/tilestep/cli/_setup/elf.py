@@ -30,13 +30,17 @@ def needed_by(file: Path) -> list[str]:
 def stripped(content: bytes) -> bytes:
     """Without symbols and debugging data, which can be most of a library.
 
-    This only cuts off what lies past the last byte that is loaded. `strip` lays the file out anew,
-    and so breaks one that BOLT or patchelf has rewritten.
+    Every byte that is loaded keeps its place, and the rest is cut off or zeroed. `strip` lays the
+    file out anew, and so breaks one that BOLT or patchelf has rewritten.
     """
     elf = _parsed(io.BytesIO(content), "A library")
     if elf.elfclass != 64 or not elf.num_segments():
         return content
-    kept = bytearray(content[: max(s["p_offset"] + s["p_filesz"] for s in elf.iter_segments())])
+    loaded = [(0, elf["e_ehsize"]), (elf["e_phoff"], elf["e_phentsize"] * elf["e_phnum"])]
+    loaded += [(each["p_offset"], each["p_filesz"]) for each in elf.iter_segments()]
+    kept = bytearray(max(start + size for start, size in loaded))
+    for start, size in loaded:
+        kept[start : start + size] = content[start : start + size]
     kept[0x28:0x30], kept[0x3C:0x40] = bytes(8), bytes(4)  # the header now names no sections
     return bytes(kept)
 

@@ -82,6 +82,7 @@ class GridFloor(
         )
         self._placed: tuple[list[str], list[tuple[TileT, dict[str, Any]]]] | None = None
         self._texts = Texts()
+        self._captured: tuple[object, Any] = None, None
         self._listed_in: World | None = None
         self.reopen_part()
 
@@ -215,6 +216,8 @@ class GridFloor(
         with_others = self._world is not None and self._world.restoring
         if not with_others:
             self.check_state(data)
+        if with_others and data is self._captured[1] and self._is_as_captured():
+            return
         self._things[f"floor:{self._name}"] = self
         self._size, self._origin = tuple(data["size"]), tuple(data["origin"])
         self._binder = _binder(data["faces"], self._binder)
@@ -271,7 +274,8 @@ class GridFloor(
         check_floor(data, None, {})
 
     def check_state(self, data: Any) -> None:
-        check_floor(data, self._binder, self._layers)
+        if data is not self._captured[1]:
+            check_floor(data, self._binder, self._layers)
 
     def empty_state(self) -> None:
         self.close()
@@ -292,7 +296,17 @@ class GridFloor(
     def capture_state(self) -> Any:
         if not adds_nothing(type(self), GridFloor):
             return plain(self.snapshot())
-        return self._describe(faces_of(self._binder), [layer.capture() for layer in self.layers])
+        if (fingerprint := self.state_fingerprint()) is None or fingerprint != self._captured[0]:
+            layers = [layer.capture() for layer in self.layers]
+            self._captured = fingerprint, self._describe(faces_of(self._binder), layers)
+        return self._captured[1]
+
+    @internal
+    def state_fingerprint(self) -> object:
+        """All that its snapshot is made from, or None if that cannot be told."""
+        layers = [layer.state_fingerprint() for layer in self._layers.values()]
+        own = self._size, self._origin, self._board, faces_of(self._binder)
+        return (own, layers) if all(layers) else None
 
     def baseline_state(self) -> Any:
         if not adds_nothing(type(self), GridFloor):
@@ -347,6 +361,24 @@ class GridFloor(
         tile = self.tile_type(layer, id or self._new_id(), num, x, y)
         self._things[tile.id] = tile
         return tile
+
+    def _is_as_captured(self) -> bool:
+        """If so, its tiles need only be told of the restore, and that is noted."""
+        fingerprint, data = self._captured
+        if fingerprint is None or fingerprint != self.state_fingerprint():
+            return False
+        tiles = [
+            (self._layers[layer["name"]].dynamic_layer.by_id()[row["id"]], row)
+            for name in self._layers
+            for layer in data["layers"]
+            if layer["name"] == name
+            for row in layer["tiles"]
+        ]
+        # A pin may stand for another tile of the same id, from another past.
+        if any(self._things.get(tile.id) is not tile for tile, _ in tiles):
+            return False
+        self._placed = data["added"], tiles
+        return True
 
     def _key_of(self, layer: str) -> str:
         return f"layer:{len(self._name)}:{self._name}:{layer}"

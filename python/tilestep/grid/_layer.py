@@ -174,6 +174,19 @@ class MapLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         return self._describe(self._cells.copy(), faces_of(dynamic.face_binder), dynamic.capture())
 
     @internal
+    def cells_fingerprint(self) -> object:
+        """Equal for as long as no cell is written."""
+        return self._rows, self._rows.edits
+
+    @internal
+    def state_fingerprint(self) -> object:
+        """All that its snapshot is made from, or None if that cannot be told."""
+        dynamic, rows = self.dynamic_layer, self._rows
+        tiles = [tile.state_fingerprint() for tile in dynamic.by_id().values()]
+        faces = faces_of(dynamic.face_binder)
+        return (rows, rows.edits, self._z_index, faces, tiles) if all(tiles) else None
+
+    @internal
     def outline(self) -> dict[str, Any]:
         """Its snapshot with None for the cells and the tiles."""
         return self._describe(None, faces_of(self.dynamic_layer.face_binder), None)

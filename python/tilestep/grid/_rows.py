@@ -11,15 +11,18 @@ from ._cells import MAX_NUM, Cells
 class Rows:
     """The rows of one array. No list that it has given out is ever changed."""
 
-    __slots__ = ("_cells", "_rows", "_stale")
+    __slots__ = ("_cells", "_rows", "_stale", "edits")
 
     def __init__(self, cells: Cells) -> None:
         self._cells = cells
         self._rows: list[list[int]] | None = None
         self._stale: set[int] = set()
+        self.edits = 0
+        """How often it has been written."""
 
     def touch(self, row: int, count: int = 1) -> None:
         """Note that rows were written."""
+        self.edits += 1
         if self._rows is not None:
             self._stale.update(range(row, row + count))
 

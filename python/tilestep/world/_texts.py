@@ -41,10 +41,11 @@ class SavedFields:
 class Texts:
     """The latest text of each of some things, and of one piece of data beside them."""
 
-    __slots__ = ("_data", "_rows")
+    __slots__ = ("_captures", "_data", "_rows")
 
     def __init__(self) -> None:
         self._rows: dict[int, tuple[object, bytes]] = {}
+        self._captures: dict[int, tuple[object, Any]] = {}
         self._data: tuple[object, bytes] = None, b"null"
 
     def rows(self, things: Iterable[Any], encode: Encode) -> bytes:
@@ -61,6 +62,22 @@ class Texts:
             texts.append(known[1])
         self._rows = new
         return b"[%b]" % b",".join(texts)
+
+    def captures(self, things: Iterable[Any]) -> list[Any]:
+        """Their snapshots as plain data. An unchanged thing's is the same object as before."""
+        old, new = self._captures, {}
+        for thing in things:
+            fingerprint, known = thing.state_fingerprint(), old.get(key := id(thing))
+            if known is None or fingerprint is None or known[0] != fingerprint:
+                known = fingerprint, plain(thing.snapshot())
+            new[key] = known
+        self._captures = new
+        return [data for _, data in new.values()]
+
+    def is_as_captured(self, thing: Any, data: object) -> bool:
+        """Whether a thing has not changed since the latest `captures`, which gave this data."""
+        fingerprint, known = self._captures.get(id(thing), (None, None))
+        return fingerprint is not None and known == data and fingerprint == thing.state_fingerprint()
 
     def data(self, data: object) -> bytes:
         """The text of data that is never changed in place, and has no 1.0 or True for a 1."""

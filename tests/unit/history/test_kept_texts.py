@@ -15,7 +15,7 @@ from unit.motion.rooms import Room, build
 def assert_nothing_is_stale(world):
     fresh = world.snapshot()
     assert canonical(world.snapshot_with(world.state_parts.capture())) == canonical(fresh)
-    assert canonical(Moment.of(world, None, None).snapshot()) == canonical(fresh)
+    assert canonical(Moment.of(world, None).snapshot()) == canonical(fresh)
     for name, data in fresh["state"].items():
         if name.startswith("floor:"):
             rows = [

@@ -1,26 +1,48 @@
 """The difference between two versions of a part's bytes, at about the size of what changed."""
 
+import struct
+
+import numpy as np
+
 from ..._data.zstd import zstd
 
 _SETTING = zstd.CompressionParameter
 _SHORTEST_PREFIX = 8
+_SHORTEST_PACKED = 128
+_ENDS = struct.Struct("<II?")
+"""How many bytes at the start and at the end are the same, and whether the rest is packed."""
 
 
 def difference(source: bytes, target: bytes) -> bytes:
     """What `patched` needs to make `target` from `source`."""
+    # Comparing is many times quicker than packing, and a move changes little in one place.
+    old, new = np.frombuffer(source, np.uint8), np.frombuffer(target, np.uint8)
+    shared = min(len(old), len(new))
+    differs = old[:shared] != new[:shared]
+    head = int(differs.argmax()) if differs.any() else shared
+    differs = old[len(old) - shared + head :] != new[len(new) - shared + head :]
+    tail = shared - head - 1 - differs.tobytes().rfind(1)
+    source, target = source[head : len(source) - tail], target[head : len(target) - tail]
+    if len(target) < _SHORTEST_PACKED:
+        return _ENDS.pack(head, tail, False) + target
     # Only the search for long matches finds the old text again throughout a large part.
     options: dict[int, int] = {
         _SETTING.compression_level: 1,
         _SETTING.window_log: max(10, (len(source) + len(target)).bit_length()),
         _SETTING.enable_long_distance_matching: True,
     }
-    return zstd.compress(target, options=options, zstd_dict=_prefix(source))
+    packed = zstd.compress(target, options=options, zstd_dict=_prefix(source))
+    return _ENDS.pack(head, tail, True) + packed
 
 
 def patched(source: bytes, change: bytes) -> bytes:
     """The target from which `difference` made `change`."""
-    any_size: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 30}
-    return zstd.decompress(change, _prefix(source), any_size)
+    head, tail, is_packed = _ENDS.unpack_from(change)
+    middle, end = change[_ENDS.size :], len(source) - tail
+    if is_packed:
+        any_size: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 30}
+        middle = zstd.decompress(middle, _prefix(source[head:end]), any_size)
+    return b"".join((source[:head], middle, source[end:]))
 
 
 def _prefix(source: bytes) -> tuple[zstd.ZstdDict, int]:

@@ -35,16 +35,16 @@ class Moment:
     """Where a restart led from here, if the game had said so."""
 
     @classmethod
-    def of(cls, world: World, like: Moment | None, restart: Moment | None) -> Moment:
-        """The present, which shares with `like` the layers that are still the same."""
+    def of(cls, world: World, restart: Moment | None) -> Moment:
+        """The present, which shares with earlier moments the layers that are still the same."""
         whole = world.state_parts
         whole.check_restorable()
         version, words, gauss = world.random.getstate()
         parts: dict[_Key, bytes] = {_RANDOM: struct.pack(_WORDS, *words[:-1])}
-        known = {} if like is None else like.parts
+        floors = _FloorTexts.of(world)
         for name in whole.in_snapshot():
             with Reading(name):
-                _add_part(parts, name, whole, known)
+                _add_part(parts, name, whole, floors)
         clock = world.snapshot_with({}, [version, [words[-1]], gauss])
         parts[_CLOCK] = in_order(clock | whole.shapes())
         return cls(parts, whole.pin(), restart)
@@ -62,38 +62,80 @@ class Moment:
             parts["part", name] = in_order(data)
         return cls(parts, things)
 
-    def snapshot(self, realm: Realm | None = None) -> dict[str, Any]:
-        """What `world.snapshot()` would have given. It shares the rules that `realm` still has."""
+    def snapshot(self, world: World | None = None) -> dict[str, Any]:
+        """What `world.snapshot()` would have given. It shares the floors and rules that `world`
+        still has, so it must not be changed.
+        """
         parts = self.parts
-        terrains = {} if realm is None else {it.floor.name: it for it in realm.open_terrains()}
         snapshot: dict[str, Any] = json.loads(parts[_CLOCK])
         snapshot["random"][1][:0] = struct.unpack(_WORDS, parts[_RANDOM])
         for name, kind in sorted((key[1], key[0]) for key in parts if len(key) == 2):
+            if kind == "floor":
+                snapshot["state"][name] = self._floor(name, world)
+                continue
             data = snapshot["state"][name] = json.loads(parts[kind, name])
             if kind == "realm":
+                realm = world and Realm.of(world)
+                terrains = {it.floor.name: it for it in realm.open_terrains()} if realm else {}
                 for floor, state in data["floors"].items():
                     state["tiles"] = _tile_rules(parts["rules", name, floor], terrains.get(floor))
-            if kind != "floor":
-                continue
-            snapshot["state"][name], *tiles = data
-            for layer, layer_tiles in zip(data[0]["layers"], tiles, strict=True):
-                layer["tiles"] = layer_tiles
-                cells = np.frombuffer(parts["cells", name, layer["name"]], np.uint32)
-                layer["cells"] = cells.reshape(layer["size"][::-1]).tolist()
         return snapshot
 
+    def _floor(self, name: str, world: World | None) -> Any:
+        parts, floor = self.parts, world and world.get_state(name)
+        now = _FloorTexts.of(world).get(name, floor) if world and _is_plain_floor(floor) else {}
+        if floor and now and all(parts.get(key) == text for key, text in now.items()):
+            return floor.capture_state()
+        data, *tiles = json.loads(parts["floor", name])
+        for layer, layer_tiles in zip(data["layers"], tiles, strict=True):
+            key, layer["tiles"] = ("cells", name, layer["name"]), layer_tiles
+            cells = np.frombuffer(parts[key], np.uint32).reshape(layer["size"][::-1])
+            live = floor.get_layer(layer["name"]) if floor and now else None
+            if live is None or live.cells.shape != cells.shape:
+                layer["cells"] = cells.tolist()
+                continue
+            rows = layer["cells"] = live.capture()["cells"].copy()
+            for y in np.flatnonzero((live.cells != cells).any(axis=1)).tolist():
+                rows[y] = cells[y].tolist()
+        return data
 
-def _add_part(parts: dict[_Key, bytes], name: str, whole: Any, known: dict[_Key, bytes]) -> None:
-    """What is long and seldom changes, a layer's cells or the rules of tiles, stands apart."""
+
+class _FloorTexts:
+    """Each floor of a world as bytes, which stay the same objects while it does not change."""
+
+    def __init__(self) -> None:
+        self._floors: dict[str, tuple[object, dict[_Key, bytes]]] = {}
+        self._cells: dict[_Key, tuple[object, bytes]] = {}
+
+    @staticmethod
+    def of(world: World) -> _FloorTexts:
+        if (found := world.part(_FloorTexts)) is None:
+            world.attach_part(_FloorTexts, found := _FloorTexts())
+        return found
+
+    def get(self, name: str, floor: GridFloor[Any]) -> dict[_Key, bytes]:
+        """What is long and seldom changes, a layer's cells, stands apart."""
+        fingerprint, known = floor.state_fingerprint(), self._floors.get(name)
+        if known is not None and fingerprint is not None and known[0] == fingerprint:
+            return known[1]
+        texts: dict[_Key, bytes] = {("floor", name): floor.text_without_cells(in_order)}
+        for layer in floor.layers_as_added:
+            key, written = ("cells", name, layer.name), layer.cells_fingerprint()
+            if key not in self._cells or self._cells[key][0] != written:
+                self._cells[key] = written, layer.cells.tobytes()
+            texts[key] = self._cells[key][1]
+        self._floors[name] = fingerprint, texts
+        return texts
+
+
+def _is_plain_floor(part: object) -> bool:
+    return isinstance(part, GridFloor) and adds_nothing(type(part), GridFloor)
+
+
+def _add_part(parts: dict[_Key, bytes], name: str, whole: Any, floors: _FloorTexts) -> None:
     part = whole.get(name)
-    if isinstance(part, GridFloor) and adds_nothing(type(part), GridFloor):
-        parts["floor", name] = part.text_without_cells(in_order)
-        for layer in part.layers_as_added:
-            key, cells = ("cells", name, layer.name), np.ascontiguousarray(layer.cells)
-            old = known.get(key)
-            if old is None or len(old) != cells.nbytes or not old.startswith(cells.data):
-                old = cells.tobytes()
-            parts[key] = old
+    if _is_plain_floor(part):
+        parts.update(floors.get(name, part))
     elif isinstance(part, Realm) and adds_nothing(type(part), Realm):
         parts["realm", name] = part.state_text(in_order, tile_rules=False)
         for terrain in part.open_terrains():

@@ -137,7 +137,7 @@ class Undo:
         """Where a restart leads, as a snapshot. None if that is here, or the end of this move."""
         history = self._fallback or self._history
         point = history.point or (history.start if history.has_moved else None)
-        return None if point is None or history.wants_point else point.snapshot()
+        return None if point is None or history.wants_point else point.snapshot(self.world)
 
     def forget_moves(self) -> None:
         """Forget all moves, so that nothing before now can be undone. The restart point stays."""
@@ -151,8 +151,7 @@ class Undo:
         return move is not None and move.is_under_way()
 
     def _present(self) -> Moment:
-        history = self._history
-        return Moment.of(self.world, history.landed or history.past.top, history.point)
+        return Moment.of(self.world, self._history.point)
 
     def _join_realm(self, *_: object) -> None:
         if self._realm is None and (realm := Realm.of(self.world)) is not None:
@@ -255,7 +254,7 @@ class Undo:
             return
         self._restoring = True
         try:
-            self.world.restore_pinned(_listening(target.snapshot(self._realm)), target.things)
+            self.world.restore_pinned(_listening(target.snapshot(self.world)), target.things)
         except Exception:
             self._history = fallback
             raise

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from tilestep import (
     ActorSystem,
@@ -57,8 +57,12 @@ class Arena:
     doorways: tuple[Cell, ...]
 
 
+@dataclass(eq=False)
 class Battlefield:
     """The hero's floor as a place to fight in. It knows none of the fighters but her."""
+
+    safe_until: int
+    """The tick from which she can be hurt again."""
 
     def __init__(self, hero: Hero, tiles: Tiles, markers: Markers, emit: Emit) -> None:
         self.hero, self.world, self.emit, self._tiles = hero, hero.world, emit, tiles
@@ -68,7 +72,7 @@ class Battlefield:
         self.specs = {name: it for name, it in actors.items() if isinstance(it, MonsterSpec)}
         floors = (floor for floor in markers.floors if markers.having("arena", floor))
         self.arena = next((self._find_arena(markers, it) for it in floors), Arena((), (), ()))
-        self._safe_until = 0
+        self.safe_until = 0
         self.world.add_state("combat", self)
 
     @property
@@ -86,12 +90,12 @@ class Battlefield:
     @property
     def safe(self) -> bool:
         """Whether the hero has just been hit, and cannot be hurt again yet."""
-        return self.world.tick_count < self._safe_until
+        return self.world.tick_count < self.safe_until
 
     def hurt_hero(self, damage: int) -> None:
         """Hurt her, unless she is still safe."""
         if not self.safe and self.hero.may_act:
-            self._safe_until = self.world.tick_count + self.ticks(self.numbers.safety)
+            self.safe_until = self.world.tick_count + self.ticks(self.numbers.safety)
             self.hero.player.take_damage(damage)
 
     def create(self, name: str, cell: Cell) -> DynamicTile:
@@ -139,14 +143,6 @@ class Battlefield:
     def ticks(self, seconds: float) -> int:
         """A time in ticks."""
         return round(seconds * self.world.tick_rate)
-
-    def snapshot(self) -> dict[str, Any]:
-        """Its own state. Monsters and missiles save theirs."""
-        return {"safe_until": self._safe_until}
-
-    def restore(self, data: dict[str, Any]) -> None:
-        """Take back a snapshot."""
-        self._safe_until = data["safe_until"]
 
     def _things(self, floor: str) -> MapLayer[DynamicTile]:
         return self.hero.realm.terrain(floor).floor["Things"]

@@ -23,6 +23,7 @@ from tilestep import (
     load_plans,
 )
 
+from ..migrations import MIGRATIONS as MIGRATIONS  # The History node looks for them here.
 from .combat import KINDS, Combat
 from .cutscenes import Cutscenes
 from .events import Event

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from tilestep import Undo
 
@@ -21,8 +20,12 @@ class Counters:
     deaths: int = 0
 
 
+@dataclass(eq=False)
 class Progress:
     """Carries out `game.retry`, and stands between the player and the kit's `Undo`."""
+
+    counters: Counters
+    won: bool
 
     def __init__(self, hero: Hero, emit: Emit, is_fighting: Callable[[], bool]) -> None:
         self._hero, self._emit, self._is_fighting = hero, emit, is_fighting
@@ -49,12 +52,6 @@ class Progress:
             self.won = True
             self._world.spawn(self._hold_hero())
             self._emit(Event.WON)
-
-    def snapshot(self) -> dict[str, Any]:
-        return {"counters": vars(self.counters).copy(), "won": self.won}
-
-    def restore(self, data: dict[str, Any]) -> None:
-        self.counters, self.won = Counters(**data["counters"]), bool(data["won"])
 
     def _allow_undo(self, *_: object) -> bool:
         """Undo is for puzzles: it is off in a fight, and afterwards does not reach back into it."""

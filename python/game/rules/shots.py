@@ -1,18 +1,22 @@
 """The monsters' bones and fireballs."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from tilestep import Entity, Response, Space
 
 from .battlefield import Battlefield
 
 
+@dataclass(eq=False)
 class Shots:
     """Bones and fireballs. Each is a body, and is gone once anything has changed its course."""
 
+    velocities: dict[int, tuple[float, float]]
+    """By each one's id, the velocity that it was given."""
+
     def __init__(self, combat: Battlefield) -> None:
         self._combat, self._space = combat, Space.of(combat.world)
-        self._velocities: dict[int, tuple[float, float]] = {}
+        self.velocities = {}
         for kind in "bone", "fireball":
             self._space.on_contact(kind, "player", self._hit)
             self._space.set_cell_test(kind, combat.stops_missiles)
@@ -20,7 +24,7 @@ class Shots:
 
     def entities(self) -> list[Entity]:
         """Those in the air."""
-        return [self._combat.system.entities[shot] for shot in self._velocities]
+        return [self._combat.system.entities[shot] for shot in self.velocities]
 
     def fire(
         self, kind: str, source: Entity, way: tuple[float, float], speed: float, reach: float
@@ -31,13 +35,13 @@ class Shots:
         )
         velocity = way[0] * speed, way[1] * speed
         self._space.add_body(shot, velocity=velocity, distance_limit=reach, solid=False)
-        self._velocities[shot.id] = shot.velocity
+        self.velocities[shot.id] = shot.velocity
 
     def update(self) -> None:
         """Remove those that have met a wall, gone their distance or been left behind."""
         for shot in self.entities():
             body = self._space.body_of(shot)
-            flies = body and body.distance_limit and shot.velocity == self._velocities[shot.id]
+            flies = body and body.distance_limit and shot.velocity == self.velocities[shot.id]
             if not flies or shot.floor != self._combat.live_floor:
                 self._remove(shot)
 
@@ -46,19 +50,11 @@ class Shots:
         for shot in self.entities():
             self._remove(shot)
 
-    def snapshot(self) -> list[Any]:
-        """Each one's id, and the velocity that it was given."""
-        return [[shot, *velocity] for shot, velocity in self._velocities.items()]
-
-    def restore(self, data: list[Any]) -> None:
-        """Take back a snapshot."""
-        self._velocities = {shot: (vx, vy) for shot, vx, vy in data}
-
     def _hit(self, shot: Entity, _: Entity) -> Response:
         self._remove(shot)
         self._combat.hurt_hero(1)
         return Response.PASS
 
     def _remove(self, shot: Entity) -> None:
-        del self._velocities[shot.id]
+        del self.velocities[shot.id]
         self._combat.system.remove_entity(shot)

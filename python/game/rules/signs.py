@@ -1,7 +1,7 @@
 """Signs to read, and the line of text that helps a new player."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from dataclasses import dataclass
 
 from tilestep import Conversations, Dialogue, HeroMoveCode, Trigger
 
@@ -9,8 +9,12 @@ from .hero import Hero
 from .markers import Markers
 
 
+@dataclass(eq=False)
 class Signs:
     """Reads the `sign` and `hint` markers."""
+
+    notice: str
+    """What has just happened. It takes the hint's place until the hero's next step."""
 
     def __init__(
         self,
@@ -22,7 +26,6 @@ class Signs:
         self._hero, self._markers = hero, markers
         self._dialogues, self._in_story = dialogues, in_story
         self.notice = ""
-        """What has just happened. It takes the hint's place until the hero's next step."""
         hero.world.add_state("signs", self)
         hero.realm.on_trigger("read", self._read)
         hero.walker.mover.add_hook(on_step_start=self._step_begins)
@@ -34,12 +37,6 @@ class Signs:
             return ""
         near = self._markers.in_range("hint")
         return self.notice or (str(near[0].properties["hint"]) if near else "")
-
-    def snapshot(self) -> dict[str, Any]:
-        return {"notice": self.notice}
-
-    def restore(self, data: dict[str, Any]) -> None:
-        self.notice = str(data["notice"])
 
     def _step_begins(self, code: int, *_: object) -> None:
         if code == HeroMoveCode.STEP:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
 
 from tilestep import Cell, Entity, FaceDirection, Space, ThrownSword, get_face_movement
 
@@ -13,8 +13,14 @@ from .monster import Monster
 from .sides import SIDES
 
 
+@dataclass(eq=False)
 class Sword:
     """The kit's thrown sword, which here strikes what stops it and flies back to the hand."""
+
+    away: bool
+    """Whether it is out of the hero's hand."""
+    side: FaceDirection
+    ready_at: int
 
     def __init__(self, combat: Battlefield, strike: Callable[[Cell], bool]) -> None:
         self._combat, self._hero, self._strike = combat, combat.hero, strike
@@ -28,9 +34,7 @@ class Sword:
         )
         self._blade.add_hook(on_hit=self._hit, on_land=self._land)
         self.entity = self._blade.entity
-        self.away = False
-        """Whether it is out of the hero's hand."""
-        self._side, self._ready_at = FaceDirection.DOWN, 0
+        self.away, self.side, self.ready_at = False, FaceDirection.DOWN, 0
         Space.of(combat.world).set_cell_test("sword", combat.stops_missiles)
         combat.world.on_command("game.throw", self.throw)
         combat.world.add_state("sword", self)
@@ -38,7 +42,7 @@ class Sword:
     @property
     def ready(self) -> bool:
         """Whether the hero has it, and could throw it now."""
-        rested = not self.away and self._combat.world.tick_count >= self._ready_at
+        rested = not self.away and self._combat.world.tick_count >= self.ready_at
         return rested and self._hero.may_act and "sword" in self._hero.player.inventory
 
     def throw(self, side: int | None = None) -> None:
@@ -49,8 +53,8 @@ class Sword:
         if side in SIDES and not hero.mover.moving:
             hero.tile.set_face_direction(FaceDirection(side))
         facing = hero.mover.face_direction if hero.mover.moving else hero.tile.face_direction
-        self._side, self.away = facing, True
-        self._ready_at = combat.world.tick_count + combat.ticks(combat.numbers.sword_rest)
+        self.side, self.away = facing, True
+        self.ready_at = combat.world.tick_count + combat.ticks(combat.numbers.sword_rest)
         self._blade.throw(thrower, facing)
         self._combat.emit(Event.THROW)
 
@@ -72,14 +76,6 @@ class Sword:
                 self.away = False
                 self._combat.emit(Event.CATCH)
 
-    def snapshot(self) -> list[Any]:
-        """What the kit does not save of it."""
-        return [self.away, int(self._side), self._ready_at]
-
-    def restore(self, data: list[Any]) -> None:
-        """Take back a snapshot."""
-        self.away, self._side, self._ready_at = data[0], FaceDirection(data[1]), data[2]
-
     def _hit(self, _: ThrownSword, target: Entity) -> None:
         player = self._hero.player
         # A battle must not be won by the dead, since that makes the point of the next retry.
@@ -88,7 +84,7 @@ class Sword:
             target.actor.take_blow(player.spec.damage + player.inventory.count("whetstone"))
 
     def _land(self, _: ThrownSword) -> None:
-        (x, y), (dx, dy) = self.entity.position, get_face_movement(self._side)
+        (x, y), (dx, dy) = self.entity.position, get_face_movement(self.side)
         tip = math.floor(x + dx * 0.4), math.floor(y + dy * 0.4)
         here = self.entity.floor == self._hero.floor
         if here and self._strike(tip) and (king := king_near(self._hero)):

@@ -82,7 +82,7 @@ class GridFloor(
         )
         self._placed: tuple[list[str], list[tuple[TileT, dict[str, Any]]]] | None = None
         self._texts = Texts()
-        self._captured: tuple[object, Any] = None, None
+        self._captured: tuple[object, Any] = None, {}
         self._listed_in: World | None = None
         self.reopen_part()
 
@@ -314,6 +314,7 @@ class GridFloor(
         return self._describe(faces_of(self._binder), [it.baseline_state() for it in self.layers])
 
     def after_renumbering(self) -> None:
+        self._captured = None, {}
         for layer in self._layers.values():
             layer.dynamic_layer.relist_all()
 
@@ -363,7 +364,7 @@ class GridFloor(
         return tile
 
     def _is_as_captured(self) -> bool:
-        """If so, its tiles need only be told of the restore, and that is noted."""
+        """If so, its tiles need at most be told of the restore, and that is noted."""
         fingerprint, data = self._captured
         if fingerprint is None or fingerprint != self.state_fingerprint():
             return False
@@ -377,7 +378,11 @@ class GridFloor(
         # A pin may stand for another tile of the same id, from another past.
         if any(self._things.get(tile.id) is not tile for tile, _ in tiles):
             return False
-        self._placed = data["added"], tiles
+        assert self._world is not None
+        if all(tile.is_idle(self._world.now) for tile, _ in tiles):
+            self._world.state_parts.untouched.update(tile.id for tile, _ in tiles)
+        else:
+            self._placed = data["added"], tiles
         return True
 
     def _key_of(self, layer: str) -> str:

@@ -134,6 +134,11 @@ class GridTile(Thing):
         return self._fingerprint()
 
     @internal
+    def is_idle(self, now: int) -> bool:
+        """Whether a restore to its own snapshot, at this time, would do nothing to it."""
+        return False
+
+    @internal
     def finish_restore(self, data: dict[str, Any]) -> None:
         """Called with its snapshot once the tiles of all floors are placed."""
         self._restore(data)

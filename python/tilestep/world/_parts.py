@@ -87,6 +87,9 @@ class Parts:
         """Whether removed things may come back, so that views should keep their nodes."""
         self.restored_shapes: dict[str, Any] = {}
         """During a restore, each part's `state_shape` from when the snapshot was taken."""
+        self.untouched: set[int] = set()
+        """During a restore, the ids of the tiles that it has left alone, on floors that it has not
+        changed. A part may leave what it has on these alone too, if that is as it should be."""
         self._given: dict[str, Any] = {}
         self._parts: dict[str, Part] = {}
         # Parts that a restore emptied. They stay out of snapshots while they look like this.
@@ -244,6 +247,7 @@ class Parts:
 
     def restore(self, state: Mapping[str, Any], shapes: Mapping[str, Any]) -> None:
         """Give each part its checked data, and empty the optional ones that have none."""
+        self.untouched.clear()
         self.restored_shapes.clear()
         self.restored_shapes.update(shapes)
         parts = sorted(self._parts.items(), key=lambda item: item[1].part_order)

@@ -77,7 +77,9 @@ class Texts:
     def is_as_captured(self, thing: Any, data: object) -> bool:
         """Whether a thing has not changed since the latest `captures`, which gave this data."""
         fingerprint, known = self._captures.get(id(thing), (None, None))
-        return fingerprint is not None and known == data and fingerprint == thing.state_fingerprint()
+        return (
+            fingerprint is not None and known == data and fingerprint == thing.state_fingerprint()
+        )
 
     def data(self, data: object) -> bytes:
         """The text of data that is never changed in place, and has no 1.0 or True for a 1."""

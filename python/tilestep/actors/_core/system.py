@@ -232,7 +232,6 @@ class Enrolment:
     rebind: Callable[[Entity | None], None]
     on_leave: Callable[[], None]
     state_fingerprint: Callable[[], object]
-    has_plain_snapshot: bool
     sleep: Sleep | None = None
     system: ActorSystem | None = None
     # New at each adding, so that adding it again cannot give it a second update.
@@ -262,9 +261,7 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
     """
 
     _each_tick: ClassVar[tuple[str, ...]] = ("update",)
-    # Whether its snapshot is just as it would come back from a file. No subclass inherits that.
-    _plain_snapshot: ClassVar[bool] = False
-    # Whether `_blank` gives it all its attributes, so that none is noted. Nor is this inherited.
+    # Whether `_blank` gives it all its attributes, so that none is noted. It is not inherited.
     _blank_is_whole: ClassVar[bool] = False
     # The attributes that `_attach` sets.
     _attached: ClassVar[tuple[str, ...]] = ()
@@ -276,7 +273,6 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
             cls._state_record, made = Record.of(state), cached_property(lambda _: state())
             made.__set_name__(cls, "state")
             cls.state = made  # type: ignore[attr-defined]
-        cls._plain_snapshot = vars(cls).get("_plain_snapshot", False)
         cls._blank_is_whole = vars(cls).get("_blank_is_whole", False)
         # By what the name resolves to, since a mixin can override without this class saying so.
         for base in cls.__mro__[1:]:
@@ -371,7 +367,7 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
             raise TypeError(f"{type(self).__name__}.__init__ must call super().__init__") from None
         fingerprint = self._fingerprint if self._state_record is None else lambda: None
         means = self.__own_attributes, self.__rebind, self._leave, fingerprint
-        self.__enrolment = Enrolment(self, *means, self._plain_snapshot)
+        self.__enrolment = Enrolment(self, *means)
         return self.__enrolment
 
     @classmethod
@@ -519,11 +515,8 @@ class ActorSystem(
         place = entity.place
         if place.removed:
             return
-        place.removed = True
         del self._entities[place.id]
-        place.relist()
-        if place.tile is not None:
-            self.tile_follower.discard(place, place.tile)
+        self._unlist(place)
         if entity.actor is not None:
             self.remove(entity.actor)
         self._tell("on_remove_entity", entity)
@@ -564,15 +557,16 @@ class ActorSystem(
 
     def snapshot(self) -> dict[str, Any]:
         """Its entities, actors and watches as plain data."""
-        return self._around([it.actor.snapshot() for it in self._enrolled.values()])
+        entities = [entity.snapshot() for entity in self._entities.values()]
+        return self._around(entities, [it.actor.snapshot() for it in self._enrolled.values()])
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take back a snapshot. The hooks hear of each entity that goes, comes or comes back."""
         # If this fails, the world restores again, and the hooks must hear of neither attempt.
+        kept = self._untouched(data["entities"]) if self._told is None else set()
         told = self._told = dict(self._entities) if self._told is None else self._told
-        self._restore_entities(data["entities"])
-        # An actor may keep or change what it is given, and may refer to any entity.
-        self._restore_actors(plain(data["actors"]))
+        self._restore_entities(data["entities"], kept)
+        self._restore_actors(data["actors"], kept)
         self._last_ticket = max([index(data["last_actor"]), *self._enrolled])
         self.interest.restore_watches(data["watches"])
         self._told = None
@@ -584,12 +578,10 @@ class ActorSystem(
             self._tell("on_add_entity", entity)
 
     def capture_state(self) -> dict[str, Any]:
-        """Its snapshot, with no trip through JSON for what needs none."""
+        """Its snapshot, of which only what has changed is made anew."""
         return self._around(
-            [
-                it.actor.snapshot() if it.has_plain_snapshot else plain(it.actor.snapshot())
-                for it in self._enrolled.values()
-            ]
+            self._entity_texts.captures(self._entities.values()),
+            self._actor_texts.captures(self._enrolled.values()),
         )
 
     def state_text(self, encode: Encode) -> bytes:
@@ -604,11 +596,13 @@ class ActorSystem(
 
     def baseline_state(self) -> dict[str, Any]:
         data = self.capture_state()
-        for enrolment, row in zip(self._enrolled.values(), data["actors"], strict=True):
+        for place, enrolment in enumerate(self._enrolled.values()):
             if _writes_own_snapshot(type(actor := enrolment.actor)):
                 base: Any = next(it for it in type(actor).__mro__ if _is_kits_actor(it))
                 # A mixin of the game's may come after it, and then counts as the kit.
-                row[WRITTEN] = sorted(row.keys() - base.snapshot(actor).keys())
+                row = data["actors"][place]
+                written = sorted(row.keys() - base.snapshot(actor).keys())
+                data["actors"][place] = row | {WRITTEN: written}
         return data
 
     def after_renumbering(self) -> None:
@@ -628,9 +622,9 @@ class ActorSystem(
         for kind in dict.fromkeys([type(it.actor) for it in self._enrolled.values()]):
             check_restorable(kind)
 
-    def _around(self, actors: list[dict[str, Any]]) -> dict[str, Any]:
+    def _around(self, entities: list[Any], actors: list[Any]) -> dict[str, Any]:
         return {
-            "entities": [entity.snapshot() for entity in self._entities.values()],
+            "entities": entities,
             "actors": actors,
             "watches": self.interest.snapshot(),
             "last_actor": self._last_ticket,
@@ -668,6 +662,12 @@ class ActorSystem(
         else:
             self.tile_follower.add(place, place.tile)
 
+    def _unlist(self, place: Place) -> None:
+        place.removed = True
+        place.relist()
+        if place.tile is not None:
+            self.tile_follower.discard(place, place.tile)
+
     def _lose_tile(self, place: Place) -> None:
         if not place.removed:  # By a hook, when another on the same tile went.
             self.remove_entity(self._entities[place.id])
@@ -691,15 +691,33 @@ class ActorSystem(
             return self._entities.get(id)
         return self._enrolled[id].actor if id in self._enrolled else None
 
-    def _restore_entities(self, rows: list[dict[str, Any]]) -> None:
+    def _untouched(self, rows: list[dict[str, Any]]) -> set[int]:
+        """The entities that a restore may leave alone, since it has left their tiles alone."""
+        parts, kept = self.world.state_parts, set()
+        for row in rows if parts.untouched else ():
+            entity = self._entities.get(row["id"]) if row.get("tile") in parts.untouched else None
+            is_pinned = entity is not None and parts.things.get(row["id"]) is entity
+            if is_pinned and self._entity_texts.is_as_captured(entity, row):
+                kept.add(row["id"])
+        return kept
+
+    def _restore_entities(self, rows: list[dict[str, Any]], kept: set[int]) -> None:
         things, entities = self.world.state_parts.things, self._entities
         # The indexes are filled anew, so that their order owes nothing to the past.
-        self.tile_follower.clear()
-        self.places.clear()
-        for entity in entities.values():
-            entity.place.forget()
+        if not kept:
+            self.tile_follower.clear()
+            self.places.clear()
+        former = entities.copy()
+        for id, entity in former.items():
+            if id not in kept:
+                if kept:
+                    self._unlist(entity.place)
+                entity.place.forget()
         entities.clear()
         for row in rows:
+            if row["id"] in kept:
+                entities[row["id"]] = former[row["id"]]
+                continue
             id, kind, tile = index(row["id"]), row["kind"], None
             if id in entities or id < 1 or not isinstance(kind, str):
                 raise ValueError(f"entity {id} is listed twice, or has a wrong id or kind")
@@ -716,19 +734,34 @@ class ActorSystem(
             found.restore_state(row)
             self._list(found)
 
-    def _restore_actors(self, rows: list[dict[str, Any]]) -> None:
+    def _restore_actors(self, rows: list[dict[str, Any]], entities: set[int]) -> None:
+        """An actor on one of these untouched `entities` is left alone if it is as it should be."""
         things, enrolled, made = self.world.state_parts.things, self._enrolled, set()
+        kept = {
+            it.ticket: it
+            for row in rows
+            if row["entity"] in entities
+            and (it := enrolled.get(row["id"])) is not None
+            and things.get(-it.ticket) is it.actor
+            and self._actor_texts.is_as_captured(it, row)
+        }
+        # An actor may keep or change what it is given.
+        rows = [row if row["id"] in kept else plain(row) for row in rows]
         for enrolment in enrolled.values():
             enrolment.system = None
         enrolled.clear()
         self._schedule.stale = True
         for entity in self._entities.values():
-            if (bound := entity.actor) is not None and bound.enrolment.ticket:
+            bound = None if entity.actor is None else entity.actor.enrolment
+            if bound is not None and bound.ticket and kept.get(bound.ticket) is not bound:
                 entity.hand_to(None)
         for row in rows:
             ticket, name = index(row["id"]), row["type"]
             if ticket in enrolled or ticket < 1:
                 raise ValueError(f"actor {ticket} is listed twice, or has a wrong id")
+            if ticket in kept:
+                self._enrol(kept[ticket], ticket)
+                continue
             found = things.get(-ticket)
             if not isinstance(found, BaseActor) or not found.enrolment.fits(row):
                 kind = self._classes.get(name) or find_class(BaseActor, name)  # type: ignore[type-abstract]
@@ -739,6 +772,8 @@ class ActorSystem(
             enrolment.rebind(None if row["entity"] is None else self._entities[row["entity"]])
         shapes = self.world.state_parts.restored_shapes.get(self.part_name, {})
         for enrolment, row in zip(enrolled.values(), rows, strict=True):
+            if enrolment.ticket in kept:
+                continue
             actor, enrolment.noted = enrolment.actor, dict(row.get("attributes", ()))
             if enrolment.ticket in made:
                 self._attributes.give(actor, enrolment.noted)

@@ -61,7 +61,7 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
     overrides `aim`, `strike` or `approach`. It has one more hook, `on_wind_up(actor, cells)`.
     """
 
-    _plain_snapshot = _blank_is_whole = _sleeps = True
+    _blank_is_whole = _sleeps = True
     _attached = ("_walker", "_body", "_monster_walk", "_clock", "_others", "_player_positions")
 
     def __init_subclass__(cls, **kwargs: Any) -> None:

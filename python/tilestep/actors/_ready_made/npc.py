@@ -38,7 +38,7 @@ class NpcActor(BaseNPC):
     Its entity needs a tile that is a walker, as `spawn_actor` gives it.
     """
 
-    _plain_snapshot = _blank_is_whole = True
+    _blank_is_whole = True
     _attached = ("_walker", "_conversations")
 
     def __init__(self, spec: NpcSpec, dialogues: Mapping[str, Dialogue] | None = None) -> None:

@@ -82,7 +82,8 @@ class Moment:
         return snapshot
 
     def _floor(self, name: str, world: World | None) -> Any:
-        parts, floor = self.parts, world and world.get_state(name)
+        parts = self.parts
+        floor: Any = None if world is None else world.get_state(name)
         now = _FloorTexts.of(world).get(name, floor) if world and _is_plain_floor(floor) else {}
         if floor and now and all(parts.get(key) == text for key, text in now.items()):
             return floor.capture_state()

@@ -121,6 +121,14 @@ class DynamicTile(GridTile):
         return inner and (self._id, self._num, self._x, self._y, inner)
 
     @internal
+    def is_idle(self, now: int) -> bool:
+        if self._mover is None:
+            return True
+        it, walker = self._mover.stepper, self.walker
+        is_at_rest = it.run is None and it.timing is None and not it.planned
+        return is_at_rest and it.free_since <= now and not (walker and walker.last_blocked)
+
+    @internal
     def finish_restore(self, data: dict[str, Any]) -> None:
         state = data["mover"]
         if "kind" in state:

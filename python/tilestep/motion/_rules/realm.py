@@ -308,8 +308,10 @@ class Realm(
         for floor in self.world.state_parts.of_kind(GridFloor):
             for layer in floor.layers_as_added:
                 tiles.update(layer.dynamic_layer.by_id())
-        for terrain in self._terrains.values():
-            terrain.occupancy.clear()
+        kept = self._untouched(floors)
+        for name, terrain in self._terrains.items():
+            if name not in kept:
+                terrain.occupancy.clear()
         self._spare_terrains |= self._terrains
         self._terrains = {}
         rows: dict[int, tuple[Terrain, Mapping[str, Any]]] = {}
@@ -323,13 +325,25 @@ class Realm(
         if missing := ({*rows, hero} - {*tiles, None}):
             raise ValueError(f"the walkers {sorted(map(str, missing))} are on no floor")
         added = [tiles[id] for id in sorted(rows) if tiles[id].walker is None]
-        walkers = [Walker.restored(tiles[id], *rows[id]) for id in sorted(rows)]
+        still = {walker.tile.id: walker for walkers in kept.values() for walker in walkers}
+        walkers = [still.get(id) or Walker.restored(tiles[id], *rows[id]) for id in sorted(rows)]
         self._turns.chosen = None if hero is None else tiles[hero].walker
         self.party.restore(walkers)
         for tile in added:
             self.notify_hooks(self.world.scheduler, "on_add_walker", tile.walker)
         for walker in walkers:
-            walker.go_on(tiles)
+            if walker.tile.id not in still:
+                walker.go_on(tiles)
+
+    def _untouched(self, floors: Mapping[str, Any]) -> dict[str, tuple[Walker, ...]]:
+        """By floor, the walkers that a restore may leave alone: all there are idle and the same."""
+        idle, kept = self.world.state_parts.untouched, {}
+        for name, terrain in self._terrains.items():
+            walkers = terrain.walkers
+            is_idle = all(it.tile.id in idle and it.claim is None for it in walkers)
+            if walkers and is_idle and terrain.capture() == floors.get(name):
+                kept[name] = walkers
+        return kept
 
     def _bring_back(self, name: str) -> Terrain:
         floor = self.world.get_state(f"floor:{name}")
@@ -429,8 +443,8 @@ class Terrain:
     @internal
     def capture(self) -> dict[str, Any]:
         """Its snapshot, with no trip through JSON for the rules, which are most of it."""
-        (tiles, cells), walkers = self._map.rows(), [it.snapshot() for it in self.walkers]
-        return {"tiles": tiles.data, "cells": cells.data, "walkers": plain(walkers)}
+        (tiles, cells), walkers = self._map.rows(), self._texts.captures(self.walkers)
+        return {"tiles": tiles.data, "cells": cells.data, "walkers": walkers}
 
     @internal
     def text(self, tile_rules: bool) -> bytes:

@@ -131,7 +131,7 @@ def _compile_own(runtime: WebRuntime, tools: Toolchain, python: cpython.CPython)
         modules / "_godot_browser.abi3.so": ["-O2", binding / "web" / "browser.c"],
     }
     for library, arguments in parts.items():
-        options = (*COMPILE, *LINK, *python.includes, "-o", library)
+        options = (*COMPILE, *LINK, *python.includes, "-o", str(library))
         print(tools.run("emcc", *arguments, *options, cwd=runtime.folder), end="", file=sys.stderr)
 
 

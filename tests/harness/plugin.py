@@ -111,6 +111,8 @@ class EngineFile(pytest.File):
     """A test file that can be imported only in the engine. One engine collects all such files."""
 
     def collect(self):
+        if ON_WINDOWS and (reason := reason_to_skip(self.nodeid)):
+            pytest.skip(f"not on Windows: {reason}", allow_module_level=True)
         try:
             answer = _ask(self.config, _COLLECTING, Options(), collect=str(self.path))
         except (EngineLost, SetupError) as error:

@@ -21,6 +21,9 @@ SKIPS = {
         "tests/unit/history/test_saves_processes.py::test_a_full_disk",
         "tests/unit/history/test_saves_processes.py::test_a_write_that_breaks_off",
     ],
+    "it needs FastNoiseLite, which the engines built for these tests lack": [
+        "tests/engine/binding/scripts/test_spellings.py",
+    ],
     "it runs Wine": ["tests/windows/"],
 }
 

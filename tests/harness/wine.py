@@ -92,7 +92,7 @@ class Wine(ExitStack):
     def prefix(self):
         """The prefix: a copy of one that is made once, since that takes half a minute."""
         version = subprocess.check_output(["wine", "--version"], stderr=subprocess.DEVNULL)
-        pristine = cached(f"wine/windows10-{version.split()[0].decode()}", _make_prefix) / "prefix"
+        pristine = cached(f"wine/pristine-{version.split()[0].decode()}", _make_prefix) / "prefix"
         scratch = self.enter_context(tempfile.TemporaryDirectory(dir=cache_folder() / "wine"))
         prefix = Path(scratch, "prefix")
         shutil.copytree(pristine, prefix, symlinks=True, copy_function=_link_or_copy)
@@ -184,6 +184,9 @@ def _make_prefix(folder):
     variables = _variables(folder / "prefix") | {"DISPLAY": ""}
     _quietly(variables, "wine", "wineboot", "--init")
     _quietly(variables, "wine", "winecfg", "-v", "win10")
+    # Or a folder that was made under a name with a dot stays hidden, from the editor too.
+    setting = (r"HKCU\Software\Wine", "/v", "ShowDotFiles", "/d", "Y", "/f")
+    _quietly(variables, "wine", "reg", "add", *setting)
     _quietly(variables, "wineserver", "--wait")
     library = windows_python().with_name("ucrtbase.dll")
     system = folder / "prefix/drive_c/windows/system32"

@@ -95,4 +95,6 @@ def measure(make_project):
     yield from times(
         "60 actors, 7 of 8 floors resting", build(48, floors=8, monsters=59, rest=True)
     )
+    yield from times("100 floors resting", build(48, floors=100, rest=True))
+    yield from times("100 floors resting, 300 actors", build(48, 100, monsters=299, rest=True))
     yield memory()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import json
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from ..world._internal import (
     applied,
     by_id,
     difference,
+    in_order,
     pair,
 )
 from ._binder import RoleFaceBinder
@@ -38,7 +41,7 @@ class FloorForm(Form):
             added = {it: _boxed(layers[it], "name", "cells", "tiles") for it in floor["added"]}
             floors[name] = Table(_boxed(floor, "added"), layers=added)
             for layer in layers.values():
-                binder = RoleFaceBinder.from_snapshot(layer["faces"] if layer["tiles"] else [])
+                binder = _binder(layer["faces"] if layer["tiles"] else [])
                 for tile in layer["tiles"]:
                     at = [name, layer["name"], tile["x"], tile["y"]]
                     rest = _without(tile, "x", "y", "num")
@@ -90,7 +93,7 @@ class FloorForm(Form):
             num, is_turned = tile["look"]
             if is_turned:
                 if id(layer) not in binders:
-                    binders[id(layer)] = RoleFaceBinder.from_snapshot(layer["faces"])
+                    binders[id(layer)] = _binder(layer["faces"])
                 num = binders[id(layer)].resolve(num, FaceDirection(tile["face"]))
             layer["tiles"].append(_without(tile, "at", "look") | {"num": num, "x": x, "y": y})
         return {self.name + name: floor for name, floor in floors.items()}
@@ -184,6 +187,16 @@ def _check_size(layers: dict[Any, Any], old: dict[Any, Any]) -> None:
     cells = sum(max(1, abs(width)) * abs(height) for width, height in sizes)
     if cells - sum(layer["size"][0] * layer["size"][1] for layer in old.values()) > MAX_CELLS // 2:
         raise ValueError(f"it adds more than {MAX_CELLS // 2:,} cells to the game's")
+
+
+def _binder(faces: list[Any]) -> RoleFaceBinder:
+    return _binder_of(in_order(faces))
+
+
+@functools.lru_cache(16)
+def _binder_of(text: bytes) -> RoleFaceBinder:
+    """Most layers of a game have the same bindings."""
+    return RoleFaceBinder.from_snapshot(json.loads(text))
 
 
 def _look(tile: dict[str, Any], binder: RoleFaceBinder) -> list[Any]:

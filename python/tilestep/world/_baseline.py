@@ -97,6 +97,8 @@ class SetUp(Observer):
 
     def present(self) -> Baseline:
         """The world as it is now, in the form of a baseline."""
+        if self._baseline is not None:
+            return Baseline(self._world, self._baseline.names)
         return Baseline(self._world, {} if self.names is None else self.names())
 
     def before_advance(self) -> None:

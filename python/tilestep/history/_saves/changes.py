@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from dataclasses import astuple
+from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 from ...world import World
@@ -11,6 +12,7 @@ from ...world._internal import Baseline, Mark, Part, State, blank_state, expect,
 
 Snapshot = dict[str, Any]
 
+_FIELDS = attrgetter(*(field.name for field in fields(Mark)))
 _WORDS = 624
 _MOST_ROUNDS = 100
 """A random source that has made its words anew more often than this is written out."""
@@ -23,7 +25,7 @@ def describe(baseline: Baseline) -> dict[str, Any]:
         "seed": baseline.seed,
         "floors": floor_names(baseline.state),
         "tiles": baseline.names,
-        "things": [astuple(mark) for mark in baseline.marks],
+        "things": list(map(_FIELDS, baseline.marks)),
     }
 
 

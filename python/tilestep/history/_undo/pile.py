@@ -50,8 +50,8 @@ class Moment:
         return cls(parts, whole.pin(), restart)
 
     @classmethod
-    def from_snapshot(cls, snapshot: dict[str, Any], things: dict[Any, object]) -> Moment:
-        """The reverse of `snapshot`."""
+    def from_snapshot(cls, snapshot: dict[str, Any], world: World) -> Moment:
+        """The reverse of `snapshot`, with the things that are alive in the world."""
         version, words, gauss = snapshot["random"]
         clock = snapshot | {"random": [version, [words[-1]], gauss], "state": {}}
         parts: dict[_Key, bytes] = {
@@ -59,8 +59,17 @@ class Moment:
             _RANDOM: struct.pack(_WORDS, *words[:-1]),
         }
         for name, data in snapshot["state"].items():
-            parts["part", name] = in_order(data)
-        return cls(parts, things)
+            if name != Realm.part_name:
+                parts["part", name] = in_order(data)
+                continue
+            terrains, floors = _terrains(world), {}
+            for floor, state in data["floors"].items():
+                kept = terrains[floor].tile_rule_rows() if floor in terrains else None
+                text = kept.text if kept and kept.data == state["tiles"] else None
+                parts["rules", name, floor] = text or in_order(state["tiles"])
+                floors[floor] = state | {"tiles": None}
+            parts["realm", name] = in_order(data | {"floors": floors})
+        return cls(parts, world.state_parts.pin())
 
     def snapshot(self, world: World | None = None) -> dict[str, Any]:
         """What `world.snapshot()` would have given. It shares the floors and rules that `world`
@@ -75,8 +84,7 @@ class Moment:
                 continue
             data = snapshot["state"][name] = json.loads(parts[kind, name])
             if kind == "realm":
-                realm = world and Realm.of(world)
-                terrains = {it.floor.name: it for it in realm.open_terrains()} if realm else {}
+                terrains = _terrains(world)
                 for floor, state in data["floors"].items():
                     state["tiles"] = _tile_rules(parts["rules", name, floor], terrains.get(floor))
         return snapshot
@@ -143,6 +151,11 @@ def _add_part(parts: dict[_Key, bytes], name: str, whole: Any, floors: _FloorTex
             parts["rules", name, terrain.floor.name] = terrain.tile_rule_rows().text
     else:
         parts["part", name] = whole[name].state_text(in_order)
+
+
+def _terrains(world: World | None) -> dict[str, Terrain]:
+    realm = None if world is None else Realm.of(world)
+    return {} if realm is None else {it.floor.name: it for it in realm.open_terrains()}
 
 
 def _tile_rules(text: bytes, terrain: Terrain | None) -> Any:

@@ -267,7 +267,7 @@ class Undo:
             if not change.failed and not self._restoring:
                 self.clear()
                 if (point := change.snapshot.get("restart")) is not None:
-                    self._history.point = Moment.from_snapshot(point, self.world.state_parts.pin())
+                    self._history.point = Moment.from_snapshot(point, self.world)
 
 
 def _listening(snapshot: dict[str, Any]) -> dict[str, Any]:

@@ -31,8 +31,8 @@ def play_back(file: str, *, inputs_only: bool = False) -> int:
     else:
         if inputs_only:
             print(f"{file}: {playback.mismatch or 'no difference'}")
-            if playback.moved_otherwise is not None:
-                print(f"{file}: {playback.moved_otherwise}")
+            if playback.mismatch is not None:
+                print(f"{file}: {playback.moved_otherwise or 'floors change on the same ticks'}")
         print(playback.world.hash())
         return 0
     return 1

@@ -1,15 +1,7 @@
-# All that is said or read. Actors name theirs in actors.yaml, signs in a marker's metadata `sign`.
+# All that is said or read outside cutscenes.
+# Actors name theirs in actors.yaml, signs in a marker's metadata `sign`.
 dialogues:
   # The Cellar.
-  opening_king:
-    - So this is the ember that lights your whole town. It is smaller than I expected.
-    - {speaker: Wren, say: Put that back! I only just polished it.}
-  opening_taunt:
-    - Three hundred years I have had cold feet. Buy candles, lamplighter.
-  opening_elder:
-    - Without the ember the great lantern is only a tall shed. Somebody must go after him.
-    - Somebody with knees.
-    - {speaker: Wren, say: I will have it home by lighting-up time.}
   elder:
     - say: Yes, my dear?
       choices:
@@ -53,11 +45,6 @@ dialogues:
   # The Throne.
   throne_audience:
     - His Majesty is not at home to heroes, pedlars or lamplighters. Last shop before the throne.
-  showdown:
-    - All this way, for one small coal? I have held it for hours, and I am still cold.
-    - {speaker: Wren, say: It only works if you share it. That is what the lantern is for.}
-    - SHARE? While my three crystals are dark, no blade can touch me!
-    - {speaker: Wren, say: Lighting things is my job.}
 
   # The Forge and the Cavern
   smith:

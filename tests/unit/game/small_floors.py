@@ -65,17 +65,16 @@ plans:
     "dialogues": """
 dialogues:
   sign: [Mind the gap.]
-  taunt: [Mine!, {give: coin}]
   shop:
     - shop: {currency: coin, sells: {heart_container: 1, potion: 1}}
 """,
     "cutscenes": """
-cutscenes:
+stories:
   opening:
-    - {look: king, move: king, plan: back}
-    - {say: taunt, speaker: King}
-    - {event: hop, move: king, plan: leap}
-    - {wait: 0.5, remove: king}
+    - {camera: king, move: king, plan: back}
+    - {say: Mine!, speaker: King, give: coin}
+    - {sound: hop, move: king, plan: leap}
+    - {wait: 0.5, remove_figure: king}
 """,
 }
 

@@ -35,7 +35,7 @@ def test_every_name_that_the_game_plays_has_a_file():
     calls = re.findall(r'(?:ound|\))\.play\((".*)', code)
     names = {name for call in calls for name in re.findall(r'(?:^|else )"(\w+)"', call)}
     names |= {f"music_{name}" for name in re.findall(r'play_music\("(\w+)"', code)}
-    names |= set(re.findall(r"\bevent: (\w+)", (ROOT / "data/cutscenes.yaml").read_text()))
+    names |= set(re.findall(r"\bsound: (\w+)", (ROOT / "data/cutscenes.yaml").read_text()))
     names |= set(Event)
     assert {"gate", "talk", "roar"} <= names
     assert names | set(MUSIC) <= FILES.keys()

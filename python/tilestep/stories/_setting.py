@@ -145,9 +145,13 @@ class Setting:
 
     def cells(self, floor_name: str) -> list[list[int]]:
         """All of a floor, row by row."""
-        floor = self._floor(floor_name)
-        left, top = floor.origin
-        return [[left + x, top + y] for y in range(floor.height) for x in range(floor.width)]
+        found = {
+            (layer.origin[1] + y, layer.origin[0] + x)
+            for layer in self._floor(floor_name).layers
+            for y in range(layer.height)
+            for x in range(layer.width)
+        }
+        return [[x, y] for y, x in sorted(found)]
 
     # Figures.
 

@@ -12,7 +12,7 @@ from ..actors import BaseMonster, Conversations, Inventory
 from ..actors._internal import ActorListener, bag_of
 from ..grid import TILE_MASK, Cell
 from ..grid._internal import BY_OFFSET
-from ..motion import DynamicTile, Plan, Realm, Trigger
+from ..motion import DynamicTile, Plan, Realm, Terrain, Trigger, Walker
 from ..world import Fault, Hookable, Task, World
 from ..world._internal import Order, Part, expect, log, plain
 from ._library import Library
@@ -282,7 +282,12 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
             self._true.add(story.name)
             self._launch(Record(story.name, {}, here))
 
-    def _arrive(self, *_: object) -> Place:
+    def _changed_floor(self, walker: Walker, old: Terrain, new: Terrain) -> None:
+        if walker is walker.realm.hero:
+            self._setting.visited.add(old.floor.name)  # He may have left before the first tick.
+            self._arrive()
+
+    def _arrive(self) -> Place:
         here = self._setting.hero_place()
         if here.floor and here.floor != self._setting.floor:
             self._setting.arrive(here.floor)
@@ -302,7 +307,7 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
     def _join_realm(self) -> None:
         if self._realm is None and (realm := Realm.of(self.world)) is not None:
             self._realm = realm
-            realm.add_hook(on_change_floor=self._arrive)
+            realm.add_hook(on_change_floor=self._changed_floor)
             self._take_triggers()
 
     def _take_triggers(self) -> None:

@@ -32,7 +32,8 @@ stories:
     - {at: [2, 0], add_figure: spook, tile: ghost}
     - {move: spook, plan: [up: 2], remove_figure: spook}
     - {each: neighbour, at: [4, 2], where: "tile() == 'wall'", set_tile: plate}
-    - remove_tile: [0, 1]
+    - {each: cell, where: "tile() == 'chest'", remove_tile: here}
+    - remove_tile: [0, 3]
     - {give: {potion: 5, coin: flags.n}, take: coin}
     - cheer: {times: 2, who_for: "Ann {flags.n}"}
     - {teleport: {floor: cellar, to: [1, 1], face: left}, event: done}

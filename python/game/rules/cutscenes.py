@@ -29,7 +29,6 @@ class Cutscenes:
         self.stories = Stories.of(hero.world)
         self.stories.add(self.book, story(self._play, name="cutscene"))
         self.stories.plans.update(plans)
-        self.stories.tiles.update(tiles.numbers)
         Conversations.of(hero.world).add_hook(on_sound=self._sound)
         hero.walker.mover.add_hook(on_step_end=self._begin_if_near)
         hero.world.add_hook(on_restore=self._begin_if_near)

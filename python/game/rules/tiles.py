@@ -13,15 +13,15 @@ class Tiles:
     def __init__(self, realm: Realm, scene: SceneWorld) -> None:
         assert realm.hero is not None
         self._hero = realm.hero
-        self.numbers = scene.tile_nums(realm.hero.terrain.floor.name)
+        self._numbers = scene.tile_nums(realm.hero.terrain.floor.name)
         # A face group comes before the names of its tiles, which therefore win.
-        self._names = {num: name for name, nums in self.numbers.items() for num in nums}
+        self._names = {num: name for name, nums in self._numbers.items() for num in nums}
 
     def number(self, name: str) -> int:
         """The number of a tile, or of one in a face group."""
-        if name not in self.numbers:
+        if name not in self._numbers:
             raise LookupError(f'data/dungeon.tres and data/tiles.yaml have no tile "{name}"')
-        return self.numbers[name][0]
+        return self._numbers[name][0]
 
     def name_of(self, num: int) -> str:
         """A tile's name, or nothing."""
@@ -38,7 +38,7 @@ class Tiles:
 
     def cells(self, *names: str) -> list[Cell]:
         """Where any of these tiles is painted."""
-        numbers = [num for name in names for num in self.numbers.get(name, ())]
+        numbers = [num for name in names for num in self._numbers.get(name, ())]
         wanted = np.array(numbers, np.uint32)[:, None]
         return [
             (layer.origin[0] + index % layer.width, layer.origin[1] + index // layer.width)
@@ -67,6 +67,6 @@ class Tiles:
         return tile
 
     def _twin(self, num: int, old: str, new: str) -> int:
-        variants = self.numbers.get(new) or (self.number(new),)
-        variant = self.numbers[old].index(num & TILE_MASK) % len(variants)
+        variants = self._numbers.get(new) or (self.number(new),)
+        variant = self._numbers[old].index(num & TILE_MASK) % len(variants)
         return variants[variant] | (num & ~TILE_MASK)

@@ -65,9 +65,9 @@ class StepReader:
         return self._expression(node)
 
     def need(self, kind: str, node: Node) -> None:
-        """Have the running game check a name, unless it is worked out or is a number."""
+        """Have the running game check a name, unless it is worked out or is a tile's number."""
         name = str(node.value).strip()
-        if "{" not in name and not name.isdecimal():
+        if "{" not in name and not (kind == "tile" and name.isdecimal()):
             self.needs.append(Need(kind, name, self._file.name, node.line))
 
     # Steps.
@@ -337,6 +337,8 @@ class StepReader:
         if key not in fields:
             return _nothing
         text = self._text(fields[key])
+        if key == "floor":
+            self.need(key, fields[key])
         return lambda s, args: str(text(s, args))
 
     def _cell(self, node: Node) -> Callable[[StoryScript, Arguments], tuple[Any, Any]]:

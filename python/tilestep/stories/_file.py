@@ -105,6 +105,8 @@ class _Reader:
     def _story(self, name: str, fields: dict[str, Node]) -> Story:
         file, defaults = self._file, self._defaults.get(name, {})
         steps = self._steps.story(fields["steps"], defaults) if "steps" in fields else ()
+        if "floor" in fields:
+            self._steps.need("floor", fields["floor"])
         return Story(
             name,
             story_function(name, steps, defaults),

@@ -179,6 +179,8 @@ class Run:
                 except (Exception, Jump):
                     self._recall("")  # Before the log's end, this is a patch's doing.
                     raise
+                if self._is_over:  # It has caught `Diverged`, or awaits in a `finally`.
+                    raise Diverged
                 try:
                     answer = await self._answer(wait, coroutine)
                 except Exception as error:

@@ -86,6 +86,9 @@ class Setting:
     def set_value(self, group: str, name: str, value: Any) -> None:
         """Set a flag or a stat."""
         old = self._values[group].get(name, self.first_values[group].get(name))
+        if old is None and group == "stats":
+            # So that it is there after the load of a save that is older than the stat.
+            self.first_values[group][name] = value
         if old != value or type(old) is not type(value):
             self._note(["value", group, name, self._values[group].get(name), old or 0, value])
             self._values[group][name] = value

@@ -10,7 +10,7 @@ from typing import Any
 from .._data.words import quoted, unknown
 from ..actors import BaseMonster, Conversations, Inventory
 from ..actors._internal import ActorListener, bag_of
-from ..grid import TILE_MASK, Cell
+from ..grid import TILE_MASK, Cell, GridFloor
 from ..grid._internal import BY_OFFSET
 from ..motion import DynamicTile, Plan, Realm, Terrain, Trigger, Walker
 from ..world import Fault, Hookable, Task, World
@@ -21,6 +21,7 @@ from ._run import Context, Run
 from ._script import StoryScript, page_for
 from ._setting import Setting, place_of
 from ._story import Item, Need, Place, Story, StoryBook
+from ._tile_source import TileSource
 from ._values import Values, checked_value
 from ._waits import begin_move
 from ._watch import Watch
@@ -43,7 +44,7 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         library = self._library = Library()
         self._context = Context(setting, library, Watch(setting), self._queue, self._put_last)
         self.tiles: dict[str, int | Sequence[int]] = setting.tiles
-        """The numbers of the tiles that stories name, as from a catalog or `scene.tile_nums`."""
+        """The numbers of the tiles that stories name. In a scene, `add` fills it."""
         self.plans: dict[str, Plan] = setting.plans
         """The plans that stories name."""
         self.figures: dict[str, DynamicTile] = setting.figures
@@ -127,6 +128,10 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
                 self.add(*(it for it in vars(source).values() if isinstance(it, Story)))
             elif isinstance(source, Story):
                 self._library.add(source)
+                if source.floor and (code := getattr(source.function, "__code__", None)):
+                    self._needs.append(
+                        Need("floor", source.floor, code.co_filename, code.co_firstlineno)
+                    )
             else:
                 raise TypeError(
                     f"add takes a function marked @story, a module, or what load_stories gives, "
@@ -134,6 +139,7 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
                 )
         self._join_realm()
         self._take_triggers()
+        self._learn_tiles()
 
     def start(self, story: Story | str, /, **args: Any) -> Task[Any]:
         """Start a story where the hero stands. Its arguments are plain data.
@@ -259,6 +265,9 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         self._join_realm()
         if self._needs:
             self._check_needs()
+        # One that was cancelled before its first step could not take itself off.
+        for run in [run for run, task in self._runs.items() if task and task.done()]:
+            del self._runs[run]
         here = self._arrive()
         for story in self._library.watchers:
             if story.floor not in ("", here.floor) or story.at not in (None, here[1:]):
@@ -304,6 +313,11 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
             self._setting.first_values[group] |= {k: checked_value(v) for k, v in values.items()}
         self._needs += book.needs()
 
+    def _learn_tiles(self) -> None:
+        if (source := self.world.part(TileSource)) is not None:
+            for table in source.tables():
+                self.tiles.update({k: v for k, v in table.items() if k not in self.tiles})
+
     def _join_realm(self) -> None:
         if self._realm is None and (realm := Realm.of(self.world)) is not None:
             self._realm = realm
@@ -326,8 +340,10 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
             "plan": self.plans,
             "stat": list(self._stats),
         }
+        if self._realm is not None and self._realm.load_floor is None:
+            known["floor"] = [it.name for it in self.world.state_parts.of_kind(GridFloor)]
         for kind, name, file, line in needs:
-            if name not in known[kind]:
+            if kind in known and name not in known[kind]:
                 log.error("%s", Fault(file, line, unknown(kind, name, known[kind])))
 
     def _value_changed(self, group: str, name: str, value: Any) -> None:

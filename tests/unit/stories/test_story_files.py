@@ -228,12 +228,14 @@ def test_a_runaway_is_stopped_with_its_line(step, cause, caplog, monkeypatch):
 
 def test_names_that_the_game_lacks_are_reported_on_the_first_tick(caplog):
     text = "commands: [dance]\nstories:\n  a: [set_tile: wal, {move: hero, plan: jig}, dance: {}]"
+    text += "\n  b: {floor: celar, steps: Hi}"
     Village(text).world.tick()
     found = [it.message.split(";")[0] for it in caplog.records]
     assert found == [
         's.yaml:1: unknown story "dance"',
         's.yaml:3: unknown tile "wal"',
         's.yaml:3: unknown plan "jig"',
+        's.yaml:4: unknown floor "celar"',
     ]
 
 

@@ -320,3 +320,17 @@ def test_a_damaged_save_is_refused_and_the_story_goes_on(runs):
     with pytest.raises(ValueError, match="must be"):
         game.world.restore(snapshot)
     assert game.line == "Clang!"
+
+
+def test_a_stat_that_a_patch_adds_is_there_after_a_load():
+    old, new = Village(), Village()
+    old.stories.stats.hp = new.stories.stats.hp = 9
+    old.stories.stats.hp, new.stories.stats.mana = 4, 7
+    assert (new.load(old).stories.stats.hp, new.stories.stats.mana) == (4, 7)
+
+
+def test_a_story_that_is_stopped_before_it_begins_is_gone():
+    game = Village(smith)
+    game.stories.start(smith).cancel()
+    game.world.tick()
+    assert not game.stories.busy and game.line is None

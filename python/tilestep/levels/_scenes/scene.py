@@ -13,6 +13,7 @@ from ...actors import Conversations
 from ...grid import FaceGroup, RoleFaceBinder
 from ...grid._internal import empty_cells
 from ...motion import Crowd, DynamicTile, Floor, Realm, RuleBook, Steering, Timing
+from ...stories._internal import TileSource
 from ...world import Fault, World
 from ...world._internal import SetUp
 from .._level.level import Level, Spawn
@@ -227,6 +228,7 @@ class SceneWorld:
         self.rules: Any = None
         """What the `set_up` of the scene's `rules_script` has returned."""
         self._name = scene.path
+        self.world.attach_part(TileSource, TileSource(lambda: map(self.tile_nums, self.floors)))
 
     @property
     def steering(self) -> Steering:

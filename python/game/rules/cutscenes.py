@@ -60,4 +60,4 @@ class Cutscenes:
 
     def _sound(self, name: str) -> None:
         figure = self.stories.focus
-        self._emit(name, figure and (figure.x, figure.y))
+        self._emit(name, None if figure is None else (figure.x, figure.y))

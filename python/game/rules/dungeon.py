@@ -71,7 +71,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         self.items = Items(hero, tiles, markers, signs, progress, settings, emit)
         self.gates = Gates(tiles, realm, emit)
         self.cutscenes = Cutscenes(
-            hero, tiles, markers, plans, dialogues, settings, emit, on_end=self.checkpoint
+            hero, tiles, markers, plans, settings, emit, on_end=self.checkpoint
         )
         self.watch = Guards(hero, tiles, markers, signs, progress, plans, settings, emit, in_story)
         self.combat = Combat(hero, tiles, markers, emit, scene.floors, strike=self.strike)
@@ -80,7 +80,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
             MoveTo(*cell, arrive=PathGoal.NEAREST, foresee_ice=True, max_slides=1)
         ]
         self.steering.click_bumps = True
-        markers.check(plans, dialogues, self.cutscenes.scripts, settings.item_names)
+        markers.check(plans, dialogues, self.cutscenes.book.stories, settings.item_names)
         realm.add_hook(on_change_floor=self._changed_floor)
         self._enter_floor()
 
@@ -125,12 +125,13 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
     @property
     def in_cutscene(self) -> bool:
         """Whether a cutscene is playing."""
-        return self.cutscenes.playing is not None
+        return self.cutscenes.stories.busy
 
     @property
     def focus(self) -> DynamicTile | None:
         """Whom a cutscene looks at."""
-        return self.cutscenes.focus
+        focus = self.cutscenes.stories.focus
+        return focus if isinstance(focus, DynamicTile) else None
 
     @property
     def fighting(self) -> bool:

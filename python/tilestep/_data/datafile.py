@@ -126,7 +126,10 @@ class DataFile:
             if name in known:
                 found[name] = value
             else:
-                self.fault(key, unknown("key", str(key.value), known))
+                cause = unknown("key", str(key.value), known)
+                if value.value == "" and any(it.line == key.line for it in found.values()):
+                    cause += f" (within braces a comma ends a value; {_QUOTE_IT})"
+                self.fault(key, cause)
                 typo = True
         for name in required:
             if name not in found and not typo:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,9 @@ from .._data.words import nearest, quoted, unknown
 from ..grid import FaceDirection
 from ..grid._internal import DIRECTION_WORDS
 from ..motion._internal import plan_reader
+from ..world._internal import log
 from ._expressions import Arguments, Compiler, Formula
+from ._frames import leaf
 from ._script import StoryScript
 from ._steps import Break, End, Line, Option, Step, hand_over, play_steps
 from ._story import Need
@@ -216,8 +219,15 @@ class StepReader:
             self.need("plan", fields["plan"])
         else:
             plan = self._plan(str(node.value), fields["plan"])
-            return lambda s, args: s.move(figure(s, args), plan)
-        return lambda s, args: s.move(figure(s, args), way(s, args))
+            way = lambda s, args: plan  # noqa: E731
+        where = f"{self._file.name}:{node.line}"
+
+        @leaf
+        async def move(s: StoryScript, args: Arguments) -> None:
+            if not await s.move(name := figure(s, args), way(s, args)):
+                log.warning("%s: %s did not get through; the story goes on", where, quoted(name))
+
+        return move
 
     def _read_teleport(self, node: Node, fields: Fields) -> Formula:
         own = self._file.fields(node, '"teleport"', ("floor", "to", "face"), ["to"])
@@ -355,6 +365,8 @@ class StepReader:
                 pairs = self._file.pairs(part, "items")
                 counts += [(self._text(key), self._expression(n)) for _, key, n in pairs]
             else:
+                if re.fullmatch(r"\d+ .*", str(part.value)):
+                    self._file.fault(part, 'write a count as in "{coin: 5}"')
                 counts.append((self._text(part), lambda s, args: 1))
         return counts
 

@@ -97,7 +97,7 @@ class Compiler:
         if found is None or target is None or target[0] == "bag":
             example = '"flags.met = true" or "stats.gold -= 5"; for items use "give" and "take"'
             raise ValueError(f"cannot set {quoted(text)}; write it as {example}")
-        self.expression(found[3])  # For a message in the author's own words.
+        self.expression(found[3].strip())  # For a message in the author's own words.
         whole = f"{found[1]} {found[2]} ({found[3]})" if found[2] else found[3]
         (group, name), get = target, self.expression(whole)
         return lambda s, args: operator.setitem(getattr(s, group), name(s, args), get(s, args))

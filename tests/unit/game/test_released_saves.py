@@ -52,3 +52,21 @@ def test_check_tries_a_save_in_a_scene(capsys):
     assert check([str(FOLDER / "Forge.save")], as_json=False, scene=SCENE) == 0
     assert f"it loads in {SCENE}, as version " in capsys.readouterr().out
     assert check([str(FOLDER / "Forge.save")], as_json=False, scene="res://tests/room/room.tscn")
+
+
+@pytest.mark.parametrize(("entry", "plays"), [(None, False), (2, True), (8, False)])
+def test_a_cutscene_that_was_saved_in_its_middle_counts_as_unseen(baked, entry, plays):
+    def in_mid_opening(snapshot):
+        if entry is not None:
+            snapshot["state"]["cutscenes"] |= {"playing": "opening", "place": [entry, 0]}
+        baked.migrations()[1](snapshot)
+
+    player = Player(baked.build())
+    Saves(player.world, FOLDER, 2, {1: in_mid_opening}).load("Cellar")
+    dungeon = player.dungeon
+    assert dungeon.cutscenes.stories.flags.seen_opening != plays
+    assert not any(it.mover.get_config().allow_out_bound for it in dungeon.hero.terrain.walkers)
+    dungeon.hero.tile.set_pos(*dungeon.markers("cutscene")[0].cell)
+    player.world.restore(player.world.snapshot())
+    assert dungeon.in_cutscene == plays
+    player.world.close()

@@ -186,6 +186,8 @@ def test_a_dialogue_file_is_a_story_file_too():
         ("set: stats.glod = 1", 'did you mean "gold"'),
         ("set: flags.a = " + "-" * 500 + "1", "nested more than"),
         ('"It costs {flags.a"', "lone brace"),
+        ("{say: Hello, friend.}", "a comma ends a value"),
+        ("give: 5 coin", "{coin: 5}"),
         ("Ann: Hello", "put it in quotes"),
         ("call: tale2", 'did you mean "tale"'),
         ("{call: tale, with: {n: 1}}", "unknown argument"),
@@ -295,3 +297,8 @@ def test_a_mangled_file_is_refused_with_lines_or_else_plays(caplog, monkeypatch)
     assert played > 30
     failures = [it.exc_info[1] for it in caplog.records if it.exc_info]
     assert all(isinstance(it, ts.DataError) or "argument" in str(it) for it in failures)
+
+
+def test_a_walk_that_does_not_get_through_is_a_warning_and_the_story_goes_on(caplog):
+    game = Village("stories:\n  a:\n    - {move: smith, plan: [right: 9]}\n    - Oof.").start("a")
+    assert game.finish() == ["Oof."] and 's.yaml:3: "smith" did not get through' in caplog.text

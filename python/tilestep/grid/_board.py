@@ -1,7 +1,7 @@
 """The shape of a floor's cells, and so which of them are neighbours.
 
 Every board is a lattice with two axes, on which a direction is one offset wherever it is taken. A
-layout is only a way of numbering that lattice. `paths/native/board.c` has the same arithmetic.
+layout is only a way of numbering that lattice. `paths/native/board.h` has the same arithmetic.
 """
 
 from __future__ import annotations

@@ -2,31 +2,44 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..grid import FaceDirection
+from ..grid import Board, FaceDirection
+from ..grid._internal import SQUARE
 
-NO_ENTER, NO_LEAVE, OPAQUE = 0x0F, 0xF0, 0x400
+NO_ENTER, NO_LEAVE, OPAQUE, RAMP, VOID = 0x0F000F, 0xF000F0, 0x400, 0x800, 0x1000
+_SLANTS = 16
 # Within these, no sum of costs overflows.
 _LEAST_COST, _MOST_COST = 1e-6, 1e9
-_STRAIGHT = (FaceDirection.LEFT, FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN)
+_WAYS = tuple(FaceDirection)[1:]
 
 
-def edge_mask(directions: Iterable[FaceDirection]) -> int:
-    """Straight directions as one number, for the arrays of `PathMap.set_area`."""
+def edge_mask(directions: Iterable[FaceDirection], board: Board = SQUARE) -> int:
+    """Sides of a board's cells as one number, for the arrays of `PathMap.set_area`."""
     mask = 0
     for direction in directions:
-        if direction not in _STRAIGHT:
-            raise ValueError(f"an edge is crossed LEFT, UP, RIGHT or DOWN, not {direction!r}")
+        if direction not in board.sides:
+            *others, last = (side.name for side in board.sides)
+            raise ValueError(
+                f"an edge is crossed {', '.join(others)} or {last}, not {direction!r}, "
+                f"where cells are {board}"
+            )
         mask |= 1 << (direction - 1)
     return mask
 
 
-def edge_directions(mask: int) -> frozenset[FaceDirection]:
-    """The directions in the low four bits of `mask`."""
-    return frozenset(direction for direction in _STRAIGHT if mask >> (direction - 1) & 1)
+def entry_flags(mask: Any) -> Any:
+    """An edge mask, or an array of them, as the bits of `NO_ENTER`. `NO_LEAVE` is four higher."""
+    return mask & 0x0F | mask >> 4 << _SLANTS
+
+
+def edge_directions(flags: int) -> frozenset[FaceDirection]:
+    """The directions in the bits of `NO_ENTER`."""
+    mask = flags & 0x0F | flags >> _SLANTS << 4
+    return frozenset(way for way in _WAYS if mask >> (way - 1) & 1)
 
 
 def checked_cost(cost: float) -> float:
@@ -47,9 +60,10 @@ def checked_costs(rows: ArrayLike) -> NDArray[np.float64]:
     return costs
 
 
-def checked_masks(rows: ArrayLike) -> NDArray[np.uint16]:
+def checked_masks(rows: ArrayLike, board: Board) -> NDArray[np.uint32]:
     """The edge masks as the core reads them."""
-    masks = np.asarray(rows)
-    if masks.size and (masks.dtype.kind not in "iu" or masks.min() < 0 or masks.max() > NO_ENTER):
-        raise ValueError("edges must be whole numbers from 0 to 15, as edge_mask() gives them")
-    return masks.astype(np.uint16)
+    masks, every = np.asarray(rows), edge_mask(board.sides, board)
+    if masks.size and (masks.dtype.kind not in "iu" or (masks.astype(np.int64) & ~every).any()):
+        raise ValueError(f"edges must be whole numbers from 0 to {every}, as edge_mask() gives them")
+    flags: NDArray[np.uint32] = masks.astype(np.uint32)
+    return entry_flags(flags) if board.has_six_sides else flags

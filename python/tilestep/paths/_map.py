@@ -9,20 +9,24 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._unpromised import internal
-from ..grid import Cell, FaceDirection
-from ..grid._internal import MAX_CELLS
+from ..grid import Board, BoardLayout, Cell, FaceDirection
+from ..grid._internal import MAX_CELLS, SQUARE
 from ._cells import (
     NO_ENTER,
     NO_LEAVE,
     OPAQUE,
+    RAMP,
+    VOID,
     checked_cost,
     checked_costs,
     checked_masks,
     edge_directions,
     edge_mask,
+    entry_flags,
 )
 from ._library import core
 from ._route import Diagonals, DistanceField, PathGoal, PathOutcome, Route
+from ._storeys import Storeys
 
 _OUTCOMES = tuple(PathOutcome)
 _FARTHEST_ORIGIN = 2**31 - 1 - MAX_CELLS
@@ -35,9 +39,9 @@ class PathMap:
     for one query, except those under the walker where it starts.
     """
 
-    __slots__ = ("_height", "_map", "_origin", "_width")
+    __slots__ = ("_board", "_height", "_map", "_origin", "_width")
 
-    def __init__(self, width: int, height: int, origin: Cell = (0, 0)) -> None:
+    def __init__(self, width: int, height: int, origin: Cell = (0, 0), *, board: Board = SQUARE) -> None:
         width, height, x, y = map(operator.index, (width, height, *origin))
         if min(width, height) < 0 or max(width, height, width * height) > MAX_CELLS:
             raise ValueError(
@@ -46,7 +50,9 @@ class PathMap:
         if max(abs(x), abs(y)) > _FARTHEST_ORIGIN:
             raise ValueError(f"an origin must be within {_FARTHEST_ORIGIN:,} of 0, not {origin}")
         self._width, self._height, self._origin = width, height, (x, y)
-        self._map = core.create(width, height, self._origin)
+        self._board, layout = board, tuple(BoardLayout).index(board.layout)
+        shape = not board.is_plain, board.has_six_sides, board.vertical, layout
+        self._map = core.create(width, height, self._origin, *shape)
 
     def __repr__(self) -> str:
         return f"PathMap({self._width}, {self._height}, origin={self._origin})"
@@ -65,6 +71,11 @@ class PathMap:
     def origin(self) -> Cell:
         """The top left cell."""
         return self._origin
+
+    @property
+    def board(self) -> Board:
+        """The shape of its cells."""
+        return self._board
 
     def in_bounds(self, x: int, y: int) -> bool:
         """Whether the cell is on the map."""
@@ -108,9 +119,9 @@ class PathMap:
         if opaque is not None:
             mask, flags = OPAQUE, OPAQUE if opaque else 0
         if no_enter is not None:
-            mask, flags = mask | NO_ENTER, flags | edge_mask(no_enter)
+            mask, flags = mask | NO_ENTER, flags | self._edges(no_enter)
         if no_leave is not None:
-            mask, flags = mask | NO_LEAVE, flags | edge_mask(no_leave) << 4
+            mask, flags = mask | NO_LEAVE, flags | self._edges(no_leave) << 4
         new_cost = 0 if cost is None else checked_cost(cost)
         core.set_cell(self._map, column, row, new_cost, mask, flags)
 
@@ -128,16 +139,16 @@ class PathMap:
         costs = np.empty(0) if cost is None else checked_costs(cost)
         parts: dict[int, NDArray[np.integer[Any]]] = {}
         if opaque is not None:
-            parts[OPAQUE] = np.asarray(opaque, bool) * np.uint16(OPAQUE)
+            parts[OPAQUE] = np.asarray(opaque, bool) * np.uint32(OPAQUE)
         if no_enter is not None:
-            parts[NO_ENTER] = checked_masks(no_enter)
+            parts[NO_ENTER] = checked_masks(no_enter, self._board)
         if no_leave is not None:
-            parts[NO_LEAVE] = checked_masks(no_leave) << 4
+            parts[NO_LEAVE] = checked_masks(no_leave, self._board) << 4
         shapes = [rows.shape for rows in parts.values()] + ([] if cost is None else [costs.shape])
         if len(set(shapes)) != 1 or len(shapes[0]) != 2:
             raise ValueError(f"an area needs rows of values, all of one shape, not {shapes}")
         height, width = shapes[0]
-        flags = np.ascontiguousarray(sum(parts.values()), np.uint16)
+        flags = np.ascontiguousarray(sum(parts.values()), np.uint32)
         column, row = self._place(x, y, width, height)
         core.set_area(self._map, column, row, width, height, costs, sum(parts), flags)
 
@@ -174,16 +185,26 @@ class PathMap:
 
         `goal_size` is the size of what `NEXT_TO` touches. `budget` is the most cells to expand.
         """
+        most = None if budget is None else int(min(_bound(budget, "budget"), MAX_CELLS))
+        rule, end = _value(diagonals, Diagonals), _value(arrive, PathGoal)
+        if not self._board.is_plain:
+            is_blocked, start = not self.fits(start, size=size), (int(start[0]), int(start[1]))
+            if is_blocked:
+                return Route(PathOutcome.BLOCKED_START, (), 0.0, start, self._board)
+            return Storeys([self._map], self._board).find(
+                (start, 0), (goal, 0), [obstacles],
+                diagonals=diagonals, arrive=arrive, goal_size=goal_size, budget=most,
+            )  # fmt: skip
         outcome, cells, cost = core.find(
             self._map,
             start,
             goal,
-            _value(diagonals, Diagonals),
-            _value(arrive, PathGoal),
+            rule,
+            end,
             size,
             goal_size,
             tuple(obstacles),
-            -1 if budget is None else int(min(_bound(budget, "budget"), MAX_CELLS)),
+            -1 if most is None else most,
         )
         return Route(_OUTCOMES[outcome], cells, cost, (int(start[0]), int(start[1])))
 
@@ -217,6 +238,18 @@ class PathMap:
     def native(self) -> object:
         """The map as the functions of the C library take it."""
         return self._map
+
+    @internal
+    def set_storey(self, x: int, y: int, ramps: ArrayLike, voids: ArrayLike) -> None:
+        """Say in rows, from a top left cell, where it has ramps and where nothing to stand on."""
+        flags = np.ascontiguousarray(np.where(ramps, RAMP, 0) | np.where(voids, VOID, 0), np.uint32)
+        height, width = flags.shape
+        column, row = self._place(x, y, width, height)
+        core.set_area(self._map, column, row, width, height, np.empty(0), RAMP | VOID, flags)
+
+    def _edges(self, directions: Iterable[FaceDirection]) -> int:
+        mask = edge_mask(directions, self._board)
+        return mask and int(entry_flags(mask))
 
     def _place(self, x: int, y: int, width: int, height: int) -> Cell:
         column, row = operator.index(x) - self._origin[0], operator.index(y) - self._origin[1]

@@ -1,15 +1,15 @@
 """What a search is asked, and what it answers. The enums' values are those of `native/map.h`."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Cell, FaceDirection
-from ..grid._internal import BY_OFFSET
+from ..grid import Board, Cell, FaceDirection
+from ..grid._internal import BY_OFFSET, SQUARE
 
 
 class Diagonals(Enum):
@@ -56,6 +56,7 @@ class Route:
     cells: tuple[Cell, ...]
     cost: float
     start: Cell
+    board: Board = field(default=SQUARE, repr=False, compare=False)
 
     @property
     def reached(self) -> bool:
@@ -71,6 +72,9 @@ class Route:
     def directions(self) -> tuple[FaceDirection, ...]:
         """The direction of each step."""
         steps = pairwise((self.start, *self.cells))
+        if not self.board.is_plain:
+            between = self.board.step_between
+            return tuple(between(at, to) or FaceDirection.UNKNOWN for at, to in steps)
         return tuple(BY_OFFSET[to[0] - at[0], to[1] - at[1]] for at, to in steps)
 
 

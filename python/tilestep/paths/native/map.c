@@ -44,8 +44,8 @@ Map *map_new(int width, int height) {
 }
 
 void map_free(Map *map) {
-    void *parts[] = {map->costs,  map->flags, map->nodes,   map->queue, map->flooded,
-                     map->wanted, map->rows,  map->columns, map->heap,  map};
+    void *parts[] = {map->costs, map->flags,   map->nodes, map->queue,  map->flooded, map->wanted,
+                     map->rows,  map->columns, map->heap,  map->slants, map};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         free(parts[i]);
     }

@@ -16,6 +16,10 @@ static const int DX[] = {0, -1, 0, 1, 0, -1, 1, -1, 1}, DY[] = {0, 0, -1, 0, 1, 
 /* A cell's flags. The low four bits bar entering, by direction, and the next four leaving. */
 enum { NO_ENTER = 0x0F, NO_LEAVE = 0xF0, SOLID = 0x100, TAKEN = 0x200, OPAQUE = 0x400 };
 enum { CLOSED = SOLID | TAKEN };
+/* A ramp leads to the storey above. A void cell is solid because this storey has nothing there. */
+enum { RAMP = 0x800, VOID_CELL = 0x1000 };
+/* Python gives a cell's `slants` in the same number as its flags, this many bits higher. */
+enum { SLANTS = 16 };
 
 /* The root of 2 to 30 binary places. Its sums are exact, so equally long ways tie exactly. */
 #define DIAGONAL (1518500250.0 / (1 << 30))
@@ -26,6 +30,13 @@ typedef struct {
 typedef struct {
     int width, height, diagonals;
 } Walker;
+
+/* As `grid.Board`. `odd` is 1 where the map's origin is odd, which decides how rows are shifted. */
+typedef struct {
+    bool is_shaped, has_six_sides, is_vertical;
+    int layout;
+    Point odd;
+} Board;
 
 /* A node is open in the search that has its stamp, and closed if it has that plus one. */
 typedef struct {
@@ -58,6 +69,9 @@ typedef struct {
     Entry *heap;
     size_t heap_size, heap_room;
     bool out_of_memory;
+    Board board;
+    /* With six sides: the edge bits of the four diagonal directions. */
+    uint8_t *slants;
 } Map;
 
 typedef struct {

@@ -1,124 +1,6 @@
 /* `tilestep.paths._core`. It holds the GIL throughout, and runs no Python code while a map has
    obstacles marked or its working memory in use, so threads may share a map. */
-#define Py_LIMITED_API 0x030B0000
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-
-#include "map.h"
-
-/* Farther than any map reaches, and near enough that sums of a few coordinates fit an int. */
-#define FAR (1 << 29)
-
-static int as_map(PyObject *capsule, Map **map) {
-    return (*map = PyCapsule_GetPointer(capsule, "tilestep.map")) != NULL;
-}
-
-static bool read_number(PyObject *pair, int index, int origin, int *number) {
-    PyObject *item = PySequence_GetItem(pair, index);
-    if (!item) {
-        return false;
-    }
-    int overflow;
-    long long value = PyLong_AsLongLongAndOverflow(item, &overflow);
-    Py_DECREF(item);
-    double counted = overflow ? overflow * FAR : (double)value - origin;
-    *number = counted > FAR ? FAR : counted < -FAR ? -FAR : counted;
-    return value != -1 || !PyErr_Occurred();
-}
-
-static bool read_pair(PyObject *pair, Point origin, Point *at) {
-    if (PySequence_Check(pair) && PySequence_Size(pair) == 2) {
-        return read_number(pair, 0, origin.x, &at->x) && read_number(pair, 1, origin.y, &at->y);
-    }
-    PyErr_Clear();
-    PyErr_Format(PyExc_TypeError, "expected two whole numbers, such as (3, 4), not %R", pair);
-    return false;
-}
-
-static int as_size(PyObject *pair, Point *size) {
-    if (!read_pair(pair, (Point){0, 0}, size)) {
-        return false;
-    }
-    if (size->x > 0 && size->y > 0) {
-        return true;
-    }
-    PyErr_Format(PyExc_ValueError, "a size must be at least (1, 1), not %R", pair);
-    return false;
-}
-
-static PyObject *cell_object(const Map *map, Point at) {
-    PyObject *x = PyLong_FromLong(at.x + map->origin.x);
-    PyObject *y = PyLong_FromLong(at.y + map->origin.y);
-    PyObject *cell = x && y ? PyTuple_Pack(2, x, y) : NULL;
-    Py_XDECREF(x);
-    Py_XDECREF(y);
-    if (cell) {
-        PyObject_GC_UnTrack(cell); /* two ints are in no cycle */
-    }
-    return cell;
-}
-
-typedef struct {
-    Point *at;
-    Py_ssize_t count;
-} Points;
-
-/* Read those of a tuple's cells that are on the map. The caller frees them, even on failure. */
-static bool read_points(const Map *map, PyObject *cells, Points *points) {
-    Py_ssize_t size = PyTuple_Size(cells);
-    if (size <= 0) {
-        return size == 0;
-    }
-    if (!(points->at = malloc(size * sizeof(Point)))) {
-        return PyErr_NoMemory();
-    }
-    for (Py_ssize_t i = 0; i < size; i++) {
-        Point *at = &points->at[points->count];
-        if (!read_pair(PyTuple_GetItem(cells, i), map->origin, at)) {
-            return false;
-        }
-        points->count += inside(map, *at);
-    }
-    return true;
-}
-
-/* A tuple of the points, which it frees. */
-static PyObject *points_object(Map *map, Points points) {
-    bool has_failed = map->out_of_memory || (points.count && !points.at);
-    map->out_of_memory = false;
-    PyObject *cells = has_failed ? PyErr_NoMemory() : PyTuple_New(points.count);
-    for (Py_ssize_t i = 0; cells && i < points.count; i++) {
-        PyObject *cell = cell_object(map, points.at[i]);
-        if (!cell || PyTuple_SetItem(cells, i, cell)) {
-            Py_CLEAR(cells);
-        }
-    }
-    free(points.at);
-    return cells;
-}
-
-/* Mark the obstacles, but for those in the rectangle at `own`, until `release`. */
-static bool take(Map *map, PyObject *cells, Point own, Point size, Points *taken) {
-    *taken = (Points){0};
-    if (!read_points(map, cells, taken)) {
-        free(taken->at);
-        return false;
-    }
-    for (Py_ssize_t i = 0; i < taken->count; i++) {
-        Point at = taken->at[i];
-        if (at.x < own.x || at.y < own.y || at.x >= own.x + size.x || at.y >= own.y + size.y) {
-            set_flags(map, at, TAKEN, TAKEN);
-        }
-    }
-    return true;
-}
-
-static void release(Map *map, Points taken) {
-    for (Py_ssize_t i = 0; i < taken.count; i++) {
-        set_flags(map, taken.at[i], TAKEN, 0);
-    }
-    free(taken.at);
-}
+#include "arguments.h"
 
 static void destroy(PyObject *capsule) {
     map_free(PyCapsule_GetPointer(capsule, "tilestep.map"));
@@ -129,7 +11,9 @@ static void destroy(PyObject *capsule) {
 FUNCTION(create) {
     int width, height;
     Point origin;
-    if (!PyArg_ParseTuple(args, "ii(ii)", &width, &height, &origin.x, &origin.y)) {
+    int is_shaped, has_six_sides, is_vertical, layout;
+    if (!PyArg_ParseTuple(args, "ii(ii)pppi", &width, &height, &origin.x, &origin.y, &is_shaped,
+                          &has_six_sides, &is_vertical, &layout)) {
         return NULL;
     }
     Map *map = map_new(width, height);
@@ -137,6 +21,11 @@ FUNCTION(create) {
         return PyErr_NoMemory();
     }
     map->origin = origin;
+    map->board = (Board){is_shaped, has_six_sides, is_vertical, layout, {origin.x & 1, origin.y & 1}};
+    if (has_six_sides && !(map->slants = calloc((size_t)map->stride * (height + 2), 1))) {
+        map_free(map);
+        return PyErr_NoMemory();
+    }
     PyObject *capsule = PyCapsule_New(map, "tilestep.map", destroy);
     if (!capsule) {
         map_free(map);
@@ -152,7 +41,16 @@ FUNCTION(get_cell) {
         return NULL;
     }
     int index = inside(map, at) ? cell_at(map, at) : 0;
-    return Py_BuildValue("di", map->costs[index], map->flags[index]);
+    int slants = map->slants ? map->slants[index] << SLANTS : 0;
+    return Py_BuildValue("di", map->costs[index], map->flags[index] | slants);
+}
+
+static inline void set_flags_and_slants(Map *map, Point at, int mask, int flags) {
+    set_flags(map, at, mask, flags);
+    if (map->slants) {
+        uint8_t *place = &map->slants[cell_at(map, at)];
+        *place = (*place & ~(mask >> SLANTS)) | (flags & mask) >> SLANTS;
+    }
 }
 
 /* The two writers count from the top left, and rely on Python to have checked the bounds. */
@@ -167,7 +65,7 @@ FUNCTION(set_cell) {
     if (cost) {
         set_cost(map, at, cost);
     }
-    set_flags(map, at, mask, flags);
+    set_flags_and_slants(map, at, mask, flags);
     Py_RETURN_NONE;
 }
 
@@ -185,7 +83,8 @@ FUNCTION(set_area) {
                 set_cost(map, (Point){left + x, top + y}, ((double *)costs.buf)[i]);
             }
             if (mask) {
-                set_flags(map, (Point){left + x, top + y}, mask, ((uint16_t *)flags.buf)[i]);
+                int given = ((uint32_t *)flags.buf)[i];
+                set_flags_and_slants(map, (Point){left + x, top + y}, mask, given);
             }
         }
     }
@@ -200,7 +99,8 @@ FUNCTION(fits) {
     Point at, size;
     Points taken;
     if (!PyArg_ParseTuple(args, "O&OO&O", as_map, &map, &cell, as_size, &size, &obstacles) ||
-        !read_pair(cell, map->origin, &at) || !take(map, obstacles, at, (Point){0, 0}, &taken)) {
+        !suits_board(map, size) || !read_pair(cell, map->origin, &at) ||
+        !take(map, obstacles, at, (Point){0, 0}, &taken)) {
         return NULL;
     }
     bool answer = fits(map, &(Walker){size.x, size.y, STRAIGHT_ONLY}, at);
@@ -216,14 +116,21 @@ FUNCTION(can_step) {
     int direction, diagonals;
     if (!PyArg_ParseTuple(args, "O&OiiO&O", as_map, &map, &cell, &direction, &diagonals, as_size,
                           &size, &obstacles) ||
-        !read_pair(cell, map->origin, &at) || !take(map, obstacles, at, size, &taken)) {
+        !suits_board(map, size) || !read_pair(cell, map->origin, &at) ||
+        !take(map, obstacles, at, size, &taken)) {
         return NULL;
     }
     Walker walker = {size.x, size.y, diagonals};
-    /* Once the end is known to be on the map, the start is at worst on its border. */
-    bool answer = direction >= LEFT && direction <= RIGHT_DOWN &&
-                  fits(map, &walker, (Point){at.x + DX[direction], at.y + DY[direction]}) &&
-                  can_step(map, &walker, cell_at(map, at), direction);
+    bool answer = direction >= LEFT && direction <= RIGHT_DOWN;
+    if (map->board.is_shaped) {
+        answer = answer && inside(map, at) &&
+                 step_across(&(Stack){&map, 1, walker}, (Spot){at, 0}, direction, &(Spot){0});
+    } else {
+        /* Once the end is known to be on the map, the start is at worst on its border. */
+        answer = answer &&
+                 fits(map, &walker, (Point){at.x + DX[direction], at.y + DY[direction]}) &&
+                 can_step(map, &walker, cell_at(map, at), direction);
+    }
     release(map, taken);
     return PyBool_FromLong(answer);
 }
@@ -306,7 +213,8 @@ FUNCTION(fill_field) {
                           &obstacles, &limit, &costs, &directions)) {
         return NULL;
     }
-    if (read_points(map, cells, &goals) && take(map, obstacles, size, (Point){0, 0}, &taken)) {
+    if (suits_board(map, size) && read_points(map, cells, &goals) &&
+        take(map, obstacles, size, (Point){0, 0}, &taken)) {
         Walker walker = {size.x, size.y, diagonals};
         begin_search(map);
         for (Py_ssize_t i = 0; i < goals.count; i++) {
@@ -317,7 +225,8 @@ FUNCTION(fill_field) {
                 offer(map, cell_at(map, goals.at[i]), 0, 0, 0);
             }
         }
-        fill_field(map, &walker, limit, costs.buf, directions.buf);
+        (map->board.is_shaped ? fill_shaped_field : fill_field)(map, &walker, limit, costs.buf,
+                                                                directions.buf);
         release(map, taken);
         if (map->out_of_memory) {
             map->out_of_memory = false;
@@ -338,7 +247,7 @@ FUNCTION(line_of_sight) {
         !read_pair(one, map->origin, &from) || !read_pair(other, map->origin, &to)) {
         return NULL;
     }
-    return PyBool_FromLong(line_of_sight(map, from, to));
+    return PyBool_FromLong((map->board.is_shaped ? shaped_line : line_of_sight)(map, from, to));
 }
 
 FUNCTION(field_of_view) {
@@ -350,7 +259,7 @@ FUNCTION(field_of_view) {
         !read_pair(cell, map->origin, &eye)) {
         return NULL;
     }
-    int count = field_of_view(map, eye, radius);
+    int count = (map->board.is_shaped ? shaped_view : field_of_view)(map, eye, radius);
     Points seen = {malloc(count * sizeof(Point)), count};
     for (int i = 0; seen.at && i < count; i++) {
         seen.at[i] = point_of(map, map->queue[i]);
@@ -376,6 +285,11 @@ FUNCTION(solid_cells) {
     return bytes;
 }
 
+/* Those of across_module.c. */
+PyObject *py_storey_after(PyObject *, PyObject *);
+PyObject *py_step_across(PyObject *, PyObject *);
+PyObject *py_search_across(PyObject *, PyObject *);
+
 /* Those of motion/_crowd/native, which is compiled into the same library. */
 PyObject *py_create_agenda(PyObject *, PyObject *);
 PyObject *py_add_dates(PyObject *, PyObject *);
@@ -398,6 +312,9 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(line_of_sight),
         ENTRY(field_of_view),
         ENTRY(solid_cells),
+        ENTRY(storey_after),
+        ENTRY(step_across),
+        ENTRY(search_across),
         ENTRY(create_agenda),
         ENTRY(add_dates),
         ENTRY(take_events),

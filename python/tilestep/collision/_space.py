@@ -12,7 +12,7 @@ from .._data.words import quoted
 from .._unpromised import Internal, internal
 from ..actors import ActorSystem, Damageable, Entity
 from ..actors._internal import Box, Point, checked_pair
-from ..grid import FaceDirection, get_face_movement
+from ..grid import FaceDirection, GridFloor, get_face_movement
 from ..world import Hookable, World
 from ..world._internal import Order, Part
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
@@ -144,6 +144,8 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
             raise ValueError(f"{entity!r} is moved by its tile, and cannot have a body")
         if entity.id in self._bodies:
             raise ValueError(f"{entity!r} has a body already; body_of finds it")
+        if isinstance(floor := self.world.get_state(f"floor:{entity.floor}"), GridFloor):
+            floor.board.refuse_unless_plain("a body that moves freely", floor.name)
         body = Body(entity, gravity, distance_limit)
         if velocity is not None:
             body.velocity = velocity

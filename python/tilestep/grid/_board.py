@@ -57,19 +57,22 @@ class Board:
     # Whether a step adds the same to x and y as it does among squares.
     is_plain: Internal[bool] = field(init=False, repr=False, compare=False)
     has_six_sides: Internal[bool] = field(init=False, repr=False, compare=False)
+    _listed: tuple[FaceDirection, ...] = field(init=False, repr=False, compare=False)
     _sides: dict[FaceDirection, Cell] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         shape, layout = BoardShape(self.shape), BoardLayout(self.layout)
         is_square = shape is BoardShape.SQUARE
         six = not is_square and shape is not BoardShape.ISOMETRIC
+        sides = (_COLUMNS if self.vertical else _ROWS) if six else _FOUR
         values = {
             "shape": shape,
             "layout": BoardLayout.STACKED if is_square else layout,
             "vertical": bool(self.vertical) and not is_square,
             "is_plain": is_square or (not six and layout in _DIAMONDS),
             "has_six_sides": six,
-            "_sides": (_COLUMNS if self.vertical else _ROWS) if six else _FOUR,
+            "_sides": sides,
+            "_listed": tuple(sides),
         }
         for name, value in values.items():
             object.__setattr__(self, name, value)
@@ -83,7 +86,7 @@ class Board:
     @property
     def sides(self) -> tuple[FaceDirection, ...]:
         """The four or six directions that lead to a cell with a side in common."""
-        return tuple(self._sides)
+        return self._listed
 
     def neighbour(self, cell: Cell, direction: FaceDirection) -> Cell:
         """Where one step leads. Towards the corner of a hexagon it zigzags, by one of two sides."""
@@ -126,6 +129,15 @@ class Board:
             lean = -lean  # So that it keeps to its column, or row, here too.
         dx, dy = OFFSETS[direction]
         return BY_OFFSET[dx or lean, dy or lean]
+
+    @internal
+    def seen_as(self, on_screen: FaceDirection) -> FaceDirection:
+        """The direction that the picture shows as `on_screen`. An isometric board is turned."""
+        if self.shape is not BoardShape.ISOMETRIC:
+            return on_screen
+        x, y = OFFSETS[on_screen]
+        a, b = (x - y, x + y) if self.layout is BoardLayout.DIAMOND_RIGHT else (x + y, y - x)
+        return BY_OFFSET[(a > 0) - (a < 0), (b > 0) - (b < 0)]
 
     @internal
     def step_between(self, cell: Cell, other: Cell) -> FaceDirection | None:

@@ -176,6 +176,7 @@ class GridTile(Thing):
         source.unlist(self)
         self._layer, (self._x, self._y) = layer, new
         layer.enlist(self)
+        self._on_new_layer()
         self._after_move()
         change = TileTransferred(self, source.map_layer, old, layer.map_layer, new)
         source.changed(change)
@@ -187,6 +188,7 @@ class GridTile(Thing):
         """Appear on a layer: it has just been made, or was deleted and is being restored."""
         self._layer, self._num, (self._x, self._y), self._deleted = layer, num, cell, False
         layer.enlist(self)
+        self._on_new_layer()
         layer.changed(TileCreated(self, cell, num, self._face))
 
     @internal
@@ -217,6 +219,9 @@ class GridTile(Thing):
 
     def _after_move(self) -> None:
         """Called after that, so that an index is right before any hook or reader hears of it."""
+
+    def _on_new_layer(self) -> None:
+        """Called when it has come to a layer, perhaps of another floor."""
 
     def _turn(self, face: FaceDirection) -> None:
         self._face = face

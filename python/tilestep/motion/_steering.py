@@ -7,17 +7,16 @@ from contextlib import contextmanager
 from typing import Any
 
 from .._unpromised import internal
-from ..grid import Cell, FaceDirection, get_face_movement
-from ..grid._internal import BY_OFFSET
+from ..grid import Cell, FaceDirection
 from ..paths import PathGoal
 from ..world import World
 from ..world._internal import SECOND, Form, Order, Part
+from ._keys import way_of_keys
 from ._movers.controller import MoverController
 from ._movers.route_steps import MoveTo
 from ._movers.steps import Dir, ObjectMoveStep
 from ._rules.footprints import cells_ahead
 from ._rules.realm import Realm, Walker
-from ._rules.rule_book import SIDES
 
 _PURSUITS = 8
 """How many times a click sets out anew after someone who has walked on."""
@@ -231,25 +230,14 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
             return self._act(hero)
         if self._world.now < self._rest_until or not (self._tap or self._held):
             return None
-        way, self._tap = self._blend(hero, self._tap or self._held[-1]), None
+        key, self._tap = self._tap or self._held[-1], None
+        way = way_of_keys(hero, key, self._held, self._diagonal)
         delay, self._turn_delay = self._turn_delay, 0.0
         if delay and way is not hero.tile.face_direction:
             hero.tile.set_face_direction(way)
             self._rest_until = self._world.now + round(delay * SECOND)
             return None
         return self._walk(hero, Dir(way))
-
-    def _blend(self, hero: Walker, way: FaceDirection) -> FaceDirection:
-        """With diagonals, two held keys make one direction, and slide along what blocks it."""
-        if not self._diagonal or way > FaceDirection.DOWN:
-            return way
-        dx, dy = get_face_movement(way)
-        for other in reversed(self._held):
-            ox, oy = get_face_movement(other)
-            if other <= FaceDirection.DOWN and dx * ox + dy * oy == 0:
-                choices = BY_OFFSET[dx + ox, dy + oy], way, other
-                return next((choice for choice in choices if not hero.blocked(choice)), way)
-        return way
 
     async def _act(self, hero: Walker) -> None:
         moves = self.realm.referee.moves
@@ -272,9 +260,9 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
         if self.click_bumps:
             await self._go_and_bump(hero, goal)
         elif await self._travel(hero, goal) and self.click_interacts:
-            dx, dy = goal[0] - hero.tile.x, goal[1] - hero.tile.y
-            if abs(dx) + abs(dy) == 1 and not hero.tile.deleted:
-                hero.tile.set_face_direction(BY_OFFSET[dx, dy])
+            board, own = hero.terrain.floor.board, (hero.tile.x, hero.tile.y)
+            if board.distance(own, goal) == 1 and not hero.tile.deleted:
+                hero.tile.set_face_direction(board.side_towards(own, goal))
                 self._deed = "interact"
 
     async def _travel(self, hero: Walker, goal: Cell, *, is_move: bool = True) -> bool:
@@ -290,7 +278,8 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
 
     async def _go_and_bump(self, hero: Walker, goal: Cell) -> None:
         terrain, start = hero.terrain, hero.destination
-        other = next(filter(hero.collides_with, terrain.walkers_at(*goal)), None)
+        there, board = filter(hero.collides_with, terrain.walkers_at(*goal)), terrain.floor.board
+        other = max(there, key=lambda it: it.storey, default=None)
 
         def cells() -> Sequence[Cell]:
             is_here = other is not None and other.terrain is terrain and not other.tile.deleted
@@ -299,8 +288,8 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
         for _ in range(_PURSUITS):
             aim = cells()
             # Of someone large, the cell that was clicked may lie out of reach.
-            goal = min(aim, key=lambda it: abs(it[0] - hero.tile.x) + abs(it[1] - hero.tile.y))
-            is_box = other.pushable if other else terrain.rule_at(*goal).pushable
+            goal = min(aim, key=lambda it: board.distance(it, (hero.tile.x, hero.tile.y)))
+            is_box = other.pushable if other else terrain.rule_at(*goal, hero.storey).pushable
             if is_box and hero.destination == start and (side := _side_of(hero, aim)):
                 await self._walk(hero, Dir(side))
                 return
@@ -310,9 +299,11 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
                 break
         if not (side := _side_of(hero, cells())) or self.locked or hero.mover.moving:
             return
-        (x, y), (dx, dy) = hero.destination, get_face_movement(side)
+        own = hero.destination
         # A box is pushed only from where the player stood: a route may come from any side.
-        if hero.blocked(side) and self.realm.referee.hits_trigger(hero, (x, y), (x + dx, y + dy)):
+        if hero.blocked(side) and self.realm.referee.hits_trigger(
+            hero, own, board.neighbour(own, side)
+        ):
             await self._walk(hero, Dir(side))
         else:
             hero.tile.set_face_direction(side)
@@ -348,9 +339,8 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
 
 def _side_of(hero: Walker, cells: Sequence[Cell]) -> FaceDirection | None:
     """The side on which he touches one of some cells, unless he stands on one."""
-    x, y = hero.destination
-    for side in SIDES if set(hero.cells).isdisjoint(cells) else ():
-        dx, dy = get_face_movement(side)
-        if any(cell in cells for cell in cells_ahead((x, y), (x + dx, y + dy), hero.size)):
+    own, board = hero.destination, hero.terrain.floor.board
+    for side in board.sides if set(hero.cells).isdisjoint(cells) else ():
+        if any(cell in cells for cell in cells_ahead(own, board.neighbour(own, side), hero.size)):
             return side
     return None

@@ -64,6 +64,8 @@ def checked_masks(rows: ArrayLike, board: Board) -> NDArray[np.uint32]:
     """The edge masks as the core reads them."""
     masks, every = np.asarray(rows), edge_mask(board.sides, board)
     if masks.size and (masks.dtype.kind not in "iu" or (masks.astype(np.int64) & ~every).any()):
-        raise ValueError(f"edges must be whole numbers from 0 to {every}, as edge_mask() gives them")
+        raise ValueError(
+            f"edges must be whole numbers from 0 to {every}, as edge_mask() gives them"
+        )
     flags: NDArray[np.uint32] = masks.astype(np.uint32)
     return entry_flags(flags) if board.has_six_sides else flags

@@ -41,7 +41,9 @@ class PathMap:
 
     __slots__ = ("_board", "_height", "_map", "_origin", "_width")
 
-    def __init__(self, width: int, height: int, origin: Cell = (0, 0), *, board: Board = SQUARE) -> None:
+    def __init__(
+        self, width: int, height: int, origin: Cell = (0, 0), *, board: Board = SQUARE
+    ) -> None:
         width, height, x, y = map(operator.index, (width, height, *origin))
         if min(width, height) < 0 or max(width, height, width * height) > MAX_CELLS:
             raise ValueError(

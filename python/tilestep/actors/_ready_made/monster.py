@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from operator import index
 from typing import Any
 
-from ...grid import Cell, FaceDirection, get_face_movement
+from ...grid import Cell, FaceDirection
 from ...motion import Face, Realm
-from ...motion._internal import SIDES
 from ...paths import PathGoal
 from ...world._internal import SECOND, SavedFields, adds_nothing
 from .._core.bases import MONSTER, BaseMonster, MonsterState
@@ -26,6 +25,7 @@ from .reach import (
     place_of,
     read_cell,
     side_to,
+    storey_of,
     turn_to,
     walker_of,
 )
@@ -122,7 +122,8 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
             return None
         # Enough for any way round that its eyes and patience allow, and never the whole map.
         budget = max(1000, round(4 * spec.sight) ** 2)
-        return self._monster_walk.towards(*place_of(target), PathGoal.NEXT_TO, budget)
+        storey = storey_of(target) if walker.occupancy.map.top else None
+        return self._monster_walk.towards(*place_of(target), PathGoal.NEXT_TO, budget, storey)
 
     def stun(self, seconds: float, *, keep_aim: bool = False) -> None:
         """Do nothing for at least some seconds; by turns, for as many turns.
@@ -324,8 +325,9 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
 
     def _close_in(self, target: Entity) -> None:
         if (way := self.approach(target)) and type(self).approach is not MonsterActor.approach:
-            (x, y), (dx, dy) = self._walker.destination, get_face_movement(way)
-            way = way if self._monster_walk.is_open(way, (x + dx, y + dy)) else None
+            board, own = self._walker.occupancy.map.board, self._walker.destination
+            is_open = self._monster_walk.is_open(board.way(own, way), board.neighbour(own, way))
+            way = way if is_open else None
         self._walk(way, self.spec.chase_speed or self.spec.speed)
 
     def _may_step(self) -> bool:
@@ -379,12 +381,12 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
 
     def _stroll(self) -> FaceDirection | None:
         walker, roam = self._walker, self.spec.roam
-        (x, y), (home_x, home_y) = walker.destination, self._home
-        if max(abs(x - home_x), abs(y - home_y)) > roam:
+        own, board = walker.destination, walker.occupancy.map.board
+        if board.distance(own, self._home, diagonal=True) > roam:
             if way := self._monster_walk.towards(self._home, (1, 1), PathGoal.NEXT_TO, None):
                 return way
             # With the way home cut off, or no further to go, it settles where it is.
-            self._home = x, y
+            self._home = own
         heading, left = self._strolling
         if left:
             self._strolling = heading, left - 1
@@ -394,19 +396,19 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
             if self.spec.pause:
                 self._rest()
                 return None
-        random = walker.realm.world.random
-        first, length = divmod(random.randrange(4 * _LONGEST_STROLL), _LONGEST_STROLL)
-        for turn in range(4):
-            if self._strolls_to(heading := SIDES[(first + turn) % 4]):
+        random, sides = walker.realm.world.random, board.sides
+        first, length = divmod(random.randrange(len(sides) * _LONGEST_STROLL), _LONGEST_STROLL)
+        for turn in range(len(sides)):
+            if self._strolls_to(heading := sides[(first + turn) % len(sides)]):
                 self._strolling = heading, length + 1
                 return heading
         return None
 
     def _strolls_to(self, direction: FaceDirection) -> bool:
-        (x, y), (dx, dy) = self._walker.destination, get_face_movement(direction)
-        x, y, roam = x + dx, y + dy, self.spec.roam
-        near = abs(x - self._home[0]) <= roam and abs(y - self._home[1]) <= roam
-        return near and self._monster_walk.is_open(direction, (x, y))
+        board = self._walker.occupancy.map.board
+        cell = board.neighbour(self._walker.destination, direction)
+        near = board.distance(cell, self._home, diagonal=True) <= self.spec.roam
+        return near and self._monster_walk.is_open(direction, cell)
 
     def _rest(self) -> None:
         """Begin its pause, which counts from when the step in progress lands."""

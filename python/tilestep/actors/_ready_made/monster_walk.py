@@ -6,9 +6,8 @@ from itertools import product
 from typing import Any
 
 from ...grid import Cell, FaceDirection
-from ...grid._internal import BY_OFFSET
 from ...motion import MoverController, Walker
-from ...motion._internal import SIDES, cells_ahead
+from ...motion._internal import cells_ahead, find_route
 from ...paths import PathGoal
 from .reach import read_cell
 
@@ -48,10 +47,18 @@ class MonsterWalk:
         origin, size = walker.destination, walker.size
         if walker.held_among((target,) if size == (1, 1) else cells_ahead(origin, target, size)):
             return False
-        return walker.terrain.path_map.can_step(origin, direction, size=size)
+        if (ground := walker.occupancy.map).top:
+            is_side = direction in ground.board.sides
+            return is_side and ground.can_step(origin, direction, size, storey=walker.spot[1])
+        return ground.path_map().can_step(origin, direction, size=size)
 
     def towards(
-        self, goal: Cell, size: Cell, arrive: PathGoal, budget: int | None
+        self,
+        goal: Cell,
+        size: Cell,
+        arrive: PathGoal,
+        budget: int | None,
+        storey: int | None = None,
     ) -> FaceDirection | None:
         """The next step to a goal, if there is one now. The route is kept while it serves."""
         if goal == self.goal and (direction := self._follow()):
@@ -61,13 +68,15 @@ class MonsterWalk:
         tries = (True,) if goal == self.goal else (False, True)
         self.goal = goal
         for again in tries:
-            route = walker.terrain.path_map.find(
-                walker.destination,
+            others = self._neighbours() if again else ()
+            route = find_route(
+                walker,
+                walker.spot,
                 goal,
+                others,
+                storey,
                 arrive=arrive,
-                size=walker.size,
                 goal_size=size,
-                obstacles=self._neighbours() if again else (),
                 budget=budget,
             )
             self.route = tuple(reversed(route.cells))
@@ -85,10 +94,10 @@ class MonsterWalk:
     def _follow(self) -> FaceDirection | None:
         if not self.route:
             return None
-        (x, y), cell = self.walker.destination, self.route[-1]
-        direction = BY_OFFSET.get((cell[0] - x, cell[1] - y))
+        board, cell = self.walker.occupancy.map.board, self.route[-1]
+        direction = board.step_between(self.walker.destination, cell)
         # Put back or pushed aside at a bend, it may find the next cell across a corner.
-        if direction is None or direction not in SIDES or not self.is_open(direction, cell):
+        if direction is None or direction not in board.sides or not self.is_open(direction, cell):
             return None
         self.route = self.route[:-1]
         return direction

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...grid import get_face_movement
 from ...motion import HeroMoveTopImpl
 from ...motion._internal import MAX_SIDE
 from ...world import HookController
@@ -163,9 +162,8 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
             return None
         if (distance := distance_in_sight(walker, entity, self.spec.reach)) is None:
             return None
-        (x, y), (to_x, to_y) = walker.destination, place_of(entity)[0]
-        dx, dy = get_face_movement(walker.tile.face_direction)
-        return (to_x - x) * dx + (to_y - y) * dy <= 0, distance, entity.id
+        board, face = walker.occupancy.map.board, walker.tile.face_direction
+        return board.ahead(walker.destination, face, place_of(entity)[0]) <= 0, distance, entity.id
 
     def _pick_up(self) -> None:
         if not self._drops or self._world.restoring:

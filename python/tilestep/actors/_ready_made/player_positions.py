@@ -33,6 +33,8 @@ class PlayerPositions:
         floor = walker.terrain.floor.name
         squares, largest = self._floors.get(floor) or self._survey(floor)
         (x, y), (width, height), span = walker.destination, walker.size, int(sight)
+        if not walker.occupancy.map.board.is_plain:  # A step may change x or y by two.
+            span = 2 * span + 2
         left, top = x - span - largest + 1, y - span - largest + 1
         right, bottom = x + width - 1 + span, y + height - 1 + span
         nearest, least = None, (sight + 1, 0)

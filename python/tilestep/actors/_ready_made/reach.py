@@ -70,11 +70,25 @@ def place_of(entity: Entity) -> tuple[Cell, Cell]:
 def distance_in_sight(walker: Walker, other: Entity, most: float) -> float | None:
     """Between their nearest cells; None if that is over `most`, or something opaque is between."""
     mine, theirs = _nearest_cells(walker, place_of(other))
-    distance = math.dist(mine, theirs)
-    terrain = walker.terrain
-    if distance > most or other.place.floor != terrain.floor.name:
+    ground = walker.occupancy.map
+    distance = (
+        math.dist(mine, theirs) if ground.board.is_plain else ground.board.length(mine, theirs)
+    )
+    if distance > most or other.place.floor != ground.floor.name:
         return None
-    return distance if distance <= 1 or terrain.path_map.line_of_sight(mine, theirs) else None
+    storey = ground.top and walker.spot[1]
+    if ground.top:  # Two on different storeys meet only at a ramp.
+        met_on = walker.storey_at(theirs) if distance <= 1 else storey
+        if storey_of(other) not in (None, met_on):
+            return None
+    is_seen = distance <= 1 or ground.path_map(True, storey).line_of_sight(mine, theirs)
+    return distance if is_seen else None
+
+
+def storey_of(entity: Entity) -> int | None:
+    """As `place_of` counts; None for one that is no walker."""
+    tile = entity.place.tile
+    return None if tile is None or tile.walker is None else tile.walker.spot[1]
 
 
 def turn_to(walker: Walker, other: Entity | Walker) -> None:
@@ -86,12 +100,7 @@ def turn_to(walker: Walker, other: Entity | Walker) -> None:
 def side_to(walker: Walker, other: Entity | Walker) -> FaceDirection | None:
     """The side of a walker on which another is; None if they share a cell."""
     place = (other.destination, other.size) if isinstance(other, Walker) else place_of(other)
-    (x, y), (to_x, to_y) = _nearest_cells(walker, place)
-    if (x, y) == (to_x, to_y):
-        return None
-    if abs(to_x - x) >= abs(to_y - y):
-        return FaceDirection.RIGHT if to_x > x else FaceDirection.LEFT
-    return FaceDirection.DOWN if to_y > y else FaceDirection.UP
+    return walker.occupancy.map.board.side_towards(*_nearest_cells(walker, place)) or None
 
 
 def cells_of(entity: Entity) -> list[Cell]:

@@ -62,6 +62,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     ) -> None:
         if not isinstance(layer, MapLayer):
             raise TypeError(f"a crowd lives on a layer, such as floor['people'], not {layer!r}")
+        layer.floor.board.refuse_unless_plain("a crowd", layer.floor.name)
         super().__init__()
         self.realm = realm
         """The realm that it belongs to."""

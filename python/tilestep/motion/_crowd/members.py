@@ -227,9 +227,9 @@ class Members:
     def see_walkers(self, cells: Iterable[Cell]) -> None:
         """Ordinary walkers have taken or left these cells."""
         if (ground := self._ground) is not None:
-            at = self.terrain.occupancy.at
+            at = self.terrain.occupancy.on_storey
             for cell in cells:
-                ground.set_walker(cell, is_there=any(map(self.blocks, at(cell))))
+                ground.set_walker(cell, is_there=any(map(self.blocks, at(cell, 0))))
 
     def see_edit(self, area: Area | None) -> None:
         """The rules of an area have changed, or with None those of the whole floor."""

@@ -46,6 +46,10 @@ class FollowJourney(Journey[Follow]):
         is_away = target.layer.map_layer.floor is not self.walker.terrain.floor
         return is_away and self.step.when_blocked is WhenBlocked.GIVE_UP
 
+    def _goal_storey(self) -> int | None:
+        target = self._target
+        return target.walker.spot[1] if target and target.walker else None
+
     def _on_displaced(self) -> None:
         self._strikes += 1
 

@@ -7,9 +7,9 @@ import math
 from collections.abc import Iterator
 from itertools import count
 
-from ...grid import Cell, FaceDirection, get_face_movement
+from ...grid import Cell, FaceDirection
 from ...paths import Diagonals, PathGoal, PathOutcome, Route
-from .._rules.footprints import footprint
+from .._rules.footprints import corners, footprint
 from .._rules.realm import Walker
 
 _Place = tuple[Cell, int]
@@ -27,22 +27,20 @@ class IceSearch:
     def __init__(
         self, walker: Walker, obstacles: set[Cell], diagonals: Diagonals, max_slides: int | None
     ) -> None:
-        self._walker, self._map, self._ground = (
-            walker,
-            walker.terrain.path_map,
-            walker.occupancy.map,
-        )
+        self._walker, self._ground, self._storey = walker, walker.occupancy.map, walker.storey
+        self._map, self._board = self._ground.path_map(True, self._storey), self._ground.board
         self._start = walker.tile.x, walker.tile.y
         self._obstacles = obstacles.difference(walker.cells)
         self._diagonals, self._max_slides = diagonals, max_slides
-        self._sides = tuple(FaceDirection)[1 : 5 if diagonals is Diagonals.NONE else 9]
+        has_corners = diagonals is not Diagonals.NONE and not self._board.has_six_sides
+        self._sides = tuple(FaceDirection)[1:] if has_corners else self._board.sides
         self._slippery: dict[Cell, bool] = {}
 
     def holds(self, route: Route) -> bool:
         """Whether a route that was found with no thought of ice can be taken as it is."""
         if any(map(self.is_slippery, route.cells)):
             return False
-        if route.outcome is not PathOutcome.PARTIAL:
+        if route.outcome is not PathOutcome.PARTIAL or self._ground.top:
             return True
         return all(map(self._can_return, route.cells, route.directions))
 
@@ -50,14 +48,14 @@ class IceSearch:
         """Whether the walker would slide on from a cell."""
         if cell not in self._slippery:
             under = footprint(cell, self._walker.size)
-            self._slippery[cell] = all(map(self._ground.is_slippery, under))
+            self._slippery[cell] = all(self._ground.is_slippery(it, self._storey) for it in under)
         return self._slippery[cell]
 
     def move(self, cell: Cell, side: FaceDirection) -> tuple[Cell, ...]:
         """The cells that one step passes, with its slide. Empty if it is blocked."""
-        (dx, dy), passed = get_face_movement(side), list[Cell]()
+        passed: list[Cell] = []
         while (not passed or self.is_slippery(cell)) and self._can_step(cell, side):
-            passed.append(cell := (cell[0] + dx, cell[1] + dy))
+            passed.append(cell := self._board.neighbour(cell, side))
         return tuple(passed)
 
     def find(
@@ -103,7 +101,7 @@ class IceSearch:
             # In the middle of the ice, one slide in the rough direction is all that there is.
             moves = (self.move(self._start, side) for side in self._sides)
             ends += [(it[-1], len(it), (None, it)) for it in moves if it and self._is_safe(it[-1])]
-        _, cost, way = min(ends, key=lambda end: math.dist(end[0], goal))
+        _, cost, way = min(ends, key=lambda end: self._board.length(end[0], goal))
         return self._route(outcome, way, cost)
 
     def _spread(self, *, firm: bool) -> Iterator[tuple[Cell, float, _Way]]:
@@ -131,16 +129,15 @@ class IceSearch:
                     continue
                 used = 0 if limit is None else slides + is_slide
                 if limit is None or used <= limit:
-                    length = math.sqrt(2) if side > FaceDirection.DOWN else 1
+                    length = 1 if side in self._board.sides else math.sqrt(2)
                     total = cost + length * sum(self._map.get_cost(*it) for it in passed)
                     heapq.heappush(heap, (total, next(order), passed[-1], used, (way, passed)))
 
     def _can_step(self, cell: Cell, side: FaceDirection) -> bool:
-        (dx, dy), size = get_face_movement(side), self._walker.size
-        near = footprint((cell[0] + dx, cell[1] + dy), size)
-        if dx and dy:
-            near += footprint((cell[0] + dx, cell[1]), size)
-            near += footprint((cell[0], cell[1] + dy), size)
+        target, size = self._board.neighbour(cell, side), self._walker.size
+        near = footprint(target, size)
+        for corner in corners(self._board, cell, target, (1, 1)):
+            near += footprint(corner, size)
         held = self._obstacles.intersection(near)
         return self._map.can_step(cell, side, diagonals=self._diagonals, size=size, obstacles=held)
 
@@ -150,9 +147,14 @@ class IceSearch:
     def _is_safe(self, cell: Cell) -> bool:
         """Whether it may rest on a cell and go on: stairs would take the hero off the floor."""
         walker = self._walker
-        return walker is not walker.realm.hero or self._ground.rule_at(*cell).stairs is None
+        return (
+            walker is not walker.realm.hero
+            or self._ground.rule_at(*cell, self._storey).stairs is None
+        )
 
     def _touches(self, cell: Cell, goal: Cell, goal_size: Cell) -> bool:
+        if not self._board.is_plain:
+            return self._board.distance(cell, goal) == 1 and self._is_safe(cell)
         gaps = [
             max(goal[axis] - cell[axis] - own, cell[axis] - goal[axis] - other, -1)
             for axis, (own, other) in enumerate(zip(self._walker.size, goal_size, strict=True))

@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any, Generic, TypeVar
 
-from ...grid import Cell, FaceDirection, get_face_movement
+from ...grid import Cell, FaceDirection
 from ...paths import Diagonals, Route
 from ...world._internal import SECOND
 from .._movers.endings import EndReason
 from .._movers.steps import Dir, step_data
 from .._movers.unfolding import RouteReport, RouteStep
 from .._rules.realm import Walker
+from .._rules.routes import find_route
 from .._rules.top import Blocked, BlockReason
 from .ice import IceSearch
 
@@ -126,8 +127,7 @@ class Journey(Generic[StepT]):
         return self.walker.tile.x, self.walker.tile.y
 
     def _ahead(self, direction: FaceDirection) -> Cell:
-        (x, y), (dx, dy) = self._cell, get_face_movement(direction)
-        return x + dx, y + dy
+        return self.walker.occupancy.map.board.neighbour(self._cell, direction)
 
     def _complete(self) -> bool:
         return False
@@ -141,6 +141,9 @@ class Journey(Generic[StepT]):
 
     def _decide(self) -> Move:
         raise NotImplementedError
+
+    def _goal_storey(self) -> int | None:
+        return None
 
     def _others(self) -> set[Cell]:
         return self.walker.occupancy.walkers_against(self.walker)
@@ -162,12 +165,14 @@ class Journey(Generic[StepT]):
             reach = extent * 3 // 2 + max(walker.size)
 
     def _find_round(self, goal: Cell, obstacles: set[Cell], **options: Any) -> Route:
-        route = self.walker.terrain.path_map.find(
-            self._cell,
+        start, avoided = (self._cell, self.walker.storey), obstacles | self._avoid
+        route = find_route(
+            self.walker,
+            start,
             goal,
+            avoided,
+            self._goal_storey(),
             diagonals=self._diagonals,
-            size=self.walker.size,
-            obstacles=obstacles | self._avoid,
             **options,
         )
         return self._foresee(route, goal, obstacles, options)

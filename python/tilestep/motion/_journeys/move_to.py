@@ -47,6 +47,9 @@ class MoveToJourney(Journey[MoveTo]):
                 return self._hold_on(step.timeout)
             self._leave_way(blocked)
 
+    def _goal_storey(self) -> int | None:
+        return self.step.storey
+
     def _count_slide(self, way: FaceDirection) -> None:
         if (ice := self._ice(self._others())).is_slippery(self._ahead(way)):
             self._slides += 1
@@ -88,13 +91,17 @@ class MoveToJourney(Journey[MoveTo]):
         return None
 
     def _search(self, obstacles: set[Cell] | None) -> Route:
-        step, rule_at = self.step, self.walker.terrain.rule_at
+        step, ground = self.step, self.walker.occupancy.map
         while True:
             route = self._find((step.x, step.y), obstacles, arrive=step.arrive)
             if self.walker is not self.walker.realm.hero:
                 return route
             # Stairs on the way would take the hero off the floor.
-            stairs = {c for c in route.cells if c != (step.x, step.y) and rule_at(*c).stairs}
+            stairs, spot = set(), (self._cell, self.walker.storey)
+            for cell in route.cells:
+                spot = cell, ground.top and ground.storey_after(spot, cell, self.walker.size)
+                if cell != (step.x, step.y) and ground.rule_at(*cell, spot[1]).stairs:
+                    stairs.add(cell)
             if stairs <= self._avoid:
                 return route
             self._avoid |= stairs

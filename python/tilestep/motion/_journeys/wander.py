@@ -35,9 +35,11 @@ class WanderJourney(Journey[Wander]):
         if self._delay:
             return Beat.IDLE
         step, walker = self.step, self.walker
+        board = walker.occupancy.map.board
+        has_corners = step.diagonal and not board.has_six_sides
         ways = [
             way
-            for way in tuple(FaceDirection)[1 : 9 if step.diagonal else 5]
+            for way in (tuple(FaceDirection)[1:] if has_corners else board.sides)
             if self._in_range(self._ahead(way)) and walker.blocked(way, push=False) is None
         ]
         self._tries += 1
@@ -49,7 +51,7 @@ class WanderJourney(Journey[Wander]):
 
     def _in_range(self, cell: Cell) -> bool:
         def reach(cell: Cell) -> int:
-            return max(abs(cell[0] - self.home[0]), abs(cell[1] - self.home[1]))
+            return self.walker.occupancy.map.board.distance(cell, self.home, diagonal=True)
 
         # One that was carried too far may walk on, but no farther out.
         radius = self.step.radius

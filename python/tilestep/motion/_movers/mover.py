@@ -212,7 +212,7 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
             return round(it.speed * 1000) if it.move else 0
         if isinstance(step, Jump):
             x, y = self.target_of(step)
-            return round(it.speed * 1000) * max(1, abs(x - self.tile.x), abs(y - self.tile.y))
+            return round(it.speed * 1000) * max(1, self._steps_to((x, y)))
         return 0
 
     def snapshot(self) -> dict[str, Any]:
@@ -248,6 +248,9 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
         """A subclass's `on_...` method; None where it is the one here, which does nothing."""
         method: Hook = getattr(self, name)
         return None if getattr(method, "__func__", None) is getattr(ObjectMover, name) else method
+
+    def _steps_to(self, cell: Cell) -> int:
+        return max(abs(cell[0] - self.tile.x), abs(cell[1] - self.tile.y))
 
     def _make_stepper(self, world: World | None) -> Stepper[MoverController]:
         return Stepper(self, Scheduler(timed=False) if world is None else world.scheduler)

@@ -98,6 +98,7 @@ class Planner:
         diagonal: bool = False,
         foresee_ice: bool = False,
         max_slides: int | None = None,
+        storey: int | None = None,
     ) -> Self:
         """Plan to walk to a cell. If that fails, the run ends with a reason that says how."""
         step = MoveTo(
@@ -109,6 +110,7 @@ class Planner:
             diagonal=diagonal,
             foresee_ice=foresee_ice,
             max_slides=max_slides,
+            storey=storey,
         )
         return self._plan(step)
 

@@ -9,7 +9,15 @@ from .route_steps import Follow, MoveTo, Wander, WhenBlocked
 from .unfolding import RouteStep
 
 ROUTE_OPTIONS = {
-    "move_to": ("arrive", "when_blocked", "timeout", "diagonal", "foresee_ice", "max_slides"),
+    "move_to": (
+        "arrive",
+        "when_blocked",
+        "timeout",
+        "diagonal",
+        "foresee_ice",
+        "max_slides",
+        "storey",
+    ),
     "follow": ("distance", "until_reached", "when_blocked", "timeout", "diagonal", "foresee_ice"),
     "wander": ("count", "pause", "diagonal"),
 }
@@ -41,7 +49,7 @@ def _option(file: DataFile, key: str, node: Node) -> Any:
         return file.choice(node, "policy", {it.value: it for it in WhenBlocked})
     if key in ("until_reached", "diagonal", "foresee_ice"):
         return file.flag(node)
-    if key in ("distance", "count", "max_slides"):
+    if key in ("distance", "count", "max_slides", "storey"):
         return file.integer(node, f"the {key}", 1 if key == "distance" else 0, _FAR)
     if isinstance(node.value, str) and DECIMAL.fullmatch(node.value.strip()):
         return float(node.value)

@@ -40,9 +40,11 @@ class MoveTo(RouteStep):
     """Whether it chooses its way by where slides will end."""
     max_slides: int | None = field(default=None, metadata=LATER)
     """How many times a route that foresees ice may step onto it; None for any number."""
+    storey: int | None = field(default=None, metadata=LATER)
+    """The storey of the goal; None for the highest there that it can reach."""
 
     def __post_init__(self) -> None:
-        _at_least(0, max_slides=self.max_slides)
+        _at_least(0, max_slides=self.max_slides, storey=self.storey)
         if self.max_slides is not None and not self.foresee_ice:
             raise ValueError("max_slides needs foresee_ice=True")
         self._convert(index, "x", "y")

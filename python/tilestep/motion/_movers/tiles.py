@@ -7,7 +7,15 @@ from operator import index
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..._unpromised import internal
-from ...grid import Cell, DynamicLayer, FaceDirection, GridFloor, GridTile
+from ...grid import (
+    Cell,
+    Dir8FaceHandler,
+    DynamicLayer,
+    FaceDirection,
+    FaceHandler,
+    GridFloor,
+    GridTile,
+)
 from ...world import World
 from ...world._internal import adds_nothing
 from .controller import MoverController
@@ -154,6 +162,10 @@ class DynamicTile(GridTile):
         if self._walker is not None:
             self._walker.after_move()
 
+    def _on_new_layer(self) -> None:
+        if self._mover is not None:
+            _suit_board(self._mover)
+
     def _on_removed(self) -> None:
         if self._mover is not None and (run := self._mover.stepper.run) is not None:
             run.cancel()
@@ -193,6 +205,7 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
 
     def __init__(self, tile: DynamicTile) -> None:
         super().__init__(tile)
+        _suit_board(self)
 
     def start(self) -> MoverController | None:
         """As on any mover. Also None once the tile is deleted."""
@@ -225,6 +238,10 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
             return None
         return it.face, it.move, it.anim, it.speed, it.loop_from, waiting
 
+    def _steps_to(self, cell: Cell) -> int:
+        tile = self.tile
+        return tile.layer.map_layer.floor.board.distance((tile.x, tile.y), cell, diagonal=True)
+
     def _make_stepper(self, world: World | None) -> Stepper[MoverController]:
         return _TileStepper(self, self.tile.layer.map_layer.floor.scheduler)
 
@@ -232,6 +249,28 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
         if self.tile.deleted:
             return RuntimeError(f"{self.tile!r} was deleted or turned static, and cannot move")
         return super()._refusal()
+
+
+class _BoardFaces(FaceHandler):
+    """The directions of a tile among cells that are not square, whose offsets vary."""
+
+    def __init__(self, tile: DynamicTile) -> None:
+        self._tile = tile
+
+    def movement(self, direction: FaceDirection) -> Cell:
+        tile = self._tile
+        x, y = tile.layer.map_layer.floor.board.neighbour((tile.x, tile.y), direction)
+        return x - tile.x, y - tile.y
+
+
+def _suit_board(mover: DynamicTileMover) -> None:
+    """Among squares a step never asks the board. A handler of the game's own is left alone."""
+    tile = mover.tile
+    if (
+        not tile.layer.map_layer.floor.board.is_plain
+        and type(mover.face_handler) is Dir8FaceHandler
+    ):
+        mover.face_handler = _BoardFaces(tile)
 
 
 class Floor(GridFloor[DynamicTile]):

@@ -1,6 +1,6 @@
 """The cells that something of a size covers, enters and brushes past."""
 
-from ...grid import Cell
+from ...grid import Board, Cell
 
 Size = tuple[int, int]
 
@@ -18,8 +18,16 @@ def cells_ahead(origin: Cell, target: Cell, size: Size) -> tuple[Cell, ...]:
     return tuple(cell for cell in footprint(target, size) if cell not in behind)
 
 
-def corners(origin: Cell, target: Cell, size: Size) -> tuple[Cell, ...]:
+def corners(board: Board, origin: Cell, target: Cell, size: Size) -> tuple[Cell, ...]:
     """The two cells that a diagonal step passes between; none for any other step."""
+    if board.is_plain:
+        return _corners(origin, target, size)
+    if board.has_six_sides:
+        return ()
+    return tuple(map(board.from_axes, _corners(board.to_axes(origin), board.to_axes(target), size)))
+
+
+def _corners(origin: Cell, target: Cell, size: Size) -> tuple[Cell, ...]:
     dx, dy = target[0] - origin[0], target[1] - origin[1]
     if abs(dx) != 1 or abs(dy) != 1:
         return ()

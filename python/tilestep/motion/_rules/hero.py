@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from enum import Enum
+from itertools import repeat
 from typing import Any, Self, cast
 
 from ..._unpromised import internal
-from ...grid import Cell, FaceDirection, get_face_movement
+from ...grid import Cell, FaceDirection
 from ...world import World
 from ...world._internal import adds_nothing
 from .._movers.controller import MoverController
@@ -63,14 +64,16 @@ class HeroSteps(Judge):
 
     def blocked(self, direction: FaceDirection, push: bool) -> Blocked | None:
         """What would stop a step from the tile's cell now."""
-        step = Dir(direction)
-        dx, dy = get_face_movement(step.move)
-        return self.judge(step, (self.tile.x + dx, self.tile.y + dy), step.move, push=push).blocked
+        step, tile = Dir(direction), self.tile
+        board = self.walker.occupancy.map.board if self.walker else tile.layer.map_layer.floor.board
+        target = board.neighbour((tile.x, tile.y), step.move)
+        return self.judge(step, target, step.move, push=push).blocked
 
     def slides(self, direction: FaceDirection) -> bool:
         """Whether the ground under a walker carries it on."""
-        walker = self.walker
-        if walker is None or not all(map(walker.occupancy.map.is_slippery, walker.cells)):
+        if (walker := self.walker) is None:
+            return False
+        if not all(map(walker.occupancy.map.is_slippery, walker.cells, repeat(walker.storey))):
             return False
         return self.blocked(direction, push=False) is None
 
@@ -201,7 +204,8 @@ class HeroSteps(Judge):
         """Whether, by the default rules, no trigger, stairs or slide can follow its step."""
         if self.referee.triggers.for_anyone or walker is self.referee.turns.chosen:
             return False
-        return not walker.occupancy.map.is_slippery((self.tile.x, self.tile.y))
+        ground = walker.occupancy.map
+        return not ground.is_slippery((self.tile.x, self.tile.y), ground.top and walker.storey)
 
     async def _arrive(
         self, top: HeroMoveTopImpl, step: HeroMoveTopHandler, run: MoverController, may_slide: bool

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ...grid import Cell, FaceDirection, get_face_movement
+from functools import partial
+
+from ...grid import Cell, FaceDirection
 from ...grid._internal import BY_OFFSET
 from .footprints import cells_ahead, corners
 from .occupancy import Box, Occupant, Pushing
@@ -16,9 +18,19 @@ def is_plain(walker: Occupant, origin: Cell, target: Cell, direction: FaceDirect
         direction in SIDES
         and walker.size == (1, 1)
         and BY_OFFSET.get((target[0] - origin[0], target[1] - origin[1])) is direction
-        and walker.occupancy.is_free(target, walker)
-        and walker.occupancy.map.is_open(origin, direction)
+        and (occupancy := walker.occupancy).is_free(target, walker)
+        and not occupancy.map.top
+        and occupancy.map.is_open(origin, direction)
     )
+
+
+def end_storey(walker: Occupant, origin: Cell, target: Cell, walks: bool) -> int:
+    """The storey on which a walk, or else a leap, from the walker's own would end."""
+    if not (ground := walker.occupancy.map).top:
+        return 0
+    if walks:
+        return ground.storey_after((origin, walker.storey), target, walker.size)
+    return ground.storey_for(target, walker.storey)
 
 
 class Obstacles:
@@ -34,6 +46,8 @@ class Obstacles:
         direction: FaceDirection | None,
         push: bool,
     ) -> None:
+        if direction is not None:
+            direction = walker.occupancy.map.board.way(origin, direction)
         self._walker, self._origin, self._target, self._direction = (
             walker,
             origin,
@@ -49,8 +63,9 @@ class Obstacles:
         walker, target, direction = self._walker, self._target, self._direction
         if self._origin == target or direction is None or self.boxes:
             return None
-        open_ground = walker.occupancy.map.can_step(self._origin, direction, walker.size)
-        if (self._others or self._crowded) and (open_ground or direction <= FaceDirection.DOWN):
+        ground = walker.occupancy.map
+        open_ground = ground.can_step(self._origin, direction, walker.size, storey=walker.storey)
+        if (self._others or self._crowded) and (open_ground or direction in ground.board.sides):
             tile = self._others[0].tile if self._others else None
             return Blocked(BlockReason.OCCUPIED, target, tile)
         return None if open_ground else Blocked(BlockReason.TERRAIN, target)
@@ -71,42 +86,53 @@ def _in_the_way(
     occupancy, size = walker.occupancy, walker.size
     # Only cells that are new to it count, so that two who were put on one cell can part.
     ahead = cells_ahead(origin, target, size)
-    found = [other for cell in ahead for other in occupancy.at(cell)]
+    ground, storey = occupancy.map, end_storey(walker, origin, target, walks)
+    found = [other for cell in ahead for other in occupancy.on_storey(cell, storey)]
     crowded = bool(occupancy.crowds) and any(occupancy.is_crowded(c, walker) for c in ahead)
-    if walks and (sides := corners(origin, target, size)):
+    if walks and (sides := corners(ground.board, origin, target, size)):
         # Others count as walls at a corner. One who crosses the other way holds both sides.
-        way = BY_OFFSET[target[0] - origin[0], target[1] - origin[1]]
-        held = tuple(c for c in sides if any(map(walker.collides_with, occupancy.at(c))))
-        if held and not occupancy.map.can_step(origin, way, size, obstacles=held):
-            found += [other for cell in held for other in occupancy.at(cell)]
+        way = ground.board.step_between(origin, target) or FaceDirection.UNKNOWN
+        can_pass = partial(ground.can_step, origin, way, size, storey=walker.storey)
+        held = tuple(
+            c for c in sides if any(map(walker.collides_with, occupancy.on_storey(c, storey)))
+        )
+        if held and not can_pass(obstacles=held):
+            found += [other for cell in held for other in occupancy.on_storey(cell, storey)]
         if not crowded and (thronged := tuple(c for c in sides if occupancy.is_crowded(c, walker))):
-            crowded = not occupancy.map.can_step(origin, way, size, obstacles=thronged + held)
+            crowded = not can_pass(obstacles=thronged + held)
     return [other for other in dict.fromkeys(found) if walker.collides_with(other)], crowded
 
 
 def _plan_push(pusher: Occupant, direction: FaceDirection) -> list[Box]:
-    if pusher.pushing is Pushing.NONE or direction not in SIDES:
+    occupancy, ground = pusher.occupancy, pusher.occupancy.map
+    if pusher.pushing is Pushing.NONE or direction not in ground.board.sides:
         return []
-    occupancy, (dx, dy) = pusher.occupancy, get_face_movement(direction)
+    # The pusher may take a ramp. Boxes keep to the storey on which he meets them.
+    start = pusher.tile.x, pusher.tile.y
+    storey = end_storey(pusher, start, ground.board.neighbour(start, direction), True)
     movers: list[Box] = [pusher]
     seen: set[Box] = {pusher}
     for mover in movers:
         if isinstance(mover, tuple):
             origin, size = mover[1], (1, 1)
-            target = origin[0] + dx, origin[1] + dy
-            others = [other for other in occupancy.at(target) if other.groups]
-            crowded = occupancy.is_crowded(target)
+            target = ground.board.neighbour(origin, direction)
+            others = [other for other in occupancy.on_storey(target, storey) if other.groups]
+            crowded = not storey and occupancy.is_crowded(target)
         else:
             origin, size = (mover.tile.x, mover.tile.y), mover.size
-            target = origin[0] + dx, origin[1] + dy
+            target = ground.board.neighbour(origin, direction)
             others, crowded = _in_the_way(mover, origin, target)
-        ahead, ground = cells_ahead(origin, target, size), occupancy.map
-        found: list[Box] = [*others, *((it, c) for c in ahead for it in ground.boxes_at(*c))]
+        ahead, own = cells_ahead(origin, target, size), pusher.storey if mover is pusher else storey
+        found: list[Box] = [
+            *others,
+            *((it, c) for c in ahead for it in ground.boxes_at(*c, storey)),
+        ]
         if (
             crowded
             or (mover is pusher and not found)
             or not all(ground.in_bounds(*cell) for cell in ahead)
-            or not ground.can_step(origin, direction, size, boxes=False)
+            or not ground.can_step(origin, direction, size, boxes=False, storey=own)
+            or ground.storey_after((origin, own), target, size) != storey
         ):
             return []
         for box in found:

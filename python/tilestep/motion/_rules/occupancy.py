@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from operator import index
 from typing import Protocol
 
 from ..._unpromised import Internal, internal
-from ...grid import Cell, DynamicLayer, FaceDirection, MapLayer, get_face_movement
+from ...grid import Cell, DynamicLayer, FaceDirection, MapLayer
+from ...paths._internal import Spot
 from .._movers.steps import Slide
 from .._movers.tiles import DynamicTile, DynamicTileMover
 from .footprints import Size, footprint
@@ -62,6 +64,9 @@ class Occupant:
         # One that could not do so where it came to rest.
         self.stranded: Internal[bool] = False
         self.last_turn: Internal[int] = 0
+        self._storey = 0
+        # That of the cell that it came from, for the triggers of leaving that.
+        self.storey_left: Internal[int] = 0
         self.membership: Internal[Membership | None] = None
 
     @property
@@ -78,6 +83,19 @@ class Occupant:
     def cells(self) -> tuple[Cell, ...]:
         """The cells that it stands on."""
         return footprint((self.tile.x, self.tile.y), self._size)
+
+    @property
+    def storey(self) -> int:
+        """The storey that it stands on; 0 is the ground. Set it to put it on a bridge, or under."""
+        return self._storey
+
+    @storey.setter
+    def storey(self, storey: int) -> None:
+        if not self.occupancy.map.has_surface((self.tile.x, self.tile.y), index(storey)):
+            raise ValueError(f"storey {storey} has nothing to stand on under {self.tile!r}")
+        if self.reserved is not None:
+            raise RuntimeError(f"{self.tile!r} is in mid-step, and cannot change its storey")
+        self.put_on_storey(index(storey))
 
     @property
     def destination(self) -> Cell:
@@ -117,6 +135,38 @@ class Occupant:
         """The one on whose step it travels."""
         carrier = None if self.claim is None else self.claim.carrier
         return None if carrier is None else carrier.walker
+
+    @property
+    @internal
+    def spot(self) -> Spot:
+        """Its `destination`, and its storey there."""
+        return (cell := self.destination), self.storey_held(cell)
+
+    @internal
+    def storey_held(self, cell: Cell) -> int:
+        """The storey on which it holds one of its cells."""
+        claim = self.claim
+        return claim.storey if claim is not None and claim.target == cell else self._storey
+
+    @internal
+    def storey_at(self, cell: Cell) -> int:
+        """The storey on which it would be after a step from its destination to a cell."""
+        if not (ground := self.occupancy.map).top:
+            return 0
+        spot = self.spot
+        return spot[1] if cell == spot[0] else ground.storey_after(spot, cell, self._size)
+
+    @internal
+    def put_on_storey(self, storey: int) -> None:
+        """Be on a storey; if that has nothing on its cell, on one that has."""
+        tile, ground = self.tile, self.occupancy.map
+        if not ground.has_surface((tile.x, tile.y), storey):
+            storey = ground.storey_for((tile.x, tile.y), 0)
+        if storey != self._storey:
+            self._storey = storey
+            if self in self.occupancy:
+                self.occupancy.hold(self)
+            tile.layer.tell_hooks("on_update_tile", tile)
 
     @internal
     def held_among(self, cells: Iterable[Cell]) -> list[Cell]:
@@ -168,17 +218,34 @@ class Verdict:
     """The corners that it passes between, and holds beside its target."""
     boxes: Sequence[Box] = ()
     """What it pushes, nearest first."""
+    storey: int = 0
+    """The one on which it ends."""
 
 
 class Claim:
     """A step in progress, from its verdict until `release`. A pushed box has one of its own."""
 
-    __slots__ = ("_pushes", "boxes", "carrier", "landing", "sliding", "swept", "target", "walker")
+    __slots__ = (
+        "_pushes",
+        "boxes",
+        "carrier",
+        "landing",
+        "sliding",
+        "storey",
+        "swept",
+        "target",
+        "walker",
+    )
 
     def __init__(
-        self, walker: Occupant, target: Cell, swept: tuple[Cell, ...] = (), sliding: bool = False
+        self,
+        walker: Occupant,
+        target: Cell,
+        storey: int,
+        swept: tuple[Cell, ...] = (),
+        sliding: bool = False,
     ) -> None:
-        self.walker, self.swept, self.sliding = walker, swept, sliding
+        self.walker, self.storey, self.swept, self.sliding = walker, storey, swept, sliding
         self.target: Cell | None = target
         """None once the walker has been put anywhere."""
         self.landing = self._pushes = False
@@ -188,12 +255,12 @@ class Claim:
 
     def lift(self, boxes: Sequence[Box], direction: FaceDirection) -> None:
         """Make static boxes dynamic, and claim every box's next cell."""
-        self._pushes, (dx, dy) = True, get_face_movement(direction)
+        self._pushes, board = True, self.walker.occupancy.map.board
         for entry in boxes:
             box = self.walker.lift_box(*entry) if isinstance(entry, tuple) else entry
             if box is None or box.tile.deleted:
                 continue
-            box.claim = Claim(box, (box.tile.x + dx, box.tile.y + dy))
+            box.claim = Claim(box, board.neighbour((box.tile.x, box.tile.y), direction), box.storey)
             box.claim.carrier, box.mover.stepper.move, box.stranded = self, direction, False
             box.occupancy.hold(box)
             # A hook on the box's creation may have ended the step, and the box must still be freed.
@@ -268,16 +335,20 @@ class Occupancy:
     def __init__(self, rule_map: RuleMap, on_step_end: Callable[[], object]) -> None:
         self.map, self.on_step_end = rule_map, on_step_end
         self.crowds: tuple[Throng, ...] = ()
+        self._had_storeys = bool(rule_map.top)
         self._holders: dict[Cell, list[Occupant]] = {}
         self._held: dict[Occupant, tuple[Cell, ...]] = {}
         rule_map.on_edit = self._tell_of_edit
+
+    def __contains__(self, walker: Occupant) -> bool:
+        return walker in self._held
 
     def claim(self, walker: Occupant, verdict: Verdict) -> Claim:
         """Begin a step that a verdict allows: hold its cells, and lift what it pushes."""
         if walker.claim is not None:  # A subclass's `on_step_settled` has not passed the call on.
             walker.claim.release()
         target = verdict.target
-        claim = walker.claim = Claim(walker, target, verdict.swept, verdict.sliding)
+        claim = walker.claim = Claim(walker, target, verdict.storey, verdict.swept, verdict.sliding)
         if verdict.swept or target in self._holders or walker.size != (1, 1):
             self.hold(walker)
         else:
@@ -346,9 +417,17 @@ class Occupancy:
         holders = self._holders.get(cell, ())
         return tuple(sorted(holders, key=_age) if len(holders) > 1 else holders)
 
-    def sources(self, x: int, y: int) -> Iterator[Source]:
-        """Each rule on a cell, with those of walkers who only reach into it."""
-        return self.map.sources(x, y, [walker.tile for walker in self._holders.get((x, y), ())])
+    def on_storey(self, cell: Cell, storey: int) -> tuple[Occupant, ...]:
+        """Those of them that hold it on one storey."""
+        there = self.at(cell)
+        return (
+            tuple(it for it in there if it.storey_held(cell) == storey) if self.map.top else there
+        )
+
+    def sources(self, x: int, y: int, storey: int = 0) -> Iterator[Source]:
+        """Each rule on a storey of a cell, with those of walkers who only reach into it."""
+        every = self.map.sources(x, y, [walker.tile for walker in self._holders.get((x, y), ())])
+        return (it for it in every if _storey_of(it, (x, y)) == storey) if self.map.top else every
 
     def is_free(self, cell: Cell, walker: Occupant) -> bool:
         """Whether no walker at all holds a cell, and no crowd that blocks this one."""
@@ -356,6 +435,8 @@ class Occupancy:
 
     def is_crowded(self, cell: Cell, walker: Occupant | None = None) -> bool:
         """Whether a crowd's member holds a cell against a walker, or else against a static box."""
+        if walker and self.map.top and walker.storey_at(cell):  # Crowds keep to the ground.
+            return False
         return any(
             crowd.holds(cell) and (crowd.blocks(walker) if walker else crowd.groups)
             for crowd in self.crowds
@@ -364,6 +445,13 @@ class Occupancy:
     def among(self, cells: Iterable[Cell], walker: Occupant) -> list[Cell]:
         """Those of some cells that are held by anyone whom a walker collides with."""
         holders, crowds = self._holders, self.crowds
+        if self.map.top:
+            return [
+                cell
+                for cell in cells
+                if any(map(walker.collides_with, self.on_storey(cell, walker.storey_at(cell))))
+                or self.is_crowded(cell, walker)
+            ]
         return [
             cell
             for cell in cells
@@ -374,7 +462,8 @@ class Occupancy:
     def against(self, walker: Occupant) -> set[Cell]:
         """All such cells of the floor."""
         taken = self.walkers_against(walker)
-        return taken | self.members_against(walker, 2**32) if self.crowds else taken
+        taken = taken | self.members_against(walker, 2**32) if self.crowds else taken
+        return set(self.among(taken, walker)) if self.map.top else taken
 
     def walkers_against(self, walker: Occupant) -> set[Cell]:
         """Those of them that other walkers hold."""
@@ -388,8 +477,17 @@ class Occupancy:
         return {cell for crowd in crowds for cell in crowd.held_near(centre, reach)}
 
     def _tell_of_edit(self, area: Area | None) -> None:
+        if self._had_storeys or self.map.top:  # Those on a bridge that is gone fall.
+            self._had_storeys = bool(self.map.top)
+            for walker in self.walkers():
+                walker.put_on_storey(walker.storey)
         for crowd in self.crowds:
             crowd.see_edit(area)
+
+
+def _storey_of(source: Source, cell: Cell) -> int:
+    rule, _, _, tile = source
+    return rule.storey if tile is None or tile.walker is None else tile.walker.storey_held(cell)
 
 
 def _age(walker: Occupant) -> int:

@@ -7,13 +7,12 @@ from operator import index
 from typing import Any
 
 from ..._unpromised import internal
-from ...grid import Cell, FaceDirection, get_face_movement
+from ...grid import Cell, FaceDirection
 from ...grid._internal import BY_OFFSET
 from ...world import HookController, World
 from .._movers.steps import DIRS, Face, Jump, ObjectMoveStep, Speed
 from .._movers.tiles import DynamicTile
 from .occupancy import Membership, Occupancy, Occupant
-from .rule_book import SIDES
 from .turns import Turns
 
 
@@ -88,7 +87,9 @@ class Party:
         ahead = hero.tile.x, hero.tile.y
         if self._expected != (hero.occupancy, ahead):
             self._line_up_behind(hero, ahead)
-        if not duration and _distance(ahead, hero.destination) > 1:  # They come once he is there.
+        if (
+            not duration and _distance(hero.tile, ahead, hero.destination) > 1
+        ):  # They come once he is there.
             self._expected = None
             return
         self._expected, floor = (hero.occupancy, hero.destination), hero.occupancy.map.floor
@@ -132,7 +133,7 @@ class Party:
             cell = tile.x, tile.y
             if is_here and tile.walker is not None and tile.mover.moving:
                 cell = tile.walker.destination
-            if not is_here or _distance(cell, ahead) > 1:
+            if not is_here or _distance(hero.tile, cell, ahead) > 1:
                 _put(tile, hero, cell := _room_beside(hero, ahead, taken))
             taken.add(ahead := cell)
 
@@ -151,8 +152,8 @@ def _membership(tile: DynamicTile) -> Membership:
     return tile.walker.membership
 
 
-def _distance(one: Cell, other: Cell) -> int:
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+def _distance(tile: DynamicTile, one: Cell, other: Cell) -> int:
+    return tile.layer.map_layer.floor.board.distance(one, other, diagonal=True)
 
 
 def _halt(tile: DynamicTile) -> None:
@@ -162,10 +163,14 @@ def _halt(tile: DynamicTile) -> None:
 
 def _walk(tile: DynamicTile, goal: Cell, duration: int) -> None:
     """Go to a cell in one step. Only after a leap of the one before is that not a neighbour."""
-    if not (cells := _distance((tile.x, tile.y), goal)):
+    if not (cells := _distance(tile, (tile.x, tile.y), goal)):
         return
-    dx, dy = goal[0] - tile.x, goal[1] - tile.y
-    way = BY_OFFSET[(dx > 0) - (dx < 0), (dy > 0) - (dy < 0)]
+    board, own = tile.layer.map_layer.floor.board, (tile.x, tile.y)
+    if board.has_six_sides:
+        way = board.side_towards(own, goal)
+    else:
+        (a, b), (to_a, to_b) = board.to_axes(own), board.to_axes(goal)
+        way = BY_OFFSET[(to_a > a) - (to_a < a), (to_b > b) - (to_b < b)]
     if duration <= cells:
         tile.set_face_direction(way)
         tile.set_pos(*goal)
@@ -181,20 +186,25 @@ def _put(tile: DynamicTile, hero: Occupant, cell: Cell) -> None:
     layer = hero.occupancy.map.floor.get_layer(tile.layer.map_layer.name)
     (hero.tile.layer if layer is None else layer.dynamic_layer).adopt(tile, *cell)
     tile.set_face_direction(hero.tile.face_direction)
+    if tile.walker is not None and hero.occupancy.map.top:
+        tile.walker.put_on_storey(hero.storey_at(cell))
 
 
 def _room_beside(hero: Occupant, cell: Cell, taken: set[Cell]) -> Cell:
     """A free neighbour of a cell, best of all behind the hero's back; failing that, the cell."""
-    ground, (x, y) = hero.occupancy.map, get_face_movement(hero.tile.face_direction)
+    ground, storey = hero.occupancy.map, hero.storey_at(cell)
+    board = ground.board
 
     def forwardness(side: FaceDirection) -> int:
-        dx, dy = get_face_movement(side)
-        return dx * x + dy * y
+        return board.ahead(cell, hero.tile.face_direction, board.neighbour(cell, side))
 
-    for side in sorted(SIDES, key=forwardness):
-        dx, dy = get_face_movement(side)
-        near = cell[0] + dx, cell[1] + dy
+    for side in sorted(board.sides, key=forwardness):
+        near = board.neighbour(cell, side)
         is_free = near not in taken and near not in hero.cells and not hero.held_among([near])
-        if is_free and ground.in_bounds(*near) and ground.can_step(cell, side, (1, 1)):
+        if (
+            is_free
+            and ground.in_bounds(*near)
+            and ground.can_step(cell, side, (1, 1), storey=storey)
+        ):
             return near
     return cell

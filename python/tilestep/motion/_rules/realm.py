@@ -14,8 +14,8 @@ from typing import Any, cast
 
 from ..._data.words import quoted, unknown
 from ..._unpromised import Internal, internal
-from ...grid import Cell, FaceDirection, GridFloor, MapLayer, get_face_movement
-from ...paths import Diagonals, PathMap
+from ...grid import Cell, FaceDirection, FaceHandler, GridFloor, MapLayer
+from ...paths import Diagonals, PathMap, Route
 from ...world import Change, Hookable, HookController, World
 from ...world._internal import (
     Encode,
@@ -39,6 +39,7 @@ from .obstacles import Obstacles
 from .occupancy import Occupancy, Occupant, Pushing
 from .party import Party, read_membership
 from .player_moves import PlayerMoves
+from .routes import routes_within
 from .rule_book import ONWARD, RuleBook, RuleRows, Stairs, TileRule, rule_from_snapshot
 from .rule_map import RuleMap, Source
 from .stairs import floor_beside, free_cell, is_walled, other_stairs, stairs_at
@@ -55,6 +56,7 @@ _WALKER_FIELDS = SavedFields(
     pushing=("pushing", attrgetter("value")), pushable=("pushable", bool), waits=("waits", bool),
     takes_turns=("takes_turns", bool), lifted="lifted", target="reserved",
     load=("pushed_boxes", lambda boxes: [box.tile.id for box in boxes]), last_turn="last_turn",
+    storey="_storey",
     stranded="stranded", party=("membership", lambda it: it and plain(asdict(it))),
 )  # fmt: skip
 
@@ -407,9 +409,9 @@ class Terrain:
         """Whether a cell lies in the box around all the layers."""
         return self._map.in_bounds(x, y)
 
-    def rule_at(self, x: int, y: int) -> TileRule:
-        """The rule of a cell's static tiles, together with its own."""
-        return self._map.rule_at(x, y)
+    def rule_at(self, x: int, y: int, storey: int = 0) -> TileRule:
+        """The rule of a cell's static tiles, together with its own. An empty storey is solid."""
+        return self._map.rule_at(x, y, storey)
 
     def set_cell_rule(self, x: int, y: int, rule: TileRule | None) -> None:
         """Give a cell a rule of its own, in place of any that it has. None takes it away."""
@@ -482,6 +484,7 @@ class Walker(Occupant):
     ) -> None:
         super().__init__()
         shape = _checked_shape(size, groups)
+        _check_fit(shape[0], terrain.floor)
         self.realm: Realm = terrain.realm
         """The realm that it belongs to."""
         self.tile = tile
@@ -496,6 +499,12 @@ class Walker(Occupant):
         if self._steps.top is None:
             self.mover.use_top_implementation(self._referee.top)
         self._enter(terrain, shape)
+        if (ground := self.occupancy.map).top:
+            self._storey = ground.storey_for(
+                (tile.x, tile.y), ground.rules.rule_of(tile.num).storey
+            )
+            self.occupancy.hold(self)
+            tile.layer.tell_hooks("on_update_tile", tile)
 
     def __repr__(self) -> str:
         return f"<Walker of {self.tile!r}>"
@@ -514,6 +523,13 @@ class Walker(Occupant):
         """What would stop a step from its cell now; None if it would walk, or `push` its way."""
         return self._steps.blocked(direction, push)
 
+    def reachable(self, cost: float, *, diagonal: bool = False) -> dict[Cell, Route]:
+        """The cells that it can walk to for at most `cost`, each with its route, cheapest first.
+
+        Its own cell is one of them. Other walkers and boxes are in the way.
+        """
+        return routes_within(self, cost, self.realm.diagonals if diagonal else Diagonals.NONE)
+
     async def interact(self) -> bool:
         """Use the interact triggers and the NPC before it, or else under it. False if none."""
         found = await self._interact()
@@ -522,10 +538,11 @@ class Walker(Occupant):
 
     async def _interact(self) -> bool:
         tile, face, triggers = self.tile, self.tile.face_direction, self._referee.triggers
-        dx, dy = get_face_movement(face)
-        ahead = cells_ahead((tile.x, tile.y), (tile.x + dx, tile.y + dy), self._size)
+        own, occupancy = (tile.x, tile.y), self.occupancy
+        ahead = cells_ahead(own, occupancy.map.board.neighbour(own, face), self._size)
         for cells in () if tile.deleted else (ahead, self.cells):
-            there = dict.fromkeys(w for cell in cells for w in self._terrain.walkers_at(*cell))
+            each = (occupancy.on_storey(cell, self.storey_at(cell)) for cell in cells)
+            there = dict.fromkeys(cast(Walker, w) for walkers in each for w in walkers)
             others = [other for other in there if other is not self]
             found = triggers.at(self, TriggerEvent.INTERACT, cells, face)
             if found or any(other.interact_handler for other in others):
@@ -555,6 +572,8 @@ class Walker(Occupant):
         data = _WALKER_FIELDS.snapshot(self)
         if not self.stranded:
             del data["stranded"]
+        if not self._storey:
+            del data["storey"]
         if self.membership is None:
             del data["party"]
         return data
@@ -596,6 +615,7 @@ class Walker(Occupant):
             raise RuntimeError(f"{tile!r} was deleted or turned static, and cannot change floors")
         if not floor.layers or not terrain.in_bounds(*cell):
             raise ValueError(f'{tile!r} cannot go to {cell}: that is outside floor "{floor.name}"')
+        _check_fit(self._size, floor)
         if is_walled(self, terrain.occupancy, cell) and not self.mover.get_config().ignore_terrain:
             raise ValueError(f'{tile!r} cannot go to {cell}: that is solid on floor "{floor.name}"')
         layer = floor.get_layer(tile.layer.map_layer.name) or floor.layers[-1]
@@ -637,6 +657,9 @@ class Walker(Occupant):
             self.occupancy = self._terrain.occupancy
             if self._referee.turns.others_rest:
                 self._referee.turns.release_all()
+            self._storey = self.storey_left = 0
+        if (ground := self.occupancy.map).top:
+            self._follow_ground(ground)
         self.occupancy.arrive(self)
 
     @internal
@@ -667,8 +690,8 @@ class Walker(Occupant):
             self._come_to_rest()
             return
         mover, way, target = self.mover, self.mover.move_direction, self.destination
-        (dx, dy), triggers = get_face_movement(way), self._referee.triggers
-        origin = target[0] - dx, target[1] - dy
+        triggers = self._referee.triggers
+        origin = self.occupancy.map.board.neighbour(target, FaceHandler().opposite(way))
         found = triggers.at(self, TriggerEvent.LEAVE, cells_ahead(target, origin, self._size), way)
         found += triggers.at(self, TriggerEvent.ENTER, cells_ahead(origin, target, self._size), way)
         if found:
@@ -694,7 +717,10 @@ class Walker(Occupant):
         walker.lifted, walker.last_turn = bool(row["lifted"]), int(row["last_turn"])
         walker.stranded = bool(row.get("stranded"))
         walker.membership = read_membership(row.get("party"))
+        walker._storey = walker.storey_left = index(row.get("storey", 0))
         walker._enter(terrain, _checked_shape(row["size"], row["groups"]))
+        if walker._storey or terrain.occupancy.map.top:  # A patch may have taken its bridge away.
+            walker.put_on_storey(walker._storey)
         return walker
 
     @internal
@@ -726,6 +752,14 @@ class Walker(Occupant):
         self.tile.set_walker(self)
         self.occupancy.hold(self)
 
+    def _follow_ground(self, ground: RuleMap) -> None:
+        """Take the storey on which its step was to end; if it was put here, one that has room."""
+        cell, claim, self.storey_left = (self.tile.x, self.tile.y), self.claim, self._storey
+        if claim is not None and claim.target == cell and ground.has_surface(cell, claim.storey):
+            self._storey = claim.storey
+        else:
+            self._storey = ground.storey_for(cell, self._storey)
+
     def _rest_after_run(self) -> None:
         def stopped(*_: object) -> None:
             hooks.unload()
@@ -740,6 +774,11 @@ class Walker(Occupant):
         if self.lifted and not tile.deleted and tile.layer.map_layer.in_bounds(tile.x, tile.y):
             tile.to_static_if_safe()
         self.stranded = self.lifted and not tile.deleted
+
+
+def _check_fit(size: Size, floor: GridFloor[DynamicTile]) -> None:
+    if size != (1, 1):
+        floor.board.refuse_unless_plain("a walker of more than one cell", floor.name)
 
 
 def _checked_shape(size: Size, groups: Iterable[str]) -> tuple[Size, frozenset[str]]:

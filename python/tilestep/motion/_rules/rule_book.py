@@ -10,12 +10,13 @@ from operator import index, or_
 from typing import Any
 
 from ...grid import TILE_MASK, Cell, FaceDirection
+from ...paths._internal import MAX_STOREY
 from ...world._internal import canonical
 
 SIDES = (FaceDirection.LEFT, FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN)
 MIN_COST, MAX_COST = 0.001, 1_000_000
 
-FLAGS = ("solid", "opaque", "pushable", "slippery")
+FLAGS = ("solid", "opaque", "pushable", "slippery", "ramp")
 _EDGES = ("no_enter", "no_leave")
 ONWARD = {"next": 1, "previous": -1}
 """What stairs may name in place of a floor."""
@@ -45,6 +46,8 @@ class TileRule:
 
     `no_enter` and `no_leave` are directions of travel in which it cannot be entered or left.
     The four `on_...` fields name triggers. `cost` weighs the cell for paths; None is 1.
+    The rule holds on its `storey` only, where the tile is something to stand on; 0 is the ground.
+    A `ramp` leads from its own storey to the next.
     """
 
     solid: bool = False
@@ -59,14 +62,18 @@ class TileRule:
     on_hit: tuple[str, ...] = ()
     on_interact: tuple[str, ...] = ()
     stairs: Stairs | None = None
+    storey: int = 0
+    ramp: bool = False
 
     def __post_init__(self) -> None:
+        if not 0 <= index(self.storey) <= MAX_STOREY:
+            raise ValueError(f"a storey must be from 0 to {MAX_STOREY}, not {self.storey}")
         if self.cost is not None and not MIN_COST <= self.cost <= MAX_COST:
             raise ValueError(f"a cost must be from {MIN_COST} to {MAX_COST:,}, not {self.cost}")
         for name in _EDGES:
             sides = frozenset(map(FaceDirection, getattr(self, name)))
-            if not sides.issubset(SIDES):
-                raise ValueError(f"{name} takes only left, up, right and down")
+            if FaceDirection.UNKNOWN in sides:
+                raise ValueError(f"{name} takes only directions, and UNKNOWN is none")
             object.__setattr__(self, name, sides)
         for name in TRIGGERS:
             names = getattr(self, name)
@@ -76,6 +83,7 @@ class TileRule:
         both = {name: getattr(self, name) | getattr(above, name) for name in FLAGS + _EDGES}
         for name in TRIGGERS:
             both[name] = tuple(dict.fromkeys(getattr(self, name) + getattr(above, name)))
+        both["storey"] = max(self.storey, above.storey)
         return TileRule(cost=above.cost or self.cost, stairs=above.stairs or self.stairs, **both)
 
     @property

@@ -10,13 +10,13 @@ from ..._data.datafile import DataFile, Node, keyword
 from ..._data.words import quoted, unknown
 from ...grid import Cell, FaceDirection, FaceHandler
 from ...grid._internal import DIRECTION_WORDS, MAX_NUM
+from ...paths._internal import MAX_STOREY
 from ...world import Fault
 from .rule_book import (
     FLAGS,
     MAX_COST,
     MIN_COST,
     ONWARD,
-    SIDES,
     TRIGGERS,
     RuleBook,
     Stairs,
@@ -26,9 +26,8 @@ from .trigger_calls import split_trigger
 
 RULE_SECTIONS = ("rules", "cells")
 
-RULE_KEYS = (*FLAGS, "cost", "one_way", "no_enter", "no_leave", *TRIGGERS, "stairs")
+RULE_KEYS = (*FLAGS, "cost", "one_way", "no_enter", "no_leave", *TRIGGERS, "stairs", "storey")
 
-_SIDE_WORDS = {str(side): side for side in SIDES}
 _DECIMAL = re.compile(r"\+?([0-9]{1,18}\.?[0-9]*|\.[0-9]+)")
 _FAR = 2**31 - 1
 
@@ -150,13 +149,19 @@ def _rule(file: DataFile, fields: dict[str, Node]) -> TileRule:
         names = (_trigger(file, item) for item in _several(fields.get(key)))
         values[key] = tuple(dict.fromkeys(name for name in names if name))
     for key in ("no_enter", "no_leave"):
-        sides = (file.choice(item, "direction", _SIDE_WORDS) for item in _several(fields.get(key)))
+        sides = (
+            file.choice(item, "direction", DIRECTION_WORDS) for item in _several(fields.get(key))
+        )
         values[key] = {side for side in sides if side}
-    if "one_way" in fields and (way := file.choice(fields["one_way"], "direction", _SIDE_WORDS)):
+    if "one_way" in fields and (
+        way := file.choice(fields["one_way"], "direction", DIRECTION_WORDS)
+    ):
         for key in ("no_enter", "no_leave"):
             values[key].add(FaceHandler().opposite(way))
     if "cost" in fields:
         values["cost"] = _cost(file, fields["cost"])
+    if "storey" in fields:
+        values["storey"] = file.integer(fields["storey"], '"storey"', 0, MAX_STOREY) or 0
     if "stairs" in fields:
         values["stairs"] = _stairs(file, fields["stairs"])
     return TileRule(**values)

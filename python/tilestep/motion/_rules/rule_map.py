@@ -7,20 +7,25 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grid import Cell, FaceDirection, GridFloor, MapLayer, get_face_movement
+from ...grid import Cell, FaceDirection, GridFloor, MapLayer
 from ...paths import Diagonals, PathMap, edge_mask
-from ...paths._internal import core
+from ...paths._internal import Spot, Storeys, core
 from .._movers.tiles import DynamicTile
 from .footprints import Size, cells_ahead, footprint
-from .rule_book import RuleBook, RuleRows, TileRule, cost_of, stacked
+from .rule_book import RuleBook, RuleRows, TileRule, cost_of
+from .storeys import AIR, ROCK, RaisedCells, rule_on
 
 Area = tuple[int, int, int, int]
 Source = tuple[TileRule, MapLayer[DynamicTile] | None, int, DynamicTile | None]
 """A rule, with the layer, number and dynamic tile that bring it to a cell."""
+_USUAL = True, 0
 
 
 class RuleMap:
-    """Follows every edit of a floor. A cell has the rules of its static tiles, then its own."""
+    """Follows every edit of a floor. A cell has the rules of its static tiles, then its own.
+
+    `top` is its highest storey. On most floors that is 0, and nothing more of storeys is asked.
+    """
 
     def __init__(
         self, floor: GridFloor[DynamicTile], rules: RuleBook, diagonals: Callable[[], Diagonals]
@@ -42,7 +47,8 @@ class RuleMap:
         self.cells = dict(rules.cells.get(self.floor.name, {})) if cells is None else cells
         self._rows: tuple[RuleRows | None, RuleRows | None] = None, None
         self._has_ice = any(rule.slippery for rule in rules.tiles.values())
-        self._stacks: dict[tuple[int, ...], TileRule] = {}
+        self._stacks: dict[tuple[tuple[int, ...], int], TileRule] = {}
+        self._raised = RaisedCells(rules)
         self._reset()
 
     def set_cell_rule(self, cell: Cell, rule: TileRule | None) -> TileRule | None:
@@ -67,15 +73,34 @@ class RuleMap:
         left, top, width, height = self.box
         return 0 <= x - left < width and 0 <= y - top < height
 
-    def rule_at(self, x: int, y: int) -> TileRule:
+    def rule_at(self, x: int, y: int, storey: int = 0) -> TileRule:
         """The rule of a cell's static tiles, together with its own."""
-        rule = self._rule_of(tuple([layer.get_block(x, y) for layer in self._layers]))
+        rule = self._rule_of(tuple([layer.get_block(x, y) for layer in self._layers]), storey)
         own = self.cells.get((x, y))
-        return rule if own is None else rule | own
+        if own is None or own.storey != storey:
+            return rule
+        return own if rule is AIR or rule is ROCK else rule | own
 
-    def is_slippery(self, cell: Cell) -> bool:
+    def has_surface(self, cell: Cell, storey: int) -> bool:
+        """Whether a storey has anything on a cell, be it solid."""
+        rule = self.rule_at(*cell, storey)
+        return rule is not AIR and rule is not ROCK
+
+    def storey_for(self, cell: Cell, wish: int) -> int:
+        """The storey of one who is put on a cell: the one wished for, or the lowest with room."""
+        there = [it for it in (wish, *range(self.top + 1)) if self.has_surface(cell, it)] or [0]
+        return next((it for it in there if not self.rule_at(*cell, it).solid), there[0])
+
+    def storey_after(self, spot: Spot, target: Cell, size: Size = (1, 1)) -> int:
+        """The storey on which a step ends. It is the same unless the step takes a ramp."""
+        if not self.top or size != (1, 1):
+            return spot[1]
+        storey = self.storeys().storey_after(spot, target)
+        return spot[1] if storey is None else storey
+
+    def is_slippery(self, cell: Cell, storey: int = 0) -> bool:
         """As the cell's rule says. It is asked after every step, and most maps have no ice."""
-        return (self._has_ice or cell in self.cells) and self.rule_at(*cell).slippery
+        return (self._has_ice or cell in self.cells) and self.rule_at(*cell, storey).slippery
 
     def sources(self, x: int, y: int, others: list[DynamicTile]) -> Iterator[Source]:
         """Each rule on a cell: of static tiles, of dynamic ones and `others`, and its own."""
@@ -91,10 +116,11 @@ class RuleMap:
         if (x, y) in self.cells:
             yield self.cells[x, y], None, 0, None
 
-    def boxes_at(self, x: int, y: int) -> list[MapLayer[DynamicTile]]:
+    def boxes_at(self, x: int, y: int, storey: int = 0) -> list[MapLayer[DynamicTile]]:
         """The layers that have a static, pushable tile on a cell."""
         nums = ((layer, layer.get_block(x, y)) for layer in self._layers)
-        return [layer for layer, num in nums if num and self.rules.rule_of(num).pushable]
+        rules = ((layer, self.rules.rule_of(num)) for layer, num in nums if num)
+        return [layer for layer, rule in rules if rule.pushable and rule.storey == storey]
 
     def can_step(
         self,
@@ -104,11 +130,14 @@ class RuleMap:
         *,
         boxes: bool = True,
         obstacles: tuple[Cell, ...] = (),
+        storey: int = 0,
     ) -> bool:
         """Whether the ground allows a step. Pushable tiles are walls if `boxes`."""
-        path_map, (dx, dy) = self.path_map(boxes), get_face_movement(direction)
-        target = cell[0] + dx, cell[1] + dy
+        path_map, target = self.path_map(boxes, storey), self.board.neighbour(cell, direction)
         if all(self.in_bounds(*c) for c in footprint(cell, size) + footprint(target, size)):
+            if self.top and size == (1, 1):
+                spot = cell, storey
+                return self.storeys(boxes).can_step(spot, direction, self.diagonals(), obstacles)
             return path_map.can_step(
                 cell, direction, diagonals=self.diagonals(), size=size, obstacles=obstacles
             )
@@ -118,20 +147,35 @@ class RuleMap:
 
     def is_open(self, cell: Cell, side: FaceDirection) -> bool:
         """As `can_step`, for a straight step of one cell within the map."""
-        path_map = self._maps.get(True) or self.path_map()
+        path_map = self._maps.get(_USUAL) or self.path_map()
         return core.can_step(path_map.native, cell, side, 0, (1, 1), ())
 
-    def path_map(self, boxes: bool = True) -> PathMap:
+    def path_map(self, boxes: bool = True, storey: int = 0) -> PathMap:
         """The map with pushable tiles as walls, or the one without them. Each is made on demand."""
-        if boxes not in self._maps:
+        if (key := (boxes, storey)) not in self._maps:
             left, top, width, height = self.box
-            self._maps[boxes] = PathMap(width, height, (left, top))
-            self._write_area(boxes, *self.box)
-        return self._maps[boxes]
+            made = PathMap(width, height, (left, top), board=self.board)
+            self._write_area(made, *key, self.box)
+            self._maps[key] = made
+        return self._maps[key]
+
+    def storeys(self, boxes: bool = True) -> Storeys:
+        """The maps of all its storeys, for steps and searches that may take ramps."""
+        if boxes not in self._storeys:
+            maps = (self.path_map(boxes, storey).native for storey in range(self.top + 1))
+            self._storeys[boxes] = Storeys(maps, self.board)
+        return self._storeys[boxes]
+
+    def one_storey(self, storey: int) -> Storeys:
+        """The same for one storey, which is then storey 0."""
+        return Storeys([self.path_map(True, storey).native], self.board)
 
     def _reset(self) -> None:
         self._layers = self.floor.layers
-        self._maps: dict[bool, PathMap] = {}
+        self._maps: dict[tuple[bool, int], PathMap] = {}
+        self._storeys: dict[bool, Storeys] = {}
+        self._raised.survey(self._layers, self.cells)
+        self.board, self.top = self.floor.board, self._raised.top
         filled = [layer for layer in self._layers if layer.width and layer.height]
         left = min((layer.origin[0] for layer in filled), default=0)
         top = min((layer.origin[1] for layer in filled), default=0)
@@ -140,27 +184,33 @@ class RuleMap:
         self.box: Area = left, top, right - left, bottom - top
         self.on_edit(None)
 
-    def _rule_of(self, stack: tuple[int, ...]) -> TileRule:
-        if stack not in self._stacks:
-            # The rule of number 0 is for a cell that is empty on every layer.
-            nums = [num for num in stack if num] or [0]
-            self._stacks[stack] = stacked(tuple(map(self.rules.rule_of, nums)))
-        return self._stacks[stack]
+    def _rule_of(self, stack: tuple[int, ...], storey: int) -> TileRule:
+        if (rule := self._stacks.get((stack, storey))) is None:
+            rule = self._stacks[stack, storey] = rule_on(storey, stack, self.rules)
+        return rule
 
     def _refresh_cell(self, x: int, y: int) -> None:
-        for boxes in self._maps:
-            self._write_cell(boxes, x, y)
+        self._raised.look_at((x, y), self._layers, self.cells)
+        if self._raised.top != self.top:
+            self._reset()
+        for (boxes, storey), path_map in self._maps.items():
+            self._write_cell(path_map, boxes, storey, x, y)
         self.on_edit((x, y, 1, 1))
 
     def _refresh_area(self, area: Area) -> None:
-        for boxes in self._maps:
-            self._write_area(boxes, *area)
+        self._raised.survey(self._layers, self.cells)
+        if self._raised.top != self.top:
+            self._reset()
+        for (boxes, storey), path_map in self._maps.items():
+            self._write_area(path_map, boxes, storey, area)
         self.on_edit(area)
 
-    def _write_cell(self, boxes: bool, x: int, y: int) -> None:
+    def _write_cell(self, path_map: PathMap, boxes: bool, storey: int, x: int, y: int) -> None:
         if self.in_bounds(x, y):
-            rule = self.rule_at(x, y)
-            self._maps[boxes].set_cell(
+            rule = self.rule_at(x, y, storey)
+            if self.top:
+                path_map.set_storey(x, y, [[rule.ramp]], [[rule is AIR or rule is ROCK]])
+            path_map.set_cell(
                 x,
                 y,
                 cost=cost_of(rule, boxes=boxes),
@@ -170,7 +220,7 @@ class RuleMap:
             )
 
     def rules_in(
-        self, x: int, y: int, width: int, height: int
+        self, x: int, y: int, width: int, height: int, storey: int = 0
     ) -> tuple[list[TileRule], NDArray[np.intp]]:
         """The rules of an area's static tiles, and rows that say which of them each cell has."""
         # A map has few different stacks of tiles: number them, and judge each once.
@@ -179,21 +229,25 @@ class RuleMap:
         for area in areas:
             keys = kinds.astype(np.int64) << 32 | area  # `intp` has 32 bits on the web
             _, first, kinds = np.unique(keys, return_index=True, return_inverse=True)
-        rules = [self._rule_of(tuple(area.item(at) for area in areas)) for at in first]
+        rules = [self._rule_of(tuple(area.item(at) for area in areas), storey) for at in first]
         return rules, kinds.reshape(height, width)
 
-    def _write_area(self, boxes: bool, x: int, y: int, width: int, height: int) -> None:
+    def _write_area(self, path_map: PathMap, boxes: bool, storey: int, area: Area) -> None:
+        x, y, width, height = area
         if not (width and height and self._layers):
             return
-        rules, kinds = self.rules_in(x, y, width, height)
-        self._maps[boxes].set_area(
+        rules, kinds = self.rules_in(x, y, width, height, storey)
+        if self.top:
+            ramps, voids = [it.ramp for it in rules], [it is AIR or it is ROCK for it in rules]
+            path_map.set_storey(x, y, np.array(ramps)[kinds], np.array(voids)[kinds])
+        path_map.set_area(
             x,
             y,
             cost=np.array([cost_of(rule, boxes=boxes) for rule in rules])[kinds],
             opaque=np.array([rule.opaque for rule in rules])[kinds],
-            no_enter=np.array([edge_mask(rule.no_enter) for rule in rules])[kinds],
-            no_leave=np.array([edge_mask(rule.no_leave) for rule in rules])[kinds],
+            no_enter=np.array([edge_mask(rule.no_enter, self.board) for rule in rules])[kinds],
+            no_leave=np.array([edge_mask(rule.no_leave, self.board) for rule in rules])[kinds],
         )
         for column, row in self.cells:
             if 0 <= column - x < width and 0 <= row - y < height:
-                self._write_cell(boxes, column, row)
+                self._write_cell(path_map, boxes, storey, column, row)

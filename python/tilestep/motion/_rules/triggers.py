@@ -55,7 +55,8 @@ class Triggers:
         """Those that a walker sets off. On each cell: static tiles, dynamic ones, then its own."""
         is_hero, seen, found = walker is self._turns.hero, {walker.tile}, []
         for cell in cells if is_hero or self.for_anyone else ():
-            for rule, layer, num, tile in walker.occupancy.sources(*cell):
+            storey = walker.storey_left if event is TriggerEvent.LEAVE else walker.storey_at(cell)
+            for rule, layer, num, tile in walker.occupancy.sources(*cell, storey):
                 if tile in seen:
                     continue
                 if tile is not None:

@@ -10,7 +10,7 @@ from ...paths import Diagonals
 from .._movers.steps import WALKING_STEPS, Face, Jump, ObjectMoveStep, Slide, Teleport
 from .._movers.tiles import DynamicTile
 from .footprints import cells_ahead, corners
-from .obstacles import Obstacles, is_plain
+from .obstacles import Obstacles, end_storey, is_plain
 from .occupancy import Occupant, Verdict
 from .party import Party
 from .player_moves import PlayerMoves
@@ -87,6 +87,9 @@ class Judge:
             and is_plain(walker, origin, target, direction)
         ):
             return verdict
+        if walker:
+            verdict.direction = walker.occupancy.map.board.way(origin, direction)
+            verdict.storey = end_storey(walker, origin, target, walks)
         inside = self._is_inside(top, verdict)
         if not inside and not self.config.allow_out_bound:
             return _refused(verdict, HeroMoveCode.CANNOT_MOVE, BlockReason.BOUNDS)
@@ -153,7 +156,7 @@ class Judge:
             return
         verdict.boxes = met.boxes
         if walker.occupancy.map.diagonals() is not Diagonals.CORNER_CUTTING:
-            verdict.swept = corners(origin, target, walker.size)
+            verdict.swept = corners(walker.occupancy.map.board, origin, target, walker.size)
 
 
 def _refused(verdict: Verdict, code: HeroMoveCode, reason: BlockReason) -> Verdict:

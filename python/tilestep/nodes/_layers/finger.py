@@ -24,6 +24,8 @@ class Finger:
         self._index: int | None = None
         self._start = Vector2()
         self._tap = Tap.ONE_FINGER
+        self.swipe = Vector2()
+        """How far the finger had moved when it made its latest gesture."""
 
     def forget(self) -> None:
         """Make nothing of the touch that is under way."""
@@ -42,7 +44,7 @@ class Finger:
             return None
         if event.index != self._index:
             return None
-        way = event.position - self._start
+        self.swipe = way = event.position - self._start
         is_swipe = way.length() >= _SWIPE * min(viewport.x, viewport.y)
         if isinstance(event, InputEventScreenDrag) and not is_swipe:
             return None

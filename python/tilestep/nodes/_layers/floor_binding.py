@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,8 +12,8 @@ from typing import cast
 from godot import Node, PackedScene, Rect2i, TileMapLayer, Tween, Vector2i, export, signal
 
 from ..._unpromised import internal
-from ...grid import FloorDefinition, LayerDefinition, MapLayer, RoleFaceBinder
-from ...grid._internal import empty_cells
+from ...grid import Board, FloorDefinition, LayerDefinition, MapLayer, RoleFaceBinder
+from ...grid._internal import SQUARE, empty_cells
 from ...levels import Level
 from ...levels._internal import Found, LayerTiles, cells_with, lift_all, lift_one
 from ...motion import DynamicTile, Floor, RuleBook
@@ -20,11 +21,14 @@ from .._views.dynamic_view import DynamicView, holder_of
 from .._views.painted_cells import box_around, read_cells
 from .._views.static_view import StaticView
 from .._views.surface import Surface
+from .._views.tile_board import board_of
 from .._views.tile_table import TileTable
 from .._views.tile_view import TileView
 from .._views.tree import ancestors
 from .tile_rules import custom_rules, file_rules
 from .world_host import NodeBinding, WorldHost, WorldNode
+
+log = logging.getLogger("tilestep")
 
 
 class FloorNode(WorldNode):
@@ -192,7 +196,8 @@ class FloorBinding(NodeBinding):
             raise
         each = [member.define_layers(box, taken) for member in members]
         faces = next(filter(None, (member.node.tiles.faces for member in members)), ())
-        definition = FloorDefinition(self.name(), tuple(itertools.chain(*each)), faces)
+        layers = tuple(itertools.chain(*each))
+        definition = FloorDefinition(self.name(), layers, faces, self._board(members))
         return definition, [[layer.name for layer in own] for own in each]
 
     def set_up(self) -> None:
@@ -225,6 +230,22 @@ class FloorBinding(NodeBinding):
                 member.hide()
             self.host().floors.remove(self)
             self._floor.close()
+
+    def _board(self, members: list[LayerBinding]) -> Board:
+        """The shape of its floor, which is that of the first layer with a TileSet."""
+        board = None if self._floor is None else self._floor.board
+        for member in members:
+            if (tile_set := cast(TileMapLayer, member.node).tile_set) is None:
+                continue
+            own = board_of(tile_set)
+            board = board or own
+            if own != board and not (own.is_plain and board.is_plain):
+                log.warning(
+                    "%s has %s cells, but is walked as the rest of %s, which is %s; "
+                    "give the TileSets of a level one shape, layout and offset axis",
+                    *(member.name(), own, self.name(), board),
+                )
+        return board or SQUARE
 
     def _painted_box(self) -> Rect2i:
         return box_around([self.node.bounds, *(member.own_box() for member in self.members())])

@@ -14,14 +14,16 @@ from godot import (
     InputEventScreenTouch,
     InputMap,
     Node,
+    TileMapLayer,
     export,
 )
 
-from ...grid import FaceDirection
+from ...grid import BoardShape, FaceDirection
 from ...levels._internal import place_hero
 from ...motion import Steering
 from ...world import HookController
 from .._ui.actions import ensure_action
+from .._views.tile_board import side_along
 from .._views.tree import ancestors, nearest
 from .finger import Finger, Tap
 from .floor_binding import FloorNode
@@ -194,7 +196,7 @@ class GridInput(Node):
             if tilt and Input.is_action_pressed(self._grid_action(way))
         }
         ways = sorted(tilts, key=lambda way: tilts[way] * (_LOYALTY if way in before else 1))
-        self._grid_stick = ways if self.diagonal else ways[-1:]
+        self._grid_stick = ways if self.diagonal or not self._grid_is_square() else ways[-1:]
         for way in before:
             if way not in self._grid_stick and way not in self._grid_keys:
                 self._grid_send("release", way)
@@ -208,6 +210,9 @@ class GridInput(Node):
             return
         gesture = self._grid_finger.follow(event, self.get_viewport().get_visible_rect().size)
         if isinstance(gesture, FaceDirection) and self._grid_action(gesture):
+            hero, layer = self.steering.realm.hero, self._grid_layer()
+            if hero is not None and layer is not None and not self._grid_is_square():
+                gesture = side_along(layer, hero.terrain.floor.board, self._grid_finger.swipe)
             self._grid_send("press", gesture, 0, False)
             self._grid_send("release", gesture)
         elif gesture is Tap.ONE_FINGER and self.click_action:
@@ -218,14 +223,20 @@ class GridInput(Node):
                 action.action, action.pressed = self.two_finger_action, pressed
                 Input.parse_input_event(action)
 
+    def _grid_is_square(self) -> bool:
+        hero = self.steering.realm.hero
+        return hero is None or hero.terrain.floor.board.shape is BoardShape.SQUARE
+
+    def _grid_layer(self) -> TileMapLayer | None:
+        hero = self.steering.realm.hero
+        figure = None if hero is None else host_above(self).figures.of_tile.get(hero.tile)
+        return None if figure is None or figure.surface is None else figure.surface.node
+
     def _grid_click(self, event: InputEvent) -> None:
         if isinstance(event, InputEventMouse) and event.device == InputEvent.DEVICE_ID_EMULATION:
             return  # The engine makes a click of every touch, even of one that becomes a swipe.
-        hero = self.steering.realm.hero
-        figure = None if hero is None else host_above(self).figures.of_tile.get(hero.tile)
-        if figure is None or figure.surface is None:
+        if (layer := self._grid_layer()) is None:
             return
-        layer = figure.surface.node
         if isinstance(event, InputEventMouse | InputEventScreenTouch):
             point = layer.get_global_transform_with_canvas().affine_inverse() * event.position
         else:

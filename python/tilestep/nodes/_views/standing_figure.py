@@ -11,6 +11,7 @@ from ...motion import DynamicTile
 from .pictures import AnimatedPicture, Picture, ScenePicture, StillPicture
 from .surface import Surface
 from .tile_appearance import Look
+from .tile_board import lift_of
 from .tree import later
 
 log = logging.getLogger("tilestep")
@@ -20,8 +21,8 @@ class StandingFigure:
     """Gives a tile's node its picture and its place. It knows nothing of steps."""
 
     __slots__ = (
-        "_has_walk", "_scene", "_shift", "_sort_origin", "num", "picture", "surface", "tile",
-        "view",
+        "_has_walk", "_lift", "_scene", "_shift", "_sort_origin", "num", "picture", "surface",
+        "tile", "view",
     )  # fmt: skip
 
     tile: DynamicTile
@@ -36,6 +37,7 @@ class StandingFigure:
         self._scene: PackedScene | None = None
         self._shift: Vector2 | None = None
         self._sort_origin, self._has_walk = 0, False
+        self._lift = 0
 
     def position_of(self, cell: Cell) -> Vector2:
         """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
@@ -110,6 +112,14 @@ class StandingFigure:
 
     def _place(self) -> None:
         self.view.set_position(self.position_of((self.tile.x, self.tile.y)))
+        self._follow_storey()
+
+    def _follow_storey(self) -> None:
+        walker = self.tile.walker
+        if self._lift or (walker is not None and walker.occupancy.map.top):
+            # Added to the depth that it has, which a script may have set.
+            old, self._lift = self._lift, lift_of(self.tile)
+            self.view.set_z_index(self.view.get_z_index() + self._lift - old)
 
     def _ground(self) -> None:
         self.picture.body.set_position(Vector2(0, -self._sort_origin))

@@ -182,6 +182,7 @@ class Figure(StandingFigure):
             self._place()
         if motion.duration:
             self._steps_walked += 1
+            self._follow_storey()
         if self._animator is None:
             self._slide(motion)
 
@@ -202,6 +203,7 @@ class Figure(StandingFigure):
             glide, tile = self.surface.clock.glides.pop(self.view, None), self.tile
             if glide and self.num == tile.num and motion.target == (tile.x, tile.y):
                 self.view.set_position(glide[1])
+                self._follow_storey()
                 return
         self._halt()
         self._kill_own_tween()

@@ -66,7 +66,8 @@ bool step_across(const Stack *stack, Spot from, int direction, Spot *to) {
     int across = DX[direction] < 0 ? LEFT : RIGHT;
     int along = DY[direction] < 0 ? UP : DOWN;
     int ways = go_round(stack, from, across, along) + go_round(stack, from, along, across);
-    return ways >= (stack->walker.diagonals == CORNER_CUTTING ? 1 : 2);
+    return ways >= (stack->walker.diagonals == CORNER_CUTTING ? 1 : 2) &&
+           storey_after(stack, from, to->at) == from.storey;
 }
 
 /* The cells between two spans on one axis; -1 if they overlap. */

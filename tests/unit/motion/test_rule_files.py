@@ -46,7 +46,7 @@ def test_spelling_and_line_ends_change_nothing():
         ("rules:\n  wall:\n    on_entr: x", '3: unknown key "on_entr"; did you mean "on_enter"?'),
         ("rules:\n  wall: {cost: 0}", '2: "cost" must be a number from 0.001'),
         ("rules:\n  wall: {cost: .nan}", '2: "cost" must be a number from 0.001'),
-        ("rules:\n  wall: {one_way: left_up}", '2: unknown direction "left_up"'),
+        ("rules:\n  wall: {one_way: sideways}", '2: unknown direction "sideways"'),
         ("rules:\n  wall: solid\n  1: opaque", '3: tile "1" already has a rule, on line 2'),
         ("rules:\n  wall: {stairs: {to: [1, 1]}}", '2: "stairs" needs "floor"'),
         ("cells:\n  a:\n    - solid: true", '3: a cell needs "at"'),

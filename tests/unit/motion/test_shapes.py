@@ -159,6 +159,7 @@ def test_a_click_a_party_and_a_follower_keep_to_sides_and_outlast_a_restore(boar
     field.world.advance(4)
     assert field.hero.destination == (-5, 7) and set(steps) == {1}
     assert {dog.destination, (friend.x, friend.y)} <= set(board.neighbours((-5, 7)))
+    dog.tile.delete()
     other = ts.World()
     other.restore(field.world.snapshot())
     hero = ts.Realm.of(other).hero
@@ -168,9 +169,9 @@ def test_a_click_a_party_and_a_follower_keep_to_sides_and_outlast_a_restore(boar
 
 def test_a_monster_hunts_and_strikes_across_a_hexagons_side():
     field = Field(HEX)
-    player = ts.spawn_actor(ts.PlayerSpec(), field.hero.tile)
+    player = ts.spawn_actor(field.realm, field.hero.tile, ts.PlayerSpec())
     monster = field.tile((3, -4))
-    ts.spawn_actor(ts.MonsterSpec(sight=6, damage=1), monster)
+    ts.spawn_actor(field.realm, monster, ts.MonsterSpec(sight=6, damage=1))
     field.world.advance(4)
     assert HEX.distance((monster.x, monster.y), (0, 0)) == 1 and player.hp < player.max_hp
     assert HEX.neighbour((monster.x, monster.y), monster.face_direction) == (0, 0)
@@ -213,7 +214,7 @@ def test_what_needs_squares_refuses():
         field.realm.add(field.tile((3, 3)), size=(2, 2))
     with pytest.raises(ValueError, match="needs square cells"):
         field.hero.terrain.path_map.find((0, 0), (3, 3), size=(2, 1))
-    ball = ts.ActorSystem.of(field.world).create_entity("ball", floor="floor")
+    ball = ts.ActorSystem.of(field.world).spawn("ball", 1, 1, floor="floor")
     with pytest.raises(ValueError, match=f"moves freely {refusal}"):
         ts.Space.of(field.world).add_body(ball)
 

@@ -124,14 +124,13 @@ def test_the_party_and_a_follower_come_up_too():
 def test_a_monster_below_does_not_strike_through_the_bridge():
     it = Crossing()
     it.click(3, 1)
-    player = ts.spawn_actor(ts.PlayerSpec(), it.hero.tile)
-    ts.spawn_actor(ts.MonsterSpec(damage=1), it.tile(3, 0))
+    player, spec = ts.spawn_actor(it.realm, it.hero.tile, ts.PlayerSpec()), ts.MonsterSpec(damage=1)
+    ts.spawn_actor(it.realm, it.tile(3, 0), spec)
     it.world.advance(3)
     assert player.hp == player.max_hp
-    ts.spawn_actor(
-        ts.MonsterSpec(damage=1, patrol=ts.Patrol.STAND), it.tile(2, 1)
-    ).entity.tile.walker.storey = 1
-    it.world.advance(3)
+    (above := it.add(2, 1)).storey = 1
+    ts.spawn_actor(it.realm, above.tile, spec)
+    it.world.advance(1)
     assert player.hp < player.max_hp
 
 
@@ -139,8 +138,8 @@ def test_a_crowd_passes_beneath_him():
     it = Crossing()
     it.click(3, 1)
     crowd = ts.Crowd(it.realm, it.floor["things"])
-    crowd.spawn(NUMS["@"], [(3, 0)])
-    crowd.start([ts.Dir(Way.DOWN)])
+    crowd.add(NUMS["@"], [(3, 0)])
+    crowd.plan([ts.Dir(Way.DOWN)])
     it.world.advance(1)
     assert crowd.cells.tolist() == [[3, 1]]
     assert it.click(4, 1) == (4, 1, 1) and it.click(2, 1) == (2, 1, 1)
@@ -175,7 +174,7 @@ def test_the_storey_is_saved_undone_and_replayed(tmp_path):
     again = Crossing()
     ts.Undo.of(again.world)
     ts.replay(recorder.stop(), again.world)
-    assert again.world.state_hash() == it.world.state_hash()
+    assert again.world.hash() == it.world.hash()
     fresh = Crossing()
     ts.Saves(fresh.world, tmp_path).load("up")
     assert spot(fresh.hero) == (3, 1, 1)

@@ -144,7 +144,9 @@ def _flags_of(members: Members, motion: Motion) -> int | None:
         return None
     walks = not isinstance(motion.step, Jump)
     sweeps = walks and members.terrain.realm.diagonals is not Diagonals.CORNER_CUTTING
-    sides = corners(motion.origin, motion.target, (1, 1)) if sweeps else ()
+    sides = (
+        corners(walker.occupancy.map.board, motion.origin, motion.target, (1, 1)) if sweeps else ()
+    )
     places = members.ground.places(*np.array([motion.target, *sides]).T)
     return WALKS * walks | SWEEPS * bool(sides) if open_places(members, places).all() else None
 

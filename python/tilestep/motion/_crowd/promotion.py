@@ -145,7 +145,7 @@ def _flags_of(members: Members, motion: Motion) -> int | None:
     walks = not isinstance(motion.step, Jump)
     sweeps = walks and members.terrain.realm.diagonals is not Diagonals.CORNER_CUTTING
     sides = (
-        corners(walker.occupancy.map.board, motion.origin, motion.target, (1, 1)) if sweeps else ()
+        corners(members.terrain.floor.board, motion.origin, motion.target, (1, 1)) if sweeps else ()
     )
     places = members.ground.places(*np.array([motion.target, *sides]).T)
     return WALKS * walks | SWEEPS * bool(sides) if open_places(members, places).all() else None

@@ -273,6 +273,22 @@ def test_a_key_tells_tiles_apart_that_a_patch_has_moved_and_redrawn(tmp_path):
     }  # fmt: skip
 
 
+def test_a_pushed_box_with_a_key_stays_one_box_and_out_of_new_walls(tmp_path):
+    def build(start, row):
+        world = ts.World()
+        realm = ts.Realm(world, ts.RuleBook({1: ts.TileRule(solid=True)}))
+        things = ts.Floor(world=world).add_layer("a", [row]).dynamic_layer
+        box = realm.add(things.create_dynamic(2, start, 0, key="box"), pushable=True)
+        return world, realm.add_hero(things.create_dynamic(9, 0, 0)), box, ts.Saves(world, tmp_path)
+
+    world, hero, box, saves = build(1, [0, 0, 0, 0, 0])
+    world.run(hero.mover.step(ts.FaceDirection.RIGHT).run())
+    saves.save(1)
+    world, hero, box, saves = build(4, [0, 0, 1, 0, 0])
+    saves.load(1)
+    assert [it.tile.x for it in hero.terrain.walkers] == [box.tile.x, hero.tile.x] == [3, 1]
+
+
 def test_a_follower_and_a_new_crowd_go_on_after_a_patch(tmp_path):
     def build(is_patched):
         world = ts.World()

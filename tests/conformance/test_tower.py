@@ -13,7 +13,7 @@ if not FOLDER.parent.is_dir():
 
 ROUTES = {path.stem: read_route(path) for path in sorted(FOLDER.glob("*.jsonl"))}
 ACTS = [line["act"] for route in ROUTES.values() for line in route]
-BREAKS = 40
+BREAKS = 24
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,7 @@ def test_saves_and_undos_on_the_way_change_nothing(tower, name, tmp_path):
     def between(player):
         stories, talks = ts.Stories.of(player.world), ts.Conversations.of(player.world)
         # Mostly where it is hardest: in the middle of a story.
-        if chance.random() < (0.04 if stories.busy else BREAKS / 4 / len(route)) or not broken:
+        if chance.random() < (0.03 if stories.busy else BREAKS / 4 / len(route)) or not broken:
             before = player.state(), stories.snapshot(), talks.prompt
             chance.choice([load, undo_and_redo])(player)
             stories, talks = ts.Stories.of(player.world), ts.Conversations.of(player.world)

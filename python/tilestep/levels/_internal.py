@@ -27,7 +27,7 @@ from ._scenes.placing import (
     single_names,
 )
 from ._scenes.rules_script import maker_of, migrations_of, rules_of
-from ._scenes.scene import LayerTiles, PlacedActor, PlacedCrowd, PlacedInput, PlacedStage
+from ._scenes.scene import LayerTiles, PlacedActor, PlacedCrowd, PlacedFog, PlacedInput, PlacedStage
 from ._scenes.source import install_scene_source
 from ._sokoban.puzzle import FACES, HERO, REACHED, TILES, flood
 from ._stage.assets import StageAsset, read_texture, texture_paths
@@ -59,6 +59,7 @@ __all__ = [
     "LayerTiles",
     "PlacedActor",
     "PlacedCrowd",
+    "PlacedFog",
     "PlacedInput",
     "PlacedStage",
     "Prowler",

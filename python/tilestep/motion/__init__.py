@@ -3,6 +3,7 @@
 from . import _journeys  # noqa: F401  It registers how each route step unfolds.
 from ._crowd.crowd import Crowd
 from ._crowd.events import CrowdEvents
+from ._fog import Fog
 from ._movers.controller import MoverController
 from ._movers.endings import EndReason
 from ._movers.mover import MoverBusyError, ObjectMovable, ObjectMover
@@ -45,6 +46,7 @@ from ._rules.top import (
 from ._rules.triggers import TriggerEvent
 from ._rules.turns import Timing
 from ._steering import Steering
+from ._turn_order import TurnOrder
 
 __all__ = [
     "AnimDir",
@@ -62,6 +64,7 @@ __all__ = [
     "EndReason",
     "Face",
     "Floor",
+    "Fog",
     "Follow",
     "HeroMoveCode",
     "HeroMoveTopHandler",
@@ -98,6 +101,7 @@ __all__ = [
     "Timing",
     "Trigger",
     "TriggerEvent",
+    "TurnOrder",
     "Walker",
     "Wander",
     "WhenBlocked",

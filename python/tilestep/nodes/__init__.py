@@ -3,6 +3,7 @@
 from ._actors.dialogue_box import DialogueBox
 from ._actors.ready_made import MonsterNode, NpcNode, PlayerNode
 from ._crowd.node import CrowdNode
+from ._fog.node import FogNode
 from ._history.grid_history import GridHistory
 from ._layers.grid_input import GridInput
 from ._layers.grid_layer import GridLayer
@@ -17,6 +18,7 @@ from ._views.tile_view import TileView
 __all__ = [
     "CrowdNode",
     "DialogueBox",
+    "FogNode",
     "GridHistory",
     "GridInput",
     "GridLayer",

@@ -65,7 +65,7 @@ def at(x, y):
 
 def scene(base, *nodes, resources=""):
     body = "".join(nodes)
-    kinds = "grid_world grid_level grid_layer grid_input monster_node npc_node player_node"
+    kinds = "fog_node grid_world grid_level grid_layer grid_input monster_node npc_node player_node"
     kinds += " dialogue_box stage_level tiled_level sokoban_level crowd_node"
     scripts = "".join(
         f'[ext_resource type="Script" path="res://addons/tilestep/{kind}.py" id="{kind}"]\n'

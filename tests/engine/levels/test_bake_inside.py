@@ -39,6 +39,7 @@ def start(tree, frames):
 
 PLAYER = node("Knight", "Node2D", "Hall/Things", "player_node", at(2, 2), 'tile_name = "hero"')
 NESTED = node("Squire", "Node2D", "Hall/Things/Sign", "monster_node", "position = Vector2(32, 0)")
+FOG = node("Fog", "Node2D", ".", "fog_node", "radius = 2.0")
 LOOSE = layer("Attic", ".", ("###", "# #"), "z_index = 3")
 
 TMX = """<map version="1.10" orientation="orthogonal" width="2" height="1" tilewidth="16"
@@ -49,7 +50,9 @@ columns="0"><tile id="0" type="rock"/></tileset>
 
 
 @pytest.mark.parametrize(
-    "more", [(), (PLAYER,), (NESTED, LOOSE)], ids=["painted hero", "player node", "nested"]
+    "more",
+    [(), (PLAYER,), (NESTED, LOOSE), (FOG,)],
+    ids=["painted hero", "player node", "nested", "fog"],
 )
 async def test_the_built_world_is_the_live_one_at_the_start_and_after_commands(save, start, more):
     path = save(*more)

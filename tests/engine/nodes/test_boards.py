@@ -24,7 +24,7 @@ from engine.nodes.stage import (
     tiles_file,
 )
 from tilestep import BoardLayout, BoardShape, FaceDirection, RuleBook, TileRule
-from tilestep.nodes import GridInput, GridLevel
+from tilestep.nodes import FogNode, GridInput, GridLevel
 
 SIDES = {
     "left": "LEFT",
@@ -125,3 +125,29 @@ async def test_a_walker_is_drawn_over_a_bridge_or_under_it(node):
     assert view.z_index == 4
     level.world.restore(start)
     assert view.z_index == 0
+
+
+async def test_fog_covers_the_unseen_dims_the_remembered_and_hides_walkers(node, frames):
+    layer = make_layer(None, {}, tile_set=shaped(3), bounds=Rect2i(0, 0, 12, 3))
+    fog = FogNode()
+    fog.radius = 2
+    layer.add_child(fog)
+    node.add_child(layer)
+    hero = layer.realm.add_hero(layer.dynamic_layer.create_dynamic(1, 0, 1))
+    other = layer.view_of(layer.realm.add(layer.dynamic_layer.create_dynamic(1, 7, 1)).tile)
+    await frames(2)
+    veil, start = layer.get_node("Fog"), layer.world.snapshot()
+
+    def row():
+        return "".join("#+ "[veil.get_cell_alternative_tile(Vector2i(x, 1))] for x in range(10))
+
+    assert (row(), other.visible) == ("   #######", False)
+    await hero.mover.step(FaceDirection.RIGHT, 5).run()
+    await frames(2)
+    assert (row(), other.visible) == ("+++     ##", True)
+    layer.world.restore(start)
+    await frames(2)
+    assert (row(), other.visible) == ("   #######", False)
+    fog.visible = False
+    await frames(2)
+    assert other.visible and not veil

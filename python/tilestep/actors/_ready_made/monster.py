@@ -256,7 +256,7 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
     def _attach(self) -> None:
         walker = self._walker = self._wake.walker = walker_of(self, self._entity)
         assert self._entity is not None
-        realm, world = walker.realm, walker.realm.world
+        realm, world, walker.turn_handler = walker.realm, walker.realm.world, self._take_given_turn
         if (players := world.part(PlayerPositions)) is None:  # It is the world's first monster.
             world.attach_part(PlayerPositions, players := PlayerPositions(realm))
             realm.add_hook(on_turn=MonsterActor._give_turns)
@@ -416,6 +416,10 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         if self.spec.pause:
             self._pause = Wait.begin(self._walker, self.spec.pause + left / SECOND)
 
+    def _take_given_turn(self) -> None:
+        if self.system and self.entity is self._body and not self._body.removed:
+            self._take_turn()
+
     def _take_turn(self) -> None:
         self._in_turn = True
         self._wake.rouse(0)
@@ -431,5 +435,6 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         for actor in ActorSystem.of(realm.world).actors:
             if isinstance(actor, MonsterActor) and actor.entity is not None and actor.system:
                 monster: MonsterActor = actor
-                if monster._walker.terrain is terrain and by_turns(monster._walker):
+                walker = monster._walker
+                if walker.terrain is terrain and by_turns(walker) and walker.turn_keeper is None:
                     realm.world.scheduler.notify([monster._take_turn])

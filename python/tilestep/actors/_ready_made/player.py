@@ -57,6 +57,8 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
             return False
         if not by_turns(walker):
             return True
+        if walker.turn_keeper is not None:
+            return walker.turn_keeper.may_act(walker)
         return not any(it.takes_turns and it.is_stepping() for it in walker.terrain.walkers)
 
     def attack(self, target: BaseActor | None = None) -> bool:

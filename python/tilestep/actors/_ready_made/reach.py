@@ -49,7 +49,7 @@ def read_cell(data: list[int]) -> Cell:
 
 def by_turns(walker: Walker) -> bool:
     """Whether a walker acts once a turn."""
-    return walker.realm.timing is _TURNS and walker.takes_turns
+    return (walker.realm.timing is _TURNS or walker.turn_keeper is not None) and walker.takes_turns
 
 
 def walker_of(actor: BaseActor, entity: Entity | None) -> Walker:

@@ -12,7 +12,7 @@ from ..._unpromised import internal
 from ...actors import Conversations
 from ...grid import FaceGroup, RoleFaceBinder
 from ...grid._internal import empty_cells
-from ...motion import Crowd, DynamicTile, Floor, Realm, RuleBook, Steering, Timing
+from ...motion import Crowd, DynamicTile, Floor, Fog, Realm, RuleBook, Steering, Timing
 from ...stories._internal import TileSource
 from ...world import Fault, World
 from ...world._internal import SetUp
@@ -71,6 +71,23 @@ class PlacedCrowd:
 
 
 @dataclass(frozen=True, slots=True)
+class PlacedFog:
+    """A `FogNode`."""
+
+    radius: float
+
+    def fog_of(self, realm: Realm) -> Fog:
+        """Make its fog."""
+        fog = Fog.of(realm)
+        fog.radius = self.radius
+        return fog
+
+    def place(self, built: SceneWorld, make_actor: Any) -> None:
+        """As `fog_of`."""
+        self.fog_of(built.realm)
+
+
+@dataclass(frozen=True, slots=True)
 class PlacedStage:
     """A `StageLevel`."""
 
@@ -111,7 +128,9 @@ class Scene:
     warnings: tuple[Fault, ...] = ()
     _tiles: Mapping[str, Mapping[str, LayerTiles]] = field(default_factory=dict, repr=False)
     # In the order in which the nodes get ready, which decides their ids.
-    _placed: tuple[PlacedActor | PlacedCrowd | PlacedStage, ...] = field(default=(), repr=False)
+    _placed: tuple[PlacedActor | PlacedCrowd | PlacedFog | PlacedStage, ...] = field(
+        default=(), repr=False
+    )
     _inputs: tuple[PlacedInput, ...] = field(default=(), repr=False)
     _talks: bool = field(default=False, repr=False)
     _puzzles: Mapping[str, tuple[SokobanCollection, int]] = field(default_factory=dict, repr=False)

@@ -118,7 +118,7 @@ class HeroSteps(Judge):
         code = self.begin(step)
         # A bump costs the player no turn, and a hit's turn begins when the hit is over.
         if code is HeroMoveCode.STEP or walker is not turns.hero:
-            turns.spend(walker)
+            turns.spend(walker, is_step=True)
         return code
 
     async def pause(self, walker: Occupant) -> None:
@@ -145,7 +145,7 @@ class HeroSteps(Judge):
                 # An attack that the hit has set off has begun the turn already.
                 is_hero = walker and walker is self.referee.turns.hero
                 if walker and is_hero and self.referee.turns.count == turn and takes_turn(step):
-                    self.referee.turns.spend(walker)
+                    self.referee.turns.spend(walker, is_step=True)
                 if walker:
                     self.referee.moves.end_bump(walker)
             elif code == HeroMoveCode.CANNOT_MOVE:

@@ -39,6 +39,14 @@ class Membership:
     speed: float
 
 
+class TurnKeeper(Protocol):
+    """A `TurnOrder`, as the steps of its walkers know it."""
+
+    def may_act(self, walker: Occupant) -> bool: ...
+
+    def count_step(self, walker: Occupant, *, is_last: bool) -> None: ...
+
+
 class Occupant:
     """A walker as the rules know it. `Walker` adds its realm and terrain, which hold the rules."""
 
@@ -64,6 +72,9 @@ class Occupant:
         # One that could not do so where it came to rest.
         self.stranded: Internal[bool] = False
         self.last_turn: Internal[int] = 0
+        self.turn_keeper: Internal[TurnKeeper | None] = None
+        # What it does by itself when its keeper gives it a turn. A monster sets it.
+        self.turn_handler: Internal[Callable[[], object] | None] = None
         self._storey = 0
         # That of the cell that it came from, for the triggers of leaving that.
         self.storey_left: Internal[int] = 0
@@ -336,6 +347,8 @@ class Occupancy:
         self.map, self.on_step_end = rule_map, on_step_end
         self.crowds: tuple[Throng, ...] = ()
         self._had_storeys = bool(rule_map.top)
+        self.edits = 0
+        """Grows with each edit of the floor's rules."""
         self._holders: dict[Cell, list[Occupant]] = {}
         self._held: dict[Occupant, tuple[Cell, ...]] = {}
         rule_map.on_edit = self._tell_of_edit
@@ -477,6 +490,7 @@ class Occupancy:
         return {cell for crowd in crowds for cell in crowd.held_near(centre, reach)}
 
     def _tell_of_edit(self, area: Area | None) -> None:
+        self.edits += 1
         if self._had_storeys or self.map.top:  # Those on a bridge that is gone fall.
             self._had_storeys = bool(self.map.top)
             for walker in self.walkers():

@@ -44,6 +44,8 @@ class Turns:
 
     def binds(self, walker: Occupant) -> bool:
         """Whether a walker's moves go by turns."""
+        if walker.turn_keeper is not None:
+            return walker.takes_turns and not walker.tile.deleted
         if self.timing is not Timing.TURNS or not walker.takes_turns or walker.tile.deleted:
             return False
         hero = self.hero
@@ -65,7 +67,10 @@ class Turns:
         """Return when a walker may act, its run is stopped, or `unless()` holds."""
         run, scheduler = walker.mover.controller, self._scheduler
         while self.binds(walker) and not (run and run.end_reason) and not unless():
-            if walker is self.hero:
+            if walker.turn_keeper is not None:
+                if walker.turn_keeper.may_act(walker):
+                    return
+            elif walker is self.hero:
                 # A timer ends only once all that is ready has run: the others have decided by then.
                 await scheduler.timer(scheduler.now)
                 others = (other for other in walker.occupancy.walkers() if other is not walker)
@@ -86,9 +91,11 @@ class Turns:
         """What ends when a walker is released."""
         return self._gates.setdefault(walker, Completion(self._scheduler))
 
-    def spend(self, walker: Occupant) -> None:
-        """A walker has acted. If it is the hero, a turn begins."""
-        if walker is self.hero and self.binds(walker):
+    def spend(self, walker: Occupant, *, is_step: bool = False) -> None:
+        """A walker has acted. If it is the hero, and has no keeper, a turn begins."""
+        if walker.turn_keeper is not None:
+            walker.turn_keeper.count_step(walker, is_last=not is_step)
+        elif walker is self.hero and self.binds(walker):
             self.count, self._began = self.count + 1, self._scheduler.now
             for other in walker.occupancy.walkers():
                 self.release(other)

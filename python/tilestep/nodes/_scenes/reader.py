@@ -24,6 +24,7 @@ from ...levels._internal import (
     LayerTiles,
     PlacedActor,
     PlacedCrowd,
+    PlacedFog,
     PlacedInput,
     PlacedStage,
     cells_with,
@@ -86,7 +87,7 @@ class SceneReader:
         self.surfaces: dict[TileMapLayer, tuple[str, str]] = {}
         """The floor and layer that each TileMapLayer stands for."""
         self.warnings: list[Fault] = []
-        self.placed: list[PlacedActor | PlacedCrowd | PlacedStage] = []
+        self.placed: list[PlacedActor | PlacedCrowd | PlacedFog | PlacedStage] = []
         self.talks = False
         """Whether a node shows conversations."""
 

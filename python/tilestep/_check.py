@@ -21,6 +21,7 @@ from .levels._internal import (
     format_of,
     head_of,
     painted_names,
+    refuse_foreign,
     suffix_of,
     summarise_as,
     summarise_scene,
@@ -69,6 +70,7 @@ def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
             return summarise_scene(path)
         except BakeError as error:
             raise DataError([Fault(os.fspath(path), 1, str(error))]) from None
+    refuse_foreign(path)
     if suffix in TILED_PARTS:
         return summarise_as(Format.TILED, path)
     if (format := level_format(path)) is not None:

@@ -19,13 +19,13 @@ def _port(text: str) -> int:
 
 
 def _play(given: argparse.Namespace) -> int:
-    if given.web and (given.scene or given.debug):
+    if given.web and (given.scene or given.debug or given.mark):
         raise SetupError("--web plays the whole game, and takes no file and no --debug.")
     if given.web:
         return _browser.play(given.template, given.port or _web.DEFAULT_PORT)
     if given.template or given.port:
         raise SetupError("--template and --port go with --web.")
-    return _launch.play(given.scene, given.debug)
+    return _launch.play(given.scene, given.debug, given.mark or ())
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -54,6 +54,13 @@ def _parser() -> argparse.ArgumentParser:
         type=_port,
         metavar="PORT",
         help="wait for a debugger to attach through debugpy, on 127.0.0.1 (default port: 5678)",
+    )
+    play.add_argument(
+        "--mark",
+        nargs=2,
+        action="append",
+        metavar=("WHAT", "RULE"),
+        help="give a rule to a part of a Tiled map, as in: --mark layer:Collision solid",
     )
     play.add_argument("--web", action="store_true", help="play the game in your browser")
     play.add_argument("--template", metavar="PATH", help="with --web: an export template")

@@ -1,5 +1,6 @@
 """The commands that set a project up and start the engine on it."""
 
+import json
 import os
 import re
 import subprocess
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from ..levels._internal import LEVEL_VARIABLE
+from ..levels._internal import LEVEL_VARIABLE, MARKS_VARIABLE
 from . import _levels
 from ._setup import (
     Project,
@@ -61,18 +62,23 @@ def edit() -> NoReturn:
     godot(["--editor"])
 
 
-def play(scene: str | None, debug_port: int | None = None) -> int:
+def play(
+    scene: str | None, debug_port: int | None = None, marks: Sequence[tuple[str, str]] = ()
+) -> int:
     """Play the main scene, a scene or a level file. With no display, save a picture of it."""
     if scene is None or Path(scene).suffix.lower() in _SCENES:
+        if marks:
+            raise SetupError("--mark goes with a Tiled map. In a scene, set the node's Marks.")
         root = find_project()
         arguments = [] if scene is None else [_resource_path(root, scene)]
     else:
         level = _levels.find_level(scene)
-        if not _levels.is_sound(level):
+        if not _levels.is_sound(level, dict(marks)):
             return 1
         root, arguments = _levels.project_for(level), [f"res://{_levels.PLAYER}"]
         # Not an argument, in which the engine would read %20 as a space.
         os.environ[LEVEL_VARIABLE] = os.path.abspath(level)
+        os.environ[MARKS_VARIABLE] = json.dumps(dict(marks))
     if debug_port:
         arguments.append(f"--debugpy={debug_port}")
     if host.has_display():

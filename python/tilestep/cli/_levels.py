@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._check import level_format
-from ..levels._internal import SUFFIXES, check_playable
+from ..levels._internal import SUFFIXES, check_playable, refuse_foreign
 from ..world import DataError
 from ._setup import SetupError, find_project, prepare
 from ._setup.steps import cached
@@ -36,6 +36,10 @@ def find_level(name: str) -> str:
     path = str(find_project() / name.removeprefix("res://")) if name.startswith("res://") else name
     if not os.path.isfile(path):
         raise SetupError(f"{name}: no such file")
+    try:
+        refuse_foreign(path)
+    except DataError as error:
+        raise SetupError(str(error)) from None
     if level_format(path) is None:
         raise SetupError(
             f"{name}: not a scene or a level. Give a .tscn file, one of {', '.join(SUFFIXES)}, "
@@ -44,10 +48,10 @@ def find_level(name: str) -> str:
     return path
 
 
-def is_sound(level: str) -> bool:
+def is_sound(level: str, marks: dict[str, str]) -> bool:
     """Print the faults that keep it from playing. Its node tells of the rest."""
     try:
-        check_playable(level)
+        check_playable(level, marks)
     except DataError as error:
         print(error, file=sys.stderr)
         return False

@@ -3,9 +3,11 @@
 import enum
 import os
 import re
+from collections.abc import Mapping
 
 from .._data.files import read_file
 from ..world import DataError, Fault
+from ._level import foreign
 from ._level.paths import suffix_of
 from ._sokoban import file as _sokoban_file
 from ._stage import file as _stage_file
@@ -36,6 +38,8 @@ TILED_PARTS = (".tsx", ".tsj", ".tx", ".tj")
 """Tilesets and templates, which can be checked but are no levels."""
 LEVEL_VARIABLE = "TILESTEP_LEVEL"
 """Where `tilestep play` tells the engine which file to play."""
+MARKS_VARIABLE = "TILESTEP_MARKS"
+"""Where it puts the marks for a Tiled map, as JSON."""
 
 _SUMMARIES = {
     Format.STAGE: _stage_file.summarise,
@@ -70,6 +74,11 @@ def head_of(path: str | os.PathLike[str]) -> str:
         return ""
 
 
+def refuse_foreign(path: str | os.PathLike[str]) -> None:
+    """Raise `DataError` for a Tiled world or an LDtk file, by that name."""
+    foreign.refuse_foreign(path, head_of(path))
+
+
 def summarise(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     """Read a level file of any format: a one-line summary and the warnings, or `DataError`."""
     if (format := format_of(path)) is None:
@@ -82,9 +91,13 @@ def summarise_as(format: Format, path: str | os.PathLike[str]) -> tuple[str, tup
     return _SUMMARIES[format](path)
 
 
-def check_playable(path: str | os.PathLike[str]) -> None:
+def check_playable(path: str | os.PathLike[str], marks: Mapping[str, str]) -> None:
     """Raise `DataError` if a level file has nothing to play. Broken puzzles can be skipped."""
-    if format_of(path) is Format.SOKOBAN:
+    if (format := format_of(path)) is Format.TILED:
+        _tiled_file.load_tiled(path, marks=marks)
+    elif marks:
+        raise DataError([Fault(os.fspath(path), 1, "marks are for Tiled maps, and this is none")])
+    elif format is Format.SOKOBAN:
         _sokoban_file.load_sokoban(path, keep_broken=True)
     else:
         summarise(path)

@@ -2,6 +2,7 @@
 
 from ._formats import (
     LEVEL_VARIABLE,
+    MARKS_VARIABLE,
     SUFFIXES,
     TILED_PARTS,
     Format,
@@ -9,6 +10,7 @@ from ._formats import (
     format_of,
     head_of,
     named_files,
+    refuse_foreign,
     summarise_as,
 )
 from ._level.limits import MAX_FILE_BYTES
@@ -36,15 +38,19 @@ from ._stage.lookup import stage_paths
 from ._stage.play import CELL_SIZE
 from ._stage.prowler import Prowler
 from ._stage.runner import USUAL_HEIGHT
-from ._tiled.map import Rgba
+from ._tiled.file import NO_WALLS
+from ._tiled.map import HEX_TURN, Rgba
 
 __all__ = [
     "BAKING",
     "CELL_SIZE",
     "FACES",
     "HERO",
+    "HEX_TURN",
     "LEVEL_VARIABLE",
+    "MARKS_VARIABLE",
     "MAX_FILE_BYTES",
+    "NO_WALLS",
     "REACHED",
     "SUFFIXES",
     "TILED_PARTS",
@@ -83,6 +89,7 @@ __all__ = [
     "place_crowd",
     "place_hero",
     "read_texture",
+    "refuse_foreign",
     "rules_of",
     "single_names",
     "stage_paths",

@@ -10,11 +10,18 @@ from ._rules.player_moves import in_trigger
 from ._rules.realm import MAX_SIDE
 from ._rules.routes import find_route
 from ._rules.rule_book import SIDES
-from ._rules.rule_file import RULE_KEYS, RULE_SECTIONS, read_rule, read_rules, stray_floors
+from ._rules.rule_file import (
+    RULE_KEYS,
+    RULE_SECTIONS,
+    read_rule,
+    read_rules,
+    read_tile_rule,
+    stray_floors,
+)
 
 __all__ = [
     "CHANGES", "MAX_SIDE", "POSE", "RULE_KEYS", "RULE_SECTIONS", "SIDES", "STEPPING", "Ways",
     "cells_ahead", "find_route", "in_trigger", "pick", "plan_reader",
-    "read_plans", "read_rule", "read_rules", "set_auto_saves",
+    "read_plans", "read_rule", "read_rules", "read_tile_rule", "set_auto_saves",
     "stray_floors", "within",
 ]  # fmt: skip

@@ -1,5 +1,7 @@
 """A TiledLevel puts each pixel where Tiled does."""
 
+import base64
+
 import numpy as np
 import pytest
 from godot import RenderingServer, SubViewport, Vector2, Vector2i
@@ -99,6 +101,47 @@ async def test_isometric_tiles_and_objects_meet_on_the_corner_cells(screen, fold
         )
         await assert_shows(screen, *stamps)
         level.free()
+
+
+@pytest.mark.parametrize(
+    ("orientation", "side", "axis", "index"),
+    [
+        ("staggered", 0, "y", "odd"),
+        ("staggered", 0, "x", "even"),
+        ("hexagonal", 6, "y", "even"),
+        ("hexagonal", 6, "x", "odd"),
+        ("hexagonal", 4, "y", "odd"),
+        ("hexagonal", 4, "x", "even"),
+    ],
+)
+async def test_staggered_cells_overlap_from_the_top_down(
+    screen, folder, orientation, side, axis, index
+):
+    more = f'hexsidelength="{side}" staggeraxis="{axis}" staggerindex="{index}"'
+    parts = tileset(size=(12, 12)), layer([[1, 1, 1]] * 3)
+    file = write_map(folder, *parts, cell=(12, 12), orientation=orientation, more=more)
+    level, pitch, even = show(screen, file), 6 + side // 2, index == "even"
+    places = [(12 * a + 6 * ((b + even) % 2), pitch * b) for a in range(3) for b in range(3)]
+    places = sorted((x, y) if axis == "x" else (y, x) for x, y in places)
+    await assert_shows(screen, *((SHEET[:12, :12], x, y + 12) for y, x in places))
+    assert level.floor.board == level.map.level.floor.board
+
+
+async def test_a_hexagon_is_turned_painted_and_lifted(screen, folder):
+    parts = tileset(), layer([[1 | D | 1 << 28 | H]])
+    file = write_map(folder, *parts, size=(1, 1), orientation="hexagonal", more='hexsidelength="4"')
+    level = show(screen, file)
+    await assert_shows(screen, (SHEET[7::-1, :8], 0, 8))
+    level.floor["ground"].dynamic_layer.transfer_to_dynamic(0, 0)
+    await assert_shows(screen, (SHEET[7::-1, :8], 0, 8))
+
+
+async def test_an_embedded_image_is_drawn(screen, folder):
+    data = base64.b64encode((folder / "sheet.png").read_bytes()).decode()
+    image = f'<image format="png"><data encoding="base64">{data}</data></image>'
+    tiles = f'<tileset firstgid="1" tilewidth="8" tileheight="8">{image}</tileset>'
+    show(screen, write_map(folder, tiles, layer([[10]]), size=(1, 1)))
+    await assert_shows(screen, (SHEET[8:16, 8:16], 0, 8))
 
 
 async def test_layers_stack_in_the_files_order_with_their_groups_offsets(screen, folder):

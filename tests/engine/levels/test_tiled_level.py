@@ -3,7 +3,7 @@
 import struct
 
 import pytest
-from godot import Camera2D, InputEventAction, Node2D, Vector2i
+from godot import Camera2D, InputEventAction, Node2D, TileMapLayer, Vector2i
 
 from engine.levels import tiled_maps
 from engine.levels.tiled_maps import (
@@ -16,7 +16,7 @@ from engine.levels.tiled_maps import (
 )
 from engine.nodes.stage import PLAIN, make_layer
 from tilestep import load_tiled
-from tilestep.nodes import GridWorld, TiledLevel
+from tilestep.nodes import GridLayer, GridLevel, GridWorld, TiledLevel
 
 folder = tiled_maps.folder
 SOLID = '<properties><property name="solid" type="bool" value="true"/></properties>'
@@ -40,6 +40,27 @@ async def test_its_floor_and_rules_are_the_readers(node, room, frames):
     assert level.tiles["wall"] == 2
     assert level.realm.add_floor(level.floor).rule_at(2, 0).solid
     assert level.get_node("Map/above").get_child(0).map_layer is level.floor.layers[1]
+
+
+def test_marks_give_walls_and_a_change_of_them_is_followed(node, room):
+    file = room(tileset(), layer(ROOM), layer([[0, 1, 0]] * 3, "Collision"))
+    level = open_level(node, file, marks={"layer:Collision": "solid"})
+    assert level.realm.add_floor(level.floor).rule_at(1, 0).solid
+    level.set("marks", {"layer:Collision": "cost: 3"})
+    rule = level.realm.add_floor(level.floor).rule_at(1, 0)
+    assert (rule.solid, rule.cost) == (False, 3)
+
+
+def test_a_level_of_plain_layers_says_that_it_has_none(node):
+    level, plain = GridLevel(), TileMapLayer()
+    plain.name = "Walls"
+    plain.set_cell(Vector2i(3, 4), 0, Vector2i())
+    level.add_child(plain)
+    (warning,) = level.grid_binding.unused_paint()
+    assert warning.endswith('attach the GridLayer script to "Walls"')
+    level.add_child(GridLayer())
+    assert not level.grid_binding.unused_paint()
+    level.free()
 
 
 def test_a_solid_object_holds_under_the_nodes_own_name(node, room):

@@ -8,6 +8,8 @@ from tilestep.nodes import TiledLevel
 
 H, V, D = 1 << 31, 1 << 30, 1 << 29
 FLIPS = [flips << 29 for flips in range(8)]
+OPEN = '<properties><property name="solid" type="bool" value="false"/></properties>'
+"""Says that a map needs no walls."""
 SHEET = np.random.default_rng(1).integers(0, 256, (64, 64, 4), np.uint8) | np.uint8([0, 0, 0, 255])
 
 
@@ -41,7 +43,8 @@ def objects(*each):
 def write_map(folder, *parts, size=(3, 3), cell=(8, 8), orientation="orthogonal", more=""):
     path = folder / "map.tmx"
     path.write_text(f"""<map version="1.10" orientation="{orientation}" width="{size[0]}" {more}
-     height="{size[1]}" tilewidth="{cell[0]}" tileheight="{cell[1]}">{"".join(parts)}</map>""")
+     height="{size[1]}" tilewidth="{cell[0]}" tileheight="{cell[1]}">{OPEN}
+     {"".join(parts)}</map>""")
     return str(path)
 
 

@@ -84,6 +84,29 @@ def test_play_prints_every_fault_and_sets_nothing_up(capsys):
     assert not Path("cache").exists()
 
 
+@pytest.mark.parametrize("command", ["check", "play"])
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.world", "{}", "a Tiled world"),
+        ("a.json", '{"patterns": [{"regexp": "a"}]}', "a Tiled world"),
+        ("a.LDTK", "{}", "an LDtk file"),
+        ("a.json", '{"defaultGridSize": 16, "defs": {"layers": []}}', "an LDtk file"),
+    ],
+)
+def test_other_tools_files_are_refused_by_their_names(command, name, text, cause, capsys):
+    Path(name).write_text(text)
+    assert main([command, name]) == 1
+    assert f"{name}:1: this is {cause}" in "".join(capsys.readouterr())
+
+
+def test_play_refuses_a_wrong_mark_before_it_sets_anything_up(capsys):
+    Path("a.tmx").write_text(MAP)
+    assert main(["play", "a.tmx", "--mark", "shapes", "soild"]) == 1
+    assert 'did you mean "solid"?' in capsys.readouterr().err
+    assert not Path("cache").exists()
+
+
 def test_check_knows_the_names_in_the_projects_tile_sets(capsys):
     Path("art").mkdir()
     Path("project.godot").touch()

@@ -68,5 +68,5 @@ def test_a_list_of_warnings_that_is_cut_says_so(load, text):
 @pytest.mark.parametrize(("levels", "plays"), [([BROKEN, GOOD], True), ([BROKEN, BROKEN], False)])
 def test_play_takes_a_collection_while_any_level_is_sound(levels, plays, tmp_path, capsys):
     (file := tmp_path / "set.sok").write_text("\n".join(levels))
-    assert is_sound(str(file)) is plays
+    assert is_sound(str(file), {}) is plays
     assert ("level 1: 1 box but 0 goals" in capsys.readouterr().err) is not plays

@@ -146,14 +146,7 @@ def test_what_is_left_out_has_a_default():
         (f"{LAYER}endbattle_zone", 4, 'write "endlayer"'),
         (RECT, 3, 'rect belongs inside a block from "layer"'),
         (f"{LAYER}spawn a 1 1\nendlayer", 4, 'not in layer "a"'),
-        (f"{LAYER}collision 0 0 1 1\nendlayer", 4, 'collision cannot be inside layer "a"'),
-        (f"{LAYER}endlayer\n" * 2, 5, 'repeated layer id "a"; it is first on line 3'),
-        (f"{ZONE}endbattle_zone\n" * 2, 5, "repeated battle_zone id"),
-        (f"{ZONE}spawn a 1 1\nspawn a 2 2\nendbattle_zone", 5, "repeated spawn id"),
-        (MOSS * 2, 4, "repeated tileset id"),
-        (MOSS + "tile moss a 0 0\n" * 2, 5, "repeated tile id"),
         (MOSS + "tile moss 7 0 0", 4, "must be a name"),
-        ("world 5 5", 3, 'repeated command "world"'),
         (f"{MOSS}{LAYER}tile_rect mos 0 0 1 1 0 0 0 0\nendlayer", 5, 'did you mean "moss"?'),
         (f"{MOSS}{LAYER}tile_rect moss 0 0 1 1 top 0 0 0\nendlayer", 5, 'unknown tile "top"'),
         (f"{MOSS}{LAYER}tile_rect moss 0 0 1.5 1 0 0 0 0\nendlayer", 5, "whole number"),
@@ -177,6 +170,24 @@ def test_one_mistake_gives_one_fault(text, line, cause):
     ((found_line, found),) = faults(HEAD + text)
     assert found_line == line
     assert cause in found
+
+
+def test_ids_may_repeat():
+    zone = f"{ZONE}spawn imp 1 1\nspawn imp 2 2\nendbattle_zone\n"
+    stage = load_stage("a.map", text=HEAD + f"{LAYER}{RECT}endlayer\n" * 2 + zone * 2)
+    assert [layer.id for layer in stage.layers] == ["a", "a"]
+    assert [(zone.id, len(zone.spawns)) for zone in stage.battle_zones] == [("z", 2), ("z 2", 2)]
+    assert [it.cause for it in stage.warnings] == [
+        'repeated battle_zone id "z"; this one is called "z 2"'
+    ]
+
+
+def test_the_last_of_a_repeated_command_holds_and_one_in_a_block_counts():
+    tiles = MOSS * 2 + "tile moss a 0 0\ntile moss a 0 1\n"
+    text = f"{HEAD}world 5 6\n{LAYER}collision 0 0 1 1\n{RECT}endlayer\n{tiles}"
+    stage = load_stage("a.map", text=text)
+    assert (stage.height, len(stage.collisions), stage.tilesets[0].tiles[0].column) == (6, 1, 1)
+    assert {3, 5, 9, 11} <= {it.line for it in stage.warnings}
 
 
 def test_all_faults_come_at_once_in_the_order_of_the_lines():

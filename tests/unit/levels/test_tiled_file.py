@@ -15,9 +15,8 @@ from hypothesis.extra.numpy import arrays
 from tilestep import DataError, FaceDirection, Stairs, TileRule, load_tiled
 from tilestep.levels._tiled.cells import zstd
 from tilestep.levels._tiled.file import named_files, summarise
+from unit.levels.tiled_texts import SHEET, faults, layer, load, objects, properties, tmj, tmx
 
-SHEET = """<tileset {head} name="t" tilewidth="16" tileheight="16" tilecount="12" columns="4"
- margin="1" spacing="2"><image source="t.png" width="72" height="54"/>{tiles}</tileset>"""
 PACK = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
 quick = settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -27,47 +26,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "t.png").touch()
     return tmp_path
-
-
-def tmx(body="", tiles="", head='orientation="orthogonal" tilewidth="16"', size=(3, 2)):
-    """The body starts on line 4."""
-    sheet = SHEET.format(head='firstgid="1"', tiles=tiles)
-    return (
-        f'<map {head} tileheight="16" width="{size[0]}" height="{size[1]}">\n{sheet}\n{body}</map>'
-    )
-
-
-def tmj(*layers, size=(3, 2)):
-    sheet = {"firstgid": 1, "tilewidth": 16, "tileheight": 16, "tilecount": 12, "columns": 4}
-    root = {"orientation": "orthogonal", "width": size[0], "height": size[1], "tilewidth": 16}
-    root |= {"tileheight": 16, "tilesets": [sheet | {"image": "t.png"}], "layers": layers}
-    return json.dumps(root, indent=1)
-
-
-def layer(cells="1,2,3,\n4,5,0", more="", name="a"):
-    return f'<layer name="{name}">{more}<data encoding="csv">\n{cells}\n</data></layer>'
-
-
-def properties(**values):
-    kinds = {bool: "bool", int: "int", float: "float", str: "string"}
-    items = (
-        f'<property name="{k}" type="{kinds[type(v)]}" value="{v}"/>' for k, v in values.items()
-    )
-    return f"<properties>{''.join(items)}</properties>"
-
-
-def objects(*items):
-    return f"<objectgroup>{''.join(items)}</objectgroup>"
-
-
-def load(text):
-    return load_tiled("m.tmx", text=text)
-
-
-def faults(text):
-    with pytest.raises(DataError) as caught:
-        load(text)
-    return [str(fault) for fault in caught.value.faults]
 
 
 flipped = st.builds(
@@ -182,7 +140,7 @@ def test_tilesets_give_regions_frames_and_collections():
     sheet, collection = load(text).tilesets
     assert (sheet.region(5), sheet.tiles[1].frames) == ((19, 19, 16, 16), ((1, 100), (5, 50)))
     assert collection.tiles[7].region == (1, 2, 3, 4)
-    assert "no tileset has the tile 19" in faults(text.replace("20,", "19,"))[0]
+    assert "no tileset has the tile 19" in load(text.replace("20,", "19,")).warnings[0].cause
 
 
 def test_groups_pass_their_looks_on():
@@ -245,29 +203,22 @@ def test_what_is_doubtful_or_unsupported_is_a_warning():
 
 def test_every_fault_is_reported_at_once_with_its_line():
     body = f"""<objectgroup>
-    <object id="1" width="-4"/>
-    <object id="1" x="nan"/>
-    <objcet/><layer/>
-    <object>{properties(one_way="rigth")}</object></objectgroup>
-    {layer("1,2,3," + chr(10) + "4,99,0")}{layer("1,2,3," + chr(10) + "x,5,0")}{layer("1")}"""
+    <object gid="-4"/>
+    <object><polygon points="0,0 1"/></object></objectgroup>
+    {layer("1,2,3," + chr(10) + "x,5,0")}{layer("1")}"""
     assert faults(tmx(body)) == [
-        'm.tmx:5: "width" must be a number from 0 to 1,000,000,000, not "-4"',
-        'm.tmx:6: "x" must be a number from -1,000,000,000 to 1,000,000,000, not "nan"',
-        "m.tmx:6: repeated object id 1; it is first on line 5",
-        'm.tmx:7: unknown element "objcet"; did you mean "object"?',
-        'm.tmx:7: "layer" does not belong in "objectgroup"',
-        'm.tmx:8: unknown direction "rigth"; did you mean "right"?',
-        "m.tmx:11: no tileset has the tile 99, first at (1, 1)",
-        'm.tmx:14: a cell must be a whole number from 0 to 4,294,967,295, not "x"',
-        "m.tmx:15: the data holds 1 cells, but 3 by 2 is 6",
+        'm.tmx:5: "gid" must be a whole number from 0 to 4,294,967,295, not "-4"',
+        'm.tmx:6: a corner needs "y"',
+        'm.tmx:9: a cell must be a whole number from 0 to 4,294,967,295, not "x"',
+        "m.tmx:10: the data holds 1 cells, but 3 by 2 is 6",
     ]
 
 
 def test_json_faults_have_the_line_of_their_key():
-    text = tmj({"type": "tilelayer", "data": [1] * 6, "opacity": float("inf")}, {"type": "gruop"})
+    text = tmj({"type": "tilelayer", "data": [1] * 6, "width": float("inf")}, {"type": "gruop"})
     lines = [n for n, line in enumerate(text.splitlines(), 1) if "Inf" in line or "gruop" in line]
     assert faults(text) == [
-        f'm.tmx:{lines[0]}: "opacity" must be a number from 0 to 1, not "inf"',
+        f'm.tmx:{lines[0]}: "width" must be a whole number from 0 to 268,435,455, not "inf"',
         f'm.tmx:{lines[1]}: unknown type "gruop"; did you mean "group"?',
     ]
 
@@ -278,8 +229,8 @@ REFUSED = {
     "the file is empty": " \n",
     '"group" from line 4 is not closed': tmx("<group>\n"),
     ":2: not valid JSON": '{"a": 1,\n}',
-    'repeated key "a"': '{"layers": [], "a": 1, "a": 2}',
-    "hexagonal maps are not supported": tmx().replace("orthogonal", "hexagonal"),
+    'unknown orientation "round"': tmx().replace("orthogonal", "round"),
+    ":5: no tileset has the tile 1, first at (0, 0)": tmx(layer()).replace('gid="1"', 'gid="2"'),
     'did you mean "tilewidth"?': tmx(head='orientation="orthogonal" tilewdith="16"'),
     "XML entities": '<!DOCTYPE map [<!ENTITY a "b">]>' + tmx(),
     "nested more than 100 deep": tmx("<group>" * 200),
@@ -297,8 +248,8 @@ REFUSED = {
     "is an address": tmx().replace("t.png", "http://example.invalid/t.png"),
     "must be one of .png": tmx().replace("t.png", "t.tres"),
     "must be one of .tx": tmx(objects('<object template="a.py"/>')),
-    'cannot read the tileset "no.tsx"': tmx('<tileset firstgid="20" source="no.tsx"/>'),
-    "an embedded image": tmx('<imagelayer><image format="png"><data/></image></imagelayer>'),
+    "a Tiled world": '{"maps": [{"fileName": "a.tmx", "x": 0, "y": 0}], "type": "world"}',
+    "an LDtk file": '{"__header__": {"fileType": "LDtk Project JSON"}, "layers": []}',
     "expected a map": SHEET.format(head="", tiles=""),
 }
 

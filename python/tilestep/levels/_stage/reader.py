@@ -69,6 +69,7 @@ class StageReader:
         self._uses: list[tuple[int, str, Any]] = []
         self._layers: list[StageLayer] = []
         self._zones: list[BattleZone] = []
+        self._zone_counts: dict[str, int] = {}
         self._cells = 0
         self._searched = 0
 
@@ -158,7 +159,8 @@ class StageReader:
         block = self._block
         if command in _BLOCKS:
             self._abandon_block()
-            self._unique(f"{command} id", values[0])
+            if command == "battle_zone":
+                values[0] = self._zone_id(values[0])
             self._block = _Block(command, self._line, values)
         elif command.startswith("end"):
             if block is None:
@@ -184,7 +186,8 @@ class StageReader:
             self._collisions.append(StageRect(*values))
         elif command == "tileset":
             name, texture, width, height = values[:4]
-            if self._unique("tileset id", name):
+            if name is not None:
+                self._note("tileset id", name)
                 color = StageColor(*values[4:])
                 self._tilesets[name] = StageTileset(name, texture, width, height, color)
             self.textures.setdefault(texture, self._line)
@@ -193,14 +196,15 @@ class StageReader:
             self._uses.append((self._line, tileset, None))
             if name is not None and not is_tile_id(name):
                 self._fault(f'tile id {quoted(name)} must be a name: no number, "," or ":"')
-            elif self._unique("tile id", name, tileset):
+            elif name is not None:
+                self._note("tile id", name, tileset)
                 self._tiles.setdefault(tileset, {})[name] = StageTile(*values[1:])
-        elif self._unique("command", command):
+        else:
+            self._note("command", command)
             self._once[command] = values
 
     def _item(self, command: str, values: list[Any]) -> StageSprite | StageTiles | EnemySpawn:
         if command == "spawn":
-            self._unique("spawn id", values[0], self._block.line if self._block else -self._line)
             return EnemySpawn(*values)
         if command == "tile_rect":
             tileset, x, y, columns, rows, tile = values[:6]
@@ -215,19 +219,29 @@ class StageReader:
         source = StageRect(*values[9:]) if values[9:] else None
         return StageSprite(StageRect(*values[:4]), StageColor(*values[4:8]), texture, source)
 
-    def _unique(self, what: str, name: str | None, scope: object = None) -> bool:
+    def _note(self, what: str, name: str, scope: object = None) -> None:
+        if (first := self._first.setdefault((what, name, scope), self._line)) != self._line:
+            cause = f"repeated {what} {quoted(name)}; it replaces the one on line {first}"
+            self._log.warn(self._line, cause)
+
+    def _zone_id(self, name: str | None) -> str | None:
+        """Saves and signals tell zones apart by their ids, so a repeated one gets a number."""
         if name is None:
-            return False
-        first = self._first.setdefault((what, name, scope), self._line)
-        if first != self._line:
-            self._fault(f"repeated {what} {quoted(name)}; it is first on line {first}")
-        return first == self._line
+            return None
+        unique = name
+        while unique in self._zone_counts:
+            self._zone_counts[name] += 1
+            unique = f"{name} {self._zone_counts[name]}"
+        self._zone_counts[unique] = 1
+        if unique != name:
+            cause = f"repeated battle_zone id {quoted(name)}; this one is called {quoted(unique)}"
+            self._log.warn(self._line, cause)
+        return unique
 
     def _blame_strays(self, block: _Block) -> None:
         for line, command in block.strays:
-            self._fault(
-                f'{command} cannot be inside {block}; move it below "end{block.command}"', line
-            )
+            cause = f'{command} is no part of {block}; move it below "end{block.command}"'
+            self._log.warn(line, cause)
         block.strays.clear()
 
     def _abandon_block(self) -> None:

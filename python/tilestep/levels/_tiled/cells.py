@@ -3,22 +3,18 @@
 import binascii
 import re
 import zlib
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..._data.words import quoted
+from ..._data.words import counted, quoted
 from ..._data.zstd import zstd
 from ...grid import Cell
 from ...grid._internal import MAX_NUM, Cells
 from .._level.limits import MAX_CELLS
-from .map import TiledTileset
+from .map import HEX_TURN
 from .reading import Reading, Record
 from .schema import MAX_NUMBER
-
-HEX_TURN = 1 << 28
-"""Means nothing on a square grid, where Tiled says to clear it."""
 
 _BLANKS = b" \t\r\n"
 _BLOCK = 1 << 17
@@ -49,10 +45,8 @@ def check_size(reading: Reading, layers: Sequence[Record]) -> None:
                 raise reading.fatal(layer, "width", f"{cause}; split the map")
 
 
-def read_cells(
-    reading: Reading, layer: Record, tilesets: Sequence[TiledTileset] | None
-) -> tuple[Cells, Cell]:
-    """A layer's rows and their origin. Without `tilesets`, any number is taken on trust."""
+def read_cells(reading: Reading, layer: Record, *, hexagonal: bool) -> tuple[Cells, Cell]:
+    """A layer's rows and their origin."""
     pieces = pieces_of(layer)
     if not pieces:
         return np.zeros((0, 0), np.uint32), (0, 0)
@@ -63,10 +57,8 @@ def read_cells(
         x, y, width, height = piece["x"] - left, piece["y"] - top, piece["width"], piece["height"]
         cells[y : y + height, x : x + width] = numbers.reshape(height, width)
     if cells.size and cells.max() > MAX_NUMBER:
-        cells &= MAX_NUM ^ HEX_TURN
+        cells &= MAX_NUM if hexagonal else MAX_NUM ^ HEX_TURN
         cells[cells & MAX_NUMBER == 0] = 0
-    if tilesets is not None and cells.size:
-        _check_numbers(reading, layer, cells, (left, top), tilesets)
     return cells, (left, top)
 
 
@@ -88,6 +80,12 @@ def _miscount(reading: Reading, piece: Record, found: str) -> None:
     reading.fault(piece, "data", f"the data holds {found} cells, but {size}")
 
 
+def unwrapped(text: bytes) -> bytes:
+    """Base64, with or without its padding. Raises `ValueError`."""
+    text = text.translate(None, _BLANKS).rstrip(b"=")
+    return binascii.a2b_base64(text + b"=" * (-len(text) % 4), strict_mode=True)
+
+
 def _unpacked(
     reading: Reading, layer: Record, pieces: list[Record]
 ) -> Iterator[tuple[Record, Cells]]:
@@ -98,9 +96,9 @@ def _unpacked(
             data = data.encode() if isinstance(data, str) else data
             if not isinstance(data, bytes):
                 raise ValueError("it is not text")
-            data = binascii.a2b_base64(data.translate(None, _BLANKS), strict_mode=True)
+            data = unwrapped(data)
             if method:
-                bits = zlib.MAX_WBITS + 16 * (method == "gzip")
+                bits = zlib.MAX_WBITS + 32  # Either header, as Tiled takes either under both names.
                 stream = zstd.ZstdDecompressor() if method == "zstd" else zlib.decompressobj(bits)
                 data = stream.decompress(data, size + 1)
                 if len(data) <= size and not stream.eof:
@@ -125,6 +123,9 @@ def _listed(
             continue
         text = piece["data"].translate(None, _BLANKS).removesuffix(b",")
         count = text.count(b",") + bool(text)
+        if piece.may_be_short and (missing := _area(_box(piece)) - count) > 0:
+            reading.warn(piece, "data", f"the data ends {counted(missing, 'cell')} early")
+            text, count = text + b",0" * missing, count + missing
         if count == _area(_box(piece)):
             sound.append((piece, text))
         else:
@@ -140,7 +141,7 @@ def _listed(
 
 
 def _numbers(text: bytes) -> Cells | None:
-    """The numbers between commas; None if one is not a tile's number."""
+    """The numbers between commas, where nothing is 0; None if one is not a tile's number."""
     if text.translate(None, b"0123456789,"):
         return None
     text, blocks, start = text + b",", [], 0
@@ -149,7 +150,7 @@ def _numbers(text: bytes) -> Cells | None:
         signs = np.frombuffer(text, np.uint8, stop - start, start)
         ends = np.flatnonzero(signs == ord(","))
         lengths = np.diff(ends, prepend=-1) - 1
-        if lengths.min() < 1 or (longest := int(lengths.max())) > _MAX_DIGITS:
+        if (longest := int(lengths.max())) > _MAX_DIGITS:
             return None
         digits, values = signs - ord("0"), np.zeros(len(ends), np.int64)
         for place in range(longest, 0, -1):
@@ -164,38 +165,29 @@ def _numbers(text: bytes) -> Cells | None:
 
 def _blame(reading: Reading, piece: Record) -> None:
     text = piece["data"].rstrip().removesuffix(b",")
-    line, counted = piece.line_of("data"), 0
+    line, done = piece.line_of("data"), 0
     for match in _SUSPECT.finditer(text):
-        word = match[1].strip()
+        word = match[1].strip() or b"0"
         if not word.isdigit() or len(word) > _MAX_DIGITS or int(word) > MAX_NUM:
-            line, counted = line + text.count(b"\n", counted, match.start(1)), match.start(1)
+            line, done = line + text.count(b"\n", done, match.start(1)), match.start(1)
             found = quoted(word[:100].decode(errors="replace"))
             cause = f"a cell must be a whole number from 0 to {MAX_NUM:,}, not {found}"
             reading.fault(Record(piece.file, line), "", cause)
 
 
-def _check_numbers(
-    reading: Reading, layer: Record, cells: Cells, origin: Cell, tilesets: Sequence[TiledTileset]
-) -> None:
+def numbers_in(cells: Cells) -> Cells:
+    """The tile numbers that occur, without their flips, in rising order."""
     plain = (cells.ravel() & MAX_NUMBER).view(np.int32)  # `bincount` refuses uint32 on 32 bits
-    highest = int(plain.max())
-    used = np.flatnonzero(np.bincount(plain)) if highest <= plain.size else np.unique(plain)
-    for num in used.tolist():
-        if num and not has_tile(tilesets, num):
-            y, x = divmod(int(np.argmax(plain == num)), cells.shape[1])
-            line, text = layer.line_of("data"), layer.get("data")
-            if "chunks" not in layer and layer.get("encoding") != "base64" and text:
-                commas = np.flatnonzero(np.frombuffer(text + b",", np.uint8) == ord(","))
-                line += text[: commas[y * cells.shape[1] + x]].rstrip().count(b"\n")
-            cause = f"no tileset has the tile {num}, first at ({x + origin[0]}, {y + origin[1]})"
-            reading.fault(Record(layer.file, line), "", cause)
+    few = plain.size and plain.max() <= plain.size
+    used = np.flatnonzero(np.bincount(plain)) if few else np.unique(plain)
+    return used[used > 0].astype(np.uint32)
 
 
-def has_tile(tilesets: Sequence[TiledTileset], num: int) -> bool:
-    """Whether tilesets, by rising `first`, hold a tile number that has no flips."""
-    place = bisect_right(tilesets, num, key=lambda tileset: tileset.first)
-    if not place:
-        return False
-    tileset = tilesets[place - 1]
-    id = num - tileset.first
-    return id < tileset.count if tileset.image else id in tileset.tiles
+def first_use(layer: Record, cells: Cells, origin: Cell, num: int) -> tuple[Record, str]:
+    """The line on which a layer first has a tile, and words for that cell."""
+    y, x = divmod(int(np.argmax(cells.ravel() & MAX_NUMBER == num)), cells.shape[1])
+    line, text = layer.line_of("data"), layer.get("data")
+    if "chunks" not in layer and layer.get("encoding") != "base64" and text:
+        commas = np.flatnonzero(np.frombuffer(text + b",", np.uint8) == ord(","))
+        line += text[: commas[y * cells.shape[1] + x]].rstrip().count(b"\n")
+    return Record(layer.file, line), f", first at ({x + origin[0]}, {y + origin[1]})"

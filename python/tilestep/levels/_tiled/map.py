@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from ...grid import TILE_MASK, Cell, LayerDefinition
+from ..._unpromised import internal
+from ...grid import TILE_MASK, BoardLayout, Cell, LayerDefinition
 from ...world import Fault
 from .._level.level import Level
 
@@ -18,6 +19,8 @@ Rgba = tuple[float, float, float, float]
 """Red, green, blue and alpha, each from 0 to 1."""
 
 WHITE: Rgba = (1.0, 1.0, 1.0, 1.0)
+HEX_TURN = 1 << 28
+"""Turns a hexagon by 120 degrees. On any other map Tiled says to clear it."""
 
 
 class TiledOrientation(StrEnum):
@@ -25,6 +28,8 @@ class TiledOrientation(StrEnum):
 
     ORTHOGONAL = "orthogonal"
     ISOMETRIC = "isometric"
+    STAGGERED = "staggered"
+    HEXAGONAL = "hexagonal"
 
 
 class TiledLayerKind(StrEnum):
@@ -50,7 +55,7 @@ class TiledShape(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class TiledImage:
-    """An image file, which the reader has not opened."""
+    """An image file, which the reader has not decoded."""
 
     path: str
     """Joined to the folder of the file that names it, so it may start with `res://`."""
@@ -61,6 +66,8 @@ class TiledImage:
     file: str = field(default="", compare=False)
     line: int = field(default=1, compare=False)
     """Where it is named, for messages."""
+    data: bytes = field(default=b"", repr=False)
+    """The file's bytes if it is embedded. Its `path` then leads nowhere."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,6 +201,8 @@ class TiledMap:
     render_order: str = "right-down"
     sources: tuple[str, ...] = ()
     """The paths of the map and of every tileset, template and image that it names."""
+    hex_side: int = 0
+    """The length of a hexagon's two straight sides. `level.floor.board` has the staggering."""
 
     @property
     def warnings(self) -> tuple[Fault, ...]:
@@ -202,7 +211,7 @@ class TiledMap:
 
     def tileset_of(self, num: int) -> TiledTileset | None:
         """The tileset of a tile number, flipped or not."""
-        num &= TILE_MASK
+        num &= TILE_MASK ^ HEX_TURN
         found = next((it for it in reversed(self.tilesets) if it.first <= num), None)
         return found if found and num < found.first + found.count else None
 
@@ -211,15 +220,63 @@ class TiledMap:
 
         On an isometric map, objects are measured along the grid's axes, a tile's height a cell.
         """
-        if self.orientation is TiledOrientation.ORTHOGONAL:
+        if self.orientation is not TiledOrientation.ISOMETRIC:
             return point
         (x, y), (width, height) = point, self.tile_size
         return (x - y) * width / height / 2, (x + y) / 2
 
     def cell_at(self, pixel: Point) -> Cell:
         """The cell that is drawn at a pixel, measured as `project` does."""
+        if self.level.floor.board.is_plain:
+            x, y = self.in_cells(pixel)
+            # Rounding first keeps a point on a cell's edge from slipping into the cell before.
+            return math.floor(round(x, 6)), math.floor(round(y, 6))
+        (width, height), (across, down) = self.cell_size(), self.pitch()
+
+        def distance(cell: Cell) -> float:
+            x, y = self.middle_of(*cell)
+            if self.orientation is TiledOrientation.HEXAGONAL:
+                return math.dist(pixel, (x, y))
+            return float(abs(pixel[0] - x) / width + abs(pixel[1] - y) / height)
+
+        column, row = math.floor(pixel[0] / across), math.floor(pixel[1] / down)
+        return min(((column - x, row - y) for y in (0, 1) for x in (0, 1)), key=distance)
+
+    @internal
+    def in_cells(self, pixel: Point) -> Point:
+        """A pixel of an orthogonal or isometric map, in cells and their fractions."""
         x, y = pixel[0] / self.tile_size[0], pixel[1] / self.tile_size[1]
-        if self.orientation is TiledOrientation.ISOMETRIC:
-            x, y = y + x, y - x
-        # Rounding first keeps a point on a cell's edge from slipping into the cell before.
-        return math.floor(round(x, 6)), math.floor(round(y, 6))
+        return (y + x, y - x) if self.orientation is TiledOrientation.ISOMETRIC else (x, y)
+
+    @internal
+    def middle_of(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """The pixel in the middle of a cell, or of each in two arrays."""
+        board, (width, height) = self.level.floor.board, self.cell_size()
+        if board.is_plain:
+            unit = height if self.orientation is TiledOrientation.ISOMETRIC else width
+            return self.project(((x + 0.5) * unit, (y + 0.5) * height))
+        even, (across, down) = board.layout is BoardLayout.STACKED_OFFSET, self.pitch()
+        if board.vertical:
+            y = y + (x + even) % 2 / 2
+        else:
+            x = x + (y + even) % 2 / 2
+        return x * across + width / 2, y * down + height / 2
+
+    @internal
+    def cell_size(self) -> tuple[int, int]:
+        """The box around a cell. Tiled gives a staggered cell's slanted parts whole pixels."""
+        if self.level.floor.board.is_plain:
+            return self.tile_size
+        (width, height), (x, y) = self.tile_size, self._straight()
+        return max(2, width - (width - x) % 2), max(2, height - (height - y) % 2)
+
+    @internal
+    def pitch(self) -> tuple[int, int]:
+        """The pixels from one column of a staggered map to the next, and from row to row."""
+        (width, height), (x, y) = self.cell_size(), self._straight()
+        if self.level.floor.board.vertical:
+            return (width + x) // 2, height
+        return width, (height + y) // 2
+
+    def _straight(self) -> tuple[int, int]:
+        return (self.hex_side, 0) if self.level.floor.board.vertical else (0, self.hex_side)

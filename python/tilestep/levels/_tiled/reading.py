@@ -11,6 +11,7 @@ from ..._data.words import quoted
 from ...world import DataError
 from .._level.limits import MAX_FILE_BYTES
 from .._level.paths import IMAGE_SUFFIXES, is_address
+from .image_size import HEAD_BYTES, size_of
 
 MAX_PARTS = 250_000
 """Layers, chunks, described tiles, objects, corners and properties, in all the files of a map."""
@@ -21,6 +22,10 @@ SUFFIXES = {
     "template": (".tx", ".tj", ".json", ".xml"),
     "image": IMAGE_SUFFIXES,
 }
+# Tiled draws these, and Godot cannot. They are images all the same, so naming one is no fault.
+_OTHER_IMAGES = (".gif", ".tif", ".tiff", ".ico", ".xpm", ".xbm", ".ppm", ".pgm", ".pbm", ".svgz")
+_OTHER_IMAGES += (".ase", ".aseprite", ".dds", ".psd", ".icns", ".jp2", ".mng", ".wbmp", ".pcx")
+_BUILT_IN = ("qrc:", ":/", "ext:")
 
 
 class Record(dict[str, Any]):
@@ -32,6 +37,8 @@ class Record(dict[str, Any]):
         self.lines: dict[str, int] = {}
         self.wrong: set[str] = set()
         """The keys that were dropped with a fault."""
+        self.may_be_short = False
+        """Whether its cells were elements, of which Tiled lets the last be left out."""
 
     def line_of(self, key: str) -> int:
         """The line of a value, or else of the record."""
@@ -44,6 +51,8 @@ class Reading:
     def __init__(self, file: str) -> None:
         self.log = FaultLog(file)
         self.sources: dict[str, None] = {}
+        self.image_sizes: dict[str, tuple[int, int] | None] = {}
+        """By their paths, as the files themselves have them."""
         self.parts_left = MAX_PARTS
         self._bytes_left = MAX_FILE_BYTES
 
@@ -83,9 +92,12 @@ class Reading:
     def named(self, at: Record, key: str, what: str) -> str | None:
         """The path of the tileset, template or image that a value names, if it may name it."""
         name = at[key].replace("\\", "/")
-        if is_address(name):
+        others = _OTHER_IMAGES if what == "image" else ()
+        if name.startswith(_BUILT_IN):
+            self.warn(at, key, f"the {what} {quoted(name)} is part of Tiled, and is left out")
+        elif is_address(name):
             self.fault(at, key, f"the {what} {quoted(name)} is an address; name a local file")
-        elif "\0" in name or not name.lower().endswith(SUFFIXES[what]):
+        elif "\0" in name or not name.lower().endswith((*SUFFIXES[what], *others)):
             suffixes = ", ".join(SUFFIXES[what])
             self.fault(at, key, f"the {what} {quoted(name)} must be one of {suffixes}")
         else:
@@ -100,13 +112,15 @@ class Reading:
         self.sources[path] = None
         try:
             files_for(path).require_plain(path)
-            read_file(path, 0)
+            self.image_sizes[path] = size_of(read_file(path, HEAD_BYTES))
         except NotPlainError as error:
             self.fault(at, "image", f"cannot read {quoted(at['image'])}: {error.strerror}")
         except OSError as error:
             if not files_for(path).is_imported(path):
                 cause = f"cannot read the image {quoted(at['image'])}: {error.strerror}"
                 self.warn(at, "image", cause)
+        if not path.lower().endswith(IMAGE_SUFFIXES):
+            self.warn(at, "image", f"Godot cannot draw {quoted(at['image'])}; save it as a PNG")
         return path
 
 

@@ -1,19 +1,21 @@
 """Rules, names and spawns from a Tiled map's custom properties and objects."""
 
-import math
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ..._data.datafile import keyword
 from ..._data.words import nearest, quoted
-from ...grid import Cell, LayerDefinition
+from ...grid import Cell, FaceHandler, LayerDefinition
 from ...motion import TileRule
 from ...motion._internal import RULE_KEYS, read_rule
 from ...world import DataError
-from .map import Point, TiledMap, TiledObject, TiledShape, TiledTileset
+from .areas import Area
+from .map import HEX_TURN, Point, TiledMap, TiledObject, TiledShape, TiledTile, TiledTileset
+from .marks import SHAPES, Marks, signs_of
 from .reading import Reading, Record
 
 MAX_RULED_CELLS = 2**21
@@ -25,7 +27,8 @@ _LISTS = ("no_enter", "no_leave", "on_enter", "on_leave", "on_hit", "on_interact
 class Rules:
     """Gathers the rules of one map."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, marks: Marks) -> None:
+        self.marks = marks
         self.tiles: dict[int, TileRule] = {}
         self.cells: dict[Cell, TileRule] = {}
         self.names: dict[str, int] = {}
@@ -51,7 +54,8 @@ class Rules:
                     rule = rule | self._read[text] if rule else self._read[text]
                 except DataError as error:
                     for fault in error.faults:
-                        self._reading.fault(properties, name, fault.cause)
+                        cause = f"the property {quoted(name)} sets no rule: {fault.cause}"
+                        self._reading.warn(properties, name, cause)
         return rule
 
     def add_tileset(self, tileset: TiledTileset) -> None:
@@ -60,16 +64,33 @@ class Rules:
         for id, tile in tileset.tiles.items():
             if id >= tileset.count:
                 continue
-            if rule := self.rule(tile.properties):
+            marked = self.marked_tile(tile)
+            if rule := both(self.rule(tile.properties), marked):
                 self.tiles[tileset.first + id] = rule
             keys = {keyword(key): value for key, value in tile.properties.items()}
             if isinstance(name := keys.get("name") or tile.kind, str) and name.strip():
                 self.names.setdefault(name.strip(), tileset.first + id)
-            if tile.shapes and "solid" not in keys:
+            if tile.shapes and "solid" not in keys and not marked:
                 shaped.append(tile.properties)
         if shaped and isinstance(shaped[0], Record):
             cause = f"collision shapes in the tileset {quoted(tileset.name)} stop no one"
-            self._reading.warn(shaped[0], "", f'{cause}; give their tiles the property "solid"')
+            self._reading.warn(shaped[0], "", f'{cause}; mark "shapes" as "solid"')
+
+    def marked_tile(self, tile: TiledTile) -> TileRule | None:
+        """The rule that the user's marks give a tile."""
+        signs = signs_of(tile.properties, {"class": tile.kind})
+        return self.marks.rule([*signs, SHAPES] if tile.shapes else signs)
+
+    def add_turns(self) -> None:
+        """Give hexagons the same rules when they are turned, which their numbers show."""
+        self.tiles |= {num | HEX_TURN: rule for num, rule in self.tiles.items()}
+
+    def has_walls(self, used: Collection[int]) -> bool:
+        """Whether a cell, or one of these tiles, stops a walker."""
+        tiles = (rule for num, rule in self.tiles.items() if num in used)
+        return any(
+            it.solid or it.no_enter or it.no_leave for it in chain(tiles, self.cells.values())
+        )
 
     def add_layer(self, at: Record, rule: TileRule, layer: LayerDefinition) -> None:
         """Give a rule to each cell of a layer that is not empty."""
@@ -82,18 +103,27 @@ class Rules:
         self, at: Record, rule: TileRule, map: TiledMap, it: TiledObject, offset: Point
     ) -> None:
         """Give a rule to each cell whose middle is in an object, or else to its own cell."""
-        cells, corners = [it.cell], _outline(map, it, offset)
         if it.shape is TiledShape.POLYLINE:
             self._reading.warn(at, "", "a polyline's rule holds only at its first corner")
-        elif corners:
-            xs, ys = zip(*(map.cell_at(corner) for corner in corners), strict=True)
-            area = (max(xs) - min(xs) + 1) * (max(ys) - min(ys) + 1)
-            self._spend(at, area * (1 + len(corners) // 64))
-            x, y = np.mgrid[min(xs) : max(xs) + 1, min(ys) : max(ys) + 1].reshape(2, -1)
-            unit_x, unit_y = _unit(map)
-            middles: Any = (x + 0.5) * unit_x, (y + 0.5) * unit_y
-            inside = _inside(corners, *map.project(middles))
-            cells = list(zip(x[inside].tolist(), y[inside].tolist(), strict=True)) or cells
+        area = Area(map, it, offset, partial(self._spend, at))
+        self._put(at, rule, area.covered() or [it.cell])
+
+    def add_marked(
+        self, at: Record, rule: TileRule, map: TiledMap, it: TiledObject, offset: Point
+    ) -> None:
+        """The same for a mark's rule, which also follows a line or a thin rectangle."""
+        area = Area(map, it, offset, partial(self._spend, at))
+        cells = area.covered()
+        if cells or not (lines := area.lines()):
+            self._put(at, rule, cells or [it.cell])
+            return
+        for line in lines:
+            fence = area.fenced(*line) if rule.solid else []
+            for side in {side for _, side in fence}:
+                ways = frozenset([FaceHandler().opposite(side)]), frozenset([side])
+                edge = TileRule(no_enter=ways[0], no_leave=ways[1])
+                self._put(at, edge, (cell for cell, its in fence if its is side))
+            cells += () if fence else area.crossed(*line)
         self._put(at, rule, cells)
 
     def _spend(self, at: Record, cells: int) -> None:
@@ -117,48 +147,9 @@ class Rules:
         self.cells |= new
 
 
-def cell_of(map: TiledMap, it: TiledObject, offset: Point) -> Cell:
-    """The cell on which a tile stands, or that of a box's middle, or of a first corner."""
-    width, height = it.size
-    if it.num:
-        # The middle of the picture's lowest cell, so that a tall figure stands on its feet.
-        rise = min(height, map.tile_size[1]) / 2
-        point = (0.5 - it.anchor[0]) * width, (1 - it.anchor[1]) * height - rise
-    else:
-        point = map.project(it.points[0] if it.points else (width / 2, height / 2))
-    return map.cell_at(_placed(map, it, offset, point))
-
-
-def _placed(map: TiledMap, it: TiledObject, offset: Point, point: Point) -> Point:
-    """Where a pixel of an object is drawn. Tiled turns an object on the screen, not on the grid."""
-    x, y = map.project(it.position)
-    cos, sin = math.cos(math.radians(it.rotation)), math.sin(math.radians(it.rotation))
-    x, y = x + point[0] * cos - point[1] * sin, y + point[0] * sin + point[1] * cos
-    return x + offset[0], y + offset[1]
-
-
-def _unit(map: TiledMap) -> Point:
-    """A cell's size in the measure of objects."""
-    return (map.tile_size[1],) * 2 if map.orientation == "isometric" else map.tile_size
-
-
-def _outline(map: TiledMap, it: TiledObject, offset: Point) -> list[Point]:
-    (width, height), corners = it.size, list(it.points)
-    if it.shape is TiledShape.RECTANGLE:
-        corners = [(0, 0), (width, 0), (width, height), (0, height)]
-    elif it.shape is TiledShape.ELLIPSE:
-        turns = [step * math.tau / 60 for step in range(60)]
-        corners = [((1 + math.cos(a)) * width / 2, (1 + math.sin(a)) * height / 2) for a in turns]
-    return [_placed(map, it, offset, map.project(corner)) for corner in corners]
-
-
-def _inside(corners: list[Point], x: Any, y: Any) -> Any:
-    """Which points have an odd number of a polygon's edges on their right."""
-    inside = np.zeros(len(x), bool)
-    for (ax, ay), (bx, by) in zip(corners, corners[1:] + corners[:1], strict=True):
-        if ay != by:
-            inside ^= ((ay > y) != (by > y)) & (x < ax + (y - ay) * (bx - ax) / (by - ay))
-    return inside
+def both(below: TileRule | None, above: TileRule | None) -> TileRule | None:
+    """The rule of two, of which either may be missing."""
+    return below | above if below and above else below or above
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from typing import Any
 from ..._data.words import nearest, quoted, unknown
 from ...world import DataError
 from .map import Rgba, TiledLayerKind
+from .old_forms import modernise_tileset
 from .reading import Reading, Record, beside
 
 MAX_NUMBER = 2**28 - 1
@@ -62,7 +63,9 @@ def _flag(value: Any, key: str) -> bool:
 
 
 def _color(value: Any, key: str) -> Rgba:
-    if not re.fullmatch(r"#?([0-9a-fA-F]{2}){3,4}", word := _text(value, key).strip()):
+    word = _text(value, key).strip()
+    word = re.sub(r"\A#?(\w)(\w)(\w)\Z", r"\1\1\2\2\3\3", word)
+    if not re.fullmatch(r"#?([0-9a-fA-F]{2}){3,4}", word):
         raise _wrong(key, "a colour such as #ff8000", value)
     alpha, red, green, blue = bytes.fromhex(word.lstrip("#").rjust(8, "f"))
     return red / 255, green / 255, blue / 255, alpha / 255
@@ -76,12 +79,12 @@ def _all(check: Check | str, keys: str) -> dict[str, Check | str]:
     return dict.fromkeys(keys.split(), check)
 
 
-_REAL, _LENGTH, _SHARE = _number(-FAR, FAR), _number(0, FAR), _number(0, 1)
+_REAL, _SHARE = _number(-FAR, FAR), _number(0, 1)
 _WHOLE, _COUNT = _number(-FAR, FAR, whole=True), _number(0, MAX_NUMBER, whole=True)
 _POSITIVE = _number(1, MAX_NUMBER, whole=True)
 _COMMON = _all(_text, "name class") | _all(_any, "properties propertytypes")
 _IMAGE = _all(_text, "image") | _all(_COUNT, "imagewidth imageheight")
-_IMAGE |= _all(_color, "transparentcolor")
+_IMAGE |= _all(_color, "transparentcolor") | _all(_text, "imageformat") | _all(_any, "imagedata")
 _ROOT = _all(_any, "type version tiledversion editorsettings")
 _CORNERS = [f"{y}{x}" for y in ("top", "", "bottom") for x in ("left", "", "right")]
 
@@ -94,8 +97,11 @@ _FIELDS: dict[str, dict[str, Check | str]] = {
     | _all(_POSITIVE, "tilewidth tileheight")
     | _all(_REAL, "parallaxoriginx parallaxoriginy")
     | _all(_any, "nextlayerid nextobjectid compressionlevel")
-    | _all(_any, "hexsidelength staggeraxis staggerindex skewx skewy")
+    | _all(_any, "skewx skewy")
     | {
+        "hexsidelength": _COUNT,
+        "staggeraxis": _choice("x", "y"),
+        "staggerindex": _choice("odd", "even"),
         "orientation": _choice("orthogonal", "isometric", "staggered", "hexagonal", "oblique"),
         "renderorder": _choice("right-down", "right-up", "left-down", "left-up"),
         "infinite": _flag,
@@ -126,11 +132,12 @@ _FIELDS: dict[str, dict[str, Check | str]] = {
     "object": _COMMON
     | _all(_text, "type template")
     | _all(_REAL, "x y rotation")
-    | _all(_LENGTH, "width height")
+    | _all(_REAL, "width height")
     | _all(_flag, "visible ellipse point capsule")
-    | _all("[point]", "polygon polyline")
+    | _all("[corner]", "polygon polyline")
     | {"id": _COUNT, "gid": _number(0, 2**32 - 1, whole=True), "text": "text"},
-    "point": _all(_REAL, "x y"),
+    "corner": _all(_REAL, "x y"),
+    "offset": _all(_REAL, "x y"),
     "text": _all(_text, "text fontfamily")
     | _all(_flag, "wrap bold italic underline strikeout kerning")
     | {
@@ -150,7 +157,7 @@ _FIELDS: dict[str, dict[str, Check | str]] = {
         "objectalignment": _choice("unspecified", *(name or "center" for name in _CORNERS)),
         "tilerendersize": _choice("tile", "grid"),
         "fillmode": _choice("stretch", "preserve-aspect-fit"),
-        "tileoffset": "point",
+        "tileoffset": "offset",
         "tiles": "[tile]",
     },
     "tile": _COMMON
@@ -163,13 +170,20 @@ _FIELDS: dict[str, dict[str, Check | str]] = {
     "property": _all(_text, "name type propertytype") | _all(_any, "value properties items"),
 }
 _REQUIRED = {
-    "map": "orientation width height tilewidth tileheight",
+    "map": "orientation tilewidth tileheight",
     "layer": "type",
     "chunk": "x y width height data",
-    "point": "x y",
-    "tile": "id",
-    "frame": "tileid duration",
+    "corner": "x y",
     "template": "object",
+}
+_ZERO_IF_MISSING = {"map": "width height", "tile": "id", "frame": "tileid duration"}
+# Tiled refuses a file in which one of these is wrong, or cannot draw it. It passes over the rest.
+_VITAL = {
+    "map": "width height tilesets layers",
+    "layer": "width height encoding compression chunks objects layers",
+    "object": "gid polygon polyline",
+    "tileset": "firstgid source tilewidth tileheight",
+    "tile": "id",
 }
 _PROPERTY_TYPES: dict[str, Check] = {
     "string": _text,
@@ -183,11 +197,13 @@ _PROPERTY_TYPES: dict[str, Check] = {
 
 
 def check(reading: Reading, record: Record, kind: str) -> bool:
-    """Turn a record's values into their meanings, and drop those that are wrong, with a fault.
+    """Turn a record's values into their meanings, and drop those that are wrong.
 
+    That is a fault if the file cannot do without the value, and else a warning.
     Returns whether it has all that it needs.
     """
     fields = _FIELDS[kind]
+    _make_up_for_age(reading, record, kind)
     whole = require(reading, record, kind, _REQUIRED.get(kind, ""))
     for key, value in list(record.items()):
         field = fields.get(key)
@@ -210,12 +226,27 @@ def check(reading: Reading, record: Record, kind: str) -> bool:
         except DataError:
             raise
         except ValueError as error:
-            reading.fault(record, key, str(error))
-            del record[key]
-            record.wrong.add(key)
+            _drop(reading, record, kind, key, str(error))
     if "properties" in fields and kind != "property":
         record["properties"] = _properties(reading, record, record.get("properties", []))
     return whole and require(reading, record, kind, _REQUIRED.get(kind, ""))
+
+
+def _make_up_for_age(reading: Reading, record: Record, kind: str) -> None:
+    if kind == "tileset":
+        modernise_tileset(record)
+    for key in _ZERO_IF_MISSING.get(kind, "").split():
+        if record.get(key) is None:
+            reading.warn(record, "", f'a {kind} has no "{key}", so that is 0')
+
+
+def _drop(reading: Reading, record: Record, kind: str, key: str, cause: str) -> None:
+    del record[key]
+    if key in f"{_REQUIRED.get(kind, '')} {_VITAL.get(kind, '')}".split():
+        reading.fault(record, key, cause)
+        record.wrong.add(key)
+    else:
+        reading.warn(record, key, f"left out of a {kind}: {cause}")
 
 
 def require(reading: Reading, record: Record, kind: str, keys: str) -> bool:
@@ -237,7 +268,7 @@ def _left_out(kind: str, key: str) -> str:
 
 def _records(value: Any, key: str) -> list[Record]:
     if not isinstance(value, list) or not all(isinstance(item, Record) for item in value):
-        raise _wrong(key, "a list of mappings, as Tiled 1.2 and later save it", value)
+        raise _wrong(key, "a list of mappings", value)
     return value
 
 
@@ -248,12 +279,13 @@ def _properties(reading: Reading, owner: Record, given: Any) -> Record:
         found.lines = given.lines
         return found
     for item in _members(reading, owner, given):
-        if require(reading, item, "property", "name"):
-            if (name := item["name"]) in found:
-                first = found.lines[name]
-                cause = f"repeated property {quoted(name)}; it is first on line {first}"
-                reading.fault(item, "name", cause)
-            found[name], found.lines[name] = _value(reading, item), item.line_of("value")
+        if (name := item.get("name")) is None:
+            reading.warn(item, "", 'left out: a property needs "name"')
+            continue
+        if name in found:
+            cause = f"repeated property {quoted(name)}; it replaces that on line"
+            reading.warn(item, "name", f"{cause} {found.lines[name]}")
+        found[name], found.lines[name] = _value(reading, item), item.line_of("value")
     return found
 
 
@@ -261,27 +293,26 @@ def _members(reading: Reading, owner: Record, given: Any) -> list[Record]:
     try:
         items = _records(given, "properties")
     except ValueError as error:
-        reading.fault(owner, "properties", str(error))
+        reading.warn(owner, "properties", f"left out: {error}")
         return []
     return [item for item in items if check(reading, item, "property")]
 
 
 def _value(reading: Reading, item: Record) -> Any:
-    kind, value = item.get("type", "string").strip().lower(), item.get("value", "")
+    kind, value = item.get("type", "").strip().lower() or "string", item.get("value", "")
     if kind == "class":
         members = value if isinstance(value, Record) else item.get("properties", [])
         return dict(_properties(reading, item, members))
     if kind == "list":
         items = _members(reading, item, item.get("items", value or []))
         return [_value(reading, it) for it in items]
-    if kind not in _PROPERTY_TYPES:
-        reading.fault(item, "type", unknown("type", kind, [*_PROPERTY_TYPES, "class", "list"]))
-        return None
     try:
+        if kind not in _PROPERTY_TYPES:
+            raise ValueError(unknown("type", kind, [*_PROPERTY_TYPES, "class", "list"]))
         value = _PROPERTY_TYPES[kind](value, item.get("name", "value"))
     except ValueError as error:
-        reading.fault(item, "value", str(error))
-        return None
+        reading.warn(item, "value", f"a property is kept as it is written: {error}")
+        return _plain(value)
     return beside(item.file, value) if kind == "file" and value else value
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..._data.words import quoted, unknown
 from ...world import DataError, Fault
+from .._level.foreign import refuse_foreign
 from .._level.limits import MAX_CELLS
 from .._level.xml import XmlReader
 from .reading import MAX_DEPTH, Reading, Record
@@ -20,6 +21,7 @@ _CHILDREN = {
     "group": ("properties", *_LAYERS),
     "layer": ("properties", "data"),
     "data": ("chunk",),
+    "image": ("data",),
     "objectgroup": ("properties", "object"),
     "imagelayer": ("properties", "image"),
     "object": ("properties", *_SHAPES),
@@ -35,12 +37,13 @@ _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "chunk": 
 _LISTS |= {"frame": "animation", "property": "properties", "item": "items"}
 _LISTS |= dict.fromkeys(_LAYERS, "layers")
 _RENAMED = {"source": "image", "width": "imagewidth", "height": "imageheight"}
-_RENAMED |= {"trans": "transparentcolor"}
+_RENAMED |= {"trans": "transparentcolor", "data": "imagedata", "format": "imageformat"}
 
 _TOKEN = re.compile(rb'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)(\s*+:\s*+)?|[\[\]{}]', re.DOTALL)
 _CELLS = re.compile(rb'"data"\s*+:\s*+\[')
 _POINTS = re.compile(rb'points="')
 _VALUES_IN_A_PART = 10
+_HEAD_BYTES = 16_000
 
 
 def parse(reading: Reading, file: str, data: bytes) -> Record:
@@ -49,6 +52,7 @@ def parse(reading: Reading, file: str, data: bytes) -> Record:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     body = data.lstrip()
+    refuse_foreign(file, body[:_HEAD_BYTES].decode(errors="replace"))
     if body.startswith(b"{"):
         return _json(reading, file, data)
     if body.startswith(b"<"):
@@ -87,7 +91,7 @@ class _Tree(XmlReader):
         stack = self.stack
         parent = stack[-1]
         if tag == "tile" and parent.tag in ("data", "chunk"):
-            parent.gids.append(attributes.get("gid", "0"))
+            parent.gids.append(attributes.get("gid") or "0")
             stack.append(self._cell)
             return
         if len(stack) > MAX_DEPTH:
@@ -134,6 +138,7 @@ def _record(reading: Reading, file: str, element: _Element) -> Record:
         record["type"] = "tilelayer" if tag == "layer" else tag
     elif tag in ("data", "chunk"):
         record["data"] = (",".join(element.gids) or text).encode()
+        record.may_be_short = bool(element.gids)
     elif tag == "text":
         record["text"] = text
     elif tag in ("property", "item") and not element.children:
@@ -143,12 +148,10 @@ def _record(reading: Reading, file: str, element: _Element) -> Record:
         if child.tag in (known := _CHILDREN.get(tag, ())):
             if child.tag not in _EDITOR_ONLY:
                 _adopt(reading, record, tag, child.tag, _record(reading, file, child))
-        elif tag == "image":
-            reading.fault(at, "", "an embedded image is not supported; save it as a file")
         elif any(child.tag in children for children in _CHILDREN.values()):
-            reading.fault(at, "", f"{quoted(child.tag)} does not belong in {quoted(tag)}")
+            reading.warn(at, "", f"left out: {quoted(child.tag)} does not belong in {quoted(tag)}")
         else:
-            reading.fault(at, "", unknown("element", child.tag, known))
+            reading.warn(at, "", f"left out: {unknown('element', child.tag, known)}")
     return record
 
 
@@ -159,10 +162,16 @@ def _adopt(reading: Reading, parent: Record, parent_tag: str, tag: str, child: R
         if isinstance(items := parent.setdefault(_LISTS[tag], []), list):
             items.append(child)
         return
+    if tag == "data":
+        parent.may_be_short = child.may_be_short
+    if tag == "properties" and isinstance(earlier := parent.get(tag), list) and tag in child:
+        earlier.extend(child[tag] if isinstance(child[tag], list) else ())
+        return
     if tag in ("properties", "animation", "data"):
         values = child
     elif tag == "image":
-        values = {_RENAMED.get(key, key): value for key, value in child.items() if key != "format"}
+        values = {_RENAMED.get(key, key): value for key, value in child.items()}
+        values.pop("encoding", None)
     elif tag in ("ellipse", "point", "capsule"):
         values = {tag: True}
     elif tag in ("polygon", "polyline"):
@@ -171,7 +180,7 @@ def _adopt(reading: Reading, parent: Record, parent_tag: str, tag: str, child: R
         corners = (zip("xy", pair.split(",", 1), strict=False) for pair in pairs)
         values = {tag: [Record(child.file, child.line, corner) for corner in corners]}
     if parent.lines.keys() & values:
-        reading.fault(child, "", f"a second {quoted(tag)} in one {quoted(parent_tag)}")
+        reading.warn(child, "", f"a second {quoted(tag)} in one {quoted(parent_tag)}; it holds")
     parent.update(values)
     parent.lines |= dict.fromkeys(values, child.line)
 
@@ -185,7 +194,7 @@ def _json(reading: Reading, file: str, data: bytes) -> Record:
         values = dict(pairs)
         if len(values) < len(pairs):
             key = next(key for key, _ in pairs if values.pop(key, record) is record)
-            reading.fault(record, key, f"repeated key {quoted(key)}")
+            reading.warn(record, key, f"repeated key {quoted(key)}; the last holds")
         record.update(dict(pairs) | record)
         return record
 

@@ -91,6 +91,13 @@ def read_rule(data: Mapping[str, object], source: str = "rule") -> TileRule:
     return rule
 
 
+def read_tile_rule(file: DataFile) -> TileRule:
+    """A text that is one rule, as a tile has it under `rules`. Raises `DataError`."""
+    rule = _rule(file, _tile_fields(file, file.root))
+    file.finish()
+    return rule
+
+
 def read_rules(file: DataFile, names: Mapping[str, int] | None) -> RuleBook:
     """With `names` of None, any name is taken on trust, and stands for a tile of its own."""
     sections = file.fields(file.root, "a rules file", RULE_SECTIONS)

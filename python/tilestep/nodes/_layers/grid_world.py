@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import logging
+from collections.abc import Iterator
 from functools import cached_property
 
-from godot import ClassDB, Node2D, PropertyUsageFlags, TileMapLayer, export
+from godot import ClassDB, Node, Node2D, PropertyUsageFlags, TileMapLayer, export
 
+from ..._data.words import quoted
 from ..._unpromised import internal
 from ...motion import Floor, Realm, Timing
 from ...world import World
 from .floor_binding import FloorBinding, FloorNode, PaintedNode
 from .grid_layer import GridLayer
 from .live_scene import LiveScene
-from .world_host import NodeBinding, RuledNode
+from .world_host import NodeBinding, RuledNode, WorldNode
+
+log = logging.getLogger("tilestep")
 
 _NOT_LOOKS = {"script", "tile_map_data", "unique_name_in_owner"}
 _LAYER_EXPORTS = (
@@ -75,15 +80,40 @@ class GridLevel(RuledNode, FloorNode):
     def grid_binding(self) -> LevelBinding:
         return LevelBinding(self)
 
+    def _get_configuration_warnings(self) -> list[str]:
+        return self.grid_binding.unused_paint()
+
 
 class LevelBinding(FloorBinding):
     """That of a `GridLevel`."""
+
+    def assemble(self) -> None:
+        for cause in self.unused_paint() if self._floor is None else ():
+            log.warning("%s", cause)
+        super().assemble()
+
+    def unused_paint(self) -> list[str]:
+        """A warning if all that is painted below it is on plain layers, which are only scenery."""
+        if self.members() or not (names := [quoted(str(it.name)) for it in _plain(self.node)]):
+            return []
+        return [
+            f"{quoted(self.name())} has no layers, so its floor is empty: "
+            f"attach the GridLayer script to {' and '.join(names[:3])}"
+        ]
 
     def reveal(self, shown: bool) -> None:
         self.node.visible = shown
 
     def live_scene(self) -> LiveScene:
         return LiveScene(self.node, _draw_like)
+
+
+def _plain(node: Node) -> Iterator[TileMapLayer]:
+    for child in node.get_children():
+        if isinstance(child, TileMapLayer) and child.get_used_rect().has_area():
+            yield child
+        if not isinstance(child, WorldNode):
+            yield from _plain(child)
 
 
 def _draw_like(floor: Floor, model: FloorBinding) -> GridLevel:

@@ -1,10 +1,11 @@
 """The scene of `tilestep play FILE`."""
 
+import json
 import os
 
 from godot import OS, Node, RenderingServer, Vector2i, Viewport, Window, load
 
-from ...levels._internal import LEVEL_VARIABLE, Format, format_of
+from ...levels._internal import LEVEL_VARIABLE, MARKS_VARIABLE, Format, format_of
 
 SCRIPTS = {
     Format.STAGE: "res://addons/tilestep/stage_level.py",
@@ -25,6 +26,8 @@ class LevelPlayer(Node):
         self._fit_window(os.path.basename(path))
         level = load(SCRIPTS[format]).new()
         level.name, level.file, level.playable = "Level", path, True
+        if format is Format.TILED:
+            level.marks = json.loads(os.environ.get(MARKS_VARIABLE, "{}"))
         self.add_child(level)
         arguments = list(OS.get_cmdline_user_args())
         if "--picture" in arguments[:-1]:

@@ -33,7 +33,7 @@ from ...motion import Timing
 from ...world import Fault
 from .._layers.floor_binding import FloorBinding, FloorNode
 from .._layers.grid_input import GridInput
-from .._layers.grid_world import GridWorld
+from .._layers.grid_world import GridWorld, LevelBinding
 from .._layers.level_file import FileNode
 from .._layers.live_scene import Placing
 from .._layers.markers import read_marker
@@ -181,6 +181,8 @@ class SceneReader:
         floor = self.heads[head.node] = definition.name
         if floor in self.levels:
             raise self.error(f"two floors are called {quoted(floor)}; rename one")
+        for cause in head.unused_paint() if isinstance(head, LevelBinding) else ():
+            self.warn(cause)
         given = head.level(definition)
         names = {name: num for it in reversed(members) for name, num in it.node.tiles.names.items()}
         self.levels[floor] = replace(given, floor=definition, rules=head.rule_book(), names=names)

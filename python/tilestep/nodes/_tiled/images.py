@@ -50,7 +50,7 @@ class Images:
 
     def _open(self, named: TiledImage) -> Image | None:
         try:
-            image = self._decode(named, read_file(named.path, MAX_FILE_BYTES))
+            image = self._decode(named, named.data or read_file(named.path, MAX_FILE_BYTES))
         except OSError as error:
             image = None
             # The reader has told of a missing one.
@@ -63,14 +63,15 @@ class Images:
         image.convert(Image.FORMAT_RGBA8)
         if named.transparent is None:
             return image
-        pixels = np.frombuffer(bytearray(bytes(image.get_data())), np.uint8)
-        pixels = pixels.reshape(image.get_height(), image.get_width(), 4)
+        pixels = pixels_of(image)
         key = [round(255 * part) for part in named.transparent[:3]]
         pixels[(pixels[..., :3] == key).all(axis=2)] = 0
-        return _from_pixels(pixels)
+        return from_pixels(pixels)
 
     def _decode(self, named: TiledImage, data: bytes) -> Image | None:
         kind = _DECODERS.get(PurePosixPath(named.path).suffix[1:].lower())
+        if kind is None and (named.file, named.line) in self._known:
+            return None
         if kind is None:
             self.warn(named, f"is of a kind that Godot does not read; use {', '.join(_DECODERS)}")
             return None
@@ -101,9 +102,16 @@ def pawn(side: int) -> Image:
     pixels[radius < 0.47] = dark
     pixels[radius < 0.39] = 255, 210, 70, 255
     pixels[(abs(abs(x) - 0.14) < 0.05) & (abs(y + 0.06) < 0.1)] = dark
-    return _from_pixels(pixels)
+    return from_pixels(pixels)
 
 
-def _from_pixels(pixels: NDArray[np.uint8]) -> Image:
+def pixels_of(image: Image) -> NDArray[np.uint8]:
+    """A copy of an RGBA image, by rows."""
+    pixels = np.frombuffer(bytearray(bytes(image.get_data())), np.uint8)
+    return pixels.reshape(image.get_height(), image.get_width(), 4)
+
+
+def from_pixels(pixels: NDArray[np.uint8]) -> Image:
+    """The reverse of `pixels_of`."""
     (height, width, _), data = pixels.shape, PackedByteArray(pixels.tobytes())
     return Image.create_from_data(width, height, False, Image.FORMAT_RGBA8, data)

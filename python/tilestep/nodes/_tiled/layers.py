@@ -25,6 +25,7 @@ from godot import (
     TileMapLayer,
     Transform2D,
     Vector2,
+    Vector2i,
 )
 
 from ..._unpromised import internal
@@ -35,6 +36,7 @@ from .._views.painted_cells import box_around, fits_in_bulk, write_cell, write_c
 from .._views.tile_appearance import flips_of
 from .._views.tile_table import FLIP_H, FLIP_V, TRANSPOSE
 from .table import Art, TiledTable
+from .turns import TURNS, degrees_of
 
 _ALIGNMENTS = {"center": 1, "right": 2, "bottom": 2, "justify": 3}
 _MAX_FONT_SIZE = 1024
@@ -139,6 +141,14 @@ class Drawing:
         width, height = self.map.tile_size
         if self.map.orientation is TiledOrientation.ORTHOGONAL:
             return Transform2D(Vector2(width, 0), Vector2(0, height), Vector2()) * Rect2(self.box())
+        if self.map.orientation is not TiledOrientation.ISOMETRIC:
+            (left, top), (right, bottom) = self.box().position, self.box().end - Vector2i(1, 1)
+            xs = left, min(left + 1, right), max(left, right - 1), right
+            ys = top, min(top + 1, bottom), max(top, bottom - 1), bottom
+            middles = np.array([self.map.middle_of(x, y) for x in xs for y in ys])
+            start, end = Vector2(*middles.min(0).tolist()), Vector2(*middles.max(0).tolist())
+            cell = Vector2(*self.map.cell_size())
+            return Rect2(start - cell / 2, end - start + cell)
         axes = Vector2(width, height) / 2, Vector2(-width, height) / 2
         return Transform2D(*axes, self._corner) * Rect2(self.box())
 
@@ -180,8 +190,10 @@ class Drawing:
         node.collision_enabled = table.has_shapes
         node.navigation_enabled = node.occlusion_enabled = False
         # Tiled draws row by row, which shows only where pictures overlap.
-        node.y_sort_enabled = any(map(table.overhangs, used))
-        node.x_draw_order_reversed = self.map.render_order.startswith("left")
+        is_plain = self.map.level.floor.board.is_plain
+        node.y_sort_enabled = not is_plain or any(map(table.overhangs, used))
+        node.x_draw_order_reversed = is_plain and self.map.render_order.startswith("left")
+        node.position = Vector2(Vector2i(*self.map.cell_size()) - table.tile_set.tile_size) / 2
         if fits_in_bulk(_box_of(given)):
             write_cells(node, table, cells, given.origin)
         else:
@@ -221,12 +233,15 @@ class Drawing:
     def _tile_object(self, thing: TiledObject, art: Art) -> Node2D:
         sprite = _sprite(art)
         num, tileset = thing.num, self.map.tileset_of(thing.num)
+        turn = degrees_of(num) if self.table.is_turned(num) else 0
+        num &= ~TURNS if turn else num
         natural = Vector2(*art.regions[0][2:][:: -1 if num & TRANSPOSE else 1])
         size = Vector2(thing.size[0] or natural.x, thing.size[1] or natural.y)
         scale = size / natural
         middle = size * (Vector2(0.5, 0.5) - Vector2(*thing.anchor))
         middle += Vector2(*tileset.offset) * scale if tileset else Vector2()
         stretch = Transform2D(Vector2(scale.x, 0), Vector2(0, scale.y), middle)
+        stretch = stretch.rotated_local(math.radians(turn))
         sprite.transform = stretch * flips_of(num & FLIP_H, num & FLIP_V, num & TRANSPOSE)
         return sprite
 

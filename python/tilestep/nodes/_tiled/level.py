@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 
-from godot import CanvasItem, Color, Engine, PackedVector2Array, Polygon2D, Rect2, Vector2
+from godot import CanvasItem, Color, Engine, PackedVector2Array, Polygon2D, Rect2, Vector2, export
 
 from ..._data.words import quoted, unknown
 from ..._unpromised import internal
 from ...grid import FloorDefinition, LayerDefinition
 from ...grid._internal import empty_cells
-from ...levels import Level, Spawn, TiledMap, load_tiled
+from ...levels import Level, Spawn, TiledMap, TiledOrientation, load_tiled
+from ...levels._internal import HEX_TURN, NO_WALLS
 from ...motion import DynamicTile, RuleBook
 from ...world import Fault
 from .._layers.floor_binding import LayerBinding, numbered
@@ -26,6 +28,18 @@ from .table import PAWN, TiledTable
 
 class TiledLevel(FileNode, GridLevel):
     """A level whose layers, tiles and rules are those of a Tiled map. Tile numbers are its ids."""
+
+    @export(dict[str, str])  # type: ignore[prop-decorator]
+    @property
+    def marks(self) -> dict[str, str]:
+        """Rules for what the map's author marked: the key `layer:Collision`, the value `solid`."""
+        return dict(self.grid_binding.marks)
+
+    @marks.setter
+    def marks(self, marks: Mapping[str, str]) -> None:
+        if (given := dict(marks)) != self.grid_binding.marks:
+            self.grid_binding.marks = given
+            self.grid_file.refresh()
 
     @cached_property
     @internal
@@ -65,7 +79,7 @@ class TiledLevel(FileNode, GridLevel):
 
     def floor_rules(self) -> RuleBook:
         """The map's rules, under those of `rules_file` and of layers of your own."""
-        return self.grid_binding.map_rules() | super().floor_rules()
+        return self.grid_binding.with_turns(self.grid_binding.map_rules() | super().floor_rules())
 
 
 class TiledBinding(LevelBinding):
@@ -76,6 +90,7 @@ class TiledBinding(LevelBinding):
 
     def __init__(self, node: TiledLevel) -> None:
         super().__init__(node)
+        self.marks: dict[str, str] = {}
         self._drawing: Drawing | None = None
         self._checked: TiledMap | None = None
 
@@ -95,6 +110,13 @@ class TiledBinding(LevelBinding):
         cells = {name if it == level.floor.name else it: c for it, c in level.rules.cells.items()}
         return RuleBook(level.rules.tiles, cells)
 
+    def with_turns(self, book: RuleBook) -> RuleBook:
+        """A turned hexagon has a number of its own, and the rule of the plain one."""
+        if self._drawing is None or self._drawing.map.orientation is not TiledOrientation.HEXAGONAL:
+            return book
+        turned = {num | HEX_TURN: rule for num, rule in book.tiles.items() if 0 < num < HEX_TURN}
+        return book | RuleBook(turned)
+
     def level(self, definition: FloorDefinition) -> Level:
         return self.node.map.level if self.node.file else super().level(definition)
 
@@ -104,10 +126,10 @@ class TiledBinding(LevelBinding):
         return sorted(super().members(), key=lambda it: not isinstance(it, FileLayerBinding))
 
     def check(self) -> None:
-        self._checked = load_tiled(self.node.file)
+        self._checked = self._load()
 
     def build(self) -> FileRead:
-        tiled, self._checked = self._checked or load_tiled(self.node.file), None
+        tiled, self._checked = self._checked or self._load(), None
         table = TiledTable(tiled, self.node.tiles_file)
         drawing = self._drawing = Drawing(table)
         if tiled.background is not None:
@@ -120,8 +142,10 @@ class TiledBinding(LevelBinding):
         self.node.add_child(drawing.root)
         self.node.move_child(drawing.root, 0)
         warnings = [*tiled.warnings, *table.images.warnings]
+        if self.node.rules_file:  # The walls may be there.
+            warnings = [it for it in warnings if not it.cause.startswith(NO_WALLS)]
         overlaps = any(node.y_sort_enabled for _, node in drawing.tile_layers)
-        if overlaps and tiled.render_order.endswith("up"):
+        if overlaps and tiled.level.floor.board.is_plain and tiled.render_order.endswith("up"):
             cause = f"the render order {quoted(tiled.render_order)} is drawn from the top down"
             warnings.append(Fault(self.node.file, 1, cause))
         return FileRead(tiled.sources, warnings)
@@ -164,6 +188,11 @@ class TiledBinding(LevelBinding):
         found: FileLayer = plain.get(name) or [*plain.values()][-1]
         return found
 
+    def _load(self) -> TiledMap:
+        # The inspector has a row with no key while one is being typed.
+        marks = {what: rule for what, rule in self.marks.items() if what}
+        return load_tiled(self.node.file, marks=marks)
+
     def _play(self) -> None:
         drawing = self._drawing
         if drawing is None or not self.node.is_inside_tree() or self.node.realm.hero is not None:
@@ -172,7 +201,10 @@ class TiledBinding(LevelBinding):
         self.node.realm.add_hero(hero)
         figure = self.host().figures.of_tile[hero]
         view = figure.view
-        if figure.surface and not figure.surface.node.y_sort_enabled:
+        node = figure.surface.node if figure.surface else None
+        # Staggered ground is sorted too, but its next row must not cover him.
+        is_ground = not self.node.floor.board.is_plain and node is drawing.tile_layers[0][1]
+        if node and (is_ground or not node.y_sort_enabled):
             view.z_index = 1  # Above the objects on his layer, and still below the next tile layer.
         follow(view, self.node.global_transform * drawing.reach(), drawing.map.tile_size[1])
         drawing.root.add_child(GridInput())

@@ -16,7 +16,7 @@ from godot import (
     Vector2i,
 )
 
-from ...grid import TILE_MASK
+from ...grid import TILE_MASK, BoardLayout, BoardShape
 from ...levels import (
     TiledImage,
     TiledMap,
@@ -26,6 +26,8 @@ from ...levels import (
     TiledTile,
     TiledTileset,
 )
+from ...levels._internal import HEX_TURN
+from .._views.tile_appearance import flips_of
 from .._views.tile_table import (
     _ALTERNATIVE_MASK,
     _FLAGS,
@@ -36,10 +38,12 @@ from .._views.tile_table import (
     TileTable,
 )
 from .images import Images, Region, holds, pawn, swatch
+from .turns import TURNS, degrees_of, turned, turned_size
 
 PAWN = TILE_MASK
 """The number of the built-in hero. Tiled's ids stop below it."""
 
+SIX_SIDED = "hexagons"
 _FLIP_SHIFT = TILE_MASK.bit_length()
 _MADE_AT_ONCE = 1024
 _PAGE = 16
@@ -70,11 +74,9 @@ class TiledTable(TileTable):
 
     def __init__(self, tiled: TiledMap, tiles_file: str = "") -> None:
         super().__init__(None)
-        self.map, self.images, self.tile_set = tiled, Images(tiled), TileSet()
-        self.tile_set.tile_size = Vector2i(*tiled.tile_size)
-        if tiled.orientation is TiledOrientation.ISOMETRIC:
-            self.tile_set.tile_shape = TileSet.TILE_SHAPE_ISOMETRIC
-            self.tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN
+        self.map, self.images, self.tile_set = tiled, Images(tiled), _tile_set(tiled)
+        self._turned: dict[int, Place | None] = {}
+        self._turned_nums: dict[Place, int] = {}
         self._pages: dict[int, int] = {}
         self._art: dict[int, Art | None] = {}
         told = [(it.first + id, tile) for it in tiled.tilesets for id, tile in it.tiles.items()]
@@ -83,7 +85,10 @@ class TiledTable(TileTable):
             self.tile_set.add_physics_layer()
         names = dict(tiled.level.names)
         labels = {num: tile.kind for num, tile in told if tile.kind in names}
-        self._describe(names, labels | {num: name for name, num in names.items()}, tiles_file)
+        labels |= {num: name for name, num in names.items()}
+        if tiled.orientation is TiledOrientation.HEXAGONAL:
+            labels |= {num | HEX_TURN: name for num, name in labels.items()}
+        self._describe(names, labels, tiles_file)
         # A tile that is added during play makes the engine draw every cell anew.
         spare = _MADE_AT_ONCE
         for tileset in tiled.tilesets:
@@ -95,11 +100,17 @@ class TiledTable(TileTable):
 
     def num_at(self, place: Place) -> int:
         """As a TileTable's. The alternatives of a tile are only its flips."""
+        if place in self._turned_nums:
+            return self._turned_nums[place]
         source, x, y, alternative = place
         return super().num_at((source, x, y, alternative & ~_ALTERNATIVE_MASK))
 
     def place_of(self, num: int) -> Place | None:
         """As a TileTable's."""
+        if self.is_turned(num):
+            if num not in self._turned:
+                self._turned[num] = self._make_turned(num)
+            return self._turned[num]
         plain = num & TILE_MASK
         if plain not in self._places and not self._make(plain):
             return None
@@ -113,17 +124,22 @@ class TiledTable(TileTable):
                 self._fit(num, (source, x, y, alternative))
         return source, x, y, alternative | flags
 
+    def is_turned(self, num: int) -> bool:
+        """Whether it is a hexagon that is turned, and so has a picture of its own."""
+        hexagonal = self.map.orientation is TiledOrientation.HEXAGONAL
+        return hexagonal and num & TILE_MASK != PAWN and bool(num & TURNS)
+
     def overhangs(self, num: int) -> bool:
         """Whether a tile's picture, flipped as it is, covers other than just its cell."""
         art, tileset = self.art(num), self.map.tileset_of(num)
         if art is None or tileset is None:
             return False
         size = art.regions[0][2:][:: -1 if num & TRANSPOSE else 1]
-        return size != self.map.tile_size or any(tileset.offset)
+        return size != self.map.cell_size() or any(tileset.offset)
 
     def art(self, num: int) -> Art | None:
         """How a tile looks unflipped; None if no tileset has it."""
-        num &= TILE_MASK
+        num &= TILE_MASK ^ HEX_TURN if self.is_turned(num) else TILE_MASK
         if num not in self._art:
             self._art[num] = self._find_art(num)
         return self._art[num]
@@ -131,7 +147,7 @@ class TiledTable(TileTable):
     def _find_art(self, num: int) -> Art | None:
         if num == PAWN:
             return _whole(pawn(min(*self.map.tile_size, _SWATCH_SIDE)))
-        if (tileset := self.map.tileset_of(num)) is None:
+        if num & HEX_TURN or (tileset := self.map.tileset_of(num)) is None:
             return None
         id = num - tileset.first
         if (frames := tileset.tiles.get(id, _PLAIN).frames) and (
@@ -189,16 +205,35 @@ class TiledTable(TileTable):
             source, x, y = self._page(tileset, num - tileset.first, art.image, art.regions[0])
         else:
             source, x, y = self._add_atlas(art.texture, size), 0, 0
-        atlas, at = self.tile_set.get_source(source), Vector2i(x, y)
-        atlas.create_tile(at)
-        if len(art.regions) > 1:
-            atlas.set_tile_animation_columns(at, art.texture.get_width() // size[0])
-            atlas.set_tile_animation_frames_count(at, len(art.regions))
-            for frame, seconds in enumerate(art.seconds):
-                atlas.set_tile_animation_frame_duration(at, frame, seconds)
+        self._create((source, x, y, 0), art)
         self._assign((source, x, y, 0), num)
         self._fit(num, (source, x, y, 0))
         return True
+
+    def _make_turned(self, num: int) -> Place | None:
+        art, count = self.art(num), self.tile_set.get_source_count()
+        if art is None or count >= _MAX_SOURCES:
+            return None
+        width, height = turned_size(*art.regions[0][2:], num)
+        if not self.images.budget.afford(width * len(art.regions), height):
+            return None
+        image = turned(art.image or art.texture.get_image(), art.regions, num)
+        regions = tuple((n * width, 0, width, height) for n in range(len(art.regions)))
+        art = Art(ImageTexture.create_from_image(image), regions, art.seconds)
+        place = self._add_atlas(art.texture, (width, height)), 0, 0, 0
+        self._create(place, art)
+        self._turned_nums[place] = num
+        self._fit(num & (TILE_MASK ^ HEX_TURN), place, turn=num)
+        return place
+
+    def _create(self, place: Place, art: Art) -> None:
+        atlas, at = self.tile_set.get_source(place[0]), Vector2i(*place[1:3])
+        atlas.create_tile(at)
+        if len(art.regions) > 1:
+            atlas.set_tile_animation_columns(at, art.texture.get_width() // art.regions[0][2])
+            atlas.set_tile_animation_frames_count(at, len(art.regions))
+            for frame, seconds in enumerate(art.seconds):
+                atlas.set_tile_animation_frame_duration(at, frame, seconds)
 
     def _page(
         self, tileset: TiledTileset, id: int, image: Image, region: Region
@@ -221,12 +256,12 @@ class TiledTable(TileTable):
         atlas.texture = texture
         return int(self.tile_set.add_source(atlas))
 
-    def _fit(self, num: int, place: Place) -> None:
+    def _fit(self, num: int, place: Place, turn: int = 0) -> None:
         """Stand a picture on its cell's bottom left corner, as Tiled does, and give it shapes."""
         art, tileset = self.art(num), self.map.tileset_of(num)
         if art is None or tileset is None:
             return
-        size, cell = art.regions[0][2:], self.map.tile_size
+        size, cell = art.regions[0][2:], self.map.cell_size()
         width, height = size[::-1] if num & TRANSPOSE else size
         x = tileset.offset[0] + (width - cell[0]) / 2
         y = tileset.offset[1] + (cell[1] - height) / 2
@@ -239,11 +274,30 @@ class TiledTable(TileTable):
         if origin != Vector2i():
             data.texture_origin = origin
         shapes = tileset.tiles.get((num & TILE_MASK) - tileset.first, _PLAIN).shapes
-        corner = -Vector2(*size) / 2 - Vector2(origin)
+        half, flips = Vector2(*size) / 2, flips_of(turn & FLIP_H, turn & FLIP_V, 0)
+        to_cell = flips.rotated(math.radians(degrees_of(turn))).translated(-Vector2(origin))
         for index, outline in enumerate(filter(None, map(_outline, shapes))):
             data.add_collision_polygon(0)
-            points = PackedVector2Array([corner + point for point in outline])
+            points = PackedVector2Array([to_cell * (point - half) for point in outline])
             data.set_collision_polygon_points(0, index, points)
+
+
+def _tile_set(tiled: TiledMap) -> TileSet:
+    """An empty one, whose cells are as far apart as the map's."""
+    tile_set, board = TileSet(), tiled.level.floor.board
+    shape, size = board.shape, list(tiled.cell_size())
+    if shape is BoardShape.HEXAGON:
+        size, axis = list(tiled.pitch()), int(not board.vertical)
+        if size[axis] % 3:
+            # The engine's hexagons overlap by just a quarter. Bricks can be any distance apart.
+            shape = BoardShape.HALF_OFFSET
+            tile_set.set_meta(SIX_SIDED, True)
+        else:
+            size[axis] = size[axis] * 4 // 3
+    tile_set.tile_size, tile_set.tile_offset_axis = Vector2i(*size), int(board.vertical)
+    tile_set.tile_shape = list(BoardShape).index(shape)
+    tile_set.tile_layout = list(BoardLayout).index(board.layout)
+    return tile_set
 
 
 def _whole(image: Image) -> Art:

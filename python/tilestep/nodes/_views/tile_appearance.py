@@ -13,7 +13,7 @@ from godot import (
     Vector2i,
 )
 
-from .tile_table import FLIP_H, FLIP_V, TRANSPOSE, Place, TileTable
+from .tile_table import _FLAGS, Place, TileTable
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,7 +49,7 @@ class Looks:
         source, at, alternative = tile_set.get_source(place[0]), Vector2i(*place[1:3]), place[3]
         if not source.has_tile(at) or not source.has_alternative_tile(at, alternative):
             return None
-        flips = flips_of(num & FLIP_H, num & FLIP_V, num & TRANSPOSE)
+        flips = flips_of(*(alternative & flag for flag, _ in _FLAGS))
         if not isinstance(source, TileSetAtlasSource):
             scene = source.get_scene_tile_scene(alternative)
             return None if scene is None else Look(flips, scene=scene)

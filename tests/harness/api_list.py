@@ -72,6 +72,7 @@ def command_line(parser):
         elif not isinstance(action, argparse._HelpAction):
             value = action.metavar or "|".join(action.choices or ()) or action.dest.upper()
             value = {0: "", "?": f"[{value}]", "+": f"{value}..."}.get(action.nargs, value)
+            value = " ".join(value) if isinstance(value, tuple) else value
             yield " ".join(filter(None, [parser.prog, *action.option_strings, value]))
 
 

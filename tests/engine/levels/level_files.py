@@ -31,6 +31,7 @@ MAP = """\
 <map version="1.10" orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16">
  <tileset firstgid="1" source="grass.tsx"/>
  <layer id="1" name="ground" width="3" height="2"><data encoding="csv">1,1,1,1,1,0</data></layer>
+ <properties><property name="solid" value="false"/></properties>
 </map>
 """
 TILESET = """\

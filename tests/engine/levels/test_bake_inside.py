@@ -46,7 +46,8 @@ TMX = """<map version="1.10" orientation="orthogonal" width="2" height="1" tilew
 tileheight="16"><tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="1"
 columns="0"><tile id="0" type="rock"/></tileset>
 <layer id="1" name="Low" width="2" height="1"><data encoding="csv">1,0</data></layer>
-<objectgroup id="2" name="Marks"><object id="1" name="well" x="20" y="4"/></objectgroup></map>"""
+<objectgroup id="2" name="Marks"><object id="1" name="well" x="20" y="4"/></objectgroup>
+<properties><property name="solid" value="false"/></properties></map>"""
 
 
 @pytest.mark.parametrize(

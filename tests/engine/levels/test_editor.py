@@ -25,7 +25,7 @@ def seen(make_project):
             "theirs.yaml": "version: 2\nrules: []\n",
         }
     )
-    return drive(project, "levels", expect=["gone.tsx", "colision", "rigth", "named.yaml:1"])
+    return drive(project, "levels", expect=["gone.tres", "colision", "rigth", "named.yaml:1"])
 
 
 def test_each_format_is_a_scene(seen):

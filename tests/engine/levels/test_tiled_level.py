@@ -15,7 +15,7 @@ from engine.levels.tiled_maps import (
     write_map,
 )
 from engine.nodes.stage import PLAIN, make_layer
-from tilestep import load_tiled
+from tilestep import FaceHandler, load_tiled
 from tilestep.nodes import GridLayer, GridLevel, GridWorld, TiledLevel
 
 folder = tiled_maps.folder
@@ -49,6 +49,22 @@ def test_marks_give_walls_and_a_change_of_them_is_followed(node, room):
     level.set("marks", {"layer:Collision": "cost: 3"})
     rule = level.realm.add_floor(level.floor).rule_at(1, 0)
     assert (rule.solid, rule.cost) == (False, 3)
+
+
+@pytest.mark.parametrize("axis", "xy")
+@pytest.mark.parametrize("orientation", ["staggered", "hexagonal"])
+async def test_a_staggered_map_is_walked_by_the_engines_neighbours(node, room, orientation, axis):
+    more = f'staggeraxis="{axis}" staggerindex="even" hexsidelength="2"'
+    file = room(TILES, layer([[1] * 5] * 5), size=(5, 5), orientation=orientation, more=more)
+    level = open_level(node, file)
+    ground, reached = level.get_node("Map/ground"), set()
+    tile = level.floor["ground"].dynamic_layer.create_dynamic(1, 2, 2)
+    level.realm.add_hero(tile)
+    for side in level.floor.board.sides:
+        for way in (side, FaceHandler().opposite(side)):
+            await tile.mover.step(way).run()
+            reached.add((tile.x, tile.y))
+    assert reached == {(2, 2), *map(tuple, ground.get_surrounding_cells(Vector2i(2, 2)))}
 
 
 def test_a_level_of_plain_layers_says_that_it_has_none(node):
@@ -149,7 +165,7 @@ def test_a_tiles_collision_shape_is_in_the_tile_set(node, room, engine_log):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "is damaged"), (b"\x89PNG" + bytes(12) + struct.pack(">II", 10**5, 9), "is too large")],
+    [(b"", "is damaged"), (b"\x89PNG" + bytes(12) + struct.pack(">II", 10**5, 7), "is too large")],
 )
 def test_a_bad_image_is_named_and_its_cells_still_show(
     node, room, tmp_path, engine_log, data, cause

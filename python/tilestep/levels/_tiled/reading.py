@@ -23,8 +23,10 @@ SUFFIXES = {
     "image": IMAGE_SUFFIXES,
 }
 # Tiled draws these, and Godot cannot. They are images all the same, so naming one is no fault.
-_OTHER_IMAGES = (".gif", ".tif", ".tiff", ".ico", ".xpm", ".xbm", ".ppm", ".pgm", ".pbm", ".svgz")
-_OTHER_IMAGES += (".ase", ".aseprite", ".dds", ".psd", ".icns", ".jp2", ".mng", ".wbmp", ".pcx")
+_OTHER_IMAGES = (
+    *(".gif", ".tif", ".tiff", ".ico", ".xpm", ".xbm", ".ppm", ".pgm", ".pbm", ".svgz"),
+    *(".ase", ".aseprite", ".dds", ".psd", ".icns", ".jp2", ".mng", ".wbmp", ".pcx"),
+)
 _BUILT_IN = ("qrc:", ":/", "ext:")
 
 

@@ -28,6 +28,7 @@ from ...levels import (
 )
 from ...levels._internal import HEX_TURN
 from .._views.tile_appearance import flips_of
+from .._views.tile_board import AS_HEXAGONS
 from .._views.tile_table import (
     _ALTERNATIVE_MASK,
     _FLAGS,
@@ -43,7 +44,6 @@ from .turns import TURNS, degrees_of, turned, turned_size
 PAWN = TILE_MASK
 """The number of the built-in hero. Tiled's ids stop below it."""
 
-SIX_SIDED = "hexagons"
 _FLIP_SHIFT = TILE_MASK.bit_length()
 _MADE_AT_ONCE = 1024
 _PAGE = 16
@@ -291,7 +291,7 @@ def _tile_set(tiled: TiledMap) -> TileSet:
         if size[axis] % 3:
             # The engine's hexagons overlap by just a quarter. Bricks can be any distance apart.
             shape = BoardShape.HALF_OFFSET
-            tile_set.set_meta(SIX_SIDED, True)
+            tile_set.set_meta(AS_HEXAGONS, True)
         else:
             size[axis] = size[axis] * 4 // 3
     tile_set.tile_size, tile_set.tile_offset_axis = Vector2i(*size), int(board.vertical)

@@ -43,4 +43,4 @@ def _turned(pixels: NDArray[np.uint8], num: int) -> NDArray[np.uint8]:
     # What lies outside comes from a clear rim.
     columns = np.floor(x * cos + y * sin + width / 2 + 1).astype(np.int32).clip(0, width + 1)
     rows = np.floor(y * cos - x * sin + height / 2 + 1).astype(np.int32).clip(0, height + 1)
-    return np.pad(pixels, ((1, 1), (1, 1), (0, 0)))[rows, columns]
+    return np.asarray(np.pad(pixels, ((1, 1), (1, 1), (0, 0)))[rows, columns], np.uint8)

@@ -5,10 +5,14 @@ from godot import TileMapLayer, TileSet, Vector2, Vector2i
 from ...grid import Board, BoardLayout, BoardShape, FaceDirection
 from ...motion import DynamicTile
 
+AS_HEXAGONS = "tilestep_hexagons"
+"""The meta of a TileSet whose half-offset squares stand in for hexagons of other proportions."""
+
 
 def board_of(tile_set: TileSet) -> Board:
     """Its Tile Shape, Tile Layout and Tile Offset Axis."""
     shape, layout = tuple(BoardShape)[tile_set.tile_shape], tuple(BoardLayout)[tile_set.tile_layout]
+    shape = BoardShape.HEXAGON if tile_set.has_meta(AS_HEXAGONS) else shape
     return Board(shape, layout, tile_set.tile_offset_axis == TileSet.TILE_OFFSET_AXIS_VERTICAL)
 
 

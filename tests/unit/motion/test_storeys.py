@@ -1,5 +1,7 @@
 """A bridge over a road, with a ramp at each end."""
 
+import random
+
 import pytest
 
 import tilestep as ts
@@ -178,3 +180,26 @@ def test_the_storey_is_saved_undone_and_replayed(tmp_path):
     fresh = Crossing()
     ts.Saves(fresh.world, tmp_path).load("up")
     assert spot(fresh.hero) == (3, 1, 1)
+
+
+@pytest.mark.parametrize("shape", ["square", "isometric", "hexagon"])
+def test_on_any_ground_he_can_walk_to_just_the_cells_that_a_search_finds(shape):
+    dice = random.Random(shape)
+
+    def picture(chars):
+        return " ".join("".join(dice.choices(chars, k=6)) for _ in range(6))
+
+    for _ in range(4):
+        it = Crossing(picture("....//#_"), picture("__="), ts.Board(shape))
+        hero, start = it.hero, it.world.snapshot()
+        routes, spots = hero.reachable(1000, diagonal=True), [spot(hero)]
+        for x, y, storey in spots:
+            for way in list(Way)[1:]:
+                hero.tile.set_pos(x, y)
+                hero.storey = storey
+                if not hero.blocked(way) and (end := it.run(hero.mover.step(way))) not in spots:
+                    spots.append(end)
+        assert routes.keys() == {(x, y) for x, y, _ in spots}
+        cell, route = list(routes.items())[-1]
+        it.world.restore(start)
+        assert it.run(hero.mover.push(map(ts.Dir, route.directions)))[:2] == cell

@@ -71,7 +71,7 @@ class HeroSteps(Judge):
 
     def slides(self, direction: FaceDirection) -> bool:
         """Whether the ground under a walker carries it on."""
-        if (walker := self.walker) is None:
+        if (walker := self.walker) is None or not walker.occupancy.map.may_have_ice:
             return False
         if not all(map(walker.occupancy.map.is_slippery, walker.cells, repeat(walker.storey))):
             return False
@@ -205,7 +205,9 @@ class HeroSteps(Judge):
         if self.referee.triggers.for_anyone or walker is self.referee.turns.chosen:
             return False
         ground = walker.occupancy.map
-        return not ground.is_slippery((self.tile.x, self.tile.y), ground.top and walker.storey)
+        if not ground.may_have_ice:
+            return True
+        return not ground.is_slippery((self.tile.x, self.tile.y), walker.storey)
 
     async def _arrive(
         self, top: HeroMoveTopImpl, step: HeroMoveTopHandler, run: MoverController, may_slide: bool

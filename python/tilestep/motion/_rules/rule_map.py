@@ -47,6 +47,8 @@ class RuleMap:
         self.cells = dict(rules.cells.get(self.floor.name, {})) if cells is None else cells
         self._rows: tuple[RuleRows | None, RuleRows | None] = None, None
         self._has_ice = any(rule.slippery for rule in rules.tiles.values())
+        self.may_have_ice = self._has_ice or any(it.slippery for it in self.cells.values())
+        """If not, a step that has landed need not look."""
         self._stacks: dict[tuple[tuple[int, ...], int], TileRule] = {}
         self._raised = RaisedCells(rules)
         self._reset()
@@ -56,6 +58,7 @@ class RuleMap:
         old = self.cells.pop(cell, None)
         if rule is not None:
             self.cells[cell] = rule
+            self.may_have_ice |= rule.slippery
         if rule != old:
             self._rows = self._rows[0], None
             self._refresh_cell(*cell)

@@ -55,7 +55,9 @@ class Triggers:
         """Those that a walker sets off. On each cell: static tiles, dynamic ones, then its own."""
         is_hero, seen, found = walker is self._turns.hero, {walker.tile}, []
         for cell in cells if is_hero or self.for_anyone else ():
-            storey = walker.storey_left if event is TriggerEvent.LEAVE else walker.storey_at(cell)
+            storey = walker.occupancy.map.top and (
+                walker.storey_left if event is TriggerEvent.LEAVE else walker.storey_at(cell)
+            )
             for rule, layer, num, tile in walker.occupancy.sources(*cell, storey):
                 if tile in seen:
                     continue

@@ -116,7 +116,8 @@ static double steps_left(const Stack *stack, const Quest *quest, Point at) {
     bool is_direct = board->has_six_sides || walker->diagonals;
     double steps = is_direct ? steps_over(board, gap) : llabs(gap.a) + llabs(gap.b);
     if (quest->arrive == NEXT_TO) {
-        steps -= (double)quest->goal_size.x + quest->goal_size.y + walker->width + walker->height - 3;
+        steps -= (double)quest->goal_size.x + quest->goal_size.y;
+        steps -= walker->width + walker->height - 3;
     }
     return quest->arrive == EVERYWHERE || steps < 0 ? 0 : steps;
 }
@@ -191,12 +192,13 @@ static Waypoints listed(const Stack *stack, const Quest *quest, Map *work) {
             work->queue[--place] = node;
         }
     }
-    Waypoints found = {work->out_of_memory ? NULL : malloc(count * sizeof(Waypoint)), count, outcome};
+    Waypoint *list = work->out_of_memory ? NULL : malloc(count * sizeof(Waypoint));
+    Waypoints found = {list, count, outcome};
     work->out_of_memory = false;
     for (int place = 0; found.list && place < count; place++) {
         Node *node = &work->nodes[work->queue[place]];
         int before = node->parent ? work->nodes[node->parent].parent : 0;
-        found.list[place] = (Waypoint){spot_of(stack->maps[0], work->queue[place]), node->cost, before};
+        list[place] = (Waypoint){spot_of(stack->maps[0], work->queue[place]), node->cost, before};
         node->parent = place; /* for those that come after it to read */
     }
     return found;

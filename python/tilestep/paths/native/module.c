@@ -21,7 +21,8 @@ FUNCTION(create) {
         return PyErr_NoMemory();
     }
     map->origin = origin;
-    map->board = (Board){is_shaped, has_six_sides, is_vertical, layout, {origin.x & 1, origin.y & 1}};
+    Point odd = {origin.x & 1, origin.y & 1};
+    map->board = (Board){is_shaped, has_six_sides, is_vertical, layout, odd};
     if (has_six_sides && !(map->slants = calloc((size_t)map->stride * (height + 2), 1))) {
         map_free(map);
         return PyErr_NoMemory();

@@ -247,6 +247,9 @@ class SceneWorld:
         self.rules: Any = None
         """What the `set_up` of the scene's `rules_script` has returned."""
         self._name = scene.path
+        self._name_tiles_for_stories()
+
+    def _name_tiles_for_stories(self) -> None:
         self.world.attach_part(TileSource, TileSource(lambda: map(self.tile_nums, self.floors)))
 
     @property

@@ -45,6 +45,7 @@ class LiveScene(SceneWorld):
         markers = (read_marker(n, root, surfaces, heads) for n in nodes if isinstance(n, Marker2D))
         self._markers = list(filter(None, markers))
         self.actors, self.crowds = {}, {}
+        self._name_tiles_for_stories()
         for node in walk(owner, children_first=True):
             if isinstance(node, Placing) and owner_of(node) is owner:
                 node.grid_enrol(self, str(root.get_path_to(node)))

@@ -180,6 +180,10 @@ class Setting:
             raise LookupError(unknown("figure", name, known))
         return tile
 
+    def actor_names(self) -> list[str]:
+        """Those of the NPCs and monsters of all floors."""
+        return [name for actor, _ in self._actors() if (name := _name_of(actor))]
+
     def find_figure(self, name: str, near: Place) -> DynamicTile | None:
         """As `figure`, with None for one that is not there."""
         if name == HERO:

@@ -15,6 +15,7 @@ from ..grid._internal import BY_OFFSET
 from ..motion import DynamicTile, Plan, Realm, Terrain, Trigger, Walker
 from ..world import Fault, Hookable, Task, World
 from ..world._internal import Order, Part, expect, log, plain
+from ._doubts import doubts
 from ._library import Library
 from ._log import Diverged, Record, stored
 from ._run import Context, Run
@@ -66,6 +67,7 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         self._true: set[str] = set()
         self._failed: set[str] = set()
         self._needs: list[Need] = []
+        self._looked_over = 0
         self._realm: Realm | None = None
         world.add_state(self.part_name, self)
         Conversations.of(world)  # A replay may send an answer before the first line.
@@ -265,6 +267,8 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         self._join_realm()
         if self._needs:
             self._check_needs()
+        if self._looked_over < len(self._library.stories):
+            self._look_over()
         # One that was cancelled before its first step could not take itself off.
         for run in [run for run, task in self._runs.items() if task and task.done()]:
             del self._runs[run]
@@ -345,6 +349,18 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         for kind, name, file, line in needs:
             if kind in known and name not in known[kind]:
                 log.error("%s", Fault(file, line, unknown(kind, name, known[kind])))
+
+    def _look_over(self) -> None:
+        added = list(self._library.stories.values())[self._looked_over :]
+        self._looked_over += len(added)
+        if (realm := self._realm) is None:
+            return
+        terrains = realm.open_terrains()
+        rules = [it for t in terrains for it in (*t.rules.tiles.values(), *t.cell_rules.values())]
+        triggers = {realm.referee.triggers.name_in(name) for it in rules for name in it.triggers}
+        names = dict.fromkeys([*self._setting.actor_names(), *self.tiles])
+        for doubt in doubts(added, names, triggers):
+            log.warning("%s", doubt)
 
     def _value_changed(self, group: str, name: str, value: Any) -> None:
         self._context.watch.notice(f"{group}.{name}")

@@ -302,3 +302,19 @@ def test_a_mangled_file_is_refused_with_lines_or_else_plays(caplog, monkeypatch)
 def test_a_walk_that_does_not_get_through_is_a_warning_and_the_story_goes_on(caplog):
     game = Village("stories:\n  a:\n    - {move: smith, plan: [right: 9]}\n    - Oof.").start("a")
     assert game.finish() == ["Oof."] and 's.yaml:3: "smith" did not get through' in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("head", "cause"),
+    [
+        ("on: talk, who: Smith", 'did you mean "smith"'),
+        ("on: tlak", 'did you mean "talk"'),
+        ("who: smith", 'no "on"'),
+        ("on: walk", None),
+        ("on: defeat, who: dragon", None),
+        ("on: plate, who: plate", None),
+    ],
+)
+def test_a_story_that_nothing_would_set_off_is_a_warning(head, cause, caplog):
+    Village(f"stories: {{a: {{{head}, steps: Hi}}}}").world.advance(0.1)
+    assert [cause in it.message for it in caplog.records] == ([True] if cause else [])

@@ -1,0 +1,32 @@
+"""Finds stories that nothing seems able to set off. These are warnings, as play may add more."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from .._data.words import nearest, quoted, unknown
+from ._story import Story
+
+_EVENTS = ("talk", "arrive", "defeat")
+
+
+def doubts(
+    stories: Iterable[Story], names: Collection[str], triggers: Collection[str]
+) -> Iterator[str]:
+    """`names` are those of the world's actors and tiles, and `triggers` those of its rules."""
+    for story in stories:
+        if (cause := _doubt(story, names, triggers)) is not None:
+            yield f"the story {quoted(story.name)} may never run: {cause}"
+
+
+def _doubt(story: Story, names: Collection[str], triggers: Collection[str]) -> str | None:
+    on = story.on
+    if story.who and not on and story.name not in (*triggers, *_EVENTS):
+        return 'it has "who" but no "on", such as "talk", and no rule names it'
+    if on and on not in (*_EVENTS, *triggers):
+        swapped = (it for it in _EVENTS if sorted(it) == sorted(on.lower()))
+        meant = next(swapped, None) or nearest(on.lower(), _EVENTS, 0.8)
+        return meant and f"nothing sets off {quoted(on)}; did you mean {quoted(meant)}?"
+    if on in _EVENTS and story.who and story.who not in names:
+        # Monsters are often made later, so for them only a likely slip counts.
+        is_slip = nearest(story.who.lower(), map(str.lower, names), 0.8)
+        return unknown("name", story.who, names) if on == "talk" or is_slip else None
+    return None

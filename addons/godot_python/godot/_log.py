@@ -75,7 +75,8 @@ def _frames(error: BaseException) -> list[Frame]:
 
 def is_plumbing(file: str) -> bool:
     parts = ("/godot/_", "/asyncio/", "<frozen importlib", "/importlib/")
-    return any(part in file.replace("\\", "/") for part in parts)
+    path = "/" + file.replace("\\", "/")  # a build names a file from its folder of packages
+    return any(part in path for part in parts)
 
 
 def blame(error: Exception, function: object) -> Exception:

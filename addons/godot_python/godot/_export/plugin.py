@@ -108,6 +108,7 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
             root=root,
             executable=str(target),
             template=str(Path(root, files.real_path(template))),
+            is_debug=kind == "debug",
             is_official=template == official,
             options=_options_of(preset),
             engine=_engine_licence(),

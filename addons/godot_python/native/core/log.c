@@ -31,7 +31,9 @@ static PyObject *describe_frame(PyObject *frame) {
 
 static bool is_plumbing(PyObject *row) {
     const char *file = PyUnicode_AsUTF8AndSize(PyDict_GetItemString(row, "file"), NULL);
-    return !file || strstr(file, "/godot/_") || strstr(file, "/asyncio/");
+    /* A build names a file from its folder of packages. */
+    return !file || strstr(file, "/godot/_") || strstr(file, "/asyncio/") ||
+           strstr(file, "godot/_") == file || strstr(file, "asyncio/") == file;
 }
 
 static PyObject *live_frames(void) {

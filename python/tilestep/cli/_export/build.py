@@ -28,6 +28,7 @@ class Order:
     root: Path
     executable: Path  # the file that the engine is about to write
     template: Path
+    is_debug: bool
     is_official: bool  # whether the template is among those that the editor manages
     options: Mapping[str, Any]  # the preset's plain settings
     engine: licences.Part

@@ -10,10 +10,10 @@ from .._setup import SetupError
 
 IN_PACK = "res://addons/godot_python/python.tar.zst"
 _SKIPPED_FRAME = 0x184D2A50
-_LEVEL = 17  # a higher one takes twice as long, to save two parts in a hundred
+_QUICK_LEVEL, _LEVEL = 3, 17
 
 
-def pack(home: Path) -> bytes:
+def pack(home: Path, *, quickly: bool = False) -> bytes:
     """The folder `home`, under the name `python`. It is compressed, as a host may not do that."""
     # Folders come first. Files of one kind lie together, which packs better.
     files = sorted(home.rglob("*"), key=lambda it: (it.suffix or "." if it.is_file() else "", it))
@@ -32,4 +32,5 @@ def pack(home: Path) -> bytes:
                     "in folders of up to 155. Shorten it."
                 ) from None
     plain = content.getvalue()
-    return struct.pack("<3I", _SKIPPED_FRAME, 4, len(plain)) + zstd.compress(plain, _LEVEL)
+    packed = zstd.compress(plain, _QUICK_LEVEL if quickly else _LEVEL)
+    return struct.pack("<3I", _SKIPPED_FRAME, 4, len(plain)) + packed

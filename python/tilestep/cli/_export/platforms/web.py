@@ -78,7 +78,7 @@ class Web(Platform):
             build.add_distribution(each, home, self.abi)
         announce("compressing Python")
         self._archive = build.stage / "python.tar.zst"
-        self._archive.write_bytes(archive.pack(home))
+        self._archive.write_bytes(archive.pack(home, quickly=order.is_debug))
         shutil.rmtree(home)
 
         self._loader = order.root / "addons" / install.LIBRARIES / "web" / found.loader.name

@@ -4,6 +4,7 @@ It needs what the browser tests need (docs/web.md), and has no rows where there 
 """
 
 import gzip
+import json
 import shutil
 import tempfile
 from pathlib import Path
@@ -15,7 +16,8 @@ from harness.bench import Row
 from tilestep.cli._setup import SetupError, announce
 from tilestep.cli._web import runtime
 
-ROUNDS = 5
+ROUNDS = 3
+FRAMES = 3600
 SCRIPT = """
 {imports}
 from godot import Node, exposed
@@ -26,15 +28,7 @@ class Main(Node):
         print("READY")
 """
 PEER_SCRIPT = 'extends Node\nfunc _ready():\n\tprint("READY")\n'
-# The engine does each frame in one callback.
-TIME_FRAMES = """
-var frames_taken = [], request = requestAnimationFrame;
-requestAnimationFrame = (callback) => request((time) => {
-    const began = performance.now();
-    callback(time);
-    frames_taken.push(performance.now() - began);
-});
-"""
+WAIT_FOR_FRAMES = "async (count) => { while (count--) await new Promise(requestAnimationFrame) }"
 
 
 def with_python(make_project, imports):
@@ -73,12 +67,19 @@ def seconds_to_start(build):
 
 
 def frames_of_the_playthrough(build):
+    """The processor time of each frame, in milliseconds. The engine does one in each callback."""
     with browser.playing(build, paced=False) as game:
-        game.page.add_init_script(TIME_FRAMES)
         pace = ("--disable-render-loop", "--fixed-fps", 60)
-        game.open(*pace, "--", "--verify", "res://data/playthrough.replay")
-        game.wait_for("the replay ended in the state", timeout=3600)
-        return game.page.evaluate("frames_taken")
+        game.open(*pace, "--", "--watch", "res://data/playthrough.replay")
+        game.wait_for("Build configuration")
+        game.page.context.browser.start_tracing(page=game.page, categories=["devtools.timeline"])
+        game.page.evaluate(WAIT_FOR_FRAMES, FRAMES)
+        events = json.loads(game.page.context.browser.stop_tracing())["traceEvents"]
+        if game.problems:
+            raise RuntimeError(game.problems)
+    callbacks = [each for each in events if each["name"] == "FunctionCall" and "tdur" in each]
+    frames = (it for it in callbacks if "runner" in it["args"]["data"]["functionName"].lower())
+    return [it["tdur"] / 1000 for it in frames]
 
 
 def measure(make_project):

@@ -1,4 +1,4 @@
-"""The main scene's script in a build that runs one file of engine tests, and prints the results.
+"""The main scene's script in a build that runs files of engine tests, and prints the results.
 
 It is copied into a scratch project, beside `tests.zip`, which holds the checkout's `tests`.
 """
@@ -7,6 +7,7 @@ import faulthandler
 import importlib
 import json
 import os
+import re
 import sys
 import unittest  # noqa: F401  pytest and Hypothesis use it, and a build has it only if it is named
 import zipfile
@@ -14,7 +15,7 @@ from pathlib import Path
 
 import numpy  # noqa: F401  the tests use it
 import pytest
-from godot import OS, Node, exposed
+from godot import OS, Node, ProjectSettings, exposed
 
 _RUNNER = "harness.inside"  # not for the export to look for: it comes with the archive
 
@@ -22,27 +23,32 @@ _RUNNER = "harness.inside"  # not for the export to look for: it comes with the 
 @exposed
 class Tests(Node):
     async def _ready(self):
-        # What is not in the pack is looked for from the root, so `res://tests` is found too.
-        with open("res://tests.zip", "rb") as packed, zipfile.ZipFile(packed) as archive:
-            archive.extractall("/")
-        sys.path += ["/tests", "/site"]
+        root = Path(__file__).parent  # the build's copy of the project, which stands for `res://`
+        with zipfile.ZipFile(root / "tests.zip") as archive:
+            archive.extractall(root)
+        ProjectSettings.load_resource_pack(str(root / "tests.zip"))
+        sys.path += [str(root / "tests"), str(root / "site")]
         os.environ["TILESTEP_TEST_TEMP"] = "/tmp/pytest"
         faulthandler.dump_traceback_later = lambda *args, **keywords: None  # it needs a thread
         inside = importlib.import_module(_RUNNER)
 
         await self.get_tree().process_frame
-        log, path, *left_out = OS.get_cmdline_user_args()
+        log, left_out, *paths = OS.get_cmdline_user_args()
         runner = inside.Runner(Path(log))
-        found = runner.collect(path)
-        results = {"collecting": found["error"]} if found["error"] else {}
-        names = [test["name"] for test in found["tests"]]
-        names = [name for name in names if not any(part in name for part in left_out)]
-        for name, following in zip(names, [*names[1:], None], strict=False):
-            reports = (await runner.run(path, name, following, timeout=240))["reports"]
-            results[name] = "\n".join(_failure(report) for report in reports).strip()
+        for path in paths:
+            print("RESULTS of", path, json.dumps(await _run(runner, str(root / path), left_out)))
         runner.close()
-        print("RESULTS", json.dumps(results))
-        self.get_tree().quit()
+
+
+async def _run(runner, path, left_out):
+    """The failure of each test in the file, or an empty text."""
+    found = runner.collect(path)
+    results = {"collecting": found["error"]} if found["error"] else {}
+    names = [test["name"] for test in found["tests"] if not re.search(left_out, test["name"])]
+    for name, following in zip(names, [*names[1:], None], strict=False):
+        reports = (await runner.run(path, name, following, timeout=240))["reports"]
+        results[name] = "\n".join(map(_failure, reports)).strip()
+    return results
 
 
 def _failure(data):

@@ -1,4 +1,4 @@
-"""The binding's own tests, run inside a web build. Each file gets a freshly loaded page."""
+"""The binding's own tests, run inside a web build."""
 
 import io
 import json
@@ -10,10 +10,19 @@ from harness import CHECKOUT, browser, pyodide
 from harness.plugin import needs_engine
 
 BINDING = CHECKOUT / "tests" / "engine" / "binding"
+INSIDE = "tests/engine/binding"
 # These test the editor or start engines of their own.
 FOLDERS_LEFT_OUT = {"editor", "debugger", "projects"}
-FILES_LEFT_OUT = {"test_memory.py"}
-TESTS_LEFT_OUT = ("thread", "socket", "subprocess", "executor")
+FILES_LEFT_OUT = {"test_memory.py", "test_whole_api.py"}  # of one process, and of the editor's API
+TESTS_LEFT_OUT = "|".join(
+    [
+        *("thread", "socket", "executor", "streams_work"),
+        *("subprocess", "a_list_that_the_engine_fills"),  # they start a process
+        "keep_their_old_names",  # it asks whether it runs on Linux
+        # These need the engine's modules for multiplayer and noise, which a template may lack.
+        *("a_remote_call", "has_what_a_callable_has", "either_constructor"),
+    ]
+)
 FILES = [
     file.relative_to(BINDING).as_posix()
     for file in sorted(BINDING.rglob("test_*.py"))
@@ -24,6 +33,7 @@ FILES = [
 
 def packed_tests():
     tests = [*BINDING.rglob("*.*"), *CHECKOUT.glob("tests/harness/*"), CHECKOUT / "pyproject.toml"]
+    tests += [CHECKOUT / "docs/scripts.md", CHECKOUT / ".venv/godot_python/extension_api.json"]
     files = {file.relative_to(CHECKOUT): file for file in tests}
     home = pyodide.installed()  # its Hypothesis is pure Python
     for package in ("hypothesis", "attr", "attrs", "sortedcontainers"):
@@ -47,16 +57,16 @@ def game(make_project, tmp_path_factory):
     )
     build = browser.exported(project.path, tmp_path_factory.mktemp("web"), "--debug")
     with browser.playing(build, paced=False) as game:
+        log = "/tmp/engine.log"
+        options = ("--disable-render-loop", "--fixed-fps", 60, "--log-file", log)
+        game.open(*options, "--", log, TESTS_LEFT_OUT, *(f"{INSIDE}/{file}" for file in FILES))
         yield game
 
 
 @pytest.mark.parametrize("file", FILES)
 def test_in_a_browser(game, file):
-    log = "/tmp/engine.log"
-    options = ("--disable-render-loop", "--fixed-fps", 60, "--log-file", log)
-    game.open(*options, "--", log, f"/tests/engine/binding/{file}", *TESTS_LEFT_OUT)
-    results = json.loads(game.wait_for("RESULTS", timeout=900))
-    print(f"{len(results)} tests ran")
+    results = json.loads(game.wait_for(f"RESULTS of {INSIDE}/{file}", timeout=900))
+    print(f"{len(results)} tests ran", *filter(None, results.values()), sep="\n")
     failures = [f"==== {name}\n{text}" for name, text in results.items() if text]
     assert results
     if failures:

@@ -99,8 +99,8 @@ def test_errors_reach_the_console_and_the_game_goes_on(game):
 
 def test_the_progress_bar_counts_every_download(game):
     game.page.add_init_script(
-        "new MutationObserver(() => { window.bar = document.querySelector('progress') ?? bar })"
-        ".observe(document, {childList: true, subtree: true}); var bar;"
+        "new MutationObserver(() => window.bar = document.querySelector('progress') ?? window.bar)"
+        ".observe(document, {childList: true, subtree: true})"
     )
     answer(game, "read")
     sizes = [

@@ -338,6 +338,21 @@ def test_a_wrong_set_up_is_refused_and_leaves_nothing_behind():
     assert not arena.system.entities and not arena.realm.terrain("arena").walkers
 
 
+def test_a_spec_in_code_takes_the_values_of_a_file():
+    assert MonsterSpec(patrol="stand") == MonsterSpec(patrol=Patrol.STAND)
+    assert DropChance("coin", count=3).count == (3, 3)
+    with pytest.raises(ValueError, match='unknown patrol "stnad"; did you mean "stand"'):
+        MonsterSpec(patrol="stnad")
+
+    arena, other = Arena(), Arena()
+    arena.player(0, 0, items={"potion": 2})
+    arena.spawn(8, 8, MonsterSpec(sight=0, patrol="stand"))
+    arena.world.advance(2)
+    other.world.restore(arena.world.snapshot())
+    assert other.world.snapshot() == arena.world.snapshot()
+    assert dict(other.system.actors[0].spec.items) == {"potion": 2}
+
+
 def brawl(seed, timing, fps):
     arena = Arena(
         "......... ..#...#.. ......... ....=.... ......... .........", seed, timing=timing

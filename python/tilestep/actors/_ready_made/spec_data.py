@@ -73,6 +73,8 @@ def _read(key: str, value: Any) -> Any:
             return tuple(DropChance(**_read_fields(row)) for row in value)
         case "count" | "size":
             return read_cell(value)
+        case "items" if isinstance(value, dict):  # Code may give them as a file does.
+            return dict(value)
         case "items":
             return tuple((item, count) for item, count in value)
     return value

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum
 
+from ..._data.words import unknown
 from ...grid import Cell
 
 MAX_AMOUNT = 1_000_000_000
@@ -63,6 +64,8 @@ class DropChance:
 
     def __post_init__(self) -> None:
         _check(self)
+        if isinstance(self.count, int):  # As in a file.
+            object.__setattr__(self, "count", (self.count, self.count))
         if not 1 <= self.count[0] <= self.count[1]:
             raise ValueError(f"count must be a range from 1 up, such as (1, 3), not {self.count}")
 
@@ -103,6 +106,11 @@ class MonsterSpec:
 
     def __post_init__(self) -> None:
         _check(self)
+        if isinstance(self.patrol, str):  # As in a file.
+            words = [patrol.value for patrol in Patrol]
+            if self.patrol not in words:
+                raise ValueError(unknown("patrol", self.patrol, words))
+            object.__setattr__(self, "patrol", Patrol(self.patrol))
 
 
 @dataclass(frozen=True, slots=True)

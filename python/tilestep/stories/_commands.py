@@ -89,12 +89,20 @@ class StepReader:
             return {"say": node}
         if isinstance(node.value, tuple) and len(node.value) == 1:
             key = node.value[0][0]
-            if nearest(keyword(str(key.value))[:20], self._keys, 0.65) is None:
+            word = keyword(str(key.value))
+            # With a capital, it is a speaker sooner than a typo, however like a key it is.
+            typos = () if str(key.value)[:1].isupper() else self._keys
+            if word not in self._keys and nearest(word[:20], typos, 0.65) is None:
                 file.fault(
                     node,
                     f"unknown key {key.describe()}; if this is a line with a colon or a brace, put "
                     'it in quotes, and if it is a command of the game, list it under "commands"',
                 )
+                return {}
+        if isinstance(node.value, tuple) and "count" not in self._keys:
+            words = {keyword(str(key.value)) for key, _ in node.value}
+            if "count" in words and words & {"give", "take"}:
+                file.fault(node, 'write a count with its item, as in "give: {coin: 5}"')
                 return {}
         faults, fields = file.fault_count, file.fields(node, "a step", self._keys)
         if file.fault_count == faults and fields.keys() <= {*_FRAME, *_BESIDE} - {"else"}:

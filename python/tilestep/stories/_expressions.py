@@ -121,6 +121,8 @@ class Compiler:
             case ast.IfExp():
                 test, yes, no = map(self._formula, (node.test, node.body, node.orelse))
                 return lambda s, args: (yes if test(s, args) else no)(s, args)
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Name(id="bag")]):
+                raise ValueError('ask for an item as in "bag.sword" or "not bag[\'iron ore\']"')
             case ast.Compare() if all(type(it) in _COMPARISONS for it in node.ops):
                 return self._comparison(node)
         return self._operation(node)

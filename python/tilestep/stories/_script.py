@@ -250,6 +250,8 @@ class StoryScript:
 
         A player who leaves picks the option `cancel`; without that, the question stays.
         """
+        if any(isinstance(it, list | tuple) for it in options):
+            raise TypeError('give the options one by one, as in s.choose("Well?", "Yes", "No")')
         choices = tuple(it if isinstance(it, Choice) else Choice(_text(it)) for it in options)
         if not any(it.enabled for it in choices):
             raise ValueError("a choice needs at least one option that is not greyed out")
@@ -259,6 +261,8 @@ class StoryScript:
     @leaf
     async def wait(self, seconds: float) -> None:
         """Let the world's time pass."""
+        if isinstance(seconds, str):
+            raise TypeError(f"a time is a number of seconds, not the text {quoted(seconds)}")
         if not 0 <= seconds < math.inf:
             raise ValueError(f"a time must be zero or more seconds, not {seconds}")
         await self._link.run.wait(Wait("wait", partial(sleep, self._setting.world, seconds)))
@@ -266,6 +270,8 @@ class StoryScript:
     @leaf
     async def move(self, figure: str, way: str | Cell | Iterable[ObjectMoveStep]) -> bool:
         """Walk a figure by a plan, or its name, or to a cell. False if it did not get through."""
+        if not isinstance(figure, str):
+            raise TypeError(f'give a figure by its name, such as "hero", not as {figure!r}')
         setting, plan = self._setting, self._plan(way)
 
         async def perform(progress: Progress) -> bool:
@@ -298,6 +304,8 @@ class StoryScript:
         buys: Mapping[str, int] | None = None,
     ) -> None:
         """Trade at these prices until the player leaves. A `currency` is a stat or else an item."""
+        if not all(isinstance(prices or {}, Mapping) for prices in (sells, buys)):
+            raise TypeError('a shop takes items with their prices, as in sells={"potion": 5}')
         is_stat = currency in self.stats
         trades = [(item, 1, price) for item, price in (sells or {}).items()]
         trades += [(item, -1, price) for item, price in (buys or {}).items()]
@@ -390,6 +398,8 @@ class StoryScript:
             return self._setting.plans[way]
         if isinstance(way, tuple | list) and len(way) == 2 and isinstance(way[0], int):
             return Plan((MoveTo(*way),))
+        if not isinstance(way, Plan | Iterable):
+            raise TypeError(f"a way is a plan, a plan's name or a cell such as (3, 4), not {way!r}")
         return way if isinstance(way, Plan) else Plan(tuple(way))
 
     async def _ask(

@@ -189,6 +189,10 @@ def test_a_dialogue_file_is_a_story_file_too():
         ("{say: Hello, friend.}", "a comma ends a value"),
         ("give: 5 coin", "{coin: 5}"),
         ("Ann: Hello", "put it in quotes"),
+        ("Smith: Hello", "put it in quotes"),
+        ("sya: Hello", 'did you mean "say"'),
+        ("{give: coin, count: 3}", "give: {coin: 5}"),
+        ("{if: sword in bag, say: Hi}", 'as in "bag.sword"'),
         ("call: tale2", 'did you mean "tale"'),
         ("{call: tale, with: {n: 1}}", "unknown argument"),
         ("break", 'in no "while"'),
@@ -226,6 +230,21 @@ def test_a_runaway_is_stopped_with_its_line(step, cause, caplog, monkeypatch):
     game = Village(f"stories:\n  tale:\n    - {step}\n").start("tale")
     assert "s.yaml:3: " in caplog.text and cause in caplog.text
     assert not game.stories.busy and not game.flags.a
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (lambda s: s.choose("Well?", ["Yes", "No"]), "give the options one by one"),
+        (lambda s: s.wait("1"), "a time is a number of seconds"),
+        (lambda s: s.move(7, (1, 1)), "give a figure by its name"),
+        (lambda s: s.move("smith", ts.FaceDirection.RIGHT), "a way is a plan"),
+        (lambda s: s.shop("coin", sells=["potion"]), "items with their prices"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_explained(slip, cause, caplog):
+    game = Village(ts.story(slip, name="tale")).start("tale")
+    assert cause in caplog.text and not game.stories.busy
 
 
 def test_names_that_the_game_lacks_are_reported_on_the_first_tick(caplog):

@@ -25,7 +25,7 @@ def edge_mask(directions: Iterable[FaceDirection], board: Board = SQUARE) -> int
             *others, last = (side.name for side in board.sides)
             raise ValueError(
                 f"an edge is crossed {', '.join(others)} or {last}, not {direction!r}, "
-                f"where cells are {board}"
+                f"where cells have {len(board.sides)} sides"
             )
         mask |= 1 << (direction - 1)
     return mask

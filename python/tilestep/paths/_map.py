@@ -118,12 +118,13 @@ class PathMap:
         """
         column, row = self._place(x, y, 1, 1)
         mask = flags = 0
+        edges = self._six_edges if self._board.has_six_sides else edge_mask
         if opaque is not None:
             mask, flags = OPAQUE, OPAQUE if opaque else 0
         if no_enter is not None:
-            mask, flags = mask | NO_ENTER, flags | self._edges(no_enter)
+            mask, flags = mask | NO_ENTER, flags | edges(no_enter)
         if no_leave is not None:
-            mask, flags = mask | NO_LEAVE, flags | self._edges(no_leave) << 4
+            mask, flags = mask | NO_LEAVE, flags | edges(no_leave) << 4
         new_cost = 0 if cost is None else checked_cost(cost)
         core.set_cell(self._map, column, row, new_cost, mask, flags)
 
@@ -249,9 +250,8 @@ class PathMap:
         column, row = self._place(x, y, width, height)
         core.set_area(self._map, column, row, width, height, np.empty(0), RAMP | VOID, flags)
 
-    def _edges(self, directions: Iterable[FaceDirection]) -> int:
-        mask = edge_mask(directions, self._board)
-        return mask and int(entry_flags(mask))
+    def _six_edges(self, directions: Iterable[FaceDirection]) -> int:
+        return int(entry_flags(edge_mask(directions, self._board)))
 
     def _place(self, x: int, y: int, width: int, height: int) -> Cell:
         column, row = operator.index(x) - self._origin[0], operator.index(y) - self._origin[1]

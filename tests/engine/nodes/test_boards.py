@@ -7,10 +7,12 @@ from godot import (
     Input,
     InputEventKey,
     InputEventMouseButton,
+    InputEventScreenTouch,
     Key,
     MouseButton,
     Rect2i,
     TileSet,
+    Vector2,
     Vector2i,
 )
 
@@ -101,6 +103,10 @@ async def test_keys_and_a_click_do_what_the_picture_suggests(node, tmp_path, fra
         send(InputEventMouseButton(), button_index=button, position=point, pressed=pressed)
     await frames(45)
     assert view.position == layer.map_to_local(Vector2i(4, 5))
+    send(InputEventScreenTouch(), position=Vector2(400, 400), pressed=True)
+    send(InputEventScreenTouch(), position=Vector2(250, 200), pressed=False)
+    await frames(15)
+    assert (hero.x, hero.y) == (4, 4)
 
 
 async def test_a_walker_is_drawn_over_a_bridge_or_under_it(node):

@@ -201,7 +201,9 @@ def test_a_one_way_edge_is_one_of_the_boards_sides():
         it.realm.add_floor(it.floor, rules)
         it.ground.set_block(7, 0, 1)
     assert field.run(field.hero.mover.step(Way.RIGHT_DOWN).backward()) == (0, 1)
-    with pytest.raises(ValueError, match=r"LEFT, UP, RIGHT or DOWN, not .* where cells are square"):
+    with pytest.raises(
+        ValueError, match=r"LEFT, UP, RIGHT or DOWN, not .* where cells have 4 sides"
+    ):
         squares.hero.blocked(Way.DOWN)
 
 

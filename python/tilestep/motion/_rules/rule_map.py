@@ -193,9 +193,10 @@ class RuleMap:
         return rule
 
     def _refresh_cell(self, x: int, y: int) -> None:
-        self._raised.look_at((x, y), self._layers, self.cells)
-        if self._raised.top != self.top:
-            self._reset()
+        if self.top or self._raised.has_raised_tiles or (x, y) in self.cells:
+            self._raised.look_at((x, y), self._layers, self.cells)
+            if self._raised.top != self.top:
+                self._reset()
         for (boxes, storey), path_map in self._maps.items():
             self._write_cell(path_map, boxes, storey, x, y)
         self.on_edit((x, y, 1, 1))

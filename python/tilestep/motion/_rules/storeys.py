@@ -34,6 +34,7 @@ class RaisedCells:
         self._nums = [num & TILE_MASK for num, rule in rules.tiles.items() if rule.storey]
         self._highest: dict[Cell, int] = {}
         self.top = 0
+        self.has_raised_tiles = bool(self._nums)
 
     def survey(self, layers: Sequence[MapLayer[Any]], own: Mapping[Cell, TileRule]) -> None:
         """Look at a whole floor."""
@@ -49,12 +50,11 @@ class RaisedCells:
         self, cell: Cell, layers: Sequence[MapLayer[Any]], own: Mapping[Cell, TileRule]
     ) -> None:
         """Follow an edit of one cell."""
-        if self._nums or self._highest or cell in own:
-            old, new = self._highest.pop(cell, 0), self._highest_on(cell, layers, own)
-            if new:
-                self._highest[cell] = new
-            if new != old:
-                self.top = max(self._highest.values(), default=0)
+        old, new = self._highest.pop(cell, 0), self._highest_on(cell, layers, own)
+        if new:
+            self._highest[cell] = new
+        if new != old:
+            self.top = max(self._highest.values(), default=0)
 
     def _highest_on(
         self, cell: Cell, layers: Sequence[MapLayer[Any]], own: Mapping[Cell, TileRule]

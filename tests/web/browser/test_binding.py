@@ -19,6 +19,7 @@ TESTS_LEFT_OUT = "|".join(
         *("thread", "socket", "executor", "streams_work"),
         *("subprocess", "a_list_that_the_engine_fills"),  # they start a process
         "keep_their_old_names",  # it asks whether it runs on Linux
+        r"operators.StringName",  # the engine orders names by their addresses
         # These need the engine's modules for multiplayer and noise, which a template may lack.
         *("a_remote_call", "has_what_a_callable_has", "either_constructor"),
     ]
@@ -34,6 +35,7 @@ FILES = [
 def packed_tests():
     tests = [*BINDING.rglob("*.*"), *CHECKOUT.glob("tests/harness/*"), CHECKOUT / "pyproject.toml"]
     tests += [CHECKOUT / "docs/scripts.md", CHECKOUT / ".venv/godot_python/extension_api.json"]
+    tests.append(CHECKOUT / "tests/.gdignore")  # or else its scripts get other module names
     files = {file.relative_to(CHECKOUT): file for file in tests}
     home = pyodide.installed()  # its Hypothesis is pure Python
     for package in ("hypothesis", "attr", "attrs", "sortedcontainers"):

@@ -10,7 +10,7 @@ from copy import copy
 from functools import partial
 from typing import Any, NoReturn
 
-from .._data.words import quoted, unknown
+from .._data.words import nearest, quoted, unknown
 from .._unpromised import internal
 from ..actors import Choice, Prompt
 from ..actors._internal import fill
@@ -307,6 +307,13 @@ class StoryScript:
         if not all(isinstance(prices or {}, Mapping) for prices in (sells, buys)):
             raise TypeError('a shop takes items with their prices, as in sells={"potion": 5}')
         is_stat = currency in self.stats
+        if not is_stat and currency not in self._context.library.items:
+            meant = nearest(currency.lower(), self.stats, 0.75)
+            if meant is not None and currency not in self.bag:
+                raise LookupError(
+                    f"unknown currency {quoted(currency)}; did you mean the stat {quoted(meant)}? "
+                    "If it is an item, give it a row in the item table"
+                )
         trades = [(item, 1, price) for item, price in (sells or {}).items()]
         trades += [(item, -1, price) for item, price in (buys or {}).items()]
         while (pick := await self._offer(currency, is_stat, trades)) < len(trades):

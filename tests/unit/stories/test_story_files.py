@@ -337,3 +337,8 @@ def test_a_walk_that_does_not_get_through_is_a_warning_and_the_story_goes_on(cap
 def test_a_story_that_nothing_would_set_off_is_a_warning(head, cause, caplog):
     Village(f"stories: {{a: {{{head}, steps: Hi}}}}").world.advance(0.1)
     assert [cause in it.message for it in caplog.records] == ([True] if cause else [])
+
+
+def test_a_misspelt_currency_is_reported(caplog):
+    Village("stats: {gold: 9}\nstories: {a: [shop: {currency: glod, sells: {x: 1}}]}").start("a")
+    assert 's.yaml:2: unknown currency "glod"; did you mean the stat "gold"' in caplog.text

@@ -7,10 +7,10 @@ from tilestep import ActorSystem, BattleZone, Cell, EnemySpawn, Entity, Floor, S
 from .battlefield import Battlefield
 from .events import Emit, Event
 from .hero import Hero
-from .king import King, king_near
 from .markers import Markers
-from .minions import Bat, Skeleton, Slime
-from .monster import Monster, monsters_near
+from .monsters.king import King, king_near
+from .monsters.minions import Bat, Skeleton, Slime
+from .monsters.monster import Monster, monsters_near
 from .shots import Shots
 from .sword import Sword
 from .tiles import Tiles

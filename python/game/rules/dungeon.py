@@ -32,9 +32,9 @@ from .gates import Gates
 from .guards import Guards
 from .hero import Hero
 from .items import Items
-from .king import King
 from .markers import Markers
-from .monster import Monster
+from .monsters.king import King
+from .monsters.monster import Monster
 from .progress import Counters, Progress
 from .settings import load_settings
 from .signs import Signs

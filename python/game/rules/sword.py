@@ -8,8 +8,8 @@ from tilestep import Cell, Entity, FaceDirection, Space, ThrownSword, get_face_m
 
 from .battlefield import Battlefield
 from .events import Event
-from .king import king_near
-from .monster import Monster
+from .monsters.king import king_near
+from .monsters.monster import Monster
 from .sides import SIDES
 
 

@@ -8,7 +8,7 @@ from tilestep import StagePlay
 from tilestep.nodes import GridLevel
 
 from ..rules.dungeon import Dungeon
-from ..rules.king import King
+from ..rules.monsters.king import King
 from .places import CELL, rect_of, view_of
 
 _CLOSE = 0.05

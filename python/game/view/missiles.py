@@ -3,7 +3,7 @@
 from godot import Color, Node2D, Rect2, Texture2D, Vector2, export, exposed
 
 from ..rules.dungeon import Dungeon
-from ..rules.king import King
+from ..rules.monsters.king import King
 from .places import CELL
 
 _COLUMNS = {"sword": 5, "bone": 8, "fireball": 9}

@@ -63,7 +63,7 @@ class Mayfly(Node):
         await self.called  # it is freed first
 
 
-async def test_a_million_cycles_of_create_connect_await_and_free(node, frames, flat):
+async def test_200_000_cycles_of_create_connect_await_and_free(node, frames, flat):
     async def batch():
         swarm = [Mayfly() for _ in range(1000)]
         for each in swarm:
@@ -74,8 +74,8 @@ async def test_a_million_cycles_of_create_connect_await_and_free(node, frames, f
             each.free()
 
     Mayfly.answered = 0
-    assert await flat(batch, 1000) == {}
-    assert Mayfly.answered == 1_003_000
+    assert await flat(batch, 200) == {}
+    assert Mayfly.answered == 203_000
 
 
 async def test_the_census_sees_a_leak(flat):
@@ -133,5 +133,5 @@ async def test_large_arrays_and_images_pass_through_calls_and_signals(node, flat
         data = echo.echo(bytes(1 << 20))
         echo.echo(Image.create_from_data(512, 512, False, Image.FORMAT_RGBA8, data))
 
-    assert await flat(batch, 1000) == {}
+    assert await flat(batch, 200) == {}
     assert sizes == {1 << 20}

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from tilestep import ActorSystem, Cell, DropChance, Entity, FaceDirection, MonsterState
 
-from .events import Event
-from .hero import Hero
+from ..events import Event
+from ..hero import Hero
+from ..sides import SIDES, ahead
 from .minions import Bat
 from .monster import Monster, monsters_near
-from .sides import SIDES, ahead
 
 FAN = 0.45
 """The radians between two fireballs."""

@@ -5,10 +5,10 @@ from typing import Self
 
 from tilestep import ActorSystem, Cell, MonsterActor, MonsterState, Walker, spawn_actor
 
-from .battlefield import Battlefield
-from .events import Event
-from .hero import Hero
-from .shots import Shots
+from ..battlefield import Battlefield
+from ..events import Event
+from ..hero import Hero
+from ..shots import Shots
 
 MOMENT = 0.4
 """The seconds that the hero has to get her bearings after a talk."""

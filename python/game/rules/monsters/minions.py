@@ -2,9 +2,9 @@
 
 from tilestep import Cell, Entity, FaceDirection, get_face_movement
 
-from .events import Event
+from ..events import Event
+from ..sides import SIDES, ahead, side_towards
 from .monster import Monster
-from .sides import SIDES, ahead, side_towards
 
 SWOOP = 20
 """A swooping bat's cells a second."""

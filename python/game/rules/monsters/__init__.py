@@ -1,0 +1,1 @@
+"""The monsters: what they share, the small ones, and the King."""

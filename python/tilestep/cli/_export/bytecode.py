@@ -1,7 +1,7 @@
 """Modules as bytecode. A build may be read-only, and must not compile them on every start.
 
-This is also a script, for the Python of a build whose version is not the project's. It therefore
-imports only the standard library.
+This is run as a script, by a Python of the build's version, which may not be the project's. It
+therefore imports only the standard library.
 """
 
 import json

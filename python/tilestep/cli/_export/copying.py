@@ -58,12 +58,12 @@ def copy(files: Files, folder: Path, version: tuple[int, int]) -> None:
 
 def compile_modules(modules: list[bytecode.Module], folder: Path, version: tuple[int, int]) -> None:
     """Each version of Python has a bytecode of its own, which only that version can write."""
-    if version == OWN_VERSION and sys.version_info.releaselevel in ("final", "candidate"):
-        bytecode.write(modules, folder)
-        return
+    is_own = version == OWN_VERSION and sys.version_info.releaselevel in ("final", "candidate")
+    python = sys.executable if is_own else conda.python_program(version)
     with tempfile.TemporaryDirectory() as scratch:
         (listing := Path(scratch, "modules.json")).write_text(json.dumps(modules), "utf-8")
-        script = (conda.python_program(version), "-I", bytecode.__file__)
+        # The columns of each instruction only place marks under source text, which a build lacks.
+        script = (python, "-I", "-X", "no_debug_ranges", bytecode.__file__)
         run(*script, listing, folder, failure="The build's modules could not be compiled:")
 
 

@@ -9,9 +9,13 @@
   function count(chunk, stream) {
     stream.enqueue(chunk);
     bar.value = loaded += chunk.length;
-    if (!bar.isConnected) document.getElementById(bar.id)?.replaceWith(bar);
-    bar.style.display = "block";
   }
+
+  // By then the page's script holds its own bar, and goes on writing to that one.
+  addEventListener("DOMContentLoaded", () => {
+    document.getElementById(bar.id)?.replaceWith(bar);
+    bar.style.display = "block";
+  });
 
   async function download(name) {
     const response = await plainFetch(encodeURIComponent(name));

@@ -1,15 +1,18 @@
 """Windows programs under Wine. Every workaround for a fault of Wine's own belongs here."""
 
 import asyncio
+import json
 import lzma
 import os
 import shutil
 import subprocess
 import tempfile
 import threading
-from contextlib import ExitStack
-from functools import cached_property
+from contextlib import ExitStack, contextmanager
+from functools import cached_property, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.request import urlretrieve
 
 import pytest
 
@@ -39,6 +42,7 @@ __declspec(dllexport) int ProcessPrng(void *out, unsigned long long size) {
 """
 # Wine's desktop inherits the pipes of the program that wakes it, whose reader then waits for ever.
 _KEEP_DESKTOP = "import ctypes; ctypes.windll.user32.GetDesktopWindow(); print(flush=True); input()"
+_SUBDIRS = ["win-64", "noarch"]
 _NOT_INHERITED = ("GODOT", "CC", "TILESTEP_PROJECT", "TILESTEP_CACHE", "WAYLAND_DISPLAY", "XDG_")
 
 
@@ -69,8 +73,7 @@ def windows_python(version="3.11"):
         import rattler
 
         async def install():
-            specs, platforms = [f"python={version}"], ["win-64", "noarch"]
-            records = await rattler.solve(["conda-forge"], specs, platforms=platforms)
+            records = await _solve_python(version)
             platform = rattler.Platform("win-64")
             await rattler.install(records, folder, platform=platform, show_progress=False)
 
@@ -78,6 +81,39 @@ def windows_python(version="3.11"):
         (folder / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # Wine 8 aborts in it
 
     return cached(f"wine/python-{version}", fetch) / "python.exe"
+
+
+@contextmanager
+def conda_mirror(version="3.11"):
+    """The address on 127.0.0.1 of a channel with conda-forge's CPython for Windows.
+
+    Wine 8 refuses a certificate whose revocation it cannot look up, even when asked to allow that.
+    """
+
+    def fetch(folder):
+        indexes = {subdir: {"packages": {}, "packages.conda": {}} for subdir in _SUBDIRS}
+        for subdir in _SUBDIRS:
+            (folder / subdir).mkdir(parents=True)
+        for record in asyncio.run(_solve_python(version)):
+            urlretrieve(record.url, folder / record.subdir / record.file_name)
+            kind = "packages.conda" if record.file_name.endswith(".conda") else "packages"
+            indexes[record.subdir][kind][record.file_name] = json.loads(record.to_json())
+        for subdir, index in indexes.items():
+            (folder / subdir / "repodata.json").write_text(json.dumps(index), encoding="utf-8")
+
+    files = partial(SimpleHTTPRequestHandler, directory=cached(f"wine/channel-{version}", fetch))
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+async def _solve_python(version):
+    import rattler
+
+    return await rattler.solve(["conda-forge"], [f"python={version}"], platforms=_SUBDIRS)
 
 
 class Wine(ExitStack):

@@ -9,7 +9,7 @@ from PIL import Image
 
 from harness.log import DISPLAY_NOISE, problems_in
 from harness.releases import Releases, zipped
-from harness.wine import windows_engine, windows_path
+from harness.wine import conda_mirror, windows_engine, windows_path
 from tilestep.cli._setup import Target, releases
 
 FRAMES = ("--fixed-fps", "30", "--quit-after", "300")
@@ -42,8 +42,9 @@ def server(editor):
 
 @pytest.fixture(scope="module")
 def tilestep(wine, tools, server):
-    env = {"TILESTEP_GODOT_RELEASES": server.address}
-    return lambda *words, **more: wine.run(tools / "tilestep.exe", *words, env=env, **more).log
+    with conda_mirror() as channel:
+        env = {"TILESTEP_GODOT_RELEASES": server.address, "TILESTEP_CONDA_CHANNEL": channel}
+        yield lambda *words, **more: wine.run(tools / "tilestep.exe", *words, env=env, **more).log
 
 
 @pytest.fixture(scope="module")

@@ -95,8 +95,9 @@ def test_its_export_runs(game, tilestep, wine, tmp_path):
     log = tilestep("export", "build\\windows", cwd=game, timeout=1800)
     assert problems(log) == [] and "fetching the export template" in log
     build = shutil.move(game / "build/windows", tmp_path / "a buïld")
+    (tmp_path / "numpy.py").write_text("raise SystemError('not of the game')", encoding="utf-8")
     (program,) = build.glob("*.exe")
     demo = ("--", "--demo", "--picture", tmp_path / "demo.png")
-    assert problems(wine.run(program, *ON_SCREEN, *FRAMES, *demo).log) == []
+    assert problems(wine.run(program, *ON_SCREEN, *FRAMES, *demo, cwd=tmp_path).log) == []
     with Image.open(tmp_path / "demo.png") as picture:
         assert colours(picture) > 100

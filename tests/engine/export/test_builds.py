@@ -153,6 +153,13 @@ def test_a_build_starts_through_a_link(plain_build, tmp_path):
     assert play(tmp_path / "shortcut", tmp_path) == {"edition": 1}
 
 
+def test_a_build_runs_no_code_from_the_folder_in_which_it_is_started(full_build, tmp_path):
+    for name in ["numpy.py", "python/yaml.py", "main/__init__.py", "rules/names/__init__.py"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("raise SystemError('not of the game')", encoding="utf-8")
+    assert play(full_build.executable, tmp_path)["works"] == WORKS
+
+
 def added_by_python(build):
     """All but the engine, its libraries and the game's own pack."""
     ours = [file for file in files_in(build.folder) if file.suffix not in (".pck", ".bin")]

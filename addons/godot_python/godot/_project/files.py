@@ -18,8 +18,12 @@ LOOSE_COPY = "project"
 def project_folder() -> str:
     """With a slash at its end. Empty in an exported game that has only its pack."""
     loose = with_slashes(os.path.join(sys.prefix, LOOSE_COPY, ""))
-    folder = str(singleton("ProjectSettings").globalize_path("res://"))
-    return folder or (loose if os.path.isdir(loose) else "")
+    return _project_on_disk() or (loose if os.path.isdir(loose) else "")
+
+
+@cache
+def _project_on_disk() -> str:
+    return str(singleton("ProjectSettings").globalize_path("res://"))
 
 
 def localize(text: str) -> str:
@@ -45,7 +49,12 @@ def real_path(path: str) -> str:
 
 
 def is_file(path: str) -> bool:
-    return bool(engine_class("FileAccess").file_exists(path))
+    if not engine_class("FileAccess").file_exists(path):
+        return False
+    if _project_on_disk() or not path.startswith("res://"):
+        return True
+    # For what a pack lacks, `FileAccess` looks in the current folder, which may hold any code.
+    return bool(engine_class("DirAccess").open("res://").file_exists(path))
 
 
 def is_folder(path: str) -> bool:

@@ -3,9 +3,10 @@
 import re
 
 DISPLAY_NOISE = "Could not set V-Sync mode"  # said of every virtual screen
-# What an engine that was built without 3D physics, or with the plain text server, always says.
+# What an engine that was built without 3D, or with the plain text server, always says.
 _LACKING = re.compile(
-    r"WARNING: (Falling back to dummy PhysicsServer3D|Some locales are not properly).*\n +at: .*\n"
+    r"WARNING: (Falling back to dummy PhysicsServer3D|Failed to initialize NavigationServer3D"
+    r"|Occlusion culling is disabled at build-time|Some locales are not properly).*\n( +at: .*\n)?"
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ENGINE_ENTRY = re.compile(r"(USER )?(SCRIPT |SHADER )?(ERROR|WARNING):")

@@ -146,6 +146,7 @@ class EngineTest(pytest.Item):
     def reports(self, following):
         """Run the test, and end its engine unless the test `following` can use it."""
         last = getattr(following, "purpose", None) != self.purpose
+        last = last or following.get_closest_marker("skip") is not None
         try:
             answer = _ask(
                 self.config,

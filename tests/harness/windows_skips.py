@@ -24,6 +24,14 @@ SKIPS = {
     "it needs FastNoiseLite, which the engines built for these tests lack": [
         "tests/engine/binding/scripts/test_spellings.py",
     ],
+    "it needs the multiplayer modules, which those engines lack": [
+        "tests/engine/binding/mixed/test_multiplayer.py",
+        "tests/engine/binding/mixed/test_gdscript_habits.py::test_a_method_has_what_a_callable_has",
+        "tests/engine/binding/scripts/test_callbacks.py::test_a_remote_call_reaches_a_method",
+    ],
+    "it needs Crypto, which those engines lack": [
+        "tests/engine/binding/objects/test_whole_api.py::test_every_property_reads",
+    ],
     "it runs Wine": ["tests/windows/"],
 }
 

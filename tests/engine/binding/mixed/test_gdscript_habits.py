@@ -67,7 +67,7 @@ def test_other_objects_methods_are_as_they_were():
 
 def test_a_list_that_the_engine_fills_comes_back_filled():
     output, by_name, progress = ["before"], [], []
-    python = f"{sys.prefix}/bin/python"
+    python = f"{sys.prefix}/{'Scripts/python.exe' if sys.platform == 'win32' else 'bin/python'}"
     assert OS.execute(python, ["-V"], output) == OS.execute(python, ["-V"], output=by_name) == 0
     assert output == ["before", *by_name] and by_name[0].startswith("Python 3")
     ResourceLoader.load_threaded_get_status("res://nothing.tres", progress)

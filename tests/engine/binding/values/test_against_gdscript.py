@@ -100,6 +100,8 @@ def test_operators(name):
     wrong = []
     for each, expected in zip(listed, judge(bodies), strict=True):
         right = each.get("right_type")
+        if name == right == "StringName" and each["name"] in ("<", "<=", ">", ">="):
+            continue  # the engine orders these by their addresses in memory
         for variants in ((0, 0), (0, 1), (1, 0), (1, 1)):
             values = [receiver(name, sample(name, variants[0]))]
             if right:

@@ -18,6 +18,7 @@ from godot import (
     Node,
     ProjectSettings,
     ResourceUID,
+    String,
     Timer,
     exposed,
     var_to_str,
@@ -197,4 +198,4 @@ def named_yaml(root: Node) -> Iterator[str]:
             if isinstance(path, str) and path:
                 path = ResourceUID.ensure_path(path) if path.startswith("uid://") else path
                 if extension_of(path) in YAML:
-                    yield path if path.startswith(("/", "res://", "user://")) else f"res://{path}"
+                    yield path if String(path).is_absolute_path() else f"res://{path}"

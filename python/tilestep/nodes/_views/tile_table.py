@@ -3,6 +3,7 @@
 import logging
 import zlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from godot import TileSet, TileSetAtlasSource, Vector2i
@@ -156,7 +157,7 @@ class TileTable:
 
 def in_project(path: str) -> str:
     """A path as the engine reads it: a relative one starts at the project."""
-    return path if path.startswith(("/", "res://", "user://")) else f"res://{path}"
+    return path if path.startswith(("res://", "user://")) or Path(path).anchor else f"res://{path}"
 
 
 def tell_place(place: Place) -> str:

@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from harness.log import problems_in
+from harness.wine import ENGINES
 from tilestep.cli._setup import SetupError
 from tilestep.cli._setup.steps import cached, run
 from tilestep.cli._web.server import serving
@@ -29,7 +30,7 @@ _NOISE = ("GL Driver Message", "software WebGL", "AudioContext was not allowed t
 
 def template():
     """The path of the engine's template to use, or "" for the official one."""
-    chosen = os.environ.get(TEMPLATE_VARIABLE)
+    chosen = os.environ.get(TEMPLATE_VARIABLE) or min(ENGINES.glob("web*.zip"), default="")
     return os.path.abspath(chosen) if chosen else ""
 
 

@@ -59,10 +59,11 @@ async def assert_same_as_members(stage, layer, cells):
 
 
 @pytest.mark.parametrize("y_sort", [False, True])
-@pytest.mark.parametrize("shape", ["SQUARE", "ISOMETRIC", "HEXAGON"])
+@pytest.mark.parametrize("shape", ["SQUARE", "ISOMETRIC"])
 async def test_every_atlas_tile_and_flip_looks_as_it_does_painted(stage, shape, y_sort):
     tile_set = make_tile_set()
     tile_set.tile_shape = getattr(TileSet, f"TILE_SHAPE_{shape}")
+    tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN  # Crowds refuse any other board.
     cells = {
         (3 * x - 3, 5 * y - 3): flipped(place, flags)
         for x, flags in enumerate(FLAGS)

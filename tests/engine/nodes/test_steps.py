@@ -71,12 +71,13 @@ async def test_a_tween_shows_the_step_with_the_chosen_easing(layer, frames):
     assert (xy(view.position), view.tween) == ((24, 8), None)
 
 
-async def test_the_tween_finishes_in_the_frame_that_the_step_lands(layer, frames):
+async def test_the_tween_finishes_at_the_moment_that_the_step_lands(layer, frames):
     tile, view = lift(layer)
     tile.mover.speed(110).step(RIGHT, 2).start()
     await frames(2)
+    step = tile.mover.motion
     await view.tween
-    assert tile.x == 1 and tile.mover.motion.progress(layer.world.now) < 1 / 6
+    assert tile.x == 1 and layer.world.now == step.start + step.duration
 
 
 async def test_a_script_may_free_the_layer_as_soon_as_a_run_ends(layer, frames):

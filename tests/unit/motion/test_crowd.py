@@ -409,7 +409,7 @@ def test_a_world_does_nothing_for_crowds_once_the_last_has_gone(end):
     hall.crowd.wander()
     end(hall)
     assert hall.after(0.1) == [] and hall.crowd.closed
-    assert hall.world._scheduler.before_time is None
+    assert hall.world.scheduler.before_time is None
 
 
 def test_a_member_takes_under_200_bytes():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from game.migrations import MIGRATIONS
 from harness import CHECKOUT, browser
 from tilestep import Saves, load_recording, load_scene
 
@@ -90,7 +91,7 @@ class Player:
         assert content != earlier, "the save did not reach the browser's store"
         (self.folder / "quick.save").write_bytes(bytes(content))
         built = load_scene(CHECKOUT / "scenes" / "dungeon.tscn").build()
-        Saves(built.world, self.folder).load("quick")
+        Saves(built.world, self.folder, version=len(MIGRATIONS) + 1).load("quick")
         return built.realm.hero.tile.x, built.realm.hero.tile.y
 
 

@@ -1,5 +1,6 @@
 """Python's icon, and its place in the Attach Script dialog."""
 
+from collections.abc import Iterator
 from importlib import resources
 from typing import Any
 
@@ -12,9 +13,17 @@ LANGUAGE = "Python"
 _LAST_LANGUAGE = ("script_setup", "last_selected_language")
 
 
-def _script_dialogs() -> Any:
+def _offers() -> Iterator[tuple[Any, Any, int]]:
+    """Each script dialog that offers Python, with its menu and Python's place there.
+
+    On a project's first opening, those made before the language was registered do not.
+    """
     root = singleton("EditorInterface").get_base_control()
-    return root.find_children("*", "ScriptCreateDialog", True, False)
+    for dialog in root.find_children("*", "ScriptCreateDialog", True, False):
+        for menu in dialog.find_children("*", "OptionButton", True, False):
+            names = [menu.get_item_text(index) for index in range(menu.item_count)]
+            if LANGUAGE in names:
+                yield dialog, menu, names.index(LANGUAGE)
 
 
 def add_icon() -> None:
@@ -26,7 +35,7 @@ def add_icon() -> None:
     theme.set_block_signals(True)  # or every control of the editor would be styled again
     theme.set_icon(EditorScript.engine_name, "EditorIcons", icon)
     theme.set_block_signals(False)
-    for dialog in _script_dialogs():  # which have taken their icons already
+    for dialog, _, _ in _offers():  # which have taken their icons already
         dialog.notification(dialog.NOTIFICATION_THEME_CHANGED)
 
 
@@ -39,8 +48,5 @@ def preselect_python(*_: object) -> None:
     if sum(path.endswith(".py") - path.endswith(".gd") for path in own) <= 0:
         return
     settings.set_project_metadata(*_LAST_LANGUAGE, LANGUAGE)
-    for dialog in _script_dialogs():
-        for menu in dialog.find_children("*", "OptionButton", True, False):
-            names = [menu.get_item_text(index) for index in range(menu.item_count)]
-            if LANGUAGE in names:
-                menu.select(names.index(LANGUAGE))
+    for _dialog, menu, place in _offers():
+        menu.select(place)

@@ -327,6 +327,7 @@ def test_a_recording_under_user_finds_the_level_beside_it(tmp_path, monkeypatch)
     (tmp_path / "project.godot").write_text('[application]\nconfig/name="Boxes"\n')
     monkeypatch.setenv("TILESTEP_PROJECT", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("APPDATA", str(tmp_path))
     level = tmp_path / "godot" / "app_userdata" / "Boxes" / "one.xsb"
     level.parent.mkdir(parents=True)
     level.write_text("######\n#@$ .#\n######\n")

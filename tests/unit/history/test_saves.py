@@ -198,6 +198,7 @@ def test_user_paths_are_the_engines_without_it(tmp_path, monkeypatch):
     (tmp_path / "project.godot").write_text('[application]\nconfig/name="Cave"\n')
     monkeypatch.setenv("TILESTEP_PROJECT", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("APPDATA", str(tmp_path))
     saves = Saves(World())
     saves.save("𠀀" * 50)
     assert (tmp_path / "godot/app_userdata/Cave/saves" / f"{'𠀀' * 50}.save").is_file()

@@ -42,7 +42,7 @@ def test_the_order_is_asset_fallback_archives_whitebox(tmp_path):
         file.unlink()
     found = find_stage(**where)
     assert found == whitebox_stage()
-    assert f"{tmp_path}/assets/{NAME}" in found.warnings[0].cause
+    assert f"{tmp_path.as_posix()}/assets/{NAME}" in found.warnings[0].cause
     assert "whitebox" in found.warnings[0].cause
 
 
@@ -100,7 +100,7 @@ def test_textures_come_from_the_same_places_nearest_first(tmp_path):
     for content, file in files.items():
         found = find_stage(root=tmp_path, archives=["a.zip"])
         asset = read_texture(found, "art/é.png")
-        assert (asset.data, asset.path, asset.suffix) == (content.encode(), str(file), ".png")
+        assert (asset.data, asset.path, asset.suffix) == (content.encode(), file.as_posix(), ".png")
         assert found.warnings == ()
         file.unlink()
     assert read_texture(found, "art/é.png") is None
@@ -121,4 +121,4 @@ def test_engine_paths_work_without_the_engine(tmp_path, monkeypatch):
     found = find_stage("deep\\down\\a.map", root="res://")
     assert (found.file, found.warnings) == ("res://assets/deep/down/a.map", ())
     assert named_files(found.file) == ("res://art/é.png",)
-    assert named_files(file) == (str(tmp_path / "art/é.png"),)
+    assert named_files(file) == ((tmp_path / "art/é.png").as_posix(),)

@@ -135,7 +135,7 @@ def test_a_mistake_is_named_and_changes_nothing(mistake, error, message):
 
 
 def test_the_kit_imports_before_it_is_compiled_and_then_says_what_to_do(tmp_path):
-    left_out = shutil.ignore_patterns("*.so", "cli", "nodes")
+    left_out = shutil.ignore_patterns("*.so", "*.pyd", "cli", "nodes")
     shutil.copytree(Path(tilestep.__file__).parent, tmp_path / "tilestep", ignore=left_out)
     script = "import tilestep; print('imported'); tilestep.PathMap(1, 1)"
     done = subprocess.run(

@@ -155,6 +155,7 @@ async def film(tree, frames):
         seen = []
         while not (run.done() if callable(run.done) else run.done):
             await tree.process_frame
+            await tree.create_timer(0).timeout  # The end of that frame, which is what is drawn.
             seen.append(look())
         return seen
 

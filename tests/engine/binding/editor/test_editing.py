@@ -248,7 +248,7 @@ def test_a_tool_runs_new_code_with_its_old_state(saw):
 
 
 def test_a_tool_lists_and_stores_its_exports(saw):
-    assert saw["tool exports"] == ["size"]
+    assert saw["tool exports"] == ["size", "calls"]  # the second is a plain variable
     assert "size = 9" in saw["tool scene"]
 
 

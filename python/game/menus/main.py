@@ -38,7 +38,6 @@ class Main(Node):
     fade = onready(Fade, "Above/Fade")
 
     _part: asyncio.Task[None] | None = None
-    _verifying = False
 
     def _ready(self) -> None:
         # Not the project's name, which also names the folder where players' saves are.
@@ -52,7 +51,6 @@ class Main(Node):
         for option in ("--record", "--watch", "--verify"):  # The GridHistory carries these out.
             parser.add_argument(option, metavar="FILE")
         options, _ = parser.parse_known_args(list(OS.get_cmdline_user_args()))
-        self._verifying = bool(options.verify)
         if options.demo:
             self.fade.reveal()
             self.go(play_demo(self.adventure, options.picture))
@@ -161,8 +159,6 @@ class Main(Node):
             tree.paused = False
             reason = await adventure.interrupted
             if reason == "watched":  # Of `--watch`: the player takes over.
-                if self._verifying:  # It quits now, which on the web fails while a sound plays.
-                    return Sound.of(self).stop()
                 adventure.history.stop_watching()
                 self.overlay.show_replay(False)
             if adventure.outcome == "won":

@@ -17,7 +17,7 @@ def test_the_playthrough_ends_in_the_desktop_s_hash_with_a_clean_console(build):
         pace = ("--disable-render-loop", "--fixed-fps", 10)
         game.open(*pace, "--", "--verify", "res://data/playthrough.replay")
         state = game.wait_for("the replay ended in the state", timeout=1800)
-        game.page.wait_for_timeout(2000)  # for what the engine says as it ends
+        game.page.wait_for_timeout(2000)  # for what the ending says
         assert game.problems == []
     assert state == load_recording(CHECKOUT / "data" / "playthrough.replay").hash
 

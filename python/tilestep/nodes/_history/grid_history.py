@@ -359,7 +359,8 @@ class GridHistory(Node):
         self._grid_say(f"The replay differs at tick {playback.tick}" if mismatch else "Replay over")
         if self._grid_checking:
             print(mismatch or f"the replay ended in the state {playback.hash}")
-            self.get_tree().quit(1 if mismatch else 0)
+            if not OS.has_feature("web"):  # A page has no exit code, and cannot close itself.
+                self.get_tree().quit(1 if mismatch else 0)
         self.watch_ended.emit(mismatch)
 
     def _grid_say(self, text: str, *, lasting: bool = False) -> None:

@@ -15,7 +15,7 @@ ENUM_PREFIXES = {"V_": "VARIANT_TYPE_", "OP_": "VARIANT_OP_"}
 FUNCTION_TYPE = r"([\w *]+?)\(\*(\w+)\)\((.*?)\);"
 # Our function types that the engine hands out, each with its name there.
 HANDED_OUT = {
-    "GetProcAddress": "InterfaceGetProcAddress",
+    "EngineLookup": "InterfaceGetProcAddress",
     "Converter": "VariantFromTypeConstructorFunc",
     "Constructor": "PtrConstructor",
     "Destructor": "PtrDestructor",

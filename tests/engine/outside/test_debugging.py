@@ -122,7 +122,7 @@ def test_what_is_not_a_port_is_reported(project):
 def test_play_hands_the_port_to_the_engine(project, monkeypatch):
     monkeypatch.setenv("TILESTEP_PROJECT", str(project.path))
     monkeypatch.setattr("tilestep.cli._launch.host.has_display", lambda: True)
-    monkeypatch.setattr("tilestep.cli._launch._become", sys.exit)
+    monkeypatch.setattr("tilestep.cli._launch.host.become", sys.exit)
     for words, port in ((["--debug"], 5678), (["--debug", "6000"], 6000)):
         with pytest.raises(SystemExit) as started:
             main(["play", "res://main.tscn", *words])

@@ -229,7 +229,8 @@ def test_its_code_is_clean(game):
 
 
 def test_the_editor_opens_it(game, tilestep):
-    log = tilestep("godot", "--headless", "--editor", "--quit-after", "30", cwd=game)
+    # Enough frames for its scan of the files to end, also on a busy machine.
+    log = tilestep("godot", "--headless", "--editor", "--quit-after", "600", cwd=game)
     assert problems_in(log) == []
 
 

@@ -87,7 +87,7 @@ func debug() -> void:
 	await toggle("res://main.py", "return")
 	await choose("Continue", scripts)
 	saw("stack", await stopped_in("count"))
-	await until(func(): return "Locals/coins" in shown(debugger))
+	await until(func(): return shown(debugger).has_all(["Locals/coins", "Members/rate"]))
 	saw("variables", shown(debugger))
 	saw("in python", await evaluate("[c * self.rate for c in coins]"))
 	await choose("Continue", scripts)

@@ -84,12 +84,12 @@ def test_what_a_mixin_adds_to_a_monster_is_seen():
         def snapshot(self):
             return super().snapshot() | {"mood": self.mood}
 
-    class Troll(ts.MonsterActor, Moody):
+    class Cyclops(ts.MonsterActor, Moody):
         pass
 
     room = Room("@...")
     system, tile = ts.ActorSystem.of(room.world), room.realm.add(room.tile(2, 0, 20)).tile
-    troll = Troll(ts.MonsterSpec())
+    troll = Cyclops(ts.MonsterSpec())
     troll.bind_entity(system.spawn("monster", tile=tile))
     system.add(troll)
     for troll.mood in range(2):

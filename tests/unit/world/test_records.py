@@ -30,7 +30,7 @@ class Book:
     door: ts.DynamicTile | None = None
 
 
-class Troll(ts.MonsterActor, state=Book):
+class Ettin(ts.MonsterActor, state=Book):
     pass
 
 
@@ -53,7 +53,7 @@ def test_a_dataclass_comes_back_from_a_file_as_it_was():
 
 def test_an_actors_state_is_undone_and_made_anew():
     (world, realm, things), (other, _, _), spec = hall(), hall(), ts.MonsterSpec()
-    troll = ts.spawn_actor(realm, things.create_dynamic(1, 0, 0), spec, actor=Troll(spec))
+    troll = ts.spawn_actor(realm, things.create_dynamic(1, 0, 0), spec, actor=Ettin(spec))
     undo = ts.Undo.of(world)
     undo.mark()
     troll.state = filled()

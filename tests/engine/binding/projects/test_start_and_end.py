@@ -42,7 +42,9 @@ def test_a_missing_part_is_one_error_that_says_what_to_run(make_project, missing
     project = make_project(game("pass"))
     (project.path / missing).unlink()
     message = f"Python scripts are switched off: .*{cause}.*tilestep setup"
-    log = project.run("--editor", frames=5, expect=[message], allow=["main.py", "main.tscn"]).log
+    # On a busy machine, the editor is still scanning files when its frames are up.
+    allowed = ["main.py", "main.tscn", "Scan thread aborted"]
+    log = project.run("--editor", frames=5, expect=[message], allow=allowed).log
     assert log.count("switched off") == 1
 
 

@@ -57,6 +57,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self.scheduler: Internal[Scheduler] = Scheduler(timed=True)
         self.command_queue: Internal[CommandQueue] = CommandQueue()
         self.state_parts: Internal[Parts] = Parts()
+        # Told before the journal. A reader of that would make every step write an entry.
+        self.restore_listeners: Internal[list[Callable[[Restored], None]]] = []
         self._attached: dict[type, Any] = {}
         self._observers: tuple[Observer, ...] = ()
         self._tick_rate = tick_rate
@@ -376,7 +378,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         finally:
             self._restoring = False
             try:
-                self.journal.write(Restored(before["tick"], self._tick_count, snapshot, failed))
+                change = Restored(before["tick"], self._tick_count, snapshot, failed)
+                scheduler.notify(self.restore_listeners, change)
+                self.journal.write(change)
                 self.notify_hooks(scheduler, "on_restore", self)
             finally:
                 scheduler.busy, scheduler.idle = busy, idle

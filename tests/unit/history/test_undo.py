@@ -295,3 +295,9 @@ def test_a_push_on_a_large_map_keeps_less_than_two_kilobytes():
         tracemalloc.stop()
     assert game.things.get_block(56, 0) == NUMS["$"]
     assert (sizes[1] - sizes[0]) / 50 < 2000
+
+
+def test_undo_does_not_make_steps_write_to_the_journal():
+    game = Game("@..")
+    game.tap(D.RIGHT)
+    assert game.undo.can_undo and not game.world.journal.active

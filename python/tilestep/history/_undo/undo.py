@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._unpromised import internal
 from ...motion import Realm, Walker
-from ...world import Change, Restored, World
+from ...world import Restored, World
 from .bump import Bump
 from .move import Move, is_locked_from_outside
 from .pile import Moment, Pile
@@ -52,7 +52,7 @@ class Undo:
         self._join_realm()
         world.attach_part(Undo, self)
         world.add_hook(self, on_tick=self._join_realm, on_tick_end=self._tidy)
-        world.journal.subscribe(self._notice)
+        world.restore_listeners.append(self._notice)
         for action in (self.undo, self.redo, self.restart):
             world.on_command(f"history.{action.__name__}", action)
 
@@ -261,13 +261,12 @@ class Undo:
         finally:
             self._restoring = False
 
-    def _notice(self, change: Change) -> None:
-        if type(change) is Restored:
-            self._join_realm()
-            if not change.failed and not self._restoring:
-                self.clear()
-                if (point := change.snapshot.get("restart")) is not None:
-                    self._history.point = Moment.from_snapshot(point, self.world)
+    def _notice(self, change: Restored) -> None:
+        self._join_realm()
+        if not change.failed and not self._restoring:
+            self.clear()
+            if (point := change.snapshot.get("restart")) is not None:
+                self._history.point = Moment.from_snapshot(point, self.world)
 
 
 def _listening(snapshot: dict[str, Any]) -> dict[str, Any]:

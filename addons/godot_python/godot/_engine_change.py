@@ -24,6 +24,7 @@ def renew_api(folder: str) -> None:
     if is_current or not singleton("OS").has_feature("editor"):
         return
 
+    import shutil
     import subprocess
     import tempfile
 
@@ -34,7 +35,8 @@ def renew_api(folder: str) -> None:
             subprocess.run(
                 command, cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, timeout=300
             )
-            os.replace(os.path.join(scratch, dump.DUMP), source)
+            # Copied out, since on Windows a moved file stays unreadable to other users.
+            os.replace(shutil.copyfile(os.path.join(scratch, dump.DUMP), f"{source}.part"), source)
         open(os.path.join(folder, "engine.stamp"), "wb").close()  # set-up's record is now untrue
     except (OSError, subprocess.TimeoutExpired) as error:
         problem = f"Python keeps the API of another Godot ({error}). Run `tilestep setup`."

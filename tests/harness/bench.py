@@ -32,7 +32,8 @@ class Row:
 
     Each side is a list with a figure for each round, or one number if it does not vary, such as a
     budget or a size. `target` is the most that our median divided by the peer's may be, or with
-    `higher_is_better` the least. A `headless` row says in its name that it leaves drawing out.
+    `higher_is_better` the least. A row says in its name if it is from a `release` build (see
+    `harness.release_build`), and if it is `headless` and so leaves drawing out.
     """
 
     name: str
@@ -42,14 +43,16 @@ class Row:
     target: float
     higher_is_better: bool = False
     headless: bool = False
+    release: bool = False
 
     def result(self):
         if not all(np.size(side) and np.isfinite(side).all() for side in (self.ours, self.peer)):
             raise ValueError(f"{self.name}: a side has no rounds, or one that is not finite")
         ours, peer = float(np.median(self.ours)), float(np.median(self.peer))
         ratio = ours / peer
+        notes = ["release build"] * self.release + ["drawing left out"] * self.headless
         return {
-            "name": self.name + " (drawing left out)" * self.headless,
+            "name": f"{self.name} ({', '.join(notes)})" if notes else self.name,
             "ours": ours,
             "peer": peer,
             "unit": self.unit,

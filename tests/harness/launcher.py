@@ -46,8 +46,12 @@ class Launcher(ExitStack):
     def new_folder(self):
         return Path(tempfile.mkdtemp(dir=self._scratch))
 
-    def start(self, root, arguments, *, home, log, display=False, fps=60, env=None):
-        """Start the engine on the project in `root`, with all that it prints going to `log`."""
+    def start(self, root, arguments, *, home, log, display=False, fps=60, env=None, build=None):
+        """Start the engine on the project in `root`, with all that it prints going to `log`.
+
+        The program of an exported `build` has its own project, and only works in `root`.
+        """
+        command = [build] if build else [self.engine, "--path", root]
         options = list(self.display.arguments) if display else ["--headless"]
         if fps:
             options += ["--fixed-fps", str(fps)]
@@ -66,7 +70,7 @@ class Launcher(ExitStack):
         }
         with open(log, "ab") as output:
             return subprocess.Popen(
-                [self.engine, "--path", root, *options, *arguments],
+                [*command, *options, *arguments],
                 cwd=root,
                 env=environment,
                 stdin=subprocess.DEVNULL,

@@ -97,8 +97,9 @@ class DrivenProject:
         expect=(),
         allow=(),
         exit_code=0,
+        build=None,
     ):
-        """Run the engine until it quits, or for `frames` frames."""
+        """Run the engine, or the program of an exported `build`, until it quits or for `frames`."""
         __tracebackhide__ = True
         limit = ["--quit-after", str(frames)] if frames else []
         log_file = self._launcher.new_folder() / "engine.log"
@@ -110,6 +111,7 @@ class DrivenProject:
             display=display,
             fps=fps,
             env=env,
+            build=build,
         )
         status = finish(process, timeout)
         log = EngineLog(log_file)

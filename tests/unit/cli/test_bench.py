@@ -9,7 +9,7 @@ from harness.bench import main
 def folder(tmp_path):
     rows = {
         "calls": 'Row("call", [9, 2.5, 3], 2, "ns", 1.5, headless=True)',
-        "bunnies": 'Row("sprites", 40, 100, "sprites", 0.5, higher_is_better=True)',
+        "bunnies": 'Row("sprites", 40, 100, "sprites", 0.5, True, release=True)',
     }
     for name, row in rows.items():
         (tmp_path / f"bench_{name}.py").write_text(
@@ -30,7 +30,7 @@ def test_json_is_all_that_reaches_standard_output(folder, capsys):
 def test_the_table_shows_a_missed_target(folder, capsys):
     main([], folder)
     assert [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()[1:3]] == [
-        "sprites 40 - 100 - sprites 0.4 >= 0.5 NO",
+        "sprites (release build) 40 - 100 - sprites 0.4 >= 0.5 NO",
         "call (drawing left out) 3 2.5..9 2 - ns 1.5 <= 1.5 yes",
     ]
 
@@ -54,7 +54,7 @@ def test_a_failing_benchmark_loses_no_other_row(folder, capsys, fault):
     with pytest.raises(SystemExit, match=r"lack rows: broken$"):
         main(["--json"], folder)
     names = [row["name"] for row in json.loads(capsys.readouterr().out)]
-    assert names == ["first", "sprites", "call (drawing left out)"]
+    assert names == ["first", "sprites (release build)", "call (drawing left out)"]
 
 
 def test_an_unknown_name_lists_the_known_ones(folder, capsys):

@@ -15,6 +15,7 @@ from ._formats import (
 )
 from ._level.limits import MAX_FILE_BYTES
 from ._level.paths import suffix_of
+from ._pieces.sight import round_of, seen_cells
 from ._scenes.bake_codec import encode
 from ._scenes.crowds import CrowdSpec, place_crowd
 from ._scenes.file import BAKING, summarise_scene
@@ -90,7 +91,9 @@ __all__ = [
     "place_hero",
     "read_texture",
     "refuse_foreign",
+    "round_of",
     "rules_of",
+    "seen_cells",
     "single_names",
     "stage_paths",
     "suffix_of",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, cast
 
-from godot import Vector2i, export, signal
+from godot import TileMapLayer, Vector2i, export, signal
 
 from ...actors import (
     Dialogue,
@@ -18,6 +18,9 @@ from ...actors import (
     PlayerSpec,
     load_dialogues,
 )
+from ...grid import Cell
+from ...levels._internal import round_of
+from .._views.tree import cell_under, nearest
 from .actor_node import ActorNode
 
 
@@ -72,6 +75,10 @@ class MonsterNode(FighterNode):
     """What it does while it has no target and no waypoints."""
     waypoints = export(list[Vector2i], group="Walking")
     """Cells to walk round, in place of `patrol`."""
+    back_and_forth = export(bool, group="Walking")
+    """Whether it turns at the last waypoint and walks back, as far as its first cell."""
+    plan_name = export(str, group="Walking")
+    """A plan of the world's `plans_file`, to walk in place of `waypoints` and `patrol`."""
     roam = export(int, default=4, range=(0, 100, 1, "or_greater"), group="Walking")
     """How many columns and rows a stroll strays from its first cell."""
     pause = export(float, default=1.0, range=(0, 10, 0.1, "or_greater"), group="Walking")
@@ -80,6 +87,10 @@ class MonsterNode(FighterNode):
     """The weight of each item. An empty name is the chance of nothing."""
     rolls = export(int, default=1, range=(0, 1000, 1), group="Drops")
     """How many times a row of `drops` is drawn at its death."""
+    seen_lines = export(str, multiline=True, group="On seeing the hero")
+    """Lines and steps that run each time that the hero comes into its sight."""
+    seen_story = export(str, group="On seeing the hero")
+    """The name of a story to run in place of `seen_lines`."""
 
     @property
     def actor(self) -> MonsterActor:
@@ -97,13 +108,18 @@ class MonsterNode(FighterNode):
             patience=self.patience,
             speed=self.speed,
             chase_speed=self.chase_speed or None,
-            patrol=tuple((cell.x, cell.y) for cell in self.waypoints) or self.patrol,
+            patrol=self._grid_round() or self.patrol,
             roam=self.roam,
             pause=self.pause,
             drops=tuple(DropChance(item or None, weight) for item, weight in self.drops.items()),
             rolls=self.rolls,
             wind_up=self.wind_up,
         )
+
+    def _grid_round(self) -> tuple[Cell, ...]:
+        points, layer = [(it.x, it.y) for it in self.waypoints], nearest(self, TileMapLayer)
+        start = cell_under(self, layer) if layer and layer.tile_set else (0, 0)
+        return round_of(start, points, back_and_forth=self.back_and_forth)
 
     def _grid_signals(self) -> dict[str, Any]:
         def changed(_: object, old: Any, new: Any) -> None:
@@ -176,6 +192,24 @@ class NpcNode(ActorNode):
     """The name shown with its lines."""
     in_party = export(bool)
     """Whether it trails the hero from the start."""
+    waypoints = export(list[Vector2i], group="Walking")
+    """Cells to walk round. With none, and no `plan_name`, it stands."""
+    back_and_forth = export(bool, group="Walking")
+    """Whether it turns at the last waypoint and walks back, as far as its first cell."""
+    pause = export(float, default=1.0, range=(0, 10, 0.1, "or_greater"), group="Walking")
+    """The seconds of rest at a waypoint."""
+    speed = export(float, default=2.0, range=(0.1, 20, 0.1, "or_greater"), group="Walking")
+    """Cells a second, on its way between waypoints."""
+    plan_name = export(str, group="Walking")
+    """A plan of the world's `plans_file`, to walk in place of `waypoints`."""
+    sight = export(float, range=(0, 256, 0.5), group="On seeing the hero")
+    """How many cells far it sees. With 0 it does not keep watch."""
+    sight_angle = export(float, default=90.0, range=(0, 360, 5), group="On seeing the hero")
+    """The width of its view in degrees: 0 is straight ahead, and 360 all round."""
+    seen_lines = export(str, multiline=True, group="On seeing the hero")
+    """Lines and steps that run each time that the hero comes into its sight."""
+    seen_story = export(str, group="On seeing the hero")
+    """The name of a story to run in place of `seen_lines`."""
 
     @property
     def actor(self) -> NpcActor:

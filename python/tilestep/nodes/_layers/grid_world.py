@@ -30,7 +30,14 @@ _LAYER_EXPORTS = (
 )
 
 
-class GridWorld(RuledNode):
+class StoriedNode(RuledNode):
+    """Base of the nodes that can name the stories of the world that they own."""
+
+    plans_file = export(str, file="*.yaml,*.yml", group="Stories")
+    """The plans that its NPCs, monsters and stories name."""
+
+
+class GridWorld(StoriedNode):
     """One world for all the levels and layers below it. Pausing it stops them all."""
 
     seed = export(int)
@@ -72,7 +79,7 @@ class WorldBinding(NodeBinding):
         return LiveScene(self.node, _draw_like)
 
 
-class GridLevel(RuledNode, FloorNode):
+class GridLevel(StoriedNode, FloorNode):
     """One floor, whose layers are the GridLayers and GridTileMaps below it, by their names."""
 
     @cached_property

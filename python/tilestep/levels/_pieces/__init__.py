@@ -1,0 +1,1 @@
+"""The things that a designer places on a floor, and their rules."""

@@ -4,6 +4,7 @@
 python3 run.py                        play the game
 python3 run.py test [ARGS]            run the tests; ARGS go to pytest
 python3 run.py bench [NAME] [--json]  run the benchmarks
+python3 run.py docs [--serve]         write the reference, and build the manual in build/site
 python3 run.py wheels [DIR]           build the wheels of all systems, in dist/
 python3 run.py ARGS                   the same as `tilestep ARGS`; try --help
 
@@ -114,9 +115,14 @@ def main(arguments: "list[str]") -> None:
         os.chdir(ROOT)
         # The tests write their files in UTF-8, which is not yet the default on Windows.
         command = [str(PYTHON), *["-X", "utf8"] * WINDOWS, "-m", "pytest", *rest]
-    elif name == "bench":
+    elif name in ("bench", "docs"):
         os.chdir(ROOT / "tests")
-        command = [str(PYTHON), "-m", "harness.bench", *rest]
+        command = [
+            str(PYTHON),
+            "-m",
+            "harness.bench" if name == "bench" else "harness.reference",
+            *rest,
+        ]
     elif name == "wheels":
         command = [str(PYTHON), "-m", "tilestep.cli._setup.wheels", *rest]
     if WINDOWS:  # where `execv` would give the prompt back at once

@@ -1,19 +1,30 @@
-"""Every example in the manual runs, and every link in it leads somewhere."""
+"""Every example in the manual and in a docstring runs, and every link leads somewhere."""
 
 import re
 
 import pytest
 
 from harness import CHECKOUT
-from harness.examples import blocks_of, run_plain, run_script
+from harness.examples import blocks_of, name_of, run_plain, run_script
 
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
+DOCS = CHECKOUT / "docs"
+# The reference is made from docstrings, so its examples are run from the source, where they are
+# never stale. `python3 run.py docs` checks its links.
+PAGES = [CHECKOUT / "README.md"]
+PAGES += sorted(page for page in DOCS.rglob("*.md") if page.parent != DOCS / "reference")
+SOURCES = [
+    source
+    for package in ("python/tilestep", "addons/godot_python/godot")
+    for source in sorted((CHECKOUT / package).rglob("*.py"))
+]
 # The tutorial's blocks change a new game, so test_tutorial.py runs them.
-BLOCKS = [block for page in PAGES if page.name != "tutorial.md" for block in blocks_of(page)]
+BLOCKS = [
+    block for page in PAGES + SOURCES if page != DOCS / "tutorial.md" for block in blocks_of(page)
+]
 
 
 @pytest.mark.parametrize(
-    "page", sorted({block.page for block in BLOCKS if block.is_plain}), ids=lambda page: page.name
+    "page", sorted({block.page for block in BLOCKS if block.is_plain}), ids=name_of
 )
 def test_examples_without_the_engine_run(page, monkeypatch, tmp_path):
     run_plain(page, monkeypatch, tmp_path)
@@ -30,15 +41,27 @@ def test_an_example_of_a_test_passes(block, run_pytest):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
+def targets_of(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    return re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", prose)
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [
-        page.name for page in PAGES[1:] if f"({page.relative_to(CHECKOUT)})" not in readme
-    ] == []
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_to_files(page):
+    assert [target for target in targets_of(page) if not (page.parent / target).exists()] == []
+
+
+def test_every_page_is_listed_in_the_readme_or_on_the_manuals_first_page():
+    lists = [page for page in (PAGES[0], DOCS / "index.md") if page.exists()]
+    listed = {page.parent / target for page in lists for target in targets_of(page)}
+    assert [name_of(page) for page in PAGES[1:] if page not in listed] == []
+
+
+def test_examples_are_found_in_docstrings(tmp_path, monkeypatch):
+    source = tmp_path / "sample.py"
+    source.write_text(
+        'def f():\n    """Told.\n\n    ```python\n    assert 1 == 2\n    ```\n    """\n'
+    )
+    with pytest.raises(AssertionError) as failure:
+        run_plain(source, monkeypatch, tmp_path)
+    assert failure.traceback[-1].lineno + 1 == 5

@@ -1,4 +1,7 @@
-"""A kit for grid games, whose rules run with or without the engine."""
+"""# Words and units
+
+A kit for grid games, whose rules run with or without the engine.
+"""
 
 import sys as _sys
 

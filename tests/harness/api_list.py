@@ -18,7 +18,9 @@ from tilestep.cli._commands import _parser
 from tilestep.motion._movers import plans as _plans
 
 LIST = Path(__file__).parents[1] / "unit" / "public_api.txt"
-HEAD = "# What a release promises. Lines are added, never changed or removed: see docs/api.md.\n"
+HEAD = (
+    "# What a release promises. Lines are added, never changed or removed: see docs/testing.md.\n"
+)
 
 # Each has every kind of entry once, so that its reader tells all the keys that it knows.
 SAMPLES = {
@@ -51,29 +53,49 @@ def data_keys():
         yield from (f"load_plans step {verb} key {key}" for key in _plans._OPTIONS.get(verb, ()))
 
 
-def world_commands():
+def command_handlers():
+    """The function that carries out each of the world's commands."""
+
     def make_all():
         game = ts.SokobanGame(ts.load_sokoban("a.xsb", text="#####\n#@$.#\n#####"))
         ts.Steering.of(game.realm)
         ts.Undo.of(game.world)
         ts.Conversations.of(game.world)
         ts.Stories.of(game.world)
+        ts.TurnOrder.of(ts.Realm(ts.World(), timing=ts.Timing.TURNS))
         ts.StagePlay(ts.Realm(ts.World()), ts.whitebox_stage()).add_runner()
 
-    return sorted({f"command {name}" for name, _ in calls(ts.World, "on_command", make_all)})
+    return dict(calls(ts.World, "on_command", make_all))
 
 
-def command_line(parser):
-    yield parser.prog
+def world_commands():
+    return sorted(f"command {name}" for name in command_handlers())
+
+
+def commands(parser, summary=""):
+    """The parser of each command and subcommand, with its line of help."""
+    yield parser, summary
     for action in parser._actions:
         if isinstance(action, argparse._SubParsersAction):
-            for _, below in sorted(action.choices.items()):
-                yield from command_line(below)
-        elif not isinstance(action, argparse._HelpAction):
+            summaries = {each.dest: each.help for each in action._choices_actions}
+            for name, below in sorted(action.choices.items()):
+                yield from commands(below, summaries.get(name, ""))
+
+
+def arguments(parser):
+    """Each argument or flag of one command as it is typed, with its action."""
+    for action in parser._actions:
+        if not isinstance(action, argparse._HelpAction | argparse._SubParsersAction):
             value = action.metavar or "|".join(action.choices or ()) or action.dest.upper()
             value = {0: "", "?": f"[{value}]", "+": f"{value}..."}.get(action.nargs, value)
             value = " ".join(value) if isinstance(value, tuple) else value
-            yield " ".join(filter(None, [parser.prog, *action.option_strings, value]))
+            yield " ".join(filter(None, [*action.option_strings, value])), action
+
+
+def command_line(top):
+    for parser, _ in commands(top):
+        yield parser.prog
+        yield from (f"{parser.prog} {typed}" for typed, _ in arguments(parser))
 
 
 def scene_paths():

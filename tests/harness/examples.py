@@ -1,4 +1,4 @@
-"""Find the examples in a page of the manual, and run them."""
+"""Find the examples in a page of the manual or in the docstrings of a module, and run them."""
 
 import ast
 import asyncio
@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 
+from harness import CHECKOUT
 from harness.plugin import needs_engine
 
 _FENCE = re.compile(r"^( *)```(\w*)[^\n]*\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
 _FILE_NAME = re.compile(r"(?:#|;|//) *(?:res://)?([\w/-]+\.\w+) *\n")
+_TOPS = (CHECKOUT, CHECKOUT / "docs")
 _FRAMES = 120
 _RUNNER = """
     from godot import Node, SceneTree, exposed, load
@@ -55,7 +57,12 @@ class Block:
         return self.language == "python" and not (self.is_test or self.is_script)
 
     def __str__(self):
-        return f"{self.page.name}:{self.line}"
+        return f"{name_of(self.page)}:{self.line}"
+
+
+def name_of(page):
+    """With its folder, since many modules and some pages share a name."""
+    return f"{page.parent.name}/{page.name}" if page.parent not in _TOPS else page.name
 
 
 def blocks_of(page):

@@ -1,4 +1,4 @@
-"""What is released stays: public_api.txt lists it. See docs/api.md on adding to the list.
+"""What is released stays: public_api.txt lists it. See docs/testing.md on adding to the list.
 
 What `godot` adds to the engine's names is held by tests/engine/binding/scripts/test_own_names.py.
 """

@@ -1,4 +1,6 @@
-"""Godot's API, and the means to write scripts for it.
+"""# The godot package
+
+Godot's API, and the means to write scripts for it.
 
 Every class, singleton, value type, enum, constant and utility function of the engine is imported
 from here by its own name, and is built when it is first asked for.

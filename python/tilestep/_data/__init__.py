@@ -1,1 +1,4 @@
-"""Data files: how they are found and read, and how their faults are told."""
+"""# Data files
+
+Data files: how they are found and read, and how their faults are told.
+"""

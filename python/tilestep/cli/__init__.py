@@ -1,4 +1,7 @@
-"""The `tilestep` command."""
+"""# Projects
+
+The `tilestep` command.
+"""
 
 from ._commands import main
 

@@ -1,4 +1,7 @@
-"""Collision: rules for pairs, handlers for kinds, swept bodies and the thrown sword."""
+"""# Collision
+
+Collision: rules for pairs, handlers for kinds, swept bodies and the thrown sword.
+"""
 
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._space import Space, ThrownSword

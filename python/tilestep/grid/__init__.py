@@ -1,4 +1,7 @@
-"""Directions, face bindings, static and dynamic layers, and floors."""
+"""# Floors and layers
+
+Directions, face bindings, static and dynamic layers, and floors.
+"""
 
 from ._binder import FaceGroup, RoleFaceBinder
 from ._board import Board, BoardLayout, BoardShape

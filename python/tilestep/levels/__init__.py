@@ -1,4 +1,7 @@
-"""Levels from files: stages, Sokoban collections, Tiled maps and painted scenes."""
+"""# Levels
+
+Levels from files: stages, Sokoban collections, Tiled maps and painted scenes.
+"""
 
 from ._level.level import Level, Spawn
 from ._scenes.file import load_scene

@@ -1,4 +1,7 @@
-"""Steps, plans, movers and controllers, and the tiles that have them."""
+"""# Steering, turns and fog
+
+Steps, plans, movers and controllers, and the tiles that have them.
+"""
 
 from . import _journeys  # noqa: F401  It registers how each route step unfolds.
 from ._crowd.crowd import Crowd

@@ -1,4 +1,7 @@
-"""The Godot side of the kit: nodes that turn painted tiles into floors, and show them moving."""
+"""# Nodes
+
+The Godot side of the kit: nodes that turn painted tiles into floors, and show them moving.
+"""
 
 from ._actors.dialogue_box import DialogueBox
 from ._actors.ready_made import MonsterNode, NpcNode, PlayerNode

@@ -1,4 +1,7 @@
-"""Pathfinding and sight."""
+"""# Paths and sight
+
+Pathfinding and sight.
+"""
 
 from ._cells import edge_mask
 from ._map import PathMap

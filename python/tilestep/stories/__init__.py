@@ -1,4 +1,7 @@
-"""Stories: scripts, in Python or as data, that go on after a load, an undo or a redo."""
+"""# Stories
+
+Stories: scripts, in Python or as data, that go on after a load, an undo or a redo.
+"""
 
 from ._file import load_stories
 from ._script import StoryScript

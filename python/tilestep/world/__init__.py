@@ -1,4 +1,7 @@
-"""The tick, its scheduler, ids, the random source, commands and the journal of changes."""
+"""# World
+
+The tick, its scheduler, ids, the random source, commands and the journal of changes.
+"""
 
 from .._data.faults import DataError, Fault
 from .._data.typed import load_data

@@ -173,7 +173,11 @@ def faults(launcher, tmp_path_factory):
         "right.py": textwrap.dedent(RIGHT),
         "wrong.py": AROUND_WRONG + "".join(f"        {line}\n" for line in WRONG),
     }
-    for page in [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]:
+    for page in [
+        CHECKOUT / "README.md",
+        *CHECKOUT.glob("docs/*.md"),
+        *CHECKOUT.glob("docs/guides/*.md"),
+    ]:
         for block in blocks_of(page):
             if block.is_script:
                 files[f"manual_{page.stem.replace('-', '_')}_{block.line}.py"] = block.text

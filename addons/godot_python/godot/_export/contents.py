@@ -52,7 +52,7 @@ _RULES = {
         "it is an earlier build": "*.x86_64 *.arm64 *.whl /dist/*.tar.gz /dist/*.zip /build/*.zip "
         "/build/lib/ /build/lib.*/ /build/bdist.*/",
         "it is documentation": "/docs/ /*.md /*.rst README README.md README.txt README.rst "
-        "/CHANGELOG /CHANGELOG.txt /LICEN[SC]E /LICEN[SC]E.txt /COPYING",
+        "/CHANGELOG /CHANGELOG.txt /LICEN[SC]E /LICEN[SC]E.txt /COPYING /mkdocs.yml",
         "it describes the project": "pyproject.toml /*.lock /pylock*.toml /requirements*.txt "
         "/setup.cfg /MANIFEST.in /Pipfile /pytest.ini /tox.ini /mypy.ini /ruff.toml *.pyi "
         "/pyrightconfig.json /export_presets.cfg /override.cfg *.code-workspace",

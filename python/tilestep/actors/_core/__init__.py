@@ -1,1 +1,4 @@
-"""Entities, actors, and the system that holds them."""
+"""# Actors
+
+Entities, actors, and the system that holds them.
+"""

@@ -1,1 +1,4 @@
-"""Dialogues, shops and inventories."""
+"""# Dialogue and inventory
+
+Dialogues, shops and inventories.
+"""

@@ -1,1 +1,4 @@
-"""Where things are, and finding them by that. It knows no entity or actor."""
+"""# Finding entities
+
+Where things are, and finding them by that. It knows no entity or actor.
+"""

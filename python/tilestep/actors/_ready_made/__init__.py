@@ -1,1 +1,4 @@
-"""Monsters, players, NPCs and drops that are set up by numbers."""
+"""# Ready-made actors
+
+Monsters, players, NPCs and drops that are set up by numbers.
+"""

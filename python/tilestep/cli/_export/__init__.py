@@ -1,4 +1,6 @@
-"""`tilestep export`, and the making of a build.
+"""# Export
+
+`tilestep export`, and the making of a build.
 
 `command` starts the editor, whose export plugin surveys the project and packs it. The plugin starts
 `__main__`, which has one of `platforms` fill a `build.Build`. The dialog joins at the plugin.

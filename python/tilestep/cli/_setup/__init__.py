@@ -1,4 +1,6 @@
-"""Everything that a project needs before the engine can run its Python scripts.
+"""# Set-up
+
+Everything that a project needs before the engine can run its Python scripts.
 
 Each step checks whether its result is current, does its work under a lock if not, and records
 success last. Set-up is therefore quick the second time, and repairs itself when interrupted.

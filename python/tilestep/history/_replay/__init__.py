@@ -1,1 +1,4 @@
-"""Recording a world, and playing it back."""
+"""# Recordings
+
+Recording a world, and playing it back.
+"""

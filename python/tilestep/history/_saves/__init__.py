@@ -1,1 +1,4 @@
-"""Saves in named slots."""
+"""# Saves
+
+Saves in named slots.
+"""

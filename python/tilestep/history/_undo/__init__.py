@@ -1,1 +1,4 @@
-"""Undo, redo and restart."""
+"""# Undo
+
+Undo, redo and restart.
+"""

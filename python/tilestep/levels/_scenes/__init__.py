@@ -1,1 +1,4 @@
-"""Painted scenes as data, and the worlds that are built from them."""
+"""# Scenes as data
+
+Painted scenes as data, and the worlds that are built from them.
+"""

@@ -1,1 +1,4 @@
-"""Sokoban collections: their files, and their play."""
+"""# Sokoban
+
+Sokoban collections: their files, and their play.
+"""

@@ -1,1 +1,4 @@
-"""Stages seen from the side: their files, and their play."""
+"""# Stages
+
+Stages seen from the side: their files, and their play.
+"""

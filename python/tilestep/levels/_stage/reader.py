@@ -1,4 +1,7 @@
-"""From the lines of a stage file to its definition, noting every fault on the way."""
+"""# Stage format
+
+From the lines of a stage file to its definition, noting every fault on the way.
+"""
 
 import re
 from collections.abc import Collection

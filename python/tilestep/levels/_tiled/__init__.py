@@ -1,1 +1,4 @@
-"""Reading Tiled maps."""
+"""# Tiled maps
+
+Reading Tiled maps.
+"""

@@ -1,1 +1,4 @@
-"""Crowds: many walkers of one layer, held in arrays. The C in `native` makes their steps."""
+"""# Crowds
+
+Crowds: many walkers of one layer, held in arrays. The C in `native` makes their steps.
+"""

@@ -1,1 +1,4 @@
-"""Steps and plans, the movers that run them, and the tiles that they move."""
+"""# Movers
+
+Steps and plans, the movers that run them, and the tiles that they move.
+"""

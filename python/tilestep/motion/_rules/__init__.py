@@ -1,1 +1,4 @@
-"""The rules of a realm: terrain, walkers, pushing, triggers, stairs and turns."""
+"""# Realms and walkers
+
+The rules of a realm: terrain, walkers, pushing, triggers, stairs and turns.
+"""

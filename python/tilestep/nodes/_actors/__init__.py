@@ -1,1 +1,4 @@
-"""Actors that are placed in the editor, and the box that shows their dialogue."""
+"""# Actor nodes
+
+Actors that are placed in the editor, and the box that shows their dialogue.
+"""

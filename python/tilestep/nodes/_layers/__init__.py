@@ -1,1 +1,4 @@
-"""The nodes that hold a world, its floors and their painted layers."""
+"""# World and layer nodes
+
+The nodes that hold a world, its floors and their painted layers.
+"""

@@ -1,1 +1,4 @@
-"""How tiles are drawn, at rest and in a step."""
+"""# Tile views
+
+How tiles are drawn, at rest and in a step.
+"""

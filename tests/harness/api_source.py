@@ -52,7 +52,10 @@ class Entry:
 class Module:
     def __init__(self, name, path):
         self.name, self.path = name, path
-        self.body = ast.parse(path.read_text("utf-8")).body
+        self.body = []
+        for node in ast.parse(path.read_text("utf-8")).body:
+            is_deferred = isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)
+            self.body += node.body if is_deferred else [node]
 
     @property
     def exports(self):

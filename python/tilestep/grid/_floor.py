@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._data.words import quoted, unknown
+from .._lazy import import_rules
 from .._unpromised import Internal, internal
 from ..world import Change, Hookable, Journal, World
 from ..world._internal import Encode, Order, Part, Scheduler, Texts, adds_nothing, log, plain
@@ -48,12 +49,13 @@ class GridFloor(
 
     tile_type: type[TileT]
 
-    # The class of a floor that a snapshot has and its world lacks: the first with tiles, `Floor`.
+    # The class of a floor that a snapshot has and its world lacks: the kit's first, `Floor`.
     _usual: ClassVar[type[GridFloor[Any]] | None] = None
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if GridFloor._usual is None and hasattr(cls, "tile_type"):
+        is_the_kits = cls.__module__.startswith("tilestep.")
+        if GridFloor._usual is None and is_the_kits and hasattr(cls, "tile_type"):
             GridFloor._usual = cls
 
     def __init__(
@@ -267,6 +269,8 @@ class GridFloor(
             except (OSError, ValueError) as error:
                 log.warning("floor %s comes back without its set-up: %s", quoted(floor), error)
         if not world.has_state(name):
+            if cls._usual is None:
+                import_rules()
             (cls._usual or cls)(name=floor, world=world)
 
     @classmethod

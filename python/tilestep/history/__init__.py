@@ -1,13 +1,20 @@
 """Saving, undoing and replaying a world."""
 
-from ._replay.outside_changes import OutsideChange
-from ._replay.playback import Playback, ReplayMismatch
-from ._replay.recorder import Recorder
-from ._replay.recording import Recording, load_recording
-from ._replay.replay import replay
-from ._saves.saves import Saves
-from ._saves.slots import SaveError, SaveSlot
-from ._undo.undo import Undo
+import typing as _typing
+
+# A save or a recording may hold any kind of part, and play must not wait for its import.
+from .. import _lazy, collision, stories  # noqa: F401
+from ..levels import StagePlay as _StagePlay  # noqa: F401
+
+if _typing.TYPE_CHECKING:
+    from ._replay.outside_changes import OutsideChange
+    from ._replay.playback import Playback, ReplayMismatch
+    from ._replay.recorder import Recorder
+    from ._replay.recording import Recording, load_recording
+    from ._replay.replay import replay
+    from ._saves.saves import Saves
+    from ._saves.slots import SaveError, SaveSlot
+    from ._undo.undo import Undo
 
 __all__ = [
     "OutsideChange",
@@ -22,3 +29,5 @@ __all__ = [
     "load_recording",
     "replay",
 ]
+
+_lazy.defer()

@@ -1,46 +1,58 @@
 """What the rest of the kit needs of `levels`, and users are not promised."""
 
-from ._formats import (
-    LEVEL_VARIABLE,
-    MARKS_VARIABLE,
-    SUFFIXES,
-    TILED_PARTS,
-    Format,
-    check_playable,
-    format_of,
-    head_of,
-    named_files,
-    refuse_foreign,
-    summarise_as,
-)
-from ._level.limits import MAX_FILE_BYTES
-from ._level.paths import suffix_of
-from ._pieces.sight import round_of, seen_cells
-from ._scenes.bake_codec import encode
-from ._scenes.crowds import CrowdSpec, place_crowd
-from ._scenes.file import BAKING, summarise_scene
-from ._scenes.painted_names import painted_names
-from ._scenes.placing import (
-    Found,
-    cells_with,
-    lift_all,
-    lift_one,
-    place_actor,
-    place_hero,
-    single_names,
-)
-from ._scenes.rules_script import maker_of, migrations_of, rules_of
-from ._scenes.scene import LayerTiles, PlacedActor, PlacedCrowd, PlacedFog, PlacedInput, PlacedStage
-from ._scenes.source import install_scene_source
-from ._sokoban.puzzle import FACES, HERO, REACHED, TILES, flood
-from ._stage.assets import StageAsset, read_texture, texture_paths
-from ._stage.ground import WALL_RULES, WALLS, Box, grid_size, wall_layer
-from ._stage.lookup import stage_paths
-from ._stage.play import CELL_SIZE
-from ._stage.prowler import Prowler
-from ._stage.runner import USUAL_HEIGHT
-from ._tiled.file import NO_WALLS
-from ._tiled.map import HEX_TURN, Rgba
+import typing as _typing
+
+from .. import _lazy
+
+if _typing.TYPE_CHECKING:
+    from ._formats import (
+        LEVEL_VARIABLE,
+        MARKS_VARIABLE,
+        SUFFIXES,
+        TILED_PARTS,
+        Format,
+        check_playable,
+        format_of,
+        head_of,
+        named_files,
+        refuse_foreign,
+        summarise_as,
+    )
+    from ._level.limits import MAX_FILE_BYTES
+    from ._level.paths import suffix_of
+    from ._pieces.sight import round_of, seen_cells
+    from ._scenes.bake_codec import encode
+    from ._scenes.crowds import CrowdSpec, place_crowd
+    from ._scenes.file import BAKING, summarise_scene
+    from ._scenes.painted_names import painted_names
+    from ._scenes.placing import (
+        Found,
+        cells_with,
+        lift_all,
+        lift_one,
+        place_actor,
+        place_hero,
+        single_names,
+    )
+    from ._scenes.rules_script import maker_of, migrations_of, rules_of
+    from ._scenes.scene import (
+        LayerTiles,
+        PlacedActor,
+        PlacedCrowd,
+        PlacedFog,
+        PlacedInput,
+        PlacedStage,
+    )
+    from ._scenes.source import install_scene_source
+    from ._sokoban.puzzle import FACES, HERO, REACHED, TILES, flood
+    from ._stage.assets import StageAsset, read_texture, texture_paths
+    from ._stage.ground import WALL_RULES, WALLS, Box, grid_size, wall_layer
+    from ._stage.lookup import stage_paths
+    from ._stage.play import CELL_SIZE
+    from ._stage.prowler import Prowler
+    from ._stage.runner import USUAL_HEIGHT
+    from ._tiled.file import NO_WALLS
+    from ._tiled.map import HEX_TURN, Rgba
 
 __all__ = [
     "BAKING",
@@ -102,3 +114,5 @@ __all__ = [
     "texture_paths",
     "wall_layer",
 ]  # fmt: skip
+
+_lazy.defer()

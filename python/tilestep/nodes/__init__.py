@@ -3,20 +3,25 @@
 The Godot side of the kit: nodes that turn painted tiles into floors, and show them moving.
 """
 
-from ._actors.dialogue_box import DialogueBox
-from ._actors.ready_made import MonsterNode, NpcNode, PlayerNode
-from ._crowd.node import CrowdNode
-from ._fog.node import FogNode
-from ._history.grid_history import GridHistory
-from ._layers.grid_input import GridInput
-from ._layers.grid_layer import GridLayer
-from ._layers.grid_tile_map import GridTileMap
-from ._layers.grid_world import GridLevel, GridWorld
-from ._sokoban.level import SokobanLevel
-from ._stage.level import StageLevel
-from ._tiled.level import TiledLevel
-from ._views.tile_table import TileTable
-from ._views.tile_view import TileView
+import typing as _typing
+
+from .. import _lazy
+
+if _typing.TYPE_CHECKING:
+    from ._actors.dialogue_box import DialogueBox
+    from ._actors.ready_made import MonsterNode, NpcNode, PlayerNode
+    from ._crowd.node import CrowdNode
+    from ._fog.node import FogNode
+    from ._history.grid_history import GridHistory
+    from ._layers.grid_input import GridInput
+    from ._layers.grid_layer import GridLayer
+    from ._layers.grid_tile_map import GridTileMap
+    from ._layers.grid_world import GridLevel, GridWorld
+    from ._sokoban.level import SokobanLevel
+    from ._stage.level import StageLevel
+    from ._tiled.level import TiledLevel
+    from ._views.tile_table import TileTable
+    from ._views.tile_view import TileView
 
 __all__ = [
     "CrowdNode",
@@ -37,3 +42,5 @@ __all__ = [
     "TileView",
     "TiledLevel",
 ]
+
+_lazy.defer()

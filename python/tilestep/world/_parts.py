@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from .._data.words import quoted
+from .._lazy import import_rules
 from ._part import Order, Part, Stateful
 from ._plain import canonical, expect, plain
 from ._records import Record, Thing, Things
@@ -222,6 +223,8 @@ class Parts:
         self.check_restorable()
         for name, data in expect(state, dict, 'the snapshot\'s "state"').items():
             part = self._parts.get(expect(name, str, "the name of a part"))
+            if part is None and name not in self.things and not Part.optional_part(name):
+                import_rules()
             kind = Part.optional_part(name)
             if part is None and kind is None and name not in self.things:
                 raise ValueError(_lacking(name))

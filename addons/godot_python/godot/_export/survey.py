@@ -45,7 +45,7 @@ def survey(described: Description) -> Survey:
         needs.follow(path)
     imports = sorted(needs.foreign)
     if KIT in packages.folders or references.any_to(thin, contents, own):
-        imports.append(f"{KIT}.nodes")
+        imports += [f"{KIT} *", f"{KIT}.nodes *"]  # it imports each name on first use
         for path in thin:
             needs.follow(path)
     else:

@@ -11,6 +11,7 @@ from math import isfinite
 from typing import Any, TypeVar
 
 from ..._data.words import quoted, unknown
+from ..._lazy import import_rules
 from ...motion import DynamicTile
 from ...world import World
 
@@ -25,10 +26,10 @@ class _NotDataError(Exception):
 
 
 def find_class(base: type[T], name: str) -> type[T]:
-    """The one subclass of `base` that is defined under a name. Nothing is imported."""
-    classes = list(base.__subclasses__())
-    for known in classes:
-        classes += known.__subclasses__()
+    """The one subclass of `base` that is defined under a name. No game's file is imported."""
+    if all(known.__name__ != name for known in _subclasses(base)):
+        import_rules()
+    classes = _subclasses(base)
     # A script that was loaded again defines its classes again, and the last one counts.
     found = {f"{c.__module__}.{c.__qualname__}": c for c in classes if c.__name__ == name}
     if not found:
@@ -36,6 +37,13 @@ def find_class(base: type[T], name: str) -> type[T]:
     if len(found) > 1:
         raise ValueError(f"{' and '.join(sorted(found))} share a name; rename one of them")
     return found.popitem()[1]
+
+
+def _subclasses(base: type[T]) -> list[type[T]]:
+    classes = list(base.__subclasses__())
+    for known in classes:
+        classes += known.__subclasses__()
+    return classes
 
 
 def check_restorable(kind: type) -> None:

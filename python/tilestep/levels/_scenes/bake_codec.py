@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from ..._lazy import import_rules
+
 _KIT = __name__.partition(".")[0] + "."
 _SEQUENCES: dict[str, Any] = {"tuple": tuple, "list": list, "frozenset": frozenset}
 
@@ -64,7 +66,9 @@ def _name_of(kind: type) -> str:
 
 def _class_of(name: str) -> Any:
     module, _, attribute = name.partition(":")
-    # Only what is loaded, so that a file cannot have anything imported.
+    # Only what is loaded, so that a file cannot choose what is imported.
+    if module not in sys.modules:  # noqa: TID251
+        import_rules()
     loaded = sys.modules.get(module)  # noqa: TID251
     kind = getattr(loaded, attribute, None) if module.startswith(_KIT) else None
     if not _is_data(kind):

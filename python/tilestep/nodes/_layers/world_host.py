@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from godot import Engine, Node, Node2D, ResourceUID, export
 
+from ..._lazy import import_what_scripts_may_reach
 from ..._unpromised import internal
 from ...levels import SceneWorld
 from ...levels._internal import Found, LayerTiles, rules_of, single_names
@@ -191,6 +192,7 @@ class WorldHost:
     """One world in the scene tree, with its realm, its clock, its floors and their figures."""
 
     def __init__(self, owner: NodeBinding) -> None:
+        import_what_scripts_may_reach()
         self.owner, self.world = owner, owner.create_world()
         self.floors: list[HostedFloor] = []
         self.figures = WorldFigures()

@@ -10,7 +10,7 @@ from ._index.places import Box, Buckets, Place, Point, checked_pair
 from ._index.spatial_hash import SpatialHash, span_of
 from ._index.tile_following import Layer
 from ._ready_made.actor_file import ACTOR_SECTIONS, read_actors
-from ._ready_made.bag import bag_of
+from ._ready_made.bag import actor_on, bag_of
 from ._ready_made.specs import ActorSpec
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "Seat",
     "Shop",
     "SpatialHash",
+    "actor_on",
     "bag_of",
     "checked_pair",
     "fill",

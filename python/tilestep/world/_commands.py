@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, KeysView, Sequence
 
-from ._journal import Command
+from ._journal import Command, PausedCommand
 
 Handler = Callable[..., object]
 
@@ -14,6 +14,8 @@ class CommandQueue:
     def __init__(self) -> None:
         self._handlers: dict[str, Handler] = {}
         self._waiting: dict[int, list[Command]] = {}
+        self.at_once: list[PausedCommand] = []
+        """Those that wait for no tick."""
         self._is_played_back = False
 
     @property
@@ -31,7 +33,11 @@ class CommandQueue:
 
     def put(self, command: Command, *, recorded: bool = False) -> None:
         """Queue a command. During a playback, only its `recorded` ones count."""
-        if recorded or not self._is_played_back:
+        if self._is_played_back and not recorded:
+            return
+        if isinstance(command, PausedCommand):
+            self.at_once.append(command)
+        else:
             self._waiting.setdefault(command.tick, []).append(command)
 
     def due_at(self, tick: int) -> Sequence[Command]:
@@ -45,6 +51,7 @@ class CommandQueue:
     def clear(self) -> None:
         """Drop all that wait."""
         self._waiting.clear()
+        self.at_once.clear()
 
     def play_back(self, on: bool) -> None:
         """Begin or end a playback, with an empty queue."""

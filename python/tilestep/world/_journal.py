@@ -26,6 +26,11 @@ class Command(Change):
 
 
 @dataclass(frozen=True, slots=True)
+class PausedCommand(Command):
+    """One that was sent to a paused world. It runs before any time passes towards its `tick`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Restored(Change):
     """The world was put back to a snapshot. If that `failed`, it was put back as it had been."""
 

@@ -8,13 +8,14 @@ import math
 import operator
 import random
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from .._data.words import unknown
 from .._unpromised import Internal, internal
 from ._commands import CommandQueue
 from ._hooks import Hookable
-from ._journal import Command, Journal, Restored
+from ._journal import Command, Journal, PausedCommand, Restored
 from ._part import Part, Stateful
 from ._parts import Parts
 from ._plain import canonical, expect, pair, plain, whole
@@ -64,6 +65,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._tick_rate = tick_rate
         self._tick_count = self._ticks_played = 0
         self._restoring = self._advancing = False
+        self._paused = False
+        # The latest tick after which a restore may have hidden that time had passed.
+        self._left_tick = -1
         self._fraction = 0.0
         self._last_id = 0
         self._seed, self._was_seed_read = operator.index(seed), False
@@ -103,6 +107,22 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
     def restoring(self) -> bool:
         """Whether `restore` is cancelling coroutines or writing the state."""
         return self._restoring
+
+    @property
+    def paused(self) -> bool:
+        """Whether it stands still for a menu: `advance` does nothing, and `send` acts at once.
+
+        Pausing between two ticks first goes on to the next one. From then on no time passes and
+        no hook of a tick is called, however many commands are sent. They are recorded, replayed
+        and undone like any others. The pause itself is no part of the state.
+        """
+        return self._paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._paused = paused
+        if paused and not self.ticking:
+            self._finish_tick()
 
     @property
     def now(self) -> int:
@@ -155,12 +175,19 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         Steps and sleeps end at their own microsecond, between ticks too. So the order of events
         is the same at any frame rate, and a view always finds the step that holds `now`.
         """
+        if self._paused:
+            return 0
         exact = _microseconds(delta) + self._fraction
         whole = max(0, round(exact))
         before = self._ticks_played
         self._run_for(whole)
         self._fraction = exact - whole
         return self._ticks_played - before
+
+    def _finish_tick(self) -> None:
+        """Frames end anywhere, and a replay can only find the end of a tick again."""
+        if not self.is_on_tick or self._left_tick == self._ticks_played:
+            self.tick()
 
     def _time_of(self, tick: int) -> int:
         return tick * SECOND // self._tick_rate
@@ -175,16 +202,20 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         for observer in self._observers:
             observer.before_advance()
         scheduler.busy = self._advancing = True
-        end = scheduler.now + span
+        end, at_once = scheduler.now + span, self.command_queue.at_once
         try:
             while True:
                 tick_time = self._next_tick_time()
-                if scheduler.run_to(min(tick_time, end), stop=True):
+                if at_once and scheduler.run_to(scheduler.now, stop=True):
+                    self._run_command(replace(at_once.pop(0), tick=self._tick_count + 1))
+                elif scheduler.run_to(min(tick_time, end), stop=True):
                     if tick_time > end:
                         return
                     self._run_tick(tick_time)
                 else:
                     left = 0 if one_tick else end - scheduler.now
+                    if not self.is_on_tick:
+                        self._left_tick = self._ticks_played
                     scheduler.run_deferred()
                     end = scheduler.now + left
         finally:
@@ -197,14 +228,17 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._tick_count += 1
         self._ticks_played += 1
         for command in self.command_queue.take(self._tick_count):
-            self.journal.write(command)
-            scheduler.notify([self.command_queue.handler_of(command)], *plain(command.args))
+            self._run_command(command)
         for observer in self._observers:
             scheduler.run_to(time)
             scheduler.notify([observer.before_hooks])
         for name in ("on_tick", "on_tick_end"):
             scheduler.run_to(time)
             self.notify_hooks(scheduler, name, self)
+
+    def _run_command(self, command: Command) -> None:
+        self.journal.write(command)
+        self.scheduler.notify([self.command_queue.handler_of(command)], *plain(command.args))
 
     def spawn(self, coroutine: Awaitable[T]) -> Task[T]:
         """Queue a coroutine to run in this world. An error that nobody awaits is logged."""
@@ -256,14 +290,21 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self.command_queue.set_handler(name, handler)
 
     def send(self, name: str, *args: Any, tick: int | None = None) -> Command:
-        """Queue a command for the next tick, or for a later `tick`. Arguments are plain data."""
+        """Queue a command for the next tick, or for a later `tick`. Arguments are plain data.
+
+        In a `paused` world, one that comes from outside with no `tick` is carried out at once.
+        """
         if name not in self.command_queue.names:
             raise ValueError(unknown("command", name, self.command_queue.names))
+        if at_once := self._paused and tick is None and not self.ticking:
+            self._finish_tick()
         tick = self._tick_count + 1 if tick is None else operator.index(tick)
         if tick <= self._tick_count:
             raise ValueError(f"tick {tick} has passed; the next is {self._tick_count + 1}")
-        command = Command(tick, name, tuple(plain(args)))
+        command = (PausedCommand if at_once else Command)(tick, name, tuple(plain(args)))
         self.command_queue.put(command)
+        if at_once:
+            self._run_for(0)
         return command
 
     def add_state(self, name: str, part: Stateful | object) -> None:

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 from ..._data.words import quoted
 from ...world import Command, Hookable, World
-from ...world._internal import EDITION
+from ...world._internal import EDITION, PausedCommand
 from .._undo.undo import Undo
 from .digests import Probe, is_journal, part_of, whole_state
 from .loads import LoadedSnapshots
-from .recording import Recording
+from .recording import WHILE_PAUSED, Recording
 
 
 class ReplayMismatch(AssertionError):
@@ -148,10 +148,13 @@ class Playback(Hookable, hooks=("on_end",)):
         while self._next_input < len(inputs) and inputs[self._next_input][0] == tick + 1:
             _, name, args = inputs[self._next_input]
             self._next_input += 1
+            kind = Command
+            if name == WHILE_PAUSED and args:
+                kind, name, args = PausedCommand, str(args[0]), args[1:]
             # The real handler may still come before the tick does.
             if name not in world.command_queue.names:
                 world.on_command(name, functools.partial(self._lacks, name))
-            world.command_queue.put(Command(due, name, args), recorded=True)
+            world.command_queue.put(kind(due, name, args), recorded=True)
 
     def _lacks(self, name: str, *_: object) -> None:
         if not self.done:

@@ -12,12 +12,12 @@ from ..._data.system import with_slashes
 from ..._unpromised import internal
 from ...levels import SokobanGame, StagePlay
 from ...world import Change, Command, Restored, World
-from ...world._internal import EDITION, plain
+from ...world._internal import EDITION, PausedCommand, plain
 from .._undo.undo import Undo, load_with_point, restart_point
 from .digests import Probe, whole_state
 from .loads import LoadedSnapshots
 from .outside_changes import OutsideChange, Watch
-from .recording import Recording, Trail, as_data, check_start, from_data
+from .recording import WHILE_PAUSED, Recording, Trail, as_data, check_start, from_data
 
 log = logging.getLogger("tilestep")
 
@@ -153,6 +153,8 @@ class Recorder:
         load_with_point(self.world, snapshot, restart_point(self.world))
 
     def _at_tick_end(self) -> bool:
+        if self._inputs and self._inputs[-1][0] > self._ticks:  # It was sent in a pause.
+            return False
         return bool(self._ticks) and self._ticks not in self._loads and self.world.is_on_tick
 
     def _finish_tick(self) -> None:
@@ -189,7 +191,9 @@ class Recorder:
         self._probe.note(change)
         if self._watch:
             self._watch.note(change)
-        if isinstance(change, Command):
+        if isinstance(change, PausedCommand):
+            self._inputs.append((self._tick + 1, WHILE_PAUSED, (change.name, *plain(change.args))))
+        elif isinstance(change, Command):
             if self._tick:  # Not the rest of the tick in which it was made.
                 self._inputs.append((self._tick, change.name, tuple(plain(change.args))))
         elif isinstance(change, Restored):
@@ -211,6 +215,9 @@ class Recorder:
         self._note_load(plain(change.snapshot))
 
     def _note_load(self, snapshot: dict[str, Any]) -> None:
+        # What was sent in the same pause is wiped out, and a replay would do it after the load.
+        while self._inputs and self._inputs[-1][0] > self._tick:
+            self._inputs.pop()
         # With no tick between two loads, only the later one counts.
         if (earlier := self._loads.pop(self._tick, None)) is not None:
             snapshot = _after(self._snapshots[earlier], snapshot)

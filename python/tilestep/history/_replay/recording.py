@@ -23,6 +23,8 @@ FORMAT = 2
 MAX_TICKS = 100_000_000
 """19 days at 60 ticks a second."""
 SCENES = (".tscn", ".scn")
+WHILE_PAUSED = "world.while_paused"
+"""The input for a command that a paused world carried out: its name comes before its arguments."""
 
 _KIND = "recording"
 

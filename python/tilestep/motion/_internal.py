@@ -9,7 +9,7 @@ from ._rules.hero import set_auto_saves
 from ._rules.player_moves import in_trigger
 from ._rules.realm import MAX_SIDE
 from ._rules.routes import find_route
-from ._rules.rule_book import SIDES
+from ._rules.rule_book import FLAGS, MAX_COST, ONWARD, SIDES, TRIGGERS
 from ._rules.rule_file import (
     RULE_KEYS,
     RULE_SECTIONS,
@@ -20,7 +20,8 @@ from ._rules.rule_file import (
 )
 
 __all__ = [
-    "CHANGES", "MAX_SIDE", "POSE", "RULE_KEYS", "RULE_SECTIONS", "SIDES", "STEPPING", "Ways",
+    "CHANGES", "FLAGS", "MAX_COST", "MAX_SIDE", "ONWARD", "POSE", "RULE_KEYS", "RULE_SECTIONS",
+    "SIDES", "STEPPING", "TRIGGERS", "Ways",
     "cells_ahead", "find_route", "in_trigger", "pick", "plan_reader",
     "read_plans", "read_rule", "read_rules", "read_tile_rule", "set_auto_saves",
     "stray_floors", "within",

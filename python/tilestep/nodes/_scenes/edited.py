@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from godot import Node, Rect2i, ResourceUID, TileMapLayer
+from godot import Node, Rect2i, ResourceUID, TileMap, TileMapLayer
 
 from ...grid import FloorDefinition, LayerDefinition
 from ...grid._internal import SQUARE
@@ -22,7 +22,17 @@ from .._views.tree import ancestors
 
 def is_layer(node: Node) -> bool:
     """Whether a node is a `GridLayer`."""
-    return isinstance(node, TileMapLayer) and node.get("steps_per_walk_cycle") is not None
+    return isinstance(node, TileMapLayer) and is_painted(node)
+
+
+def is_painted(node: Node) -> bool:
+    """Whether a node is a `GridLayer` or a `GridTileMap`."""
+    return node.get("steps_per_walk_cycle") is not None
+
+
+def node_of(layer: TileMapLayer) -> Node:
+    """The node with a layer's exports: itself, or the `GridTileMap` that it is a layer of."""
+    return layer if is_painted(layer) else layer.get_parent()
 
 
 def is_level(node: Node) -> bool:
@@ -37,7 +47,9 @@ def is_world(node: Node) -> bool:
 
 def owner_in_editor(node: Node) -> Node | None:
     """The node that owns the world in which this one lies."""
-    chain = [it for it in (node, *ancestors(node)) if is_layer(it) or is_level(it) or is_world(it)]
+    chain = [
+        it for it in (node, *ancestors(node)) if is_painted(it) or is_level(it) or is_world(it)
+    ]
     return next(filter(is_world, chain), chain[-1] if chain else None)
 
 
@@ -59,7 +71,7 @@ class EditedFloor:
         self.name = name or str(head.name if owner is head else owner.get_path_to(head))
         self.layers: dict[TileMapLayer, str] = {}
         """Its `GridLayer`s from back to front, each with its name in the floor."""
-        for layer in [head] if is_layer(head) else _layers_below(head):
+        for layer in _own_layers(head) if is_painted(head) else _layers_below(head):
             free = (it for it in numbered(str(layer.name)) if it not in self.layers.values())
             self.layers[layer] = next(free)
         self._tables: dict[object, TileTable] = {}
@@ -73,7 +85,10 @@ class EditedFloor:
 
     def table(self, layer: TileMapLayer) -> TileTable:
         """The numbers and names of a layer's tiles."""
-        key = layer.tile_set, path_in(layer, "tiles_file") or path_in(self.head, "tiles_file")
+        key = (
+            layer.tile_set,
+            path_in(node_of(layer), "tiles_file") or path_in(self.head, "tiles_file"),
+        )
         if key not in self._tables:
             self._tables[key] = TileTable(*key)
         return self._tables[key]
@@ -81,7 +96,7 @@ class EditedFloor:
     @cached_property
     def level(self) -> Level:
         """Its cells and rules as data."""
-        nodes, book = [self.head, *self.layers], RuleBook()
+        nodes, book = [self.head, *map(node_of, self.layers)], RuleBook()
         drawn = {self.table(it): it.tile_set for it in self.layers if it.tile_set is not None}
         for table, tile_set in drawn.items():
             book |= custom_rules(tile_set, table)
@@ -110,9 +125,15 @@ class EditedFloor:
         return realm.add_floor(self.level.build(realm))
 
 
+def _own_layers(node: Node) -> list[TileMapLayer]:
+    if isinstance(node, TileMap):
+        return [node.get_child(index, True) for index in range(node.get_layers_count())]
+    return [node] if isinstance(node, TileMapLayer) else []
+
+
 def _layers_below(node: Node) -> Iterator[TileMapLayer]:
     for child in node.get_children():
-        if is_layer(child):
-            yield child
+        if is_painted(child):
+            yield from _own_layers(child)
         if not (is_level(child) or is_world(child)):
             yield from _layers_below(child)

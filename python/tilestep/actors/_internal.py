@@ -6,8 +6,7 @@ from ._dialogue.dialogue import Condition, Event, Goto, Hand, Say
 from ._dialogue.file import read_dialogues
 from ._dialogue.prompt import BLANK, fill
 from ._dialogue.shop import Shop
-from ._index.places import Box, Buckets, Place, Point, checked_pair
-from ._index.spatial_hash import SpatialHash, span_of
+from ._index.places import Box, Point, checked_pair
 from ._index.tile_following import Layer
 from ._ready_made.actor_file import ACTOR_SECTIONS, read_actors
 from ._ready_made.bag import actor_on, bag_of
@@ -19,23 +18,19 @@ __all__ = [
     "ActorListener",
     "ActorSpec",
     "Box",
-    "Buckets",
     "Condition",
     "Event",
     "Goto",
     "Hand",
     "Layer",
-    "Place",
     "Point",
     "Say",
     "Seat",
     "Shop",
-    "SpatialHash",
     "actor_on",
     "bag_of",
     "checked_pair",
     "fill",
     "read_actors",
     "read_dialogues",
-    "span_of",
 ]  # fmt: skip

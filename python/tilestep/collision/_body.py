@@ -13,8 +13,8 @@ from ..actors import Entity
 from ..actors._internal import Point, checked_pair
 from ..grid import Cell
 from ..motion import Crowd
+from ..paths._internal import core
 from ..world import Hookable
-from ._course import Course
 
 
 class Response(Enum):
@@ -67,7 +67,9 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
 
     def __init__(self, entity: Entity, gravity: Point, distance_limit: float | None) -> None:
         super().__init__()
-        self.course: Internal[Course] = Course(entity, entity.system.world.now)
+        self.course: Internal[core.Course] = core.Course(
+            entity, entity.place, entity.system.world.now
+        )
         self.gravity, self.distance_limit = gravity, distance_limit
 
     @property

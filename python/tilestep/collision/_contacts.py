@@ -6,24 +6,21 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..actors import Entity
-from ..actors._internal import Place
+from ..paths._internal import core
 from ..world._internal import log
 from ._body import Body, Contact, CrowdMember, Response
-from ._course import Course
 
 Handler = Callable[[Entity, Entity], Response]
 MemberHandler = Callable[[Entity, CrowdMember], Response]
-
-_NO_RULES: Mapping[int, bool] = {}
 
 
 class PairRules:
     """Each rule is filed under both ids, so that one id's rules are found without a search."""
 
-    __slots__ = ("_count", "_partners")
+    __slots__ = ("_count", "partners")
 
     def __init__(self) -> None:
-        self._partners: dict[int, dict[int, bool]] = {}
+        self.partners: dict[int, dict[int, bool]] = {}
         self._count = 0
 
     def __len__(self) -> int:
@@ -31,18 +28,14 @@ class PairRules:
 
     def get(self, a: int, b: int) -> bool | None:
         """The pair's rule, if it has one."""
-        rules = self._partners.get(a)
+        rules = self.partners.get(a)
         return None if rules is None else rules.get(b)
-
-    def of(self, a: int) -> Mapping[int, bool]:
-        """One id's rules, by the other id."""
-        return self._partners.get(a, _NO_RULES)
 
     def put(self, a: int, b: int, collide: bool) -> None:
         """Add or overwrite the rule of two different ids."""
-        rules = self._partners.setdefault(a, {})
+        rules = self.partners.setdefault(a, {})
         self._count += b not in rules
-        rules[b] = self._partners.setdefault(b, {})[a] = collide
+        rules[b] = self.partners.setdefault(b, {})[a] = collide
 
     def discard(self, a: int, b: int) -> None:
         """Remove the pair's rule, if it has one."""
@@ -53,20 +46,20 @@ class PairRules:
 
     def clear(self, a: int) -> None:
         """Remove every rule that names this id."""
-        for b in self._partners.pop(a, ()):
+        for b in self.partners.pop(a, ()):
             self._unfile(b, a)
             self._count -= 1
 
     def snapshot(self) -> list[list[int]]:
         """Every rule once, in order of ids."""
-        filed = self._partners.items()
+        filed = self.partners.items()
         return sorted([a, b, rule] for a, rules in filed for b, rule in rules.items() if a < b)
 
     def _unfile(self, a: int, b: int) -> None:
-        rules = self._partners[a]
+        rules = self.partners[a]
         del rules[b]
         if not rules:
-            del self._partners[a]
+            del self.partners[a]
 
 
 class Contacts:
@@ -81,11 +74,11 @@ class Contacts:
         self.solid: dict[int, bool] = {}
         self.current: Contact | None = None
 
-    def is_solid(self, place: Place) -> bool:
+    def is_solid(self, place: core.Place) -> bool:
         """See `Space.is_solid`."""
         return self.solid.get(place.id, place.kind != "drop")
 
-    def may_collide(self, a: Place, b: Place) -> bool:
+    def may_collide(self, a: core.Place, b: core.Place) -> bool:
         """See `Space.should_collide`."""
         return (
             a is not b
@@ -94,12 +87,6 @@ class Contacts:
             and not (a.removed or b.removed)
             and a.floor == b.floor
             and self.pairs.get(a.id, b.id) is not False
-        )
-
-    def matters(self, a: Place, b: Place) -> bool:
-        """Whether a contact of these two would have any effect."""
-        return self.may_collide(a, b) and (
-            b.kind in self.handlers.get(a.kind, ()) or (self.is_solid(a) and self.is_solid(b))
         )
 
     def respond(self, contact: Contact) -> Response:
@@ -127,7 +114,9 @@ class Contacts:
             self.pairs.put(a.id, b.id, False)
         return response
 
-    def respond_to_member(self, course: Course, contact: Contact, member: CrowdMember) -> Response:
+    def respond_to_member(
+        self, course: core.Course, contact: Contact, member: CrowdMember
+    ) -> Response:
         """What becomes of a body that meets a crowd's member."""
         handler = self.member_handlers[contact.entity.kind]
         response = self._ask(handler, contact, contact.entity, member) or Response.PASS

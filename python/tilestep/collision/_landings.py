@@ -8,6 +8,8 @@ from ..motion import DynamicTile, Motion
 from ..world import HookController
 from ..world._internal import SECOND
 
+_NO_LAYERS = frozenset[Layer]()
+
 
 class Landings:
     """The index covers a walker's current step, but not one that landed earlier in the tick.
@@ -24,7 +26,7 @@ class Landings:
 
     def margin(self, needed: bool) -> float:
         """The cells for this tick. It is asked once on each, and listens only while `needed`."""
-        layers = self._system.tile_follower.layers if needed else frozenset[Layer]()
+        layers = self._system.tile_follower.layers if needed else _NO_LAYERS
         if layers != self._layers.keys():
             for layer in self._layers.keys() - layers:
                 self._layers.pop(layer).unload()

@@ -2,178 +2,133 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from heapq import heappop
-from math import hypot
-
 from ..actors import ActorSystem
-from ..actors._internal import Place
+from ..actors._internal import Point
 from ..grid import Cell
+from ..paths._internal import core
 from ..world._internal import SECOND
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._contacts import Contacts
-from ._course import MOST_TURNS, Course
-from ._forecast import Event, Forecast
-from ._sweep import Touch
+from ._surroundings import Surroundings
 from ._walls import Walls, edges
+
+_STOP = Response.STOP
 
 
 class Tick:
-    """A body keeps its course until an event changes it, which makes its other events stale."""
+    """Carries out the events that the forecast finds, which is in `native`."""
 
     def __init__(
         self,
         system: ActorSystem,
-        bodies: Mapping[int, Body],
+        bodies: dict[int, Body],
         contacts: Contacts,
         walls: Walls,
         margin: float,
     ) -> None:
-        self._entities, self._scheduler, self._contacts = (
-            system.entities,
-            system.world.scheduler,
-            contacts,
-        )
+        world = system.world
+        self._entities, self._scheduler, self._contacts = system.entities, world.scheduler, contacts
         # As they are now, since one that a handler removes may still have to be told of a stop.
-        self._bodies, end = dict(bodies), system.world.now
-        courses = [body.course for body in bodies.values()]
-        self._courses = [it for it in courses if it.place.spatial and it.born < end]
-        self._forecast = Forecast(system, contacts, walls, bodies, self._courses, margin)
+        self._bodies = bodies.copy()
         self._met: set[tuple[int, int | CrowdMember]] = set()
+        start, end = (world.tick_count - 1) * SECOND // world.tick_rate, world.now
+        surroundings = Surroundings(system, contacts, walls, start, end)
+        rules = contacts.pairs.partners, contacts.handlers, contacts.solid
+        self._forecast = core.Forecast(surroundings, bodies, *rules, start, end, margin)
 
     def run(self) -> None:
-        """Every body passes both loops on every tick, so they call as little as they can."""
-        forecast = self._forecast
-        start, span, events = forecast.start, forecast.span, forecast.events
-        for it in self._courses:
-            place = it.place
-            it.since = (it.born - start) / SECOND if it.born > start else 0.0
-            it.turns, it.grounded = 0, False
-            pull_x, pull_y = it.gravity
-            if (pull_x or pull_y) and it.left:
-                (vx, vy), time = place.velocity, span - it.since
-                it.entity.velocity = vx + pull_x * time, vy + pull_y * time
-            it.x, it.y = it.seen = place.point
-            it.vx, it.vy = place.velocity if it.left else (0.0, 0.0)
-        forecast.add(self._courses)
-        while events:
-            self._happen(heappop(events))
-        for it in self._courses:
-            place, vx, vy, run = it.place, it.vx, it.vy, it.free
-            if (vx or vy) and it.live and place.point is it.seen and place.listed:
-                it.entity.glide_to(it.x + vx * run, it.y + vy * run)
-                left = it.left - hypot(vx, vy) * run
-                it.left = left if left > 0.0 else 0.0
+        """Handle each event in its turn, and then take all bodies to the tick's end."""
+        place_type, course_type = core.Place, core.Course
+        for course, other, time, is_inside, normal, velocity in self._forecast:
+            if isinstance(other, place_type):
+                if self._counts(course.place.id, other.id, is_inside):
+                    contact = Contact(time, course.entity, self._entities[other.id], normal)
+                    self._meet_entity(course, contact, velocity)
+            elif isinstance(other, course_type):
+                if self._counts(course.place.id, other.place.id, is_inside):
+                    self._meet_body(
+                        course, other, Contact(time, course.entity, other.entity, normal)
+                    )
+            elif other is None:
+                self._spend(course)
+            elif not isinstance(other, CrowdMember):
+                self._halt(course, other, Contact(time, course.entity, other, normal), is_inside)
+            elif self._may_meet(course, other, is_inside):
+                contact = Contact(time, course.entity, other, normal)
+                self._meet_member(course, other, contact, velocity)
+        self._forecast.finish()
 
-    def _happen(self, event: Event) -> None:
-        course, other = event.course, event.other
-        if course.turns != event.turns or not course.holds():
-            return
-        if isinstance(other, Course):
-            if other.turns == event.other_was and other.holds():
-                self._meet(event, other.place, other)
-        elif isinstance(other, Place):
-            if other.point is event.other_was:
-                self._meet(event, other, None)
-        elif isinstance(other, CrowdMember):
-            self._meet_member(event, other)
-        else:
-            self._halt(event, other)
-
-    def _halt(self, event: Event, wall: SolidRect | Cell | None) -> None:
-        """Stop at a wall, or with None at the end of the distance limit."""
-        course = event.course
-        course.advance(event.base, event.delay)
-        if wall is None:
-            course.left, course.spent, course.entity.velocity = 0.0, True, (0.0, 0.0)
-            self._tell_of_halt(course, "on_spent")
-        else:
-            if event.touch != Touch.INSIDE:
-                box = (
-                    edges(wall)
-                    if isinstance(wall, SolidRect)
-                    else (*wall, wall[0] + 1, wall[1] + 1)
-                )
-                course.lay_against(box, event.normal)
-            contact = Contact(self._clock(event), course.entity, wall, event.normal)
-            course.block(event.normal, (0.0, 0.0))
-            self._tell_of_halt(course, "on_blocked", contact)
-        self._turn([course], event.time)
-
-    def _meet(self, event: Event, other: Place, theirs: Course | None) -> None:
-        course, (normal_x, normal_y) = event.course, event.normal
-        place = course.place
-        pair = min(place.id, other.id), max(place.id, other.id)
-        if not self._contacts.matters(place, other):
-            return
-        if event.touch == Touch.INSIDE and pair in self._met:
-            return
+    def _counts(self, a: int, b: int, is_inside: bool) -> bool:
+        """Two that overlap meet only once in a tick."""
+        pair = (a, b) if a < b else (b, a)
+        if is_inside and pair in self._met:
+            return False
         self._met.add(pair)
-        contact = Contact(self._clock(event), course.entity, self._entities[other.id], event.normal)
-        sides = [(course, contact)]
-        if theirs is not None:
-            normal = -normal_x, -normal_y
-            sides.append((theirs, Contact(contact.time, theirs.entity, course.entity, normal)))
-        brought = [_bring(side, event) for side, _ in sides]
+        return True
 
-        if self._contacts.respond(contact) is Response.STOP:
+    def _spend(self, course: core.Course) -> None:
+        self._forecast.bring(course)
+        course.left, course.spent, course.place.velocity = 0.0, True, (0.0, 0.0)
+        self._tell_of_halt(course, "on_spent")
+        self._forecast.turn(course)
+
+    def _halt(
+        self, course: core.Course, wall: SolidRect | Cell, contact: Contact, is_inside: bool
+    ) -> None:
+        self._forecast.bring(course)
+        if not is_inside:
+            box = edges(wall) if isinstance(wall, SolidRect) else (*wall, wall[0] + 1, wall[1] + 1)
+            course.lay_against(box, contact.normal)
+        course.block(contact.normal, (0.0, 0.0))
+        self._tell_of_halt(course, "on_blocked", contact)
+        self._forecast.turn(course)
+
+    def _meet_entity(self, course: core.Course, contact: Contact, velocity: Point) -> None:
+        self._forecast.bring(course)
+        if self._contacts.respond(contact) is _STOP:
+            self._stop(course, contact, velocity)
+        self._forecast.go_on()
+
+    def _meet_body(self, course: core.Course, other: core.Course, contact: Contact) -> None:
+        self._forecast.bring(course)
+        self._forecast.bring(other)
+        if self._contacts.respond(contact) is _STOP:
+            normal = -contact.normal[0], -contact.normal[1]
+            theirs = Contact(contact.time, other.entity, course.entity, normal)
             # The handler may have given either a new velocity.
-            velocities = [theirs.pace() if theirs else event.other_velocity, course.pace()]
+            sides = (course, contact, other.pace()), (other, theirs, course.pace())
             stopped = [
                 (side, seen)
-                for (side, seen), velocity in zip(sides, velocities, strict=False)
+                for side, seen, velocity in sides
                 if side.holds() and side.block(seen.normal, velocity)
             ]
             for side, seen in stopped:
                 self._tell_of_halt(side, "on_blocked", seen)
-        self._go_on(brought, event.time)
+        self._forecast.go_on()
 
-    def _meet_member(self, event: Event, member: CrowdMember) -> None:
-        course, place = event.course, event.course.place
-        if (
-            place.kind not in self._contacts.member_handlers
-            or (member.crowd.member_arrays.key, member.id) in course.passed
-            or (event.touch == Touch.INSIDE and (place.id, member) in self._met)
-            or member.id not in member.crowd
-        ):
-            return
-        self._met.add((place.id, member))
-        contact = Contact(self._clock(event), course.entity, member, event.normal)
-        brought = _bring(course, event)
-        stops = self._contacts.respond_to_member(course, contact, member) is Response.STOP
-        if stops and course.holds() and course.block(event.normal, event.other_velocity):
+    def _may_meet(self, course: core.Course, member: CrowdMember, is_inside: bool) -> bool:
+        return (
+            course.place.kind in self._contacts.member_handlers
+            and (member.crowd.member_arrays.key, member.id) not in course.passed
+            and not (is_inside and (course.place.id, member) in self._met)
+            and member.id in member.crowd
+        )
+
+    def _meet_member(
+        self, course: core.Course, member: CrowdMember, contact: Contact, velocity: Point
+    ) -> None:
+        self._met.add((course.place.id, member))
+        self._forecast.bring(course)
+        if self._contacts.respond_to_member(course, contact, member) is _STOP:
+            self._stop(course, contact, velocity)
+        self._forecast.go_on()
+
+    def _stop(self, course: core.Course, contact: Contact, other_velocity: Point) -> None:
+        if course.holds() and course.block(contact.normal, other_velocity):
             self._tell_of_halt(course, "on_blocked", contact)
-        self._go_on([brought], event.time)
 
-    def _tell_of_halt(self, course: Course, hook: str, *args: object) -> None:
+    def _tell_of_halt(self, course: core.Course, hook: str, *args: object) -> None:
         body = self._bodies[course.place.id]
         body.notify_hooks(self._scheduler, hook, body, *args)
         if course.on_halt is not None and course.live:
             course.on_halt()
-
-    def _go_on(self, brought: list[tuple[Course, float, float]], time: float) -> None:
-        """After a contact, those that nothing has changed keep their course."""
-        turned = []
-        for course, before, shown in brought:
-            if course.left == shown and course.pace() == (course.vx, course.vy) and course.holds():
-                course.left = before  # It is counted from the start of the course.
-            else:
-                turned.append(course)
-        self._turn(turned, time)
-
-    def _turn(self, courses: list[Course], time: float) -> None:
-        for course in courses:
-            course.turn(min(time, self._forecast.span))
-        for course in courses:
-            if course.holds() and course.turns <= MOST_TURNS:
-                self._forecast.add((course,))
-
-    def _clock(self, event: Event) -> int:
-        return self._forecast.start + round(event.time * SECOND)
-
-
-def _bring(course: Course, event: Event) -> tuple[Course, float, float]:
-    """Advance it to an event. With it comes the distance that was left before, and is now."""
-    before = course.left
-    course.advance(event.base, event.delay)
-    return course, before, course.left

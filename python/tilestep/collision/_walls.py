@@ -1,13 +1,15 @@
 """What stops bodies without being an entity: solid rectangles and solid cells."""
 
-from collections import defaultdict
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ..actors._internal import Box, SpatialHash, checked_pair, span_of
+from ..actors._internal import Box, checked_pair
 from ..motion import Realm
+from ..paths._internal import core
 from ..world import World
 from ._body import SolidRect
 
@@ -42,7 +44,7 @@ class SolidRects:
         self.present: dict[SolidRect, None] = {}
         # Removed ones that someone still holds, and would remove again after a restore.
         self._former: WeakKeyDictionary[SolidRect, None] = WeakKeyDictionary()
-        self._floors: defaultdict[str, SpatialHash[SolidRect]] = defaultdict(SpatialHash)
+        self._floors: dict[str, core.SpatialHash[SolidRect]] = {}
 
     def add(self, floor: str, left: float, top: float, right: float, bottom: float) -> SolidRect:
         """Make a new one."""
@@ -57,11 +59,15 @@ class SolidRects:
         if rect in self.present:
             del self.present[rect]
             self._former[rect] = None
-            self._floors[rect.floor].remove(rect, span_of(*edges(rect)))
+            self._floors[rect.floor].remove(rect, edges(rect))
 
     def near(self, floor: str, box: Box) -> list[SolidRect]:
         """All that touch a box, and perhaps others."""
-        return self._floors[floor].near(span_of(*box))
+        return list(self._floors[floor].near(box)) if floor in self._floors else []
+
+    def on(self, floor: str) -> core.SpatialHash[SolidRect] | None:
+        """Those of a floor, if it has had any."""
+        return self._floors.get(floor)
 
     def snapshot(self) -> list[list[Any]]:
         """The floor and edges of each, oldest first."""
@@ -75,7 +81,7 @@ class SolidRects:
         for rect in (*self._former, *reversed(self.present)):
             known.setdefault((rect.floor, *edges(rect)), []).append(rect)
         self._former.update(self.present)
-        self.present, self._floors = {}, defaultdict(SpatialHash)
+        self.present, self._floors = {}, {}
         for row in rows:
             if alike := known.get(tuple(row)):
                 del self._former[rect := alike.pop()]
@@ -85,7 +91,9 @@ class SolidRects:
 
     def _file(self, rect: SolidRect) -> None:
         self.present[rect] = None
-        self._floors[rect.floor].file(rect, span_of(*edges(rect)))
+        if rect.floor not in self._floors:
+            self._floors[rect.floor] = core.SpatialHash()
+        self._floors[rect.floor].add(rect, edges(rect))
 
 
 def edges(rect: SolidRect) -> Box:

@@ -1,9 +1,15 @@
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 from ..grid import Cell
 
 _Cells = tuple[Cell, ...]
+_Pair = tuple[float, float]
+_Box = tuple[float, float, float, float]
+_T = TypeVar("_T")
 
 def create(
     width: int, height: int, origin: Cell, shaped: bool, six: bool, vertical: bool, layout: int, /
@@ -83,3 +89,127 @@ def add_dates(
 def is_due(agenda: object, until: int, /) -> bool: ...
 def take_events(agenda: object, /) -> bytes: ...
 def run_crowds(crowds: list[tuple[object, ...]], until: int, /) -> None: ...
+
+# Of actors/_index/native.
+
+class SpatialHash(Generic[_T]):
+    """A coarse grid of items. Its dicts are ordered sets, and only to be read."""
+
+    key: Any
+    members: dict[_T, None]
+    def __init__(self, key: object = None, /) -> None: ...
+    def add(self, item: _T, box: _Box, /) -> None: ...
+    def remove(self, item: _T, box: _Box, /) -> None:
+        """Take out an item that was added once, with this box."""
+    def near(self, box: _Box, /) -> dict[_T, None]:
+        """All that touch a box, and perhaps others."""
+
+class Place:
+    """An entity's box and its way. Setting a field does not file it anew."""
+
+    id: int
+    kind: str
+    floor: str
+    tile: Any
+    tile_id: int | None
+    point: _Pair
+    """With a tile, the centre on the tile's cell, which a step changes on landing."""
+    size: _Pair
+    velocity: _Pair
+    motion: Any
+    """The `Motion` of the step in progress, or None. `landed` is the one before."""
+    landed: Any
+    spatial: bool
+    removed: bool
+    listed: bool
+    def __init__(
+        self,
+        index: object,
+        id: int,
+        kind: str,
+        floor: str,
+        point: _Pair,
+        size: _Pair,
+        tile: object,
+        tile_id: int | None,
+        /,
+    ) -> None: ...
+    def position(self) -> _Pair:
+        """Its centre now."""
+    def position_at(self, microseconds: int, /) -> _Pair:
+        """Its centre at a time, along the step in progress and the one before."""
+    def move_to(self, point: _Pair, /) -> None:
+        """Put the centre of one that has no tile on a point."""
+    def relist(self) -> None:
+        """Follow a change of its floor, or of whether it is anywhere at all."""
+    def forget(self) -> None:
+        """Be removed, from an index that has been cleared."""
+    def leave_tile(self) -> None:
+        """Stay where it is now."""
+    def follow_cell(self, tile: object, /) -> None:
+        """Its tile is on another cell."""
+    def follow_motion(self, motion: object, /) -> None:
+        """Its tile has begun a step, or has none any more."""
+
+def places_touching(
+    places: SpatialHash[Place], left: float, top: float, right: float, bottom: float, /
+) -> list[Place]:
+    """All that touch a box, and some that are close to it."""
+
+# Of collision/native.
+
+class Course:
+    """A body's state, and its straight way within a tick."""
+
+    entity: Any
+    place: Place
+    born: int
+    gravity: _Pair
+    left: float
+    """The distance that it may still travel."""
+    live: bool
+    spent: bool
+    grounded: bool
+    on_halt: Callable[[], None] | None
+    """For a stop or the limit. As a hook it would leave a cycle for the collector on each throw."""
+    passed: frozenset[tuple[str, int]]
+    """The members that it will not meet again, by their crowd's key and their id."""
+    def __init__(self, entity: object, place: Place, born: int, /) -> None: ...
+    def come_alive(self) -> None:
+        """Take part in ticks, with its entity's size."""
+    def holds(self) -> bool:
+        """Whether nobody has moved or removed its entity meanwhile."""
+    def pace(self) -> _Pair:
+        """Its entity's velocity, unless it has to stay where it is."""
+    def lay_against(self, wall: _Box, normal: Cell, /) -> None:
+        """Take the rounding error out of a stop."""
+    def block(self, normal: Cell, other: _Pair, /) -> bool:
+        """Slow it along the normal to a stop, or to the pace at which the other gives way."""
+
+class Forecast:
+    """Begins a tick for all bodies, and finds their events."""
+
+    def __init__(
+        self,
+        surroundings: object,
+        bodies: dict[int, Any],
+        partners: dict[int, dict[int, bool]],
+        handlers: dict[str, Any],
+        solid: dict[int, bool],
+        start: int,
+        end: int,
+        margin: float,
+        /,
+    ) -> None: ...
+    def __iter__(self) -> Iterator[tuple[Course, Any, int, bool, Cell, _Pair]]:
+        """Of each event that still holds: the course, what it meets or None for its limit, the
+        time, whether they overlap, the normal, and the other's velocity.
+        """
+    def bring(self, course: Course, /) -> None:
+        """Advance a course to the current event."""
+    def turn(self, course: Course, /) -> None:
+        """Have it begin anew from there."""
+    def go_on(self) -> None:
+        """Turn those of the current contact that something has changed since `bring`."""
+    def finish(self) -> None:
+        """Advance all to the end of the tick."""

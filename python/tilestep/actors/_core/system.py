@@ -18,6 +18,7 @@ from typing import Any, ClassVar, Self
 from ..._unpromised import Internal, internal
 from ...grid import Cell
 from ...motion import DynamicTile
+from ...paths._internal import core
 from ...world import Hookable, World
 from ...world._internal import (
     Encode,
@@ -35,7 +36,7 @@ from ...world._internal import (
     shape_of,
 )
 from .._index.interest import InterestIndex
-from .._index.places import Place, PlaceIndex, Point, checked_pair
+from .._index.places import PlaceIndex, Point, checked_pair
 from .._index.tile_following import TileFollower
 from .form import WRITTEN, ActorForm, relabelled_attributes
 from .remaking import Attributes, check_attributes, check_restorable, find_class
@@ -56,9 +57,9 @@ class Entity(Thing):
 
     __slots__ = ("__weakref__", "_actor", "key", "place", "remembered", "system")
 
-    def __init__(self, system: ActorSystem, place: Place) -> None:
+    def __init__(self, system: ActorSystem, place: core.Place) -> None:
         self.system: Internal[ActorSystem] = system
-        self.place: Internal[Place] = place
+        self.place: Internal[core.Place] = place
         # Its latest body, sword and watches by their class, with their hooks, for a restore.
         self.remembered: Internal[dict[type, Any]] = {}
         self._actor: BaseActor | None = None
@@ -200,19 +201,11 @@ class Entity(Thing):
     def restore_state(self, data: dict[str, Any]) -> None:
         """Take back a snapshot. Its system then lists it."""
         place = self.place
-        place.size, place.spatial = checked_pair("a size", *data["size"]), data.get("spatial", True)
-        place.removed = False
+        place.size = checked_pair("a size", *data["size"])
+        place.spatial, place.removed = bool(data.get("spatial", True)), False
         if place.tile is None:
             place.floor, place.point = data["floor"], checked_pair("a position", *data["position"])
             place.velocity = checked_pair("a velocity", *data["velocity"])
-
-    @internal
-    def glide_to(self, x: float, y: float) -> None:
-        """As `move_to`, unchecked and cheaper, for one that a body moves on each tick."""
-        place = self.place
-        place.point, (x0, y0, x1, y1) = (x, y), place.room
-        if not (x0 < x < x1 and y0 < y < y1):
-            place.refile_with_room()
 
     @internal
     def hand_to(self, actor: BaseActor | None) -> None:
@@ -650,7 +643,8 @@ class ActorSystem(
         point, sides = checked_pair("a position", *point), checked_pair("a size", *size)
         if min(sides) < 0:
             raise ValueError(f"a size cannot be negative, as {size} is")
-        place = Place(self.places, id or self.world.new_id(), kind, floor, point, sides, tile)
+        id, tile_id = id or self.world.new_id(), None if tile is None else tile.id
+        place = core.Place(self.places, id, kind, floor, point, sides, tile, tile_id)
         entity = self.world.state_parts.things[place.id] = Entity(self, place)
         return entity
 
@@ -662,13 +656,13 @@ class ActorSystem(
         else:
             self.tile_follower.add(place, place.tile)
 
-    def _unlist(self, place: Place) -> None:
+    def _unlist(self, place: core.Place) -> None:
         place.removed = True
         place.relist()
         if place.tile is not None:
             self.tile_follower.discard(place, place.tile)
 
-    def _lose_tile(self, place: Place) -> None:
+    def _lose_tile(self, place: core.Place) -> None:
         if not place.removed:  # By a hook, when another on the same tile went.
             self.remove_entity(self._entities[place.id])
 

@@ -7,14 +7,15 @@ from math import hypot, inf
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, cast
 
 from ..._unpromised import internal
+from ...paths._internal import core
 from ...world._internal import Scheduler
-from .places import Place, PlaceIndex, Point, checked_pair
+from .places import PlaceIndex, Point, checked_pair
 
 
 class Placed(Protocol):
     """What the index needs of an entity."""
 
-    place: Place
+    place: core.Place
     remembered: dict[type, Any]
 
 
@@ -138,7 +139,7 @@ class InterestIndex(Generic[E]):
         point it searches all floors. `floor` names the one to search instead.
         """
         reach = _checked_radius(radius) + _MARGIN
-        centre: Place | None = getattr(entity_or_point, "place", None)
+        centre: core.Place | None = getattr(entity_or_point, "place", None)
         if centre is None:
             x, y = checked_pair("a point", *cast(Point, entity_or_point))
         elif centre.spatial:
@@ -148,7 +149,7 @@ class InterestIndex(Generic[E]):
             return []
         found = []
         for buckets in self._places.select(floor, kind):
-            for other in buckets.touching(x - reach, y - reach, x + reach, y + reach):
+            for other in core.places_touching(buckets, x - reach, y - reach, x + reach, y + reach):
                 other_x, other_y = other.position()
                 distance = hypot(other_x - x, other_y - y)
                 if distance <= radius and other is not centre:
@@ -173,7 +174,7 @@ class InterestIndex(Generic[E]):
             raise ValueError(f"({left}, {top}, {right}, {bottom}) is not left, top, right, bottom")
         found = []
         for buckets in self._places.select(floor, kind):
-            for other in buckets.touching(left, top, right, bottom):
+            for other in core.places_touching(buckets, left, top, right, bottom):
                 (x, y), (width, height) = other.position(), other.size
                 if (
                     x - width / 2 <= right

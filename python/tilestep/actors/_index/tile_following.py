@@ -6,8 +6,8 @@ from collections.abc import Callable, KeysView
 
 from ...grid import DynamicLayer
 from ...motion import DynamicTile, Motion
+from ...paths._internal import core
 from ...world import World
-from .places import Place
 
 Layer = DynamicLayer[DynamicTile]
 
@@ -18,9 +18,9 @@ class TileFollower:
     `on_lost(place)` is called when a place's tile has been deleted.
     """
 
-    def __init__(self, world: World, on_lost: Callable[[Place], None]) -> None:
+    def __init__(self, world: World, on_lost: Callable[[core.Place], None]) -> None:
         self._world, self._on_lost = world, on_lost
-        self._places: dict[int, tuple[Place, ...]] = {}
+        self._places: dict[int, tuple[core.Place, ...]] = {}
         self._layers: dict[Layer, set[int]] = {}
         self._homes: dict[int, Layer] = {}
 
@@ -29,13 +29,13 @@ class TileFollower:
         """Those on which a tile carries a place."""
         return self._layers.keys()
 
-    def add(self, place: Place, tile: DynamicTile) -> None:
+    def add(self, place: core.Place, tile: DynamicTile) -> None:
         id = tile.id
         self._places[id] = (*self._places.get(id, ()), place)
         self._listen(tile)
-        place.settle_on_tile(tile)
+        _settle(place, tile)
 
-    def discard(self, place: Place, tile: DynamicTile) -> None:
+    def discard(self, place: core.Place, tile: DynamicTile) -> None:
         place.leave_tile()
         if others := tuple(it for it in self._places.pop(tile.id) if it is not place):
             self._places[tile.id] = others
@@ -64,7 +64,7 @@ class TileFollower:
                 self._on_lost(place)
             else:  # Another layer has adopted it.
                 self._listen(tile)
-                place.settle_on_tile(tile)
+                _settle(place, tile)
 
     def _listen(self, tile: DynamicTile) -> None:
         id, layer = tile.id, tile.layer
@@ -82,3 +82,11 @@ class TileFollower:
         if not self._layers[layer]:
             del self._layers[layer]
             layer.remove_hook(self)
+
+
+def _settle(place: core.Place, tile: DynamicTile) -> None:
+    """Give a place the floor and cell of its tile, which is new to it or to the layer."""
+    place.floor = tile.layer.map_layer.floor.name
+    place.follow_motion(None)
+    place.follow_cell(tile)
+    place.relist()

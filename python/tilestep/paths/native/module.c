@@ -298,6 +298,12 @@ PyObject *py_take_events(PyObject *, PyObject *);
 PyObject *py_run_crowds(PyObject *, PyObject *);
 PyObject *py_is_due(PyObject *, PyObject *);
 
+/* These add the types of actors/_index/native and collision/native. */
+int add_spatial_hash(PyObject *);
+int add_place(PyObject *);
+int add_course(PyObject *);
+int add_forecast(PyObject *);
+
 #define ENTRY(name) {#name, py_##name, METH_VARARGS, NULL}
 
 PyMODINIT_FUNC PyInit__core(void) {
@@ -323,6 +329,14 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(is_due),
         {0},
     };
-    static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions};
+    static PyModuleDef_Slot slots[] = {
+        {Py_mod_exec, add_spatial_hash},
+        {Py_mod_exec, add_place},
+        {Py_mod_exec, add_course},
+        {Py_mod_exec, add_forecast},
+        {0},
+    };
+    static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions,
+                                 .m_slots = slots};
     return PyModuleDef_Init(&module);
 }

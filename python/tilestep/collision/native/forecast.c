@@ -84,8 +84,9 @@ static PyObject *next_event(Forecast *self) {
         if (still_holds(self, it)) {
             long long time = self->start + nearbyint(it->time * MICROSECONDS);
             return Py_BuildValue("OOLO(ii)(dd)", it->course, it->other, time,
-                                 it->hit.touch == FROM_INSIDE ? Py_True : Py_False, it->hit.normal_x,
-                                 it->hit.normal_y, it->other_velocity.x, it->other_velocity.y);
+                                 it->hit.touch == FROM_INSIDE ? Py_True : Py_False,
+                                 it->hit.normal_x, it->hit.normal_y, it->other_velocity.x,
+                                 it->other_velocity.y);
         }
     }
     return NULL;
@@ -142,7 +143,8 @@ static PyObject *go_on(Forecast *self, PyObject *Py_UNUSED(args)) {
     }
     for (int i = 0; i < 2; i++) {
         if (sides[i] && is_unchanged(sides[i])) {
-            sides[i]->left = sides[i]->left_before; /* It is counted from the start of the course. */
+            sides[i]->left =
+                sides[i]->left_before; /* It is counted from the start of the course. */
             sides[i] = NULL;
         } else if (sides[i] && !turn_now(self, sides[i])) {
             return NULL;

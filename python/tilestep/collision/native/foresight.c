@@ -59,7 +59,8 @@ static bool meet_stretch(Forecast *self, Meeting meeting, Pair size, Waypoint fr
     const Course *course = meeting.course;
     double opens = (from.time - self->start) / MICROSECONDS;
     double closes = (to.time - self->start) / MICROSECONDS;
-    Pair theirs = {(to.at.x - from.at.x) / (closes - opens), (to.at.y - from.at.y) / (closes - opens)};
+    Pair theirs = {(to.at.x - from.at.x) / (closes - opens),
+                   (to.at.y - from.at.y) / (closes - opens)};
     double base = greater(opens, course->since), run = base - course->since;
     double span = lesser(closes - base, course->free - run);
     Pair own = course->velocity;
@@ -111,7 +112,8 @@ static bool meet_entity(void *context, Place *other) {
         PyDict_GetItem(self->bodies, other->id)) {
         return true;
     }
-    Meeting meeting = {.course = search->course, .other = (PyObject *)other, .other_was = other->moves};
+    Meeting meeting = {
+        .course = search->course, .other = (PyObject *)other, .other_was = other->moves};
     Waypoint from = {self->start, place_at(other, self->start)};
     while (from.time < self->end) {
         double time = next_bend(self, other, from.time);
@@ -127,7 +129,8 @@ static bool meet_entity(void *context, Place *other) {
 static bool meet_entities(Search search, PyObject *indexes) {
     double margin = search.forecast->margin;
     Box box = search.box;
-    search.box = (Box){box.left - margin, box.top - margin, box.right + margin, box.bottom + margin};
+    search.box =
+        (Box){box.left - margin, box.top - margin, box.right + margin, box.bottom + margin};
     for (Py_ssize_t i = 0, count = PyList_Size(indexes); i < count; i++) {
         SpatialHash *buckets = (SpatialHash *)PyList_GetItem(indexes, i);
         if (!visit_touching(buckets, search.box, meet_entity, &search)) {
@@ -181,14 +184,16 @@ static bool meet_body(Forecast *self, Course *a, Course *b) {
     Meeting meeting = {.base = base, .course = a, .other = (PyObject *)b};
     meeting.other_was = b->turns;
     meeting.other_velocity = b->velocity;
-    return !sweep_box(at, velocity, reach, lesser(a->free - run_a, b->free - run_b), &meeting.hit) ||
+    return !sweep_box(at, velocity, reach, lesser(a->free - run_a, b->free - run_b),
+                      &meeting.hit) ||
            forecast_push(self, meeting);
 }
 
 /* The courses that have been swept on a floor, as a borrowed reference. */
 static SpatialHash *swept_on(Forecast *self, PyObject *floor) {
     PyObject *swept = PyDict_GetItemWithError(self->swept, floor);
-    if (!swept && !PyErr_Occurred() && (swept = PyObject_CallNoArgs((PyObject *)spatial_hash_type))) {
+    if (!swept && !PyErr_Occurred() &&
+        (swept = PyObject_CallNoArgs((PyObject *)spatial_hash_type))) {
         int has_failed = PyDict_SetItem(self->swept, floor, swept);
         Py_DECREF(swept);
         return has_failed ? NULL : (SpatialHash *)swept;

@@ -33,7 +33,8 @@ bool sweep_box(Pair at, Pair velocity, Pair reach, double span, Hit *hit) {
     int side_x = at.x > 0 ? 1 : -1;
     int side_y = at.y > 0 ? 1 : -1;
     if (time < 0) {
-        *hit = gap.x > gap.y ? (Hit){0.0, FROM_INSIDE, side_x, 0} : (Hit){0.0, FROM_INSIDE, 0, side_y};
+        *hit =
+            gap.x > gap.y ? (Hit){0.0, FROM_INSIDE, side_x, 0} : (Hit){0.0, FROM_INSIDE, 0, side_y};
         return true;
     }
     if (time >= lesser(leaves(at.x, velocity.x, reach.x), leaves(at.y, velocity.y, reach.y))) {
@@ -93,7 +94,8 @@ static PyObject *solid_cell(PyObject *is_solid, int64_t x, int64_t y) {
 }
 
 /* It visits each column and row as the box's leading edge comes to it, so none is skipped. */
-PyObject *sweep_cells(PyObject *is_solid, Pair at, Pair velocity, Pair half, double span, Hit *hit) {
+PyObject *sweep_cells(PyObject *is_solid, Pair at, Pair velocity, Pair half, double span,
+                      Hit *hit) {
     Axis x = first_line(at.x, velocity.x, half.x), y = first_line(at.y, velocity.y, half.y);
     while (x.time <= span || y.time <= span) {
         bool is_column = x.time <= y.time;
@@ -109,7 +111,8 @@ PyObject *sweep_cells(PyObject *is_solid, Pair at, Pair velocity, Pair half, dou
                                        : solid_cell(is_solid, other, y.line);
             if (cell || PyErr_Occurred()) {
                 Touch touch = touch_at(other + 0.5 - middle, half.x + 0.5);
-                *hit = is_column ? (Hit){x.time, ON_FACE, -x.step, 0} : (Hit){y.time, touch, 0, -y.step};
+                *hit = is_column ? (Hit){x.time, ON_FACE, -x.step, 0}
+                                 : (Hit){y.time, touch, 0, -y.step};
                 return cell;
             }
         }

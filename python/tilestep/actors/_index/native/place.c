@@ -231,9 +231,10 @@ static bool leave_buckets(Place *self) {
         return true;
     }
     self->buckets = NULL;
-    PyObject *result = hash_remove((SpatialHash *)buckets, (PyObject *)self, self->span)
-                           ? PyObject_CallMethodObjArgs(self->index, names.drop_if_empty, buckets, NULL)
-                           : NULL;
+    PyObject *result =
+        hash_remove((SpatialHash *)buckets, (PyObject *)self, self->span)
+            ? PyObject_CallMethodObjArgs(self->index, names.drop_if_empty, buckets, NULL)
+            : NULL;
     Py_DECREF(buckets);
     Py_XDECREF(result);
     return result;
@@ -348,7 +349,8 @@ static int clear(Place *self) {
 
 int add_place(PyObject *module) {
     NAMES(INTERN_NAME)
-    static PyMethodDef functions[] = {METHOD("places_touching", places_touching, METH_VARARGS), {0}};
+    static PyMethodDef functions[] = {METHOD("places_touching", places_touching, METH_VARARGS),
+                                      {0}};
     static PyMethodDef methods[] = {
         METHOD("position", position, METH_NOARGS),
         METHOD("position_at", position_at, METH_O),
@@ -390,5 +392,6 @@ int add_place(PyObject *module) {
         {0},
     };
     static PyType_Spec spec = {"tilestep.Place", sizeof(Place), 0, COLLECTED, slots};
-    return PyModule_AddFunctions(module, functions) ? -1 : add_kept_type(module, &spec, &place_type);
+    return PyModule_AddFunctions(module, functions) ? -1
+                                                    : add_kept_type(module, &spec, &place_type);
 }

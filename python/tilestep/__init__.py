@@ -1,6 +1,54 @@
 """# Words and units
 
-A kit for grid games, whose rules run with or without the engine.
+The words and units that the whole kit shares. Tilestep is a kit for grid games, whose rules run
+with or without the engine.
+
+## Words
+
+- `num` is a tile's number, which gives its kind and its picture. 0 is no tile.
+- `tile` is a dynamic tile, or whatever a mover moves. In the inspector, though, `tile_name`,
+  `hero_tile` and `enemy_tile` take a tile's name.
+- `cell`, or `x, y`, is a column and a row. An entity's `position` has fractions.
+- `face` and `face_direction` are where something looks, and `direction` is any other
+  `FaceDirection`.
+- `hp` is the hit points that something has now, and `max_hp` is the most that it can have.
+- The hero is the walker that input steers. A player is an actor with hit points and an inventory,
+  who may be the hero.
+- `X.of(owner)` gives the one `X` of a world, a realm, a floor or a tile.
+- `load_...(path)` reads a file, and raises `DataError` if it is wrong. Where it takes `text=`, that
+  stands in for the file's content.
+- `snapshot()` gives state as plain data, and `restore(data)` goes back to it.
+- A name that begins with `on_` is a hook, a method to override, or a method that sets a handler. A
+  node's signal is in the past tense instead, so the hook `on_death` is the signal `died`.
+- `close()` ends a part of a world, and `unload()` removes hooks or a watch.
+
+## Units
+
+| What | Unit |
+|---|---|
+| `cells_per_second` of movers, plans and `Crowd` | cells a second, so more is faster |
+| `speed` of movers, plans and `Crowd` | milliseconds a cell, so more is slower |
+| `speed` of actors, the sword and all nodes, and `velocity` | cells a second, so more is faster |
+| stages and `RunnerSpec` | pixels, and pixels a second |
+| `World.now`, `Contact.time`, `CrowdEvents.times` | whole microseconds |
+| `Motion.start`, `Motion.duration` | whole microseconds |
+| spans that you give, such as `sleep`, `pause`, `timeout` and `cooldown` | seconds |
+| `tick`, `ticks` | ticks of the world |
+
+For a walker that moves by turns, a turn counts as one second in those spans, except in `sleep`.
+
+## Names that look alike
+
+- `diagonals` is the rule of a realm or a search, a `Diagonals`. `diagonal` says whether one route
+  or input goes in eight ways.
+- `in_bounds` is on layers, terrains and path maps. `in_bound` belongs to `HeroMoveTopImpl`.
+- With `auto_save`, the hero's mover tells of the moments at which to save. With `autosave`,
+  `GridHistory` and `Saves` write a slot at those moments.
+- `radius` limits a wander. `roam` is the setting of a monster or a `CrowdNode` that gives it one.
+- A `Level` is a floor with its rules and spawns. A `LevelDefinition` is the content of a [stage
+  file](stage-format.md), and a `FloorDefinition` is a floor's tiles.
+- Where stairs lead is `Stairs.cell` in code, and `to` in a file.
+- In the snapshot of a spec, `"hp"` is its `max_hp`, and `"tile"` is a drop's `num`.
 """
 
 import sys as _sys

@@ -1,4 +1,14 @@
-"""Recognising a data or level file, and reading it."""
+"""## Checking a file
+
+`tilestep check FILE...` reads any of the kit's YAML files, a level, a Tiled tileset or template, a
+scene, a save or a recording. It tells the kind of each file by its suffix or its content.
+`check_file` does the same from Python.
+
+In the editor, the Output panel shows the faults of a level or of one of the kit's YAML files when
+you save it, and those of the YAML files that a node of the open scene names. A saved YAML file
+counts as the kit's if it has one of the kit's sections, and every other key at its top is a typo of
+one.
+"""
 
 import contextlib
 import os

@@ -1,6 +1,6 @@
 """What Python adds to a game on the web: see docs/performance.md.
 
-It needs what the browser tests need (docs/web.md), and has no rows where there is no web runtime.
+It needs what the browser tests need (docs/testing.md), and has no rows without a web runtime.
 """
 
 import gzip

@@ -6,6 +6,7 @@ import pytest
 
 from harness import api_list
 from harness.reference import pages, text
+from tilestep.levels._stage.words import STAGE_COMMANDS
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +63,16 @@ def test_the_lists_have_the_keys_commands_and_flags(written):
     assert "| `hero.walk_to` | `x`, `y`, `diagonal=False`" in written["world-commands.md"]
     assert "| `--mark WHAT RULE` |" in section(written, "tilestep play")
     assert "| `preload` | [`load`]" in written["names.md"]
+
+
+def test_the_stage_format_has_each_command(written):
+    told = set(re.findall(r"`(\w+)", written["stage-format.md"]))
+    assert set(STAGE_COMMANDS) - told == set()
+
+
+def test_an_older_twin_is_marked_and_listed_with_the_name_to_prefer(written):
+    assert "*Older twin.*" in section(written, "class GridTileMap")
+    assert re.search(r"`GridTileMap`.* \| \[`GridLayer`", section(written, "Older twins"))
 
 
 def test_a_name_becomes_a_link_once_and_only_in_prose():

@@ -1,4 +1,4 @@
-"""The kit on 32 bits, as in a browser. See docs/web.md."""
+"""The kit on 32 bits, as in a browser. See docs/testing.md."""
 
 import shutil
 

@@ -1,4 +1,37 @@
-"""`--debugpy[=PORT]` on a game's command line: wait for an outside debugger before any script."""
+"""## Breakpoints
+
+Any editor that speaks to [debugpy](https://github.com/microsoft/debugpy) can debug a game, in plain
+and `async` callbacks alike.
+
+```sh
+.venv/bin/pip install debugpy
+tilestep play --debug          # or: tilestep play scenes/dungeon.tscn --debug 5679
+```
+
+The game prints `Waiting for a debugger on 127.0.0.1:5678`, and runs no script until one attaches.
+It listens only on this machine, because whoever connects can run any code. In VS Code, start this
+configuration from `.vscode/launch.json`:
+
+```json
+{
+  "version": "0.2.0",
+  "configurations": [
+    {
+      "name": "Attach to the game",
+      "type": "debugpy",
+      "request": "attach",
+      "connect": {"host": "127.0.0.1", "port": 5678}
+    }
+  ]
+}
+```
+
+For a game that Godot's editor starts, put `--debugpy` or `--debugpy=PORT` in Project Settings >
+Editor > Run > Main Run Args. The same argument works with `tilestep godot`. The editor itself and
+release builds ignore it. If debugpy is missing or the port is taken, the game logs why and runs on.
+
+While debugpy is attached, set your breakpoints in that editor alone. `breakpoint()` goes there too.
+"""
 
 import os
 import sys

@@ -1,4 +1,11 @@
-"""Python's output, warnings and exceptions, in the engine's log."""
+"""## Errors and output
+
+An exception that leaves a callback is logged with its file, line and stack, and the game goes on.
+`print`, `logging` and `warnings` write to the engine's log.
+
+`sys.exit(n)` quits as `get_tree().quit(n)` does. When the game quits, its tasks are cancelled, its
+threads get two seconds to end, and its `atexit` handlers run.
+"""
 
 import asyncio
 import io

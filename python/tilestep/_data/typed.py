@@ -28,8 +28,30 @@ def load_data(
 ) -> T:
     """Read a YAML file as a `kind`, usually a dataclass. Raises `DataError` with every fault.
 
-    `Annotated[int, range(1, 9)]` limits a number. `Annotated[str, "plan"]` must be one of
-    `names["plan"]`. A `ValueError` from a `__post_init__` is a fault at that entry's line.
+    The file is read by the annotations, which may be `int`, `float`, `str`, `bool`, an `Enum`,
+    `X | None`, a tuple, a list, a mapping or another dataclass. A field that has a default is
+    optional. A `ValueError` from a `__post_init__` becomes a fault at that entry's line.
+
+    `Annotated[int, range(1, 10)]` limits a number to 1 to 9, and a range limits a float in the same
+    way. `Annotated[str, "sound"]` must be one of `names["sound"]`.
+
+    ```python
+    from dataclasses import dataclass
+    from typing import Annotated
+
+    from tilestep import load_data
+
+
+    @dataclass(frozen=True)
+    class Trap:
+        damage: Annotated[int, range(1, 10)]
+        sound: Annotated[str, "sound"] = "snap"
+
+
+    names = {"sound": ["snap", "hiss"]}
+    traps = load_data("traps.yaml", dict[str, Trap], text="pit: {damage: 3}", names=names)
+    assert traps["pit"] == Trap(3, "snap")
+    ```
     """
     file = DataFile(path, text)
     value = _Reader(file, names or {}).read(file.root, kind, "the file")

@@ -25,8 +25,15 @@ _PURSUITS = 8
 class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
     """Carries out the commands that steer a realm's hero. A world has one: `Steering.of(realm)`.
 
-    They are `hero.press(direction, turn_delay=0, diagonal=False)`, `hero.release(direction)`,
-    `hero.walk_to(x, y, diagonal=False)`, `hero.interact`, `hero.attack` and `hero.wait`.
+    - `hero.press`: Holds a direction down. The hero walks that way until it is released.
+    - `hero.release`: Lets a direction go.
+    - `hero.walk_to`: Walks the hero to a cell, as a click does.
+    - `hero.interact`: Interacts with what the hero faces.
+    - `hero.attack`: Attacks, if the hero is a player's actor.
+    - `hero.wait`: Lets a turn pass.
+    - `hero.lock`: Locks the hero's input. The kit sends it when a node's script takes a lock, so
+      that the lock replays too.
+    - `hero.unlock`: Ends such a lock.
     """
 
     def __init__(self, realm: Realm) -> None:

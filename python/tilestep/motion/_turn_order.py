@@ -34,8 +34,11 @@ class TurnOrder(
 ):
     """Lets its walkers step only in their turns. A world has one: `TurnOrder.of(realm)`.
 
-    The first round begins with the next tick. It carries out the command `turn.end`. Its hooks,
-    which are not awaited, are `on_round(order)` and `on_turn(order)`, as each begins.
+    The first round begins with the next tick. Its hooks, which are not awaited, are
+    `on_round(order)` and `on_turn(order)`, as each begins. It carries out one command:
+
+    - `turn.end`: Ends the turn of the acting walkers that neither `play_side` nor a monster's own
+      mind plays.
     """
 
     @internal

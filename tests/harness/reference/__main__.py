@@ -1,7 +1,6 @@
 """`python3 run.py docs`: write the reference, and build the manual into `build/site`."""
 
 import argparse
-import gc
 import subprocess
 import sys
 
@@ -16,7 +15,6 @@ def main():
     how.add_argument("--serve", action="store_true", help="serve the site on 127.0.0.1")
     how.add_argument("--no-site", action="store_true", help="only write the reference")
     given = parser.parse_args()
-    gc.disable()  # all that is read stays to the end, and collecting would double the time
     wanted = pages.pages()
     for line in lists.unexplained():
         print(line, file=sys.stderr)

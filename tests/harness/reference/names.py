@@ -145,15 +145,19 @@ def _attribute(name, key, source):
     is_fixed = "property" in source.labels and not {"writable", "cached"} & source.labels
     notes = ["read-only"] * is_fixed + [f"`{value}`"] * (bool(value) and key.isupper())
     notes += [f"default `{value}`"] * (bool(value) and not key.isupper())
-    return "Attributes", key, _type(source.annotation or _taken(key, source), source), notes
+    return "Attributes", key, _type(source.annotation or _evident(key, source), source), notes
 
 
-def _taken(key, source):
-    """The type of the constructor's parameter that an attribute is set to."""
-    start = source.parent.members.get("__init__")
-    if start and key in start.parameters and str(source.value) in (key, "None"):
+def _evident(key, source):
+    """The type of an attribute that is set to a parameter, or to a new object of a public class."""
+    start, value = source.parent.members.get("__init__"), source.value
+    if start and key in start.parameters and str(value) in (key, "None"):
         return start.parameters[key].annotation
-    return None
+    if isinstance(value, griffe.ExprBoolOp):  # as in `world or World()`
+        value = value.values[-1]
+    maker = str(value.function) if isinstance(value, griffe.ExprCall) else ""
+    classes = [name.name for name in public_names() if name.source.is_class]
+    return maker if maker in (*classes, *_ZEROS) else None
 
 
 def _told(text, links, owner, level):

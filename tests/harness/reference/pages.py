@@ -1,5 +1,7 @@
 """All the pages of the reference, and whether those on disk are stale."""
 
+import gc
+
 from harness import CHECKOUT
 from harness.reference import lists
 from harness.reference.names import described, members
@@ -34,6 +36,14 @@ def _topic(topic, links):
 
 def pages():
     """The text of each file."""
+    gc.disable()  # all that is read stays to the end, so collecting would only cost time
+    try:
+        return _pages()
+    finally:
+        gc.enable()
+
+
+def _pages():
     places, note = _places(), _NOTE.format("the source")
     found = {"index.md": paragraphs(lists.index(Links(places, "index.md")), note)}
     makers = (lists.all_names, lists.keys, lists.world_commands, lists.command_line)

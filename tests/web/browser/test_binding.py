@@ -38,7 +38,8 @@ FILES = [
 
 def packed_tests():
     tests = [*BINDING.rglob("*.*"), *CHECKOUT.glob("tests/harness/*"), CHECKOUT / "pyproject.toml"]
-    tests += [CHECKOUT / "docs/scripts.md", CHECKOUT / ".venv/godot_python/extension_api.json"]
+    tests.append(CHECKOUT / "docs/reference/the-godot-package.md")
+    tests += [CHECKOUT / ".venv/godot_python/extension_api.json"]
     tests.append(CHECKOUT / "tests/.gdignore")  # or else its scripts get other module names
     files = {file.relative_to(CHECKOUT): file for file in tests}
     home = pyodide.installed()  # its Hypothesis is pure Python

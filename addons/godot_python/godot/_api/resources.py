@@ -7,7 +7,10 @@ from godot._api.singletons import singleton
 
 
 def load(path: str) -> Any:
-    """Load a resource, as GDScript's `load` does; a missing file is a FileNotFoundError."""
+    """Load a resource, as GDScript's `load` does.
+
+    A missing file raises `FileNotFoundError`, and one that the engine cannot load raises `OSError`.
+    """
     loader = singleton("ResourceLoader")
     if not loader.exists(path):
         raise FileNotFoundError(f"there is no resource at {path!r}")

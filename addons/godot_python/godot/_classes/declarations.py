@@ -21,10 +21,11 @@ class Exposure(NamedTuple):
 def exposed(
     cls: type | None = None, /, *, tool: bool = False, class_name: str = "", icon: str = ""
 ) -> Any:
-    """Mark the class that a file attaches to objects. A file has one.
+    """Mark the class that a file attaches to objects.
 
-    A `tool` also runs in the editor. With a `class_name`, the editor offers it as a type, with
-    `icon`, and GDScript knows it by that name.
+    A file has one such class, and its name is free. With `tool=True` it also runs in the editor.
+    With a `class_name`, the editor offers it as a type, and GDScript knows it by that name. `icon`
+    is the path of its picture in the editor, such as `"res://lantern.svg"`.
     """
 
     def mark(cls: Any) -> Any:
@@ -57,10 +58,13 @@ def exposed_class(module: ModuleType) -> Any:
 
 
 class signal(SignalAttribute):
-    """Declare a signal: `died = signal()`, `hit = signal(damage=int, by=Node)`.
+    """Declare a signal, as in `died = signal()` or `hit = signal(damage=int, by=Node)`.
 
-    Arguments may also be given by their types alone. A leading string gives the signal another
-    name in the engine than its attribute has.
+    Use it with `self.hit.emit(3, self)`, `self.hit.connect(function)` and `await self.hit`.
+    [Signals and await](signals-and-await.md) has the rules for connections and for waiting.
+
+    Arguments may also be given by their types alone. A leading string gives the signal another name
+    in the engine than its attribute has.
     """
 
     __slots__ = ("arguments",)
@@ -80,8 +84,10 @@ class signal(SignalAttribute):
 class onready:
     """An attribute that is set just before `_ready`, as with GDScript's `@onready`.
 
-    `onready(Sprite2D, "Body/Sprite")` is that node, checked to be of that class. The path defaults
-    to the name of the class. `onready(lambda self: ...)` is whatever the function returns.
+    `arm = onready(Sprite2D, "Body/Arm")` is that node, checked to be of that class. If you leave
+    the path out, it is the name of the class. `size = onready(lambda self: self.get_rect().size)`
+    is whatever the function returns. Reading the attribute before the node is ready raises
+    `AttributeError`.
     """
 
     def __init__(self, kind: Any, path: str | None = None) -> None:
@@ -115,7 +121,32 @@ _RPC_WORDS: dict[str, tuple[str, int | bool]] = {
 
 
 def rpc(*words: Any, channel: int = 0) -> Any:
-    """Let other peers call a method, with the words of GDScript's `@rpc`."""
+    """Let other peers call a method, with the words of GDScript's `@rpc`.
+
+    Godot's high-level multiplayer works as it does in GDScript. Call `self.say.rpc(text)` to run
+    the method on the other peers, or `self.say.rpc_id(peer, text)` to run it on one.
+
+    | Words, with the default first | What they choose |
+    |---|---|
+    | `"authority"`, `"any_peer"` | who may call the method |
+    | `"call_remote"`, `"call_local"` | whether the caller runs it too |
+    | `"reliable"`, `"unreliable"`, `"unreliable_ordered"` | how the call travels |
+    | `channel=2`, or a last argument of `2` | its channel |
+
+    The node must have the same path on each peer, and its script must have the same `@rpc` methods.
+    The language does not matter, so one peer may have the script in GDScript and another in Python.
+
+    Send only the engine's values: numbers, strings, vectors, lists and dicts. A set, a dataclass or
+    any other Python object does not travel.
+
+    Annotate the parameters, because an argument of another type is then
+    [refused](beside-gdscript.md#annotations) before your code sees it. You must still check that
+    its value is fair, since any peer may send anything to an `"any_peer"` method. In an `async`
+    method, read `get_remote_sender_id()` before the first `await`.
+
+    A `MultiplayerSpawner` takes a Python method as its `spawn_function`, and a
+    `MultiplayerSynchronizer` copies exports and other attributes by name.
+    """
     if len(words) == 1 and callable(words[0]):
         return rpc()(words[0])
     if words and type(words[-1]) is int:  # where GDScript has the channel

@@ -151,14 +151,41 @@ def export(
 ) -> Any:
     """Declare an attribute that the inspector shows and the scene stores.
 
-    `type` is a Python type, a class of either language, an enum, `list[T]` or `dict[K, V]`; without
-    one it is the default's. A class that does not exist yet, such as the script's own, is given as
-    a string. Without a `default` the attribute starts as its type's zero, or as None if it holds
-    an object.
+    `type` is a Python type, a class of either language, an enum, `list[T]` or `dict[K, V]`. If you
+    leave it out, it is the type of the default. Assigning a value of another type raises
+    `TypeError`. Without a `default`, the attribute starts as its type's zero, or as None if it
+    holds an object.
 
-    `range=(low, high[, step])`, `choices`, `flags`, `file="*.png"`, `folder` and `multiline` choose
-    the inspector's control, and `hint` with `hint_string` any other that the engine has. `group`
-    and `subgroup` are headings.
+    | Declaration | In the inspector |
+    |---|---|
+    | `export(int, range=(0, 99))` | a slider |
+    | `export(float, range=(0, 1, 0.05, "or_greater"))` | a slider with a step, and no upper limit |
+    | `export(Mood)` for an `Enum`, or `export(Guard.Mood)` | a list |
+    | `export(str, choices=["a", "b"])` | a list |
+    | `export(Element)` for an `IntFlag` | check boxes |
+    | `export(int, flags=["Fire", "Water"])` | check boxes |
+    | `export(str, file="*.yaml")`, `export(str, folder=True)` | a path |
+    | `export(str, multiline=True)` | a text box |
+    | `export(Texture2D)` | a resource |
+    | `export(Node2D)` | a node of the scene |
+    | `export(Guard)` for a class of either language | an object of that class |
+    | `export(list[str])`, `export(dict[str, PackedScene])` | a typed `Array` or `Dictionary` |
+    | `export(int, group="Combat", subgroup="Armour")` | under those headings |
+
+    `hint` and `hint_string` choose any other control that the engine has, as in
+    `export(int, hint=PropertyHint.LAYERS_2D_PHYSICS)`. An export takes only one of `range`,
+    `choices`, `flags`, `file`, `folder`, `multiline` and `hint`.
+
+    A class that does not exist yet, such as the script's own or one further down the file, is given
+    as a string: `export("Line")` or `export(list["Line"])`. A scene stores an enum of integers by
+    value, and any other enum by name.
+
+    `@export(int)` above a `@property` exports that property. If it states a default, the setter is
+    called with it after `__init__`.
+
+    The editor reads a script without running it. A default must therefore be a literal, an enum
+    member, a value such as `Vector2(1, 2)`, arithmetic on those, or a constant of this or another
+    module. Anything else is an error at its line.
     """
     if type is None and default is _UNSET:
         raise TypeError("export() needs a type that the engine can store, not None")

@@ -84,13 +84,13 @@ class BaseMonster(Vitals):
     """
 
     STATE_PATROL: Final = MonsterState.PATROL
-    """Another name for `MonsterState.PATROL`."""
+    """Prefer `MonsterState.PATROL`, which is the same."""
     STATE_CHASE: Final = MonsterState.CHASE
-    """Another name for `MonsterState.CHASE`."""
+    """Prefer `MonsterState.CHASE`, which is the same."""
     STATE_ATTACK: Final = MonsterState.ATTACK
-    """Another name for `MonsterState.ATTACK`."""
+    """Prefer `MonsterState.ATTACK`, which is the same."""
     STATE_DEAD: Final = MonsterState.DEAD
-    """Another name for `MonsterState.DEAD`."""
+    """Prefer `MonsterState.DEAD`, which is the same."""
 
     _each_tick = ("on_patrol", "on_chase", "on_attack", "on_dead")
     _blank_is_whole = True

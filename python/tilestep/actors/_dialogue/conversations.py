@@ -47,10 +47,15 @@ class Conversations(
 ):
     """A world's conversations, one at a time. A world has one: `Conversations.of(world)`.
 
-    Its commands are `dialogue.answer(prompt_id, index=0)` and `dialogue.leave(prompt_id)`. Its
-    hooks are `on_start(dialogue)`, `on_prompt(prompt)`, `on_event(name)`,
-    `on_trade(item, count, price)`, where a sale counts -1, and `on_end(dialogue)`. Stories
-    speak here too, and add `on_sound(name)` and `on_camera(target)`: a tile, a `Place` or None.
+    Its hooks are `on_start(dialogue)`, `on_prompt(prompt)`, `on_event(name)`,
+    `on_trade(item, count, price)`, where a sale counts -1, and `on_end(dialogue)`. Stories speak
+    here too, and add `on_sound(name)` and `on_camera(target)`: a tile, a `Place` or None.
+
+    It carries out these commands:
+
+    - `dialogue.answer(prompt_id, index=0)`: Takes a choice of that prompt, or goes on from a line
+      that has none.
+    - `dialogue.leave(prompt_id)`: Leaves a shop, or else ends the conversation where it is.
     """
 
     def __init__(self, world: World) -> None:

@@ -31,8 +31,12 @@ class _History:
 class Undo:
     """Takes back a world's moves, and makes them again. A world has one: `Undo.of(world)`.
 
-    It marks each move of the player by itself, and carries out the commands `history.undo`,
-    `history.redo` and `history.restart`. While `enabled` is false it does none of this.
+    It marks each move of the player by itself, and carries out these commands, which a recording
+    holds. While `enabled` is false it does none of this.
+
+    - `history.undo`: Takes the last move back, as `Undo.undo` does.
+    - `history.redo`: Makes it again, as `Undo.redo` does.
+    - `history.restart`: Does what `Undo.restart` does.
     """
 
     def __init__(self, world: World) -> None:

@@ -22,7 +22,7 @@ def load_sokoban(
     """Read a collection, or `text` under that name. Raises `DataError` with all its faults.
 
     With `keep_broken`, a level that cannot be played keeps its number and has `faults`, which are
-    among the collection's `warnings` too.
+    among the collection's `warnings` too. It still raises if every level is broken.
     """
     reading = Reading(os.fspath(path))
     data = reading.read(text, MAX_BYTES)

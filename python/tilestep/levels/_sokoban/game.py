@@ -43,8 +43,20 @@ class SokobanGame(
 ):
     """One collection being played in a world: its level, its counters, and what has been solved.
 
-    Beside `Steering`'s, its commands are `sokoban.restart`, `sokoban.select(number)`,
-    `sokoban.next`, `sokoban.previous` and `sokoban.play(lurd)`. Its hooks get the game.
+    It plays through the hero's mover and pushing, and makes its `hero` the hero of its `world`. A
+    level is solved by the push that puts the last box on a goal.
+
+    All its state is in the world's snapshot, so an undo or a load also takes back the level, the
+    counters and `best`. A save of another collection is refused. Each hook gets the game, and
+    `on_restore` is called after an undo or a load.
+
+    Beside the commands of `Steering` it has these. Those that start a level can be undone.
+
+    - `sokoban.restart`: Starts this level afresh.
+    - `sokoban.select(number)`: Starts the level of that number.
+    - `sokoban.next`: Starts the next level that is not broken, if there is one.
+    - `sokoban.previous`: Starts the previous level that is not broken, if there is one.
+    - `sokoban.play(lurd)`: Walks moves such as `ul3R`.
     """
 
     has_baseline = False  # It may be opened at any level.

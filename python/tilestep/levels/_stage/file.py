@@ -18,7 +18,10 @@ MAX_STAGE_BYTES = 4_000_000
 
 
 def load_stage(path: str | os.PathLike[str], *, text: str | bytes | None = None) -> LevelDefinition:
-    """Read a stage file, or `text` as if it were that file. Raises `DataError` with all faults."""
+    """Read exactly this [stage file](stage-format.md), or `text` as if it were that file.
+
+    The result is immutable and hashable. A wrong file raises `DataError` with all its faults.
+    """
     with Shelf() as shelf:
         return read_stage(shelf, os.fspath(path), text)
 

@@ -19,9 +19,20 @@ _FIRST_STAGE = "map/stage_01.map"
 def find_stage(
     name: _Path = _FIRST_STAGE, *, root: _Path = ".", archives: Iterable[_Path] = ()
 ) -> LevelDefinition:
-    """Load the first `name` in `root`, in `root/assets`, or in one of the zip files or packs.
+    """Look for a stage file by its name, and load the first that is found.
 
-    With none, this is the whitebox stage, with a warning. One that is wrong raises `DataError`.
+    1. `root/name`
+    2. `root/assets/name`
+    3. `name` or `assets/name` in each of `archives`, which are zip files and Godot packs (`.pck`)
+       with paths relative to `root`
+    4. the built-in `whitebox_stage()`, with a warning that lists the paths that were tried
+
+    A stage that is found but wrong raises `DataError`, and so does a damaged or encrypted archive
+    that the search reaches.
+
+    Paths may begin with `res://` or `user://`, and in an exported game `res://` is its own pack. A
+    path may lead through an archive, as in `mods/cave.zip/map/cave.map`. Archives are only read and
+    never mounted, so one cannot replace a script.
     """
     places = _places(root, _archive_paths(root, archives))
     candidates = list(dict.fromkeys(join(place, name) for place in places))

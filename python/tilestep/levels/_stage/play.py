@@ -32,10 +32,19 @@ class StagePlay(
     form=StageForm(),
     hooks=("on_battle_start", "on_battle_won", "on_battle_interrupted"),
 ):
-    """Puts a stage on `floor`, or on a new floor named for it, with cells of `cell_size` pixels.
+    """Plays a stage on a floor, with cells of `cell_size` pixels.
 
-    `spawner(play, zone, spawn)` makes each enemy. The default one shows those on the grid with
-    the tile number `enemy_num`. Each hook gets `(play, zone)`, and none is awaited.
+    With no `floor`, it makes one that is named for the stage and has a layer `actors`. A floor that
+    you give grows to fit. All its state is in the world's snapshot.
+
+    `spawner(play, zone, spawn)` makes each enemy, and returns an actor, an entity or None. If it
+    fails, the error is logged and that enemy is left out. Against a runner, the default spawner
+    makes enemies that pace their platform and hurt by touch. Against a hero on the grid, it makes a
+    `MonsterActor` with the tile number `enemy_num`. Both kinds have 2 hit points. A spawner of your
+    own can put a tile on `play.free_cell(spawn.x, spawn.y)`, and return what `spawn_actor` makes of
+    it.
+
+    Each hook gets `(play, zone)`, and none is awaited.
     """
 
     def __init__(

@@ -1,7 +1,133 @@
 """# Stage format
 
-From the lines of a stage file to its definition, noting every fault on the way.
+A stage is a level seen from the side, written as UTF-8 text with one command a line. `load_stage`
+and `find_stage` read it without the engine, and [Stages](stages.md) covers playing it.
+
+```text
+# assets/map/stage_01.map
+map cavern
+world 2105 720
+camera 0 0 2105 720
+player_spawn 120 560
+collision 0 640 2105 80
+
+tileset moss "Mossy Cavern/tiles.png" 32 32  0.2 0.5 0.3 1
+tile moss corner 1 3
+
+layer sky BackgroundFar 0.2
+  rect 0 0 2105 720  0.1 0.1 0.2 1
+endlayer
+
+layer ground LevelVisual 1
+  tile_rect moss 0 640 65 2 0        0.2 0.5 0.3
+  tile_rect moss 2080 640 1 1 corner 0.2 0.5 0.3
+endlayer
+
+battle_zone middle  800 0 64 720  600 0 1280 720
+  spawn slime_1 1400 600
+endbattle_zone
+```
+
+```python
+from dataclasses import replace
+
+from tilestep import find_stage, load_stage, write_stage
+
+stage = find_stage("map/stage_01.map")
+assert stage.battle_zones[0].spawns[0].id == "slime_1"
+assert "missing texture" in stage.warnings[0].cause
+
+wider = replace(stage, width=4000)
+assert load_stage("wider.map", text=write_stage(wider)) == wider
+```
+
+Lengths are pixels, y points down, and a rectangle starts at its top left corner. The parts of a
+colour run from 0 to 1.
+
+## Commands at the top level
+
+Each of the first four is given once, and only `world` is required.
+
+- `map <id>` names the stage. By default it has the file's name.
+- `world <width> <height>` is its size.
+- `camera <x> <y> <width> <height>` is the camera's bounds. By default they are the world.
+- `player_spawn <x> <y>` is where the player starts. Without it that is the world's middle, with a
+  warning.
+- `collision <x> <y> <width> <height>` is a solid rectangle.
+- `tileset <id> <texture> <tile_w> <tile_h> <r> <g> <b> <a>` is an image that is cut into tiles,
+  with a fallback colour.
+- `tile <tileset> <id> <row> <column>` gives one tile a name, which may not be a number or hold `,`
+  or `:`.
+- `layer <id> <role> <parallax>` begins a layer, and `endlayer` ends it.
+- `battle_zone <id> <x> <y> <w> <h> <camera_x> <camera_y> <camera_w> <camera_h>` begins a battle
+  zone, with its trigger and the camera's bounds in the battle. `endbattle_zone` ends it. Within it,
+  each `spawn <id> <x> <y>` is an enemy.
+
+## Commands in a layer
+
+The roles of layers, from back to front, are `BackgroundFar`, `BackgroundMid`, `LevelVisual`,
+`PropsBack` and `PropsFront`. A layer with parallax 1 moves with the world, and one with 0 stays
+with the camera. What a layer holds is drawn in order.
+
+- `rect <x> <y> <width> <height> <r> <g> <b> <a>` is a plain rectangle.
+- `rect_sprite` takes the values of `rect` and then `<texture>`, an image that is stretched over the
+  rectangle.
+- `rect_sprite_src` takes the values of `rect_sprite` and then `<sx> <sy> <sw> <sh>`, the part of
+  the image to show.
+- `tile_rect <tileset> <x> <y> <columns> <rows> <tile> <r> <g> <b>` repeats one tile, and has an
+  opaque fallback colour.
+
+| `<tile>` | Picks, counting from 0 |
+|---|---|
+| `3` | column 3 of the first row |
+| `1,3` | row 1, column 3 |
+| `id:17` | tile 17, counted row by row through the image |
+| `corner` | the tile that a `tile` command names so |
+
+## Spelling
+
+`#` starts a comment. Quote a name or a path that has a space or a `#`. Within double quotes, `""`
+stands for one quote. Paths take either kind of slash.
+
+Line ends, a byte-order mark, tabs and indentation do not matter. Letter case does not matter in
+commands and roles, but it does in ids and paths.
+
+Layers and spawns may share ids, and a tileset may be declared after its use. If a tileset, a tile
+or a command that is given once is repeated, the last one holds, with a warning. Saves and signals
+tell battle zones apart by their ids, so a repeated zone gets a number, as in `middle 2`, with a
+warning.
+
+## Textures
+
+A texture is looked for beside the stage, in the folder above it, in the project's root and its
+`assets`, and then in the places where `find_stage` looks. It is a PNG, JPEG, WebP, BMP, TGA or SVG
+file. Another kind of image counts as missing. A URL, a script, a scene or any other file is a
+fault.
+
+## Faults, warnings and limits
+
+`DataError.faults` and `tilestep check` list all faults at once, up to 100:
+
+```text
+cave.map:4: unknown command "colision"; did you mean "collision"?
+cave.map:7: layer "ground" is not closed; add "endlayer"
+cave.map:8: unknown tileset "mos"; did you mean "moss"?
+```
+
+An empty layer, a battle zone with no spawn, a top-level command inside a block and a missing
+texture do not stop a stage from loading. They are in its `warnings`.
+
+| Limit | Value |
+|---|---|
+| a stage file, unpacked | 4,000,000 bytes |
+| a texture, unpacked, or an archive inside the game's pack | 64,000,000 bytes |
+| the cells of all `tile_rect` commands | 16,777,216 |
+| any number | finite, and within 1,000,000,000 of 0 |
+| sizes | not negative, and at least 1 for the world, cameras and tiles |
+| an id or a path | 1,024 characters |
 """
+
+# This module makes a definition from the lines of a file, and notes every fault on the way.
 
 import re
 from collections.abc import Collection

@@ -22,7 +22,10 @@ _SWING, _BETWEEN_SWINGS, _SAFE = 0.12, 0.3, 1.0
 
 @dataclass(frozen=True, slots=True)
 class RunnerSpec:
-    """A runner's numbers, in pixels and seconds."""
+    """A runner's numbers, in pixels and seconds.
+
+    A runner that is added with no spec has `RunnerSpec.fitting` for its stage.
+    """
 
     width: float = 32
     height: float = 56
@@ -50,10 +53,14 @@ class RunnerSpec:
 
 
 class Runner(BasePlayer, hooks=("on_respawn",)):
-    """Runs, jumps, and hurts monsters by striking or landing on them. See `StagePlay.add_runner`.
+    """The hero of a stage, who runs, jumps, and hurts monsters by striking or landing on them.
 
-    It obeys the commands `runner.run(-1 to 1)`, `runner.jump(held)` and `runner.strike()`.
-    Beside a player's hooks it has `on_respawn(actor)`.
+    `StagePlay.add_runner` makes one. When it dies or falls out of the world, it calls `respawn()`,
+    and then the hook `on_respawn(actor)`. The world's newest runner obeys these commands:
+
+    - `runner.run(way)`: Runs at a share of its speed, from -1 for left to 1 for right. 0 stops it.
+    - `runner.jump(held)`: Says whether the button is held. It jumps higher while it is.
+    - `runner.strike()`: Hurts the monsters ahead, within its reach.
     """
 
     # All that `restore` and `join_stage` set, so that a snapshot need not note it as well.

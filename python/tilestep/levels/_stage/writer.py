@@ -13,7 +13,8 @@ _BARE = re.compile(r"[\w./:,+-]+")
 def write_stage(stage: LevelDefinition) -> str:
     """The text that `load_stage` reads back as an equal stage.
 
-    Raises `ValueError` for a stage that no file can hold, such as one with a repeated id.
+    The comments and layout of the file that the stage came from are not kept. Raises `ValueError`
+    for a stage that no file can hold, such as one with a repeated id.
     """
     text = "\n\n".join("\n".join(part) for part in _parts(stage) if part) + "\n"
     again = load_stage("<written stage>", text=text)

@@ -1,4 +1,37 @@
-"""How a map's author marked its walls, or any other rule: as the user says, or as it seems."""
+"""## Walls
+
+Tiled has no idea of a wall, so each author marks walls in a way of their own. A mark says which way
+that is, and what rule follows from it. Give marks to `load_tiled`, to a `TiledLevel` under Marks in
+the inspector, or on the command line:
+
+```sh
+tilestep play yard.tmx --mark layer:Collision solid --mark class:mud "cost: 3"
+```
+
+| Mark | Picks |
+|---|---|
+| `layer:NAME` | the tile layers, object layers and groups of that name |
+| `class:NAME` | the objects, tiles and layers of that class |
+| `type:NAME` | the same, since older versions of Tiled call a class a type |
+| `object:NAME` | the objects of that name |
+| `property:NAME` | what has that property, unless it is false, 0, no, off or none |
+| `property:NAME=VALUE` | the tiles, objects and layers in which it has that value |
+| `shapes` | the tiles that have a collision shape, however small |
+
+Letter case does not matter, and `*` stands for any letters, as in `layer:collision*`. A mark that
+picks nothing gets a warning.
+
+The rule is written as in a file for `load_rules`, such as `solid, opaque` or
+`solid: true, on_hit: knock`. In `load_tiled` it may also be a `TileRule`. It holds for the same
+cells as [the rule of a property](#properties-and-rules).
+
+Marks also follow lines. A marked polyline, or a rectangle that is too thin to cover the middle of
+any cell, gives its rule to the cells that it runs through. A solid one that runs along the edges of
+square or isometric cells is a fence: both sides stay open, and no one steps across.
+
+A map in which nothing stops a walker gets a warning, which names the marks that are most likely
+meant. If a map needs no walls, give the map itself the property `solid`, and leave it false.
+"""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,34 @@
-"""Rules, names and spawns from a Tiled map's custom properties and objects."""
+"""## Properties and rules
+
+A custom property that is named as a [key of a tile's rule](keys.md#keys-of-load_rules), such as
+`solid`, `cost` or `on_enter`, sets that rule. Letter case does not matter, and commas part several
+values, as in `left, up`. `stairs` is a floor's name, or a class with the members `floor`, `face`
+and `to`, which is a cell such as `3, 4`. A name that is nearly a key gets a warning. So does a
+wrong value, which sets no rule.
+
+| A rule on | Holds for |
+|---|---|
+| a tile | that tile in any layer, flipped or not, and the cell of each object that shows it |
+| a tile layer | each of its cells that is not empty |
+| a rectangle, ellipse or polygon | each cell whose middle it covers, or else its own cell |
+| any other object | its cell |
+| an object layer or a group | all that it holds |
+
+The rules of layers and objects belong to the cell, so they stay when a tile is removed. Only tiles
+in tile layers can be `pushable`.
+
+| A property of the type | Is in Python |
+|---|---|
+| string, int, float, bool | the same |
+| color | red, green, blue and alpha from 0 to 1, or `None` if it is unset |
+| file | a path, joined to the folder of the file that has it; it is not opened |
+| object | that object's id |
+| class | a dict |
+| list | a list |
+
+A class has only the members that the map states, because their defaults are in Tiled's project
+file, which is not read. To get them, export the map with *Resolve object types and properties*.
+"""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache, partial

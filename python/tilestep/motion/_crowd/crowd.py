@@ -206,7 +206,10 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         members.drop(members.rows(ids))
 
     def set_speed(self, speed: ArrayLike, ids: ArrayLike | None = None) -> None:
-        """Set the milliseconds a cell, one for all or one for each, from the next step on."""
+        """Set the milliseconds a cell, one for all or one for each, from the next step on.
+
+        Prefer `Crowd.cells_per_second`, in which more is faster.
+        """
         members = self._open_members()
         rows = members.rows(ids)
         members.minds["speed"][rows] = one_each(microseconds(speed), len(rows), "speed")

@@ -80,7 +80,10 @@ class Planner:
         return self._plan(speed_of(speed))
 
     def speed(self, value: float) -> Self:
-        """Plan to take `value` milliseconds a cell from then on."""
+        """Plan to take `value` milliseconds a cell from then on.
+
+        Prefer `ObjectMover.cells_per_second`, in which more is faster.
+        """
         return self._plan(Speed(value))
 
     def anim_dir(self, direction: ObjectAnimDirection) -> Self:

@@ -13,7 +13,10 @@ from .floor_binding import LayerBinding, PaintedNode
 
 
 class GridTileMap(PaintedNode, TileMap):
-    """A TileMap, each of whose layers is a static layer of `floor`, under the layer's name."""
+    """A TileMap, each of whose layers is a static layer of `floor`, under the layer's name.
+
+    Prefer `GridLayer`, since Godot has deprecated TileMap in favour of TileMapLayer.
+    """
 
     @cached_property
     @internal

@@ -43,9 +43,18 @@ _FEWEST_ROWS_IN_VIEW = 7
 
 
 class SokobanLevel(FileNode):
-    """One level of a Sokoban file at a time, in a world of its own. It only sends commands.
+    """One level of a Sokoban file at a time, in the editor too.
 
-    With `playable` it brings input, undo, a camera, counters and a picker for the levels.
+    Its `game` runs in a world of its own, even below a `GridWorld`. Broken levels are logged as
+    warnings and skipped.
+
+    With `playable` it brings input, undo, a camera that fits the board, counters and a picker for
+    the levels. Set that before the node enters the tree. Without it, send the commands of
+    `SokobanGame` to its `world`, or give it a `GridInput` child.
+
+    For a look of your own, set `tile_set`, with tiles that are named `floor`, `goal`, `wall`, `box`
+    and `hero`. You may add `box_on_goal`, and `wall_top` for a wall with another below it. For a
+    hero who turns, add `hero_left` and so on, or make `hero` a face group.
     """
 
     started = signal(level=int)
@@ -58,7 +67,10 @@ class SokobanLevel(FileNode):
     @export(int, range=(0, 50_000, 1))  # type: ignore[prop-decorator]
     @property
     def level(self) -> int:
-        """The level's number, from 1. With 0 it is the first, and the player is offered all."""
+        """The level's number, from 1. Setting it changes the level.
+
+        With 0 it is the first, and a playable node opens its picker.
+        """
         return self.grid_binding.number
 
     @level.setter

@@ -33,7 +33,14 @@ from .view import StageView
 
 
 class StageLevel(FileNode, GridLevel):
-    """A stage as one floor. GridLayers below it are layers of that floor, as on any level."""
+    """A stage file as one floor. GridLayers below it are layers of that floor, as on any level.
+
+    Its `file` is looked up from `res://` as by `find_stage`, so it shows the whitebox stage if none
+    is found. With `playable` it adds a runner and its controls.
+
+    When the file changes, the floor and those on it stay, and `play` is a new one whose battles
+    begin afresh. Override `spawn_enemy` for a spawner that outlasts this.
+    """
 
     battle_started = signal(zone=str)
     """The hero has entered a zone, or come back to it. Its enemies are there."""
@@ -45,9 +52,9 @@ class StageLevel(FileNode, GridLevel):
     cell_size = export(float, range=(0, 256, 1, "or_greater"))
     """The pixels of the stage to a cell. With 0, as on the first GridLayer below it, or 32."""
     enemy_tile = export(str)
-    """The tile, or face group, that shows the default enemies of a hero on the grid."""
+    """The tile or face group of the default enemies of a grid hero. With none they are boxes."""
     archives = export(list[str])
-    """Zip files in which the stage is looked for if there is no such file."""
+    """Zip files and Godot packs in which the stage is looked for if there is no such file."""
     use_camera = export(bool, default=True, group="Camera")
     """Whether its own camera takes over while the hero is on it."""
     view_height = export(float, range=(0, 2160, 1, "or_greater"), group="Camera")
@@ -56,7 +63,7 @@ class StageLevel(FileNode, GridLevel):
     @export(bool)  # type: ignore[prop-decorator]
     @property
     def debug_overlay(self) -> bool:
-        """Whether collisions, zones and spawns are drawn."""
+        """Whether collisions, zones and spawns are drawn, in the editor too."""
         return self.grid_binding.shows_overlay
 
     @debug_overlay.setter

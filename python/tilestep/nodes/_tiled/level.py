@@ -27,12 +27,23 @@ from .table import PAWN, TiledTable
 
 
 class TiledLevel(FileNode, GridLevel):
-    """A level whose layers, tiles and rules are those of a Tiled map. Tile numbers are its ids."""
+    """A level whose layers, tile numbers and rules are those that `load_tiled` gives for a map.
+
+    As for any level, its floor is named after the node. A `rules_file` or a `tiles_file` can use
+    the map's tile names, and wins over the map.
+
+    A reload makes the child `Map` and the floor anew, so dynamic tiles and actors end. Other
+    children of your own stay, including painted layers. Place spawns on the signal `file_loaded`,
+    to have them back after each reload.
+    """
 
     @export(dict[str, str])  # type: ignore[prop-decorator]
     @property
     def marks(self) -> dict[str, str]:
-        """Rules for what the map's author marked: the key `layer:Collision`, the value `solid`."""
+        """Rules for what the map's author marked, such as `solid` for the key `layer:Collision`.
+
+        To change them from code, assign a new dict, which reads the file again.
+        """
         return dict(self.grid_binding.marks)
 
     @marks.setter

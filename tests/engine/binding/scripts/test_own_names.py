@@ -68,7 +68,7 @@ def test_each_has_a_docstring():
 
 
 def test_the_manual_names_each():
-    manual = (Path(__file__).parents[4] / "docs" / "scripts.md").read_text("utf-8")
+    manual = (Path(__file__).parents[4] / "docs/reference/the-godot-package.md").read_text("utf-8")
     assert [name for name in sorted(OWN) if f"`{name}`" not in manual] == []
 
 

@@ -12,6 +12,9 @@ SKIPS = {
     "it loads libraries as Linux names them; run.py compiles the real ones": [
         "tests/unit/cli/test_native.py",
     ],
+    "Windows always has a display": [
+        "tests/unit/cli/test_commands.py::test_the_editor_needs_a_display",
+    ],
     "it needs a named pipe among files": [
         "tests/unit/levels/test_tiled_file.py::test_a_pipe_is_never_opened",
         "tests/unit/levels/test_stage_file.py::test_doubtful_things_are_warnings",

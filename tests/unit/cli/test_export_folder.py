@@ -26,7 +26,8 @@ def put(folder, files):
 
 
 def read(folder):
-    return {str(f.relative_to(folder)): f.read_text() for f in folder.rglob("*") if f.is_file()}
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {file.relative_to(folder).as_posix(): file.read_text() for file in files}
 
 
 FIRST = build({"old.x86_64": "1", "python/os.py": "1", "python/gone.py": "1", "engine/a": "1"})

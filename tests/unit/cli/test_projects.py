@@ -1,5 +1,6 @@
 """`new` and `add`, as far as they go before they need an engine or pip."""
 
+import os
 import tomllib
 from pathlib import Path
 
@@ -49,12 +50,12 @@ def test_new_writes_nothing_if_a_file_is_in_the_way(tmp_path, capsys, name):
 
 @pytest.mark.parametrize("existed", [False, True])
 def test_a_failed_new_does_not_block_the_next(tmp_path, capsys, existed):
-    folder = tmp_path / "a:b"
+    folder = tmp_path / f"a{os.pathsep}b"
     if existed:
         folder.mkdir()
     for _ in range(2):
         assert main(["new", str(folder)]) == 1
-        assert 'no environment in a path with ":"' in capsys.readouterr().err
+        assert f'no environment in a path with "{os.pathsep}"' in capsys.readouterr().err
         assert folder.exists() == existed and not (folder / "project.godot").exists()
 
 

@@ -17,6 +17,15 @@ if _typing.TYPE_CHECKING:
     from ._layers.grid_layer import GridLayer
     from ._layers.grid_tile_map import GridTileMap
     from ._layers.grid_world import GridLevel, GridWorld
+    from ._screens.end import EndScreen
+    from ._screens.game_screens import GameScreens
+    from ._screens.items import ItemsScreen
+    from ._screens.pause import PauseScreen
+    from ._screens.screen import MenuScreen
+    from ._screens.settings import SettingsScreen
+    from ._screens.slots import SlotsScreen
+    from ._screens.stats_bar import StatsBar
+    from ._screens.title import TitleScreen
     from ._sokoban.level import SokobanLevel
     from ._stage.level import StageLevel
     from ._tiled.level import TiledLevel
@@ -26,21 +35,30 @@ if _typing.TYPE_CHECKING:
 __all__ = [
     "CrowdNode",
     "DialogueBox",
+    "EndScreen",
     "FogNode",
+    "GameScreens",
     "GridHistory",
     "GridInput",
     "GridLayer",
     "GridLevel",
     "GridTileMap",
     "GridWorld",
+    "ItemsScreen",
+    "MenuScreen",
     "MonsterNode",
     "NpcNode",
+    "PauseScreen",
     "PlayerNode",
+    "SettingsScreen",
+    "SlotsScreen",
     "SokobanLevel",
     "StageLevel",
+    "StatsBar",
     "TileTable",
     "TileView",
     "TiledLevel",
+    "TitleScreen",
 ]
 
 _lazy.defer()

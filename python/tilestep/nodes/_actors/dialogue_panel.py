@@ -24,7 +24,7 @@ from godot import (
 )
 
 from ...actors import Prompt
-from .dialogue_theme import font_size_for, plain_theme
+from .._ui.theme import plain_screen
 
 _LIST_SHARE = 0.45
 """How much of the screen's height the choices may take before they scroll."""
@@ -46,9 +46,7 @@ class DialoguePanel:
         portrait.expand_mode = TextureRect.EXPAND_IGNORE_SIZE
         portrait.stretch_mode = TextureRect.STRETCH_KEEP_ASPECT_CENTERED
         column.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-        screen = self._screen = Control()
-        screen.mouse_filter = Control.MOUSE_FILTER_IGNORE
-        screen.set_anchors_preset(Control.PRESET_FULL_RECT)
+        screen = self._screen = plain_screen()
         screen.resized.connect(self._resize)
         # The texts arrive translated, and a translation may itself be a key.
         root.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
@@ -128,5 +126,4 @@ class DialoguePanel:
     def _resize(self) -> None:
         side = round(self._screen.size.y * _PORTRAIT_SHARE)
         self._portrait.custom_minimum_size = Vector2(side, side)
-        self._screen.theme = plain_theme(font_size_for(self._screen.size.y))
         self._fit()

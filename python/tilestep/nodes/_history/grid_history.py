@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from types import MappingProxyType
 from typing import Any, Self
 
 from godot import OS, InputEvent, Node, PackedScene, export, load, push_error, signal
 
+from ..._unpromised import internal
 from ...history import (
     Playback,
     Recorder,
@@ -30,6 +32,8 @@ from .._layers.world_host import WorldHost, host_above, owner_of
 from .._ui.actions import ensure_action
 from .._ui.key_repeat import KeyRepeat
 from .._ui.notice import Notice
+from .._views.tree import later
+from .swap import swap_scene
 
 _PLAYING = ("undo", "redo", "restart", "save", "load")
 _WATCHING = ("pause", "faster", "slower")
@@ -142,13 +146,24 @@ class GridHistory(Node):
             nodes = root.find_children("*", "Node", True, False)
             if (node := next((it for it in nodes if isinstance(it, GridHistory)), None)) is None:
                 raise LookupError(f"{scene.resource_path} has no GridHistory")
-            owner = owner_of(node)
-            migrations = node.migrations or migrations_of(
-                owner.grid_binding.rules_path() if owner else ""
-            )
-            return list_slots(folder or node.saves_folder, node.save_version, migrations)
+            return node.grid_lister(folder)()
         finally:
             root.free()
+
+    @internal
+    def grid_lister(self, folder: str | None = None) -> Callable[[], list[SaveSlot]]:
+        """What lists its slots, with no world, and after the node has gone too."""
+        owner = owner_of(self)
+        rules = owner.grid_binding.rules_path() if owner else ""
+        migrations = self.migrations or migrations_of(rules)
+        return partial(list_slots, folder or self.saves_folder, self.save_version, migrations)
+
+    @internal
+    def grid_ensure_actions(self) -> None:
+        """Add those of its actions that the InputMap lacks."""
+        for purpose in (*_PLAYING, *_WATCHING):
+            if action := self._grid_action(purpose):
+                ensure_action(action, purpose)
 
     @property
     def undo(self) -> Undo:
@@ -197,7 +212,7 @@ class GridHistory(Node):
         twin._grid_checking = self._grid_checking
         if isinstance(owner := fresh.get_node(scene.get_path_to(host.owner.node)), GridWorld):
             owner.seed = recording.seed
-        self.call_deferred("_grid_swap", scene, fresh)
+        later(self, partial(swap_scene, scene, fresh))
         return twin
 
     def stop_watching(self) -> None:
@@ -206,13 +221,11 @@ class GridHistory(Node):
             self.playback, self._grid_paused = None, False
             playback.close()
             self._grid_find_host().clock.speed = 1.0
-            self._grid_say("Your turn")
+            self.grid_say("Your turn")
 
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_READY:
-            for purpose in (*_PLAYING, *_WATCHING):
-                if action := self._grid_action(purpose):
-                    ensure_action(action, purpose)
+            self.grid_ensure_actions()
             self._grid_find_host().clock.holds += 1
             self._grid_holding = True
             # Twice deferred, to come after each GridInput has found its hero.
@@ -258,10 +271,10 @@ class GridHistory(Node):
             try:
                 (self.saves.save if purpose == "save" else self.saves.load)(self.quick_slot)
             except SaveError as error:
-                self._grid_say(f"Cannot {purpose}: {error.faults[0].cause}")
+                self.grid_say(f"Cannot {purpose}: {error.faults[0].cause}")
                 self.failed.emit(str(error))
             else:
-                self._grid_say("Saved" if purpose == "save" else "Loaded")
+                self.grid_say("Saved" if purpose == "save" else "Loaded")
         else:
             self._grid_find_host().world.send(f"history.{purpose}")
 
@@ -338,31 +351,23 @@ class GridHistory(Node):
             self._grid_watched(self.playback)
         return True
 
-    def _grid_swap(self, old: Node, fresh: Node) -> None:
-        tree, parent, index = self.get_tree(), old.get_parent(), old.get_index()
-        is_current, fresh.name = tree.current_scene is old, old.name
-        parent.remove_child(old)
-        parent.add_child(fresh)
-        parent.move_child(fresh, index)
-        if is_current:
-            tree.current_scene = fresh
-        old.queue_free()
-
     def _grid_pace(self) -> None:
         if self.playback is not None:
             self._grid_find_host().clock.speed = 0.0 if self.paused else self.speed
-            self._grid_say("Paused" if self.paused else f"Replay {self.speed:g}x", lasting=True)
+            self.grid_say("Paused" if self.paused else f"Replay {self.speed:g}x", lasting=True)
 
     def _grid_watched(self, playback: Playback) -> None:
         self.stop_watching()
         mismatch = "" if playback.mismatch is None else str(playback.mismatch)
-        self._grid_say(f"The replay differs at tick {playback.tick}" if mismatch else "Replay over")
+        self.grid_say(f"The replay differs at tick {playback.tick}" if mismatch else "Replay over")
         if self._grid_checking:
             print(mismatch or f"the replay ended in the state {playback.hash}")
             if not OS.has_feature("web"):  # A page has no exit code, and cannot close itself.
                 self.get_tree().quit(1 if mismatch else 0)
         self.watch_ended.emit(mismatch)
 
-    def _grid_say(self, text: str, *, lasting: bool = False) -> None:
+    @internal
+    def grid_say(self, text: str, *, lasting: bool = False) -> None:
+        """Show a notice, if it shows any."""
         if self._grid_notice:
             self._grid_notice.say(text, lasting=lasting)

@@ -18,6 +18,7 @@ from godot import (
     export,
 )
 
+from ..._unpromised import internal
 from ...grid import BoardShape, FaceDirection
 from ...levels._internal import place_hero
 from ...motion import Steering
@@ -96,11 +97,16 @@ class GridInput(Node):
         """Ignore the player inside a `with` block, for a dialogue or a cutscene. Locks nest."""
         return self.steering.lock()
 
+    @internal
+    def grid_ensure_actions(self) -> None:
+        """Add those of its actions that the InputMap lacks."""
+        for purpose in (*map(str, _WAYS), "interact", "wait", "attack", "click"):
+            if action := self._grid_action(purpose):
+                ensure_action(action, purpose)
+
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_READY:
-            for purpose in (*map(str, _WAYS), "interact", "wait", "attack", "click"):
-                if action := self._grid_action(purpose):
-                    ensure_action(action, purpose)
+            self.grid_ensure_actions()
             # Later than the `_ready` of the nodes above, which may choose a hero themselves.
             self.call_deferred("_grid_attach")
             if (above := nearest(self, WorldNode)) is not None:

@@ -28,4 +28,6 @@ class Notice(CanvasLayer):
         label.add_theme_stylebox_override("normal", flat_box(INK, size, size / 4))
         label.text, self.visible = text, True
         label.size = Vector2()
+        # Clear of a bar of stats and of the pause button.
+        label.position = Vector2(label.get_viewport_rect().size.x - label.size.x, size * 3.5)
         self._timer.stop() if lasting else self._timer.start(_SECONDS)

@@ -183,6 +183,12 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
             "swords": [sword.snapshot() for sword in self.swords.values()],
         }
 
+    @internal
+    def state_source(self) -> object:
+        contacts, things = self.contacts, (*self._bodies.values(), *self.swords.values())
+        rows = [thing.snapshot() for thing in things]
+        return contacts.pairs.partners, contacts.solid, self._walls.rects.edits, rows
+
     def restore(self, data: dict[str, Any]) -> None:
         """Take back a snapshot, whose entities are in place already. Handlers stay as they are."""
         self.contacts.pairs = PairRules()

@@ -42,6 +42,8 @@ class SolidRects:
 
     def __init__(self) -> None:
         self.present: dict[SolidRect, None] = {}
+        self.edits = 0
+        """Goes up whenever `present` changes."""
         # Removed ones that someone still holds, and would remove again after a restore.
         self._former: WeakKeyDictionary[SolidRect, None] = WeakKeyDictionary()
         self._floors: dict[str, core.SpatialHash[SolidRect]] = {}
@@ -58,6 +60,7 @@ class SolidRects:
         """Remove one, if it is here."""
         if rect in self.present:
             del self.present[rect]
+            self.edits += 1
             self._former[rect] = None
             self._floors[rect.floor].remove(rect, edges(rect))
 
@@ -82,6 +85,7 @@ class SolidRects:
             known.setdefault((rect.floor, *edges(rect)), []).append(rect)
         self._former.update(self.present)
         self.present, self._floors = {}, {}
+        self.edits += 1
         for row in rows:
             if alike := known.get(tuple(row)):
                 del self._former[rect := alike.pop()]
@@ -91,6 +95,7 @@ class SolidRects:
 
     def _file(self, rect: SolidRect) -> None:
         self.present[rect] = None
+        self.edits += 1
         if rect.floor not in self._floors:
             self._floors[rect.floor] = core.SpatialHash()
         self._floors[rect.floor].add(rect, edges(rect))

@@ -213,3 +213,11 @@ class Forecast:
         """Turn those of the current contact that something has changed since `bring`."""
     def finish(self) -> None:
         """Advance all to the end of the tick."""
+
+# Of history/_replay/native.
+
+def imprints(sources: tuple[Callable[[], object], ...], readers: object, /) -> list[object]:
+    """The imprint of what each source gives. For what leaves none, an object like no other."""
+
+def generator_imprint(generator: object, /) -> bytes:
+    """Equal while a `random.Random` keeps its words and its place in them."""

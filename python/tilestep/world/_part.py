@@ -140,6 +140,14 @@ class Part:
         return encode(self.snapshot())
 
     @internal
+    def state_source(self) -> object:
+        """Its snapshot, or anything cheaper to get whose content changes whenever that does.
+
+        Beside plain data it may hold sets, enums, dataclasses and things. It is not kept.
+        """
+        return self.snapshot()
+
+    @internal
     def state_shape(self) -> Any:
         """What JSON loses of what a game has put into its snapshot, or None. See `shape_of`."""
         return None

@@ -71,6 +71,9 @@ class _RecordPart(Part):
     def capture_state(self) -> Any:
         return self.snapshot()
 
+    def state_source(self) -> object:
+        return self._given
+
     def check_state(self, data: Any) -> None:
         self._record.read_into(copy.copy(self._given), data, self._things, defaults=False)
 
@@ -91,6 +94,8 @@ class Parts:
         self.untouched: set[int] = set()
         """During a restore, the ids of the tiles that it has left alone, on floors that it has not
         changed. A part may leave what it has on these alone too, if that is as it should be."""
+        self.edits = 0
+        """Goes up when a part comes, goes, is emptied or is used again."""
         self._given: dict[str, Any] = {}
         self._parts: dict[str, Part] = {}
         # Parts that a restore emptied. They stay out of snapshots while they look like this.
@@ -131,15 +136,19 @@ class Parts:
         else:
             self._parts[name] = _GamePart(name, part, self.restored_shapes)
         self._given[name] = part
+        self.edits += 1
 
     def remove(self, name: str) -> None:
         """Take a part out."""
         del self._parts[name], self._given[name]
         self.use(name)
+        self.edits += 1
 
     def use(self, name: str) -> None:
         """A part that a restore emptied is in snapshots again, as if it had just been made."""
-        self._emptied.pop(name, None)
+        if name in self._emptied:
+            del self._emptied[name]
+            self.edits += 1
 
     def emptied_text(self, name: str) -> bytes | None:
         """How a part looked when a restore emptied it, unless it has been used since."""
@@ -267,6 +276,7 @@ class Parts:
                     part.empty_state()
                     if name in self._parts:
                         self._emptied[name] = plain(part.snapshot())
+                        self.edits += 1
             for name, part in present:
                 with Reading(name):
                     part.finish_restore()

@@ -62,6 +62,10 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self.restore_listeners: Internal[list[Callable[[Restored], None]]] = []
         self._attached: dict[type, Any] = {}
         self._observers: tuple[Observer, ...] = ()
+        # The methods that observers override, since every tick would call them.
+        self._before_advance: list[Callable[[], None]] = []
+        self._after_advance: list[Callable[[], None]] = []
+        self._before_hooks: list[Callable[[], None]] = []
         self._tick_rate = tick_rate
         self._tick_count = self._ticks_played = 0
         self._restoring = self._advancing = False
@@ -199,8 +203,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         scheduler = self.scheduler
         if scheduler.busy:
             raise RuntimeError("the world is already ticking; await world.sleep() to let time pass")
-        for observer in self._observers:
-            observer.before_advance()
+        for observe in self._before_advance:
+            observe()
         scheduler.busy = self._advancing = True
         end, at_once = scheduler.now + span, self.command_queue.at_once
         try:
@@ -220,8 +224,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
                     end = scheduler.now + left
         finally:
             scheduler.busy = self._advancing = False
-            for observer in self._observers:
-                observer.after_advance()
+            for observe in self._after_advance:
+                observe()
 
     def _run_tick(self, time: int) -> None:
         scheduler = self.scheduler
@@ -229,12 +233,12 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._ticks_played += 1
         for command in self.command_queue.take(self._tick_count):
             self._run_command(command)
-        for observer in self._observers:
+        for observe in self._before_hooks:
             scheduler.run_to(time)
-            scheduler.notify([observer.before_hooks])
+            scheduler.tell((observe,), ())
         for name in ("on_tick", "on_tick_end"):
             scheduler.run_to(time)
-            self.notify_hooks(scheduler, name, self)
+            scheduler.tell(self._hooks[name], (self,))
 
     def _run_command(self, command: Command) -> None:
         self.journal.write(command)
@@ -331,9 +335,10 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         """
         if not issubclass(kind, Part):
             return self._attached.get(kind)
+        parts, name = self.state_parts, kind.part_name + name
         if use:
-            self.state_parts.use(kind.part_name + name)
-        found = self.state_parts.get(kind.part_name + name)
+            parts.use(name)
+        found = parts.get(name)
         return found if isinstance(found, kind) else None
 
     @internal
@@ -341,6 +346,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         """Set, or with None remove, its one `kind` of machinery that has no state to save."""
         self._attached[kind] = machinery
         self._observers = tuple(it for it in self._attached.values() if isinstance(it, Observer))
+        self._before_advance = _overrides(self._observers, "before_advance")
+        self._after_advance = _overrides(self._observers, "after_advance")
+        self._before_hooks = _overrides(self._observers, "before_hooks")
 
     def snapshot(self) -> dict[str, Any]:
         """The whole state as plain data that shares nothing with the world."""
@@ -449,6 +457,11 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self.scheduler.now = self._time_of(tick) if now is None else now
         _set_random(self.random, snapshot["random"])
         parts.restore(state, snapshot.get("shapes", {}))
+
+
+def _overrides(observers: tuple[Observer, ...], name: str) -> list[Callable[[], None]]:
+    usual = getattr(Observer, name)
+    return [getattr(it, name) for it in observers if getattr(type(it), name) is not usual]
 
 
 def blank_state(name: str) -> Any:

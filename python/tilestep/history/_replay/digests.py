@@ -7,14 +7,18 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import math
 import zlib
+from random import Random
 from typing import Any
 
 import numpy as np
 
 from ...grid import GridFloor, GridTile, MapLayer
+from ...paths._internal import core
 from ...world import Change, Command, Restored, World
 from ...world._internal import blank_state, canonical, sorted_text
+from .imprints import Imprints
 
 SMALL = 256
 """A part of up to this many bytes is digested on every tick."""
@@ -23,6 +27,7 @@ BYTES_A_TICK = 64
 LONGEST_GAP = 300
 
 _CHANGES, _PART, _CELLS = "changes ", "part ", "cells "
+_NEVER: tuple[float, str] = math.inf, ""
 
 
 def part_of(track: str) -> str:
@@ -47,7 +52,10 @@ class Probe:
         self._fresh = True
         self._seen: dict[str, int] = {}
         self._seen_before: dict[str, int] = {}
-        self._known: dict[str, tuple[str, int]] = {}
+        self._counted: object = None
+        # The parts as they were sorted when the world's had this many edits.
+        self._edits: int | None = None
+        self._small, self._next_large = Imprints({}), _NEVER
 
     def reset(self) -> None:
         """Forget the past: the next `measure` digests everything."""
@@ -56,7 +64,7 @@ class Probe:
     def note(self, change: Change) -> None:
         """Take in an entry of the journal."""
         # How a restore gets to its state depends on what the garbage collector has left.
-        if self._world.restoring or isinstance(change, Command | Restored):
+        if self._world.restoring or isinstance(change, (Command, Restored)):
             return
         kind: type = type(change)
         track, names = _CHANGES + place_of(change), _fields(kind)
@@ -65,28 +73,24 @@ class Probe:
 
     def measure(self, tick: int) -> dict[str, int]:
         """At a tick's end: the digests of its changes, and of the parts that are seen to differ."""
-        world, due, last, fresh = self._world, self._due, self._last, self._fresh
-        found = {track: _short(crc) for track, crc in self._changes.items()}
-        self._changes.clear()
-        now = _counters(world, tick)
-        if fresh:
+        world, last, found = self._world, self._last, {}
+        if self._changes:
+            found = {track: _short(crc) for track, crc in self._changes.items()}
+            self._changes.clear()
+        if self._fresh:
             self._fresh, found = False, _all_cells(world)
-            for it in (due, last, self._large, self._seen, self._known):
+            self._counted, self._edits = None, None
+            for it in (self._due, last, self._large, self._seen):
                 it.clear()
-        for name in due.keys() - world.state_parts.names():
-            del due[name]
-            self._known.pop(name, None)
-            self._large.discard(name)
-            now[_PART + name] = 0
-        waiting = []
-        for name in world.state_parts.names():
-            if name not in self._large:
-                now[_PART + name] = self._small_digest(name, tick)
-            elif due[name] <= tick:
-                waiting.append((due[name], name))
-        if waiting:  # One a tick, so that no frame pays for several.
-            name = min(waiting)[1]
+        now = self._counters(tick)
+        if self._edits != world.state_parts.edits:
+            now |= self._regroup()
+        # One large part a tick, so that no frame pays for several.
+        due, large = self._next_large
+        for name in self._small.changed():
             now[_PART + name] = self._digest(name, tick)
+        if due <= tick:
+            now[_PART + large] = self._digest(large, tick)
         for track, digest in now.items():
             if last.get(track, 0) != digest:
                 last[track] = found[track] = digest
@@ -97,25 +101,40 @@ class Probe:
         name = part_of(track)
         if not track.startswith(_PART) or name not in self._seen:
             return tick - 1
-        return self._seen_before[name] if self._seen[name] == tick else self._seen[name]
+        if self._seen[name] == tick:
+            return self._seen_before[name]
+        return self._seen[name] if name in self._large else tick - 1
 
-    def _small_digest(self, name: str, tick: int) -> int:
-        """Small parts seldom change, and `repr` tells that far sooner than their JSON does."""
+    def _counters(self, tick: int) -> dict[str, int]:
+        """The digests of the random source, the ids and the clock; none if they are as before."""
+        world = self._world
+        source, last_id, lag = world.random, world.last_id, world.tick_count - tick
+        counted = core.generator_imprint(source), source.gauss_next, last_id, lag  # type: ignore[attr-defined]
+        if counted == self._counted and type(source) is Random:
+            return {}
+        self._counted = counted
+        _, words, gauss = source.getstate()
+        # Any draw moves the place in the words, or makes them all anew.
+        drawn = words[-1] + 625 * (words[1] + (gauss is not None))
+        return {"random": _short(drawn), "ids": _short(last_id), "clock": _short(lag)}
+
+    def _regroup(self) -> dict[str, int]:
+        """Sort the parts into small and large ones anew. Returns the digests of those that went."""
         parts = self._world.state_parts
-        if (part := parts[name]).part_shares or parts.emptied_text(name) is not None:
-            self._known.pop(name, None)
-            return self._digest(name, tick)
-        shown, known = repr(part.snapshot()), self._known.get(name)
-        if known is None or known[0] != shown:
-            known = self._known[name] = shown, self._digest(name, tick)
-            if name in self._large:
-                del self._known[name]
-        else:
-            self._seen_before[name], self._seen[name] = self._seen[name], tick
-        return known[1]
+        gone = sorted(self._due.keys() - parts.names())
+        for name in gone:
+            del self._due[name]
+            self._large.discard(name)
+        self._small = Imprints({it: parts[it] for it in parts.names() if it not in self._large})
+        self._edits = parts.edits
+        self._find_next_large()
+        return {_PART + name: 0 for name in gone}
+
+    def _find_next_large(self) -> None:
+        self._next_large = min([(self._due[name], name) for name in self._large], default=_NEVER)
 
     def _digest(self, name: str, tick: int) -> int:
-        text = _text_of(self._world, name)
+        text, was_large = _text_of(self._world, name), name in self._large
         if self._exact:
             gap = 1
         elif isinstance(self._world.state_parts[name], GridFloor):
@@ -123,8 +142,13 @@ class Probe:
         else:
             gap = 1 if len(text) <= SMALL else min(LONGEST_GAP, len(text) // BYTES_A_TICK)
         self._due[name] = tick + gap
-        self._seen_before[name], self._seen[name] = self._seen.get(name, tick - 1), tick
-        (self._large.add if gap > 1 else self._large.discard)(name)
+        self._seen_before[name] = self._seen[name] if was_large else tick - 1
+        self._seen[name] = tick
+        if was_large != (gap > 1):
+            self._large ^= {name}
+            self._edits = None
+        elif was_large:
+            self._find_next_large()
         return _short(zlib.crc32(text)) if text else 0
 
 
@@ -143,17 +167,6 @@ def place_of(change: Change) -> str:
     layer = tile.layer.map_layer if isinstance(tile, GridTile) else getattr(change, "layer", None)
     floor = getattr(layer, "floor", None)
     return f"floor:{floor.name}" if isinstance(floor, GridFloor) else "journal"
-
-
-def _counters(world: World, tick: int) -> dict[str, int]:
-    _, words, gauss = world.random.getstate()
-    # Any draw moves the place in the words, or makes them all anew.
-    drawn = words[-1] + 625 * (words[1] + (gauss is not None))
-    return {
-        "random": _short(drawn),
-        "ids": _short(world.last_id),
-        "clock": _short(world.tick_count - tick),
-    }
 
 
 def _text_of(world: World, name: str) -> bytes:
@@ -197,9 +210,9 @@ def _fields(kind: type[Change]) -> tuple[str, ...]:
 
 def _told(value: object) -> object:
     """What of a value is the same in every process."""
-    if isinstance(value, int | np.integer):
+    if isinstance(value, (int, np.integer)):
         return int(value)
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return [_told(item) for item in value]
     if isinstance(value, GridTile):
         return value.id

@@ -79,7 +79,7 @@ class Battles:
             if entity is not None
             and entity.floor == floor
             and (entity.tile is not None or Box.of(entity).top <= self.ground.box.bottom)
-            and not (isinstance(entity.actor, Damageable) and entity.actor.is_dead)
+            and not _is_dead(entity.actor)
         ]
 
     def interrupt(self) -> None:
@@ -170,3 +170,8 @@ def _held_by(entity: Entity) -> Box:
         return box
     (x, y), (width, height) = walker.destination, walker.size
     return box.merged(Box(x, y, x + width, y + height))
+
+
+def _is_dead(actor: object) -> bool:
+    # A check against a protocol is slow, and each tick asks this of every enemy.
+    return bool(getattr(actor, "is_dead", False)) and isinstance(actor, Damageable)

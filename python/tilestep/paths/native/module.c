@@ -304,6 +304,9 @@ int add_place(PyObject *);
 int add_course(PyObject *);
 int add_forecast(PyObject *);
 
+/* That of history/_replay/native. */
+int add_imprints(PyObject *);
+
 #define ENTRY(name) {#name, py_##name, METH_VARARGS, NULL}
 
 PyMODINIT_FUNC PyInit__core(void) {
@@ -334,6 +337,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         {Py_mod_exec, add_place},
         {Py_mod_exec, add_course},
         {Py_mod_exec, add_forecast},
+        {Py_mod_exec, add_imprints},
         {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions,

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -29,6 +30,8 @@ _DEMO_FPS = 30
 _DEMO_SECONDS = 30
 # What the engine says of every virtual screen, whatever runs on it.
 _DISPLAY_NOISE = re.compile(r"WARNING: Could not set V-Sync mode|\s+at: set_use_vsync")
+_SCRIPT_ERROR = "SCRIPT ERROR:"
+_SECONDS_FOR_A_TRACEBACK = 0.5
 
 
 def name_engine(name: str) -> None:
@@ -65,7 +68,10 @@ def edit() -> NoReturn:
 def play(
     scene: str | None, debug_port: int | None = None, marks: Sequence[tuple[str, str]] = ()
 ) -> int:
-    """Play the main scene, a scene or a level file. With no display, save a picture of it."""
+    """Play the main scene, a scene or a level file. With no display, save a picture of it.
+
+    With no display it also ends, and fails, at the first script error.
+    """
     if scene is None or Path(scene).suffix.lower() in _SCENES:
         if marks:
             raise SetupError("--mark goes with a Tiled map. In a scene, set the node's Marks.")
@@ -115,9 +121,9 @@ def _play_demo(project: Project, arguments: Sequence[str]) -> Path:
             text=True,
             errors="replace",
         ) as engine:
-            for line in engine.stdout or ():  # the log is progress; the picture is the result
-                if not _DISPLAY_NOISE.match(line):
-                    sys.stderr.write(line)
+            error = _relay_log(engine)  # the log is progress; the picture is the result
+    if error is not None:
+        raise SetupError(f"The game was ended at its first script error: {error}")
     if engine.returncode:
         raise SetupError(f"The engine ended with status {engine.returncode}; its log is above.")
     if not picture.exists():
@@ -126,3 +132,20 @@ def _play_demo(project: Project, arguments: Sequence[str]) -> Path:
             "`--demo --picture PATH` from OS.get_cmdline_user_args()."
         )
     return picture
+
+
+def _relay_log(engine: "subprocess.Popen[str]") -> str | None:
+    """Copy the log until the engine ends. The first script error ends it, and is returned."""
+    error, is_repeat = None, False
+    ending = threading.Timer(_SECONDS_FOR_A_TRACEBACK, engine.kill)
+    for line in engine.stdout or ():
+        if line.startswith(_SCRIPT_ERROR):
+            # One in `_process` comes again on each frame, and would bury the first.
+            is_repeat = error is not None
+            if error is None:
+                error = line.removeprefix(_SCRIPT_ERROR).strip()
+                ending.start()
+        if not (is_repeat or _DISPLAY_NOISE.match(line)):
+            sys.stderr.write(line)
+    ending.cancel()
+    return error

@@ -86,6 +86,27 @@ def test_play_opens_the_given_scene_on_the_display(hello, shell, launcher):
     assert done.returncode == 0
 
 
+def test_with_no_display_the_first_script_error_ends_the_game(hello, shell):
+    failing = """
+        from godot import Node, exposed
+
+        @exposed
+        class Hello(Node):
+            def _process(self, delta):
+                raise KeyError("no such door")
+
+            def _exit_tree(self):
+                open("ran_to_its_end", "w").close()
+    """
+    hello.write({"hello.py": failing})
+    done = shell(TILESTEP, "play", "res://scenes/hello.tscn", cwd=hello.path)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "ended at its first script error: KeyError: 'no such door'" in done.stderr
+    assert done.stderr.count("SCRIPT ERROR") == 1
+    assert "hello.py:6" in done.stderr
+    assert not (hello.path / "ran_to_its_end").exists()
+
+
 def test_a_scene_without_a_demo_is_not_passed_off_as_one(hello, shell):
     hello.write({"hello.py": HELLO.format(status=0)})
     done = shell(TILESTEP, "play", "res://scenes/hello.tscn", cwd=hello.path)

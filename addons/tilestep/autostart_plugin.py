@@ -1,7 +1,7 @@
 """The kit's editor plugin, which the binding starts in every project.
 
-It imports the kit only when a level or a YAML file calls for it, so that other projects open as
-quickly as they would without it.
+It imports the kit only when a level, a YAML file or a scene with the kit's nodes calls for it, so
+that other projects open as quickly as they would without it.
 """
 
 import os
@@ -16,6 +16,7 @@ from godot import (
     Error,
     FileAccess,
     Node,
+    PackedStringArray,
     ProjectSettings,
     ResourceUID,
     String,
@@ -138,7 +139,12 @@ class LevelExporter(EditorExportPlugin):
 
 @exposed(tool=True)
 class TilestepPlugin(EditorPlugin):
-    """Opens level files as scenes, exports them, and checks them and the kit's YAML when saved."""
+    """Opens level files as scenes, exports them, and checks them and the kit's YAML when saved.
+
+    With the first scene that has a node of the kit, it starts the kit's tools.
+    """
+
+    _tools: Any = None
 
     def _enter_tree(self) -> None:
         self._importer, self._exporter = LevelImporter(), LevelExporter()
@@ -158,6 +164,20 @@ class TilestepPlugin(EditorPlugin):
         self.remove_import_plugin(self._importer)
         self.remove_export_plugin(self._exporter)
         del self._importer, self._exporter
+        if self._tools is not None:
+            self._tools.close()
+            self._tools = None
+
+    def _run_scene(self, scene: str, args: PackedStringArray) -> PackedStringArray:
+        self._start_tools(EditorInterface.get_edited_scene_root())
+        more = [] if self._tools is None else self._tools.arguments_to_run(scene)
+        return PackedStringArray([*args, *more])
+
+    def _start_tools(self, root: Node | None) -> None:
+        if self._tools is None and root is not None and uses_kit(root):
+            from tilestep.nodes._editor.tools import Tools
+
+            self._tools = Tools(self)
 
     def _look(self) -> None:
         if EditorInterface.get_resource_filesystem().is_scanning():
@@ -189,6 +209,16 @@ class TilestepPlugin(EditorPlugin):
         seen = root.get_instance_id(), history.get_version()
         if seen != self._scene_seen:
             self._scene_seen, self._named = seen, set(named_yaml(root))
+            self._start_tools(root)
+
+
+def uses_kit(root: Node) -> bool:
+    for node in (root, *root.find_children("*", "", True, False)):
+        if script := node.get_script():
+            is_own = script.resource_path.startswith("res://addons/tilestep/")
+            if is_own or any(node.get(name) is not None for name in ("tiles_file", "rules_script")):
+                return True
+    return False
 
 
 def named_yaml(root: Node) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What the language cannot do by answering the editor's questions, it does from this plugin."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -30,11 +31,19 @@ class Plugin(Extension):
     def __init__(self, object_id: int) -> None:
         super().__init__(object_id)
         self._undo = ExitStack()
+        self._addons: list[Any] = []
         self.object.connect("ready", self._start)
         self.object.connect("tree_exiting", self._undo.close)
 
     def _get_plugin_name(self) -> str:
         return "Python"
+
+    def _run_scene(self, scene: str, arguments: Any) -> Any:
+        """The editor asks only the plugins that it has enabled itself."""
+        for addon in self._addons:
+            if addon and addon.has_method("_run_scene"):
+                arguments = addon.call("_run_scene", scene, arguments)
+        return arguments
 
     def _start(self) -> None:
         editor, plugin = singleton("EditorInterface"), self.object
@@ -66,7 +75,8 @@ class Plugin(Extension):
         watching.list_files()
         dialogs.add_icon()
         dialogs.preselect_python()
-        _start_addons(plugin)
+        self._addons = list(_start_addons(plugin))
+        self._undo.callback(self._addons.clear)
 
     def _listen(self, source: Any, signal: str, function: Any, flags: int = 0) -> None:
         source.connect(signal, function, flags)
@@ -98,7 +108,7 @@ class Plugin(Extension):
         self._games.reload(sound)
 
 
-def _start_addons(parent: Any) -> None:
+def _start_addons(parent: Any) -> Iterator[Any]:
     """An addon's `autostart_plugin.py` needs no enabling, and so no change to `project.godot`."""
     for file in sorted(Path(files.project_folder()).glob(f"addons/*/{AUTOSTART}")):
         script = load(f"res://addons/{file.parent.name}/{AUTOSTART}")
@@ -106,6 +116,7 @@ def _start_addons(parent: Any) -> None:
             plugin = engine_class("EditorPlugin")()
             plugin.set_script(script)
             parent.add_child(plugin)
+            yield plugin
 
 
 def register(undo: ExitStack) -> None:

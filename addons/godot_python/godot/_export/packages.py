@@ -21,10 +21,11 @@ from packaging.utils import canonicalize_name
 
 KIT = "tilestep"
 NOT_IN_THE_KIT = ("cli", "addons")
+KIT_EDITOR = "_editor"  # the folders with the kit's tools for the editor
 # The kit requires this for making builds, not for running in one.
 TOOLS_OF_THE_KIT = (
     *("filelock", "macholib", "packaging", "pefile", "platformdirs", "pyelftools", "pyflakes"),
-    *("remotezip", "requests"),
+    *("remotezip", "requests", "ruamel-yaml"),
 )
 NOT_PACKAGES = ("godot", "tests", "test", "docs", "tools", "examples", "setup", "conftest", "run")
 # Parsing all of numpy would take seconds, and a name too many does no harm.
@@ -235,7 +236,7 @@ class Packages:
 
     def _files_of_folder(self, top: str) -> Iterator[Path]:
         place = self.folders[top]
-        skipped = {"tests", *(NOT_IN_THE_KIT if top == KIT else ())}
+        skipped = {"tests", *((*NOT_IN_THE_KIT, KIT_EDITOR) if top == KIT else ())}
         for file in place.rglob("*.py") if place.is_dir() else [place]:
             if file.suffix == ".py" and skipped.isdisjoint(file.relative_to(place).parts):
                 yield file

@@ -19,6 +19,7 @@ _FOR_DEVELOPERS = {
 }
 _LEFT_OUT = (
     *("godot/_editor/", "godot/_export/", "tilestep/cli/", "tilestep/addons/"),
+    *("tilestep/nodes/_editor/", "tilestep/_data/rewriting."),
     *("numpy/distutils/", "numpy/_pyinstaller/", "numpy/random/_examples/"),
     "numpy/_core/_simd.",  # only its own tests use this
 )

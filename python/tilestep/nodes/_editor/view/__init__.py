@@ -1,0 +1,1 @@
+"""What is drawn over the 2D view, and what is clicked there."""

@@ -1,78 +1,78 @@
-"""The Moving AI scenarios beside AStarGrid2D and tcod: see docs/performance.md."""
+"""Routes on the Moving AI maps beside AStarGrid2D and tcod: see docs/performance.md."""
 
-import json
 import math
 import time
-from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import tcod.path
 
 from harness.bench import Row
-from harness.scenarios import (
-    FOLDER,
-    is_optimal,
-    length_of,
-    path_map,
-    read_scenarios,
-    scenario_files,
-)
-from tilestep import Diagonals
+from harness.release_build import ReleaseBuild
+from harness.scenarios import FOLDER, is_optimal, read_scenarios, scenario_files
 from tilestep.cli._setup import announce
 
-SCRIPT = (Path(__file__).with_name("paths") / "race.gd").read_bytes()
-SAMPLE, ROUNDS = 30, 3
+SCRIPTS = {file.name: file.read_bytes() for file in Path(__file__).with_name("paths").glob("*.*")}
+SAMPLE, ROUNDS = 16, 3
 STRAIGHT, DIAGONAL = 5741, 8119  # tcod's graphs take whole numbers; these are as 1 to its root
+TERRAIN, PATCH = (1, 1, 2, 3, 5), 8
 
 
 def measure(make_project):
+    build = ReleaseBuild(make_project, SCRIPTS)
     if not scenario_files():
         announce(f"there are no scenarios in {FOLDER / 'paths'}")
     for file in scenario_files():
         passable, scenarios = read_scenarios(file)
-        sample = scenarios[:: math.ceil(len(scenarios) / SAMPLE)]
-        yield _row(make_project, file.name.partition(".")[0], passable, sample)
-    halves = np.ones((1024, 1024), bool)
-    halves[:, 511:514] = False
-    no_routes = [((9, 9), (1000, 1000), 0), ((900, 400), (300, 600), 0)]
-    yield _row(make_project, "no route", halves, no_routes)
+        queries = [each[:2] for each in scenarios[:: math.ceil(len(scenarios) / SAMPLE)]]
+        name, plain = file.name.partition(".")[0], passable.astype(np.int8)
+        yield _row(build, f"four directions, {name}", plain, queries)
+        yield _row(build, f"four directions with costs, {name}", _with_terrain(plain), queries)
+        yield _row(build, f"eight directions, {name}", plain, queries, diagonal=True)
+    halves = np.ones((1024, 1024), np.int8)
+    halves[:, 511:514] = 0
+    no_routes = [((9, 9), (1000, 1000)), ((900, 400), (300, 600))]
+    yield _row(build, "four directions, no route", halves, no_routes)
 
 
-def _row(make_project, name, passable, sample):
-    times, wrong = _race(make_project, passable, sample)
-    for side, taken in times.items():
-        median = np.median(taken)
-        announce(f"{name}: {side}: {median:,.1f} us, {wrong[side]} of {len(sample)} not optimal")
-    assert not wrong["Tilestep"]
+def _with_terrain(plain):
+    height, width = plain.shape
+    patches = np.random.default_rng(1).choice(TERRAIN, (height // PATCH + 1, width // PATCH + 1))
+    return (plain * patches.repeat(PATCH, 0).repeat(PATCH, 1)[:height, :width]).astype(np.int8)
+
+
+def _row(build, name, costs, queries, diagonal=False):
+    """The peer is the fastest side whose routes all cost what ours do. A cost of 0 is a wall."""
+    edited, file = _sealed_wall(costs > 0), build.project.path / "work.npz"
+    np.savez(file, costs=costs, queries=queries, edited=edited, diagonal=diagonal, rounds=ROUNDS)
+    results = build.results("res://race.py", file)
+    results["tcod Pathfinder"] = _timed(_tcod_pathfinder(costs, *edited, diagonal), queries)
+    if not diagonal:  # it has no way to forbid cutting corners
+        results["tcod AStar"] = _timed(_tcod_astar(costs, *edited), queries)
+    times, ours = {}, _costs_of(results["Tilestep"][1], queries, costs)
+    for side, (seconds, routes) in results.items():
+        taken = np.array(seconds) * 1e6 / len(queries)
+        wrong = len(queries) - sum(map(is_optimal, _costs_of(routes, queries, costs), ours))
+        announce(f"{name}: {side}: {np.median(taken):,.1f} us, {wrong} of another cost")
+        if not wrong:
+            times[side] = taken
     ours = times.pop("Tilestep")
-    peer = min((side for side in times if not wrong[side]), key=lambda s: np.median(times[s]))
+    peer = min(times, key=lambda side: np.median(times[side]))
     rates = (1e6 / ours, 1e6 / times[peer])
-    return Row(f"paths, {name}, beside {peer}", *rates, "queries/s", 2, higher_is_better=True)
+    name = f"routes in {name}, beside {peer}"
+    return Row(name, *rates, "queries/s", 3, higher_is_better=True, release=True)
 
 
-def _race(make_project, passable, sample):
-    """Each side's time by round for an edit and a query, and how many of its paths are wrong."""
-    starts, goals, published = zip(*sample, strict=True)
-    edited = _sealed_wall(passable)
-    height, width = passable.shape
-    work = {"width": width, "height": height, "walls": np.argwhere(~passable.T).tolist()}
-    work |= {"starts": starts, "goals": goals, "edited": edited}
-    project = make_project({"race.gd": SCRIPT, "race.json": json.dumps(work)})
-    sides = {"Tilestep": _ours, "tcod AStar": _tcod_astar, "tcod Pathfinder": _tcod_pathfinder}
-    seconds, wrong = defaultdict(list), {}
-    for _ in range(ROUNDS):
-        results = {name: _run(side(passable, *edited), sample) for name, side in sides.items()}
-        log = project.run("--script", "res://race.gd", timeout=600).log
-        results |= json.loads(log.partition("RESULTS ")[2].splitlines()[0])
-        for name, (taken, lengths) in results.items():
-            seconds[name].append(taken)
-            wrong[name] = len(sample) - sum(map(is_optimal, lengths, published))
-    return {name: np.array(s) * 1e6 / len(sample) for name, s in seconds.items()}, wrong
+def _costs_of(routes, queries, costs):
+    return [
+        sum(math.dist(at, to) * int(costs[to[1], to[0]]) for at, to in pairwise([start, *cells]))
+        for cells, (start, _) in zip(routes, queries, strict=True)
+    ]
 
 
 def _sealed_wall(passable):
-    """A wall among walls: the published lengths hold whether it is open or not."""
+    """A wall among walls: the routes are the same whether it is open or not."""
     near = np.pad(passable, 1)
     y, x = np.argwhere(
         ~(passable | near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:])
@@ -80,30 +80,18 @@ def _sealed_wall(passable):
     return int(x), int(y)
 
 
-def _run(answer, sample):
-    taken, lengths = 0, []
-    for i, (start, goal, _) in enumerate(sample):
-        began = time.perf_counter()
-        cells = answer(i % 2 == 1, start, goal)
-        taken += time.perf_counter() - began
-        lengths.append(length_of([start, *cells]))
-    return taken, lengths
+def _timed(answer, queries):
+    seconds = []
+    for _ in range(ROUNDS):
+        began = time.thread_time()
+        routes = [answer(i % 2 == 1, *query) for i, query in enumerate(queries)]
+        seconds.append(time.thread_time() - began)
+    return seconds, routes
 
 
-def _ours(passable, x, y):
-    paths = path_map(passable)
-
-    def answer(is_solid, start, goal):
-        paths.set_cell(x, y, cost=math.inf if is_solid else 1)
-        return paths.find(start, goal, diagonals=Diagonals.NO_CORNER_CUTTING).cells
-
-    return answer
-
-
-def _tcod_astar(passable, x, y):
-    """It has no way to forbid cutting corners."""
-    costs = passable.T.astype(np.int8)
-    finder = tcod.path.AStar(costs, diagonal=math.sqrt(2))
+def _tcod_astar(given, x, y):
+    costs = given.T.copy()
+    finder = tcod.path.AStar(costs, diagonal=0)
 
     def answer(is_solid, start, goal):
         costs[x, y] = not is_solid
@@ -112,17 +100,17 @@ def _tcod_astar(passable, x, y):
     return answer
 
 
-def _tcod_pathfinder(passable, x, y):
+def _tcod_pathfinder(given, x, y, diagonal):
     """Each diagonal has an array of the cells that it may leave, which a sealed wall is not in."""
-    costs = passable.T.astype(np.int8, order="C")
-    near = np.pad(costs, 1)
+    costs = given.T.copy()
+    near, straight = np.pad(costs, 1), STRAIGHT if diagonal else 1
     graph = tcod.path.CustomGraph(costs.shape)
     for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1)):
-        graph.add_edge((dx, dy), STRAIGHT, cost=costs)
-    for dx, dy in ((-1, -1), (1, -1), (-1, 1), (1, 1)):
+        graph.add_edge((dx, dy), straight, cost=costs)
+    for dx, dy in ((-1, -1), (1, -1), (-1, 1), (1, 1)) if diagonal else ():
         clear = (np.roll(near, -dx, 0) & np.roll(near, -dy, 1))[1:-1, 1:-1].copy()
         graph.add_edge((dx, dy), DIAGONAL, cost=costs, condition=clear)
-    graph.set_heuristic(cardinal=STRAIGHT, diagonal=DIAGONAL)
+    graph.set_heuristic(cardinal=straight, diagonal=DIAGONAL if diagonal else 0)
     finder = tcod.path.Pathfinder(graph)
 
     def answer(is_solid, start, goal):

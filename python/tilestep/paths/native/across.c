@@ -1,5 +1,6 @@
 /* Steps and searches on any board and over several storeys. One square storey has faster ones. */
 #include "board.h"
+#include "frontier.h"
 
 /* The flags of a spot. Beyond the map and the storeys there is nothing. */
 static int flags_at(const Stack *stack, Point at, int storey) {

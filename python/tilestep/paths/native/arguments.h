@@ -6,6 +6,7 @@
 #include <Python.h>
 
 #include "board.h"
+#include "frontier.h"
 
 /* Farther than any map reaches, and near enough that sums of a few coordinates fit an int. */
 #define FAR (1 << 29)

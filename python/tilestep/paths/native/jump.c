@@ -1,7 +1,7 @@
 /* Jump point search (Harabor and Grastien), scanning 64 cells at a time. It serves a walker of
    one cell that cuts no corners, on a map of one cost with no one-way edges.
    Coordinates here count the border. */
-#include "map.h"
+#include "frontier.h"
 
 /* Go along `line` from `from`. Return the first place that is `goal`, or where a wall at the
    side has just ended; 0 if a wall comes first. The border ends every scan. */

@@ -44,9 +44,10 @@ typedef struct {
     uint32_t stamp;
     int parent;
 } Node;
+/* An open node. Its numbers are never negative, so they are in the order of their bits. */
 typedef struct {
-    double total;
-    float left;
+    uint64_t total; /* a double */
+    uint32_t left;  /* a float */
     int cell;
 } Entry;
 
@@ -156,11 +157,6 @@ void set_flags(Map *map, Point at, int mask, int flags);
 double least_cost(Map *map);
 bool fits(const Map *map, const Walker *walker, Point at);
 bool can_step_to(const Map *map, const Walker *walker, int cell, int direction);
-
-/* frontier.c */
-void begin_search(Map *map);
-void offer(Map *map, int cell, int parent, double cost, double left);
-int close_next(Map *map);
 
 /* Each search leaves its way in the nodes' parents, from `*end` back to the start. */
 int find_route(Map *map, const Query *query, int *end);

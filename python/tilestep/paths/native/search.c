@@ -1,5 +1,8 @@
 /* Routes by A*, and distance fields by Dijkstra's algorithm. */
-#include "map.h"
+#include <limits.h>
+
+#include "flood.h"
+#include "frontier.h"
 
 /* The cells where a route may end are the first `count` of the map's queue. */
 enum { FEW = 48 };
@@ -87,36 +90,71 @@ static void add_ring(Map *map, const Query *query, Targets *targets) {
     }
 }
 
-/* A flood back from the targets, which is far cheaper for each cell than the search beside it.
-   If it dries up before they meet, there is no route. */
-typedef struct {
-    int head, tail;
-    bool has_met;
-} Flood;
+/* A search with a budget tells a pocket from a long way if the pocket has fewer than
+   `POCKET_CELLS` for each `ROUND` of the budget. Recordings depend on these two numbers. */
+enum { ROUND = 64, POCKET_CELLS = 384, FLOOD_EFFORT = 12 };
 
-static bool dries_up(Map *map, const Walker *walker, Flood *flood, int cells) {
-    for (; cells && !flood->has_met; cells--) {
-        if (flood->head == flood->tail) {
-            return true;
+/* A*. It is compiled twice: `is_simple` promises a walker of one cell that goes in four directions,
+   which is what most games ask for. */
+static inline __attribute__((always_inline)) int
+expand(Map *map, const Query *query, const Targets *targets, Flood *flood, bool is_simple,
+       int *end) {
+    const Walker walker = is_simple ? (Walker){1, 1, STRAIGHT_ONLY} : query->walker;
+    const double least = least_cost(map);
+    const bool is_even = map->least_cells == map->open_cells;
+    const uint32_t stamp = map->stamp;
+    const int stride = map->stride;
+    Node *nodes = map->nodes;
+    long long nearest = INT64_MAX;
+    long long expanded = 0;
+    offer(map, query->start, 0, 0, 0);
+    for (int cell; (cell = close_next(map)); expanded++) {
+        if (map->wanted[cell] == stamp) {
+            *end = cell;
+            return FOUND;
         }
-        int cell = map->queue[flood->head++];
-        flood->has_met = map->nodes[cell].stamp >= map->stamp;
-        for (int direction = LEFT; direction <= DOWN; direction++) {
-            int from = cell - map->offsets[direction];
-            if (map->flooded[from] != map->stamp && can_step_to(map, walker, cell, direction)) {
-                map->flooded[map->queue[flood->tail++] = from] = map->stamp;
+        Point at = point_of(map, cell);
+        double cost = nodes[cell].cost;
+        if (query->budget >= 0) {
+            long long distance = squared_distance(at, query->goal);
+            if (distance < nearest || (distance == nearest && cost < nodes[*end].cost)) {
+                nearest = distance;
+                *end = cell;
+            }
+            if (expanded == query->budget) {
+                return finds_pocket(map, &query->walker, flood, INT_MAX) ? NO_ROUTE : BUDGET_SPENT;
+            }
+        }
+        bool ends_round = expanded % ROUND == ROUND - 1;
+        if (ends_round && finds_pocket(map, &query->walker, flood, FLOOD_EFFORT)) {
+            return NO_ROUTE;
+        }
+        const int last_way = walker.diagonals ? RIGHT_DOWN : DOWN;
+#pragma GCC unroll 4
+        for (int way = LEFT; way <= last_way; way++) {
+            int next = cell + DY[way] * stride + DX[way];
+            if (nodes[next].stamp > stamp || !can_step(map, &walker, cell, way)) {
+                continue;
+            }
+            double step = is_even ? least : cost_under(map, &walker, next);
+            double reached = cost + step * (way > DOWN ? DIAGONAL : 1);
+            if (improves(map, next, reached)) {
+                Point to = {at.x + DX[way], at.y + DY[way]};
+                double left = length_left(targets, to, walker.diagonals);
+                open_node(map, next, cell, reached, left * least);
             }
         }
     }
-    return false;
+    return NO_ROUTE;
 }
 
-/* With no targets, it makes for the goal's place. If it fails, `*end` is the nearest cell seen;
-   `is_thorough` keeps it from giving up before it has seen them all. */
+/* With no targets, it makes for the goal's place. If it has a budget and fails, `*end` is the
+   nearest cell seen; `is_thorough` keeps it from giving up before it has seen them all. */
 static int search(Map *map, const Query *query, Targets targets, bool is_thorough, int *end) {
-    const Walker walker = query->walker;
-    double least = least_cost(map);
-    Flood flood = {0, targets.count, is_thorough};
+    const Walker *walker = &query->walker;
+    bool is_small = walker->width == 1 && walker->height == 1;
+    Flood flood = {.tail = targets.count, .start = query->start, .is_over = is_thorough};
+    flood.most = query->budget < 0 ? INT64_MAX : query->budget / ROUND * POCKET_CELLS;
     if (!targets.count) {
         if (!is_thorough) {
             return NO_ROUTE;
@@ -124,48 +162,16 @@ static int search(Map *map, const Query *query, Targets targets, bool is_thoroug
         targets.low = targets.high = (Point){fmin(fmax(query->goal.x, 0), map->width),
                                              fmin(fmax(query->goal.y, 0), map->height)};
     }
-    if (targets.count == 1 && query->budget < 0 && walker.diagonals == NO_CORNER_CUTTING &&
-        walker.width == 1 && walker.height == 1 && !map->edged_cells &&
-        map->least_cells == map->open_cells) {
-        map->nodes[query->start] = (Node){INFINITY, map->stamp, 0}; /* for the flood to meet */
-        if (dries_up(map, &walker, &flood, map->open_cells / 4096 + 2)) {
+    least_cost(map); /* which counts the cells that have it */
+    if (targets.count == 1 && query->budget < 0 && walker->diagonals == NO_CORNER_CUTTING &&
+        is_small && !map->edged_cells && map->least_cells == map->open_cells) {
+        if (finds_pocket(map, walker, &flood, map->open_cells / 4096 + 2)) {
             return NO_ROUTE;
         }
         return jump_search(map, query->start, *end = map->queue[0]) ? FOUND : NO_ROUTE;
     }
-    long long nearest = INT64_MAX;
-    long long expanded = 0;
-    offer(map, query->start, 0, 0, 0);
-    for (int cell; (cell = close_next(map)); expanded++) {
-        if (map->wanted[cell] == map->stamp) {
-            *end = cell;
-            return FOUND;
-        }
-        Point at = point_of(map, cell);
-        double cost = map->nodes[cell].cost;
-        long long distance = squared_distance(at, query->goal);
-        if (distance < nearest || (distance == nearest && cost < map->nodes[*end].cost)) {
-            nearest = distance;
-            *end = cell;
-        }
-        if (expanded == query->budget) {
-            return BUDGET_SPENT;
-        }
-        if (expanded % 64 == 63 && dries_up(map, &walker, &flood, 384)) {
-            return NO_ROUTE;
-        }
-        for (int way = LEFT; way <= (walker.diagonals ? RIGHT_DOWN : DOWN); way++) {
-            int next = cell + map->offsets[way];
-            if (map->nodes[next].stamp > map->stamp || !can_step(map, &walker, cell, way)) {
-                continue;
-            }
-            double step = cost_under(map, &walker, next) * (way > DOWN ? DIAGONAL : 1);
-            Point to = {at.x + DX[way], at.y + DY[way]};
-            double left = length_left(&targets, to, walker.diagonals);
-            offer(map, next, cell, cost + step, left * least);
-        }
-    }
-    return NO_ROUTE;
+    return is_small && !walker->diagonals ? expand(map, query, &targets, &flood, true, end)
+                                          : expand(map, query, &targets, &flood, false, end);
 }
 
 /* Begin a search whose targets are the reachable cells nearest to the goal. */

@@ -2,6 +2,7 @@
    its length. It is cast twice, leaning a little to either side, so that it never runs along the
    edge between two cells, and one clear cast is enough. */
 #include "board.h"
+#include "frontier.h"
 
 enum { FINE = 16 };
 

@@ -1,6 +1,6 @@
 /* Sight, in whole numbers. A ray between two cells' centres is stopped by an opaque cell that it
    is in when it crosses the middle of a row (or of a column, if it is flatter than a diagonal). */
-#include "map.h"
+#include "frontier.h"
 
 static long long floor_divide(long long a, long long b) {
     return a / b - (a % b < 0);

@@ -1,7 +1,9 @@
 """A benchmark's project as players would run it: exported with the release template."""
 
+import copy
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -53,6 +55,19 @@ class ReleaseBuild:
         )
         assert (done.returncode, problems_in(done.stderr)) == (0, []), done.stderr
         self.executable = Path(done.stdout.splitlines()[-1])
+
+    def without_python(self, make_project, files):
+        """A build of the GDScript `files` with the same program, and no addon."""
+        presets = (self.project.path / "export_presets.cfg").read_bytes()
+        bare = copy.copy(self)
+        bare.project = make_project({**files, **_STARTER, "export_presets.cfg": presets})
+        for folder in ("addons", ".godot"):
+            shutil.rmtree(bare.project.path / folder)
+        folder, packs = self.executable.parent, shutil.ignore_patterns("*.pck")
+        shutil.copytree(folder, folder.with_name("bare"), ignore=packs, copy_function=os.link)
+        bare.executable = folder.with_name("bare") / self.executable.name
+        bare.project.run("--export-pack", "Linux", bare.executable.with_suffix(".pck"), fps=None)
+        return bare
 
     def run(self, script, *arguments, env=None, **options):
         """Run the `SceneTree` script at that `res://` path, as the editor's `--script` does.

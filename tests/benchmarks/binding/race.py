@@ -4,10 +4,11 @@ import json
 import math
 import time
 
+import floors
 import loops
 from godot import Node, Node2D, SceneTree, exposed, load
 
-ROUNDS, REPEATS, NODES, FRAMES = 11, 200_000, 10_000, 5
+ROUNDS, REPEATS, NODES, FRAMES = 21, 100_000, 10_000, 3
 LOOPS = {
     "an engine call": "call_engine",
     "an engine call with arguments": "call_with_arguments",
@@ -17,8 +18,10 @@ LOOPS = {
 
 
 def race_loops(function):
-    sides = [getattr(side, function) for side in (loops, load("res://loops.gd").new())]
-    times = ([], [])
+    """The times of Python, of GDScript and, for a loop that has one, of Python's floor."""
+    owners = (loops, load("res://loops.gd").new(), floors)
+    sides = [getattr(owner, function) for owner in owners if hasattr(owner, function)]
+    times = [[] for _ in sides]
     for _ in range(ROUNDS):
         results = []
         for loop, taken in zip(sides, times, strict=True):
@@ -28,7 +31,7 @@ def race_loops(function):
             results.append(loop(node, REPEATS))
             taken.append((time.thread_time_ns() - began) / REPEATS)
             node.free()
-        assert results[0] == results[1] != 0, results
+        assert len(set(results)) == 1 and results[0], results
     return times
 
 

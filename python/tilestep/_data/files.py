@@ -23,6 +23,7 @@ _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _CONTROLS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
 _BLANKS = "".join(map(chr, range(33)))
 _noted: ContextVar[set[str] | None] = ContextVar("noted", default=None)
+_project: ContextVar[Path | None] = ContextVar("project", default=None)
 
 
 @contextmanager
@@ -34,6 +35,16 @@ def noting_reads() -> Iterator[set[str]]:
         yield paths
     finally:
         _noted.reset(token)
+
+
+@contextmanager
+def reading_from(project: Path | None) -> Iterator[None]:
+    """Without the engine, have `res://` mean this project's folder, if one is given."""
+    token = _project.set(project)
+    try:
+        yield
+    finally:
+        _project.reset(token)
 
 
 def note_read(path: str | os.PathLike[str]) -> None:
@@ -107,7 +118,7 @@ def disk_path(path: str | os.PathLike[str]) -> Path | None:
 
 def project_folder() -> Path:
     """The nearest folder with a `project.godot`, from `$TILESTEP_PROJECT` or from here up."""
-    start = Path(os.environ.get("TILESTEP_PROJECT") or ".").resolve()
+    start = Path(_project.get() or os.environ.get("TILESTEP_PROJECT") or ".").resolve()
     for folder in (start, *start.parents):
         if (folder / "project.godot").is_file():
             return folder

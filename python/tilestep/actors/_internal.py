@@ -10,6 +10,8 @@ from ._index.places import Box, Point, checked_pair
 from ._index.tile_following import Layer
 from ._ready_made.actor_file import ACTOR_SECTIONS, read_actors
 from ._ready_made.bag import actor_on, bag_of
+from ._ready_made.monster_walk import MonsterWalk
+from ._ready_made.reach import Wait, by_turns
 from ._ready_made.specs import ActorSpec
 
 __all__ = [
@@ -23,12 +25,15 @@ __all__ = [
     "Goto",
     "Hand",
     "Layer",
+    "MonsterWalk",
     "Point",
     "Say",
     "Seat",
     "Shop",
+    "Wait",
     "actor_on",
     "bag_of",
+    "by_turns",
     "checked_pair",
     "fill",
     "read_actors",

@@ -73,6 +73,8 @@ from .. import _lazy
 
 if _typing.TYPE_CHECKING:
     from ._level.level import Level, Spawn
+    from ._pieces.pieces import Piece, Pieces
+    from ._pieces.specs import PieceKind, Presser
     from ._scenes.file import load_scene
     from ._scenes.scene import BakeError, Scene, SceneWorld
     from ._sokoban.file import load_sokoban
@@ -119,6 +121,10 @@ __all__ = [
     "EnemySpawn",
     "Level",
     "LevelDefinition",
+    "Piece",
+    "PieceKind",
+    "Pieces",
+    "Presser",
     "Runner",
     "RunnerSpec",
     "Scene",

@@ -20,7 +20,10 @@ if _typing.TYPE_CHECKING:
     )
     from ._level.limits import MAX_FILE_BYTES
     from ._level.paths import suffix_of
+    from ._pieces.review import GameCode, Review
+    from ._pieces.setting_up import set_up_layout
     from ._pieces.sight import round_of, seen_cells
+    from ._pieces.specs import FigureSpec, Layout, Lore, PieceSpec, Spot, Words
     from ._scenes.bake_codec import encode
     from ._scenes.crowds import CrowdSpec, place_crowd
     from ._scenes.file import BAKING, summarise_scene
@@ -30,11 +33,12 @@ if _typing.TYPE_CHECKING:
         cells_with,
         lift_all,
         lift_one,
+        merged_nums,
         place_actor,
         place_hero,
         single_names,
     )
-    from ._scenes.rules_script import maker_of, migrations_of, rules_of
+    from ._scenes.rules_script import maker_of, migrations_of, module_of, rules_of
     from ._scenes.scene import (
         LayerTiles,
         PlacedActor,
@@ -73,17 +77,25 @@ __all__ = [
     "WALL_RULES",
     "Box",
     "CrowdSpec",
+    "FigureSpec",
     "Format",
     "Found",
+    "GameCode",
     "LayerTiles",
+    "Layout",
+    "Lore",
+    "PieceSpec",
     "PlacedActor",
     "PlacedCrowd",
     "PlacedFog",
     "PlacedInput",
     "PlacedStage",
     "Prowler",
+    "Review",
     "Rgba",
+    "Spot",
     "StageAsset",
+    "Words",
     "cells_with",
     "check_playable",
     "encode",
@@ -95,7 +107,9 @@ __all__ = [
     "lift_all",
     "lift_one",
     "maker_of",
+    "merged_nums",
     "migrations_of",
+    "module_of",
     "named_files",
     "painted_names",
     "place_actor",
@@ -106,6 +120,7 @@ __all__ = [
     "round_of",
     "rules_of",
     "seen_cells",
+    "set_up_layout",
     "single_names",
     "stage_paths",
     "suffix_of",

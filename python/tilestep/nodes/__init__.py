@@ -17,6 +17,17 @@ if _typing.TYPE_CHECKING:
     from ._layers.grid_layer import GridLayer
     from ._layers.grid_tile_map import GridTileMap
     from ._layers.grid_world import GridLevel, GridWorld
+    from ._pieces.camera import HeroCamera
+    from ._pieces.kinds import (
+        ChestNode,
+        DoorNode,
+        PickupNode,
+        PlateNode,
+        SignNode,
+        StairsNode,
+        SwitchNode,
+        ZoneNode,
+    )
     from ._screens.end import EndScreen
     from ._screens.game_screens import GameScreens
     from ._screens.items import ItemsScreen
@@ -33,8 +44,10 @@ if _typing.TYPE_CHECKING:
     from ._views.tile_view import TileView
 
 __all__ = [
+    "ChestNode",
     "CrowdNode",
     "DialogueBox",
+    "DoorNode",
     "EndScreen",
     "FogNode",
     "GameScreens",
@@ -44,21 +57,28 @@ __all__ = [
     "GridLevel",
     "GridTileMap",
     "GridWorld",
+    "HeroCamera",
     "ItemsScreen",
     "MenuScreen",
     "MonsterNode",
     "NpcNode",
     "PauseScreen",
+    "PickupNode",
+    "PlateNode",
     "PlayerNode",
     "SettingsScreen",
+    "SignNode",
     "SlotsScreen",
     "SokobanLevel",
     "StageLevel",
+    "StairsNode",
     "StatsBar",
+    "SwitchNode",
     "TileTable",
     "TileView",
     "TiledLevel",
     "TitleScreen",
+    "ZoneNode",
 ]
 
 _lazy.defer()

@@ -70,6 +70,7 @@ class StepReader:
     def need(self, kind: str, node: Node) -> None:
         """Have the running game check a name, unless it is worked out or is a tile's number."""
         name = str(node.value).strip()
+        name = "*" if kind == "give" and "{" in name else name
         if "{" not in name and not (kind == "tile" and name.isdecimal()):
             self.needs.append(Need(kind, name, self._file.name, node.line))
 
@@ -173,6 +174,7 @@ class StepReader:
     # Commands.
 
     def _read_say(self, node: Node, fields: Fields) -> Formula:
+        self.need("box", Node(node.line, ""))
         items = self._file.items(fields["choices"], '"choices"') if "choices" in fields else ()
         speaker, portrait = (
             self._text(fields[key], may_be_empty=True) if key in fields else None
@@ -200,7 +202,7 @@ class StepReader:
         return lambda s, args: [change(s, args) for change in changes]
 
     def _read_give(self, node: Node, fields: Fields, giving: bool = True) -> Formula:
-        counts = self._counts(node)
+        counts = self._counts(node, "give" if giving else "item")
 
         def hand(s: StoryScript, args: Arguments) -> None:
             for item, count in counts:
@@ -238,6 +240,10 @@ class StepReader:
         return move
 
     def _read_teleport(self, node: Node, fields: Fields) -> Formula:
+        if isinstance(node.value, str):
+            place = self._text(node)
+            self.need("place", node)
+            return lambda s, args: s.teleport_to(str(place(s, args)))
         own = self._file.fields(node, '"teleport"', ("floor", "to", "face"), ["to"])
         cell, floor = (
             self._cell(own["to"]) if "to" in own else _no_cell,
@@ -281,6 +287,7 @@ class StepReader:
 
     def _read_event(self, node: Node, fields: Fields) -> Formula:
         name, who = self._text(node), self._optional(fields, "who")
+        self.need("event", node)
         return lambda s, args: s.event(name(s, args), who(s, args))
 
     def _read_shop(self, node: Node, fields: Fields) -> Formula:
@@ -289,6 +296,10 @@ class StepReader:
         if own.keys() == {"currency"}:
             file.fault(node, 'a shop needs "sells" or "buys", as in "sells: {potion: 5}"')
         money = self._optional(own, "currency")
+        self.need("box", Node(node.line, ""))
+        wares = own["sells"].value if "sells" in own else ()
+        for ware, _ in wares if isinstance(wares, tuple) else ():
+            self.need("give", ware)
         lists = [
             {item: self._expression(it) for item, _, it in file.pairs(own[side], f'"{side}"')}
             if side in own
@@ -340,8 +351,9 @@ class StepReader:
             self._file.fault(node, str(error))
             return _nothing
         finally:
-            while self._compiler.stats:
-                self.need("stat", Node(node.line, self._compiler.stats.pop()))
+            while self._compiler.named:
+                kind, name = self._compiler.named.pop()
+                self.need(kind, Node(node.line, name))
 
     def _expression(self, node: Node) -> Formula:
         return self._compiled(self._compiler.expression, node, "an expression")
@@ -366,16 +378,19 @@ class StepReader:
         x, y = map(self._expression, node.value)
         return lambda s, args: (x(s, args), y(s, args))
 
-    def _counts(self, node: Node) -> list[tuple[Formula, Formula]]:
+    def _counts(self, node: Node, kind: str) -> list[tuple[Formula, Formula]]:
         counts = []
         for part in node.value if isinstance(node.value, list) else [node]:
             if isinstance(part.value, tuple):
                 pairs = self._file.pairs(part, "items")
                 counts += [(self._text(key), self._expression(n)) for _, key, n in pairs]
+                for _, key, _ in pairs:
+                    self.need(kind, key)
             else:
                 if re.fullmatch(r"\d+ .*", str(part.value)):
                     self._file.fault(part, 'write a count as in "{coin: 5}"')
                 counts.append((self._text(part), lambda s, args: 1))
+                self.need(kind, part)
         return counts
 
     def _arguments(self, node: Node) -> Formula:

@@ -1,9 +1,11 @@
 """Finds stories that nothing seems able to set off. These are warnings, as play may add more."""
 
 from collections.abc import Collection, Iterable, Iterator
+from string import digits
 
 from .._data.words import nearest, quoted, unknown
-from ._story import Story
+from ..world import Fault
+from ._story import Need, Story
 
 _EVENTS = ("talk", "arrive", "defeat")
 
@@ -15,6 +17,21 @@ def doubts(
     for story in stories:
         if (cause := _doubt(story, names, triggers)) is not None:
             yield f"the story {quoted(story.name)} may never run: {cause}"
+
+
+def misspelt_flags(
+    needs: Iterable[Need], known: Collection[str], stories: Iterable[Story]
+) -> Iterator[Fault]:
+    """Flags that are read and never set. Python may set any, so only a likely slip counts."""
+    codes = (getattr(it.function, "__code__", None) for it in stories)
+    in_python = {word for it in codes if it for word in (*it.co_names, *it.co_consts)}
+    for kind, name, file, line in needs:
+        if kind == "flag" and name not in known and name not in in_python and "*" not in known:
+            # Names that differ in a number alone are a series, and no slip.
+            others = (it for it in known if it.strip(digits) != name.strip(digits))
+            if (meant := nearest(name, others, 0.8)) is not None:
+                cause = f"nothing sets the flag {quoted(name)}; did you mean {quoted(meant)}?"
+                yield Fault(file, line, cause)
 
 
 def _doubt(story: Story, names: Collection[str], triggers: Collection[str]) -> str | None:

@@ -31,6 +31,7 @@ _WORDS: dict[str, Formula] = {
     "true": lambda s, _: True, "false": lambda s, _: False, "who": lambda s, _: s.who,
 }  # fmt: skip
 _GROUPS = ("flags", "stats", "bag")
+_NEEDS = {"flags": "flag", "stats": "stat", "bag": "item"}
 _PLACES = {"hero": ("x", "y", "floor", "facing"), "here": ("x", "y", "floor")}
 _FUNCTIONS: dict[str, tuple[Collection[int], str, Callable[..., Any]]] = {
     "abs": ((1,), "abs(n)", lambda s, n: abs(n)),
@@ -58,8 +59,8 @@ class Compiler:
     """Those that the game adds."""
     arguments: Collection[str] = ()
     may_gamble: bool = True
-    stats: list[str] = field(default_factory=list)
-    """The stats that the texts have named."""
+    named: list[tuple[str, str]] = field(default_factory=list)
+    """The stats, flags and items that the texts have named, as the kinds and names of needs."""
 
     def expression(self, text: str) -> Formula:
         """A condition or a sum."""
@@ -97,6 +98,9 @@ class Compiler:
         if found is None or target is None or target[0] == "bag":
             example = '"flags.met = true" or "stats.gold -= 5"; for items use "give" and "take"'
             raise ValueError(f"cannot set {quoted(text)}; write it as {example}")
+        if target[0] == "flags":
+            is_named = self.named and self.named[-1][0] == "flag" and _is_constant(found[1])
+            self.named.append(("set flag", self.named.pop()[1] if is_named else "*"))
         self.expression(found[3].strip())  # For a message in the author's own words.
         whole = f"{found[1]} {found[2]} ({found[3]})" if found[2] else found[3]
         (group, name), get = target, self.expression(whole)
@@ -157,8 +161,10 @@ class Compiler:
     def _member(self, node: ast.expr) -> tuple[str, Formula] | None:
         match node:
             case ast.Attribute(ast.Name(id=group), name) if group in _GROUPS:
-                if group == "stats":
-                    self.stats.append(name)
+                self.named.append((_NEEDS[group], name))
+                return group, lambda s, args: name
+            case ast.Subscript(ast.Name(id="flags" | "bag" as group), ast.Constant(str(name))):
+                self.named.append((_NEEDS[group], checked_value(name)))
                 return group, lambda s, args: name
             case ast.Subscript(ast.Name(id=group), key) if group in _GROUPS:
                 return group, self._formula(key)
@@ -204,6 +210,11 @@ def plain_value(text: str) -> Any:
     if re.fullmatch(r"[+-]?[0-9]{1,15}(\.[0-9]{1,15})?", text):
         return float(text) if "." in text else int(text)
     return {"true": True, "false": False}.get(text.lower(), text)
+
+
+def _is_constant(member: str) -> bool:
+    node = parse_expression(member)
+    return not isinstance(node, ast.Subscript) or isinstance(node.slice, ast.Constant)
 
 
 def _part_of(place: str, part: str) -> Formula:

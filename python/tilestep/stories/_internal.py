@@ -1,6 +1,7 @@
 """What the rest of the kit needs of `stories`, and users are not promised."""
 
 from ._file import STORY_SECTIONS, read_stories
-from ._tile_source import TileSource
+from ._lines import read_lines
+from ._story import Need, TileSource, Unheard
 
-__all__ = ["STORY_SECTIONS", "TileSource", "read_stories"]
+__all__ = ["STORY_SECTIONS", "Need", "TileSource", "Unheard", "read_lines", "read_stories"]

@@ -30,6 +30,12 @@ class Library:
         else:
             self._pages.setdefault(story.on or story.name, []).append(story)
 
+    def remove(self, name: str) -> None:
+        """Forget a story, if there is one of that name."""
+        if (story := self.stories.pop(name, None)) is not None:
+            for pages in (self.watchers, *self._pages.values()):
+                pages[:] = [it for it in pages if it is not story]
+
     def find(self, story: Story | str) -> Story:
         """A story that a save can name."""
         name = story.name if isinstance(story, Story) else story

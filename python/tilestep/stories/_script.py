@@ -366,6 +366,14 @@ class StoryScript:
         return bool(name)
 
     @internal
+    async def teleport_to(self, name: str) -> None:
+        """Put the hero on one of `Stories.places`."""
+        places = self._setting.places
+        if name not in places:
+            raise LookupError(f"{unknown('place', name, places)} (see Stories.places)")
+        await self.teleport(places[name].x, places[name].y, places[name].floor)
+
+    @internal
     def function(self, name: str, *args: Any) -> Any:
         """Ask one of the game's functions."""
         functions = self._context.library.functions

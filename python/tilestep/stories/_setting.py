@@ -30,6 +30,7 @@ class Setting:
         self.tiles: dict[str, int | Sequence[int]] = {}
         self.plans: dict[str, Plan] = {}
         self.figures: dict[str, DynamicTile] = {}
+        self.places: dict[str, Place] = {}
         self.first_values: dict[str, dict[str, Any]] = {group: {} for group in GROUPS}
         self.rows: list[Row] | None = None
         """Where changes are noted, while a story makes one."""

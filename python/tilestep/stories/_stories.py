@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from .._data.words import quoted, unknown
+from .._unpromised import Internal, internal
 from ..actors import BaseMonster, Conversations, Inventory
 from ..actors._internal import ActorListener, bag_of
 from ..grid import TILE_MASK, Cell, GridFloor
@@ -15,14 +16,13 @@ from ..grid._internal import BY_OFFSET
 from ..motion import DynamicTile, Plan, Realm, Terrain, Trigger, Walker
 from ..world import Fault, Hookable, Task, World
 from ..world._internal import Order, Part, expect, log, plain
-from ._doubts import doubts
+from ._doubts import doubts, misspelt_flags
 from ._library import Library
 from ._log import Diverged, Record, stored
 from ._run import Context, Run
 from ._script import StoryScript, page_for
 from ._setting import Setting, place_of
-from ._story import Item, Need, Place, Story, StoryBook
-from ._tile_source import TileSource
+from ._story import Item, Need, Place, Story, StoryBook, TileSource
 from ._values import Values, checked_value
 from ._waits import begin_move
 from ._watch import Watch
@@ -50,6 +50,8 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         """The plans that stories name."""
         self.figures: dict[str, DynamicTile] = setting.figures
         """Names for tiles that are no actors, for `move` and `camera`."""
+        self.places: dict[str, Place] = setting.places
+        """Where the step `teleport: NAME` leads. A scene's markers and pieces fill it."""
         self.items: dict[str, Item] = library.items
         """The item table. An item needs no row in it."""
         self.functions: dict[str, Callable[..., Any]] = library.functions
@@ -67,6 +69,10 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         self._true: set[str] = set()
         self._failed: set[str] = set()
         self._needs: list[Need] = []
+        self.flags_set: Internal[set[str]] = set()
+        """The flags that a file or a node may set."""
+        self.files_read: Internal[set[str]] = set()
+        """The story files that a scene's nodes have named."""
         self._looked_over = 0
         self._realm: Realm | None = None
         world.add_state(self.part_name, self)
@@ -161,7 +167,7 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
     def can_use(self, item: str) -> bool:
         """Whether `use` would do something now."""
         row = self.items.get(item)
-        if row is None or not row.use or item not in self.bag or not self._listens():
+        if row is None or not row.use or item not in self.bag or not self.is_free():
             return False
         here = self._setting.hero_place()
         return row.can_use is None or bool(
@@ -171,6 +177,26 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
     def use(self, item: str) -> None:
         """Send the command that uses an item."""
         self.world.send("story.use", item)
+
+    @internal
+    def replace(self, book: StoryBook) -> None:
+        """Add a node's stories, in place of those that it had before its floor was loaded anew."""
+        for name in book.stories:
+            self._library.remove(name)
+        self._add_book(book)
+        self._learn_tiles()
+
+    @internal
+    def begin(self, name: str, here: Place, who: str, speaker: str, args: dict[str, Any]) -> None:
+        """Start a node's story, if it has one. One that another sets off waits for its turn."""
+        if name in self._library.stories:
+            self._launch(Record(name, stored(args), here, who, speaker), at_once=not self.busy)
+
+    @internal
+    def is_free(self) -> bool:
+        """Whether no story holds the player, and nobody talks."""
+        talks = self.world.part(Conversations)
+        return not self.busy and not (talks is not None and talks.active)
 
     def snapshot(self) -> dict[str, Any]:
         """What play has set, and the log of each running story, as plain data."""
@@ -247,13 +273,9 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         who = setting.name_of(trigger.num) if trigger.num & TILE_MASK else setting.tile_at(here)
         self._happen(trigger.name, who, here, **trigger.args)
 
-    def _listens(self) -> bool:
-        talks = self.world.part(Conversations)
-        return not self.busy and not (talks is not None and talks.active)
-
     def _start_by_command(self, name: str, args: dict[str, Any] | None = None) -> None:
         story = self._library.find(name)
-        if self._listens():
+        if self.is_free():
             begin_move(self.world)
             self.start(story, **args or {})
 
@@ -276,7 +298,7 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         for story in self._library.watchers:
             if story.floor not in ("", here.floor) or story.at not in (None, here[1:]):
                 self._true.discard(story.name)
-            elif story.background or self._listens():
+            elif story.background or self.is_free():
                 self._start_if_true(story)
 
     def _start_if_true(self, story: Story) -> None:
@@ -342,6 +364,7 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
             "function": self.functions,
             "tile": self.tiles,
             "plan": self.plans,
+            "place": self.places,
             "stat": list(self._stats),
         }
         if self._realm is not None and self._realm.load_floor is None:
@@ -349,6 +372,10 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         for kind, name, file, line in needs:
             if kind in known and name not in known[kind]:
                 log.error("%s", Fault(file, line, unknown(kind, name, known[kind])))
+        self.flags_set.update(it.name for it in needs if it.kind == "set flag")
+        stories, flags = self._library.stories.values(), {*self.flags_set, *self._flags}
+        for fault in misspelt_flags(needs, flags, stories):
+            log.warning("%s", fault)
 
     def _look_over(self) -> None:
         added = list(self._library.stories.values())[self._looked_over :]

@@ -12,6 +12,7 @@ from ..motion import DynamicTile, EndReason, MoveTo, ObjectMoveStep, Plan, Realm
 from ..world import World
 from ..world._internal import SECOND
 from ._setting import place_of
+from ._story import Unheard
 
 Progress = dict[str, Any]
 
@@ -42,6 +43,8 @@ class Voice:
         await talks.wait_turn(self._seat)
         if "prompt" not in progress:
             progress["prompt"] = talks.new_prompt_id()
+        if not talks.hooks_named("on_prompt") and (unheard := self._world.part(Unheard)):
+            unheard.tell(self._dialogue.name, progress["prompt"])
         while True:
             answer = await talks.show(replace(prompt, id=progress["prompt"]))
             self.is_skipping = answer is None and not prompt.choices

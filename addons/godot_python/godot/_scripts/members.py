@@ -149,6 +149,9 @@ def property_list(instance: Any) -> list[Row]:
             {"usage": PROPERTY_USAGE_DEFAULT, **dict(row)}
             for row in call_virtual(instance, "_get_property_list")
         ]
+    if "_validate_property" in description.methods:  # The engine asks only about its own.
+        blank = {"hint": 0, "hint_string": "", "class_name": ""}
+        rows = [validate_property(instance, blank | row) for row in rows]
     return rows
 
 

@@ -1,1 +1,4 @@
-"""The things that a designer places on a floor, and their rules."""
+"""# The rules of pieces
+
+The things that a designer places on a floor, and their rules.
+"""

@@ -49,7 +49,7 @@ def load_scene(path: str | os.PathLike[str]) -> Scene:
         if not file.is_file():
             raise BakeError(f"{name}: no such file")
         scene = _fresh(root, resource or f"res://{file.relative_to(root).as_posix()}")
-        return replace(scene, _project=root) if scene.rules_script else scene
+        return replace(scene, _project=root) if scene.needs_project() else scene
     except OSError as error:
         raise BakeError(f"{name}: cannot bake it: {error}") from error
 

@@ -48,6 +48,15 @@ def single_names(tables: Iterable[Mapping[str, tuple[int, ...]]]) -> dict[str, i
     return {name: min(it) for name, it in nums.items() if len(it) == 1}
 
 
+def merged_nums(layers: Iterable[Any]) -> dict[str, tuple[int, ...]]:
+    """The numbers of each name on any of these layers' `LayerTiles`, lowest first."""
+    found: dict[str, set[int]] = {}
+    for tiles in layers:
+        for name, numbers in tiles.numbers.items():
+            found.setdefault(name, set()).update(numbers)
+    return {name: tuple(sorted(found[name])) for name in sorted(found)}
+
+
 def place_hero(realm: Realm, node: str, name: str, floors: Iterable[tuple[str, Found]]) -> None:
     """Unless there is a hero, make one of the tile `name` on the first floor that has it."""
     if realm.hero is not None or not name:

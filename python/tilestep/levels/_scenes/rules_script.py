@@ -15,7 +15,7 @@ _ROOTS = ("python", "")
 
 def rules_of(script: str, project: Path | None = None) -> Callable[..., Any]:
     """The `set_up` of the module at a `res://` path. Raises `ImportError` if there is none."""
-    module = _module_of(script, project)
+    module = module_of(script, project)
     set_up: Callable[..., Any] | None = getattr(module, "set_up", None)
     if not callable(set_up):
         raise ImportError(f"{script}: a rules_script needs a function set_up(realm, scene)")
@@ -24,15 +24,16 @@ def rules_of(script: str, project: Path | None = None) -> Callable[..., Any]:
 
 def maker_of(script: str, project: Path | None = None) -> Callable[..., Any] | None:
     """The `make_actor` of that module, if there is a script and it has one."""
-    return getattr(_module_of(script, project), "make_actor", None) if script else None
+    return getattr(module_of(script, project), "make_actor", None) if script else None
 
 
 def migrations_of(script: str, project: Path | None = None) -> dict[int, Any]:
     """The `MIGRATIONS` of that module, if there is a script and it has any."""
-    return dict(getattr(_module_of(script, project), "MIGRATIONS", {})) if script else {}
+    return dict(getattr(module_of(script, project), "MIGRATIONS", {})) if script else {}
 
 
-def _module_of(script: str, project: Path | None) -> ModuleType:
+def module_of(script: str, project: Path | None = None) -> ModuleType:
+    """The module at a `res://` path."""
     if not (script.startswith("res://") and script.endswith(".py")):
         raise ImportError(f"{script}: a rules_script is a .py file in the project")
     if (source := scene_source()) is not None:

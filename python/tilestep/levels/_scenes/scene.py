@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..._data.files import reading_from
 from ..._data.words import counted, quoted, unknown
 from ..._unpromised import internal
 from ...actors import Conversations
@@ -17,13 +19,24 @@ from ...stories._internal import TileSource
 from ...world import Fault, World
 from ...world._internal import SetUp
 from .._level.level import Level, Spawn
+from .._pieces.setting_up import set_up_layout
+from .._pieces.specs import Layout
 from .._sokoban.game import SokobanGame
 from .._sokoban.puzzle import SokobanCollection
 from .._stage.definition import LevelDefinition
 from .._stage.play import StagePlay
 from .crowds import CrowdSpec, place_crowd
-from .placing import Found, cells_with, lift_all, lift_one, place_actor, place_hero, single_names
-from .rules_script import maker_of, migrations_of, rules_of
+from .placing import (
+    Found,
+    cells_with,
+    lift_all,
+    lift_one,
+    merged_nums,
+    place_actor,
+    place_hero,
+    single_names,
+)
+from .rules_script import maker_of, migrations_of, module_of, rules_of
 
 
 class BakeError(RuntimeError):
@@ -139,6 +152,7 @@ class Scene:
     rest_other_floors: bool = False
     """Whether monsters and looping plans rest on the floors where the hero is not."""
     _project: Path | None = field(default=None, repr=False, compare=False)
+    _layout: Layout = field(default_factory=Layout, repr=False)
 
     def build(
         self,
@@ -171,6 +185,9 @@ class Scene:
         make_actor = maker_of(self.rules_script, self._project)
         for placed in self._placed:
             placed.place(built, make_actor)
+        importer = partial(module_of, project=self._project)
+        with reading_from(self._project):
+            set_up_layout(realm, self._layout, self.tile_names, built.actors, importer)
         if self.rules_script:
             built.rules = rules_of(self.rules_script, self._project)(built.realm, built)
         if ready is not None:
@@ -217,6 +234,17 @@ class Scene:
     def layer_tiles(self, level: str) -> Mapping[str, LayerTiles]:
         """What each painted layer of a level calls its tiles."""
         return self._tiles.get(level, {})
+
+    @internal
+    def tile_names(self, level: str, layer: str) -> Mapping[str, tuple[int, ...]]:
+        """The numbers of each name on one layer."""
+        tiles = self.layer_tiles(level).get(layer)
+        return {} if tiles is None else tiles.numbers
+
+    @internal
+    def needs_project(self) -> bool:
+        """Whether a build reads files of its project."""
+        return bool(self.rules_script or self._layout.lores)
 
     @internal
     def find(self, name: str, level: str, floor: Floor) -> Found:
@@ -272,11 +300,7 @@ class SceneWorld:
 
     def tile_nums(self, floor: str) -> dict[str, tuple[int, ...]]:
         """The numbers of all tiles of each name and face group on a floor, lowest first."""
-        found: dict[str, set[int]] = {}
-        for tiles in self._layer_tiles(self._known(floor)):
-            for name, numbers in tiles.numbers.items():
-                found.setdefault(name, set()).update(numbers)
-        return {name: tuple(sorted(found[name])) for name in sorted(found)}
+        return merged_nums(self._layer_tiles(self._known(floor)))
 
     def new_floor(self, name: str, like: str) -> Floor:
         """Make an empty floor with the layers, size, faces and tile rules of the floor `like`.

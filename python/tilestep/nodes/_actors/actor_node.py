@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -15,13 +17,16 @@ from ...grid import Cell
 from ...levels import SceneWorld, Spawn
 from ...levels._internal import PlacedActor, maker_of, place_actor
 from ...motion import DynamicTile
-from ...world import HookController
+from ...world import DataError, HookController
 from .._layers.grid_layer import GridLayer
+from .._layers.live_layout import expect_node
 from .._layers.markers import properties
-from .._layers.world_host import raising_once
+from .._layers.world_host import host_above, owner_of
+from .._scenes.preview import Preview
 from .._scenes.reader import SceneReader
 from .._views.tree import cell_under, nearest
-from .preview import ActorPreview
+
+log = logging.getLogger("tilestep")
 
 
 class ActorNode(Node2D):
@@ -44,7 +49,8 @@ class ActorNode(Node2D):
     """Its entry in that file."""
 
     _grid_actor: Any = None
-    _grid_preview: ActorPreview | None = None
+    _grid_preview: Preview | None = None
+    _grid_has_failed = False
     _grid_tile: DynamicTile | None = None
     _grid_hooks: HookController | None = None
     _grid_world_hook: HookController
@@ -56,7 +62,32 @@ class ActorNode(Node2D):
 
     @internal
     def grid_enrol(self, scene: SceneWorld, path: str) -> None:
-        scene.actors[path] = self._grid_find_actor()
+        if (actor := self.grid_lay()) is not None:
+            scene.actors[path] = actor
+
+    @internal
+    def grid_lay(self) -> Any:
+        """Its actor. If that cannot be made, this says so once and gives None."""
+        if self._grid_actor is not None or self._grid_has_failed:
+            return self._grid_actor
+        try:
+            return self._grid_find_actor()
+        except Exception as error:
+            self._grid_has_failed = True
+            self._grid_report(error)
+            return None
+
+    @internal
+    def grid_tell(self, hook: str) -> None:
+        """Emit the signal, if it has one, for a hook of `Pieces`."""
+
+    def _grid_report(self, error: Exception) -> None:
+        if isinstance(error, DataError) and not host_above(self).is_news(error):
+            return
+        is_setting = type(error) in (LookupError, KeyError, RuntimeError, DataError)
+        cause = error.args[0] if isinstance(error, KeyError) and error.args else error
+        path = self.owner.get_path_to(self) if self.owner else self.get_path()
+        log.error("%s is left out: %s", path, cause, exc_info=None if is_setting else error)
 
     @internal
     def grid_describe(self, reader: SceneReader) -> None:
@@ -83,10 +114,11 @@ class ActorNode(Node2D):
 
     def _notification(self, what: int) -> None:
         if Engine.is_editor_hint():
-            self._grid_show_in_editor(what)
+            self._grid_preview = self._grid_preview or Preview(ActorNode._grid_check)
+            self._grid_preview.notify(self, what)
         elif what == Node.NOTIFICATION_READY:
-            with raising_once(self):
-                self._grid_find_actor()
+            if self.grid_lay() is not None and owner_of(self) is not None:
+                expect_node(self)
         elif what == Node.NOTIFICATION_PREDELETE and self._grid_hooks is not None:
             self._grid_hooks.unload()
             self._grid_world_hook.unload()
@@ -98,16 +130,24 @@ class ActorNode(Node2D):
     def _get_configuration_warnings(self) -> list[str]:
         return self._grid_preview.warnings if self._grid_preview else []
 
-    def _grid_show_in_editor(self, what: int) -> None:
-        if what == Node.NOTIFICATION_READY:
-            self.set_process_internal(True)
-        elif what == Node.NOTIFICATION_INTERNAL_PROCESS:
-            self._grid_preview = self._grid_preview or ActorPreview()
-            self._grid_preview.update(self, self._grid_chosen_spec)
-        elif what == Node2D.NOTIFICATION_DRAW:
-            self.set_process_internal(True)  # A script that is attached later is never ready.
-            if self._grid_preview is not None:
-                self._grid_preview.draw(self)
+    def _validate_property(self, row: dict[str, Any]) -> None:
+        if self._grid_preview is not None and row["name"] != "dialogue":
+            self._grid_preview.suggest(self, row, {})
+        if self._grid_preview is not None and row["name"] in ("dialogue", "actor_name"):
+            with suppress(DataError):  # Its warning tells of that.
+                actors = load_actors(self.actors_file) if self.actors_file else {}
+                own = {"actor_name": list(actors), "dialogue": list(self._grid_dialogues() or ())}
+                self._grid_preview.suggest(self, row, own)
+
+    def _grid_check(self) -> tuple[Cell, list[str]]:
+        """In the editor: its size, and what is wrong with its own exports."""
+        try:
+            return self._grid_chosen_spec().size, self._grid_doubts()
+        except (LookupError, OSError, ValueError) as error:
+            return (1, 1), [str(error)]
+
+    def _grid_doubts(self) -> list[str]:
+        return []
 
     def _grid_find_actor(self) -> Any:
         if self._grid_actor is not None:

@@ -6,6 +6,8 @@ from typing import Any, cast
 
 from godot import TileMapLayer, Vector2i, export, signal
 
+from ..._data.words import unknown
+from ..._unpromised import internal
 from ...actors import (
     Dialogue,
     DropChance,
@@ -20,6 +22,7 @@ from ...actors import (
 )
 from ...grid import Cell
 from ...levels._internal import round_of
+from .._layers.layout import stray_line
 from .._views.tree import cell_under, nearest
 from .actor_node import ActorNode
 
@@ -108,7 +111,7 @@ class MonsterNode(FighterNode):
             patience=self.patience,
             speed=self.speed,
             chase_speed=self.chase_speed or None,
-            patrol=self._grid_round() or self.patrol,
+            patrol=Patrol.STAND if self.plan_name else self._grid_round() or self.patrol,
             roam=self.roam,
             pause=self.pause,
             drops=tuple(DropChance(item or None, weight) for item, weight in self.drops.items()),
@@ -118,7 +121,8 @@ class MonsterNode(FighterNode):
 
     def _grid_round(self) -> tuple[Cell, ...]:
         points, layer = [(it.x, it.y) for it in self.waypoints], nearest(self, TileMapLayer)
-        start = cell_under(self, layer) if layer and layer.tile_set else (0, 0)
+        is_needed = self.back_and_forth and layer and layer.tile_set
+        start = cell_under(self, layer) if layer and is_needed else (0, 0)
         return round_of(start, points, back_and_forth=self.back_and_forth)
 
     def _grid_signals(self) -> dict[str, Any]:
@@ -179,11 +183,25 @@ class PlayerNode(FighterNode):
 
 
 class NpcNode(ActorNode):
-    """Someone to talk to. A `DialogueBox` in the same world shows what is said."""
+    """Someone to talk to, who may walk a round and keep watch. A `DialogueBox` shows what is said.
+
+    Its lines are written as a piece's are: see `SignNode`. A story of a file that is `on: talk`
+    with this node's name as its `who` comes before them, if its condition holds.
+
+    It finds its way from waypoint to waypoint, and passes over one that it cannot get to. It
+    stands still, and sees nothing, during any talk or story that holds the player. If a story
+    moves it, it then goes back to its round, or to the start of a plan that loops.
+    """
 
     interacted = signal(player=object)
     """A player turns to it."""
+    saw_hero = signal()
+    """The hero comes into its sight."""
 
+    story_lines = export(str, multiline=True)
+    """What is said and done. Each line is said, unless it is a step such as `give: key`."""
+    story_name = export(str)
+    """A story of the world's `story_files`, or of Python, to run in place of `story_lines`."""
     dialogue_file = export(str, file="*.yaml,*.yml")
     """The file that has its `dialogue`."""
     dialogue = export(str)
@@ -216,8 +234,23 @@ class NpcNode(ActorNode):
         """Its actor, made when this is first used or the node is ready."""
         return cast(NpcActor, self._grid_find_actor())
 
+    @internal
+    def grid_tell(self, hook: str) -> None:
+        self.saw_hero.emit()
+
+    def _grid_doubts(self) -> list[str]:
+        dialogues = self._grid_dialogues()
+        if stray_line(self):
+            return [
+                "Dialogue is a name in a Dialogue File, and it has none, so it says this text as "
+                "it stands; move the text to Story Lines"
+            ]
+        if self.dialogue and self.dialogue not in (dialogues or ()):
+            return [f"Dialogue: {unknown('dialogue', self.dialogue, dialogues or ())}"]
+        return []
+
     def _grid_spec(self) -> NpcSpec:
-        dialogue = self.dialogue or None
+        dialogue = (self.dialogue_file and self.dialogue) or None
         return NpcSpec(str(self.name), dialogue, self.speaker, in_party=self.in_party)
 
     def _grid_dialogues(self) -> dict[str, Dialogue] | None:

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterator
 from functools import cached_property
 
-from godot import ClassDB, Node, Node2D, PropertyUsageFlags, TileMapLayer, export
+from godot import ClassDB, Engine, Node, Node2D, PropertyUsageFlags, TileMapLayer, export
 
 from ..._data.words import quoted
 from ..._unpromised import internal
@@ -14,6 +14,8 @@ from ...motion import Floor, Realm, Timing
 from ...world import World
 from .floor_binding import FloorBinding, FloorNode, PaintedNode
 from .grid_layer import GridLayer
+from .layout import read_lore
+from .live_layout import LiveLayout
 from .live_scene import LiveScene
 from .world_host import NodeBinding, RuledNode, WorldNode
 
@@ -31,10 +33,28 @@ _LAYER_EXPORTS = (
 
 
 class StoriedNode(RuledNode):
-    """Base of the nodes that can name the stories of the world that they own."""
+    """Base of the nodes that can name the stories of their world, so that it needs no Python."""
 
+    story_files = export(list[str], file="*.yaml,*.yml,*.py", group="Stories")
+    """Story files, dialogue files, and modules with `@story` functions, for its nodes to name."""
+    story_items = export(dict[str, str], group="Stories")
+    """Items that no pick-up or story file defines, each with the name of its picture's tile."""
+    story_stats = export(dict[str, int], group="Stories")
+    """The first values of stats, such as `gold`, that no story file gives."""
     plans_file = export(str, file="*.yaml,*.yml", group="Stories")
     """The plans that its NPCs, monsters and stories name."""
+
+    @internal
+    def grid_lay(self) -> None:
+        return None
+
+    def _notification(self, what: int) -> None:
+        if Engine.is_editor_hint():
+            return
+        if what == Node.NOTIFICATION_READY:
+            LiveLayout.of(self.grid_binding.host())
+        elif what == Node.NOTIFICATION_ENTER_TREE and not self.is_node_ready() and read_lore(self):
+            LiveLayout.of(self.grid_binding.host()).expect(self)
 
 
 class GridWorld(StoriedNode):

@@ -12,6 +12,7 @@ from ...levels._internal import Found, LayerTiles
 from ...motion import Floor
 from .._views.tree import walk
 from .floor_binding import FloorBinding, FloorNode
+from .live_layout import LiveLayout
 from .markers import read_marker
 from .world_host import WorldNode, owner_of
 
@@ -29,6 +30,7 @@ class LiveScene(SceneWorld):
 
     def __init__(self, owner: WorldNode, draw_like: Callable[[Floor, FloorBinding], Node]) -> None:
         self.realm, self.world, self.rules = owner.realm, owner.world, None
+        LiveLayout.of(owner.grid_binding.host()).place()
         hosted, nodes = owner.grid_binding.host().floors, list(walk(owner))
         self._name, self._draw_like = str(owner.name), draw_like
         self._made: dict[str, Node] = {}

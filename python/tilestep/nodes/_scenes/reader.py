@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Protocol, runtime_checkable
@@ -22,11 +22,13 @@ from ..._data.words import quoted
 from ...levels import BakeError, Level, Scene, SokobanCollection, Spawn
 from ...levels._internal import (
     LayerTiles,
+    Layout,
     PlacedActor,
     PlacedCrowd,
     PlacedFog,
     PlacedInput,
     PlacedStage,
+    Review,
     cells_with,
 )
 from ...motion import Timing
@@ -34,12 +36,14 @@ from ...world import Fault
 from .._layers.floor_binding import FloorBinding, FloorNode
 from .._layers.grid_input import GridInput
 from .._layers.grid_world import GridWorld, LevelBinding
+from .._layers.layout import LayoutReader, is_piece
 from .._layers.level_file import FileNode
 from .._layers.live_scene import Placing
 from .._layers.markers import read_marker
 from .._layers.tile_rules import stray_cells
 from .._layers.world_host import WorldNode, owner_of, world_node_above
-from .._views.tree import walk
+from .._views.tree import ancestors, walk
+from .game_code import code_files, read_code
 
 
 @runtime_checkable
@@ -119,6 +123,9 @@ class SceneReader:
         books = [(head.rule_book(), head.rules_files()) for head in heads]
         self.warnings += stray_cells(books, self.levels)
         levels = {k: replace(it, spawns=tuple(self.spawns[k])) for k, it in self.levels.items()}
+        layout = LayoutReader(self.root, self.surfaces).read(it for it in ready if self.is_laid(it))
+        if layout:
+            self.review(layout, nodes)
         own = owner if isinstance(owner, GridWorld) else None
         return Scene(
             self.path,
@@ -135,7 +142,23 @@ class SceneReader:
             puzzles,
             "" if owner is None else owner.grid_binding.rules_path(),
             bool(own and own.rest_other_floors),
+            _layout=layout if layout else Layout(),
         )
+
+    def is_laid(self, node: Node) -> bool:
+        if is_piece(node) and not any(it in self.surfaces for it in ancestors(node)):
+            self.warn(f"{self.tell(node)} must lie below a GridLayer, and is left out")
+        return isinstance(node, Marker2D) or hasattr(node, "grid_lay")
+
+    def review(self, layout: Layout, nodes: list[Node]) -> None:
+        """Keep, as warnings, what the editor would show on the nodes."""
+
+        def tiles(floor: str, layer: str) -> Mapping[str, tuple[int, ...]]:
+            return self.tiles[floor][layer].numbers if layer in self.tiles[floor] else {}
+
+        code = read_code(code_files(nodes, layout.lores))
+        for problem in Review(self.levels, tiles, layout, code, has_box=self.talks).problems:
+            self.warn(str(problem))
 
     def find_owner(self) -> WorldNode | None:
         nodes = list(walk(self.root))

@@ -1,0 +1,105 @@
+"""A game that is made of the pieces' nodes alone, in the engine, baked, and in the editor."""
+
+import json
+import re
+
+from engine.binding.editor.driving import drive
+from harness import keep
+from tilestep import Conversations, Pieces, Stories, load_scene, replay
+
+PLAYER = """\
+import json
+
+from godot import Input, InputEventAction, Node, exposed
+from tilestep import Conversations, Pieces, Recorder, Stories
+
+
+@exposed
+class Player(Node):
+    async def _ready(self):
+        keep, tree, seen = self.get_parent(), self.get_tree(), []
+        door = keep.get_node("Hall/Things/Door")
+        door.changed.connect(lambda is_on: seen.append(f"door {is_on}"))
+        await tree.process_frame
+        world, camera = keep.world, keep.get_node("Camera")
+        recorder = Recorder(world)
+        talks = Conversations.of(world)
+        talks.add_hook(on_prompt=lambda it: seen.append(it.text), on_event=seen.append)
+        for key in "drurruirrrruirrrruirrri":
+            action = {"u": "move_up", "d": "move_down", "r": "move_right", "i": "interact"}[key]
+            for pressed in True, False:
+                event = InputEventAction()
+                event.action, event.pressed = action, pressed
+                Input.parse_input_event(event)
+                await tree.process_frame
+            for _ in range(20):
+                await tree.process_frame
+        recorder.save("res://won.replay")
+        on = [it.name for it in Pieces.of(world) if it.is_on]
+        print("SEEN", json.dumps([seen, on, world.hash(), list(camera.global_position)]))
+        tree.quit()
+"""
+WRONG = (
+    keep.piece("Lost", "Hall/Things", "stairs", 1, 3, tile_name="stairs", far_target="Cave/Upp")
+    + keep.piece("Twin", "Hall/Things", "pickup", 2, 1, tile_name="key")
+    + keep.piece("Chatty", "Hall/Things", "npc", 2, 3, tile_name="guard", dialogue="Hi: there")
+    + keep.piece("Muddled", "Hall/Things", "sign", 3, 4, tile_name="sign",
+                 story_lines="Hi\nGive: key")
+)  # fmt: skip
+ERRORS = [
+    'Hall/Things/Lost: these stairs lead nowhere: unknown target "Cave/Upp"; did you mean',
+    "Hall/Things/Twin: Hall/Things/Key is on the same cell",
+    'Hall/Things/Muddled: Story Lines, line 2: write "give: key" to do this',
+]
+
+
+def test_a_game_with_no_code_is_won_past_its_wrong_nodes_and_replays_without_the_engine(
+    make_project, caplog
+):
+    script = '[ext_resource type="Script" path="res://player.py" id="player"]\n'
+    files = keep.files(WRONG, in_world=keep.node("Player", ".", "player", kind="Node"))
+    files["main.tscn"] = files["main.tscn"].replace(keep.HEAD, keep.HEAD + script)
+    project = make_project(files | {"player.py": PLAYER})
+    log = project.run(expect=[re.escape(it) for it in ERRORS]).log
+    seen, on, state_hash, camera = json.loads(re.search("^SEEN (.*)", log, re.MULTILINE)[1])
+    assert seen == [
+        "Note: mind the guard.",
+        "door True",
+        "You find: coin x3.",
+        "You have 3 coins.",
+        "won",
+    ]
+    assert {"Hall/Plate", "Hall/Door", "Cave/Gate", "Cave/Lever"} <= set(on)
+    # The view is 128 wide and high, and the cave 144 by 64.
+    assert camera == [144 - 64, 32]
+
+    scene = load_scene(project.path / "main.tscn")
+    assert all(any(it in warning.cause for warning in scene.warnings) for it in ERRORS)
+    assert len(scene.warnings) == len(ERRORS)
+    world = replay(project.path / "won.replay", scene.build().world)
+    assert world.hash() == state_hash
+    assert [it.name for it in Pieces.of(world) if it.is_on] == on
+    assert len(caplog.records) == len(ERRORS)
+    assert Stories.of(world).items["key"].name == "Iron key"
+    Stories.of(world).start("Hall/Chatty")
+    world.tick()
+    assert Conversations.of(world).prompt.text == "Hi: there"
+
+
+def test_the_editor_warns_suggests_and_snaps_across_scenes(make_project):
+    seen = drive(make_project(keep.files(WRONG)), "pieces")
+    warnings = seen["warnings"]
+    assert warnings.keys() == {"Lost", "Twin", "Chatty", "Muddled"}
+    assert 'did you mean "Cave/Up"' in warnings["Lost"][0]
+    assert "move the text to Story Lines" in warnings["Chatty"][0]
+    assert "Cave/Up" in seen["far_target"].split(",")
+    assert seen["key"] == "coin,key" and seen["story_name"] == "greet"
+    assert "door_open" in seen["tile_name"].split(",")
+    assert seen["snapped"] == [24, 40]
+    assert seen["no key"][0].startswith("Nothing opens this door")
+    assert "no DialogueBox" in seen["no box"][0]
+    # Opened alone, the cave still knows the hall, whose stairs lead to its own.
+    assert seen["cave"] == {}
+    assert "Hall/Down" in seen["from the cave"].split(",")
+    assert 'nothing sets the flag "mett"; did you mean "met"?' in seen["misspelt"][0]
+    assert all(seen["icons"].values()) and {"DoorNode", "GridLayer"} <= seen["icons"].keys()

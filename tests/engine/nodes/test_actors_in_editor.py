@@ -23,12 +23,14 @@ sources/0 = SubResource("2")
 tile_set = SubResource("3")
 script = ExtResource("1")
 tiles_file = "res://tiles.yaml"
+bounds = Rect2i(0, 0, 3, 3)
 
 [node name="Slime" type="Node2D" parent="Things"]
 script = ExtResource("2")
 tile_name = "slime"
 
 [node name="Stray" type="Node2D" parent="."]
+position = Vector2(24, 24)
 script = ExtResource("2")
 """
 

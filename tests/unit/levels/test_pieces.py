@@ -49,19 +49,9 @@ from tilestep.levels._internal import (
 )
 
 NAMES = [
-    "floor",
-    "wall",
-    "box",
-    "hero",
-    "door",
-    "door_open",
-    "chest",
-    "chest_open",
-    "key",
-    "plate",
-    "lever",
-    "lever_on",
-]
+    "floor", "wall", "box", "hero", "door", "door_open", "chest", "chest_open", "key", "plate",
+    "lever", "lever_on",
+]  # fmt: skip
 TILES = {name: (num,) for num, name in enumerate(NAMES, 1)}
 RULES = RuleBook({2: TileRule(solid=True, opaque=True), 3: TileRule(pushable=True)})
 WAYS = {it[0]: FaceDirection[it.upper()] for it in ("left", "right", "up", "down")}

@@ -47,5 +47,6 @@ func steps() -> void:
 
 	var icons := {}
 	for row in ProjectSettings.get_global_class_list():
-		icons[row["class"]] = row.icon != "" and load(row.icon) is Texture2D
+		if row.path.begins_with("res://addons/tilestep/"):
+			icons[row["class"]] = row.icon != "" and load(row.icon) is Texture2D
 	saw("icons", icons)

@@ -27,6 +27,7 @@ cast_sizes:
   king: [2, 2]
 
 texts:
+  walk: "{walk}: walk"
   locked: Locked. There must be a key somewhere.
   found: You found {what}.
   caught: Spotted! Keep out of their sight.

@@ -8,5 +8,5 @@ from audio.synth import save
 SOUNDS = Path(__file__).parent.parent / "sounds"
 
 if __name__ == "__main__":
-    for name, samples in sounds().items():
-        save(samples, SOUNDS / f"{name}.wav")
+    for name, (samples, rate) in sounds().items():
+        save(samples, rate, SOUNDS / f"{name}.wav")

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from .effects import effects
 from .music import perform
-from .synth import Samples
+from .synth import RATE, Samples
 
 
-def sounds() -> dict[str, Samples]:
-    """Every sound and piece of music, by the name of its file."""
+def sounds() -> dict[str, tuple[Samples, int]]:
+    """Every sound and piece of music with its samples a second, by the name of its file."""
     tunes = sorted((Path(__file__).parent / "tunes").glob("*.yaml"))
-    return effects() | {f"music_{tune.stem}": perform(tune) for tune in tunes}
+    short = {name: (samples, RATE) for name, samples in effects().items()}
+    return short | {f"music_{tune.stem}": perform(tune) for tune in tunes}

@@ -51,6 +51,7 @@ def effects() -> dict[str, Samples]:
         "talk": (0.1, tone(SQUARE, 0.05, 390, 440)),
         "buy": (0.3, mix(click, notes(BELL, "D6 A5 D6 F#6", 0.06, 0.25))),
         "undo": (0.16, tone(FLUTE, 0.12, 700, 330, decay=2)),
+        "restart": (0.25, notes(FLUTE, "A5 E5 C5 A4 E5", 0.045, 0.16)),
         "save": (0.28, notes(BELL, "G5 D5 B5", 0.1, 0.4)),
     }
     return {name: level(samples, peak) for name, (peak, samples) in recipes.items()}

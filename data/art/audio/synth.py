@@ -74,10 +74,10 @@ def level(samples: Samples, peak: float) -> Samples:
     return samples * (peak / float(np.abs(samples).max()))
 
 
-def save(samples: Samples, path: Path) -> None:
+def save(samples: Samples, rate: int, path: Path) -> None:
     """Write a mono WAV file of 16 bits."""
     with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes(np.round(samples * 32767).astype("<i2").tobytes())
 
 

@@ -1,4 +1,4 @@
-"""Draw the game's people, items, effects, font and title pictures."""
+"""Draw the game's people, portraits, items, effects, font and title pictures."""
 
 from PIL.Image import Image
 
@@ -7,6 +7,7 @@ from .items import effects, items, shield
 from .logo import icon, logo
 from .maps import HERE
 from .people import king, people
+from .portraits import portraits
 from .town import LAYERS
 
 IMAGES = HERE.parent.parent / "images"
@@ -18,7 +19,7 @@ def pictures() -> dict[str, Image]:
     for layer in LAYERS:
         drawn[f"title_{layer.__name__}"] = layer(lit=False)
         drawn[f"ending_{layer.__name__}"] = layer(lit=True)
-    return drawn | {"font": font()[0]}
+    return drawn | portraits() | {"font": font()[0]}
 
 
 def draw_all() -> None:

@@ -36,9 +36,13 @@ from .markers import Markers
 from .monsters.king import King
 from .monsters.monster import Monster
 from .progress import Counters, Progress
+from .rooms import Rooms
 from .settings import load_settings
 from .signs import Signs
 from .tiles import Tiles
+
+_FIRST_STEPS = 4
+"""Until the player has taken so many, the hint says how to walk."""
 
 
 class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
@@ -65,9 +69,12 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         self.hero.mover.speed(settings.step_time).start()
 
         emit, in_story = self.emit, lambda: self.in_cutscene or self.talks.active
-        progress = self.progress = Progress(hero, emit, is_fighting=lambda: self.fighting)
+        self.rooms = Rooms(hero, tiles, markers, emit)
+        progress = self.progress = Progress(
+            hero, self.rooms, emit, lambda: self.fighting, lambda: self.in_cutscene
+        )
         Footing(hero, tiles, progress, emit)
-        signs = self.signs = Signs(hero, markers, dialogues, in_story)
+        signs = self.signs = Signs(hero, tiles, markers, dialogues, in_story)
         self.items = Items(hero, tiles, markers, signs, progress, settings, emit)
         self.gates = Gates(tiles, realm, emit)
         self.cutscenes = Cutscenes(
@@ -110,7 +117,10 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
     @property
     def hint(self) -> str:
         """A line of help, or nothing. It may name a control in braces, as in `{undo}`."""
-        return self.signs.hint
+        if self.won or self.player.is_dead:
+            return ""
+        is_new = self.counters.steps < _FIRST_STEPS and self.may_act
+        return self.signs.hint or (self.settings.texts.walk if is_new else "")
 
     @property
     def counters(self) -> Counters:
@@ -200,7 +210,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         self.cutscenes.set_stage()
 
     def checkpoint(self) -> None:
-        """Make the present the place that a restart leads to, with no way back past it."""
+        """Make the present the place that a retry leads to, with no way back past it."""
         self.progress.checkpoint()
         self.call_hooks("on_checkpoint")
 

@@ -30,6 +30,7 @@ class Event(StrEnum):
     LOCKED = auto()
     PLATE = auto()
     PUSH = auto()
+    RESTART = auto()
     ROAR = auto()
     SHIELD = auto()
     SHOOT = auto()

@@ -7,6 +7,7 @@ from tilestep import Undo
 
 from .events import Emit, Event
 from .hero import Hero
+from .rooms import Rooms
 
 
 @dataclass
@@ -22,12 +23,24 @@ class Counters:
 
 @dataclass(eq=False)
 class Progress:
-    """Carries out `game.retry`, and stands between the player and the kit's `Undo`."""
+    """Carries out `game.retry`, and stands between the player and the kit's `Undo`.
+
+    A restart sets up the hero's room again. In a fight or a cutscene, after her death, and where
+    the floor has no room, it leads to the latest checkpoint.
+    """
 
     counters: Counters
     won: bool
 
-    def __init__(self, hero: Hero, emit: Emit, is_fighting: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        hero: Hero,
+        rooms: Rooms,
+        emit: Emit,
+        is_fighting: Callable[[], bool],
+        in_cutscene: Callable[[], bool],
+    ) -> None:
+        self._rooms, self._in_cutscene = rooms, in_cutscene
         self._hero, self._emit, self._is_fighting = hero, emit, is_fighting
         self._world, self._undo = hero.world, Undo.of(hero.world)
         self.counters, self.won = Counters(), False
@@ -42,7 +55,7 @@ class Progress:
         hero.player.add_hook(on_damaged=self._hurt, on_death=self._died)
 
     def checkpoint(self) -> None:
-        """Make this the place that a restart leads to, with no way back past it."""
+        """Make this the place that a retry leads to, with no way back past it."""
         self._undo.clear()
         self._undo.set_restart_point()
 
@@ -63,9 +76,16 @@ class Progress:
 
     def _retry(self) -> None:
         if self._hero.player.is_dead:
-            self._restart()
+            self._back_to_checkpoint()
 
     def _restart(self) -> None:
+        is_calm = not (self._hero.player.is_dead or self._is_fighting() or self._in_cutscene())
+        if is_calm and not self.won and self._rooms.here is not None:
+            self._rooms.restart()
+        else:
+            self._back_to_checkpoint()
+
+    def _back_to_checkpoint(self) -> None:
         if self.won:
             return
         self._undo.enabled = True

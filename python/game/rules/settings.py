@@ -21,8 +21,9 @@ class FloorEntry:
 
 @dataclass(frozen=True, slots=True)
 class Texts:
-    """What the hint line says when something has happened."""
+    """What the hint line says at the start, and when something has happened."""
 
+    walk: str
     locked: str
     found: str
     caught: str

@@ -36,13 +36,14 @@ class Tiles:
         names = (self.name_at(layer, cell) for layer in self._hero.terrain.floor.layers)
         return [name for name in names if name]
 
-    def cells(self, *names: str) -> list[Cell]:
-        """Where any of these tiles is painted."""
+    def cells(self, *names: str, floor: str | None = None) -> list[Cell]:
+        """Where any of these tiles is painted, on a floor or else on the hero's."""
+        terrain = self._hero.terrain if floor is None else self._hero.realm.terrain(floor)
         numbers = [num for name in names for num in self._numbers.get(name, ())]
         wanted = np.array(numbers, np.uint32)[:, None]
         return [
             (layer.origin[0] + index % layer.width, layer.origin[1] + index // layer.width)
-            for layer in self._hero.terrain.floor.layers
+            for layer in terrain.floor.layers
             # On layers this small, `np.isin` takes several times as long.
             for index in ((layer.cells.ravel() & TILE_MASK) == wanted).any(0).nonzero()[0].tolist()
         ]

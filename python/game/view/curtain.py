@@ -7,9 +7,11 @@ from tilestep.nodes import TileView
 
 from ..rules.dungeon import Dungeon
 from ..rules.events import Event
+from ..rules.monsters.king import King
 
 _WIDE = 380.0
 """A radius that shows the whole screen from any corner."""
+_ROWS_IN_VIEW = 12
 
 
 @exposed
@@ -23,6 +25,7 @@ class Curtain(Control):
 
     dungeon: Dungeon
     _pace = 1.0
+    _title_is_due = False
     _heading_for: Cell | None = None
     _moving: Tween | None = None
     _showing: Tween | None = None
@@ -33,9 +36,21 @@ class Curtain(Control):
         self._move(0.0, _WIDE, 0.9, Tween.EASE_IN).tween_callback(self.iris.hide)
         self.number.text = self.tr("Floor {number}").format(number=self.dungeon.floor_number)
         self.title.text = self.dungeon.title
+        self.drop_title()
+        self._title_is_due = True
+
+    def drop_title(self) -> None:
+        """Take the floor's title away at once, if it is showing."""
         if self._showing is not None:
             self._showing.kill()
         self.banner.set_indexed("modulate:a", 0.0)
+
+    def _show_title(self) -> None:
+        """It has waited for the end of any cutscene, and does not come while the King is near."""
+        self._title_is_due, row = False, self.dungeon.cell[1]
+        kings = (it for it in self.dungeon.combat.monsters() if isinstance(it, King))
+        if any(abs(king.cell[1] - row) <= _ROWS_IN_VIEW for king in kings):
+            return
         fade = self._showing = self.create_tween().set_speed_scale(self._pace)
         fade.tween_property(self.banner, "modulate:a", 1.0, 0.3).set_delay(0.15)
         fade.tween_property(self.banner, "modulate:a", 0.0, 0.5).set_delay(1.3)
@@ -43,6 +58,8 @@ class Curtain(Control):
     def follow(self, pace: float) -> None:
         """Shut while the hero steps onto the stairs, since the floor changes as she lands."""
         dungeon = self.dungeon
+        if self._title_is_due and not dungeon.in_cutscene:
+            self._show_title()
         if pace != self._pace:
             self._pace = pace
             for tween in filter(None, (self._moving, self._showing)):
@@ -55,8 +72,10 @@ class Curtain(Control):
                 self._open_after(0.4)
 
     def play(self, event: str) -> None:
-        """Hide the jump back to the rune, when a guard has caught the hero."""
-        if event == Event.CAUGHT:
+        """Hide the jump to a room's entrance, or to the rune when a guard has caught the hero."""
+        if event == Event.RESTART:
+            self._move(0.0, _WIDE, 0.6, Tween.EASE_IN).tween_callback(self.iris.hide)
+        elif event == Event.CAUGHT:
             self._move(_WIDE, 0.0, 0.8, Tween.EASE_IN_OUT)
             self._open_after(0.1)
 

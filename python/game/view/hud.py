@@ -1,9 +1,8 @@
-"""Hearts, what the hero carries, the King's health and the hint."""
+"""Hearts, what the hero carries and the King's health."""
 
 from godot import Control, Label, ProgressBar, Rect2, Texture2D, export, exposed, onready
 
 from ..rules.dungeon import Dungeon
-from .hint import Hint
 from .places import CELL
 
 _FULL, _HALF, _EMPTY = 2, 6, 7
@@ -21,7 +20,6 @@ class Hud(Control):
     plate = onready(Control, "Plate")
     hearts = onready(Control, "Plate/Bar/Hearts")
     boss = onready(ProgressBar, "King")
-    hint = onready(Hint, "Hint")
 
     dungeon: Dungeon
     health = (0, 0)
@@ -51,8 +49,6 @@ class Hud(Control):
             if king is not None:
                 self.boss.max_value, self.boss.value = king.max_hp, king.hp
                 self.boss.child("Shield", Control).visible = king.shielded
-        quiet = dungeon.won or player.is_dead
-        self.hint.say("" if quiet else dungeon.hint)
 
     def _show_counts(self, counts: tuple[int, ...]) -> None:
         self._counts = counts

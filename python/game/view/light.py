@@ -1,85 +1,149 @@
-"""The light of a floor: its mood, the glow of its tiles and the hero's lantern."""
+"""The light of a floor: its darkness, the tiles that glow, the lamps that people carry."""
 
 import numpy as np
-from godot import Color, ColorRect, Image, ImageTexture, Vector2, Vector4, export, exposed
-from numpy.typing import NDArray
+from godot import (
+    Color,
+    ColorRect,
+    Image,
+    ImageTexture,
+    Material,
+    Node,
+    PackedVector2Array,
+    Polygon2D,
+    RemoteTransform2D,
+    SubViewport,
+    Transform2D,
+    Vector2,
+    Vector2i,
+    Vector4,
+    export,
+    exposed,
+    onready,
+)
 
 from tilestep import TILE_MASK
-from tilestep.nodes import GridLayer, GridLevel
+from tilestep.nodes import GridLayer, GridLevel, TileView
 
 from .places import CELL, rect_of
 
-_MARGIN = 6
+_MARGIN = 4
 """The cells round a floor that its light reaches."""
-_SPREAD = 1.7
-"""The standard deviation of a glow, in cells."""
+_GLOW_PIXELS = 4
+"""The pixels to a cell in the picture of the glows, which are soft."""
+_LONGEST_REACH = 8 * CELL
+"""That of a lamp whose colour has an alpha of 1."""
+_WALL, _POST = 255, 128
 
 
 @exposed
 class Light(ColorRect):
-    """Covers the floor, and tints what is drawn below it with scenes/view/light.gdshader.
+    """Covers the floor, and darkens what is drawn below it with scenes/view/light.gdshader.
 
-    Glows are summed into a picture with a pixel for each cell, so a lake of lava costs no more
-    than one torch, and a floor needs no light nodes.
+    A script only makes a picture with one pixel for each cell, which says what glows there and
+    what casts a shadow. From that, scenes/view/rays.gdshader draws the light into two viewports:
+    `Glows` whenever a tile has changed, and `Lamps` in each frame. Each lamp follows its bearer by
+    a `RemoteTransform2D`, so no script runs for the light while people walk.
     """
 
     moods = export(dict[str, Color])
-    """The light far from any glow, by the floor's name. White leaves the art as it is."""
+    """The light far from any source, by the floor's name. White leaves the art as it is."""
     glows = export(dict[str, Color])
-    """The light that a tile gives, by its name. Alpha is its strength."""
+    """The light that a painted tile gives, by its name. Alpha is its strength."""
+    lamps = export(dict[str, Color])
+    """The light that a figure carries, by its face group. Alpha is its reach: 1 is eight cells."""
+    walls = export(list[str])
+    """The tiles that cast the shadow of a whole cell."""
+    posts = export(list[str])
+    """The tiles that cast the shadow of a round post."""
+    lamp_material = export(Material)
 
-    _lantern = Vector2.INF
+    glow_view = onready(SubViewport, "Glows")
+    glow_canvas = onready(ColorRect, "Glows/Canvas")
+    lamp_view = onready(SubViewport, "Lamps")
 
-    def enter(self, level: GridLevel) -> None:
+    _figures: Node | None = None
+
+    def _ready(self) -> None:
+        self.bearers: dict[TileView, RemoteTransform2D] = {}
+        self.material.set_shader_parameter("glows", self.glow_view.get_texture())
+        self.material.set_shader_parameter("lamps", self.lamp_view.get_texture())
+
+    def enter(self, level: GridLevel, hero: TileView) -> None:
         """Light another floor."""
         layers = [child for child in level.get_children() if isinstance(child, GridLayer)]
-        self._floor, self._layers = level.floor, [layer.map_layer for layer in layers]
-        # The layers of a floor share one TileSet.
-        glows = sorted(
-            (number, (color.r * color.a, color.g * color.a, color.b * color.a))
-            for name, color in self.glows.items()
-            for number in layers[0].tiles.nums_of(name)
-        )
-        self._numbers = np.array([0, *(number for number, _ in glows), TILE_MASK])
-        self._colors = np.array([(0, 0, 0), *(rgb for _, rgb in glows), (0, 0, 0)], np.float32)
-        self._across, self._down = _blur(level.floor.width), _blur(level.floor.height)
-        self._lit: list[bytes] = []
+        self._layers, self._shown = [layer.map_layer for layer in layers], b""
+        self._read_tiles(layers[0])  # The layers of a floor share one TileSet.
         area = rect_of(level.floor).grow(_MARGIN * CELL)
-        # A small floor leaves more of the screen empty than its glows reach.
+        # A small floor leaves more of the screen empty than its light reaches.
         cover = area.grow(self.get_viewport_rect().size.x / 2)
         self.position, self.size = cover.position, cover.size
-        self._set("area", Vector4(area.position.x, area.position.y, area.size.x, area.size.y))
-        self._set("mood", self.moods.get(level.floor.name, Color.WHITE))
+        self.material.set_shader_parameter("mood", self.moods.get(level.floor.name, Color.WHITE))
+        self._tell("area", Vector4(area.position.x, area.position.y, area.size.x, area.size.y))
+        self.lamp_view.size = Vector2i(area.size)
+        self.lamp_view.canvas_transform = Transform2D(0.0, -area.position)
+        self.glow_canvas.size = area.size / CELL * _GLOW_PIXELS
+        self.glow_view.size = Vector2i(self.glow_canvas.size)
+        self._hand_out_lamps(hero.get_parent())
         self.refresh()
 
     def refresh(self) -> None:
-        """Find the glowing tiles again, as when a crystal has been lit."""
+        """Look at the tiles again, as when a crystal has been lit or a gate has opened."""
         cells = np.stack([layer.cells for layer in self._layers]) & TILE_MASK
         index = np.searchsorted(self._numbers, cells)
         index *= self._numbers[index] == cells
-        if self._lit == (lit := [index.tobytes()]):
+        pixels = np.pad(self._pixels[index].max(axis=0), ((_MARGIN,), (_MARGIN,), (0,)))
+        if self._shown != (shown := pixels.tobytes()):
+            self._shown, (height, width, _) = shown, pixels.shape
+            image = Image.create_from_data(width, height, False, Image.FORMAT_RGBA8, shown)
+            self._tell("cells", ImageTexture.create_from_image(image))
+            self.glow_view.render_target_update_mode = SubViewport.UPDATE_ONCE
+
+    def _read_tiles(self, layer: GridLayer) -> None:
+        nums_of, pixels = layer.tiles.nums_of, {0: [0] * 4, TILE_MASK: [0] * 4}
+        for name, color in self.glows.items():
+            glow = [round(255 * part * color.a) for part in (color.r, color.g, color.b)]
+            pixels |= {number: [*glow, 0] for number in nums_of(name)}
+        for names, shape in (self.walls, _WALL), (self.posts, _POST):
+            for number in (number for name in names for number in nums_of(name)):
+                pixels.setdefault(number, [0] * 4)[3] = shape
+        self._numbers = np.array(sorted(pixels))
+        self._pixels = np.array([pixels[number] for number in sorted(pixels)], np.uint8)
+        self._lamp_of = {n: color for name, color in self.lamps.items() for n in nums_of(name)}
+
+    def _hand_out_lamps(self, figures: Node) -> None:
+        if self._figures is not None:
+            self._figures.child_entered_tree.disconnect(self._arrived)
+            self._figures.child_exiting_tree.disconnect(self._take_lamp)
+        for bearer in list(self.bearers):
+            self._take_lamp(bearer)
+        self._figures = figures
+        figures.child_entered_tree.connect(self._arrived)
+        figures.child_exiting_tree.connect(self._take_lamp)
+        self._give_lamps()
+
+    def _arrived(self, node: Node) -> None:
+        self.call_deferred("_give_lamps")
+
+    def _give_lamps(self) -> None:
+        if self._figures is None or not self.is_inside_tree():
             return
-        self._lit = lit
-        sources = self._colors[index].sum(axis=0).transpose(2, 0, 1)
-        glow = (self._down @ sources @ self._across.T).transpose(1, 2, 0)
-        # Dividing by the brightest channel keeps the hue where many glows meet.
-        glow /= 1 + glow.max(axis=2, keepdims=True)
-        height, width, _ = glow.shape
-        pixels = (glow * 255).astype(np.uint8).tobytes()
-        image = Image.create_from_data(width, height, False, Image.FORMAT_RGB8, pixels)
-        self._set("glow", ImageTexture.create_from_image(image))
+        for view in self._figures.get_children():
+            is_new = isinstance(view, TileView) and view not in self.bearers
+            if is_new and (color := self._lamp_of.get(view.tile.num & TILE_MASK)) is not None:
+                lamp, reach = Polygon2D(), color.a * _LONGEST_REACH
+                corners = (-1, -1), (1, -1), (1, 1), (-1, 1)
+                lamp.polygon = PackedVector2Array([Vector2(*it) * reach for it in corners])
+                lamp.color, lamp.material = Color(color, 1.0), self.lamp_material
+                self.lamp_view.add_child(lamp)
+                hand = self.bearers[view] = RemoteTransform2D()
+                view.add_child(hand)
+                hand.remote_path = lamp.get_path()
+                hand.tree_exiting.connect(lamp.queue_free)
 
-    def carry_lantern(self, at: Vector2) -> None:
-        """Move the hero's light."""
-        if at != self._lantern:
-            self._lantern = at
-            self._set("lantern", at)
+    def _take_lamp(self, node: Node) -> None:
+        if isinstance(node, TileView) and (hand := self.bearers.pop(node, None)):
+            hand.queue_free()
 
-    def _set(self, uniform: str, value: object) -> None:
-        self.material.set_shader_parameter(uniform, value)
-
-
-def _blur(cells: int) -> NDArray[np.float32]:
-    """A matrix that spreads a row of cells over that row and its margins."""
-    apart = np.arange(-_MARGIN, cells + _MARGIN)[:, None] - np.arange(cells)
-    return np.asarray(np.exp(-0.5 * (apart / _SPREAD) ** 2), np.float32)
+    def _tell(self, uniform: str, value: object) -> None:
+        for material in (self.material, self.glow_canvas.material, self.lamp_material):
+            material.set_shader_parameter(uniform, value)

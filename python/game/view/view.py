@@ -14,16 +14,20 @@ from .camera import Camera
 from .curtain import Curtain
 from .effects import Effects
 from .fence import Fence
+from .hint import Hint
 from .hud import Hud
 from .light import Light
 from .marks import Marks
 from .missiles import Missiles
 from .motes import Motes
-from .places import view_of
+from .places import middle_of, view_of
 from .soundtrack import Soundtrack
 from .talk import Talk
 
 _TICKS_A_LOOK = 3
+_CHANGES_LIGHT = {
+    Event.CHEST, Event.CLEARED, Event.CRYSTAL, Event.DOOR, Event.GATE, Event.KEY, Event.ROAR
+}  # fmt: skip
 
 
 @exposed
@@ -42,6 +46,7 @@ class View(Node2D):
     missiles = onready(Missiles, "Missiles")
     effects = onready(Effects, "Effects")
     hud = onready(Hud, "Overlay/Hud")
+    hint = onready(Hint, "Help/Hint")
     curtain = onready(Curtain, "Front/Curtain")
     talk = onready(Talk, "Dialogue")
     soundtrack = onready(Soundtrack, "Soundtrack")
@@ -88,7 +93,6 @@ class View(Node2D):
         # In a fast replay the hero would outrun the camera, and cross rooms behind the curtain.
         pace = 1.0 if self.history.playback is None else self.history.speed
         self.camera.follow(hero, delta * pace)
-        self.light.carry_lantern(hero)
         self.missiles.follow()
         self.effects.follow(self.hero)
         self.curtain.follow(pace)
@@ -99,6 +103,7 @@ class View(Node2D):
         self.marks.follow()
         self.fence.follow()
         self.hud.follow()
+        self.hint.say(self.dungeon.hint)
 
     def show_floor(self) -> None:
         """Move everything to the floor that the hero is on."""
@@ -110,7 +115,7 @@ class View(Node2D):
         self.look()
         self.camera.enter(level, hero.position)
         self.motes.enter(self.dungeon.floor)
-        self.light.enter(level)
+        self.light.enter(level, hero)
         self.marks.enter(level)
         self.effects.enter(level)
         self.curtain.enter(hero)
@@ -120,7 +125,9 @@ class View(Node2D):
         self.camera.shake(self.effects.shakes.get(name, 0.0))
         self.effects.play(name, cell)
         self.curtain.play(name)
-        if name == Event.CRYSTAL or name == Event.SHIELD:
+        if name == Event.RESTART:
+            self.camera.cut(middle_of(cell))
+        if name in _CHANGES_LIGHT:
             self.light.call_deferred("refresh")
 
     def show_restored(self, _world: object) -> None:
@@ -134,6 +141,7 @@ class View(Node2D):
         else:
             self.light.refresh()
             self.curtain.lift()
+            self.curtain.drop_title()
         self.effects.clear()
         self.look()
         self.camera.cut(self.hero.position)

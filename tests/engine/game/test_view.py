@@ -7,6 +7,7 @@ from godot import (
     InputEventJoypadButton,
     InputEventKey,
     InputEventMouseButton,
+    InputEventScreenTouch,
     InputMap,
     JoyButton,
     Key,
@@ -128,7 +129,7 @@ async def test_throw_and_potion_reach_the_rules(view, visit, frames):
 
 
 async def test_a_hint_names_the_control_in_use_and_keeps_other_text(view):
-    hint, key, button = view.hud.hint, InputEventKey(), InputEventJoypadButton()
+    hint, key, button = view.hint, InputEventKey(), InputEventJoypadButton()
     key.physical_keycode, button.button_index = Key.KEY_K, JoyButton.JOY_BUTTON_Y
     InputMap.add_action("whistle")
     try:
@@ -143,7 +144,7 @@ async def test_a_hint_names_the_control_in_use_and_keeps_other_text(view):
 
 
 async def test_a_hint_names_a_click_after_one_or_else_the_key(view):
-    hint, click = view.hud.hint, InputEventMouseButton()
+    hint, click = view.hint, InputEventMouseButton()
     click.button_index = MouseButton.MOUSE_BUTTON_LEFT
     hint.say("{throw}, {undo}")
     view.get_viewport().push_input(InputEventJoypadButton())
@@ -219,3 +220,58 @@ async def test_an_event_plays_its_sound_and_the_music_goes_on(view):
     playing = {(it.stream, str(it.bus)) for it in sound.get_children() if it.playing}
     assert (sound.streams["coin"], "Effects") in playing
     assert (sound.streams["music_dungeon"], "Music") in playing
+
+
+async def test_the_hint_on_walking_follows_the_device_and_the_players_own_keys(view):
+    touch, key, click = InputEventScreenTouch(), InputEventKey(), InputEventMouseButton()
+    click.button_index = MouseButton.MOUSE_BUTTON_LEFT
+    view.hint.say("{walk}, {move_right}")
+    for event, text in [
+        (InputEventJoypadButton(), "D-pad or stick, →"),
+        (click, "Click, Click"),
+        (touch, "Swipe, Swipe"),
+        (key, "Arrow keys, →"),
+    ]:
+        view.get_viewport().push_input(event)
+        assert view.hint.label.get_parsed_text() == text
+    try:
+        key.physical_keycode = Key.KEY_L
+        InputMap.action_erase_events("move_right")
+        InputMap.action_add_event("move_right", key)
+        view.hint.say("{walk}")
+        assert view.hint.label.get_parsed_text() == "↑ ← ↓ L"
+    finally:
+        InputMap.load_from_project_settings()
+
+
+async def test_speakers_have_portraits_and_the_title_waits_until_the_king_has_gone(node, frames):
+    root = load("res://scenes/dungeon.tscn").instantiate()
+    node.add_child(root)
+    await frames(40)
+    view, dungeon, faces = root.get_node("View"), root.rules, set()
+    assert len(view.light.bearers) == 3
+    while dungeon.in_cutscene:
+        assert view.curtain.banner.modulate.a == 0
+        if dungeon.talks.prompt is not None:
+            faces.add(view.talk.panel.find_child("Portrait", True, False).texture.resource_path)
+            dungeon.talks.answer(0)
+        dungeon.world.advance(0.5)
+        await frames(1)
+    await frames(40)
+    assert len(faces) == 3 and view.curtain.banner.modulate.a == 1
+    assert view.light.lamp_view.get_child_count() == 2, "the King has taken his light with him"
+
+
+async def test_lamps_follow_their_bearers_from_floor_to_floor_and_through_a_load(
+    view, visit, frames
+):
+    saved = view.dungeon.world.snapshot()
+    await visit("Barracks")
+    for count in (5, 2):
+        await frames(20)
+        lamps = view.light.lamp_view.get_children()
+        assert len(lamps) == count and view.hero in view.light.bearers
+        for bearer, hand in view.light.bearers.items():
+            # The engine moves a lamp later in the frame than the clock moves its bearer.
+            assert hand.get_node(hand.remote_path).position.distance_to(bearer.position) < 1
+        view.dungeon.world.restore(saved)

@@ -1,5 +1,6 @@
 """The painted puzzle floors, under the real rules."""
 
+import numpy as np
 import pytest
 import walkthrough
 from walker import WAYS, Player
@@ -129,3 +130,85 @@ def test_the_larder_in_the_icehouse_has_a_ledge_out_as_well_as_in(baked):
     assert player.cell == (3, 8)
     player.walk("2R U")
     assert player.cell == (5, 6)
+
+
+ROOMY = ["Cellar", "Vault", "Barracks", "Icehouse", "Forge", "Throne"]
+
+
+@pytest.mark.parametrize("floor", ROOMY)
+def test_every_cell_but_the_kings_hall_is_in_a_room_whose_entrance_is_firm_ground(baked, floor):
+    dungeon = arrive(baked, floor).dungeon
+    terrain, rooms = dungeon.hero.terrain, dungeon.rooms.of(floor)
+    hall = {*dungeon.combat.arena.cells, *dungeon.combat.arena.doorways}
+    (left, top), size = terrain.floor.origin, (terrain.floor.width, terrain.floor.height)
+    cells = {(left + x, top + y) for x, y in np.ndindex(size)}
+    ground = {it for it in cells if not terrain.rule_at(*it).solid}
+    outside = ground.difference(*(room.cells for room in rooms))
+    assert outside <= (hall if floor == "Throne" else set())
+    for room in rooms:
+        rule = terrain.rule_at(*room.entrance)
+        assert room.entrance in room.cells
+        assert not (rule.solid or rule.slippery or rule.pushable)
+
+
+def restart(player):
+    player.send("history.restart")
+    player.settle()
+    player.wait(0.1)
+
+
+def test_a_restart_sets_up_the_room_and_keeps_what_was_won_and_can_be_undone(baked):
+    player = arrive(baked, "Cellar")
+    tiles = player.dungeon.tiles
+    player.walk("2R 2r")
+    player.go(18, 15)
+    painted = tiles.cells("box")
+    player.walk("R 2r")
+    jammed = player.cell, tiles.cells("box")
+    restart(player)
+    assert (player.cell, tiles.cells("box")) == ((18, 15), painted) != jammed
+    assert (12, 10) in tiles.cells("box_on_plate") and not tiles.cells("gate_red")
+    player.send("history.undo")
+    assert (player.cell, tiles.cells("box")) == jammed
+    player.send("history.redo")
+    assert (player.cell, tiles.cells("box")) == ((18, 15), painted)
+
+
+def test_a_restart_also_mends_the_room_that_she_left_in_a_mess(baked):
+    player = arrive(baked, "Cellar")
+    player.walk("2R 2r")
+    player.go(18, 15)
+    painted = player.dungeon.tiles.cells("box")
+    player.walk("R 2r")
+    player.go(28, 16)
+    restart(player)
+    assert (player.cell, player.dungeon.tiles.cells("box")) == ((28, 16), painted)
+
+
+def test_a_restart_waits_for_a_sliding_crate_and_closes_a_sign(baked):
+    player = arrive(baked, "Icehouse")
+    dungeon, painted = player.dungeon, player.dungeon.tiles.cells("box")
+    dungeon.hero.change_floor("Icehouse", 14, 11)
+    player.walk("D")
+    player.send("hero.press", WAYS["D"])
+    player.send("hero.release", WAYS["D"])
+    player.wait(0.1)
+    assert dungeon.tiles.cells("box") != painted
+    restart(player)
+    assert (player.cell, dungeon.tiles.cells("box")) == ((14, 9), painted)
+
+    dungeon.hero.change_floor("Icehouse", 2, 4)
+    player.face("D")
+    player.send("hero.interact")
+    player.until(lambda: dungeon.talks.active)
+    restart(player)
+    assert player.cell == (2, 3) and dungeon.may_act
+
+
+def test_the_first_hints_teach_walking_and_then_pushing(baked):
+    player = arrive(baked, "Cellar")
+    assert "{walk}" in player.dungeon.hint
+    player.walk("2R")
+    assert "push" in player.dungeon.hint
+    player.walk("2r")
+    assert player.dungeon.hint == ""

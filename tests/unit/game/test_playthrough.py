@@ -122,7 +122,9 @@ def test_random_input_logs_no_error(start, slots, floor):
 @pytest.mark.parametrize(
     ("floor", "slot", "finish"),
     [
-        ("Cellar", 1, walkthrough.cellar_puzzles),
+        *(("Cellar", slot, walkthrough.cellar_puzzles) for slot in (0, 1)),
+        *(("Vault", slot, walkthrough.vault) for slot in (0, 2)),
+        ("Icehouse", 0, walkthrough.icehouse),
         *((floor, 1, play) for floor, play in list(FLOORS.items())[1:]),
         ("Throne", -1, walkthrough_fights.last_fight),
     ],
@@ -134,8 +136,15 @@ def test_a_restart_undoes_any_mess_also_after_a_load(start, slots, floor, slot, 
     player = start("mess")
     for each in (first, player):
         each.send("history.restart")
-        each.world.tick()
-    assert player.dungeon.floor == floor and player.world.hash() == first.world.hash()
+        each.world.advance(1)
+    boxes = [each.dungeon.tiles.cells("box", "box_on_plate") for each in (first, player)]
+    assert (player.dungeon.floor, player.cell, boxes[1]) == (floor, first.cell, boxes[0])
+    if player.dungeon.rooms.here is None:  # It has led to the checkpoint.
+        assert player.world.hash() == first.world.hash()
+    if finish is FLOORS["Throne"]:  # Its moves are timed for a hall that no monster has got into.
+        for monster in player.dungeon.combat.monsters():
+            if monster.monster_id != "king":
+                monster.vanish()
     finish(player)
     player.wait(1)
     assert player.dungeon.won if floor == "Throne" else player.dungeon.floor != floor

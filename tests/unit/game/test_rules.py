@@ -188,7 +188,7 @@ def test_the_nearest_hint_in_range_shows():
     for _ in range(5):
         game.walk("R")
         shown.append(game.dungeon.hint)
-    assert shown == ["", "A", "A", "A", "A", "B"]
+    assert shown == ["{walk}: walk", "A", "A", "A", "A", "B"]
 
 
 STARING = "@*..... ##.....", {(6, 0): {"guard": "stare", "face": "left"}}

@@ -71,7 +71,7 @@ class Player:
         """Click on a cell, and get there."""
         self.send("hero.walk_to", x, y, False)
         self.settle()
-        assert self.cell == (x, y), f"stopped at {self.cell} on the way to {x, y}"
+        assert self.cell == (x, y), f"stopped at {self.cell}, not {x, y}, after {self.events[-6:]}"
 
     def face(self, way):
         """Turn without a step: the key is let go before its turn delay is over."""

@@ -2,6 +2,8 @@
 
 import math
 
+from walkthrough import rooms_left
+
 from tilestep import Drops, FaceDirection
 
 SIDES = FaceDirection.UP, FaceDirection.RIGHT, FaceDirection.DOWN, FaceDirection.LEFT
@@ -109,17 +111,21 @@ def shoot(player, x, y, side):
 
 
 def forge(player):
-    player.go(4, 4)
-    player.talk("U")
-    shoot(player, 7, 5, "DOWN")
-    shoot(player, 12, 4, "RIGHT")
-    clear(player, 1, 1, 31, 8)
-    shoot(player, 22, 4, "UP")
-    shoot(player, 25, 6, "RIGHT")
-    clear(player, 16, 9, 31, 18)
-    shoot(player, 22, 13, "LEFT")
-    player.go(25, 13)
-    player.walk("2L")
+    left = rooms_left(player, (2, 4), (16, 4), (24, 11), (14, 16))
+    if (2, 4) in left:
+        player.go(4, 4)
+        player.talk("U")
+        shoot(player, 7, 5, "DOWN")
+        shoot(player, 12, 4, "RIGHT")
+    if (16, 4) in left:
+        clear(player, 1, 1, 31, 8)
+        shoot(player, 22, 4, "UP")
+        shoot(player, 25, 6, "RIGHT")
+    if (24, 11) in left:
+        clear(player, 16, 9, 31, 18)
+        shoot(player, 22, 13, "LEFT")
+        player.go(25, 13)
+        player.walk("2L")
     clear(player, 1, 11, 31, 18)
     shoot(player, 13, 16, "DOWN")
     shoot(player, 10, 15, "UP")

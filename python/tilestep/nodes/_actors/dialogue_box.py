@@ -10,6 +10,7 @@ from godot import (
     MouseButton,
     Node,
     PanelContainer,
+    Texture2D,
     Theme,
     export,
     signal,
@@ -52,6 +53,8 @@ class DialogueBox(CanvasLayer):
     """Leaves a shop, or else ends the conversation where it is."""
     portraits_folder = export(str, default="res://data/portraits", group="Stories")
     """Where the portraits that stories name are."""
+    speaker_portraits = export(dict[str, Texture2D], group="Stories")
+    """The portrait of each speaker, by the untranslated name, for lines that name no other."""
     sounds_folder = export(str, default="res://data/sounds", group="Stories")
     """Where their sounds are. Clear it to play them yourself, from `sound_reached`."""
     sound_bus = export(str, default="Master", group="Stories")
@@ -158,7 +161,8 @@ class DialogueBox(CanvasLayer):
     def _grid_show(self, prompt: Prompt) -> None:
         self.panel.theme = self.theme
         face = prompt.portrait and find_media(self.portraits_folder, prompt.portrait, PICTURES)
-        self._grid_panel.show(prompt.translated(self.tr), face or None)
+        face = face or self.speaker_portraits.get(prompt.speaker)
+        self._grid_panel.show(prompt.translated(self.tr), face)
 
     def _grid_sound(self, name: str) -> None:
         self.sound_reached.emit(name)

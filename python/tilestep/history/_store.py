@@ -14,6 +14,7 @@ import os
 import re
 import uuid
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +30,12 @@ MAX_NESTED = 2_000_000
 """Lists and mappings. Each costs far more time and memory to read than its two bytes."""
 
 _LONGEST_HEAD = 200
+_PIECE = 1000
 _GZIP = b"\x1f\x8b"
 _NO_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _HEAD = re.compile(rb"tilestep ([a-z]{1,20}) ([1-9][0-9]{0,8}) ")
 _PROOF = re.compile(rb"([0-9]{1,12}) ([0-9a-f]{64})\n")
+_encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
 
 
 def write_stored(
@@ -43,6 +46,11 @@ def write_stored(
     Raises `ValueError` for what `read_stored` would refuse.
     """
     text = _text(kind, data)
+    write_text(real_path(path), kind, version, text, header)
+
+
+def write_text(file: Path, kind: str, version: int, text: bytes, header: Any) -> None:
+    """The rest of `write_stored`, in any thread, for JSON that has passed `check_limits`."""
     body = gzip.compress(text, 9 if len(text) < 2**16 else 3, mtime=0)
     if header is not None:
         line = _text(kind, header)
@@ -50,7 +58,33 @@ def write_stored(
     if len(body) > MAX_BYTES:
         raise ValueError(f"the {kind} has more than {MAX_BYTES >> 20} MB of data")
     head = f"tilestep {kind} {version} ".encode()
-    _replace(real_path(path), b"%b%d %b\n%b" % (head, len(body), _digest(head, body), body))
+    _replace(file, b"%b%d %b\n%b" % (head, len(body), _digest(head, body), body))
+
+
+def json_pieces(data: Any, depth: int) -> Iterator[bytes]:
+    """The JSON of a file bit by bit: mappings are taken apart to a depth, and long lists cut."""
+    if depth and isinstance(data, dict) and data and all(type(key) is str for key in data):
+        for number, (key, value) in enumerate(data.items()):
+            yield b"%b%b:" % (b"," if number else b"{", _encode(key).encode())
+            yield from json_pieces(value, depth - 1)
+        yield b"}"
+    elif depth and type(data) is list and data and type(data[0]) is dict:
+        for number, item in enumerate(data):
+            yield b"," if number else b"["
+            yield from json_pieces(item, depth - 1)
+        yield b"]"
+    elif type(data) is list and len(data) > _PIECE:
+        for start in range(0, len(data), _PIECE):
+            yield (b"," if start else b"[") + _encode(data[start : start + _PIECE]).encode()[1:-1]
+        yield b"]"
+    else:
+        yield _encode(data).encode()
+
+
+def check_limits(kind: str, text: bytes) -> None:
+    """Raise `ValueError` for JSON that `read_stored` would refuse."""
+    if excess := _excess(text):
+        raise ValueError(f"the {kind} {excess}")
 
 
 def read_stored(path: str | os.PathLike[str], kind: str, newest: int) -> tuple[int, dict[str, Any]]:
@@ -151,9 +185,7 @@ def _header(path: str | os.PathLike[str], kind: str, line: bytes) -> dict[str, A
 
 
 def _text(kind: str, data: Any) -> bytes:
-    text = json.dumps(data, allow_nan=False, separators=(",", ":")).encode()
-    if excess := _excess(text):
-        raise ValueError(f"the {kind} {excess}")
+    check_limits(kind, text := _encode(data).encode())
     return text
 
 

@@ -15,6 +15,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 _MOST_VALUES = 5000
 _ATOMS = (types.NoneType, bool, int, float, str, bytes, range)
 _FIXED = (type, types.ModuleType, types.BuiltinFunctionType, Enum)
+_AS_THEY_ARE = _ATOMS + _FIXED
+_COLLECTIONS = (tuple, list, set, frozenset)
 _leaves: set[int] = set()
 
 
@@ -79,9 +81,9 @@ class _Freezer:
         kind = type(it)
         if self._left < 0:
             raise OverflowError
-        if isinstance(it, _ATOMS + _FIXED):
+        if isinstance(it, _AS_THEY_ARE):
             return kind, it
-        if isinstance(it, tuple | list | set | frozenset):
+        if isinstance(it, _COLLECTIONS):
             return kind, *map(self.value, it)
         if kind is dict:
             return kind, *map(self.value, it.items())

@@ -13,11 +13,11 @@ from ..._unpromised import internal
 from ...levels import SokobanGame, StagePlay
 from ...world import Change, Command, Restored, World
 from ...world._internal import EDITION, PausedCommand, plain
-from .._undo.undo import Undo, load_with_point, restart_point
+from .._undo.undo import Undo, load_with_point, restart_moment
 from .digests import Probe, whole_state
 from .loads import LoadedSnapshots
 from .outside_changes import OutsideChange, Watch
-from .recording import WHILE_PAUSED, Recording, Trail, as_data, check_start, from_data
+from .recording import WHILE_PAUSED, Recording, Trail, check_start, from_data
 
 log = logging.getLogger("tilestep")
 
@@ -107,9 +107,9 @@ class Recorder:
         return self._stopped
 
     @internal
-    def carry(self) -> dict[str, Any] | None:
+    def carry(self) -> Recording | None:
         """What a save keeps of it."""
-        return as_data(self._so_far(final=False)) if self._in_saves else None
+        return self._so_far(final=False) if self._in_saves else None
 
     @internal
     def adopt(self, carried: object) -> None:
@@ -150,7 +150,8 @@ class Recorder:
     def _reload(self) -> None:
         """Load the present, which a replay can then do as well."""
         snapshot = self.world.snapshot() | self.world.state_parts.shapes()
-        load_with_point(self.world, snapshot, restart_point(self.world))
+        point = restart_moment(self.world)
+        load_with_point(self.world, snapshot, None if point is None else point.snapshot(self.world))
 
     def _at_tick_end(self) -> bool:
         if self._inputs and self._inputs[-1][0] > self._ticks:  # It was sent in a pause.

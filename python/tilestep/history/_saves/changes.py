@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Generator
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-from ...world import World
 from ...world._internal import Baseline, Mark, Part, State, blank_state, expect, whole
 
 Snapshot = dict[str, Any]
@@ -39,24 +39,29 @@ def read_marks(described: dict[str, Any]) -> list[Mark]:
 
 def changes_of(snapshot: Snapshot, base: State) -> Snapshot:
     """With `changes` in place of those parts of its `state` that have a form."""
+    steps = changes_in_steps(snapshot, base)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            changed: Snapshot = end.value
+            return changed
+
+
+def changes_in_steps(snapshot: Snapshot, base: State) -> Generator[None, None, Snapshot]:
+    """As `changes_of`, with a pause after each form."""
     state, changes, formed = snapshot["state"], {}, set[str]()
     old, new = with_blanks(base), with_blanks(state)
     for form in Part.forms():
         formed.update(own := form.parts(state))
         if own or form.parts(base):
             changes[form.name] = form.changes(old, new)
+            yield
     return snapshot | {
         "state": {name: data for name, data in state.items() if name not in formed},
         "changes": changes,
         "parts": sorted(name for name in formed if ":" not in name),
     }
-
-
-def present_changes(world: World, baseline: Baseline) -> Snapshot:
-    """`changes_of` its snapshot, which is never made whole."""
-    parts = world.state_parts
-    snapshot = world.snapshot_with(parts.baseline_state(with_game=True)) | parts.shapes()
-    return changes_of(snapshot, baseline.state)
 
 
 def with_blanks(state: State) -> State:

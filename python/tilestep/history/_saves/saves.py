@@ -5,8 +5,8 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,13 +20,13 @@ from ...world import Hookable, World
 from ...world._internal import SetUp, log, plain
 from .._replay.playback import Playback
 from .._replay.recorder import Recorder
-from .._store import real_path, write_stored
+from .._store import real_path
 from .._undo.bump import Bump
-from .._undo.undo import load_with_point, restart_point
-from .changes import Snapshot, changes_of, describe, present_changes, with_short_random
+from .._undo.undo import load_with_point
+from .changes import Snapshot
+from .draft import Draft
 from .joining import Joined, join
 from .slots import (
-    FORMAT,
     Migration,
     SaveError,
     SaveSlot,
@@ -38,24 +38,20 @@ from .slots import (
     slot_of,
     slot_path,
 )
+from .writing import finish_writes, write_now, write_soon
 
 
-@dataclass(frozen=True, slots=True)
-class _Draft:
-    """A save that has yet to be written."""
-
-    slot: SaveSlot
-    header: dict[str, Any]
-    data: dict[str, Any]
-
-
-class Saves(Hookable, hooks=("on_save", "on_load")):
+class Saves(Hookable, hooks=("on_save", "on_load", "on_save_failed")):
     """A world's slots, each a file in `folder`. Make it when the world has been set up.
 
     A save holds what play has changed since then, so a later version of the game can load it.
     It knows tiles by `tile_names`; by default, those of the scene or of the `load_tiles` in use.
     `migrations[n](snapshot)` turns a snapshot of the game's version `n` into one of `n + 1`.
-    A hero mover with `auto_save` on writes to `autosave_slot`. Each hook gets `(saves, slot)`.
+    A hero mover with `auto_save` on writes to `autosave_slot`, as `save_soon` does.
+
+    Its hooks are `on_save(saves, slot)`, once a file is on the disk, `on_load(saves, slot)`, and
+    `on_save_failed(saves, error)`, with the `SaveError` of an autosave or of `save_soon`. Without
+    that hook, such an error is logged.
     """
 
     def __init__(
@@ -115,7 +111,24 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         While the world plays a recording back, nothing is written.
         """
         self._settle_bump()
-        return self._write(self._gather(slot, info))
+        saved, draft = self._gather(slot, info)
+        if draft is not None:
+            if error := write_now(saved.path, draft.steps()):
+                raise error
+            self._tell_of_end(saved, None)
+        return saved
+
+    def save_soon(self, slot: str | int, info: Mapping[str, Any] | None = None) -> None:
+        """As `save`, for an autosave during play: no frame has to wait for the file.
+
+        The state is taken now, and written over the next frames. Until then the slot keeps its old
+        file, whole. Any save, load, list or delete of slots, `close`, and the end of the game first
+        finish the writing. Then comes `on_save`, or else `on_save_failed`. Of several saves to one
+        slot that all have to wait, only the latest is written. Where no asyncio loop runs, as in a
+        plain script, there are no frames, and it is written at once.
+        """
+        self._settle_bump()
+        self._write_soon(self._gather(slot, info)[1])
 
     def load(self, slot: str | int) -> SaveSlot:
         """Put the world in the saved state: now, or if it is ticking, when that tick is over.
@@ -151,6 +164,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
     def delete(self, slot: str | int) -> None:
         """Remove a slot's file, if it has one."""
         path = self._path(slot)
+        finish_writes()
         try:
             if not _is_played_back(self.world):
                 real_path(path).unlink(missing_ok=True)
@@ -158,8 +172,9 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             raise save_error(path, f"cannot delete the save: {error.strerror}") from error
 
     def close(self) -> None:
-        """Stop saving by itself."""
+        """Stop saving by itself, and finish what is being written."""
         self._settle_bump()
+        finish_writes()
         self.autosave_slot = None
         while self._listening:
             self._listening.pop().unload()
@@ -167,8 +182,10 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
     def _path(self, slot: str | int) -> str:
         return slot_path(self.folder, slot)
 
-    def _gather(self, slot: str | int, info: Mapping[str, Any] | None = None) -> _Draft:
-        """Take all that a save holds, for `_write`."""
+    def _gather(
+        self, slot: str | int, info: Mapping[str, Any] | None = None
+    ) -> tuple[SaveSlot, Draft | None]:
+        """Take all that a save holds, unless the world plays a recording back."""
         name, path, world = slot_name(slot), self._path(slot), self.world
         world.state_parts.check_restorable()
         if world.restoring:
@@ -183,37 +200,19 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             "scene": self.scene,
         }
         saved = slot_of(name, path, header | {"saved_at": now})
-        if _is_played_back(world):
-            return _Draft(saved, header, {})
-        point, data = restart_point(world), dict[str, Any]()
-        if baseline is None or baseline.is_generated:
-            data = _pair(world.snapshot() | world.state_parts.shapes(), point, world.seed)
-        if baseline is not None:
-            # With another seed the set-up may be another, and then only the whole will do.
-            data = {"whole": data} if data else {}
-            point = point and changes_of(point, baseline.state)
-            data |= _pair(present_changes(world, baseline), point, world.seed)
-            data["baseline"] = describe(baseline)
-        recorder = Recorder.of(world)
-        data["floors"] = sum(1 for _ in world.state_parts.of_kind(GridFloor))
-        data["recording"] = None if recorder is None else recorder.carry()
-        return _Draft(saved, header, data)
+        return saved, None if _is_played_back(world) else Draft(world, baseline, saved, header)
 
-    def _write(self, draft: _Draft) -> SaveSlot:
-        path = draft.slot.path
-        if _is_played_back(self.world):
-            return draft.slot
-        try:
-            write_stored(path, "save", FORMAT, draft.data, draft.header)
-        except (OSError, ValueError) as error:
-            cause = error.strerror if isinstance(error, OSError) else str(error)
-            if draft.data["recording"] is None:
-                raise save_error(path, f"cannot write the save: {cause}") from error
-            self._write(_Draft(draft.slot, draft.header, draft.data | {"recording": None}))
-            log.warning("%s is saved without its recording: %s", path, cause)
+    def _write_soon(self, draft: Draft | None) -> None:
+        if draft is not None and not _is_played_back(self.world):
+            write_soon(draft.slot.path, draft.steps(), partial(self._tell_of_end, draft.slot))
+
+    def _tell_of_end(self, slot: SaveSlot, error: Exception | None) -> None:
+        if error is None:
+            self.notify_hooks(self.world.scheduler, "on_save", self, slot)
+        elif isinstance(error, SaveError) and self.hooks_named("on_save_failed"):
+            self.notify_hooks(self.world.scheduler, "on_save_failed", self, error)
         else:
-            self.notify_hooks(self.world.scheduler, "on_save", self, draft.slot)
-        return draft.slot
+            log.error("the slot %s was not saved: %s", quoted(slot.name), error, exc_info=error)
 
     def _read(self, path: str) -> dict[str, Any]:
         data = read_save(path)
@@ -245,6 +244,7 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
             raise _misfit(path, error) from error
 
     def _load(self, loaded: SaveSlot, data: dict[str, Any]) -> list[str]:
+        finish_writes()  # One that the rest of the tick began would see other ids.
         world, joined = self.world, self._joined(loaded.path, data)
         try:
             load_with_point(world, joined.snapshot, joined.restart)
@@ -280,20 +280,15 @@ class Saves(Hookable, hooks=("on_save", "on_load")):
         if self.autosave_slot is None or self.world.restoring or _is_played_back(self.world):
             return
         if moment is not AutoSaveMoment.BEFORE_HIT or tile.walker is None:
-            self.save(self.autosave_slot)
+            self.save_soon(self.autosave_slot)
             return
         self._settle_bump()
-        draft = self._gather(self.autosave_slot)
-        self._bump = Bump(tile.walker, lambda changed: changed and self._write(draft))
+        _, draft = self._gather(self.autosave_slot)
+        self._bump = Bump(tile.walker, lambda changed: changed and self._write_soon(draft))
 
     def _settle_bump(self) -> None:
         if self._bump is not None:
             self.world.scheduler.notify([self._bump.settle])
-
-
-def _pair(snapshot: Snapshot, point: Snapshot | None, seed: int) -> dict[str, Any]:
-    *restart, snapshot = with_short_random([snapshot] if point is None else [point, snapshot], seed)
-    return {"world": snapshot, "restart": next(iter(restart), None)}
 
 
 def _names_in(world: World) -> dict[str, int]:

@@ -14,6 +14,7 @@ from typing import Any
 from ..._data.words import quoted
 from ...world import DataError, Fault
 from .._store import read_header, read_stored, real_path
+from .writing import finish_writes
 
 FORMAT = 2
 SUFFIX = ".save"
@@ -105,6 +106,7 @@ def check_version(path: str, old: int, version: int, migrations: Mapping[int, ob
 
 def list_slots(folder: str, version: int, migrations: Mapping[int, object]) -> list[SaveSlot]:
     """A folder's saves by their headers, the newest first."""
+    finish_writes()
     try:
         files = os.listdir(real_path(folder))
     except FileNotFoundError:
@@ -129,6 +131,7 @@ def list_slots(folder: str, version: int, migrations: Mapping[int, object]) -> l
 
 def read_save(path: str | os.PathLike[str]) -> dict[str, Any]:
     """A save's header and data, with `saved_at` as a time. Raises `SaveError`."""
+    finish_writes()
     data = _checked(path, read_stored)
     _require(path, data, _KEYS)
     _require(path, data["world"], _WORLD_KEYS)

@@ -137,11 +137,11 @@ class Undo:
         return self._restoring
 
     @internal
-    def saved_point(self) -> dict[str, Any] | None:
-        """Where a restart leads, as a snapshot. None if that is here, or the end of this move."""
+    def saved_point(self) -> Moment | None:
+        """Where a restart leads. None if that is here, or the end of this move."""
         history = self._fallback or self._history
         point = history.point or (history.start if history.has_moved else None)
-        return None if point is None or history.wants_point else point.snapshot(self.world)
+        return None if history.wants_point else point
 
     def forget_moves(self) -> None:
         """Forget all moves, so that nothing before now can be undone. The restart point stays."""
@@ -281,7 +281,7 @@ def _listening(snapshot: dict[str, Any]) -> dict[str, Any]:
     return snapshot | {"state": state | {"steering": state["steering"] | {"deaf_through": tick}}}
 
 
-def restart_point(world: World) -> dict[str, Any] | None:
+def restart_moment(world: World) -> Moment | None:
     """What a save keeps of the world's history."""
     undo = world.part(Undo)
     return None if undo is None else undo.saved_point()

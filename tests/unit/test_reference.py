@@ -5,7 +5,7 @@ import re
 import pytest
 
 from harness import api_list
-from harness.reference import pages, text
+from harness.reference import pages, source, text
 from tilestep.levels._stage.words import STAGE_COMMANDS
 
 
@@ -51,6 +51,11 @@ def test_a_node_has_its_exports_with_types_and_defaults_and_its_signals(written)
     assert "**`reach`** (`float`, default `1.0`, from 1 to 256): How many" in monster
     assert "**`damaged(amount: int)`**" in monster, "it comes from a private base"
     assert "**`file`** (`str`" in section(written, "class TiledLevel").partition("**Signals**")[0]
+
+
+def test_what_is_assigned_several_at_a_time_is_read_too(written):
+    assert "**`enemy_num`** (`int`)" in section(written, "class StagePlay")
+    assert source.definition("_SAFE", source.find("tilestep.levels._stage.runner")).value == "1.0"
 
 
 def test_a_function_has_its_types(written):

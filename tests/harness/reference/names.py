@@ -5,7 +5,7 @@ import textwrap
 
 import griffe
 
-from harness.reference.source import docstring, find, member, public_names
+from harness.reference.source import definition, docstring, member, public_names
 from harness.reference.text import deeper, paragraphs, preferred
 
 _WIDTH = 88
@@ -31,8 +31,7 @@ def _value(expression, source):
         factory = named.get("default_factory")
         return _value(named.get("default", f"{factory}()" if factory else ""), source)
     text = "" if expression is None else str(expression)
-    if text.isidentifier() and text.isupper() and text in source.module.members:
-        constant = find(f"{source.module.path}.{text}")
+    if text.isidentifier() and text.isupper() and (constant := definition(text, source.module)):
         return "..." if text == "_UNSET" else _value(constant.value, constant)
     return "..." if text.startswith(("_", "lambda")) else text
 
@@ -48,11 +47,8 @@ def _type(expression, source):
 def _word(part, source):
     if isinstance(part, str):
         return part
-    if part.name in source.module.members and part.canonical_path.startswith("tilestep."):
-        alias = find(part.canonical_path)
-        is_alias = alias.is_attribute and isinstance(
-            alias.value, griffe.ExprBinOp | griffe.ExprSubscript
-        )
+    if alias := definition(part.name, source.module):
+        is_alias = isinstance(alias.value, griffe.ExprBinOp | griffe.ExprSubscript)
         is_private = all(alias is not name.source for name in public_names())
         if is_alias and is_private and not re.search(rf"\b{part.name}\b", str(alias.value)):
             return _type(alias.value, alias)

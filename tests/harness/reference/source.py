@@ -1,8 +1,10 @@
 """Reads the packages without importing them, and sorts their public names into topics."""
 
+import ast
 import re
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import zip_longest
 
 import griffe
 
@@ -59,9 +61,27 @@ def docstring(source):
     return source.docstring.value if source.docstring else ""
 
 
+def _add_unpacked(owner, statements, prefix=""):
+    """Griffe passes over `A, B = 1, 2` and `self.x, self.y = x, y`."""
+    for node in statements:
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple):
+            targets = map(ast.unparse, node.targets[0].elts)
+            for target, value in zip_longest(targets, getattr(node.value, "elts", ())):
+                name = (target or "").removeprefix(prefix)
+                if name.isidentifier() and target.startswith(prefix) and name not in owner.members:
+                    value = griffe.safe_get_expression(value, owner, parse_strings=False)
+                    owner.set_member(name, griffe.Attribute(name, value=value, lineno=node.lineno))
+
+
 class _Additions(griffe.Extension):
-    def on_class_members(self, *, cls, **_):
-        """Give a named tuple its constructor, as Griffe does for a dataclass."""
+    def on_module_members(self, *, node, mod, **_):
+        _add_unpacked(mod, node.body)
+
+    def on_class_members(self, *, node, cls, **_):
+        """Also give a named tuple its constructor, as Griffe does for a dataclass."""
+        _add_unpacked(cls, node.body)
+        for start in (each for each in node.body if getattr(each, "name", "") == "__init__"):
+            _add_unpacked(cls, start.body, "self.")
         if "NamedTuple" in map(str, cls.bases):
             fields = [
                 it for it in cls.members.values() if it.is_attribute and "property" not in it.labels
@@ -98,6 +118,15 @@ def find(path):
     """What has this dotted path, through any imports."""
     found = _loader().modules_collection.get_member(path)
     return found.final_target if found.is_alias else found
+
+
+def definition(name, module):
+    """The constant or alias that a name in a module stands for. None if it is not one of ours."""
+    try:
+        found = find(f"{module.path}.{name}")
+    except (KeyError, griffe.AliasResolutionError):
+        return None
+    return found if found.is_attribute and found.value is not None else None
 
 
 def modules(module):
@@ -176,6 +205,6 @@ def topics():
 def member(cls, name):
     """A member, and the nearest docstring for it: an override need not repeat its base's."""
     every = [each.members[name] for each in [cls, *cls.mro()] if name in each.members]
-    if not every:  # Griffe passes over `self.x, self.y = x, y`
+    if not every:  # as when its base is written in C
         every = [griffe.Attribute(name, lineno=cls.lineno, parent=cls)]
     return every[0], next(filter(None, map(docstring, every)), "")

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from godot import BoxContainer, Button, Control, EditorInterface, Label, Node, Texture2D
+from godot import Button, Container, Control, EditorInterface, Label, Node, Texture2D
 
-B = TypeVar("B", bound=BoxContainer)
+B = TypeVar("B", bound=Container)
 
 
 def scaled(pixels: float) -> float:
@@ -43,7 +43,7 @@ def tool_button(text: str, picture: str, tip: str, act: Callable[[bool], Any]) -
 
 
 def box(kind: type[B], *children: Control) -> B:
-    """A row or a column."""
+    """A container with its children."""
     made = kind()
     for child in children:
         made.add_child(child)

@@ -8,6 +8,7 @@ from godot import (
     Button,
     CanvasItem,
     Color,
+    Control,
     HBoxContainer,
     HFlowContainer,
     HorizontalAlignment,
@@ -18,6 +19,7 @@ from godot import (
     VBoxContainer,
     Vector2,
     VerticalAlignment,
+    VSeparator,
 )
 
 from ....grid import FaceDirection
@@ -53,13 +55,14 @@ class FigureForm:
         add.name, add.icon = "add_frames", icon("Add")
         self._frames = HFlowContainer()
         self._frames.name = "frames"
-        self.control = box(
+        faces = box(
             VBoxContainer,
-            box(HBoxContainer, label("Faces"), self.group),
+            box(HBoxContainer, label("Group"), self.group),
             box(HBoxContainer, *(self._slots[face] for face in FACES)),
-            box(HBoxContainer, label("Walk frames"), add),
-            self._frames,
         )
+        walk = box(VBoxContainer, box(HBoxContainer, label("Walk frames"), add), self._frames)
+        walk.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+        self.control = box(HBoxContainer, faces, VSeparator(), walk)
 
     def show(
         self,
@@ -99,7 +102,7 @@ class FigureForm:
         )
         slot.name, slot.vertical_icon_alignment = f"face_{word}", VerticalAlignment.TOP
         slot.gui_input.connect(clear)
-        return _with_picture(slot, 48, 68)
+        return _with_picture(slot, 56, 76)
 
 
 def _with_picture(made: Button, width: float, height: float) -> Button:

@@ -12,11 +12,11 @@ from godot import (
     HSplitContainer,
     LineEdit,
     ScrollContainer,
+    TabContainer,
     TextServer,
     TileMapLayer,
     VBoxContainer,
     Vector2,
-    VSeparator,
 )
 
 from ...._data.words import counted
@@ -66,7 +66,7 @@ class TilePanel:
         self._status.name, self._status.autowrap_mode = "status", TextServer.AUTOWRAP_WORD_SMART
         self._status.max_lines_visible = 2
         self._status.custom_minimum_size = Vector2(scaled(200), 0)
-        self._form = self._columns()
+        self._form = self._pages()
         self.dock = self._make_dock()
 
     def show(self, floor: ShownFloor | None, layer: TileMapLayer | None) -> None:
@@ -85,15 +85,21 @@ class TilePanel:
         self._update()
         self._palette.control.ensure_current_is_visible()
 
-    def _columns(self) -> HBoxContainer:
-        first = box(
-            VBoxContainer, box(HBoxContainer, label("Name"), self._name), self._rule.walking
-        )
-        columns = first, self._figure.control, self._rule.events
-        for column in (first, self._rule.events):
-            column.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-        form = box(HBoxContainer, columns[0], VSeparator(), columns[1], VSeparator(), columns[2])
-        form.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+    def _pages(self) -> VBoxContainer:
+        tabs = TabContainer()
+        pages = {
+            "Walking": self._rule.walking,
+            "Triggers and Stairs": self._rule.events,
+            "Faces and Frames": self._figure.control,
+        }
+        for title, page in pages.items():
+            page.name = title
+            tabs.add_child(page)
+        tabs.theme_type_variation = "TabContainerOdd"
+        tabs.tab_changed.connect(lambda _: self._figure.pick(None))
+        tabs.size_flags_vertical = Control.SIZE_EXPAND_FILL
+        form = box(VBoxContainer, box(HBoxContainer, label("Name"), self._name), tabs)
+        form.size_flags_horizontal = form.size_flags_vertical = Control.SIZE_EXPAND_FILL
         return form
 
     def _make_dock(self) -> EditorDock:
@@ -103,8 +109,8 @@ class TilePanel:
         dock.available_layouts = EditorDock.DOCK_LAYOUT_HORIZONTAL | EditorDock.DOCK_LAYOUT_FLOATING
         tiles = box(VBoxContainer, self._filter, self._palette.control)
         scroll.add_child(self._form)
-        scroll.custom_minimum_size = Vector2(0, scaled(225))
-        for part, share in ((tiles, 1), (scroll, 3)):
+        scroll.custom_minimum_size = Vector2(0, scaled(200))
+        for part, share in ((tiles, 1), (scroll, 2)):
             part.size_flags_horizontal, part.size_flags_stretch_ratio = (
                 Control.SIZE_EXPAND_FILL,
                 share,

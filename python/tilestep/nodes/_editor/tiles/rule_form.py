@@ -60,7 +60,7 @@ def text_field(hint: str, tip: str, done: Callable[[], None]) -> LineEdit:
 
 
 class RuleForm:
-    """Two columns. `changed` is called after each edit, and then `rule` reads them."""
+    """Two pages. `changed` is called after each edit, and then `rule` reads them."""
 
     def __init__(self, changed: Callable[[], None]) -> None:
         self._changed = changed
@@ -76,17 +76,16 @@ class RuleForm:
         }
         self._texts = {key: self._field(key, "") for key in TRIGGERS}
         self._stairs, self._to = self._field("stairs", "floor"), self._field("to", "x, y")
-        flags = HFlowContainer()
-        for check_box in self._flags.values():
-            flags.add_child(check_box)
-        rows: dict[str, Control] = {
-            "Cost": box(HBoxContainer, self._cost, label("Storey"), self._storey),
-            "One way": self._one_way,
-            "No entry": box(HBoxContainer, *self._edges["no_enter"].values()),
-            "No exit": box(HBoxContainer, *self._edges["no_leave"].values()),
+        numbers = {"Cost": self._cost, "Storey": self._storey, "One way": self._one_way}
+        edges = {
+            title: box(HBoxContainer, *self._edges[key].values())
+            for title, key in (("No entry", "no_enter"), ("No exit", "no_leave"))
         }
-        self.walking = box(VBoxContainer, flags, _table(rows))
-        rows = {key.replace("_", " ").capitalize(): it for key, it in self._texts.items()}
+        flags = box(HFlowContainer, *self._flags.values())
+        self.walking = box(VBoxContainer, flags, _row(numbers), _row(edges))
+        rows: dict[str, Control] = {
+            key.replace("_", " ").capitalize(): it for key, it in self._texts.items()
+        }
         rows |= {"Stairs to": self._stairs, "Arrive at": box(HBoxContainer, self._to, self._face)}
         self.events = _table(rows)
 
@@ -180,9 +179,15 @@ def _offer(menu: OptionButton, none: str, words: list[str], chosen: str | None) 
             menu.select(index)
 
 
+def _row(controls: dict[str, Control]) -> HFlowContainer:
+    row = box(HFlowContainer, *(box(HBoxContainer, label(k), it) for k, it in controls.items()))
+    row.add_theme_constant_override("h_separation", round(scaled(14)))
+    return row
+
+
 def _table(rows: dict[str, Control]) -> GridContainer:
     table = GridContainer()
-    table.columns = 2
+    table.columns = 4
     for text, control in rows.items():
         table.add_child(label(text))
         table.add_child(control)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import Any
 
 from godot import (
@@ -46,18 +47,22 @@ class PatrolTool:
         """One that is being previewed in place of its own walk."""
         self._plans: dict[str, Plan] | None = None
         self._held: int | None = None
-        self._frame = 0
-        tip = f"Click out its patrol.\n{_HELP}\n{_POINT_HELP}"
+        self._began: float | None = None
+        """When the preview did, while one plays."""
+        self._has_points = False
+        tip = (
+            f"Click out the patrol of the selected NpcNode or MonsterNode.\n{_HELP}\n{_POINT_HELP}"
+        )
         self.button = tool_button("Patrol", "CurveCreate", tip, lambda _: canvas.queue_redraw())
         menu = self.menu = MenuButton()
         menu.text, menu.icon, menu.flat = "Preview", icon("Animation"), False
-        menu.tooltip_text = "Watch its walk, or any plan from its cell, under the floor's rules."
+        menu.tooltip_text = "Watch the selected node's walk, or any plan from its cell."
         menu.theme_type_variation = "FlatMenuButton"
         menu.get_popup().auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
         menu.about_to_popup.connect(self._list_plans)
         menu.get_popup().index_pressed.connect(self._preview)
         self._timer = Timer()
-        self._timer.timeout.connect(self._advance)
+        self._timer.timeout.connect(canvas.queue_redraw)
         menu.add_child(self._timer)
 
     def select(self, node: Node | None) -> None:
@@ -68,11 +73,12 @@ class PatrolTool:
         )
         node = node if is_thing and floor and floor.is_sound else None
         if node is not self._node:
-            self._plan_name, self._held, self.button.button_pressed = "", None, False
-            self._timer.stop()
+            self._held, self.button.button_pressed = None, False
+            self._end_preview()
         self._node, self._floor, self._plans = node, floor, None
-        self.button.visible = node is not None and node.get("waypoints") is not None
-        self.menu.visible = node is not None
+        self._has_points = node is not None and node.get("waypoints") is not None
+        # They stay in the bar, which would otherwise wrap and shift the view under the mouse.
+        self.button.disabled, self.menu.disabled = not self._has_points, node is None
         if self._held is None:
             self._rehearse(waypoints_of(node) if node else [])
 
@@ -84,18 +90,18 @@ class PatrolTool:
             if (route := self._route) is None:
                 return
         picture, poses = RoutePicture(self._canvas, self._floor), route.walk.poses
-        is_playing = not self._timer.is_stopped()
-        pose = poses[self._frame % len(poses) if is_playing else 0]
+        seconds = 0 if self._began is None else time.monotonic() - self._began
+        pose = poses[int(seconds / FRAME) % len(poses)]
         picture.sight(route.seen_from(pose), route.ever_seen)
         picture.route(route.walk)
         if route.plan is None:
             picture.points(route.points, route.walk, self._held)
-        if is_playing:
+        if self._began is not None:
             picture.ghost(pose, route.look_at(pose))
 
     def take(self, event: InputEventMouse) -> bool:
         route, floor = self._live_route(), self._floor
-        if route is None or floor is None or route.plan is not None or not self.button.visible:
+        if route is None or floor is None or route.plan is not None or not self._has_points:
             return False
         cell, points = self._canvas.cell_under(floor, event.position), list(route.points)
         if not isinstance(event, InputEventMouseButton):
@@ -129,9 +135,8 @@ class PatrolTool:
     def cancel(self) -> bool:
         if self._held is not None:
             self._held = None
-        elif not self._timer.is_stopped():
-            self._plan_name = ""
-            self._timer.stop()
+        elif self._began is not None:
+            self._end_preview()
         elif self.button.button_pressed:
             self.button.button_pressed = False
         else:
@@ -143,14 +148,14 @@ class PatrolTool:
         if (route := self._live_route()) is None:
             return self._problem
         lines = [self._problem, *(f"{it.target} {it.why}." for it in route.walk.stops[:3])]
-        if not self._timer.is_stopped():
+        if self._began is not None:
             lines.append(f"Previewing {self._plan_name or 'its own walk'}. Esc ends.")
         elif route.plan is not None and (self.button.button_pressed or route.points):
             lines.append("It walks its plan. Clear Plan Name for it to walk between points.")
-        elif self.button.button_pressed:
-            lines += [_HELP, _POINT_HELP]
         elif self._canvas.pointer is not None and self._point_at(self._canvas.pointer) is not None:
             lines.append(_POINT_HELP)
+        elif self.button.button_pressed:
+            lines.append(_HELP)
         return "\n".join(filter(None, lines))
 
     def _live_route(self) -> Route | None:
@@ -165,7 +170,7 @@ class PatrolTool:
         plan = self._known_plans().get(name) if name else None
         if name and plan is None:
             self._problem = f"There is no plan {quoted(name)}, or its file has a fault."
-        if plan is not None or self.button.visible:
+        if plan is not None or self._has_points:
             try:
                 self._route = Route(self._node, self._floor, points, plan)
             except ValueError as error:
@@ -204,9 +209,9 @@ class PatrolTool:
     def _list_plans(self) -> None:
         popup, self._plans = self.menu.get_popup(), None
         popup.clear()
-        if not self._timer.is_stopped():
+        if self._began is not None:
             popup.add_icon_item(icon("Stop"), _STOP)
-        if self.button.visible:
+        if self._has_points:
             popup.add_icon_item(icon("Play"), _OWN_WALK)
         plans = self._known_plans()
         popup.add_separator("Plans" if plans else "The project has no plan file")
@@ -216,17 +221,18 @@ class PatrolTool:
 
     def _preview(self, index: int) -> None:
         popup = self.menu.get_popup()
-        self._plan_name, self._frame = popup.get_item_metadata(index) or "", 0
+        self._plan_name = popup.get_item_metadata(index) or ""
         self.button.button_pressed = False
         if self._plan_name or popup.get_item_text(index) == _OWN_WALK:
+            self._began = time.monotonic()
             self._timer.start(FRAME)
         else:
-            self._timer.stop()
+            self._end_preview()
         self._rehearse(waypoints_of(self._node))
 
-    def _advance(self) -> None:
-        self._frame += 1
-        self._canvas.queue_redraw()
+    def _end_preview(self) -> None:
+        self._plan_name, self._began = "", None
+        self._timer.stop()
 
 
 def _place_for(cell: Cell, route: Route) -> int:

@@ -29,7 +29,7 @@ class RoutePicture:
 
     def sight(self, now: Sequence[Cell], ever: Sequence[Cell]) -> None:
         """What is seen from where it stands, over all that is seen on the way."""
-        self._canvas.draw_cells(self._floor, ever, Color(_SIGHT, 0.12))
+        self._canvas.draw_cells(self._floor, ever, Color(_SIGHT, 0.16))
         self._canvas.draw_cells(self._floor, now, Color(_SIGHT, 0.3))
 
     def route(self, walk: Walk) -> None:

@@ -61,13 +61,12 @@ class Route:
             self.walk = walk_round(walker, goals, node.get("speed") or 2, node.get("pause") or 0)
 
     def seen_from(self, pose: Pose) -> list[Cell]:
-        """The cells in its sight at one moment."""
+        """The cells on which it would see the hero at one moment."""
         key = pose.origin, pose.face
         if key not in self._seen:
             sees = self._sight and self._ground.in_bounds(*pose.origin)
-            self._seen[key] = (
-                seen_cells(self._ground, *key, self._sight, self._angle) if sees else []
-            )
+            cells = seen_cells(self._ground, *key, self._sight, self._angle) if sees else []
+            self._seen[key] = [it for it in cells if not self._ground.is_solid(*it)]
         return self._seen[key]
 
     @cached_property

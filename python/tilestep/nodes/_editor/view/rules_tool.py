@@ -39,6 +39,8 @@ class RulesTool:
         self._legend = _corner(canvas, Control.PRESET_TOP_RIGHT, *self._rows.values())
         self._words = label("")
         self._words.add_theme_color_override("font_color", Color.WHITE)
+        self._words.add_theme_font_size_override("font_size", round(scaled(12)))
+        self._words.add_theme_constant_override("line_spacing", 0)
         self._hints = _corner(canvas, Control.PRESET_BOTTOM_LEFT, self._words)
         self._legend.name, self._hints.name = "Legend", "Hints"
 
@@ -95,7 +97,7 @@ def _legend_row(mark: str) -> HBoxContainer:
 
 def _corner(canvas: Canvas, preset: Control.LayoutPreset, *rows: Control) -> PanelContainer:
     panel, style, column = PanelContainer(), StyleBoxFlat(), box(VBoxContainer, *rows)
-    style.bg_color = Color(0.08, 0.07, 0.12, 0.85)
+    style.bg_color = Color(0.08, 0.07, 0.12, 0.75)
     style.set_content_margin_all(scaled(4))
     style.set_corner_radius_all(round(scaled(4)))
     column.add_theme_constant_override("separation", 0)
@@ -107,7 +109,7 @@ def _corner(canvas: Canvas, preset: Control.LayoutPreset, *rows: Control) -> Pan
     is_top, margin = preset == Control.PRESET_TOP_RIGHT, scaled(24)
     panel.set_anchors_preset(preset)
     panel.offset_left = panel.offset_right = -margin if is_top else margin
-    panel.offset_top = panel.offset_bottom = margin if is_top else -margin
+    panel.offset_top = panel.offset_bottom = margin if is_top else -margin / 2
     ways = Control.GROW_DIRECTION_BEGIN, Control.GROW_DIRECTION_END
     panel.grow_horizontal, panel.grow_vertical = ways if is_top else ways[::-1]
     panel.visible = False

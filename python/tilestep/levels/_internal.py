@@ -20,6 +20,7 @@ if _typing.TYPE_CHECKING:
     )
     from ._level.limits import MAX_FILE_BYTES
     from ._level.paths import suffix_of
+    from ._pieces.footing import find_footing
     from ._pieces.review import GameCode, Review
     from ._pieces.setting_up import set_up_layout
     from ._pieces.sight import round_of, seen_cells
@@ -99,6 +100,7 @@ __all__ = [
     "cells_with",
     "check_playable",
     "encode",
+    "find_footing",
     "flood",
     "format_of",
     "grid_size",

@@ -164,6 +164,12 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
             if task is not None and run.record.story == name:
                 task.cancel()
 
+    @internal
+    def free_player(self) -> None:
+        """End every story that is not one of the background."""
+        for name in {run.record.story for run in self._runs if run.holds_player}:
+            self.stop(name)
+
     def can_use(self, item: str) -> bool:
         """Whether `use` would do something now."""
         row = self.items.get(item)

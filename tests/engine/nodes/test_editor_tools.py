@@ -8,7 +8,8 @@ import pytest
 
 from engine.binding.editor.driving import drive
 
-KIT = "grid_layer grid_level grid_world grid_input grid_history grid_tile_map npc_node crowd_node"
+KIT = "grid_layer grid_level grid_world grid_input grid_history grid_tile_map "
+KIT += "npc_node crowd_node door_node"
 SCRIPTS = {name: f"addons/tilestep/{name}.py" for name in KIT.split()}
 SCRIPTS |= {"own_level": "own_level.py", "probe": "probe.py", "title": "title.gd"}
 ATLAS = """\
@@ -83,8 +84,7 @@ PROJECT = {
         @exposed
         class Probe(Node):
             async def _ready(self):
-                for _ in range(3):
-                    await self.get_tree().process_frame
+                await self.get_parent().world.sleep(0.1)
                 hero, saves = self.get_parent().realm.hero, self.get_node("../History").saves
                 saves.save("quick")
                 own = OS.get_user_data_dir().removesuffix("/play_from_here")
@@ -94,6 +94,18 @@ PROJECT = {
                 )
                 self.get_tree().quit()
     """,
+    "opening.py": """
+        from tilestep import Stories, story
+
+        @story
+        async def opening(s):
+            await s.wait(0.01)
+            print("PLAYED the opening")
+
+        def set_up(realm, scene):
+            Stories.of(realm.world).add(opening)
+            Stories.of(realm.world).start(opening)
+    """,
     "title.gd": 'extends Node\nfunc _ready():\n\tprint("PLAYED the title")\n',
     "plans.yaml": "plans:\n  march: [speed: 100, down: 1, left: 9]\n",
     "faulty.yaml": "rules:\n  5: soldi\n",
@@ -101,16 +113,17 @@ PROJECT = {
         "Main",
         ["3"],
         node("Guard", "Things", "npc_node", "position = Vector2(56, 8)\nsight = 2.0"),
+        node("Door", "Things", "door_node", "position = Vector2(120, 56)"),
         node("Input", ".", "grid_input", kind="Node"),
         files="",
     ),
     "upper.tscn": floor("Upper", ["3"]),
-    "lone.tscn": floor("Lone", ["3"]),
+    "lone.tscn": floor("Lone", ["3"], files=FILES + 'plans_file = "res://faulty.yaml"'),
     "lower.tscn": floor(
         "Lower", [], node("Start", ".", "", "position = Vector2(72, 40)", "Marker2D")
     ),
     "world.tscn": scene(
-        node("World", "", "grid_world"),
+        node("World", "", "grid_world", 'rules_script = "res://opening.py"'),
         instance("upper"),
         instance("lower"),
         node("Input", ".", "grid_input", kind="Node"),
@@ -172,8 +185,8 @@ def test_undo_leaves_a_file_that_was_edited_elsewhere(seen):
 
 
 def test_the_overlay_marks_the_cells_with_rules_on_every_board(seen):
-    assert sorted(seen["badges"]) == [[1, 3], [2, 1]]
-    assert seen["legend"] == ["Solid", "Cost", "One way", "Trigger", "Stairs"]
+    assert sorted(seen["badges"]) == [[1, 3], [2, 1], [7, 3]]  # The last is the door.
+    assert seen["legend"] == ["Solid", "Opaque", "Cost", "One way", "Trigger", "Stairs"]
     assert seen["hover"] == "(2, 1) wall: solid"
     assert seen["gaps"] == pytest.approx([0] * 4, abs=0.01)
     assert seen["badges when off"] == 0
@@ -186,7 +199,7 @@ def test_a_patrol_is_clicked_out_dragged_and_undone(seen):
     assert "(2, 1) is solid." in hints
     assert seen["removed"] == [[6, 1], [2, 1]]
     assert "Array[Vector2i]([Vector2i(5, 0), Vector2i(6, 1), Vector2i(5, 3)])" in seen["saved"]
-    assert seen["saved"].count("[node ") == 5
+    assert seen["saved"].count("[node ") == 6
 
 
 def test_a_plan_is_previewed_by_the_rules(seen):
@@ -215,6 +228,7 @@ def test_each_wrong_node_has_a_triangle_that_says_what_to_do(seen):
             assert text in seen["wrong"][name]
     assert "footsteps" not in seen["wrong"]["Odd"]
     assert set(seen["mended"]) == WARNINGS.keys() - {"Faulty"}
+    assert 'res://faulty.yaml:1: unknown key "rules"' in seen["wrong plans"]["Lone"]
 
 
 def test_the_hero_tile_is_a_drop_down(seen):

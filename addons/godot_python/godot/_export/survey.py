@@ -32,6 +32,7 @@ class Survey(NamedTuple):
 def survey(described: Description) -> Survey:
     root = Path(files.project_folder())
     contents = Contents(root, described)
+    contents.leave_out(f"{KIT_SCRIPTS}play_from.", "only the editor needs it")
     packages = Packages(root, described)
     for requirement, line in described.dependencies:
         packages.declare(requirement, PYPROJECT, line)

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property
 from typing import Any
 
 from godot import CanvasItem, Node, TileMapLayer, TileSet, Vector2, Vector2i
 
 from ...grid import Cell
-from ...levels import Level
-from ...world import DataError
+from ...levels import Level, PieceKind
+from ...levels._internal import PieceSpec, find_footing
+from ...motion import Realm, Stairs, Terrain
+from ...world import DataError, World
 from .._layers.floor_binding import FloorNode
 from .._layers.grid_layer import GridLayer
+from .._layers.layout import LayoutReader, is_piece
 from .._layers.level_file import FileNode, stamp_of
 from .._scenes.edited import EditedFloor, is_level, is_painted, node_of, path_in
 from .._views.tile_table import TileTable, in_project
@@ -61,6 +64,34 @@ class ShownFloor(EditedFloor):
         if isinstance(self.head, FileNode) and isinstance(self.head, FloorNode):
             return Level(self.head.floor_definition(), self.head.floor_rules())
         return super().level
+
+    @cached_property
+    def pieces(self) -> tuple[PieceSpec, ...]:
+        """The doors, plates and the like that stand on it."""
+        surfaces = {layer: (self.name, name) for layer, name in self.layers.items()}
+        nodes = filter(is_piece, walk(self.head, children_first=True))
+        return tuple(LayoutReader(self.head, surfaces).read(nodes).pieces)
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return self.new_terrain()
+
+    def new_terrain(self) -> Terrain:
+        """It in a new world, with its pieces as they are when a game starts."""
+        realm = Realm(World())
+        terrain = realm.add_floor(self.level.build(realm))
+        tables = {name: self.table(layer) for layer, name in self.layers.items()}
+        names = cache(lambda _, layer: tables[layer].nums_by_name())
+        for spec in self.pieces:
+            with suppress(LookupError):  # A game leaves it out, as its own triangle says.
+                footing = find_footing(spec, terrain, names)
+                if spec.kind is PieceKind.STAIRS:
+                    footing.stairs = Stairs(next(iter(spec.targets), "back"))
+                footing.paint(False)
+                for cell in footing.ruled_cells() if (rule := footing.rule(False)) else ():
+                    own = terrain.cell_rules.get(cell)
+                    terrain.set_cell_rule(*cell, own | rule if own and rule else rule)
+        return terrain
 
     def is_visible(self) -> bool:
         """Whether the 2D view shows it."""
@@ -184,6 +215,7 @@ class EditedScene:
             *((it.get_instance_id(), it.z_index) for it in floor.layers),
             *(self.tables.watch(it.tile_set) for it in floor.layers),
             *(hash(bytes(it.get_tile_map_data_as_array())) for it in floor.layers),
+            repr(floor.pieces),
             *(str(it.get("bounds")) for it in nodes),
             *((path, path and stamp_of(path)) for path in files),
         )

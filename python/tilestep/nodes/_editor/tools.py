@@ -13,7 +13,6 @@ from godot import (
     HBoxContainer,
     Node,
     Timer,
-    Vector2i,
 )
 
 from ...grid import TILE_MASK, Cell
@@ -34,7 +33,10 @@ _MENU = EditorPlugin.CONTAINER_CANVAS_EDITOR_MENU
 
 
 class Tools:
-    """The Tile Rules panel, the buttons above the 2D view, and the warning triangles."""
+    """The Tile Rules panel, the buttons above the 2D view, and the warning triangles.
+
+    They all work on the floor of the selected node, and follow each edit and each saved file.
+    """
 
     def __init__(self, plugin: EditorPlugin) -> None:
         self._plugin, self._scene, self._undo = plugin, EditedScene(), ExitStack()
@@ -131,15 +133,18 @@ class Tools:
         ]
 
     def _edit_tile(self, floor: ShownFloor, cell: Cell) -> None:
-        at = Vector2i(*cell)
-        for layer in reversed(floor.layers):
-            if (source := layer.get_cell_source_id(at)) >= 0:
-                table, atlas = floor.table(layer), layer.get_cell_atlas_coords(at)
-                num = table.num_at((source, atlas.x, atlas.y, layer.get_cell_alternative_tile(at)))
-                self._panel.show(floor, layer)
-                if place := table.place_of(num & TILE_MASK):
-                    self._panel.choose(place)
-                return
+        """The frontmost with a rule, or else with a name: shadows and the like lie above those."""
+        painted = zip(floor.layers, floor.level.floor.layers, strict=False)
+        nums = (
+            (layer, int(it.cells[cell[1] - it.origin[1], cell[0] - it.origin[0]]) & TILE_MASK)
+            for layer, it in painted
+        )
+        tiles, ruled = [(layer, num) for layer, num in nums if num], floor.level.rules.tiles
+        tiles.sort(key=lambda it: (it[1] in ruled, bool(floor.table(it[0]).name_of(it[1]))))
+        for layer, num in tiles[-1:]:
+            self._panel.show(floor, layer)
+            if place := floor.table(layer).place_of(num):
+                self._panel.choose(place)
 
 
 class _CellMenu(EditorContextMenuPlugin):

@@ -10,8 +10,10 @@ from godot import AudioServer, FileAccess, Node, TileMapLayer
 from ...._data.words import quoted, unknown
 from ....levels._internal import cells_with
 from ....motion._internal import ONWARD
+from ..._layers.layout import read_lore
 from ..._layers.level_file import FileNode
 from ..._scenes.edited import is_layer, is_level, is_painted, is_world, node_of, owner_in_editor
+from ..._scenes.survey import Survey
 from ..._views.painted_cells import distinct
 from ..._views.tile_board import board_of
 from ..._views.tree import ancestors, walk
@@ -113,6 +115,7 @@ def _of_layer(
 def _of_node(node: Any, scene: EditedScene) -> Iterator[str]:
     if is_level(node) or is_world(node):
         yield from _of_rules_script(node, scene)
+        yield from _of_stories(node, scene)
     if is_world(node) and not _has_code(node):
         yield from _of_stairs(_floors_for(node, scene))
     # The root of a scene gets its world where that scene is instanced.
@@ -142,12 +145,22 @@ def _of_rules_script(node: Node, scene: EditedScene) -> Iterator[str]:
         yield f"{path} needs a function set_up(realm, scene). Add one, or clear Rules Script."
 
 
+def _of_stories(node: Node, scene: EditedScene) -> Iterator[str]:
+    lore = read_lore(node)
+    paths = [path for path in (*lore.story_files, lore.plans_file) if path]
+    for path in paths:
+        scene.watch(path)
+    if paths and all(floor.is_sound for floor in scene.floors):
+        Survey.hurry()
+        yield from survey.warnings(node) if (survey := Survey.of(node)) else ()
+
+
 def _of_stairs(floors: list[ShownFloor]) -> Iterator[str]:
     names = [floor.name for floor in floors]
     for floor in (it for it in floors if it.is_sound):
-        terrain = floor.terrain
-        nums = (num for layer in terrain.floor.layers for num in distinct(layer.cells).tolist())
-        for rule in (*map(terrain.rules.rule_of, nums), *terrain.cell_rules.values()):
+        rules, layers = floor.level.rules, floor.level.floor.layers
+        nums = (num for layer in layers for num in distinct(layer.cells).tolist())
+        for rule in (*map(rules.rule_of, nums), *rules.cells.get(floor.name, {}).values()):
             if rule.stairs and rule.stairs.floor not in (*names, *ONWARD):
                 cause = unknown("floor", rule.stairs.floor, names)
                 advice = "Change their rule, or add that floor."

@@ -9,6 +9,7 @@ from godot import Marker2D
 from ...._data.words import quoted
 from ....grid import Cell
 from ....motion import Stairs, Terrain
+from ....stories import Stories
 from ..._layers.floor_binding import FloorNode
 from ..._views.tree import cell_under, walk
 
@@ -27,6 +28,9 @@ def bring_hero(node: FloorNode, cell: Cell | None) -> None:
     for x, y in cells:
         is_painted = any(layer.get_block(x, y) for layer in terrain.floor.layers)
         if (is_painted or (x, y) == wanted) and terrain.path_map.fits((x, y), size=hero.size):
+            # An opening scene has begun where he was, and would miss its cast.
+            if (stories := node.world.part(Stories)) is not None:
+                stories.free_player()
             hero.change_floor(terrain.floor.name, x, y)
             if node.is_inside_tree() and (camera := node.get_viewport().get_camera_2d()):
                 camera.reset_smoothing()

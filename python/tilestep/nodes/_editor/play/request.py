@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from urllib.parse import quote_plus, unquote_plus
 
-from godot import ProjectSettings, ResourceLoader, ResourceUID
+from godot import ProjectSettings, ResourceUID
 
 from ....grid import Cell
-from ..project import files_ending
+from ..._scenes.project_files import files_ending, files_named_by
 
 LAUNCHER = "res://addons/tilestep/play_from.tscn"
 _OPTION = "--play-from="
@@ -42,7 +42,7 @@ class SceneUses:
     """Which of the project's scenes name which others."""
 
     def __init__(self) -> None:
-        self._needs = {scene: set(_needs_of(scene)) for scene in files_ending(".tscn", ".scn")}
+        self._needs = {scene: set(files_named_by(scene)) for scene in files_ending(".tscn", ".scn")}
         main = str(ProjectSettings.get_setting("application/run/main_scene", ""))
         self._in_game = [str(ResourceUID.ensure_path(main))]
         for scene in self._in_game:
@@ -52,13 +52,3 @@ class SceneUses:
         """Those that name a scene. Any that the main scene leads to come first."""
         users = (user for user, needs in self._needs.items() if scene in needs)
         return sorted(users, key=lambda user: (user not in self._in_game, user))
-
-
-def _needs_of(scene: str) -> Iterator[str]:
-    for entry in ResourceLoader.get_dependencies(scene):
-        # An id, if it has one, and last the path at which it was when the scene was saved.
-        parts = str(entry).split("::")
-        is_known = parts[0].startswith("uid://") and ResourceUID.has_id(
-            ResourceUID.text_to_id(parts[0])
-        )
-        yield str(ResourceUID.ensure_path(parts[0])) if is_known else parts[-1]

@@ -68,6 +68,11 @@ class Palette:
         """A tile's picture, flipped or not."""
         return None if place is None else self._pictures.get((*place[:3], place[3] % 4096))
 
+    def reveal(self) -> None:
+        """Scroll to the chosen tile, once a panel that has just opened is laid out."""
+        wait = self.control.get_tree().create_timer(0.1)
+        wait.timeout.connect(self.control.ensure_current_is_visible)
+
     def mark(self, place: Place | None) -> None:
         """Show which tile is chosen."""
         self.control.deselect_all()

@@ -83,7 +83,7 @@ class TilePanel:
         self.dock.make_visible()
         self._figure.pick(None)
         self._update()
-        self._palette.control.ensure_current_is_visible()
+        self._palette.reveal()
 
     def _pages(self) -> VBoxContainer:
         tabs = TabContainer()

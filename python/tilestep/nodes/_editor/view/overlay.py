@@ -89,6 +89,10 @@ def _rules_by_cell(terrain: Terrain) -> tuple[list[TileRule], np.ndarray]:
         # What is solid up there is not solid for those who walk below.
         for rule in above:
             ground |= replace(rule, solid=False)
+        is_painted = any(layer.get_block(*cell) for layer in floor.layers)
+        if not is_painted and cell not in terrain.cell_rules:  # The void would drown the map.
+            return 0
+        ground = replace(ground, slippery=ground.slippery and not ground.solid)
         return found.setdefault(ground, len(found))
 
     # The terrain is asked once for each stack of tiles, since a large floor has few of those.

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ....grid import Cell, FaceDirection
-from ....motion import Blocked, BlockReason, Plan, Realm, Walker
+from ....motion import Blocked, BlockReason, Plan, Walker
 from ....motion._internal import find_route
-from ....world import World
 from ..scene import ShownFloor
 
 FRAME = 0.05
@@ -58,13 +57,13 @@ class Figure:
 
 def enter(floor: ShownFloor, figure: Figure) -> Walker:
     """Its walker, alone on a new copy of the floor."""
-    realm = Realm(World())
-    tiles = floor.level.build(realm)[figure.layer].dynamic_layer
+    terrain = floor.new_terrain()
+    tiles = terrain.floor[figure.layer].dynamic_layer
     is_painted = figure.num is None and tiles.map_layer.get_block(*figure.cell) > 0
     lifted = tiles.transfer_to_dynamic(*figure.cell) if is_painted else None
     tile = lifted or tiles.create_dynamic(figure.num or 0, *figure.cell)
     tile.set_face_direction(tile.face_direction or FaceDirection.DOWN)
-    return realm.add(tile, size=figure.size)
+    return terrain.realm.add(tile, size=figure.size)
 
 
 def walk_round(walker: Walker, goals: Sequence[Cell], speed: float, pause: float) -> Walk:

@@ -14,8 +14,8 @@ from ....levels._internal import round_of, seen_cells
 from ....motion import Plan, load_plans
 from ....world import DataError
 from ..._scenes.edited import owner_in_editor
+from ..._scenes.project_files import files_ending
 from ..._views.tile_appearance import Look, Looks
-from ..project import files_ending
 from ..scene import ShownFloor, file_in
 from .rehearsal import Figure, Pose, Walk, enter, walk_plan, walk_round
 

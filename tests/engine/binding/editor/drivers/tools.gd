@@ -14,8 +14,8 @@ func steps() -> void:
 	dock = named("TileRules")
 	await frames(5)
 	await tiles()
-	await overlay()
 	await patrol()
+	await overlay()
 	await warnings()
 	await playing()
 
@@ -68,6 +68,7 @@ func tiles() -> void:
 
 
 func overlay() -> void:
+	await select("Input")
 	bar("Rules").button_pressed = true
 	await frames(2)
 	var badges: TileMapLayer = all("TileMapLayer", canvas)[0]
@@ -126,6 +127,9 @@ func warnings() -> void:
 	rewrite("res://faulty.yaml", "soldi", "solid")
 	await until(func(): return not triangles().has("Faulty"))
 	saw("mended", triangles().keys())
+	await visit("res://lone.tscn")
+	await until(func(): return triangles().has("Lone"))
+	saw("wrong plans", triangles())
 
 
 func playing() -> void:

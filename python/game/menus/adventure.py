@@ -1,117 +1,92 @@
-"""Holds the dungeon while it is played or watched."""
+"""Follows the dungeon that the kit's screens have started."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from godot import Node, PackedScene, export, exposed, signal
+from godot import Node, export, exposed, signal
 
-from tilestep import Recording, SaveError, SaveSlot
-from tilestep.nodes import GridHistory
+from tilestep import SaveError
+from tilestep.nodes import EndScreen, GameScreens, GridHistory, PauseScreen
 
 from .texts import TEXTS
 
 if TYPE_CHECKING:
     from ..rules.dungeon import Dungeon
 
-AUTOSAVE = "autosave"
-
 
 @exposed
 class Adventure(Node):
-    """Its one child is a fresh instance of the dungeon for each game and each replay."""
+    """Records each game, saves it at checkpoints, and tells the screens where the hero is."""
 
-    interrupted = signal(reason=str)
-    """Play has to make way for a screen: "pause", "death", "won" or "watched"."""
     noted = signal(text=str)
     """Something to say in a corner, such as "Saved"."""
+    watched = signal()
+    """A recording has ended, or the player has stopped it."""
 
-    dungeon_scene = export(PackedScene)
+    screens = export(GameScreens)
+    pause = export(PauseScreen)
+    death = export(EndScreen)
     saves_folder = export(str, default="user://saves")
     recording_file = export(str, default="user://last_run.replay")
-    last_moment = export(float, default=1.5)
-    """The seconds between death or victory and its screen."""
-
-    dungeon: Dungeon
-    history: GridHistory
 
     @property
-    def running(self) -> bool:
-        """Whether there is a dungeon."""
-        return self.get_child_count() > 0
+    def dungeon(self) -> Dungeon:
+        """The rules of the game that is running."""
+        dungeon: Dungeon = self.screens.game.rules
+        return dungeon
+
+    @property
+    def history(self) -> GridHistory:
+        """Its saves and its recording."""
+        return self.screens.game.child("History", GridHistory)
 
     @property
     def watching(self) -> bool:
         """Whether a recording plays it."""
-        return self.running and self.history.playback is not None
+        return self.screens.game is not None and self.history.playback is not None
 
-    @property
-    def outcome(self) -> str:
-        """Either "won" or "death", if the player can do no more."""
-        if not self.running or self.watching:
-            return ""
-        return "won" if self.dungeon.won else "death" if self.dungeon.player.is_dead else ""
-
-    def slots(self) -> list[SaveSlot]:
-        """The saves, the newest first. Listing them needs no dungeon."""
-        try:
-            return GridHistory.slots_of(self.dungeon_scene, self.saves_folder)
-        except SaveError as error:
-            self.noted.emit(error.faults[0].cause)
-            return []
-
-    async def begin(self, recording: Recording | None = None, *, arguments: bool = False) -> None:
-        """Make a new dungeon. With `arguments` it follows `--record`, `--watch` and `--verify`."""
-        self.end()
-        root = self.dungeon_scene.instantiate()
-        history = root.get_node("History")
+    def prepare(self, root: Node) -> None:
+        """Set up a dungeon that has just been made."""
+        history = root.child("History", GridHistory)
         history.saves_folder, history.recording_file = self.saves_folder, self.recording_file
         history.record = history.record_in_saves = True
-        history.reads_arguments, history.show_notices = arguments, False
-        self.add_child(root)
-        self.history = history if recording is None else history.watch(recording)
-        # By the next frame the history is at work. For another seed it has replaced the dungeon.
-        await self.get_tree().process_frame
-        root = self.get_child(0)
-        self.dungeon, self.history = root.rules, root.get_node("History")
+        history.show_notices = False
+
+    def follow(self) -> None:
+        """Listen to a dungeon that has just started."""
+        history = self.history
         self.dungeon.add_hook(
-            on_event=self._changed, on_checkpoint=lambda: self.call_deferred("autosave")
+            on_event=self._changed, on_checkpoint=lambda: self.call_deferred("_autosave")
         )
-        self.history.restored.connect(self._changed)
-        self.history.saved.connect(lambda slot: self.noted.emit(TEXTS.saved))
-        self.history.loaded.connect(lambda slot: self.noted.emit(TEXTS.loaded))
-        self.history.failed.connect(lambda text: self.noted.emit(text.rpartition(": ")[2]))
-        self.history.watch_ended.connect(self._watched)
+        history.restored.connect(self._changed)
+        history.saved.connect(lambda slot: self.noted.emit(TEXTS.saved))
+        history.loaded.connect(lambda slot: self.noted.emit(TEXTS.loaded))
+        history.failed.connect(lambda text: self.noted.emit(text.rpartition(": ")[2]))
+        history.watch_ended.connect(self._watch_ended)
         self._changed()
 
-    def end(self) -> None:
-        """Let the dungeon go, which writes its recording."""
-        for root in self.get_children():
-            self.remove_child(root)
-            root.queue_free()
+    def stop_watching(self) -> None:
+        """Break a recording off."""
+        self.history.stop_watching()
+        self.watched.emit()
 
-    def autosave(self) -> None:
-        """Keep the game for "Continue". A failure is shown, and play goes on."""
-        if self.running and not self.watching and not self.outcome:
-            self._changed()
-            try:
-                self.history.saves.save(AUTOSAVE)
-            except SaveError as error:
-                self.noted.emit(error.faults[0].cause)
+    def _autosave(self) -> None:
+        self._changed()
+        try:
+            self.screens.autosave()
+        except SaveError as error:
+            self.noted.emit(error.faults[0].cause)
 
     def _changed(self, *_: object) -> None:
-        dungeon, player = self.dungeon, self.dungeon.player
+        if self.screens.game is None:
+            return
+        title, player = self.dungeon.title, self.dungeon.player
+        self.pause.heading = self.death.text = title
         # Kept up to date, since a quick save does not ask.
-        self.history.saves.info.update(floor=dungeon.title, hp=player.hp, max_hp=player.max_hp)
-        if self.outcome:
-            timer = self.get_tree().create_timer(self.last_moment, False)
-            timer.timeout.connect(self._tell_outcome)
+        self.history.saves.info.update(floor=title, hp=player.hp, max_hp=player.max_hp)
 
-    def _tell_outcome(self) -> None:
-        if self.outcome:  # Unless an undo or a load came first.
-            self.interrupted.emit(self.outcome)
-
-    def _watched(self, mismatch: str) -> None:
+    def _watch_ended(self, mismatch: str) -> None:
         if mismatch:
             self.noted.emit(TEXTS.replay_differs)
-        self.interrupted.emit("watched")
+        self.watched.emit()

@@ -19,8 +19,9 @@ async def play_demo(adventure: Adventure, picture: str | None) -> None:
     if picture is not None and DisplayServer.get_name() == "headless":
         sys.exit("a headless engine draws nothing; run it with a display for --picture")
     recorded = FileAccess.file_exists(PLAYTHROUGH)
-    await adventure.begin(load_recording(PLAYTHROUGH) if recorded else None)
-    adventure.history.recording_file = ""
+    screens, adventure.recording_file = adventure.screens, ""
+    screens.watch(load_recording(PLAYTHROUGH)) if recorded else screens.start()
+    await screens.game_started
     world, history = adventure.dungeon.world, adventure.history
     history.speed = 8
     while adventure.watching and world.ticks_played < _SKIPPED * world.tick_rate:

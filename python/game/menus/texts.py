@@ -14,30 +14,11 @@ class Texts:
     loaded: str
     replay_differs: str
     drop_on_title: str
-    new_game: str
-    begin: str
-    not_loaded: str
-    not_saved: str
-    slot_taken: str
-    overwrite: str
-    save: str
-    load: str
-    empty: str
-    damaged: str
+    watch: str
     play: str
     pause: str
 
-    full_screen_on: str
-    full_screen_off: str
-    settings_wrong: str
-    settings_not_kept: str
-    choose_control: str
-    press_key: str
-    press_button: str
-    control_needed: str
-    control_swapped: str
-    control_lost: str
-
+    open_file: str
     broken: str
     folder_up: str
     folder: str

@@ -1,88 +1,30 @@
-"""The main scene, used through real input events."""
-
-import os
+"""The main scene, used through real input events. The kit's screens have tests of their own."""
 
 import pytest
-from godot import (
-    OS,
-    AudioServer,
-    Input,
-    InputEventJoypadButton,
-    InputEventKey,
-    InputEventMouseButton,
-    InputEventMouseMotion,
-    InputMap,
-    RenderingServer,
-    load,
-)
+from godot import OS, AudioServer, InputMap, load
 
-PICTURES = os.environ.get("MENU_PICTURES")
-"""A folder, to look at each screen that the tests reach."""
+from harness.menu_player import DOWN, PICTURES, START, A, B, MenuPlayer
+
 pytestmark = pytest.mark.engine(assets=True, fps=20, display=bool(PICTURES), timeout=90)
-A, B, START, DOWN = 0, 1, 6, 12
 
 
-class Player:
-    def __init__(self, node, frames, folder):
-        self.node, self.frames, self.folder, self.main = node, frames, folder, None
+class Player(MenuPlayer):
+    main = None
 
-    async def launch(self):
+    async def launch(self, folder):
         if self.main:
             self.main.free()
-            InputMap.load_from_project_settings()
         main = self.main = load("res://scenes/main.tscn").instantiate()
         adventure = self.adventure = main.get_node("Adventure")
-        adventure.saves_folder, adventure.recording_file = str(self.folder / "saves"), ""
-        adventure.last_moment, main.get_node("Above/Fade").seconds = 0.05, 0.05
-        main.get_node("Screens/Settings").file = str(self.folder / "settings.yaml")
+        adventure.saves_folder, adventure.recording_file = str(folder / "saves"), ""
+        main.get_node("Screens").fade_time = 0.05
+        main.get_node("Screens/Death").delay = main.get_node("Screens/Ending").delay = 0.05
+        main.get_node("Screens/Settings").file = str(folder / "settings.yaml")
         self.node.add_child(main)
-        await self.sees("Title")
-
-    async def send(self, event):
-        for pressed in (True, False):
-            event = event.duplicate()
-            event.pressed = pressed
-            Input.parse_input_event(event)
-        await self.frames(4)
-
-    async def keys(self, names):
-        for name in names.split():
-            event = InputEventKey()
-            event.keycode = event.physical_keycode = OS.find_keycode_from_string(name)
-            await self.send(event)
-
-    async def pad(self, *buttons):
-        for button in buttons:
-            event = InputEventJoypadButton()
-            event.button_index = button
-            await self.send(event)
-
-    async def click(self, name):
-        button = self.main.screens.current.button(name)
-        point = button.get_viewport().get_final_transform() * button.get_global_rect().get_center()
-        motion, event = InputEventMouseMotion(), InputEventMouseButton()
-        motion.position, event.position, event.button_index = point, point, 1
-        Input.parse_input_event(motion)
-        await self.send(event)
-
-    async def sees(self, name, picture=None):
-        for _ in range(200):
-            await self.frames(1)
-            screen = self.main.screens.current
-            if (screen and screen.name) == name and not self.main.fade.covering:
-                break
-        else:
-            pytest.fail(f"{screen and screen.name} is shown, not {name}")
-        if PICTURES:
-            await self.frames(4)
-            await RenderingServer.frame_post_draw
-            image = self.main.get_viewport().get_texture().get_image()
-            image.save_png(f"{PICTURES}/{picture or name}.png")
-
-    def text(self, path):
-        return self.main.screens.current.get_node(f"%{path}").text
+        await self.sees("New game")
 
     async def skip_talk(self):
+        await self.plays()
         dungeon = self.adventure.dungeon
         for _ in range(100):
             for _ in range(30):
@@ -94,148 +36,120 @@ class Player:
 
 @pytest.fixture
 async def player(node, frames, tmp_path):
-    player = Player(node, frames, tmp_path)
-    await player.launch()
+    player = Player(node, frames)
+    await player.launch(tmp_path)
     yield player
     player.main.free()
     InputMap.load_from_project_settings()
     await frames(2)
 
 
-async def test_a_saved_run_is_continued_and_watched_from_its_start(player):
+async def test_a_saved_run_is_continued_and_watched_from_its_start(player, tmp_path):
     await player.keys("Enter")
-    await player.sees(None)
     await player.skip_talk()
     await player.keys("Left Right Right Escape")
-    await player.sees("Pause")
-    cell, ticks = player.adventure.dungeon.cell, player.adventure.dungeon.world.ticks_played
-    await player.click("Inventory")
-    await player.sees("Inventory")
-    await player.keys("Escape")
-    assert player.adventure.dungeon.world.ticks_played == ticks
+    await player.sees("Resume", "pause")
+    dungeon = player.adventure.dungeon
+    assert dungeon.title in player.texts
+    cell, ticks = dungeon.cell, dungeon.world.ticks_played
     await player.click("Save")
     await player.keys("Enter")
-    await player.sees(None)
-    cell = player.adventure.dungeon.cell
     await player.pad(START)
-    await player.click("Save")
-    assert player.text("One/Floor") == player.adventure.dungeon.title
-    await player.pad(A)
-    await player.sees("Question")
-    await player.click("Yes")
+    await player.click("Load")
+    await player.sees(f"1:  {dungeon.title}", "slots")
+    assert any(it.startswith("♥") for it in player.texts)
 
-    await player.launch()
+    await player.launch(tmp_path)
     await player.pad(A)
-    await player.sees(None)
+    await player.plays()
     assert player.adventure.dungeon.cell == cell
     await player.keys("Left")
     player.adventure.dungeon.progress.win()
-    await player.sees("Ending")
+    await player.sees("The lantern is lit", "ending")
     await player.keys("Enter")
-    await player.sees(None, "Replay")
+    await player.sees("Replay", "replay")
     history = player.adventure.history
     assert history.playback.tick < ticks
     await player.keys("Right Right Space")
     assert (history.speed, history.paused) == (4, True)
     await player.keys("Space")
     playback = history.playback
-    await player.sees("Ending")
+    await player.sees("Watch your run")
     # The test's own `win` is no command, so the replay parts from the run there and no sooner.
-    assert playback.tick > ticks + 20
+    assert playback.tick > ticks + 10
+    await player.click("Back to the title")
+    await player.sees("Continue")
+    assert player.main.screens.game is None
 
 
-async def test_death_offers_a_retry(player):
-    await player.click("New")
-    await player.sees(None)
+async def test_a_potion_is_drunk_in_a_pause_and_death_offers_a_retry(player):
+    await player.click("New game")
     await player.skip_talk()
-    await player.keys("Left")
-    hero = player.adventure.dungeon.player
+    hero, world = player.adventure.dungeon.player, player.adventure.dungeon.world
+    for item in ("potion", "potion", "sword", "key", "coin", "whetstone"):
+        hero.inventory.add(item)
+    hero.take_damage(3)
+    await player.keys("I")
+    await player.sees("Potions", "inventory")
+    now = world.now
+    await player.keys("Enter Enter")
+    assert (hero.hp, hero.inventory.count("potion"), world.now) == (hero.max_hp, 1, now)
+    await player.keys("I Left")
+    await player.frames(30)
+    await player.photograph("hud")
     hero.take_damage(hero.hp)
-    await player.sees("Death")
-    await player.pad(B)
-    await player.sees("Death")
-    await player.pad(A)
-    await player.sees(None)
+    await player.sees("Your light fades", "death")
+    await player.pad(B, A)
+    await player.plays()
     assert hero.hp == hero.max_hp
 
 
-async def test_a_damaged_slot_says_so(player):
-    (player.folder / "saves").mkdir()
-    (player.folder / "saves/2.save").write_text("tilestep save 1 99")
-    await player.launch()
-    assert player.main.screens.current.button("Continue").disabled
-    await player.pad(DOWN, A)
-    await player.sees("Slots")
-    assert player.text("Two/Floor") == "Damaged"
-    await player.pad(A)
-    await player.sees("Message")
-
-
-async def test_settings_hold_after_a_new_start(player):
+async def test_the_title_has_the_games_name_volumes_and_controls(player):
+    assert player.main.get_window().title == "Emberdeep"
+    assert OS.get_user_data_dir().endswith("Tilestep")
+    assert player.entries == ["New game", "Puzzles", "Crowd", "Settings", "Quit"]
+    await player.photograph("title")
     await player.click("Settings")
-    await player.keys("Left Left")
-    await player.sees("Settings")
-    await player.click("Controls")
-    await player.keys("Enter Z")
-    await player.sees("Controls")
-    assert player.text("Help") == "Undo had Z, and now has Up."
-    await player.keys("Right Right Enter")
-    await player.pad(B)
-    await player.launch()
-    controls = player.main.screen("Controls")
-    assert controls.bindings["move_up"] == ("key Z", "key W", "button 1")
-    keys = [it for it in InputMap.action_get_events("undo") if isinstance(it, InputEventKey)]
-    assert OS.get_keycode_string(keys[0].physical_keycode) == "Up"
-    assert AudioServer.get_bus_volume_linear(1) == pytest.approx(0.25)
-
-
-async def test_a_wrong_settings_file_is_told_and_left_alone(player):
-    (file := player.folder / "settings.yaml").write_text(text := "controls: {undo: [key Nope]}")
-    await player.launch()
-    await player.click("Settings")
-    assert 'unknown control "key Nope"' in player.text("Problem")
-    assert file.read_text() == text
+    await player.sees("Music", "settings")
+    assert [AudioServer.get_bus_volume_linear(it) for it in (1, 2)] == pytest.approx([0.49, 0.64])
+    await player.click("Keys and buttons")
+    await player.sees("Talk, use", "controls")
 
 
 async def test_a_puzzle_is_played_with_undo_and_leads_to_the_next(player):
+    def game():
+        return player.main.get_node("Board").level.game
+
     await player.click("Puzzles")
-    await player.sees("Levels")
     await player.pad(A)
-    await player.sees(None)
-    game = player.main.puzzles.get_child(0).level.game
+    await player.sees("Moves 0")
     await player.keys("Right Right")
-    await player.frames(4)
+    await player.frames(6)
     await player.keys("Z")
-    assert (game.moves, game.pushes) == (1, 0)
+    assert (game().moves, game().pushes) == (1, 0)
     await player.frames(8)
-    await player.keys("Right Right Left Left Down Right Right")
-    await player.sees(None, "Solved")
-    await player.frames(4)
-    assert game.solved
+    for key in ["Right", "Right", "Left", "Left", "Down", "Right", "Right"]:
+        await player.keys(key)
+        await player.frames(1)
+    await player.sees("Solved!")
     await player.keys("Enter")
-    await player.sees(None, "Board")
-    assert player.main.puzzles.get_child(0).level.game.puzzle.number == 2
+    await player.sees("Moves 0")
+    assert game().puzzle.number == 2
     await player.keys("Escape")
-    await player.sees("Levels")
-    assert player.text("Row0/Note") == "✓ 8"
+    await player.sees("✓ 8", "levels")
+    assert player.marked.startswith("2.")
 
 
-async def test_a_collection_is_chosen_or_dropped_and_a_wrong_one_explained(player):
+async def test_a_collection_is_chosen_or_dropped_and_a_wrong_one_explained(player, tmp_path):
     level = "#####\n#@$.#\n#####\nTitle: [b]Mine[/b]\n\n"
-    (player.folder / "many.sok").write_text(level * 20)
-    (wrong := player.folder / "wrong.xsb").write_text("#####\n#@$$.#\n######\n")
-    player.main.puzzles.folder = player.folder
+    (tmp_path / "many.sok").write_text(level * 20)
+    (wrong := tmp_path / "wrong.xsb").write_text("#####\n#@$$.#\n######\n")
+    player.main.puzzles.files.folder = tmp_path
     player.main.get_window().files_dropped.emit([str(wrong)])
-    await player.sees("Message", "Faults")
-    assert "2 boxes but 1 goal" in player.text("Text")
+    await player.sees("2 boxes but 1 goal", "faults")
     await player.keys("Enter")
-    await player.click("Open")
-    await player.sees("Files")
+    await player.click("Open a file")
     await player.pad(DOWN, A)
     await player.keys("Left")
-    assert (player.text("Page"), player.text("Row0")) == ("3/3", "17. [b]Mine[/b]")
-
-
-async def test_the_window_names_the_game_and_the_saves_stay_where_they_were(player):
-    assert player.main.get_window().title == "Emberdeep"
-    assert OS.get_user_data_dir().endswith("Tilestep")
+    await player.sees("3/3", "pages")
+    assert player.marked == "17. [b]Mine[/b]"

@@ -66,6 +66,11 @@ class GameScreens(Node):
     Screens find each other within one viewport.
     """
 
+    game_made = signal(game=Node)
+    """An instance of `game_scene` has been made, and can be changed before it enters the tree.
+
+    The first is made as this node gets ready, only to see where its saves are.
+    """
     game_started = signal()
     """A game has begun: a new one, a saved one from the title, or a recording."""
     sound_reached = signal(sound=str)
@@ -97,9 +102,6 @@ class GameScreens(Node):
         holder = self._grid_holder
         return holder.get_child(0) if holder and holder.get_child_count() else None
 
-    def prepare(self, game: Node) -> None:
-        """Override this to change each instance of `game_scene` before it enters the tree."""
-
     def start(self, slot: str = "") -> None:
         """Fade over to a new game, or to the one that is saved in a slot."""
         flow.start(self.grid_stack, slot)
@@ -123,7 +125,10 @@ class GameScreens(Node):
         flow.autosave(self.grid_stack)
 
     def cover(self) -> Signal:
-        """Darken the picture, for a change of scene. Await what it returns, and then `reveal`."""
+        """Darken the picture, for a change of scene. Await what it returns, and then `reveal`.
+
+        Until then no screen takes input.
+        """
         return self._grid_fade_to(1.0).finished
 
     def reveal(self) -> None:
@@ -223,7 +228,7 @@ class GameScreens(Node):
 
     def _grid_instance(self) -> Node:
         root: Node = self.game_scene.instantiate()
-        self.prepare(root)
+        self.game_made.emit(root)
         return root
 
     @cached_property
@@ -237,8 +242,12 @@ class GameScreens(Node):
 
     def _grid_fade_to(self, alpha: float) -> Tween:
         curtain = self._grid_curtain
-        if self._grid_tween is not None:
-            self._grid_tween.kill()
+        while (old := self._grid_tween) is not None:
+            self._grid_tween = None
+            if self.grid_stack.is_dark and old.is_running():
+                old.custom_step(self.fade_time + 1)  # Whoever waits for the dark must go on.
+            old.kill()
+        self.grid_stack.is_dark = alpha == 1
         tween = self._grid_tween = curtain.create_tween()
         seconds = self.fade_time * abs(alpha - curtain.modulate.a)
         tween.tween_property(curtain, "modulate:a", alpha, seconds)

@@ -33,6 +33,7 @@ from .panel import ScreenPanel
 _WAYS = ("up", "down", "left", "right")
 _MENU_ACTIONS = {f"ui_{it}": it for it in ("accept", "cancel", *_WAYS)}
 _GAME_ACTIONS = {"interact": "accept"} | {f"move_{it}": it for it in _WAYS}
+_TYPED = LineEdit, TextEdit
 _BUTTONS = {JoyButton.JOY_BUTTON_A: "accept", JoyButton.JOY_BUTTON_B: "cancel"}
 
 
@@ -86,8 +87,8 @@ class Navigator(Node):
             self._point(event)
         elif meanings := self._meanings(event):
             self.is_first_tap = False
-            taken = [self._take(event, *it) for it in meanings]
-            if any(taken):
+            pressed = [it for it in meanings if self._is_pressed(event, it[0])]
+            if self._take(*pressed[0]) if pressed else not isinstance(self._marked, _TYPED):
                 viewport.set_input_as_handled()
 
     def _process(self, delta: float) -> None:
@@ -98,7 +99,7 @@ class Navigator(Node):
         """The actions of an event, each with its purpose. A stick's axis has two."""
         if isinstance(event, InputEventJoypadButton) and event.button_index in _BUTTONS:
             return [("", _BUTTONS[event.button_index])]
-        is_typing = isinstance(self._marked, LineEdit | TextEdit)
+        is_typing = isinstance(self._marked, _TYPED)
         if is_typing and isinstance(event, InputEventKey) and event.unicode:
             return []
         for actions in (_MENU_ACTIONS, _GAME_ACTIONS):
@@ -107,14 +108,15 @@ class Navigator(Node):
                 return found if isinstance(event, InputEventJoypadMotion) else found[:1]
         return []
 
-    def _take(self, event: InputEvent, action: str, purpose: str) -> bool:
+    def _is_pressed(self, event: InputEvent, action: str) -> bool:
         pressed = event.is_action_pressed(action) if action else event.is_pressed()
         if isinstance(event, InputEventJoypadMotion):  # It reports every tremor.
             was_tilted = action in self._tilted
             (self._tilted.add if pressed else self._tilted.discard)(action)
             pressed = pressed and not was_tilted
-        if not pressed:
-            return not isinstance(self._marked, LineEdit | TextEdit) or purpose in ("up", "down")
+        return bool(pressed)
+
+    def _take(self, action: str, purpose: str) -> bool:
         if purpose in _WAYS:
             self._repeat.hold(action)
         return self._act(purpose)

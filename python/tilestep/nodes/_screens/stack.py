@@ -27,6 +27,8 @@ class Stack:
         self.open: list[Any] = []
         self.has_begun = False
         """Whether the title or a game has been shown, or is about to be."""
+        self.is_dark = False
+        """Whether the `GameScreens` covers the picture, or has begun to."""
         self._waits = 0
         self._game: Game | None = None
         self._held: World | None = None
@@ -91,7 +93,7 @@ class Stack:
     @property
     def is_changing(self) -> bool:
         """Whether a change of scene is under way, during which nothing can be chosen."""
-        return self._waits > 0
+        return self._waits > 0 or self.is_dark
 
     def push(self, screen: Any) -> None:
         """Open a screen over the others. One that is open already closes those over it."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from godot import Node, export, exposed, signal
 
-from tilestep import SaveError
+from tilestep import SaveError, Stories, load_stories
 from tilestep.nodes import EndScreen, GameScreens, GridHistory, PauseScreen
 
 from .texts import TEXTS
@@ -56,6 +56,7 @@ class Adventure(Node):
     def follow(self) -> None:
         """Listen to a dungeon that has just started."""
         history = self.history
+        Stories.of(self.dungeon.world).items.update(load_stories("res://data/items.yaml").items)
         self.dungeon.add_hook(
             on_event=self._changed, on_checkpoint=lambda: self.call_deferred("_autosave")
         )

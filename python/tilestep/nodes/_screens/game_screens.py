@@ -175,10 +175,10 @@ class GameScreens(Node):
                 box.theme = box.theme or self.theme
         if self.game is not None and (settings := self.grid_stack.find("settings")):
             settings.grid_read()  # The game may have added actions.
+        self.game_started.emit()
         for member in self.grid_stack.members:
             if isinstance(member, EndScreen | StatsBar):
                 member.grid_look()
-        self.game_started.emit()
 
     @internal
     def grid_sound(self, name: str) -> None:

@@ -106,15 +106,15 @@ class SettingsScreen(MenuScreen):
     def _grid_levels(self) -> dict[str, int]:
         first = dict(self.volumes) or dict.fromkeys(_buses(), LOUDEST)
         chosen = self._grid_preferences.volumes
-        return {bus: chosen.get(bus, level) for bus, level in first.items() if bus in _buses()}
+        return {bus: chosen.get(bus, first[bus]) for bus in _buses() if bus in first}
 
     def _grid_titles(self) -> dict[str, str]:
-        if self.actions:
-            titles = {name: text or in_words(name) for name, text in self.actions.items()}
-            return {name: text for name, text in titles.items() if InputMap.has_action(name)}
-        names = [name for name in map(str, InputMap.get_actions()) if not name.startswith(_FIXED)]
+        # In the InputMap's order, since a scene file keeps none for a dictionary.
+        names = [str(it) for it in InputMap.get_actions()]
         ordered = dict.fromkeys([*(it for it in _FIRST if it in names), *names])
-        return {name: in_words(name) for name in ordered if usual_controls(name)}
+        if self.actions:
+            return {it: self.actions[it] or in_words(it) for it in ordered if it in self.actions}
+        return {it: in_words(it) for it in ordered if not it.startswith(_FIXED) and usual_controls(it)}
 
     def _grid_apply(self) -> None:
         for bus, level in self._grid_levels().items():

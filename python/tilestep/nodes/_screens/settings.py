@@ -114,7 +114,9 @@ class SettingsScreen(MenuScreen):
         ordered = dict.fromkeys([*(it for it in _FIRST if it in names), *names])
         if self.actions:
             return {it: self.actions[it] or in_words(it) for it in ordered if it in self.actions}
-        return {it: in_words(it) for it in ordered if not it.startswith(_FIXED) and usual_controls(it)}
+        return {
+            it: in_words(it) for it in ordered if not it.startswith(_FIXED) and usual_controls(it)
+        }
 
     def _grid_apply(self) -> None:
         for bus, level in self._grid_levels().items():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from godot import Node, export, exposed, signal
 
-from tilestep import SaveError, Stories, load_stories
+from tilestep import Stories, load_stories
 from tilestep.nodes import EndScreen, GameScreens, GridHistory, PauseScreen
 
 from .texts import TEXTS
@@ -74,10 +74,7 @@ class Adventure(Node):
 
     def _autosave(self) -> None:
         self._changed()
-        try:
-            self.screens.autosave()
-        except SaveError as error:
-            self.noted.emit(error.faults[0].cause)
+        self.screens.autosave()
 
     def _changed(self, *_: object) -> None:
         if self.screens.game is None:

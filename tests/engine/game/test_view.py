@@ -94,15 +94,21 @@ async def test_a_load_takes_back_hearts_items_and_effects_even_while_paused(view
     player.inventory.add("key", 2)
     player.take_damage(3)
     await frames(4)
-    assert view.hud.health == (player.max_hp - 3, player.max_hp)
-    assert view.hud.get_node("Plate/Bar/Key/Count").text == "2"
+    bar = view.hud.get_node("Stats")
+
+    def half_hearts():
+        hearts = bar.panel.find_child("Health", True, False).get_children()[:-1]
+        return sum(list(bar.hearts).index(it.texture) for it in hearts)
+
+    assert half_hearts() == player.max_hp - 3
+    assert bar.panel.find_child("key", True, False).get_node("Value").text == "2"
     assert view.effects.get_child_count() and view.hero.picture.modulate != Color.WHITE
 
     view.get_tree().paused = True
     dungeon.world.restore(saved)
     await frames(1)
-    assert view.hud.health == (player.max_hp, player.max_hp)
-    assert not view.hud.get_node("Plate/Bar/Key").visible
+    assert half_hearts() == player.max_hp
+    assert not bar.panel.find_child("key", True, False)
     assert not view.effects.get_child_count() and view.hero.picture.modulate == Color.WHITE
     assert view.camera.offset == Vector2.ZERO and not view.curtain.iris.visible
 

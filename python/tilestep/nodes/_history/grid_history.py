@@ -55,7 +55,7 @@ class GridHistory(Node):
     loaded = signal(slot=str)
     """A slot has been loaded."""
     failed = signal(message=str)
-    """A quick save or load, or the writing of the recording, did not work."""
+    """An autosave, a quick save or load, or the writing of the recording, did not work."""
 
     undo_enabled = export(bool, default=True)
     """Whether moves are kept, to be undone."""
@@ -134,6 +134,7 @@ class GridHistory(Node):
             )
             self._grid_saves.add_hook(
                 on_save=lambda _, slot: self.saved.emit(slot.name),
+                on_save_failed=lambda _, error: self._grid_save_failed(error),
                 on_load=lambda _, slot: self.loaded.emit(slot.name),
             )
         return self._grid_saves
@@ -277,6 +278,12 @@ class GridHistory(Node):
                 self.grid_say("Saved" if purpose == "save" else "Loaded")
         else:
             self._grid_find_host().world.send(f"history.{purpose}")
+
+    def _grid_save_failed(self, error: SaveError) -> None:
+        self.grid_say(f"Cannot save: {error.faults[0].cause}")
+        self.failed.emit(str(error))
+        if not (self._grid_notice or self.has_connections("failed")):
+            push_error(str(error))
 
     def _grid_let_go(self) -> None:
         if self._grid_holding:

@@ -107,21 +107,21 @@ def saved_games(stack: Stack) -> list[SaveSlot]:
     return [] if lister is None else lister()
 
 
-def save(stack: Stack, slot: str) -> None:
+def save(stack: Stack, slot: str, *, soon: bool = False) -> None:
     """Write a slot. Unless the game describes its saves itself, it has the floor's name."""
     if (game := stack.game) is not None and game.history is not None:
         saves = game.history.saves
-        saves.save(slot, {"floor": game.floor} | saves.info)
+        (saves.save_soon if soon else saves.save)(slot, {"floor": game.floor} | saves.info)
 
 
-def autosave(stack: Stack) -> None:
-    """Keep a game that is under way, and neither won nor lost. Raises `SaveError`."""
+def autosave(stack: Stack, *, soon: bool = False) -> None:
+    """Keep a game that has begun and has not ended. Unless `soon`, raises `SaveError`."""
     game = stack.game
     if game is None or game.is_watched or not game.world.ticks_played:
         return
     ends = (it for it in stack.members if it.grid_role.startswith("end ") and stack.uses(it))
     if not any(it.is_due() for it in ends):
-        save(stack, AUTOSAVE)
+        save(stack, AUTOSAVE, soon=soon)
 
 
 def _maker(stack: Stack) -> Any:

@@ -121,8 +121,11 @@ class GameScreens(Node):
             game.queue_free()
 
     def autosave(self) -> None:
-        """Write the autosave, unless the game is won, lost or a recording. Raises `SaveError`."""
-        flow.autosave(self.grid_stack)
+        """Write the autosave, unless the game is won, lost or a recording.
+
+        It is written over the next frames, and the `GridHistory` emits `saved` or `failed`.
+        """
+        flow.autosave(self.grid_stack, soon=True)
 
     def cover(self) -> Signal:
         """Darken the picture, for a change of scene. Await what it returns, and then `reveal`.

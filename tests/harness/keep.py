@@ -19,13 +19,15 @@ TILE_SET = (
 PLACES = {it: (0, x, 0) for x, it in enumerate(NAMES)}
 SCRIPTS = [
     "grid_world", "grid_level", "grid_layer", "grid_input", "grid_history", "dialogue_box",
-    "hero_camera", "door_node", "chest_node", "pickup_node", "plate_node", "switch_node",
-    "stairs_node", "sign_node", "zone_node", "npc_node", "monster_node",
+    "npc_node", "monster_node", "pieces/hero_camera", "pieces/door_node", "pieces/chest_node",
+    "pieces/pickup_node", "pieces/plate_node", "pieces/switch_node", "pieces/stairs_node",
+    "pieces/sign_node", "pieces/zone_node",
 ]  # fmt: skip
 HEAD = (
     "[gd_scene format=4]\n"
     + "".join(
-        f'[ext_resource type="Script" path="res://addons/tilestep/{it}.py" id="{it}"]\n'
+        f'[ext_resource type="Script" path="res://addons/tilestep/{it}.py" '
+        f'id="{it.removeprefix("pieces/")}"]\n'
         for it in SCRIPTS
     )
     + '[ext_resource type="TileSet" path="res://tiles.tres" id="tiles"]\n'

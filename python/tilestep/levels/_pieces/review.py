@@ -93,8 +93,8 @@ class Review:
         if kind == "item":
             advice = "place a pick-up or a chest with it, or list it in the world's Story Items"
             return f"nothing gives the item {quoted(name)}; {guess or advice}"
-        advice = {"story": "Story Files", "stat": "Story Stats", "plan": "Plans File"}.get(kind)
-        hint = f"; see {advice} on the world's node" if advice and not self.names[kind] else ""
+        export = {"story": "Story Files", "stat": "Story Stats", "plan": "Plans File"}.get(kind)
+        hint = f"; see {export} on the world's node" if export and not self.names[kind] else ""
         return unknown(kind, name, self.names[kind]) + hint
 
     def _unknown_names(self) -> Iterator[Problem]:

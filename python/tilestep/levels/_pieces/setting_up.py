@@ -45,7 +45,7 @@ class Placement:
         pieces = Pieces.of(realm.world)
         for lore in layout.lores:
             self.scripts.add_lore(lore, importer)
-        for spot in (*layout.markers, *(it.spot for it in (*layout.figures, *layout.pieces))):
+        for spot in layout.spots():
             self.stories.places[spot.name] = Place(spot.floor, *spot.cell)
         for spec in layout.pieces:
             try:
@@ -73,9 +73,7 @@ class Placement:
         return footing
 
     def _flight(self, spec: PieceSpec) -> Stairs:
-        flights = (it for it in self.layout.pieces if it.kind is PieceKind.STAIRS)
-        back = (it.spot.name for it in flights if spec.spot.name in it.targets[:1])
-        name, places = next(iter(spec.targets), None) or next(back, None), self.stories.places
+        name, places = next(iter(self.layout.targets_of(spec)), None), self.stories.places
         if name is None:
             raise LookupError("these stairs lead nowhere; pick a Target, or a Far Target")
         if name == spec.spot.name:

@@ -157,6 +157,18 @@ class Layout:
     def __bool__(self) -> bool:
         return bool(self.lores or self.pieces or any(it.is_active for it in self.figures))
 
+    def spots(self) -> list[Spot]:
+        """Where all its nodes stand."""
+        return [*self.markers, *(it.spot for it in self.figures), *(it.spot for it in self.pieces)]
+
+    def targets_of(self, piece: PieceSpec) -> tuple[str, ...]:
+        """What a piece links to. Stairs with no target have the first stairs that lead to them."""
+        if piece.kind is not PieceKind.STAIRS:
+            return piece.targets
+        flights = (it for it in self.pieces if it.kind is PieceKind.STAIRS)
+        back = tuple(it.spot.name for it in flights if piece.spot.name in it.targets[:1])
+        return (piece.targets or back)[:1]
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:

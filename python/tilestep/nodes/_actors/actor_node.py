@@ -130,7 +130,7 @@ class ActorNode(Node2D):
     def _get_configuration_warnings(self) -> list[str]:
         return self._grid_preview.warnings if self._grid_preview else []
 
-    def _validate_property(self, row: dict[str, Any]) -> None:
+    def _validate_property(self, row: Any) -> None:
         if self._grid_preview is not None and row["name"] != "dialogue":
             self._grid_preview.suggest(self, row, {})
         if self._grid_preview is not None and row["name"] in ("dialogue", "actor_name"):

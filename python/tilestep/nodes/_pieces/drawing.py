@@ -17,7 +17,6 @@ from godot import (
 )
 
 from ...levels import PieceKind
-from ...levels._internal import PieceSpec
 from .._scenes.preview import Preview, cell_of, from_layer
 from .._scenes.survey import Survey
 
@@ -44,7 +43,7 @@ def draw_piece(node: Any, preview: Preview) -> None:
     elif not preview.has_picture:
         _draw_cells(node, layer, cell, (1, 1), _BLANK)
     labels = [str(node.name)] if spec.kind is PieceKind.ZONE else []
-    for name in _targets(spec, survey):
+    for name in survey.layout.targets_of(spec):
         target = survey.spot_named(name)
         if target is not None and target.floor == spec.spot.floor:
             ends = layer.map_to_local(cell), layer.map_to_local(Vector2i(*target.cell))
@@ -52,14 +51,6 @@ def draw_piece(node: Any, preview: Preview) -> None:
         else:
             labels.append(f"\N{RIGHTWARDS ARROW} {name}")
     _draw_labels(node, layer, cell, labels, _ZONE if spec.kind is PieceKind.ZONE else _LINK)
-
-
-def _targets(spec: PieceSpec, survey: Survey) -> tuple[str, ...]:
-    if spec.kind is not PieceKind.STAIRS:
-        return spec.targets
-    flights = (it for it in survey.layout.pieces if it.kind is PieceKind.STAIRS)
-    back = tuple(it.spot.name for it in flights if spec.spot.name in it.targets[:1])
-    return (spec.targets or back)[:1]
 
 
 def _draw_cells(node: Any, layer: TileMapLayer, first: Vector2i, size: Any, colour: Color) -> None:

@@ -94,7 +94,7 @@ class PieceNode(Node2D):
         elif what == Node.NOTIFICATION_READY:
             expect_node(self)
 
-    def _validate_property(self, row: dict[str, Any]) -> None:
+    def _validate_property(self, row: Any) -> None:
         if self._grid_preview is not None:
             self._grid_preview.suggest(self, row, {})
 

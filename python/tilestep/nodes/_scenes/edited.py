@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from godot import Node, Rect2i, ResourceUID, TileMap, TileMapLayer
@@ -57,6 +59,22 @@ def path_in(node: Node, export: str) -> str:
     """The `res://` path that an export holds, or nothing."""
     path = node.get(export)
     return str(ResourceUID.ensure_path(path)) if isinstance(path, str) and path else ""
+
+
+@contextmanager
+def noting(warnings: list[str]) -> Iterator[None]:
+    """Keep the kit's warnings out of the log, where each edit would repeat them."""
+
+    def note(record: logging.LogRecord) -> bool:
+        warnings.append(record.getMessage())
+        return False
+
+    log = logging.getLogger("tilestep")
+    log.filters.insert(0, note)
+    try:
+        yield
+    finally:
+        log.removeFilter(note)
 
 
 class EditedFloor:

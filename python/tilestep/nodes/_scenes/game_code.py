@@ -11,6 +11,7 @@ from godot import Node, ProjectSettings
 
 from ..._data.files import note_read
 from ...levels._internal import GameCode, Lore
+from .._layers.level_file import stamp_of
 from .edited import path_in
 
 _MOST_FILES = 500
@@ -48,15 +49,6 @@ def read_code(paths: Iterable[str]) -> GameCode:
     for path in [it for it in words if _DATA.fullmatch(it)]:
         words |= _read(path, stamp_of(path))[0]
     return GameCode(frozenset(words), tuple(dict.fromkeys(stories)))
-
-
-def stamp_of(path: str) -> tuple[int, int]:
-    """What differs after a file was saved."""
-    try:
-        status = _file(path).stat()
-    except OSError:
-        return 0, 0
-    return status.st_mtime_ns, status.st_size
 
 
 def _file(path: str) -> Path:

@@ -23,7 +23,7 @@ from ...world import DataError
 from .._views.tile_appearance import Look, Looks
 from .._views.tile_table import TileTable
 from .._views.tree import ancestors
-from .edited import is_layer, path_in
+from .edited import is_layer, noting, path_in
 from .survey import Survey, sentence
 
 _SUGGESTS = int(PropertyHint.PROPERTY_HINT_ENUM_SUGGESTION)
@@ -125,7 +125,8 @@ class Preview:
         tiles_file = next(filter(None, (path_in(it, "tiles_file") for it in ancestors(node))), "")
         kept = _cached(layer.tile_set.get_instance_id(), tiles_file, Engine.get_process_frames())
         try:
-            kept[:] = kept or [TileTable(layer.tile_set, tiles_file)]
+            with noting([]):
+                kept[:] = kept or [TileTable(layer.tile_set, tiles_file)]
         except (DataError, OSError) as error:
             return [str(error)]
         if numbers := kept[0].nums_of(name):

@@ -14,9 +14,10 @@ from ...levels import Level
 from ...levels._internal import Layout, Review, Spot
 from ...world import DataError
 from .._layers.layout import LayoutReader, figure_kind
+from .._layers.level_file import stamp_of
 from .._views.tree import walk
-from .edited import EditedFloor, is_layer, is_level, owner_in_editor, path_in
-from .game_code import code_files, read_code, stamp_of
+from .edited import EditedFloor, is_layer, is_level, noting, owner_in_editor, path_in
+from .game_code import code_files, read_code
 from .holding import holder_of
 
 _LEAST_SECONDS, _MOST_SECONDS = 0.15, 2.0
@@ -55,7 +56,7 @@ class Survey:
         self._problems: dict[str, list[str]] = {}
         self._fault = ""
         self._holder: str | None = None
-        self._outer: tuple[object, Sketch] = None, Sketch()
+        self._outer: tuple[object, Sketch] = (), Sketch()
         self._place = "", ""
         """The path of the edited scene in its holder, and from the owner of the world there."""
 
@@ -71,7 +72,8 @@ class Survey:
         if (began := time.monotonic()) >= cls._due:
             cls._due = math.inf
             try:
-                survey._look(root)
+                with noting([]):  # The layers' own warnings tell of what their tables log.
+                    survey._look(root)
             finally:
                 now, cls._stamp = time.monotonic(), (root.get_instance_id(), survey._version)
                 cls._due = now + max(_LEAST_SECONDS, min(_MOST_SECONDS, (now - began) * _SHARE))
@@ -108,9 +110,7 @@ class Survey:
 
     def spot_named(self, name: str) -> Spot | None:
         """Where the piece, marker or figure of a name is."""
-        layout = self.layout
-        spots = (*layout.markers, *(it.spot for it in (*layout.pieces, *layout.figures)))
-        return next((it for it in spots if it.name == name), None)
+        return next((it for it in self.layout.spots() if it.name == name), None)
 
     def _look(self, root: Node) -> None:
         try:
@@ -162,7 +162,7 @@ class Survey:
             try:
                 self._outer = stamp, self._around(top, str(root.scene_file_path))
             except (DataError, OSError):
-                self._outer = None, Sketch()
+                self._outer = (), Sketch()
                 raise
             finally:
                 top.free()

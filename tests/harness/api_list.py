@@ -100,7 +100,8 @@ def command_line(top):
 
 def scene_paths():
     folder = SOURCE.parent / "addons" / "tilestep"
-    scripts = {path.stem.replace("_", ""): path.name for path in folder.glob("*.py")}
+    paths = (path.relative_to(folder) for path in folder.rglob("*.py"))
+    scripts = {path.stem.replace("_", ""): path.as_posix() for path in paths}
     nodes = [name for name in module("tilestep.nodes").exports if name.lower() in scripts]
     return [f"res://addons/tilestep/{scripts[name.lower()]}" for name in sorted(nodes)]
 

@@ -194,7 +194,7 @@ class NpcNode(ActorNode):
     """
 
     interacted = signal(player=object)
-    """A player turns to it."""
+    """A player turns to it, and no story answers that."""
     saw_hero = signal()
     """The hero comes into its sight."""
 

@@ -223,7 +223,9 @@ PyObject *value_from_variant(const Variant *variant);
 void value_to_variant(const Value *value, Variant *out);
 void values_release(void);
 
-static inline bool is_value(PyObject *object) { return PyType_IsSubtype(Py_TYPE(object), ValueType); }
+static inline bool is_value(PyObject *object) {
+    return Py_TYPE(object) == value_types[V_VECTOR2] || PyType_IsSubtype(Py_TYPE(object), ValueType);
+}
 
 /* object.c, references.c */
 

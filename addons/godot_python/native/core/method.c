@@ -195,10 +195,32 @@ static __attribute__((noinline)) PyObject *call_any(Method *m, PyObject *const *
 
 /* Most calls are of an object's method, on the same class as last time, with numbers and vectors
  * of exactly the right types. Those need no conversion and no cleaning up. */
-PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
-    Method *m = (Method *)method;
-    if (keywords || ARGUMENT_COUNT(count) != m->count + 1 || (PyObject *)Py_TYPE(*args) != m->last_class || must_release(m))
-        return call_any(m, args, count, keywords);
+static inline bool is_as_before(Method *m, PyObject *const *args, size_t count, PyObject *keywords) {
+    return !keywords && ARGUMENT_COUNT(count) == m->count + 1 && (PyObject *)Py_TYPE(*args) == m->last_class &&
+           m->gil + engine_threads_seen < RELEASE_GIL && on_main_thread;
+}
+
+static __attribute__((noinline)) PyObject *call_for_any_result(Method *m, void *receiver, const void **pointers) {
+    Storage result;
+    result_prepare(&result, m->result.type);
+    gd.object_method_bind_ptrcall(m->address, receiver, pointers, &result);
+    return after_call(result_take(&result, &m->result));
+}
+
+static inline PyObject *call_plain(Method *m, Object *self, const void **pointers) {
+    void *receiver = object_alive(self);
+    if (!receiver) return raise_freed(self);
+    if (m->result.type == V_FLOAT) {
+        double result = 0;
+        gd.object_method_bind_ptrcall(m->address, receiver, pointers, &result);
+        return PyFloat_FromDouble(result);
+    }
+    if (m->result.type != V_VOID) return call_for_any_result(m, receiver, pointers);
+    gd.object_method_bind_ptrcall(m->address, receiver, pointers, NULL);
+    return after_call(Py_NewRef(Py_None));
+}
+
+static __attribute__((noinline)) PyObject *call_with_arguments(Method *m, PyObject *const *args) {
     union { uint8_t boolean; int64_t integer; double real; } numbers[MOST_PARAMETERS];
     const void *pointers[MOST_PARAMETERS];
     for (Py_ssize_t i = 0; i < m->count; i++) {
@@ -210,15 +232,16 @@ PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyO
         else if (type == V_INT && PyLong_CheckExact(value)) numbers[i].integer = PyLong_AsLongLongAndOverflow(value, &overflow);
         else if (type <= V_COLOR && Py_TYPE(value) == value_types[type]) pointers[i] = ((Value *)value)->data;
         else overflow = 1;
-        if (overflow) return call_any(m, args, count, keywords);
+        if (overflow) return call_any(m, args, m->count + 1, NULL);
     }
-    void *receiver = object_alive((Object *)*args);
-    if (!receiver) return raise_freed((Object *)*args);
-    Storage result;
-    result_prepare(&result, m->result.type);
-    gd.object_method_bind_ptrcall(m->address, receiver, pointers, &result);
-    if (m->result.type == V_FLOAT) return PyFloat_FromDouble(result.real);
-    return after_call(m->result.type == V_VOID ? Py_NewRef(Py_None) : result_take(&result, &m->result));
+    return call_plain(m, (Object *)*args, pointers);
+}
+
+/* Each other way is a function of its own, so that a getter does not pay for their stack frames. */
+PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
+    Method *m = (Method *)method;
+    if (!is_as_before(m, args, count, keywords)) return call_any(m, args, count, keywords);
+    return m->count ? call_with_arguments(m, args) : call_plain(m, (Object *)*args, NULL);
 }
 
 static PyObject *method_call_with_tuple(PyObject *method, PyObject *args, PyObject *keywords) {

@@ -104,7 +104,7 @@ def test_a_python_of_ones_own_never_gets_the_systems_library(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("mark", "advice"), [("conda-meta", "conda install libpython"), ("", "Microsoft Store")]
+    ("mark", "advice"), [("conda-meta", "conda install libpython=3.15"), ("", "Microsoft Store")]
 )
 def test_the_advice_fits_where_python_came_from(tmp_path, mark, advice):
     prefix = tmp_path / ("conda" if mark else "WindowsApps")

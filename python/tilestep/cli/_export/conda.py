@@ -80,7 +80,7 @@ async def _solve(rattler: Any, version: tuple[int, int], target: Target) -> Any:
     # From 3.13 on there are also builds without the GIL, which lack the limited API.
     specs = ["python {}.{}.*".format(*version) + " *_cp{}{}".format(*version) * (version > (3, 12))]
     if version >= (3, 15) and target.system != "windows":
-        specs.append("libpython")
+        specs.append("libpython {}.{}.*".format(*version))  # it does not ask for its own Python
     system = [
         rattler.GenericVirtualPackage(
             rattler.PackageName(name), rattler.Version(number), rattler.BuildString("0")

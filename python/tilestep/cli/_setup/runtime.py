@@ -100,7 +100,7 @@ class Runtime:
             debian.unpack([package, f"{package}-dev"], prefix, dependencies=False)
 
         advice = (
-            "Run `conda install libpython` in that environment."
+            f"Run `conda install libpython={self.version}` in that environment."
             if (self.prefix / "conda-meta").exists()
             else "Install its development package (python3-dev or python3-devel), "
             "or use a Python built with --enable-shared."

@@ -57,6 +57,7 @@ def test_tests_tools_and_caches_stay_out(full_build, report):
     assert report["strays"] == []
     names = {path.name for path in full_build.folder.rglob("*")}
     assert not names & {"tests", "pytest", "_pytest", "pip", "godot-stubs", ".venv", "cli"}
+    assert not names & {"_editor", "ruamel", "rewriting.pyc"}
 
 
 def test_python_and_every_loaded_library_come_from_the_build(full_build, report):

@@ -9,8 +9,9 @@ import pytest
 from engine.binding.editor.driving import drive
 
 KIT = "grid_layer grid_level grid_world grid_input grid_history grid_tile_map "
-KIT += "npc_node crowd_node door_node"
+KIT += "npc_node crowd_node"
 SCRIPTS = {name: f"addons/tilestep/{name}.py" for name in KIT.split()}
+SCRIPTS |= {"own_npc": "own_npc.py", "door_node": "addons/tilestep/pieces/door_node.py"}
 SCRIPTS |= {"own_level": "own_level.py", "probe": "probe.py", "title": "title.gd"}
 ATLAS = """\
 [sub_resource type="GradientTexture2D" id="picture"]
@@ -77,6 +78,14 @@ PROJECT = {
         class OwnLevel(GridLevel):
             pass
     """,
+    "own_npc.py": """
+        from godot import exposed
+        from tilestep.nodes import NpcNode
+
+        @exposed
+        class OwnNpc(NpcNode):
+            pass
+    """,
     "probe.py": """
         import os
         from godot import OS, Node, exposed
@@ -118,7 +127,12 @@ PROJECT = {
         files="",
     ),
     "upper.tscn": floor("Upper", ["3"]),
-    "lone.tscn": floor("Lone", ["3"], files=FILES + 'plans_file = "res://faulty.yaml"'),
+    "lone.tscn": floor(
+        "Lone",
+        ["3"],
+        node("Cook", "Things", "own_npc", 'tile_name = "hero"\nstory_name = "soup"'),
+        files=FILES + 'plans_file = "res://faulty.yaml"',
+    ),
     "lower.tscn": floor(
         "Lower", [], node("Start", ".", "", "position = Vector2(72, 40)", "Marker2D")
     ),
@@ -229,6 +243,7 @@ def test_each_wrong_node_has_a_triangle_that_says_what_to_do(seen):
     assert "footsteps" not in seen["wrong"]["Odd"]
     assert set(seen["mended"]) == WARNINGS.keys() - {"Faulty"}
     assert 'res://faulty.yaml:1: unknown key "rules"' in seen["wrong plans"]["Lone"]
+    assert '"soup"' in seen["wrong plans"]["Cook"]
 
 
 def test_the_hero_tile_is_a_drop_down(seen):

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any
 
@@ -19,7 +17,7 @@ from .._layers.floor_binding import FloorNode
 from .._layers.grid_layer import GridLayer
 from .._layers.layout import LayoutReader, is_piece
 from .._layers.level_file import FileNode, stamp_of
-from .._scenes.edited import EditedFloor, is_level, is_painted, node_of, path_in
+from .._scenes.edited import EditedFloor, is_level, is_painted, node_of, noting, path_in
 from .._views.tile_table import TileTable, in_project
 from .._views.tree import ancestors, walk
 
@@ -46,7 +44,7 @@ class ShownFloor(EditedFloor):
     def read(self) -> None:
         """Read its cells and its files."""
         try:
-            with _noting(self.faults):
+            with noting(self.faults):
                 self.is_sound = self.grid is not None and self.terrain is not None
         except DataError as error:
             self.faults += map(str, error.faults)
@@ -137,7 +135,7 @@ class Tables:
         """Raises `DataError`."""
         key, state = (self.watch(tile_set), path), (self.changes, path and stamp_of(path))
         if key not in self._tables or self._tables[key][0] != state:
-            with _noting(warnings := list[str]()):
+            with noting(warnings := list[str]()):
                 self._tables[key] = state, TileTable(tile_set, path), warnings
         return self._tables[key][1]
 
@@ -223,19 +221,3 @@ class EditedScene:
 
 def _is_head(node: Node) -> bool:
     return is_level(node) or (is_painted(node) and not any(map(is_level, ancestors(node))))
-
-
-@contextmanager
-def _noting(warnings: list[str]) -> Iterator[None]:
-    """Keep the kit's warnings out of the log, where each edit would repeat them."""
-
-    def note(record: logging.LogRecord) -> bool:
-        warnings.append(record.getMessage())
-        return False
-
-    log = logging.getLogger("tilestep")
-    log.filters.insert(0, note)
-    try:
-        yield
-    finally:
-        log.removeFilter(note)

@@ -10,7 +10,7 @@ from godot import AudioServer, FileAccess, Node, TileMapLayer
 from ...._data.words import quoted, unknown
 from ....levels._internal import cells_with
 from ....motion._internal import ONWARD
-from ..._layers.layout import read_lore
+from ..._layers.layout import figure_kind, is_piece, read_lore
 from ..._layers.level_file import FileNode
 from ..._scenes.edited import is_layer, is_level, is_painted, is_world, node_of, owner_in_editor
 from ..._scenes.survey import Survey
@@ -32,6 +32,7 @@ def set_up_warnings(scene: EditedScene) -> dict[Node, list[str]]:
     for node in walk(scene.root) if scene.root else ():
         if node.get_script():
             pairs += ((node, text) for text in _of_node(node, scene))
+    pairs += _surveyed(scene) if scene.root else ()
     for node, text in pairs:
         # The Scene dock does not list the inner nodes of an instance.
         shown = next(it for it in (node, *ancestors(node)) if _is_listed(it, scene.root))
@@ -115,7 +116,6 @@ def _of_layer(
 def _of_node(node: Any, scene: EditedScene) -> Iterator[str]:
     if is_level(node) or is_world(node):
         yield from _of_rules_script(node, scene)
-        yield from _of_stories(node, scene)
     if is_world(node) and not _has_code(node):
         yield from _of_stairs(_floors_for(node, scene))
     # The root of a scene gets its world where that scene is instanced.
@@ -145,14 +145,21 @@ def _of_rules_script(node: Node, scene: EditedScene) -> Iterator[str]:
         yield f"{path} needs a function set_up(realm, scene). Add one, or clear Rules Script."
 
 
-def _of_stories(node: Node, scene: EditedScene) -> Iterator[str]:
-    lore = read_lore(node)
-    paths = [path for path in (*lore.story_files, lore.plans_file) if path]
-    for path in paths:
-        scene.watch(path)
-    if paths and all(floor.is_sound for floor in scene.floors):
+def _surveyed(scene: EditedScene) -> Iterator[tuple[Node, str]]:
+    """The faults of story files, and those of pieces and actors that cannot show their own."""
+    nodes = []
+    for node in (it for it in walk(scene.root) if it.get_script()):
+        lore = read_lore(node)
+        paths = [path for path in (*lore.story_files, lore.plans_file) if path]
+        for path in paths:
+            scene.watch(path)
+        shows_own = node.get_script().is_tool() and _is_listed(node, scene.root)
+        if paths or (not shows_own and (is_piece(node) or figure_kind(node))):
+            nodes.append(node)
+    if nodes and all(floor.is_sound for floor in scene.floors):
         Survey.hurry()
-        yield from survey.warnings(node) if (survey := Survey.of(node)) else ()
+        if (survey := Survey.of(scene.root)) is not None:
+            yield from ((node, text) for node in nodes for text in survey.warnings(node))
 
 
 def _of_stairs(floors: list[ShownFloor]) -> Iterator[str]:

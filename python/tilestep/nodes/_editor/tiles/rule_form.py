@@ -77,7 +77,7 @@ class RuleForm:
         self._texts = {key: self._field(key, "") for key in TRIGGERS}
         self._stairs, self._to = self._field("stairs", "floor"), self._field("to", "x, y")
         numbers = {"Cost": self._cost, "Storey": self._storey, "One way": self._one_way}
-        edges = {
+        edges: dict[str, Control] = {
             title: box(HBoxContainer, *self._edges[key].values())
             for title, key in (("No entry", "no_enter"), ("No exit", "no_leave"))
         }

@@ -106,8 +106,9 @@ def walk_plan(walker: Walker, plan: Plan) -> Walk:
         walker.mover.push(plan.steps).start()
         while len(walk.poses) < _LONGEST:
             here, step = (tile.x, tile.y), walker.mover.motion
-            way = (step.origin, step.target, step.progress(world.now)) if step else (here, here, 0)
-            walk.poses.append(Pose(*way, tile.face_direction))
+            origin, target = (step.origin, step.target) if step else (here, here)
+            progress = step.progress(world.now) if step else 0
+            walk.poses.append(Pose(origin, target, progress, tile.face_direction))
             if walk.stops or not walker.mover.moving:
                 break
             world.advance(FRAME)

@@ -103,3 +103,57 @@ def test_the_editor_warns_suggests_and_snaps_across_scenes(make_project):
     assert "Hall/Down" in seen["from the cave"].split(",")
     assert 'nothing sets the flag "mett"; did you mean "met"?' in seen["misspelt"][0]
     assert all(seen["icons"].values()) and {"DoorNode", "GridLayer"} <= seen["icons"].keys()
+
+
+RULES = """\
+from tilestep import Pieces
+
+
+def set_up(realm, scene):
+    print("RULES", sorted(scene.actors), Pieces.of(realm.world)["Hall/Door"].is_on)
+"""
+TALES = """\
+from tilestep import story
+
+
+@story
+async def intro(s):
+    await s.say("Anyone?")
+"""
+LEVER = """\
+from godot import exposed
+from tilestep.nodes import SwitchNode
+
+
+@exposed
+class Lever(SwitchNode):
+    def _ready(self):
+        self.used.connect(lambda: print("USED", self.piece.name))
+        self.piece.use()
+"""
+
+
+def test_python_works_pieces_past_a_wrong_actor_and_a_story_with_no_box_says_so(make_project):
+    hall = "Hall/Things"
+    files = keep.files(
+        keep.piece("Ghost", hall, "npc", 1, 3, tile_name="gost")
+        + keep.piece("Intro", hall, "zone", 1, 1, story_name="intro")
+        + keep.piece("Own", hall, "own", 3, 4, 'doors = Array[NodePath]([NodePath("../Door")])')
+    )
+    script = '[ext_resource type="Script" path="res://lever.py" id="own_node"]\n'
+    files["main.tscn"] = (
+        files["main.tscn"]
+        .replace(keep.HEAD, keep.HEAD + script)
+        .replace(
+            'stories.yaml"])', 'stories.yaml", "res://tales.py"])\nrules_script = "res://r.py"'
+        )
+        .replace(keep.node("Box", ".", "dialogue_box", kind="CanvasLayer"), "")
+    )
+    project = make_project(files | {"r.py": RULES, "tales.py": TALES, "lever.py": LEVER})
+    told = [
+        "Hall/Things/Ghost is left out: .*gost",
+        '"Hall/Intro" has something to say.*DialogueBox',
+    ]
+    log = project.run(frames=120, expect=told).log
+    assert "RULES ['Hall/Things/Guard'] True" in log and "USED Hall/Own" in log
+    assert log.count("is left out") == 1

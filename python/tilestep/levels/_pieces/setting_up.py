@@ -51,7 +51,9 @@ class Placement:
             try:
                 self.footings[spec.spot.name] = self._place(spec)
             except LookupError as error:
-                self._complain(spec.spot, f"{error.args[0]}. It is left out", is_fatal=True)
+                cause = str(error.args[0])
+                cause += "" if cause.endswith("?") else "."
+                self._complain(spec.spot, f"{cause} It is left out", is_fatal=True)
         duties = list(self._duties(actors))
         pieces.place(self.footings.values(), duties)
         placed = tuple(it.spec for it in self.footings.values())

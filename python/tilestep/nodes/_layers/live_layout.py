@@ -56,7 +56,7 @@ class LiveLayout:
             return
         self._is_due, self._host.last_steps[self] = True, self.place
         last = owner.get_child(-1) if owner.get_child_count() else None
-        if last is not None and not owner.is_node_ready():
+        if last is not None and not (owner.is_node_ready() or self._has_begun):
             last.ready.connect(self._place_at_ready, Object.CONNECT_ONE_SHOT)
         later(owner, self._place_at_ready)
 

@@ -119,6 +119,11 @@ class StairsNode(PicturedNode):
 class SignNode(PicturedNode):
     """Something solid whose script runs when the hero walks into it or interacts with it."""
 
+    story_lines = export(str, multiline=True)
+    """What is said and done. Each line is said, unless it is a step such as `give: key`."""
+    story_name = export(str)
+    """A story of the world's `story_files`, or of Python, to run in place of `story_lines`."""
+
 
 class ZoneNode(PieceNode):
     """Cells whose script runs each time that the hero comes into them, in any way.
@@ -128,6 +133,10 @@ class ZoneNode(PieceNode):
     game's code, which finds it with `Pieces.at`.
     """
 
+    story_lines = export(str, multiline=True)
+    """What is said and done. Each line is said, unless it is a step such as `give: key`."""
+    story_name = export(str)
+    """A story of the world's `story_files`, or of Python, to run in place of `story_lines`."""
     size = export(Vector2i, default=Vector2i(1, 1))
     """The cells that it covers, to the right of its own and down."""
     once = export(bool)

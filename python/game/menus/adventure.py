@@ -39,7 +39,8 @@ class Adventure(Node):
     @property
     def history(self) -> GridHistory:
         """Its saves and its recording."""
-        return self.screens.game.child("History", GridHistory)
+        history: GridHistory = self.screens.game.get_node("History")
+        return history
 
     @property
     def watching(self) -> bool:

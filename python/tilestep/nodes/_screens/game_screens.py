@@ -97,7 +97,7 @@ class GameScreens(Node):
     _grid_tween: Tween | None = None
 
     @property
-    def game(self) -> Node | None:
+    def game(self) -> Any:
         """The instance of `game_scene` that is being played, or None."""
         holder = self._grid_holder
         return holder.get_child(0) if holder and holder.get_child_count() else None

@@ -29,6 +29,7 @@ class RoleFaceBinder:
     def __init__(self, groups: Iterable[FaceGroup] = ()) -> None:
         self._bound: dict[int, tuple[FaceDirection, dict[FaceDirection, int]]] = {}
         self._captured: list[list[list[int]]] | None = None
+        self._turned: dict[int, tuple[int, ...]] = {}
         for group in groups:
             if group.main not in group.faces:
                 raise ValueError(f"the group has no tile for its main direction {group.main.name}")
@@ -58,6 +59,7 @@ class RoleFaceBinder:
             raise ValueError(f"tile {num} is already in another group")
         faces[face] = num
         self._captured = None
+        self._turned.clear()
         self._bound.setdefault(num, (face, faces))
 
     def _find(self, num: int) -> tuple[FaceDirection, dict[FaceDirection, int]] | None:
@@ -85,6 +87,11 @@ class RoleFaceBinder:
             return num
         turned = found[1].get(face) or found[1].get(degrade_face(face), num)
         return num if turned == num & TILE_MASK and num not in self._bound else turned
+
+    @internal
+    def turned(self, num: int) -> tuple[int, ...]:
+        """`resolve` for every direction. The C of plain steps looks it up in `_turned` first."""
+        return self._turned.setdefault(num, tuple(self.resolve(num, it) for it in FaceDirection))
 
     def snapshot(self) -> list[list[list[int]]]:
         """Each group as pairs of direction and number, the main one first."""

@@ -45,6 +45,9 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
     `on_update_tile(tile, layer)` and `on_tile_motion(tile, motion, layer)`.
     """
 
+    # The C of plain steps reads these, by name.
+    __slots__ = ("__dict__", "__weakref__", "_binder", "_by_cell", "_floor", "_journal")
+
     def __init__(self, map_layer: MapLayer[TileT]) -> None:
         super().__init__()
         self.map_layer = map_layer

@@ -1,5 +1,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -221,3 +223,18 @@ def imprints(sources: tuple[Callable[[], object], ...], readers: object, /) -> l
 
 def generator_imprint(generator: object, /) -> bytes:
     """Equal while a `random.Random` keeps its words and its place in them."""
+def learn(known: Mapping[str, object], /) -> None: ...
+def hold_cells(occupancy: object, walker: object, cells: _Cells, /) -> None: ...
+def is_plain_step(walker: object, origin: Cell, target: Cell, direction: int, /) -> bool: ...
+def create_easel(
+    set_transform: tuple[int, int, int],
+    clear: tuple[int, int, int],
+    add_region: tuple[int, int, int],
+    looks: dict[int, bytes],
+    restyle: Callable[[int, int], object],
+    is_start_heard: Callable[[], bool],
+    is_end_heard: Callable[[], bool],
+    on_move_tile: object,
+    on_tile_motion: object,
+    /,
+) -> Any: ...

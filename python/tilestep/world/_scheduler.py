@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import heapq
 import inspect
-import itertools
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, TypeVar
@@ -28,6 +27,9 @@ EDITION = 2
 class Scheduler:
     """Runs tasks first in, first out. One that is not `timed` serves what has no world."""
 
+    # The C of plain steps reads and writes these, by name.
+    __slots__ = ("__dict__", "__weakref__", "_dues", "_timers", "ready")
+
     def __init__(self, *, timed: bool) -> None:
         self.timed = timed
         self.now = 0
@@ -43,8 +45,9 @@ class Scheduler:
         self.idle = False
         self.tasks: dict[Task[Any], None] = {}
         self.ready: deque[Task[Any]] = deque()
-        self._timers: list[tuple[int, int, Completion[None]]] = []
-        self._order = itertools.count()
+        # The timers of each time, oldest first, and a heap of those times.
+        self._timers: dict[int, list[Completion[None]]] = {}
+        self._dues: list[int] = []
         self._late: dict[object, tuple[int, int]] = {}
 
     def moment(self, subject: object = None) -> tuple[int, int]:
@@ -112,14 +115,21 @@ class Scheduler:
     def timer(self, due: int, depth: int = 0) -> Completion[None]:
         """Something to await that ends at the time `due`."""
         timer: Completion[None] = Completion(self, due, depth)
-        heapq.heappush(self._timers, (due, next(self._order), timer))
+        self._add_timer(timer, due)
         return timer
 
     def set_alarm(self, alarm: Alarm, due: int) -> Alarm:
         """As `timer`, with an alarm that is new or has rung."""
         alarm.set(due)
-        heapq.heappush(self._timers, (due, next(self._order), alarm))
+        self._add_timer(alarm, due)
         return alarm
+
+    def _add_timer(self, timer: Completion[None], due: int) -> None:
+        if (together := self._timers.get(due)) is None:
+            self._timers[due] = [timer]
+            heapq.heappush(self._dues, due)
+        else:
+            together.append(timer)
 
     def settle_soon(self) -> None:
         """Settle on the next turn of the asyncio loop, if one is running."""
@@ -181,7 +191,7 @@ class Scheduler:
 
         With `stop`, it returns False at the first instant that leaves deferred work.
         """
-        ready, timers = self.ready, self._timers
+        ready, dues = self.ready, self._dues
         if time > self.now:
             self._late.clear()
         while True:
@@ -189,14 +199,14 @@ class Scheduler:
                 ready.popleft().take_turn()
             if stop and self.deferred:
                 return False
-            if not timers or timers[0][0] > time:
+            if not dues or dues[0] > time:
                 break
-            due = timers[0][0]
+            due = dues[0]
             if self.before_time is not None:
                 self.before_time(due)
             self.now = max(self.now, due)
-            while timers and timers[0][0] == due:
-                heapq.heappop(timers)[2].finish()
+            for timer in self._timers.pop(heapq.heappop(dues)):
+                timer.expire()
         if self.before_time is not None:
             self.before_time(time)
         self.now = time
@@ -219,7 +229,8 @@ class Scheduler:
         """Cancel every task, and every asyncio task's sleep."""
         for task in list(self.tasks):
             task.abort()
-        timers = self._timers[:]
+        timers = [timer for due in sorted(self._dues) for timer in self._timers[due]]
         self._timers.clear()
-        for _, _, timer in timers:
+        self._dues.clear()
+        for timer in timers:
             timer.finish(error=asyncio.CancelledError())

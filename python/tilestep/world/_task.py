@@ -128,6 +128,11 @@ class Completion(Generic[T]):
         if not self._done:
             self._waiters.remove(task)
 
+    @internal
+    def expire(self) -> None:
+        """It is a timer, and its time has come."""
+        self.finish()
+
     def _wait(self, subject: object = None) -> Generator[Any, None, T]:
         if not self._done:
             waiter = current_task()
@@ -150,19 +155,27 @@ class Completion(Generic[T]):
 class Alarm(Completion[None]):
     """A timer that one task of its own scheduler awaits again and again: a run, for its steps."""
 
-    __slots__ = ()
+    __slots__ = ("_waiter",)
+
+    def __init__(self, scheduler: Queue) -> None:
+        super().__init__(scheduler)
+        self._waiter: Task[Any] | None = None
+
+    def add_waiter(self, task: Task[Any]) -> None:
+        self._waiter = task
+
+    def remove_waiter(self, task: Task[Any]) -> None:
+        self._waiter = None
 
     def set(self, due: int) -> None:
         """Make one that is new or has rung wait for another time."""
         self.time, self._done = due, False
 
     def finish(self, value: None = None, error: BaseException | None = None) -> bool:
-        self._done = True
-        if not self._waiters:
-            return False
-        task: Any = self._waiters.pop()
-        task.ring(self.time, error)
-        return True
+        self._done, task, self._waiter = True, self._waiter, None
+        if task is not None:
+            task.ring(self.time, error)
+        return task is not None
 
     def __await__(self) -> Generator[Any, None, None]:
         yield self
@@ -423,7 +436,7 @@ class Task(Completion[T]):
                 awaited = self._context.run(next, self._steps)
             else:
                 awaited = self._context.run(self._resume)
-            if type(awaited) is Alarm and self._throw is None:
+            if isinstance(awaited, Alarm) and self._throw is None:
                 self._awaiting = awaited
                 awaited.add_waiter(self)
                 return

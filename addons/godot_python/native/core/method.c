@@ -273,7 +273,21 @@ static PyObject *method_new(PyTypeObject *class, PyObject *args, PyObject *keywo
     return (PyObject *)m;
 }
 
+/* address_on(object): the engine's ptrcall function, the method's bind and the object, as three
+ * integers. Another library can then call it in a loop, for as long as the object lives. */
+static PyObject *method_address_on(PyObject *method, PyObject *object) {
+    Method *m = (Method *)method;
+    if (!m->address && !bind(m)) return NULL;
+    if (m->kind != OF_OBJECT || m->is_vararg || !PyType_IsSubtype(Py_TYPE(object), (PyTypeObject *)m->owner))
+        return PyErr_Format(PyExc_TypeError, "%U has no address on %R", m->label, object);
+    void *pointer = object_pointer(object);
+    if (!pointer) return NULL;
+    return Py_BuildValue("NNN", PyLong_FromVoidPtr((void *)gd.object_method_bind_ptrcall),
+                         PyLong_FromVoidPtr((void *)m->address), PyLong_FromVoidPtr(pointer));
+}
+
 bool methods_start(PyObject *module) {
+    static PyMethodDef methods[] = {{"address_on", method_address_on, METH_O, NULL}, {0}};
     static PyMemberDef members[] = {
         {"__vectorcalloffset__", T_PYSSIZET, offsetof(Method, vectorcall), READONLY, NULL},
         {"__name__", T_OBJECT_EX, offsetof(Method, name), READONLY, NULL},
@@ -282,7 +296,7 @@ bool methods_start(PyObject *module) {
     };
     PyType_Slot slots[] = {
         {Py_tp_new, method_new}, {Py_tp_call, method_call_with_tuple}, {Py_tp_descr_get, method_get},
-        {Py_tp_repr, method_repr}, {Py_tp_members, members}, {0},
+        {Py_tp_repr, method_repr}, {Py_tp_members, members}, {Py_tp_methods, methods}, {0},
     };
     /* These flags let the interpreter call it on an object without making a bound method. */
     PyType_Spec spec = {"_godot.Method", sizeof(Method), 0,

@@ -19,6 +19,7 @@ from .unfolding import RouteReport, RouteStep, Unfolding, unfold
 
 _BREATH = Pause(0.1)
 """How long a patrol waits until it tries a route again, and a pause until it notices a stop."""
+_GIVEN_UP = object()
 
 
 class MoverController:
@@ -237,14 +238,15 @@ class MoverController:
             await self._gather(None, iter(hooks), (mover.tile, mover))
 
     async def _walk(self) -> None:
-        # This loop sets the kit's step rate. A `Dir` step makes no coroutine unless it has to wait.
-        # Private reads here and in `target_of` save a call each; in all, 8% of a step in a realm.
+        # `plain` takes each half of a step that meets nothing. While this loop sleeps, it also
+        # goes on through the steps that nobody hears of.
         stepper, queue, task = self._stepper, self.queue, self.task
         mover: Any = self._mover
-        tile, scheduler, land = mover.tile, stepper.scheduler, mover.on_step_end
-        timed, alarm = scheduler.timed, Alarm(scheduler)
+        tile, scheduler, plain = mover.tile, stepper.scheduler, stepper.plain_steps(self)
+        alarm = plain or Alarm(scheduler)
         begin, settle = mover.own_method("on_step_start"), mover.own_method("on_step_settled")
         step: Any
+        settling: Any
         while queue or self._go_round():
             if stepper.may_rest and (rest := self._rest_before(queue[0])):
                 await rest
@@ -254,31 +256,55 @@ class MoverController:
                 stepper.move = stepper.face = step.move
             elif (step := await self._prepare(step)) is None:
                 continue
-            code = 0 if begin is None else begin(step, tile, self)
-            if not isinstance(code, int) and isawaitable(code):
-                code = await code
-            if self._aborted:
+            if plain is not None and (code := plain.begin(step)) is not None:
+                end = plain.time
+            elif (begun := await self._begin(step, begin)) is not None:
+                code, end = begun
+            else:
                 return
-            end = stepper.begin_motion(code, step, task.time) if timed else 0
             hooks = mover._hooks["on_step_start"]  # noqa: SLF001
             if hooks and (work := self._call(hooks, (code, step, tile, mover))):
                 await work
             if end > task.time and not self._aborted:
                 await scheduler.set_alarm(alarm, end)
+                if stepper.timing is None:  # `plain` has landed it, or the run is cancelled.
+                    continue
+                step = stepper.timing[1]
             if self._aborted:
                 return
-            if type(cell := land(code, step, tile, self)) is not tuple:
-                cell = _landing(await cell if isawaitable(cell) else cell)
-            if self._aborted:
+            if code or plain is None or (settling := plain.land(step)) is False:
+                settling = self._land(code, step, settle)
+            if settling is not None and await settling is _GIVEN_UP:
                 return
-            self._current, before = None, settle and (tile.x, tile.y)
-            stepper.land(step, cell)
-            work = settle and settle(before, cell, tile, step, self)
-            if work is not None and isawaitable(work):
-                await work
             hooks = mover._hooks["on_step_end"]  # noqa: SLF001
             if hooks and (work := self._call(hooks, (code, step, tile, mover))):
                 await work
+
+    async def _begin(self, step: ObjectMoveStep, judge: Hook | None) -> tuple[int, int] | None:
+        """Judge a step and set out. Gives its code and its end; None if the run was cancelled."""
+        stepper = self._stepper
+        code = 0 if judge is None else judge(step, self._mover.tile, self)
+        if not isinstance(code, int) and isawaitable(code):
+            code = await code
+        if self._aborted:
+            return None
+        timed = stepper.scheduler.timed
+        return code, stepper.begin_motion(code, step, self.task.time) if timed else 0
+
+    async def _land(self, code: int, step: ObjectMoveStep, settle: Hook | None) -> object:
+        """Land a step and settle it. Gives `_GIVEN_UP` if the run is cancelled first."""
+        mover: Any = self._mover
+        tile = mover.tile
+        if type(cell := mover.on_step_end(code, step, tile, self)) is not tuple:
+            cell = _landing(await cell if isawaitable(cell) else cell)
+        if self._aborted:
+            return _GIVEN_UP
+        self._current, before = None, settle and (tile.x, tile.y)
+        self._stepper.land(step, cell)
+        work = settle and settle(before, cell, tile, step, self)
+        if work is not None and isawaitable(work):
+            await work
+        return None
 
     def _go_round(self) -> bool:
         if self._cycle:

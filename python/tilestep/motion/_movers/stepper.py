@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from ...grid import Cell, FaceDirection, FaceHandler
 from ...world._internal import Hook, Scheduler
+from .plain_steps import PlainSteps
 from .steps import (
     AnimDir,
     Dir,
@@ -92,6 +93,10 @@ class Stepper(Generic[RunT]):
         """Add steps to the next run."""
         self.planned = planned = self.planned or []
         planned += steps
+
+    def plain_steps(self, run: RunT) -> PlainSteps | None:
+        """What makes a run's plain steps in C, if this mover can have any."""
+        return None
 
     def prepare(self, step: ObjectMoveStep) -> None:
         """Take the direction, facing, speed or animation that a step brings."""

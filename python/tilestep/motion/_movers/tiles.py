@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
+from heapq import heappush
 from operator import index
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -15,13 +17,16 @@ from ...grid import (
     FaceHandler,
     GridFloor,
     GridTile,
+    RoleFaceBinder,
 )
-from ...world import World
-from ...world._internal import adds_nothing
+from ...paths._internal import core
+from ...world import Hookable, Journal, Task, World
+from ...world._internal import Scheduler, adds_nothing
 from .controller import MoverController
 from .mover import ObjectMover
+from .plain_steps import PlainSteps
 from .stepper import Stepper
-from .steps import AnimDir, Dir, ObjectMoveStep, Speed
+from .steps import AnimDir, Dir, DirFace, Motion, ObjectMoveStep, Slide, Special, Speed
 
 if TYPE_CHECKING:
     # Only to annotate the released `tile.walker`. The code here knows it as a `CellIndex`.
@@ -44,13 +49,14 @@ class CellIndex(Protocol):
 class DynamicTile(GridTile):
     """A tile that can move. It comes from its layer's `create_dynamic` or `transfer_to_dynamic`."""
 
-    __slots__ = ("_former_walker", "_mover", "_walker")
+    __slots__ = ("_former_walker", "_mover", "_sprite", "_walker")
 
     def __init__(self, layer: DynamicLayer[Any], id: int, num: int, x: int, y: int) -> None:
         super().__init__(layer, id, num, x, y)
         self._mover: DynamicTileMover | None = None
         self._walker: CellIndex | None = None
         self._former_walker: CellIndex | None = None
+        self._sprite: Any = None
 
     @property
     def walker(self) -> Walker | None:
@@ -102,6 +108,16 @@ class DynamicTile(GridTile):
     def former_walker(self) -> CellIndex | None:
         """The one that a restore took away, and that a later one may bring back."""
         return self._former_walker
+
+    @property
+    @internal
+    def grid_sprite(self) -> Any:
+        """What draws it while it has no node, or None. Plain steps tell it of themselves."""
+        return self._sprite
+
+    @grid_sprite.setter
+    def grid_sprite(self, sprite: Any) -> None:
+        self._sprite = sprite
 
     @internal
     def set_walker(self, walker: CellIndex | None) -> None:
@@ -176,6 +192,13 @@ class DynamicTile(GridTile):
 class _TileStepper(Stepper[MoverController]):
     __slots__ = ()
 
+    def plain_steps(self, run: MoverController) -> PlainSteps | None:
+        tile = self.mover.tile
+        if not self.scheduler.timed or not _steps_as_usual(type(tile)):
+            return None
+        _teach_c()
+        return PlainSteps(self.scheduler, run, tile)
+
     def land(self, step: ObjectMoveStep, cell: Cell) -> None:
         self.mover.tile.land_step(step, self.face, cell)
         if self.scheduler.timed:
@@ -249,6 +272,29 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
         if self.tile.deleted:
             return RuntimeError(f"{self.tile!r} was deleted or turned static, and cannot move")
         return super()._refusal()
+
+
+_NOT_IN_A_STEP = frozenset(("create_mover", "snapshot", "_restore", "_fingerprint"))
+
+
+def _steps_as_usual(kind: type) -> bool:
+    """Whether a class of tiles overrides nothing that a step might call."""
+    if kind is DynamicTile:
+        return True
+    own = {name for it in kind.__mro__ if it not in DynamicTile.__mro__ for name in vars(it)}
+    overrides = {name for name in own - _NOT_IN_A_STEP if not name.startswith("__")}
+    return issubclass(kind, DynamicTile) and not any(hasattr(DynamicTile, it) for it in overrides)
+
+
+@cache
+def _teach_c() -> None:
+    """Not on import, since set-up imports the kit before it has compiled the C."""
+    named: tuple[Any, ...] = (
+        Hookable, Journal, Scheduler, Task, heappush, DynamicLayer, RoleFaceBinder, Dir8FaceHandler,
+        DynamicTile, DynamicTileMover, Stepper, MoverController, PlainSteps, Dir, DirFace, Special,
+        Slide, Motion,
+    )  # fmt: skip
+    core.learn({it.__name__: it for it in named} | {"directions": tuple(FaceDirection)})
 
 
 class _BoardFaces(FaceHandler):

@@ -5,23 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from ...grid import Cell, FaceDirection
-from ...grid._internal import BY_OFFSET
 from .footprints import cells_ahead, corners
 from .occupancy import Box, Occupant, Pushing
-from .rule_book import SIDES
 from .top import Blocked, BlockReason
-
-
-def is_plain(walker: Occupant, origin: Cell, target: Cell, direction: FaceDirection) -> bool:
-    """Whether it is the commonest step, which meets nothing: straight onto one open, empty cell."""
-    return (
-        direction in SIDES
-        and walker.size == (1, 1)
-        and BY_OFFSET.get((target[0] - origin[0], target[1] - origin[1])) is direction
-        and (occupancy := walker.occupancy).is_free(target, walker)
-        and not occupancy.map.top
-        and occupancy.map.is_open(origin, direction)
-    )
 
 
 def end_storey(walker: Occupant, origin: Cell, target: Cell, walks: bool) -> int:

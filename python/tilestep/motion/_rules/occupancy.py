@@ -10,7 +10,7 @@ from typing import Protocol
 
 from ..._unpromised import Internal, internal
 from ...grid import Cell, DynamicLayer, FaceDirection, MapLayer
-from ...paths._internal import Spot
+from ...paths._internal import Spot, core
 from .._movers.steps import Slide
 from .._movers.tiles import DynamicTile, DynamicTileMover
 from .footprints import Size, footprint
@@ -49,6 +49,12 @@ class TurnKeeper(Protocol):
 
 class Occupant:
     """A walker as the rules know it. `Walker` adds its realm and terrain, which hold the rules."""
+
+    # The C of plain steps reads these, by name.
+    __slots__ = (
+        "__dict__", "__weakref__", "_size", "claim", "last_turn", "occupancy", "takes_turns",
+        "turn_keeper", "waits",
+    )  # fmt: skip
 
     tile: DynamicTile
     """The tile that it is."""
@@ -343,6 +349,9 @@ class Throng(Protocol):
 class Occupancy:
     """The index of one floor's walkers and crowds, over the `map` of its rules."""
 
+    # native/holding.c keeps the index, and reads these by name.
+    __slots__ = ("__dict__", "_held", "_holders", "crowds", "map")
+
     def __init__(self, rule_map: RuleMap, on_step_end: Callable[[], object]) -> None:
         self.map, self.on_step_end = rule_map, on_step_end
         self.crowds: tuple[Throng, ...] = ()
@@ -362,54 +371,27 @@ class Occupancy:
             walker.claim.release()
         target = verdict.target
         claim = walker.claim = Claim(walker, target, verdict.storey, verdict.swept, verdict.sliding)
-        if verdict.swept or target in self._holders or walker.size != (1, 1):
-            self.hold(walker)
-        else:
-            self._held[walker] += (target,)
-            self._holders[target] = [walker]
-            for crowd in self.crowds:
-                crowd.see_walkers((target,))
+        self.hold(walker)
         if verdict.boxes:
             claim.lift(verdict.boxes, verdict.direction)
         return claim
 
     def hold(self, walker: Occupant) -> None:
         """From now on, a walker holds the cells under it, those of its claim, and no others."""
-        self.forget(walker)
         held, claim = walker.cells, walker.claim
         if claim is not None and claim.target is not None:
             held = tuple(dict.fromkeys(held + footprint(claim.target, walker.size) + claim.swept))
-        self._held[walker] = held
-        for cell in held:
-            self._holders.setdefault(cell, []).append(walker)
-        for crowd in self.crowds:
-            crowd.see_walkers(held)
+        core.hold_cells(self, walker, held)
 
     def arrive(self, walker: Occupant) -> None:
         """A walker has been put on another cell, so its claim has no target any more."""
-        claim, target = walker.claim, None
-        if claim is not None:
-            target, claim.target = claim.target, None
-        held = self._held.get(walker, ())
-        # The end of a plain step. Letting one cell go takes a third of the time of `hold`.
-        if claim and claim.landing and len(held) == 2 and held[1] == target == walker.destination:
-            holders = self._holders[held[0]]
-            if len(holders) == 1 and not self.crowds:
-                del self._holders[held[0]]
-                self._held[walker] = held[1:]
-                return
+        if walker.claim is not None:
+            walker.claim.target = None
         self.hold(walker)
 
     def forget(self, walker: Occupant) -> None:
         """A walker holds nothing."""
-        for cell in (held := self._held.pop(walker, ())):
-            holders = self._holders[cell]
-            if len(holders) == 1:
-                del self._holders[cell]
-            else:
-                holders.remove(walker)
-        for crowd in self.crowds:
-            crowd.see_walkers(held)
+        core.hold_cells(self, walker, ())
 
     def clear(self) -> None:
         """Forget all walkers."""
@@ -441,10 +423,6 @@ class Occupancy:
         """Each rule on a storey of a cell, with those of walkers who only reach into it."""
         every = self.map.sources(x, y, [walker.tile for walker in self._holders.get((x, y), ())])
         return (it for it in every if _storey_of(it, (x, y)) == storey) if self.map.top else every
-
-    def is_free(self, cell: Cell, walker: Occupant) -> bool:
-        """Whether no walker at all holds a cell, and no crowd that blocks this one."""
-        return cell not in self._holders and not (self.crowds and self.is_crowded(cell, walker))
 
     def is_crowded(self, cell: Cell, walker: Occupant | None = None) -> bool:
         """Whether a crowd's member holds a cell against a walker, or else against a static box."""

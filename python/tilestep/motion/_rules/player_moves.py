@@ -15,6 +15,9 @@ class PlayerMoves:
     So a bump calls nobody, and by turns the others have ended their steps by then.
     """
 
+    # The C of plain steps reads these, by name.
+    __slots__ = ("__dict__", "expected")
+
     def __init__(self) -> None:
         self.listeners: list[Callable[[], object]] = []
         self.expected: Occupant | None = None

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from operator import attrgetter, index
 from typing import Any, cast
 
@@ -16,6 +17,7 @@ from ..._data.words import quoted, unknown
 from ..._unpromised import Internal, internal
 from ...grid import Cell, FaceDirection, FaceHandler, GridFloor, MapLayer
 from ...paths import Diagonals, PathMap, Route
+from ...paths._internal import core
 from ...world import Change, Hookable, HookController, World
 from ...world._internal import (
     Encode,
@@ -36,14 +38,14 @@ from .footprints import Size, cells_ahead
 from .form import RealmForm
 from .hero import AutoSaveMoment, HeroMover, HeroSteps
 from .obstacles import Obstacles
-from .occupancy import Occupancy, Occupant, Pushing
+from .occupancy import Claim, Occupancy, Occupant, Pushing, Verdict
 from .party import Party, read_membership
 from .player_moves import PlayerMoves
 from .routes import routes_within
 from .rule_book import ONWARD, RuleBook, RuleRows, Stairs, TileRule, rule_from_snapshot
 from .rule_map import RuleMap, Source
 from .stairs import floor_beside, free_cell, is_walled, other_stairs, stairs_at
-from .top import Blocked, HeroMoveCode, HeroMoveTopHandler, PassPredicate, may_push
+from .top import Blocked, HeroMoveCode, HeroMoverConfig, HeroMoveTopHandler, PassPredicate, may_push
 from .triggers import TriggerEvent, Triggers
 from .turns import Timing, Turns
 from .verdicts import Referee
@@ -379,6 +381,7 @@ class Terrain:
         """The realm that it belongs to."""
         self.floor = floor
         """The floor that it gives a meaning to."""
+        _teach_c()
         self._map = RuleMap(floor, rules, lambda: realm.diagonals)
         self.occupancy: Internal[Occupancy] = Occupancy(self._map, realm.referee.turns.step_ended)
         self._texts = Texts()
@@ -774,6 +777,17 @@ class Walker(Occupant):
         if self.lifted and not tile.deleted and tile.layer.map_layer.in_bounds(tile.x, tile.y):
             tile.to_static_if_safe()
         self.stranded = self.lifted and not tile.deleted
+
+
+@cache
+def _teach_c() -> None:
+    """Show it the classes of the rules, as native/known.h lists them."""
+    classes = (
+        HeroMover, HeroSteps, HeroMoverConfig, Referee, Turns, Triggers, PlayerMoves, Walker,
+        Occupancy, RuleMap, Verdict, Claim,
+    )  # fmt: skip
+    values = {"STEP": HeroMoveCode.STEP, "REAL_TIME": Timing.REAL_TIME}
+    core.learn({it.__name__: it for it in classes} | values)
 
 
 def _check_fit(size: Size, floor: GridFloor[DynamicTile]) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...grid import Cell, FaceDirection, GridFloor, MapLayer
 from ...paths import Diagonals, PathMap, edge_mask
-from ...paths._internal import Spot, Storeys, core
+from ...paths._internal import Spot, Storeys
 from .._movers.tiles import DynamicTile
 from .footprints import Size, cells_ahead, footprint
 from .rule_book import RuleBook, RuleRows, TileRule, cost_of
@@ -26,6 +26,9 @@ class RuleMap:
 
     `top` is its highest storey. On most floors that is 0, and nothing more of storeys is asked.
     """
+
+    # The C of plain steps reads these, by name.
+    __slots__ = ("__dict__", "_usual", "may_have_ice", "top")
 
     def __init__(
         self, floor: GridFloor[DynamicTile], rules: RuleBook, diagonals: Callable[[], Diagonals]
@@ -148,11 +151,6 @@ class RuleMap:
         entered = (c for c in cells_ahead(cell, target, size) if self.in_bounds(*c))
         return not obstacles and not any(path_map.is_solid(*c) for c in entered)
 
-    def is_open(self, cell: Cell, side: FaceDirection) -> bool:
-        """As `can_step`, for a straight step of one cell within the map."""
-        path_map = self._maps.get(_USUAL) or self.path_map()
-        return core.can_step(path_map.native, cell, side, 0, (1, 1), ())
-
     def path_map(self, boxes: bool = True, storey: int = 0) -> PathMap:
         """The map with pushable tiles as walls, or the one without them. Each is made on demand."""
         if (key := (boxes, storey)) not in self._maps:
@@ -160,6 +158,8 @@ class RuleMap:
             made = PathMap(width, height, (left, top), board=self.board)
             self._write_area(made, *key, self.box)
             self._maps[key] = made
+            if key == _USUAL:
+                self._usual = made.native
         return self._maps[key]
 
     def storeys(self, boxes: bool = True) -> Storeys:
@@ -176,6 +176,7 @@ class RuleMap:
     def _reset(self) -> None:
         self._layers = self.floor.layers
         self._maps: dict[tuple[bool, int], PathMap] = {}
+        self._usual: object = None
         self._storeys: dict[bool, Storeys] = {}
         self._raised.survey(self._layers, self.cells)
         self.board, self.top = self.floor.board, self._raised.top

@@ -44,6 +44,9 @@ class Found(NamedTuple):
 class Triggers:
     """The handlers of one realm. Only its hero sets off those that are not `for_anyone`."""
 
+    # The C of plain steps reads these, by name.
+    __slots__ = ("__dict__", "for_anyone")
+
     def __init__(self, turns: Turns) -> None:
         self.handlers: dict[str, Callable[[Found], object]] = {}
         self.for_anyone: set[str] = set()

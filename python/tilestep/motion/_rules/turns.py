@@ -27,6 +27,9 @@ def takes_turn(step: ObjectMoveStep) -> bool:
 class Turns:
     """Holds walkers back until their turn, and the hero until the last turn has been shown."""
 
+    # The C of plain steps reads these, by name.
+    __slots__ = ("__dict__", "_gates", "chosen", "count", "timing")
+
     def __init__(
         self, scheduler: Scheduler, timing: Timing, others_rest: bool, on_turn: Callable[[], object]
     ) -> None:

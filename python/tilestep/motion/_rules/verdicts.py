@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from ...grid import Cell, FaceDirection
 from ...paths import Diagonals
+from ...paths._internal import core
 from .._movers.steps import WALKING_STEPS, Face, Jump, ObjectMoveStep, Slide, Teleport
 from .._movers.tiles import DynamicTile
 from .footprints import cells_ahead, corners
-from .obstacles import Obstacles, end_storey, is_plain
+from .obstacles import Obstacles, end_storey
 from .occupancy import Occupant, Verdict
 from .party import Party
 from .player_moves import PlayerMoves
@@ -84,7 +85,7 @@ class Judge:
             walks
             and walker
             and top is self.referee.top
-            and is_plain(walker, origin, target, direction)
+            and core.is_plain_step(walker, origin, target, direction)
         ):
             return verdict
         if walker:

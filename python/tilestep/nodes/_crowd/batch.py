@@ -23,7 +23,6 @@ from godot import (
     ShaderMaterial,
     Transform2D,
     Vector2,
-    Vector2i,
     Vector3,
 )
 from numpy.typing import NDArray
@@ -31,6 +30,7 @@ from numpy.typing import NDArray
 from ...motion import Crowd
 from ...motion._internal import CHANGES, POSE
 from .._layers.grid_layer import GridLayer
+from .._views.tile_board import grid_of
 from .shader import CODE, MAX_BANDS, POSES_A_ROW, QUADS
 from .sheet import CrowdSheet
 
@@ -97,11 +97,7 @@ class CrowdBatch:
         self._material = ShaderMaterial()
         self._material.shader = Shader()
         self._material.shader.code = CODE
-        first, right, below, far_right, far_below = (
-            layer.map_to_local(Vector2i(*cell)) for cell in ((0, 0), (1, 0), (0, 1), (2, 0), (0, 2))
-        )
-        across, down = (far_right - first) / 2, (far_below - first) / 2
-        self._grid = [first, across, down, right - first - across, below - first - down]
+        self._grid = grid_of(layer)
         self._cell_height = layer.tile_set.tile_size.y
         self._set("grid", PackedVector2Array(self._grid))
 

@@ -102,7 +102,7 @@ class PaintedNode(FloorNode):
         return self.grid_binding.table()
 
     def view_of(self, tile: DynamicTile) -> TileView:
-        """The node that shows one of its dynamic tiles."""
+        """The node that shows one of its dynamic tiles. It is made when first asked for."""
         return self.grid_binding.view_of(tile)
 
     def _notification(self, what: int) -> None:
@@ -292,8 +292,8 @@ class LayerBinding(FloorBinding):
     def view_of(self, tile: DynamicTile) -> TileView:
         """As on the node."""
         for layer in self._dynamic_views:
-            if tile in layer.figures:
-                return layer.figures[tile].view
+            if (figure := layer.figure_of(tile)) is not None:
+                return figure.view
         raise LookupError(f"{tile!r} is not a dynamic tile of {self.name()}")
 
     def head(self) -> FloorBinding:

@@ -278,8 +278,7 @@ class WorldHost:
             log.warning("%s", fault)
 
     def _greet(self, walker: Walker) -> None:
-        figure = self.figures.of_tile.get(walker.tile)
-        if figure is not None and walker.size != (1, 1):
+        if walker.size != (1, 1) and (figure := self.figures.of_tile.get(walker.tile)) is not None:
             figure.refresh()
         if walker.realm.hero is None:  # It may be about to become the hero.
             later(self.owner.node, self.show_floors)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from godot import Node, Node2D, SceneTree
+from godot import Node, SceneTree
 
 from ...world import World
-from .step_batch import Glide, follow_glides
+from ...world._internal import Observer
 
 
 class Follower(Protocol):
@@ -15,6 +15,24 @@ class Follower(Protocol):
 
     def follow(self, now: int) -> None:
         """Catch up with `now`, in microseconds."""
+
+
+class Painter(Protocol):
+    """Draws what the world has changed without calling Python."""
+
+    def paint(self, now: int) -> None:
+        """Show the world as it is at `now`."""
+
+
+class _Painting(Observer):
+    """A script may advance the world too, so painters follow the world and not the frames."""
+
+    def __init__(self, world: World, painters: dict[Painter, None]) -> None:
+        self._time, self._painters = world.scheduler, painters
+
+    def after_advance(self) -> None:
+        for painter in self._painters:
+            painter.paint(self._time.now)
 
 
 class Clock:
@@ -28,9 +46,8 @@ class Clock:
         self.world = world
         self.followers: dict[Follower, None] = {}
         """Only what is moving is listed, so a tile at rest costs nothing."""
-        self.glides: dict[Node2D, Glide] = {}
-        self.tweens = 0
-        """The number of steps in progress that have a tween."""
+        self.painters: dict[Painter, None] = {}
+        world.attach_part(_Painting, _Painting(world, self.painters))
         self.advancing = False
         self.speed = 1.0
         """The world's seconds to each of the engine's."""
@@ -62,7 +79,5 @@ class Clock:
         finally:
             self.advancing = False
         now = self.world.now
-        if self.glides:
-            follow_glides(self.glides, now)
         for follower in tuple(self.followers):
             follower.follow(now)

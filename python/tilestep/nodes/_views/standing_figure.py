@@ -21,7 +21,7 @@ class StandingFigure:
     """Gives a tile's node its picture and its place. It knows nothing of steps."""
 
     __slots__ = (
-        "_has_walk", "_lift", "_scene", "_shift", "_sort_origin", "num", "picture", "surface",
+        "_lift", "_scene", "_shift", "_sort_origin", "num", "picture", "surface",
         "tile", "view",
     )  # fmt: skip
 
@@ -36,8 +36,7 @@ class StandingFigure:
         """The number whose picture it has."""
         self._scene: PackedScene | None = None
         self._shift: Vector2 | None = None
-        self._sort_origin, self._has_walk = 0, False
-        self._lift = 0
+        self._sort_origin = self._lift = 0
 
     def position_of(self, cell: Cell) -> Vector2:
         """Its position when it stands on a cell: the centre, plus the tile's y-sort origin."""
@@ -61,7 +60,6 @@ class StandingFigure:
             x, y = self._cover(tile.walker.size, look)
         y += self._sort_origin
         self._shift = Vector2(x, y) if x or y else None
-        self._has_walk = isinstance(picture, ScenePicture) or bool(surface.table.walk_of(self.num))
         if isinstance(picture, ScenePicture):
             picture.body.set_transform(look.flips if look else Transform2D())
             if not picture.is_walking():

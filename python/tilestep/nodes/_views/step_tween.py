@@ -11,6 +11,8 @@ from godot import Engine, Node2D, Tween, Vector2
 from ...motion import Motion
 from ...world._internal import SECOND
 
+_LINEAR = Tween.TRANS_LINEAR
+
 
 class Stride:
     """Slides a node during a motion.
@@ -73,6 +75,12 @@ class Stride:
             tween.custom_step(self.motion.duration / SECOND)
         else:
             tween.kill()
+
+
+def curve_of(layer: Any) -> tuple[int, int] | None:
+    """The transition and ease of a layer's steps; None if they move evenly."""
+    transition = layer.step_transition
+    return None if transition == _LINEAR else (transition, layer.step_ease)
 
 
 def walk_frames(cycle: tuple[int, ...], steps: int, phase: int, backwards: bool) -> list[int]:

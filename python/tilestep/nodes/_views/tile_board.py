@@ -16,6 +16,15 @@ def board_of(tile_set: TileSet) -> Board:
     return Board(shape, layout, tile_set.tile_offset_axis == TileSet.TILE_OFFSET_AXIS_VERTICAL)
 
 
+def grid_of(layer: TileMapLayer) -> list[Vector2]:
+    """The centre of cell (0, 0), a cell's step each way, and the shift of odd columns and rows."""
+    first, right, below, far_right, far_below = (
+        layer.map_to_local(Vector2i(*cell)) for cell in ((0, 0), (1, 0), (0, 1), (2, 0), (0, 2))
+    )
+    across, down = (far_right - first) / 2, (far_below - first) / 2
+    return [first, across, down, right - first - across, below - first - down]
+
+
 def side_along(layer: TileMapLayer, board: Board, way: Vector2) -> FaceDirection:
     """The side of a cell that lies most nearly along a direction on the screen."""
     to_screen, centre = layer.get_global_transform_with_canvas(), layer.map_to_local(Vector2i())

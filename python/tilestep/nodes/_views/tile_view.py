@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import abc
 from typing import Any
 
@@ -13,18 +14,25 @@ from ...motion import DynamicTile, Jump, Motion, ObjectAnimDirection
 from ...world import HookController
 from .pictures import ScenePicture
 from .standing_figure import StandingFigure
-from .step_batch import TWEENS_AT_ONCE, curve_of, follow_glides
-from .step_tween import Stride, walk_frames
+from .step_tween import Stride, curve_of, walk_frames
 from .surface import Surface
 from .tree import later, nearest
 
 Animator = abc.Callable[["TileView", Motion], Tween | abc.Awaitable[Any] | None]
+ORDERS = itertools.count()
+"""Gives each tile that appears its place in the drawing order, in front of all before it."""
 
 
 class TileView(Node2D):
     """A dynamic tile in the scene tree, from a layer's `view_of(tile)`.
 
-    Children of your own move along with it. Freeing it, or its picture, deletes the tile.
+    Children of your own move along with it. Freeing it, or its picture, deletes the tile. Each of
+    its steps is shown by a `Tween`.
+
+    A tile gets its view when a script first asks for it, and keeps it. Until then it is drawn the
+    same, with no node, at a small part of the cost. So ask only for the views that you need. The
+    hero, actor nodes, scene tiles, animated tiles, walkers larger than a cell, walkers among
+    storeys, and tiles that have jumped get theirs unasked.
     """
 
     __slots__ = ("figure", "tile")
@@ -70,6 +78,13 @@ class TileView(Node2D):
         """
         self.figure.animate_with(animator)
 
+    def move_to_front(self) -> None:
+        """Draw it in front of its layer's other tiles, those that have no view too."""
+        self.figure.order = next(ORDERS)
+        Node2D.move_to_front(self)
+        if (holder := self.get_parent()) is not None:
+            holder.child_order_changed.emit()
+
     def _notification(self, what: int) -> None:
         if what == Node.NOTIFICATION_PREDELETE:
             self.figure.delete_tile()
@@ -84,8 +99,8 @@ class Figure(StandingFigure):
     """What a `TileView` holds: it moves the node and its picture through the tile's steps."""
 
     __slots__ = (
-        "_animator", "_animator_hook", "_drop", "_own_tween", "_steps_walked", "_stride",
-        "has_actor_node", "motion",
+        "_animator", "_animator_hook", "_drop", "_own_tween", "_stride", "has_actor_node",
+        "motion", "order", "steps_walked",
     )  # fmt: skip
 
     view: TileView
@@ -99,16 +114,10 @@ class Figure(StandingFigure):
         self._animator: Animator | None = None
         self._animator_hook: HookController | None = None
         self._own_tween: Tween | None = None
-        self._steps_walked = 0
+        self.steps_walked = self.order = 0
 
     def tween(self) -> Tween | None:
-        """The tween of the step in progress. One that has none gets it now."""
-        if self.surface is not None and self.motion is not None:
-            clock = self.surface.clock
-            if (glide := clock.glides.pop(self.view, None)) is not None:
-                origin, target, _, _, curve = glide
-                self.view.set_position(origin)
-                self._give_tween(self.motion, target, curve).follow(clock.world.now)
+        """The tween of the step in progress."""
         return self._own_tween or (self._stride.tween if self._stride else None)
 
     def set_scene(self, scene: PackedScene | None) -> None:
@@ -181,7 +190,7 @@ class Figure(StandingFigure):
             self.dress()
             self._place()
         if motion.duration:
-            self._steps_walked += 1
+            self.steps_walked += 1
             self._follow_storey()
         if self._animator is None:
             self._slide(motion)
@@ -199,12 +208,6 @@ class Figure(StandingFigure):
     def land(self) -> None:
         """Show the end of the step."""
         motion, self.motion = self.motion, None
-        if self._stride is None and self.surface is not None and motion is not None:
-            glide, tile = self.surface.clock.glides.pop(self.view, None), self.tile
-            if glide and self.num == tile.num and motion.target == (tile.x, tile.y):
-                self.view.set_position(glide[1])
-                self._follow_storey()
-                return
         self._halt()
         self._kill_own_tween()
         if self.surface is None:  # Deleted by whoever heard the tween finish.
@@ -237,20 +240,11 @@ class Figure(StandingFigure):
         if not motion.duration or surface is None:
             return
         style, clock, jumps = surface.style, surface.clock, isinstance(motion.step, Jump)
-        if self._stride is not None or self.view in clock.glides:
-            self._halt()
+        self._halt()
+        stride, picture = Stride(motion), self.picture
+        self._stride, clock.followers[stride] = stride, None
         if tweened:
-            target, curve = self.position_of(motion.target), curve_of(style)
-            if jumps or clock.tweens < TWEENS_AT_ONCE:
-                self._give_tween(motion, target, curve)
-            else:
-                glide = self.view.get_position(), target, motion.start, motion.duration, curve
-                clock.glides[self.view] = glide
-                if not clock.advancing:
-                    follow_glides({self.view: glide}, clock.world.now)
-                if not self._has_walk:
-                    return
-        stride, picture = self._stride_for(motion), self.picture
+            stride.slide(self.view, self.position_of(motion.target), curve_of(style))
         backwards = self.tile.mover.curr_anim_dir is ObjectAnimDirection.BACKWARD
         if jumps:
             height = style.jump_height * surface.node.get_tile_set().get_tile_size().y
@@ -260,32 +254,18 @@ class Figure(StandingFigure):
             picture.walk(self.tile.face_direction, backwards)
         elif cycle := surface.table.walk_of(self.num):
             steps = max(1, style.steps_per_walk_cycle)
-            frames = walk_frames(cycle, steps, self._steps_walked - 1, backwards)
+            frames = walk_frames(cycle, steps, self.steps_walked - 1, backwards)
             stride.play(frames, self._show_frame)
         # Inside the world's frame, the clock catches up every stride once, at the end.
         if not clock.advancing:
             stride.follow(clock.world.now)
 
-    def _stride_for(self, motion: Motion) -> Stride:
-        if self._stride is None:
-            self._stride = Stride(motion)
-            self._open_surface.clock.followers[self._stride] = None
-        return self._stride
-
-    def _give_tween(self, motion: Motion, target: Vector2, curve: tuple[int, int] | None) -> Stride:
-        stride = self._stride_for(motion)
-        stride.slide(self.view, target, curve)
-        self._open_surface.clock.tweens += 1
-        return stride
-
     def _halt(self) -> None:
         if self.surface is None:
             return
         clock = self.surface.clock
-        clock.glides.pop(self.view, None)
         if (stride := self._stride) is not None:
             self._stride = None
-            clock.tweens -= stride.tween is not None
             del clock.followers[stride]
             stride.end(clock.world.now)
 

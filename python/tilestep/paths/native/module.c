@@ -303,6 +303,11 @@ int add_spatial_hash(PyObject *);
 int add_place(PyObject *);
 int add_course(PyObject *);
 int add_forecast(PyObject *);
+/* Those of motion/_rules/native and nodes/_views/native. */
+PyObject *py_learn(PyObject *, PyObject *);
+PyObject *py_hold_cells(PyObject *, PyObject *);
+PyObject *py_is_plain_step(PyObject *, PyObject *);
+PyObject *py_create_easel(PyObject *, PyObject *);
 
 /* That of history/_replay/native. */
 int add_imprints(PyObject *);
@@ -330,6 +335,10 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(take_events),
         ENTRY(run_crowds),
         ENTRY(is_due),
+        ENTRY(learn),
+        ENTRY(hold_cells),
+        ENTRY(is_plain_step),
+        ENTRY(create_easel),
         {0},
     };
     static PyModuleDef_Slot slots[] = {

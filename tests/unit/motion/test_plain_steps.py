@@ -1,0 +1,217 @@
+"""The C that makes plain steps does just what the Python does, and runs no Python unasked."""
+
+import random
+import sys
+
+import pytest
+
+import tilestep as ts
+from tilestep.motion._movers import tiles as tiles_module
+from tilestep.world._internal import current_task
+from unit.motion.rooms import NUMS, Room, held, rebuilt
+
+WAYS = list(ts.FaceDirection)
+LEFT, UP, RIGHT, DOWN = SIDES = WAYS[1:5]
+FACES = ts.FaceGroup(DOWN, {DOWN: 20, LEFT: 21, RIGHT: 22})
+MAP = """
+@.........
+..#...$...
+.....~~...
+.v......c.
+.......#..
+..........
+....p.....
+..........
+"""
+
+
+class Play:
+    """A seeded play, with meddling from outside and from inside hooks. `log` is all it saw."""
+
+    def __init__(self, seed):
+        self.chance, self.log, self.undo_hooks = random.Random(seed), [], []
+        self.room = room = Room(MAP, rest_other_floors=seed % 3 == 0)
+        self.world, self.realm, self.layer = room.world, room.realm, room.things.dynamic_layer
+        room.floor.set_face_binder(ts.RoleFaceBinder([FACES]))
+        room.realm.on_trigger("coin", self.hear("coin"), anyone=seed % 5 == 0)
+        for name in "gone", "press", "lift":
+            room.realm.on_trigger(name, self.hear(name))
+        self.tiles, self.saved = [room.hero.tile], None
+        for index in range(9):
+            self.tiles.append(tile := room.tile(index + 1, 5 + 2 * (index % 2), 20))
+            if index < 7:
+                room.realm.add(tile, waits=index < 2, groups=["ghost" if index == 6 else "default"])
+        if seed % 4 == 0:
+            crowd = ts.Crowd(room.realm, room.things)
+            crowd.scatter(20, 4, speed=70)
+            crowd.wander()
+
+    def hear(self, name):
+        def hook(*args):
+            shown = [it if isinstance(it, int | ts.Motion) else type(it).__name__ for it in args]
+            task = current_task()
+            self.log.append((name, repr(shown), getattr(task, "time", None), self.look()))
+            if self.chance.random() < 0.05:
+                self.meddle()
+            waits = name.startswith("on_step") and self.chance.random() < 0.1
+            return self.world.sleep(0.03) if waits else None
+
+        return hook
+
+    def look(self):
+        def of(tile):
+            walker, mover = tile.walker, tile.mover
+            there = [it.id for it in tile.layer.get_dynamic_tiles_at(tile.x, tile.y)]
+            rules = walker and (walker.destination, walker.last_blocked, walker.last_turn)
+            return tile.x, tile.y, tile.num, tile.face_direction, mover.motion, there, repr(rules)
+
+        return self.world.now, [of(tile) for tile in self.tiles]
+
+    def plan(self, mover):
+        chance = self.chance
+        mover.clear().speed(chance.choice([50, 50, 100, 33.3335, 0.0004]))
+        for _ in range(chance.randint(1, 4)):
+            way, count = chance.choice(SIDES * 4 + WAYS), chance.randint(1, 3)
+            chance.choice([
+                *[lambda way, count: mover.step(way, count).backward(count)] * 3,
+                mover.step,
+                lambda way, count: mover.step_face(way, UP, count).forward(),
+                lambda way, count: mover.tile.walker and mover.wander(count=count),
+            ])(way, count)  # fmt: skip
+        if chance.random() < 0.5:
+            chance.choice([mover.loop, mover.patrol])().speed(50).step(RIGHT).step(LEFT)
+        mover.start()
+
+    def listen(self, tile):
+        owner, name = self.chance.choice([
+            (tile.mover, "on_step_start"), (tile.mover, "on_step_end"), (tile.mover, "on_move_end"),
+            (self.layer, "on_move_tile"), (self.layer, "on_update_tile"),
+            (self.layer, "on_tile_motion"), (self.room.floor, "on_move_dynamic_tile"),
+            (self.room.floor, "on_dynamic_tile_motion"),
+            (self.room.floor, "on_update_dynamic_tile"),
+            (None, "journal"),
+        ])  # fmt: skip
+        if owner is None:
+            self.undo_hooks.append(self.world.journal.subscribe(self.hear(name)))
+        else:
+            self.undo_hooks.append(owner.add_hook(**{name: self.hear(name)}).unload)
+
+    def meddle(self):
+        chance = self.chance
+        tile, cell = chance.choice(self.tiles), (chance.randrange(10), chance.randrange(8))
+        run, way = tile.mover.controller, chance.choice(SIDES)
+        if tile.deleted or self.world.restoring:
+            return
+        chance.choice([
+            *[lambda: self.plan(tile.mover)] * 12,
+            *[lambda: self.listen(tile)] * 2,
+            lambda: [self.undo_hooks.pop()() for _ in tuple(self.undo_hooks)],
+            lambda: run and run.stop(),
+            lambda: run and run.cancel(),
+            lambda: run and run.task.cancel(),
+            lambda: run and run.insert(ts.Dir(way)),
+            lambda: tile.set_pos(*cell),
+            lambda: tile.set_face_direction(way),
+            lambda: tile.mover.set_move_dir(way),
+            lambda: tile.set_num(chance.choice([20, 21, 30])),
+            lambda: self.room.floor["ground"].set_block(chance.choice([0, NUMS["#"]]), *cell),
+            lambda: chance.random() < 0.2 and tile.delete(),
+            lambda: chance.random() < 0.3 and tile.walker and self.realm.add_hero(tile),
+        ])()  # fmt: skip
+
+    def run(self):
+        for frame in range(150):
+            for _ in range(self.chance.choice([0, 1, 1, 3])):
+                self.meddle()
+            self.world.advance(self.chance.choice([1 / 60, 0.05, 0.12]))
+            self.log.append((self.look(), {cell: len(it) for cell, it in self.holders().items()}))
+            if frame % 25 == 0:
+                self.log.append(self.world.hash())
+            if frame == 60:
+                self.saved = self.world.snapshot()
+            elif frame == 90:
+                self.world.restore(self.saved)
+            elif frame in (120, 130):
+                self.realm.timing = ts.Timing.TURNS if frame == 120 else ts.Timing.REAL_TIME
+        self.log.append(self.world.hash())
+        return self.log
+
+    def holders(self):
+        return {
+            cell: self.room.terrain.walkers_at(*cell)
+            for cell in self.room.terrain.occupancy.cells()
+        }
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(10), *(pytest.param(it, marks=pytest.mark.thorough) for it in range(10, 200))]
+)
+def test_a_play_is_the_same_with_the_c_and_without(seed, monkeypatch):
+    with_c = Play(seed).run()
+    monkeypatch.setattr(tiles_module, "_steps_as_usual", lambda kind: False)
+    without = Play(seed).run()
+    for ours, theirs in zip(with_c, without, strict=True):
+        assert ours == theirs
+
+
+def python_calls(work):
+    calls = []
+    sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_name))
+    try:
+        work()
+    finally:
+        sys.setprofile(None)
+    return calls
+
+
+def patrolling_room():
+    room = Room("@....... ........ ........ ........")
+    room.floor.set_face_binder(ts.RoleFaceBinder([FACES]))
+    ts.Undo(room.world)
+    tiles = [room.tile(1, y, 20) for y in (1, 2, 3)]
+    for tile in tiles[:2]:
+        room.realm.add(tile)
+    for tile in tiles:
+        tile.mover.step(RIGHT, 2).step(LEFT).backward().step_face(LEFT, UP, 2).patrol().start()
+    room.world.advance(1.25)
+    return room, tiles
+
+
+def test_steps_that_nobody_hears_of_run_no_python():
+    room, tiles = patrolling_room()
+    calls = python_calls(lambda: room.world.advance(1.3))
+    assert [tile.x for tile in tiles] == [2, 2, 2]
+    assert held(room.terrain) == rebuilt(room.terrain)
+    assert not {"take_turn", "_walk", "judge", "land", "hold"} & set(calls)
+
+
+def test_a_hook_wakes_only_its_own_tile_and_leaves_the_rules_to_the_c():
+    room, tiles = patrolling_room()
+    seen = []
+    tiles[0].mover.add_hook(on_step_end=lambda code, step, tile, mover: seen.append((code, tile.x)))
+    calls = python_calls(lambda: room.world.advance(0.3))
+    assert seen == [(ts.HeroMoveCode.STEP, x) for x in (2, 3, 2)]
+    assert calls.count("_walk") == 3 and not {"judge", "land", "hold"} & set(calls)
+
+
+def test_a_class_of_tiles_that_overrides_a_part_of_a_step_is_obeyed():
+    class Counting(ts.DynamicTile):
+        def num_facing(self, direction):
+            return self.num + 1
+
+    class CountingFloor(ts.Floor):
+        tile_type = Counting
+
+    world = ts.World()
+    floor = CountingFloor(9, 9, world=world)
+    floor.set_face_binder(ts.RoleFaceBinder([FACES]))
+    tile = floor.add_layer("a").dynamic_layer.create_dynamic(1, 0, 0)
+    world.run(tile.step(RIGHT, 3))
+    assert tile.num == 4
+
+
+@pytest.mark.parametrize("x", [2**29 - 2, 2**63 - 2, -(10**30)])
+def test_cells_too_far_for_the_c_are_walked_all_the_same(tile, world, x):
+    tile.set_pos(x, 0)
+    world.run(tile.step(RIGHT, 4))
+    assert tile.layer.get_dynamic_tiles_at(x + 4, 0) == (tile,)

@@ -89,3 +89,12 @@ def test_a_pause_in_a_file():
         plan("[pause: -1]")
     with pytest.raises(ts.DataError, match="loops while no time passes"):
         plan("{patrol: true, steps: [pause: 0]}")
+
+
+def test_a_hero_who_patrols_into_a_wall_by_turns_does_not_hang_the_tick():
+    room = Room("@#", timing=ts.Timing.TURNS)
+    run = room.hero.mover.step(ts.FaceDirection.RIGHT).patrol().start()
+    room.world.advance(1)
+    room.floor["ground"].set_block(0, 1, 0)
+    room.world.advance(0.3)
+    assert room.hero.tile.x == 1 and not run.done

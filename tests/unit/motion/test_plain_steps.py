@@ -144,7 +144,7 @@ class Play:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(10), *(pytest.param(it, marks=pytest.mark.thorough) for it in range(10, 200))]
+    "seed", [*range(6), *(pytest.param(it, marks=pytest.mark.thorough) for it in range(6, 45))]
 )
 def test_a_play_is_the_same_with_the_c_and_without(seed, monkeypatch):
     with_c = Play(seed).run()

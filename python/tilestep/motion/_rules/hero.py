@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from enum import Enum
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any, Self, cast
 
 from ..._unpromised import internal
@@ -31,6 +31,8 @@ from .turns import takes_turn
 from .verdicts import Judge
 
 _SETTINGS = ("ignore_terrain", "auto_save", "allow_out_bound")
+_PATIENCE, _BREATH = 100, 0.1
+"""After so many turns of waiting for his way, the hero lets these seconds pass with each."""
 
 
 class AutoSaveMoment(Enum):
@@ -103,7 +105,7 @@ class HeroSteps(Judge):
         stepper, turns = self._mover.stepper, self.referee.turns
         # It does not look the way of a step that it has yet to make.
         stepper.face = self.tile.landed_face
-        while True:
+        for tries in count():
             await turns.wait(walker)
             if run.end_reason is not None:
                 self.verdict = None
@@ -115,6 +117,9 @@ class HeroSteps(Judge):
             if blocked is None or not (run.patrols or blocked.reason is BlockReason.OCCUPIED):
                 break
             await self.pause(walker)
+            if tries >= _PATIENCE and walker is turns.hero and turns.binds(walker):
+                # If nobody else moves, his turns take no time, and the tick would never end.
+                await walker.occupancy.map.floor.world.sleep(_BREATH)  # type: ignore[union-attr]
         code = self.begin(step)
         # A bump costs the player no turn, and a hit's turn begins when the hit is over.
         if code is HeroMoveCode.STEP or walker is not turns.hero:

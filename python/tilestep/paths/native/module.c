@@ -303,6 +303,7 @@ int add_spatial_hash(PyObject *);
 int add_place(PyObject *);
 int add_course(PyObject *);
 int add_forecast(PyObject *);
+
 /* Those of motion/_rules/native and nodes/_views/native. */
 PyObject *py_learn(PyObject *, PyObject *);
 PyObject *py_hold_cells(PyObject *, PyObject *);

@@ -247,11 +247,14 @@ static bool is_unbound(const Parts *it, Half *half) {
     PyObject *walker = it->walker;
     half->waits = SLOT(walker, Walker, waits) != Py_False ||
                   SLOT(it->run, MoverController, patrols) != Py_False;
-    /* One that waits prepares its step twice, which can change the way of a `Special`. */
-    if (half->waits &&
-        (SLOT(it->run, MoverController, _reason) != Py_None || IS(half->step, Special) ||
-         SLOT(walker, Walker, waits) == NULL || !PyBool_Check(SLOT(walker, Walker, waits)))) {
-        return false;
+    if (half->waits) {
+        /* Such a one prepares its step again, from the facing with which it last landed. */
+        bool changes_way = IS(half->step, Special) && half->face != SLOT(it->tile, DynamicTile, _face);
+        PyObject *waits = SLOT(walker, Walker, waits);
+        if (changes_way || SLOT(it->run, MoverController, _reason) != Py_None ||
+            (waits != Py_True && waits != Py_False)) {
+            return false;
+        }
     }
     return SLOT(walker, Walker, turn_keeper) == Py_None &&
            (SLOT(it->turns, Turns, timing) == known.REAL_TIME ||

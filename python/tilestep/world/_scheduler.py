@@ -7,6 +7,7 @@ import heapq
 import inspect
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 from ._task import LOOP_LIMIT, Alarm, Completion, Task, current_task, log, running_loop
@@ -22,6 +23,10 @@ EDITION = 2
 2: a bump that changes nothing is no move; an NPC answers any hero;
 `start()` first lands a last step that is due; a talk that is broken off gives its price back.
 """
+
+
+class _Last(partial[None]):
+    """Deferred work that waits for all other, but not for more of its own kind."""
 
 
 class Scheduler:
@@ -158,20 +163,22 @@ class Scheduler:
 
     def at_tick_end(self, work: Callable[[], object]) -> None:
         """From inside a tick: call `work` last, after any restore and all that it has started."""
+        self.deferred.append(_Last(self._end_tick, work))
 
-        def last() -> None:
-            if not self.deferred:
-                self.idle = False
-                try:
-                    self.run_to(self.now)
-                finally:
-                    self.idle = True
-            if self.deferred:
-                self.deferred.append(last)
-            else:
-                work()
+    def _end_tick(self, work: Callable[[], object]) -> None:
+        if not self._has_earlier_work():
+            self.idle = False
+            try:
+                self.run_to(self.now)
+            finally:
+                self.idle = True
+        if self._has_earlier_work():
+            self.at_tick_end(work)
+        else:
+            work()
 
-        self.deferred.append(last)
+    def _has_earlier_work(self) -> bool:
+        return bool(self.deferred) and not all(isinstance(it, _Last) for it in self.deferred)
 
     def run_deferred(self) -> None:
         """Do the work that was put off. An error is logged."""

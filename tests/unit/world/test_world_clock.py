@@ -150,3 +150,16 @@ def test_hooks_are_checked_and_can_be_removed():
     world.remove_hook(counter)
     world.tick()
     assert calls == ["once", "object", "object"]
+
+
+def test_two_may_ask_to_be_last_in_one_tick():
+    world, calls = World(), []
+
+    def on_tick(_):
+        for name in "ab":
+            world.scheduler.at_tick_end(lambda name=name: calls.append(name))
+        world.scheduler.when_idle(lambda: calls.append("restore"))
+
+    world.add_hook(on_tick=on_tick)
+    world.tick()
+    assert calls == ["restore", "a", "b"]

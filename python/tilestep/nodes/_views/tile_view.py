@@ -8,7 +8,7 @@ from typing import Any
 
 from godot import Node, Node2D, PackedScene, Tween, Vector2
 
-from ..._unpromised import Internal
+from ..._unpromised import Internal, internal
 from ...grid import Cell
 from ...motion import DynamicTile, Jump, Motion, ObjectAnimDirection
 from ...world import HookController
@@ -78,6 +78,7 @@ class TileView(Node2D):
         """
         self.figure.animate_with(animator)
 
+    @internal
     def move_to_front(self) -> None:
         """Draw it in front of its layer's other tiles, those that have no view too."""
         self.figure.order = next(ORDERS)

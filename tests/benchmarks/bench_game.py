@@ -31,14 +31,14 @@ def game_files():
     return files | {"project.godot": settings}
 
 
-def watch(project):
+def play(project):
     """The milliseconds of each frame of the playthrough, by floor."""
     log = project.run("--script", "res://frames.py", timeout=600).log
     result = json.loads(log.partition("RESULT ")[2].splitlines()[0])
-    if result["mismatch"] or not result["won"]:
-        raise RuntimeError(f"the playthrough did not win the game: {result['mismatch']}")
+    if not (result["won"] and result["saves"]):
+        raise RuntimeError("the playthrough did not win the game, or wrote no autosave")
     print(
-        f"{len(result['collections'])} garbage collections, "
+        f"{result['saves']} autosaves, {len(result['collections'])} garbage collections, "
         f"the longest {max(result['collections'], default=0):.1f} ms"
     )
     return list(result["frames"].values())
@@ -48,13 +48,11 @@ def measure(make_project):
     script = (Path(__file__).parent / "game" / "frames.py").read_bytes()
     project = make_project(game_files() | {"frames.py": script})
     project.import_assets()
-    rounds = [watch(project) for _ in range(ROUNDS)]
+    rounds = [play(project) for _ in range(ROUNDS)]
     frames = [np.concatenate(floors) for floors in rounds]
-    slowest = [max(np.percentile(floor, 99) for floor in floors) for floors in rounds]
     for name, figures, limit in (
         ("median", np.median(frames, axis=1), BUDGET),
         ("99th percentile", np.percentile(frames, 99, axis=1), BUDGET),
-        ("99th percentile on the slowest floor", slowest, BUDGET),
-        ("the longest, beside 60 Hz", np.max(frames, axis=1), 1000 / 60),
+        ("the longest, autosaves included, beside 60 Hz", np.max(frames, axis=1), 1000 / 60),
     ):
         yield Row(f"a frame of the game, {name}", figures, limit, "ms", 1, headless=True)

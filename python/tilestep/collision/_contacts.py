@@ -13,6 +13,9 @@ from ._body import Body, Contact, CrowdMember, Response
 Handler = Callable[[Entity, Entity], Response]
 MemberHandler = Callable[[Entity, CrowdMember], Response]
 
+# Reading a member from an enum's class is slow.
+_PASS = Response.PASS
+
 
 class PairRules:
     """Each rule is filed under both ids, so that one id's rules are found without a search."""
@@ -110,7 +113,7 @@ class Contacts:
         is_anew = (was_a and now_a and now_a is not was_a) or (
             was_b and now_b and now_b is not was_b
         )
-        if response is Response.PASS and self.may_collide(a, b) and not is_anew:
+        if response is _PASS and self.may_collide(a, b) and not is_anew:
             self.pairs.put(a.id, b.id, False)
         return response
 

@@ -20,6 +20,8 @@ class Landings:
 
     def __init__(self, system: ActorSystem) -> None:
         self._system, self._world = system, system.world
+        self._rate = system.world.tick_rate
+        self._longest_tick = SECOND / self._rate + 1
         self._layers: dict[Layer, HookController] = {}
         self._by_tick: dict[int, float] = {}
         system.add_hook(on_add_entity=self._note_entity)
@@ -51,9 +53,9 @@ class Landings:
     def _note(self, step: Motion | None) -> None:
         if step is None or not step.duration:
             return
-        rate = self._world.tick_rate
-        tick = -(-(step.start + step.duration) * rate // SECOND)
-        (x, y), (to_x, to_y) = step.origin, step.target
-        cells = max(abs(to_x - x), abs(to_y - y)) * min(1.0, (SECOND / rate + 1) / step.duration)
-        if tick >= self._world.tick_count and cells > self._by_tick.get(tick, 0.0):
-            self._by_tick[tick] = cells
+        duration, (x, y), (to_x, to_y) = step.duration, step.origin, step.target
+        tick = -(-(step.start + duration) * self._rate // SECOND)
+        cells = abs(to_x - x) if abs(to_x - x) > abs(to_y - y) else abs(to_y - y)
+        covered = cells * (self._longest_tick / duration if duration > self._longest_tick else 1.0)
+        if covered > self._by_tick.get(tick, 0.0) and tick >= self._world.tick_count:
+            self._by_tick[tick] = covered

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from inspect import iscoroutinefunction
 from math import hypot, inf
 from operator import index
-from typing import Any, cast
+from typing import Any
 
 from .._data.words import quoted
 from .._unpromised import Internal, internal
-from ..actors import ActorSystem, Damageable, Entity
+from ..actors import ActorSystem, Entity
 from ..actors._internal import Box, Point, checked_pair
 from ..grid import FaceDirection, GridFloor, get_face_movement
 from ..world import Hookable, World
@@ -21,6 +21,8 @@ from ._form import SpaceForm
 from ._landings import Landings
 from ._tick import Tick
 from ._walls import Walls
+
+_PASS = Response.PASS
 
 
 class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
@@ -33,6 +35,7 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
         """The world that it belongs to."""
         self.system = ActorSystem.of(world)
         """The entities that collide in it."""
+        self._entities = self.system.entities
         self._bodies: dict[int, Body] = {}
         self.contacts: Internal[Contacts] = Contacts(self._bodies)
         self.swords: Internal[dict[int, ThrownSword]] = {}
@@ -140,18 +143,18 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
         solid: bool | None = None,
     ) -> Body:
         """Let an entity move freely from now on. `velocity` and `solid` are by default its own."""
-        if self.present(entity).tile is not None:
+        if (place := self.present(entity).place).tile is not None:
             raise ValueError(f"{entity!r} is moved by its tile, and cannot have a body")
-        if entity.id in self._bodies:
+        if place.id in self._bodies:
             raise ValueError(f"{entity!r} has a body already; body_of finds it")
-        if isinstance(floor := self.world.get_state(f"floor:{entity.floor}"), GridFloor):
+        if isinstance(floor := self.world.get_state(f"floor:{place.floor}"), GridFloor):
             floor.board.refuse_unless_plain("a body that moves freely", floor.name)
         body = Body(entity, gravity, distance_limit)
         if velocity is not None:
             body.velocity = velocity
         if solid is not None:
             self.contacts.solid[entity.id] = bool(solid)
-        self._bodies[entity.id] = entity.remembered[Body] = body
+        self._bodies[place.id] = entity.remembered[Body] = body
         return body
 
     def body_of(self, entity: Entity | int) -> Body | None:
@@ -161,7 +164,7 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
     def remove_body(self, entity: Entity | int) -> None:
         """Leave the entity where it is, at rest. One with no body is left alone."""
         if (body := self._bodies.pop(self._id_of(entity), None)) is not None:
-            body.course.live, body.velocity = False, (0.0, 0.0)
+            body.course.live, body.course.place.velocity = False, (0.0, 0.0)
 
     def add_solid(
         self, floor: str, left: float, top: float, right: float, bottom: float
@@ -233,7 +236,7 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
     @internal
     def present(self, entity: Entity | int) -> Entity:
         """The entity, which must be in this world."""
-        found = self.system.entities.get(self._id_of(entity))
+        found = self._entities.get(self._id_of(entity))
         if found is None:
             raise ValueError(f"the entity {entity!r} was removed, or never was in this world")
         return found
@@ -334,14 +337,14 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_hit_member", "on_land")):
         entity.floor = thrower.floor
         entity.move_to(*thrower.position)
         entity.spatial, self._thrower = True, thrower
-        space.add_collision_rule(entity, thrower, False)
+        space.contacts.pairs.put(entity.place.id, thrower.place.id, False)
         return True
 
     def land(self) -> None:
         """End its flight where it is. One that does not fly is left alone."""
         if self.flying:
-            self._space.remove_body(self._entity)
-            self._space.clear_collision_rules(self._entity)
+            self._space.remove_body(id := self._entity.place.id)
+            self._space.contacts.pairs.clear(id)
             self._entity.spatial, self._thrower = False, None
             self.notify_hooks(self._space.world.scheduler, "on_land", self)
 
@@ -402,18 +405,19 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_hit_member", "on_land")):
     @staticmethod
     def _strike_entity(entity: Entity, target: Entity) -> Response:
         """The one handler for all swords."""
-        world, actor = entity.system.world, target.actor
-        if (found := Space.of(world).swords.get(entity.id)) is None:
-            return Response.PASS
+        if (found := entity.remembered.get(ThrownSword)) is None:
+            return _PASS
         sword: ThrownSword = found
-        if target.kind in sword._targets:
+        if sword._space.swords.get(entity.place.id) is not sword:
+            return _PASS
+        if target.place.kind in sword._targets:
+            actor: Any = target.actor
             if hasattr(actor, "take_damage"):  # isinstance with a protocol is many times slower.
-                damageable = cast(Damageable, actor)
-                if damageable.is_dead:
-                    return Response.PASS
-                damageable.take_damage(sword._damage)
-            sword.notify_hooks(world.scheduler, "on_hit", sword, target)
-        return Response.PASS
+                if actor.is_dead:
+                    return _PASS
+                actor.take_damage(sword._damage)
+            sword.notify_hooks(entity.system.world.scheduler, "on_hit", sword, target)
+        return _PASS
 
 
 def _require_plain(what: str, function: object) -> None:

@@ -9,7 +9,7 @@ from ..motion._internal import Ways
 from ..paths._internal import core
 from ._body import CrowdMember, SolidRect
 from ._contacts import Contacts
-from ._walls import CellTest, Walls
+from ._walls import Walls
 
 Path = list[tuple[int, float, float]]
 
@@ -22,14 +22,14 @@ class Surroundings:
     ) -> None:
         self._places, self._contacts, self._walls = system.places, contacts, walls
         self._start, self._end = start, end
-        self._terrains: dict[str, CellTest | None] = {}
+        self._terrains: dict[str, object] = {}
         self._crowds = Crowd.all_of(system.world) if contacts.member_handlers else ()
         self._ways: dict[Crowd, Ways] = {}
 
     def of(
         self, floor: str, kind: str
     ) -> tuple[
-        CellTest | None,
+        object,
         core.SpatialHash[SolidRect] | None,
         list[core.SpatialHash[core.Place]],
         list[core.SpatialHash[core.Place]],

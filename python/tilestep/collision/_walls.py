@@ -25,13 +25,14 @@ class Walls:
         self.floor_tests: dict[str, CellTest] = {}
         self.kind_tests: dict[str, Callable[[str, int, int], bool]] = {}
 
-    def cell_test(
-        self, floor: str, kind: str, terrains: dict[str, CellTest | None]
-    ) -> CellTest | None:
-        """Which cells stop a kind on a floor. `terrains` keeps the floors' own tests for a tick."""
+    def cell_test(self, floor: str, kind: str, terrains: dict[str, object]) -> object:
+        """Which cells stop a kind on a floor: a `CellTest`, a native path map, or None.
+
+        `terrains` keeps the floors' own maps for a tick.
+        """
         if floor not in terrains and floor not in self.floor_tests:
             realm = Realm.of(self._world) if self._world.has_state(f"floor:{floor}") else None
-            terrains[floor] = None if realm is None else realm.terrain(floor).path_map.is_solid
+            terrains[floor] = None if realm is None else realm.terrain(floor).path_map.native
         if kind in self.kind_tests:
             return partial(self.kind_tests[kind], floor)
         return terrains[floor] if floor in terrains else self.floor_tests[floor]

@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 F = TypeVar("F", bound=Callable[..., Any])
 
 _MOST_VALUES = 5000
-_ATOMS = (types.NoneType, bool, int, float, str, bytes, range)
+_ATOMS = frozenset({types.NoneType, bool, int, float, str, bytes, range})
 _FIXED = (type, types.ModuleType, types.BuiltinFunctionType, Enum)
-_AS_THEY_ARE = _ATOMS + _FIXED
+_AS_THEY_ARE = (*_ATOMS, *_FIXED)
 _COLLECTIONS = (tuple, list, set, frozenset)
 _leaves: set[int] = set()
 
@@ -81,7 +81,7 @@ class _Freezer:
         kind = type(it)
         if self._left < 0:
             raise OverflowError
-        if isinstance(it, _AS_THEY_ARE):
+        if kind in _ATOMS or (kind is not tuple and isinstance(it, _AS_THEY_ARE)):
             return kind, it
         if isinstance(it, _COLLECTIONS):
             return kind, *map(self.value, it)

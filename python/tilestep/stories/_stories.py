@@ -206,8 +206,12 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
 
     def snapshot(self) -> dict[str, Any]:
         """What play has set, and the log of each running story, as plain data."""
+        return dict(plain(self.state_source()))
+
+    @internal
+    def state_source(self) -> object:
         runs = [run.record.snapshot() for run in self._runs]
-        return dict(plain(self._setting.snapshot() | {"true": sorted(self._true), "runs": runs}))
+        return self._setting.snapshot() | {"true": sorted(self._true), "runs": runs}
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take on a snapshot. Its stories go on once the whole world is back."""
@@ -389,7 +393,8 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         if (realm := self._realm) is None:
             return
         terrains = realm.open_terrains()
-        rules = [it for t in terrains for it in (*t.rules.tiles.values(), *t.cell_rules.values())]
+        found = (it for t in terrains for it in (*t.rules.tiles.values(), *t.cell_rules.values()))
+        rules = {id(it): it for it in found}.values()  # Floors share most of their rules.
         triggers = {realm.referee.triggers.name_in(name) for it in rules for name in it.triggers}
         names = dict.fromkeys([*self._setting.actor_names(), *self.tiles])
         for doubt in doubts(added, names, triggers):

@@ -84,7 +84,7 @@ class Watch:
             "what moves or runs": len(world.scheduler.tasks),
         }
         for name, part in world.state_parts.items():
-            if name != "stories" and not isinstance(part, GridFloor | Realm | Crowd):
+            if name != "stories" and not isinstance(part, (GridFloor, Realm, Crowd)):
                 with suppress(Exception):  # A part that cannot be saved says so at a save.
                     seen[quoted(name)] = world.state_parts[name].state_text(in_order)
         return seen

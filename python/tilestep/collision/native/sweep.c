@@ -1,4 +1,5 @@
 #include "sweep.h"
+#include "map.h"
 
 /* When a gap along one axis closes. Minus infinity if there is none; false if it never does. */
 static bool closes(double at, double speed, double gap, double *time) {
@@ -82,10 +83,25 @@ static void next_line(Axis *axis) {
     axis->time = (edge - axis->centre - axis->step * axis->half) / axis->speed;
 }
 
+static bool is_open_on(const Map *map, int64_t x, int64_t y) {
+    x -= map->origin.x;
+    y -= map->origin.y;
+    return x >= 0 && y >= 0 && x < map->width && y < map->height &&
+           map->costs[cell_at(map, (Point){x, y})] != INFINITY;
+}
+
 /* The cell if it is solid. NULL if it is not, or after an error. */
 static PyObject *solid_cell(PyObject *is_solid, int64_t x, int64_t y) {
+    bool is_map = PyCapsule_CheckExact(is_solid);
+    const Map *map = is_map ? PyCapsule_GetPointer(is_solid, "tilestep.map") : NULL;
+    if (is_map && (!map || is_open_on(map, x, y))) {
+        return NULL;
+    }
     PyObject *cell = tuple_of_two(PyLong_FromLongLong(x), PyLong_FromLongLong(y));
-    PyObject *answer = cell ? PyObject_Call(is_solid, cell, NULL) : NULL;
+    if (is_map || !cell) {
+        return cell;
+    }
+    PyObject *answer = PyObject_Call(is_solid, cell, NULL);
     if (!answer || PyObject_IsTrue(answer) <= 0) {
         Py_CLEAR(cell);
     }

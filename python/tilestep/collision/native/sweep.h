@@ -21,6 +21,7 @@ typedef struct {
    `reach` is the sum of both half sizes. Boxes that only graze, or that part, have no contact. */
 bool sweep_box(Pair at, Pair velocity, Pair reach, double span, Hit *hit);
 
-/* The first cell that a box enters within `span` and that `is_solid(x, y)`, as a new tuple. Cells
-   under it at the start are free. NULL if there is none, or after an error. */
+/* The first cell that a box enters within `span` and that is solid, as a new tuple. NULL if there
+   is none, or after an error. Cells under it at the start are free. `is_solid` is a function of x
+   and y, or the capsule of a path map. */
 PyObject *sweep_cells(PyObject *is_solid, Pair at, Pair velocity, Pair half, double span, Hit *hit);

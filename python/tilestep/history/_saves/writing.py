@@ -115,6 +115,9 @@ def _step(*, may_wait: bool) -> bool:
 
 
 async def _write_all() -> None:
+    # Games save on a new floor, whose first frames have enough to do.
+    for _ in range(2):
+        await asyncio.sleep(0)
     while _queue:
         await asyncio.sleep(_A_FRAME if _queue[0].is_waiting else 0)
         end = time.perf_counter() + _A_FRAME

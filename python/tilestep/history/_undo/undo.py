@@ -214,15 +214,20 @@ class Undo:
         history = self._history
         if self._fallback is not None:
             return
+        is_settling = history.wants_point and not self._is_in_mid_move()
         if self.enabled and not self._has_ticked:
             # For a hero who dies before his first move.
             self._has_ticked = True
-            history.start = history.start or self._present()
-        if history.wants_point and not self._is_in_mid_move():
+            if history.start is None:
+                history.start = self._present()
+                if is_settling:
+                    history.point, history.wants_point = replace(history.start, restart=None), False
+        if is_settling:
             self._settle_point()
         # A tick after the mark, so that no one frame pays for both.
         if history.move is None or history.move.tick + 1 < world.ticks_played:
             history.past.pack()
+            history.future.pack()
 
     def _leave(self) -> Moment | None:
         """The state to come back to later. None in mid-move, which is not to be seen again."""

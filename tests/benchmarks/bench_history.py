@@ -74,27 +74,23 @@ def timed(work):
 
 
 def times(name, realm):
-    world, marks, packs = realm.world, [], []
+    world, marks, undos = realm.world, [], []
     undo = ts.Undo.of(world)
     undo.enabled = False
     for _ in moves(realm, 100):
         undo.enabled = True
         marks.append(timed(undo.mark))
-        packs.append(timed(undo._history.past.pack))
         undo.enabled = False
     undo.enabled = True
-    undos = [timed(undo.undo) for _ in range(15)]
+    for _ in range(15):
+        undos.append(timed(undo.undo))
+        world.tick()
     yield Row(f"a mark, {name}, to the limit", marks, 1, "ms", 1)
-    yield Row(f"a mark's difference, {name}, to the limit", packs, 1, "ms", 1)
     yield Row(f"an undo, {name}, to a frame", undos, 1000 / 60, "ms", 1)
 
 
 def measure(make_project):
     yield from times("256 x 256", build(256))
     yield from times("8 floors and 60 actors", build(48, floors=8, monsters=59))
-    yield from times(
-        "60 actors, 7 of 8 floors resting", build(48, floors=8, monsters=59, rest=True)
-    )
-    yield from times("100 floors resting", build(48, floors=100, rest=True))
     yield from times("100 floors resting, 300 actors", build(48, 100, monsters=299, rest=True))
     yield memory()

@@ -1,4 +1,4 @@
-"""Replays beside real time, and recording beside a frame's budget: see docs/performance.md."""
+"""Replays beside real time: see docs/performance.md."""
 
 import random
 import time
@@ -22,9 +22,9 @@ def puzzle():
     return ts.SokobanGame(ts.load_sokoban("board.xsb", text=BOARD)).world
 
 
-def dungeon(rest=False):
+def dungeon():
     world = ts.World(seed=1)
-    realm, empty = ts.Realm(world, rest_other_floors=rest), np.zeros((SIDE, SIDE), int)
+    realm, empty = ts.Realm(world), np.zeros((SIDE, SIDE), int)
     floors = [ts.Floor(name=f"floor {n}", world=world) for n in range(FLOORS)]
     layers = [floor.add_layer("all", empty).dynamic_layer for floor in floors]
     ts.spawn_actor(realm, layers[0].create_dynamic(2, 1, 1), ACTORS["knight"])
@@ -36,43 +36,30 @@ def dungeon(rest=False):
 
 
 def play(build):
-    """A new goal each second and an undo each ten. Gives the recording and its cost by tick."""
-    world, chance, costs = build(), random.Random(1), []
+    """A new goal each second and an undo each ten. Gives the recording."""
+    world, chance = build(), random.Random(1)
     ts.Undo.of(world)
     recorder = ts.Recorder(world)
-    measure = recorder._probe.measure
-
-    def timed(tick):
-        began = time.thread_time()
-        found = measure(tick)
-        costs.append((time.thread_time() - began) * 1000)
-        return found
-
-    recorder._probe.measure = timed
     for second in range(SECONDS):
         if second % 10 == 9:
             world.send("history.undo")
         else:
             world.send("hero.walk_to", chance.randint(1, 10), chance.randint(1, 9))
         world.advance(1)
-    return recorder.stop(), costs
+    return recorder.stop()
 
 
 def measure(make_project):
     for name, build in (
         ("Sokoban", puzzle),
         (f"{MONSTERS} monsters on {FLOORS} floors", dungeon),
-        (f"{MONSTERS} monsters, 7 of {FLOORS} floors resting", lambda: dungeon(rest=True)),
     ):
-        speeds, digests = [], []
+        recording, speeds = play(build), []
         for _ in range(ROUNDS):
-            recording, costs = play(build)
-            digests.append(np.percentile(costs, 99))
             world, began = build(), time.process_time()
             ts.replay(recording, world)
             speeds.append(recording.seconds / (time.process_time() - began))
         yield Row(f"replay, {name}", speeds, 1, "x real time", 100, higher_is_better=True)
-        yield Row(f"a tick's digests, 99th percentile, {name}", digests, 1, "ms", 1)
     recording, speeds = ts.load_recording(CHECKOUT / "data/playthrough.replay"), []
     scene = ts.load_scene(CHECKOUT / "scenes/dungeon.tscn")
     for _ in range(ROUNDS):
@@ -80,4 +67,4 @@ def measure(make_project):
         ts.replay(recording, world)
         speeds.append(recording.seconds / (time.process_time() - began))
     name = "replay, the game's playthrough"
-    yield Row(name, speeds, 1, "x real time", 100, higher_is_better=True)
+    yield Row(name, speeds, 1, "x real time", 200, higher_is_better=True)

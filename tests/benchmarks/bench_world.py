@@ -90,5 +90,5 @@ def measure(make_project):
         for battle in battles:
             battle.time_a_round()
     small, large = (battle.check() for battle in battles)
-    yield Row("1,000 monsters and 200 swords, beside a frame", small, FRAME_MS, "ms", 0.25)
-    yield Row("10,000 monsters and 2,000 swords, beside a tenth of them", large, small, "ms", 12)
+    yield Row("1,000 monsters and 200 swords, beside a frame", small, FRAME_MS, "ms", 0.12)
+    yield Row("10,000 monsters and 2,000 swords, beside a tenth of them", large, small, "ms", 11)

@@ -300,7 +300,12 @@ class GridFloor(
     def capture_state(self) -> Any:
         if not adds_nothing(type(self), GridFloor):
             return plain(self.snapshot())
-        if (fingerprint := self.state_fingerprint()) is None or fingerprint != self._captured[0]:
+        return self.capture_with(self.state_fingerprint())
+
+    @internal
+    def capture_with(self, fingerprint: object) -> Any:
+        """As `capture_state`, for a caller that has just taken its fingerprint."""
+        if fingerprint is None or fingerprint != self._captured[0]:
             layers = [layer.capture() for layer in self.layers]
             self._captured = fingerprint, self._describe(faces_of(self._binder), layers)
         return self._captured[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from enum import IntEnum, auto
 from typing import Any, ClassVar, Protocol
 
@@ -138,6 +139,11 @@ class Part:
     def state_text(self, encode: Encode) -> bytes:
         """Its snapshot as JSON, for undo and digests. `encode` writes what a game has put in."""
         return encode(self.snapshot())
+
+    @internal
+    def read_state_text(self, text: bytes) -> Any:
+        """The data of what `state_text` once gave, for a restore. It may share with captures."""
+        return json.loads(text)
 
     @internal
     def state_source(self) -> object:

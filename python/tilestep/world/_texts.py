@@ -8,6 +8,7 @@ be told, as when a game has added to the snapshot.
 from __future__ import annotations
 
 import functools
+import json
 from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import Any
@@ -15,6 +16,8 @@ from typing import Any
 from ._plain import canonical, plain
 
 Encode = Callable[[Any], bytes]
+
+_parse_at = json.JSONDecoder().raw_decode
 
 
 class SavedFields:
@@ -74,12 +77,29 @@ class Texts:
         self._captures = new
         return [data for _, data in new.values()]
 
+    def read_rows(self, text: str, at: int) -> tuple[list[Any], int]:
+        """The list that `rows` once gave, which begins at a place in a text, and where it ends.
+
+        A row that is still as it was then is its thing's capture, which need not be parsed.
+        """
+        rows, known = [], iter(self._rows.items())
+        at += 1
+        while text[at] != "]":
+            key, (fingerprint, own) = next(known, (0, (None, b"")))
+            captured, row = self._captures.get(key, (None, None))
+            if own and captured == fingerprint and text.startswith(own.decode(), at):
+                at += len(own)
+            else:
+                row, at = _parse_at(text, at)
+            rows.append(row)
+            at += text[at] == ","
+        return rows, at + 1
+
     def is_as_captured(self, thing: Any, data: object) -> bool:
         """Whether a thing has not changed since the latest `captures`, which gave this data."""
         fingerprint, known = self._captures.get(id(thing), (None, None))
-        return (
-            fingerprint is not None and known == data and fingerprint == thing.state_fingerprint()
-        )
+        is_same = fingerprint is not None and (known is data or known == data)
+        return is_same and fingerprint == thing.state_fingerprint()
 
     def data(self, data: object) -> bytes:
         """The text of data that is never changed in place, and has no 1.0 or True for a 1."""

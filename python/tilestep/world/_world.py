@@ -446,7 +446,8 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
     ) -> None:
         state, parts, tick = snapshot["state"], self.state_parts, snapshot["tick"]
         self.scheduler.halt()
-        parts.things.update(pins)
+        things = parts.things
+        things.update({key: it for key, it in pins.items() if things.get(key) is not it})
         if missing := [name for name in state if name not in parts]:
             # What a loader makes on the way must not take the id of a thing that is to come back.
             self._last_id = max(self._last_id, snapshot["last_id"])

@@ -10,6 +10,7 @@ import time
 from collections import defaultdict
 
 from godot import SceneTree, exposed, load
+
 from tilestep import load_recording
 
 

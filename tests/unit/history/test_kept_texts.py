@@ -117,3 +117,20 @@ def test_emptying_the_snapshot_of_a_part_leaves_the_world_alone():
     for part in room.realm, room.hero.terrain.floor, steering:
         empty(part.snapshot())
     assert world.hash() == before
+
+
+def test_an_undo_reads_an_actors_old_text_right_whatever_has_changed_since():
+    world = ts.World()
+    realm, system = ts.Realm(world), ts.ActorSystem.of(world)
+    layer = ts.Floor(6, 1, name="f", world=world).add_layer("a").dynamic_layer
+    monsters = [
+        ts.spawn_actor(realm, layer.create_dynamic(2, x, 0), ts.MonsterSpec(max_hp=9))
+        for x in range(5)
+    ]
+    system.spawn("loose")
+    text, then = system.state_text(canonical), json.loads(canonical(system.snapshot()))
+    for change in (lambda: None, lambda: monsters[1].take_damage(1), monsters[2].on_death):
+        for refresh in (change, system.capture_state, lambda: system.state_text(canonical)):
+            refresh()
+            assert system.read_state_text(text) == then
+    assert system.read_state_text(text)["actors"][0] is system.capture_state()["actors"][0]

@@ -5,6 +5,7 @@ The three share a file because each gives out the others.
 
 from __future__ import annotations
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
@@ -586,6 +587,15 @@ class ActorSystem(
                 "last_actor": b"%d" % self._last_ticket,
             }
         )
+
+    def read_state_text(self, text: bytes) -> Any:
+        head, middle, whole = '{"actors":', ',"entities":', text.decode()
+        if whole.startswith(head):
+            actors, at = self._actor_texts.read_rows(whole, len(head))
+            if whole.startswith(middle, at):
+                entities, at = self._entity_texts.read_rows(whole, at + len(middle))
+                return {"actors": actors, "entities": entities} | json.loads("{" + whole[at + 1 :])
+        return super().read_state_text(text)  # It is from a save.
 
     def baseline_state(self) -> dict[str, Any]:
         data = self.capture_state()

@@ -14,7 +14,7 @@ import numpy as np
 from ...grid import GridFloor
 from ...motion import Realm, Terrain
 from ...world import World
-from ...world._internal import Reading, adds_nothing, in_order
+from ...world._internal import Part, Reading, adds_nothing, in_order
 from .diff import difference, patched
 
 _Key = tuple[str, ...]
@@ -71,9 +71,10 @@ class Moment:
             parts["realm", name] = in_order(data | {"floors": floors})
         return cls(parts, world.state_parts.pin())
 
-    def snapshot(self, world: World | None = None) -> dict[str, Any]:
+    def snapshot(self, world: World | None = None, *, to_restore: bool = False) -> dict[str, Any]:
         """What `world.snapshot()` would have given. It shares the floors and rules that `world`
-        still has, so it must not be changed.
+        still has, so it must not be changed. `to_restore` lets other parts share too, whose keys
+        may then be in another order than a save would have.
         """
         parts = self.parts
         snapshot: dict[str, Any] = json.loads(parts[_CLOCK])
@@ -82,7 +83,9 @@ class Moment:
             if kind == "floor":
                 snapshot["state"][name] = self._floor(name, world)
                 continue
-            data = snapshot["state"][name] = json.loads(parts[kind, name])
+            live = world.get_state(name) if world and to_restore else None
+            read = live.read_state_text if isinstance(live, Part) else json.loads
+            data = snapshot["state"][name] = read(parts[kind, name])
             if kind == "realm":
                 terrains = _terrains(world)
                 for floor, state in data["floors"].items():
@@ -92,9 +95,12 @@ class Moment:
     def _floor(self, name: str, world: World | None) -> Any:
         parts = self.parts
         floor: Any = None if world is None else world.get_state(name)
-        now = _FloorTexts.of(world).get(name, floor) if world and _is_plain_floor(floor) else {}
-        if floor and now and all(parts.get(key) == text for key, text in now.items()):
-            return floor.capture_state()
+        now: dict[_Key, bytes] = {}
+        if world and _is_plain_floor(floor):
+            fingerprint = floor.state_fingerprint()
+            now = _FloorTexts.of(world).get(name, floor, fingerprint)
+            if now.items() <= parts.items():
+                return floor.capture_with(fingerprint)
         data, *tiles = json.loads(parts["floor", name])
         for layer, layer_tiles in zip(data["layers"], tiles, strict=True):
             key, layer["tiles"] = ("cells", name, layer["name"]), layer_tiles
@@ -122,9 +128,9 @@ class _FloorTexts:
             world.attach_part(_FloorTexts, found := _FloorTexts())
         return found
 
-    def get(self, name: str, floor: GridFloor[Any]) -> dict[_Key, bytes]:
+    def get(self, name: str, floor: GridFloor[Any], fingerprint: object) -> dict[_Key, bytes]:
         """What is long and seldom changes, a layer's cells, stands apart."""
-        fingerprint, known = floor.state_fingerprint(), self._floors.get(name)
+        known = self._floors.get(name)
         if known is not None and fingerprint is not None and known[0] == fingerprint:
             return known[1]
         texts: dict[_Key, bytes] = {("floor", name): floor.text_without_cells(in_order)}
@@ -144,7 +150,7 @@ def _is_plain_floor(part: object) -> bool:
 def _add_part(parts: dict[_Key, bytes], name: str, whole: Any, floors: _FloorTexts) -> None:
     part = whole.get(name)
     if _is_plain_floor(part):
-        parts.update(floors.get(name, part))
+        parts.update(floors.get(name, part, part.state_fingerprint()))
     elif isinstance(part, Realm) and adds_nothing(type(part), Realm):
         parts["realm", name] = part.state_text(in_order, tile_rules=False)
         for terrain in part.open_terrains():

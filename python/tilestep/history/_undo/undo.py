@@ -263,7 +263,8 @@ class Undo:
             return
         self._restoring = True
         try:
-            self.world.restore_pinned(_listening(target.snapshot(self.world)), target.things)
+            snapshot = _listening(target.snapshot(self.world, to_restore=True))
+            self.world.restore_pinned(snapshot, target.things)
         except Exception:
             self._history = fallback
             raise

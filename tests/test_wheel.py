@@ -60,15 +60,17 @@ from godot import KEY_DOWN, KEY_R, KEY_RIGHT, Input, InputEventKey, SceneTree, e
 @exposed
 class Keys(SceneTree):
     async def _initialize(self):
-        self.change_scene_to_file("res://scenes/cellar.tscn")
+        self.change_scene_to_file("res://scenes/main.tscn")
         await self.create_timer(0.1).timeout
+        self.current_scene.get_node("Screens").start()
+        await self.create_timer(1).timeout
         for key, seconds in ((KEY_RIGHT, 0.45), (KEY_DOWN, 0.02), (KEY_R, 0.02)):
             for pressed, wait in ((True, seconds), (False, 0.5)):
                 event = InputEventKey()
                 event.physical_keycode, event.pressed = key, pressed
                 Input.parse_input_event(event)
                 await self.create_timer(wait).timeout
-            hero = self.current_scene.rules.hero
+            hero = self.current_scene.realm.hero.tile
             print("hero at", hero.x, hero.y)
         self.quit()
 """
@@ -212,9 +214,9 @@ def test_a_moved_game_is_played_by_keys_with_no_command_run(game, launcher, tmp_
 
 
 def test_its_own_commands_work_after_the_move(game):
-    assert "5 passed" in run(game / ".venv/bin/pytest", cwd=game)
+    assert "3 passed" in run(game / ".venv/bin/pytest", cwd=game)
     summary = run(game / ".venv/bin/tilestep", "check", "res://data/tiles.yaml", cwd=game / "tests")
-    assert summary == "res://data/tiles.yaml: 15 tile names, 1 face group\n"
+    assert summary == "res://data/tiles.yaml: 44 tile names, 11 face groups\n"
 
 
 def test_its_copy_of_the_kit_finds_paths(game):

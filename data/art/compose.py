@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import starters
 from audio import sounds
 from audio.synth import save
 
@@ -10,3 +11,5 @@ SOUNDS = Path(__file__).parent.parent / "sounds"
 if __name__ == "__main__":
     for name, (samples, rate) in sounds().items():
         save(samples, rate, SOUNDS / f"{name}.wav")
+        if name in starters.SOUNDS:
+            save(samples, rate, starters.DATA / f"sounds/{name}.wav")

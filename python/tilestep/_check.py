@@ -90,11 +90,11 @@ def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
     try:
         return _summarise_yaml(path, {}), ()
     except DataError:
-        # Only now, since this reads all the project's scenes. A check needs no real numbers.
-        names = painted_names(os.fspath(path)) if head_of(path) else []
-        if not names:
+        # Only now, since this reads all the project's scenes.
+        painted = _painted_near(os.fspath(path)) if head_of(path) else {}
+        if not painted:
             raise
-    return _summarise_yaml(path, {name: TILE_MASK - n for n, name in enumerate(names)}), ()
+    return _summarise_yaml(path, painted), ()
 
 
 def level_format(path: str | os.PathLike[str]) -> Format | None:
@@ -160,10 +160,20 @@ def _names_beside(path: str, painted: dict[str, int]) -> Mapping[str, int] | Non
     """The names in the folder's `tiles.yaml`. Without any, names may come from a TileSet."""
     try:
         file = DataFile(os.path.join(os.path.dirname(path), "tiles.yaml"))
-        catalog = read_catalog(file, _painted_only(painted, file))
     except DataError:
         return None
+    try:
+        catalog = read_catalog(file, _painted_only(painted, file))
+    except DataError:
+        # It may itself use names that only a TileSet has.
+        found = {} if painted else _painted_near(path)
+        return _names_beside(path, found) if found else None
     return {**painted, **catalog.names} if catalog.names else None
+
+
+def _painted_near(path: str) -> dict[str, int]:
+    """The names in the project's TileSets. A check needs no real numbers."""
+    return {name: TILE_MASK - n for n, name in enumerate(painted_names(path))}
 
 
 def _painted_only(painted: dict[str, int], file: DataFile) -> dict[str, int]:

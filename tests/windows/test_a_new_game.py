@@ -59,7 +59,7 @@ def game(tilestep, tmp_path_factory):
 
 
 def test_its_tests_pass(game, wine):
-    assert "5 passed" in wine.run(game / ".venv/Scripts/pytest.exe", cwd=game).log
+    assert "3 passed" in wine.run(game / ".venv/Scripts/pytest.exe", cwd=game).log
 
 
 def test_it_plays_and_draws(game, tilestep, tmp_path):
@@ -70,8 +70,8 @@ def test_it_plays_and_draws(game, tilestep, tmp_path):
 
 
 def test_a_scene_is_baked_for_the_projects_own_command(game, wine):
-    command = (game / ".venv/Scripts/tilestep.exe", "check", "scenes\\cellar.tscn")
-    assert wine.run(*command, cwd=game).log.startswith("scenes\\cellar.tscn: 1 floor")
+    command = (game / ".venv/Scripts/tilestep.exe", "check", "scenes\\main.tscn")
+    assert wine.run(*command, cwd=game).log.startswith("scenes\\main.tscn: 1 floor")
 
 
 @pytest.mark.parametrize("command", ["play", "edit"])

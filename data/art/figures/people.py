@@ -50,6 +50,11 @@ def _bat(facing: str, stride: int) -> Image:
     return stamp(blank(16, 24), bat, 1, (6, 7, 5)[stride])
 
 
+def _dog(facing: str, stride: int) -> Image:
+    frame = stamp(blank(16, 24), MAPS[f"paws_{facing.replace('up', 'down')}_{stride}"], 1, 20)
+    return stamp(frame, MAPS[f"dog_{facing}"], 1, 11)
+
+
 def _king(facing: str, stride: int) -> Image:
     frame = blank(32, 40)
     body = MAPS[f"king_{facing}"]
@@ -86,6 +91,18 @@ def people() -> Image:
             _cycle(_slime, shadow=(1, 19, 14, 23)),
             _cycle(_bat, shadow=(4, 20, 11, 22)),
             _cycle(_skeleton),
+        ]
+    )
+
+
+def townsfolk() -> Image:
+    """A row each for the villager, child, dog and wizard of the starters."""
+    return sheet(
+        [
+            _cycle(partial(_person, "villager", "Sn", "rRsS")),
+            _cycle(partial(_person, "child", "nb", None)),
+            _cycle(_dog),
+            _cycle(partial(_person, "wizard", "Ua", None)),
         ]
     )
 

@@ -65,7 +65,15 @@ def _parser() -> argparse.ArgumentParser:
 
     new = commands.add_parser("new", help="make a small game to start from")
     new.add_argument("folder", metavar="DIR", help="the folder of the new game")
-    new.set_defaults(run=lambda given: _projects.new(given.folder))
+    kinds = "; ".join(f"{kind}: {about}" for kind, about in _projects.KINDS.items())
+    new.add_argument(
+        "--kind",
+        type=str.lower,
+        choices=_projects.KINDS,
+        default="puzzle",
+        help=f"{kinds} (default: %(default)s)",
+    )
+    new.set_defaults(run=lambda given: _projects.new(given.folder, given.kind))
 
     add = commands.add_parser("add", help="add Tilestep to a Godot project, or upgrade it there")
     add.add_argument("folder", nargs="?", metavar="DIR", help="default: the current project")

@@ -11,15 +11,21 @@ from ._export import presets_for_all
 from ._setup import SetupError, announce, find_project, prepare
 from ._setup.install import differing_addons
 
-# Its text files end in .in, so that no tool takes them for this package's own.
+KINDS = {
+    "puzzle": "boxes to push onto plates",
+}
+"""The games to start from. The first is the default."""
+
+# A game is the folder "common" and that of its kind. Their Python, and the files that hold the
+# game's name, end in .in, so that no tool takes them for this package's own.
 _TEMPLATE = Path(__file__).with_name("_template")
 _SETTINGS = Path("project.godot")
 
 
-def new(folder: str) -> int:
-    """Make a small game in `folder`, set it up, and print its path."""
+def new(folder: str, kind: str) -> int:
+    """Make a small game of one of the `KINDS` in `folder`, set it up, and print its path."""
     root = Path(folder).resolve()
-    files = project_files(root.name)
+    files = project_files(root.name, kind)
     _refuse_to_overwrite(root, files)
     created = [path for path in (root, *root.parents) if not path.exists()]
     try:
@@ -50,7 +56,7 @@ def add(folder: str | None) -> int:
     return 0
 
 
-def project_files(name: str) -> dict[Path, bytes]:
+def project_files(name: str, kind: str = "puzzle") -> dict[Path, bytes]:
     """The files of a new project called `name`, by their paths in it."""
     title = " ".join("".join(c if c.isprintable() else " " for c in name).split()) or "Game"
     letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
@@ -61,12 +67,14 @@ def project_files(name: str) -> dict[Path, bytes]:
         "package": "game" if package in ("", "tilestep") else package,
     }
     files = {Path("export_presets.cfg"): presets_for_all(title).encode()}
-    for source in filter(Path.is_file, _TEMPLATE.rglob("*")):
-        path, content = source.relative_to(_TEMPLATE), source.read_bytes()
-        if path.suffix == ".in":
-            path = path.with_suffix("")
-            content = Template(content.decode()).substitute(spellings).encode()
-        files[path] = content
+    for folder in (_TEMPLATE / "common", _TEMPLATE / kind):
+        for source in filter(Path.is_file, folder.rglob("*")):
+            path, content = source.relative_to(folder), source.read_bytes()
+            if path.suffix == ".in":
+                path = path.with_suffix("")
+                content = Template(content.decode()).substitute(spellings).encode()
+            # A kind's README goes before that which they share.
+            files[path] = content + files.get(path, b"")
     return files
 
 

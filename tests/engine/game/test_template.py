@@ -1,49 +1,60 @@
-"""The game that `tilestep new` writes: it undoes, saves, and replays what it has recorded."""
+"""The games that `tilestep new` writes, in the engine and in their own tests."""
 
 import subprocess
 import sys
-from pathlib import Path
-from string import Template
 
-import tilestep.cli
+import pytest
+
+from harness.projects import DrivenProject
+from tilestep.cli._projects import KINDS, project_files
 
 PLAYER = """
-    from godot import Input, InputEventKey, Key, SceneTree, exposed
+    from godot import OS, Input, InputEventKey, SceneTree, exposed
 
     @exposed
     class Player(SceneTree):
         async def _initialize(self):
-            self.change_scene_to_file("res://scenes/cellar.tscn")
-            await self.create_timer(0.1).timeout
-            for names in ("RIGHT RIGHT RIGHT DOWN F5", "Z Z", "R", "F9", "DOWN " * 9):
+            self.change_scene_to_file("res://scenes/main.tscn")
+            await self.create_timer(1).timeout
+            for names in OS.get_environment("KEYS").split(","):
                 for name in names.split():
                     for pressed in (True, False):
                         event = InputEventKey()
-                        event.physical_keycode, event.pressed = Key[f"KEY_{name}"], pressed
+                        event.keycode = event.physical_keycode = OS.find_keycode_from_string(name)
+                        event.pressed = pressed
                         Input.parse_input_event(event)
-                    await self.create_timer(0.3).timeout
-                hero = self.current_scene.rules.hero
+                    await self.create_timer(0.4).timeout
+                hero = self.current_scene.realm.hero.tile
                 print("hero at", hero.x, hero.y)
             self.quit()
 """
 
 
-def test_the_new_game_undoes_saves_and_replays(make_project, tmp_path):
-    source, files = Path(tilestep.cli.__file__).with_name("_template"), {"player.py": PLAYER}
-    names = dict.fromkeys(("markdown_title", "godot_title", "package"), "cellar")
-    for file in filter(Path.is_file, source.rglob("*")):
-        name = str(file.relative_to(source))
-        files[name.removesuffix(".in")] = (
-            Template(file.read_text()).safe_substitute(names)
-            if name.endswith(".in")
-            else file.read_bytes()
-        )
-    project, recording = make_project(files), tmp_path / "run.replay"
-    project.import_assets()
-    log = project.run("--script", "res://player.py", "--", "--record", recording).log
-    assert "hero at 6 5\nhero at 5 4\nhero at 3 4\nhero at 6 5\nhero at 6 6\n" in log
+@pytest.fixture(scope="module")
+def starter(launcher, tmp_path_factory):
+    """Turns one project into the game of a kind, so that what they share is imported once."""
+    project = DrivenProject.create(launcher, tmp_path_factory.mktemp("starter"), {})
+
+    def become(kind):
+        files = {str(path): content for path, content in project_files("game", kind).items()}
+        del files["pyproject.toml"]  # A bake would install its packages in the checkout's .venv.
+        project.write(files | {"player.py": PLAYER})
+        return project
+
+    become("puzzle").import_assets()
+    return become
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_its_own_tests_win_it(starter, kind):
+    pytest = [sys.executable, "-m", "pytest", "-q", "-o", "pythonpath=python", "tests"]
+    done = subprocess.run(pytest, cwd=starter(kind).path, capture_output=True, text=True)
+    assert done.returncode == 0 and "3 passed" in done.stdout, done.stdout
+
+
+def test_the_puzzle_undoes_saves_and_replays(starter, tmp_path):
+    project, recording = starter("puzzle"), tmp_path / "run.replay"
+    keys = {"KEYS": "Right Right Right Down F5, Z Z, R, F9," + " Down" * 5}
+    log = project.run("--script", "res://player.py", "--", "--record", recording, env=keys).log
+    assert "hero at 6 5\nhero at 5 4\nhero at 3 4\nhero at 6 5\nhero at 6 8\n" in log
     assert "ended in the state" in project.run("--", "--verify", recording).log
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q"], cwd=project.path, capture_output=True, text=True
-    )
-    assert "5 passed" in done.stdout, done.stdout

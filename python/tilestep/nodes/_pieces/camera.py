@@ -27,6 +27,9 @@ class HeroCamera(Camera2D):
         if what == Node.NOTIFICATION_READY and not Engine.is_editor_hint():
             host_above(self)
             self.process_priority = self.process_priority or _AFTER_THE_STEPS
+            if self.process_mode == Node.PROCESS_MODE_INHERIT:
+                # A title or a menu pauses the game, which still shows behind it.
+                self.process_mode = Node.PROCESS_MODE_ALWAYS
             self.set_process(True)
         elif what == Node.NOTIFICATION_PROCESS and not Engine.is_editor_hint():
             realm = Realm.of(host_above(self).world)

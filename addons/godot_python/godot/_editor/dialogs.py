@@ -8,22 +8,36 @@ from godot._api.singletons import singleton
 from godot._editor import watching
 from godot._editor.script import EditorScript
 from godot._objects.classes import engine_class
+from godot._scripts import instances
 
 LANGUAGE = "Python"
 _LAST_LANGUAGE = ("script_setup", "last_selected_language")
 
 
 def _offers() -> Iterator[tuple[Any, Any, int]]:
-    """Each script dialog that offers Python, with its menu and Python's place there.
-
-    On a project's first opening, those made before the language was registered do not.
-    """
+    """Each script dialog, with its menu of languages and Python's place there."""
     root = singleton("EditorInterface").get_base_control()
     for dialog in root.find_children("*", "ScriptCreateDialog", True, False):
         for menu in dialog.find_children("*", "OptionButton", True, False):
-            names = [menu.get_item_text(index) for index in range(menu.item_count)]
-            if LANGUAGE in names:
-                yield dialog, menu, names.index(LANGUAGE)
+            if "GDScript" in _items(menu):
+                _add_late_languages(menu)
+                yield dialog, menu, _items(menu).index(LANGUAGE)
+
+
+def _items(menu: Any) -> list[str]:
+    return [menu.get_item_text(index) for index in range(menu.item_count)]
+
+
+def _add_late_languages(menu: Any) -> None:
+    """On a project's first opening, the dialogs are made before extensions are loaded.
+
+    A dialog takes a place in its menu for the same place in the engine's list of languages.
+    """
+    engine = singleton("Engine")
+    for index in range(menu.item_count, engine.get_script_language_count()):
+        language = engine.get_script_language(index)
+        is_python = language.get_instance_id() == instances.language_id
+        menu.add_item(LANGUAGE if is_python else language.get_class())
 
 
 def add_icon() -> None:

@@ -256,6 +256,10 @@ def test_a_script_stops_and_starts_being_a_tool_in_place(saw):
     assert saw["tool off and on"] == [[None, 9], [0, 9]]
 
 
+def test_attach_script_lists_python_though_the_dialog_is_older_than_the_language(saw):
+    assert saw["languages"] == ["GDScript", "Python"]
+
+
 def test_a_cached_script_loads_in_every_cache_mode(saw):
     assert saw["cache modes"] == [[True] * 5, "res://chest.py", True]
 

@@ -32,6 +32,8 @@ func attach(node: Node, base: String, path: String) -> void:
 
 
 func attach_scripts() -> void:
+	var menus := all("OptionButton", all("ScriptCreateDialog", all("SceneTreeDock")[0])[0])
+	saw("languages", range(menus[0].item_count).map(menus[0].get_item_text))
 	var made := {}
 	for base in ["CharacterBody2D", "Node2D", "Chest", '"res://main.py"']:
 		var node: Node = CharacterBody2D.new() if base == "CharacterBody2D" else Node2D.new()

@@ -161,6 +161,14 @@ def test_a_door_in_a_wall_leaves_a_gap():
     assert game.cell() == (2, 0)
 
 
+@pytest.mark.parametrize("kind", ["sign", "switch"])
+def test_a_sign_or_a_lever_hangs_on_its_wall(kind):
+    game = Game(piece(kind, 1, 0), rows=".#. .#.")
+    assert game.shown(1, 0) == "lever"
+    assert game.things.floor["Ground"].get_block(1, 0) == TILES["wall"][0]
+    assert game.realm.terrain("Hall").rule_at(1, 0).opaque
+
+
 def test_a_chest_gives_once_and_waits_for_room():
     game = Game(piece("chest", 1, 0, item="gold_coin", count=3, lines="Got {loot}."))
     game.stories.items["gold_coin"] = Item(stack=2)

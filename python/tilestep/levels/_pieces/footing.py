@@ -30,6 +30,7 @@ _RULES = {
 }
 _VANISHING = (PieceKind.DOOR, PieceKind.CHEST, PieceKind.PICKUP)
 _WALKED_ON = (PieceKind.DOOR, PieceKind.PICKUP, PieceKind.PLATE, PieceKind.STAIRS)
+_HANGING = (PieceKind.SIGN, PieceKind.SWITCH)
 _SUFFIXES = ("_open", "_on", "_down")
 
 
@@ -44,9 +45,13 @@ class Footing:
     tile_name: str = ""
     is_gone_when_on: bool = False
     stairs: Stairs | None = None
+    wall: tuple[MapLayer[DynamicTile], int] | None = None
+    """The wall that it hangs on, and the layer behind its own to which that moves."""
 
     def paint(self, is_on: bool) -> None:
         """Show it in a state."""
+        if self.wall is not None:
+            self.wall[0].set_block(self.wall[1], *self.spec.spot.cell)
         if any(self.nums) and self.layer.get_block(*self.spec.spot.cell) != self.nums[is_on]:
             self.layer.set_block(self.nums[is_on], *self.spec.spot.cell)
 
@@ -148,6 +153,10 @@ def _choose_layer(footing: Footing, tiles: TileNames) -> tuple[int, int]:
             return num, 0
     rule = terrain.rules.rule_of(there)
     if not there or (rule.solid and not rule.pushable):
+        names, behind = tiles(spot.floor, own.name), layers[: list(layers).index(own)]
+        alike = [it for it in behind if tiles(spot.floor, it.name) == names]
+        if there and alike and footing.spec.kind in _HANGING:
+            footing.wall = alike[-1], there
         return numbers(own)[0], 0
     if own is not layers[0] or rule.pushable:
         raise LookupError(

@@ -105,9 +105,10 @@ class PieceNode(Node2D):
 class PicturedNode(PieceNode):
     """A piece that a tile shows. That is painted on its cell when the game starts.
 
-    The tile goes on the node's own layer, in place of any wall there. If that is the backmost
-    layer and has ground on the cell, it goes on the first free layer before it. The tile's own
-    rule holds as well as the piece's. One cell has room for one such piece.
+    The tile goes on the node's own layer, in place of any wall there. A sign or a switch hangs on
+    that wall, which moves to the layer behind. If the node's layer is the backmost and has ground
+    on the cell, the tile goes on the first free layer before it. The tile's own rule holds as well
+    as the piece's. One cell has room for one such piece.
     """
 
     tile_name = export(str)

@@ -45,11 +45,13 @@ WRONG = (
     + keep.piece("Chatty", "Hall/Things", "npc", 2, 3, tile_name="guard", dialogue="Hi: there")
     + keep.piece("Muddled", "Hall/Things", "sign", 3, 4, tile_name="sign",
                  story_lines="Hi\nGive: key")
+    + keep.piece("Ghost", "Hall/Things", "npc", 4, 3, tile_name="gost", story_lines="Boo.")
 )  # fmt: skip
 ERRORS = [
     'Hall/Things/Lost: these stairs lead nowhere: unknown target "Cave/Upp"; did you mean',
     "Hall/Things/Twin: Hall/Things/Key is on the same cell",
     'Hall/Things/Muddled: Story Lines, line 2: write "give: key" to do this',
+    'Hall/Things/Ghost is left out: Ghost: no tile or face group is "gost"',
 ]
 
 
@@ -79,7 +81,7 @@ def test_a_game_with_no_code_is_won_past_its_wrong_nodes_and_replays_without_the
     world = replay(project.path / "won.replay", scene.build().world)
     assert world.hash() == state_hash
     assert [it.name for it in Pieces.of(world) if it.is_on] == on
-    assert len(caplog.records) == len(ERRORS)
+    assert len(caplog.records) == len(ERRORS) - 1  # The ghost is not in the bake at all.
     assert Stories.of(world).items["key"].name == "Iron key"
     Stories.of(world).start("Hall/Chatty")
     world.tick()
@@ -89,7 +91,7 @@ def test_a_game_with_no_code_is_won_past_its_wrong_nodes_and_replays_without_the
 def test_the_editor_warns_suggests_and_snaps_across_scenes(make_project):
     seen = drive(make_project(keep.files(WRONG)), "pieces")
     warnings = seen["warnings"]
-    assert warnings.keys() == {"Lost", "Twin", "Chatty", "Muddled"}
+    assert warnings.keys() == {"Lost", "Twin", "Chatty", "Muddled", "Ghost"}
     assert 'did you mean "Cave/Up"' in warnings["Lost"][0]
     assert "move the text to Story Lines" in warnings["Chatty"][0]
     assert "Cave/Up" in seen["far_target"].split(",")

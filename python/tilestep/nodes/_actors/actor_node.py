@@ -85,16 +85,19 @@ class ActorNode(Node2D):
         if isinstance(error, DataError) and not host_above(self).is_news(error):
             return
         is_setting = type(error) in (LookupError, KeyError, RuntimeError, DataError)
-        cause = error.args[0] if isinstance(error, KeyError) and error.args else error
+        cause = _cause_of(error)
         path = self.owner.get_path_to(self) if self.owner else self.get_path()
         log.error("%s is left out: %s", path, cause, exc_info=None if is_setting else error)
 
     @internal
     def grid_describe(self, reader: SceneReader) -> None:
-        with reader.blaming():
+        try:
             surface = self._grid_layer()
             spec, dialogues = self._grid_chosen_spec(), self._grid_dialogues()
             num = self._grid_number(surface)
+        except (LookupError, RuntimeError, ValueError) as error:
+            reader.leave_out(self, _cause_of(error))
+            return
         floor, layer = reader.surfaces[surface]
         kind = type(spec).__name__.removesuffix("Spec").lower()
         given = properties(self, reader.root) | {"spec": spec, "dialogues": dialogues}
@@ -204,3 +207,7 @@ class ActorNode(Node2D):
             return
         self.reparent(view, False)
         self.position = Vector2.ZERO
+
+
+def _cause_of(error: Exception) -> str:
+    return str(error.args[0] if isinstance(error, KeyError) and error.args else error)

@@ -36,7 +36,7 @@ from ...world import Fault
 from .._layers.floor_binding import FloorBinding, FloorNode
 from .._layers.grid_input import GridInput
 from .._layers.grid_world import GridWorld, LevelBinding
-from .._layers.layout import LayoutReader, is_piece
+from .._layers.layout import LayoutReader, figure_kind, is_piece
 from .._layers.level_file import FileNode
 from .._layers.live_scene import Placing
 from .._layers.markers import read_marker
@@ -94,6 +94,7 @@ class SceneReader:
         self.placed: list[PlacedActor | PlacedCrowd | PlacedFog | PlacedStage] = []
         self.talks = False
         """Whether a node shows conversations."""
+        self._left_out: set[Node] = set()
 
     def read(self) -> Scene:
         owner = self.find_owner()
@@ -145,7 +146,14 @@ class SceneReader:
             _layout=layout if layout else Layout(),
         )
 
+    def leave_out(self, node: Node, cause: str) -> None:
+        """A wrong node is a warning, and the rest of the scene plays, as it does in the engine."""
+        self._left_out.add(node)
+        self.warn(f"{self.path_of(node)} is left out: {cause}")
+
     def is_laid(self, node: Node) -> bool:
+        if node in self._left_out:
+            return False
         if is_piece(node) and not any(it in self.surfaces for it in ancestors(node)):
             self.warn(f"{self.tell(node)} must lie below a GridLayer, and is left out")
         return isinstance(node, Marker2D) or hasattr(node, "grid_lay")
@@ -165,7 +173,9 @@ class SceneReader:
         for node in nodes:
             if (script := node.get_script()) is not None and not script.can_instantiate():
                 raise self.error(f"{script.resource_path}, on {self.tell(node)}, does not load")
-            if isinstance(node, Placing | GridInput) and owner_of(node) is None:
+            if figure_kind(node) and owner_of(node) is None:
+                self.leave_out(node, f"{node.name} must lie below a GridLayer")
+            elif isinstance(node, Placing | GridInput) and owner_of(node) is None:
                 raise self.error(f"{self.tell(node)} must lie below a GridLayer or GridLevel")
         owners = [it for it in nodes if isinstance(it, WorldNode) and owner_of(it) is it]
         puzzles = [node for node in owners if isinstance(node, PuzzleNode)]

@@ -13,6 +13,7 @@ KIT += "npc_node crowd_node"
 SCRIPTS = {name: f"addons/tilestep/{name}.py" for name in KIT.split()}
 SCRIPTS |= {"own_npc": "own_npc.py", "door_node": "addons/tilestep/pieces/door_node.py"}
 SCRIPTS |= {"own_level": "own_level.py", "probe": "probe.py", "title": "title.gd"}
+SCRIPTS |= {"game_screens": "addons/tilestep/screens/game_screens.py"}
 ATLAS = """\
 [sub_resource type="GradientTexture2D" id="picture"]
 width = 128
@@ -33,6 +34,7 @@ custom_data_layer_2/type = 4
 """
 GROUND = ["00000000", "00100000", "00000000", "02000000"]
 FILES = 'tiles_file = "res://data/tiles.yaml"\nrules_file = "res://data/rules.yaml"\n'
+KEEP_FILES = 'tiles_file = "res://keep.yaml"\nrules_file = "res://keep_rules.yaml"\n'
 
 
 def node(name, parent, script="", more="", kind="Node2D"):
@@ -145,6 +147,17 @@ PROJECT = {
         node("Probe", ".", "probe", kind="Node"),
     ),
     "title.tscn": scene(node("Title", "", "title", kind="Node"), instance("world")),
+    "menus.tscn": scene(
+        node("Menus", "", "game_screens", 'game_scene = ExtResource("world")', "Node")
+    ),
+    "keep.yaml": "tiles:\n  wall: {atlas: [1, 0]}\n  door: {atlas: [4, 0]}\n",
+    "keep_rules.yaml": "rules:\n  wall: solid\n",
+    "keep.tscn": scene(
+        node("Keep", "", "grid_world"),
+        node("Hall", ".", "grid_level", KEEP_FILES),
+        layer("Ground", ["00000000"] * 4, "Hall"),
+        layer("Things", ["11111111"], "Hall", more="y_sort_enabled = true"),
+    ),
     "wrong.tscn": scene(
         node("Wrong", ""),
         node("Plain", ".", "own_level", 'rules_script = "res://gone.py"'),
@@ -246,13 +259,32 @@ def test_each_wrong_node_has_a_triangle_that_says_what_to_do(seen):
     assert '"soup"' in seen["wrong plans"]["Cook"]
 
 
+def test_a_new_floor_is_a_walled_room_beside_the_others_with_their_layers_and_files(seen):
+    layers = [["Ground", 8 * 4, False], ["Things", 8 * 4 - 6 * 2, True]]
+    assert seen["new floor"] == ["Floor", (8 + 2) * 16, "res://keep.yaml", layers]
+
+
+def test_pieces_are_added_and_linked_by_clicks_and_all_of_it_is_undone(seen):
+    saved = {
+        "/".join(re.search(r'name="(\w+)".*?parent="(.*?)"', it).groups()[::-1]): it
+        for it in seen["added"].split("[node ")[2:]
+    }
+    assert 'target = NodePath("../../../Hall/Ground/Stairs")' in saved["Floor/Ground/Stairs"]
+    assert "position = Vector2(72, 40)" in saved["Hall/Things/Door"]
+    assert 'tile_name = "door"' in saved["Hall/Things/Door"]
+    assert '([NodePath("../../Things/Door")])' in saved["Hall/Ground/Plate"]
+    assert seen["still linking"] is True  # Stairs are no door.
+    assert seen["unlinked"] == 0
+    assert seen["all undone"] == ["Hall", "Ground", "Things"]
+
+
 def test_the_hero_tile_is_a_drop_down(seen):
     assert {"hero", "wall", "ledge"} <= set(seen["offered"])
 
 
 def test_a_floor_is_played_in_its_game_with_no_title_and_no_touch_of_the_saves(seen):
     played = re.findall(r"^PLAYED (.*)$", seen["log"], re.MULTILINE)
-    assert played == ["World Lower 4 2 False", "World Lower 6 2 False"]
+    assert played == ["Menus Lower 4 2 False", "Menus Lower 6 2 False"]
     assert seen["on a wall"] is False
 
 

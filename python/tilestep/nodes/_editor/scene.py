@@ -17,7 +17,7 @@ from .._layers.floor_binding import FloorNode
 from .._layers.grid_layer import GridLayer
 from .._layers.layout import LayoutReader, is_piece
 from .._layers.level_file import FileNode, stamp_of
-from .._scenes.edited import EditedFloor, is_level, is_painted, node_of, noting, path_in
+from .._scenes.edited import EditedFloor, is_layer, is_level, is_painted, node_of, noting, path_in
 from .._views.tile_table import TileTable, in_project
 from .._views.tree import ancestors, walk
 
@@ -94,6 +94,11 @@ class ShownFloor(EditedFloor):
     def is_visible(self) -> bool:
         """Whether the 2D view shows it."""
         return isinstance(self.head, CanvasItem) and self.head.is_visible_in_tree()
+
+    def is_editable(self) -> bool:
+        """Whether its layers belong to the edited scene, and not to a file or an instance."""
+        root = self.head.get_tree().edited_scene_root
+        return all(is_layer(it) and root in (it, it.owner) for it in self.layers)
 
     def file_of(self, layer: TileMapLayer, export: str) -> str:
         """A layer's own tiles or rules file, or else its level's."""

@@ -22,7 +22,9 @@ from .checks.set_up import set_up_warnings
 from .checks.triangles import Triangles
 from .scene import EditedScene, ShownFloor
 from .tiles.panel import TilePanel
+from .view.add_tool import AddTool
 from .view.canvas import Canvas
+from .view.link_tool import LinkTool
 from .view.patrol_tool import PatrolTool
 from .view.play_tool import PlayTool
 from .view.rules_tool import RulesTool
@@ -49,10 +51,11 @@ class Tools:
             PlayTool(canvas),
             PatrolTool(canvas),
         )
-        canvas.tools = [self._play, self._patrol, self._rules]
+        add, self._link = AddTool(canvas), LinkTool(canvas)
+        canvas.tools = [add, self._link, self._play, self._patrol, self._rules]
         canvas.attach()
-        buttons = self._rules.button, self._play.button, self._patrol.button, self._patrol.menu
-        self._bar = box(HBoxContainer, *buttons)
+        editing = add.menu, self._link.button, self._patrol.button, self._patrol.menu
+        self._bar = box(HBoxContainer, *editing, self._rules.button, self._play.button)
         self._bar.name = "TilestepBar"
         self._panel, self._triangles = TilePanel(self._refresh), Triangles()
         self._install()
@@ -119,6 +122,7 @@ class Tools:
         self._bar.visible = bool(self._canvas.floors)
         self._rules.refresh()
         self._patrol.select(node)
+        self._link.select(node)
         self._panel.show(floor, floor.layer_of(node or floor.head) if floor else None)
         self._triangles.show(set_up_warnings(scene))
         self._state = scene.outside_state()

@@ -123,14 +123,14 @@ class LayoutReader:
         if not isinstance(layer, TileMapLayer) or layer.tile_set is None:
             return None
         floor, layer_name = self._surfaces[layer]
-        is_sized = figure_kind(node) or _piece_kind(node) is PieceKind.ZONE
+        is_sized = figure_kind(node) or piece_kind(node) is PieceKind.ZONE
         size = _cell(node.get("size")) if is_sized and not isinstance(node, Marker2D) else (1, 1)
         size = max(1, size[0]), max(1, size[1])
         where = floor, layer_name, cell_under(node, layer), size
         return Spot(f"{floor}/{name}", self._path_of(node), *where)
 
     def _piece(self, node: Node, spot: Spot) -> PieceSpec:
-        kind = _piece_kind(node)
+        kind = piece_kind(node)
         names = ("sets_flag", *_EXPORTS.get(kind, ()))
         names += () if kind is PieceKind.ZONE else ("tile_name", "changed_tile")
         given = {name: node.get(name) for name in names}
@@ -191,7 +191,8 @@ class LayoutReader:
         )
 
 
-def _piece_kind(node: Node) -> PieceKind:
+def piece_kind(node: Node) -> PieceKind:
+    """Which kind the node of a piece is."""
     return next((it for name, it in _KINDS.items() if node.get(name) is not None), PieceKind.SIGN)
 
 

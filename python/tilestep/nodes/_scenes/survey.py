@@ -16,9 +16,9 @@ from ...world import DataError
 from .._layers.layout import LayoutReader, figure_kind
 from .._layers.level_file import stamp_of
 from .._views.tree import walk
-from .edited import EditedFloor, is_layer, is_level, noting, owner_in_editor, path_in
+from .edited import EditedFloor, is_layer, is_level, is_world, noting, owner_in_editor, path_in
 from .game_code import code_files, read_code
-from .holding import holder_of
+from .project_files import SceneUses
 
 _LEAST_SECONDS, _MOST_SECONDS = 0.15, 2.0
 _SHARE = 25
@@ -153,7 +153,8 @@ class Survey:
 
     def _outer_sketch(self, root: Node) -> Sketch:
         if self._holder is None:
-            self._holder = holder_of(root)
+            path = "" if is_world(root) else str(root.scene_file_path)
+            self._holder = path and SceneUses().outermost_holder(path)
         if not self._holder or (stamp := stamp_of(self._holder)) == self._outer[0]:
             return self._outer[1]
         self._outer = stamp, Sketch()

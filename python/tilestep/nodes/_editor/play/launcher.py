@@ -5,19 +5,21 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from godot import OS, Engine, Node, PackedScene, ProjectSettings, load, push_error
+from godot import OS, Engine, Node, NodePath, ProjectSettings, load, push_error
 
 from ...._data.words import quoted
 from ....grid import Cell
 from ..._layers.floor_binding import FloorNode
 from ..._layers.grid_input import GridInput
 from ..._layers.world_host import owner_of
+from ..._scenes.project_files import SceneUses
 from ..._views.tree import later, walk
 from ..kinds import has_own_script
 from .arrival import bring_hero
-from .request import Request, SceneUses
+from .request import Request
 
 META = "tilestep_play_from"
 """The `Engine` has this meta in such a game, so that a title screen can keep out of the way."""
@@ -38,21 +40,35 @@ class Launcher(Node):
         later(self, lambda: self._launch(request))
 
     def _launch(self, request: Request) -> None:
-        root, floor = _game_around(request)
+        root, floor = _game_around(request, uses := SceneUses())
         # One that is part of no other world runs as it would have without this scene.
         is_as_usual = request.cell is None and root is floor
         if not is_as_usual:
             _use_copy_of_user_folder()
             Engine.set_meta(META, True)
+        if not is_as_usual and (maker := next(uses.makers_of(str(root.scene_file_path)), None)):
+            # The screens are in a scene of their own, which makes the game itself.
+            path = root.get_path_to(floor)
+            root.free()
+            root = maker[0].instantiate()
+            root.get_node(maker[1]).game_made.connect(partial(self._await_game, path, request.cell))
+        elif not is_as_usual:
+            self._await_game(root.get_path_to(floor), request.cell, root)
         tree = self.get_tree()
         # Scripts look for the current scene in `_ready`, and only a child of the root can be it.
         root.tree_entered.connect(lambda: tree.set_current_scene(root), Node.CONNECT_ONE_SHOT)
         tree.root.add_child(root)
         if is_as_usual:
             self.queue_free()
-        else:
+
+    def _await_game(self, path: NodePath, cell: Cell | None, game: Node) -> None:
+        def bring() -> None:
             # After a GridInput has found the hero, and before a GridHistory notes the start.
-            later(self, lambda: self._bring(floor, request.cell, _SECONDS_FOR_A_HERO))
+            later(self, lambda: self._bring(floor, cell, _SECONDS_FOR_A_HERO))
+
+        if self:  # It is gone by the time that the player starts another game.
+            floor = game.get_node(path)
+            game.ready.connect(bring, Node.CONNECT_ONE_SHOT)
 
     def _bring(self, floor: FloorNode, cell: Cell | None, patience: float) -> None:
         if floor and floor.realm.hero is None and patience > 0:
@@ -71,9 +87,9 @@ class Launcher(Node):
             bring_hero(floor, cell)
 
 
-def _game_around(request: Request) -> tuple[Node, FloorNode]:
+def _game_around(request: Request, uses: SceneUses) -> tuple[Node, FloorNode]:
     """The root of the scene to play, and the floor's node in it."""
-    uses, path = SceneUses(), request.scene
+    path = request.scene
     chosen = inner = load(path).instantiate()
     node, made, seen = request.node, [inner], {path}
     floor = inner.get_node(node)
@@ -98,13 +114,10 @@ def _game_around(request: Request) -> tuple[Node, FloorNode]:
 
 def _holders(path: str, uses: SceneUses, seen: set[str]) -> Iterator[tuple[Node, Node]]:
     """New instances of the scenes that hold one, each with the node that is that one."""
-    for user in uses.users_of(path):
-        if user not in seen and isinstance(packed := load(user), PackedScene):
-            state = packed.get_state()
-            for index in range(state.get_node_count()):
-                if (held := state.get_node_instance(index)) and held.resource_path == path:
-                    root = packed.instantiate()
-                    yield root, root.get_node(state.get_node_path(index))
+    for packed, inner in uses.holders_of(path):
+        if packed.resource_path not in seen:
+            root = packed.instantiate()
+            yield root, root.get_node(inner)
 
 
 def _has_input(root: Node) -> bool:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from godot import Color, EditorInterface, InputEventMouse, InputEventMouseButton, MouseButton
 
 from ....grid import Cell
+from ..._scenes.project_files import SceneUses
 from ..._views.tree import walk
 from ..kinds import Kind
-from ..play.request import Request, SceneUses
+from ..play.request import Request
 from ..scene import ShownFloor
 from ..widgets import toast, tool_button
 from .canvas import Canvas

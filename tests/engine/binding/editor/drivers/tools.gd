@@ -17,6 +17,7 @@ func steps() -> void:
 	await patrol()
 	await overlay()
 	await warnings()
+	await adding()
 	await playing()
 
 
@@ -132,6 +133,41 @@ func warnings() -> void:
 	saw("wrong plans", triangles())
 
 
+func adding() -> void:
+	await visit("res://keep.tscn")
+	await select("Hall")
+	await add("Floor")
+	var cave: Node2D = root.get_child(1)
+	saw("new floor", [cave.name, cave.position.x, cave.tiles_file, cave.get_children().map(func(it): return [it.name, it.get_used_cells().size(), it.y_sort_enabled])])
+	await add("Stairs", Vector2i(1, 1))
+	await add("Stairs", Vector2i(12, 1))
+	await link(Vector2i(1, 1))
+	await add("Door", Vector2i(4, 2))
+	await add("Plate", Vector2i(3, 1))
+	await link(Vector2i(1, 1))
+	saw("still linking", bar("Link").button_pressed)
+	await drag(Vector2i(4, 2), Vector2i(4, 2))
+	saw("added", await save_scene())
+	await link(Vector2i(4, 2))
+	saw("unlinked", root.get_node("Hall/Ground/Plate").doors.size())
+	for step in 8:
+		await undo()
+	saw("all undone", root.find_children("*", "", true, true).map(func(it): return it.name))
+
+
+func add(title: String, cell = null) -> void:
+	bar("Add").about_to_popup.emit()
+	await choose(title, bar("Add"))
+	if cell != null:
+		await drag(cell, cell)
+	await frames(3)
+
+
+func link(cell: Vector2i) -> void:
+	bar("Link").button_pressed = true
+	await drag(cell, cell)
+
+
 func playing() -> void:
 	saw("a level with an input", await arguments_for("res://main.tscn"))
 	saw("a floor of no game", await arguments_for("res://lone.tscn"))
@@ -217,7 +253,7 @@ func undo(again := false) -> void:
 
 
 func point_of(cell: Vector2i) -> Vector2:
-	var layer: TileMapLayer = root.get_node("Ground")
+	var layer: TileMapLayer = root.find_child("Ground")
 	var view := EditorInterface.get_editor_viewport_2d().global_canvas_transform
 	return canvas.get_global_transform() * view * layer.to_global(layer.map_to_local(cell))
 

@@ -13,7 +13,7 @@ from ...grid import Cell
 from ...motion import DynamicTile, MoverController, Plan, Realm, Walker
 from ...paths import PathGoal
 from ...world._internal import SECOND, expect
-from .sight import sees
+from .sight import is_between, sees
 from .specs import FigureSpec
 
 _RETRY = 0.25
@@ -99,7 +99,12 @@ class Rounds:
             return False
         ground, there = walker.occupancy.map.path_map(True, walker.storey), hero.tile
         own, face = (tile.x, tile.y), tile.face_direction
-        return sees(ground, own, face, (there.x, there.y), spec.sight, spec.sight_angle)
+        if not sees(ground, own, face, (there.x, there.y), spec.sight, spec.sight_angle):
+            return False
+        # A box that is being pushed is no cell of the map, and still hides him.
+        boxes = (it for it in hero.terrain.walkers if it.pushable)
+        opaque = (it for it in boxes if hero.terrain.rules.rule_of(it.tile.num).opaque)
+        return not any(is_between(own, it.destination, (there.x, there.y)) for it in opaque)
 
     def _take_turn(self, realm: Realm) -> None:
         for duty in self._walkers if realm.hero and not self._is_held() else ():

@@ -32,6 +32,13 @@ def sees(
     return ground.line_of_sight(cell, other)
 
 
+def is_between(one: Cell, cell: Cell, other: Cell) -> bool:
+    """Whether the line from one cell to another passes within half a cell of a third's centre."""
+    (dx, dy), (x, y) = ((it[0] - one[0], it[1] - one[1]) for it in (other, cell))
+    length = math.hypot(dx, dy)
+    return 0 < x * dx + y * dy < dx * dx + dy * dy and abs(x * dy - y * dx) < length / 2
+
+
 def seen_cells(
     ground: PathMap, cell: Cell, face: FaceDirection, sight: float, angle: float
 ) -> list[Cell]:

@@ -177,7 +177,7 @@ class LayoutReader:
             _text(node, "actor_name") if node.get("actors_file") else str(node.name),
             talk,
             _text(node, "speaker"),
-            bool(node.get("dialogue_file") and node.get("dialogue")),
+            bool(node.get("dialogue_file") and (node.get("dialogue") or node.get("actors_file"))),
             node.get("in_party") is True,
             round_of(spot.cell, points, back_and_forth=node.get("back_and_forth") is True),
             _text(node, "plan_name"),

@@ -1,4 +1,4 @@
-# Stories, which a marker with the metadata `cutscene` begins. Their plans are in plans.yaml.
+# Stories, which a ZoneNode names as its Story Name. Their plans are in plans.yaml.
 stories:
   opening:
     - {move: hero, plan: look_up}
@@ -17,6 +17,7 @@ stories:
       speaker: Elder
     - {speaker: Elder, say: Somebody with knees.}
     - {speaker: Wren, say: I will have it home by lighting-up time.}
+    - event: checkpoint  # Nobody has to watch it twice.
 
   showdown:
     - {camera: king, wait: 0.6}
@@ -27,3 +28,4 @@ stories:
       speaker: The Hollow King
     - {speaker: Wren, say: Lighting things is my job.}
     - {camera: hero, wait: 0.3}
+    - event: checkpoint

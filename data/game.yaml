@@ -1,6 +1,6 @@
 # The game's numbers. Monsters and the hero's health are in actors.yaml.
 
-# From top to bottom: the stairs of each floor lead to the next. A name is a node in dungeon.tscn.
+# From top to bottom, which gives each floor its number. A name is a node in dungeon.tscn.
 floors:
   - {name: Cellar, title: The Lamplighter's Cellar}
   - {name: Vault, title: The Old Vault}
@@ -11,11 +11,9 @@ floors:
   - {name: Throne, title: The Hollow Throne}
 
 step_time: 160      # milliseconds for each of the hero's steps
-marker_range: 2     # cells from which a hint shows or a cutscene begins
 
-guard_sight: 3      # cells
+guard_sight: 3      # cells that are marked before a guard; keep it equal to the Sight of their nodes
 caught_pause: 0.8   # seconds until a caught hero is sent back
-caught_grace: 1     # seconds after that in which no guard sees her
 
 # In half hearts.
 heart: 2
@@ -29,12 +27,13 @@ cast_sizes:
 texts:
   walk: "{walk}: walk"
   locked: Locked. There must be a key somewhere.
+  barred: It opens when its plates have crates and its crystals are lit.
   found: You found {what}.
   caught: Spotted! Keep out of their sight.
   no_potion: You have no potion.
   healthy: You are not hurt.
 
-# All that a chest or a pot may hold.
+# All that a chest, a pot or a pick-up may hold.
 item_names:
   coin: {one: a coin, many: coins}
   key: {one: a key, many: keys}

@@ -1,4 +1,5 @@
 # What each tile does. The triggers are carried out in python/game/rules/.
+# Doors, gates, chests, signs and pick-ups get their rules from their nodes.
 rules:
   0: solid
 
@@ -23,10 +24,6 @@ rules:
   rock: *wall
   barrel: *wall
   torch: *wall
-  gate_red: *wall
-  gate_blue: *wall
-  gate_green: *wall
-  gate_gold: *wall
   crystal_red: *wall
   crystal_blue: *wall
   crystal_green: *wall
@@ -54,14 +51,3 @@ rules:
   table: solid
   box: [pushable, opaque]
   box_on_plate: [pushable, opaque]
-
-  # What the hero uses.
-  door: {solid: true, opaque: true, on_hit: unlock, on_interact: unlock}
-  chest: {solid: true, on_hit: open_chest, on_interact: open_chest}
-  chest_open: solid
-  sign: {solid: true, on_interact: read}
-  key: &item {on_enter: collect}
-  coin: *item
-  heart: *item
-  potion: *item
-  ember: *item

@@ -14,13 +14,14 @@ from tilestep import (
     FaceDirection,
     MapLayer,
     MonsterSpec,
+    Piece,
     load_actors,
     load_data,
 )
 
 from .events import Emit
 from .hero import Hero
-from .markers import Markers
+from .markers import Markers, cells_of
 from .sides import ahead
 from .tiles import Tiles
 
@@ -50,8 +51,9 @@ class Numbers:
 
 @dataclass(frozen=True, slots=True)
 class Arena:
-    """The cells of the last fight, as its floor is painted."""
+    """The cells of the last fight, as its floor's nodes give them."""
 
+    floor: str
     cells: tuple[Cell, ...]
     crystals: tuple[Cell, ...]
     doorways: tuple[Cell, ...]
@@ -70,8 +72,13 @@ class Battlefield:
         self.numbers = load_data("res://data/combat.yaml", Numbers)
         actors = load_actors("res://data/actors.yaml")
         self.specs = {name: it for name, it in actors.items() if isinstance(it, MonsterSpec)}
-        floors = (floor for floor in markers.floors if markers.having("arena", floor))
-        self.arena = next((self._find_arena(markers, it) for it in floors), Arena((), (), ()))
+        self.arena, self._crystals = Arena("", (), (), ()), list[Piece]()
+        for floor in markers.floors:
+            for zone in markers.pieces("arena", floor):
+                self._crystals = markers.pieces("shields_king", floor)
+                crystals = tuple(it.cell for it in self._crystals)
+                doorways = tuple(it.cell for it in markers.having("seal", floor))
+                self.arena = Arena(floor, cells_of(zone), crystals, doorways)
         self.safe_until = 0
         self.world.add_state("combat", self)
 
@@ -147,13 +154,7 @@ class Battlefield:
     def _things(self, floor: str) -> MapLayer[DynamicTile]:
         return self.hero.realm.terrain(floor).floor["Things"]
 
-    def _find_arena(self, markers: Markers, floor: str) -> Arena:
-        [corner] = markers.having("arena", floor)
-        (left, top), (width, height) = corner.cell, map(int, corner.properties["arena"].split())
-        cells = tuple((left + x, top + y) for y in range(height) for x in range(width))
-        name_at, things = self._tiles.name_at, self._things(floor)
-        return Arena(
-            cells,
-            crystals=tuple(cell for cell in cells if name_at(things, cell) == "crystal_gold"),
-            doorways=tuple(marker.cell for marker in markers.having("seal", floor)),
-        )
+    def raise_shield(self) -> None:
+        """Put out the crystals that lower the King's shield."""
+        for crystal in self._crystals:
+            crystal.set(False)

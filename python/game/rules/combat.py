@@ -40,7 +40,7 @@ class Combat(Battlefield):
     @property
     def king(self) -> King | None:
         """The King, while his fight is on."""
-        return king_near(self.hero)
+        return king_near(self.hero) if self.hero.floor == self.arena.floor else None
 
     @property
     def fighting(self) -> bool:

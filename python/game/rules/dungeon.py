@@ -1,26 +1,19 @@
 """The whole game without the engine. scenes/dungeon.tscn names this file as its `rules_script`."""
 
-from itertools import pairwise
-
 from tilestep import (
     Cell,
     Conversations,
     DynamicTile,
     Entity,
-    FaceDirection,
     Hookable,
     MonsterSpec,
     MoveTo,
     PathGoal,
     Realm,
     SceneWorld,
-    Spawn,
-    Stairs,
-    TileRule,
+    Stories,
     Undo,
     Walker,
-    load_dialogues,
-    load_plans,
 )
 
 from ..migrations import MIGRATIONS as MIGRATIONS  # The History node looks for them here.
@@ -28,9 +21,9 @@ from .combat import KINDS, Combat
 from .cutscenes import Cutscenes
 from .events import Event
 from .footing import Footing
-from .gates import Gates
 from .guards import Guards
 from .hero import Hero
+from .hints import Hints
 from .items import Items
 from .markers import Markers
 from .monsters.king import King
@@ -38,7 +31,6 @@ from .monsters.monster import Monster
 from .progress import Counters, Progress
 from .rooms import Rooms
 from .settings import load_settings
-from .signs import Signs
 from .tiles import Tiles
 
 _FIRST_STEPS = 4
@@ -55,39 +47,32 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
     def __init__(self, realm: Realm, scene: SceneWorld) -> None:
         super().__init__()
         self.realm, self.world, self.scene = realm, realm.world, scene
-        hero = self._hero = Hero(realm, is_held=lambda: self.won or self.in_cutscene)
+        stories = Stories.of(self.world)
+        hero = self._hero = Hero(realm, is_held=lambda: self.won or stories.busy)
         self.hero, self.player, self.steering = hero.walker, hero.player, hero.steering
         settings = self.settings = load_settings()
-        plans = load_plans("res://data/plans.yaml")
-        dialogues = load_dialogues("res://data/dialogues.yaml")
-        tiles = self.tiles = Tiles(realm, scene)
-        markers = self._markers = Markers(scene, hero, settings.marker_range)
-        self._titles = {it.name: it.title for it in settings.floors if it.name in scene.floors}
-        self._starts = {floor: markers.start_of(floor) for floor in self._titles}
+        tiles, markers = Tiles(realm, scene), Markers(scene, hero)
+        self.tiles, self._titles = tiles, {it.name: it.title for it in settings.floors}
 
         self.talks, self.undo = Conversations.of(self.world), Undo.of(self.world)
         self.hero.mover.speed(settings.step_time).start()
 
-        emit, in_story = self.emit, lambda: self.in_cutscene or self.talks.active
+        emit = self.emit
         self.rooms = Rooms(hero, tiles, markers, emit)
         progress = self.progress = Progress(
             hero, self.rooms, emit, lambda: self.fighting, lambda: self.in_cutscene
         )
         Footing(hero, tiles, progress, emit)
-        signs = self.signs = Signs(hero, tiles, markers, dialogues, in_story)
-        self.items = Items(hero, tiles, markers, signs, progress, settings, emit)
-        self.gates = Gates(tiles, realm, emit)
-        self.cutscenes = Cutscenes(
-            hero, tiles, markers, plans, settings, emit, on_end=self.checkpoint
-        )
-        self.watch = Guards(hero, tiles, markers, signs, progress, plans, settings, emit, in_story)
-        self.combat = Combat(hero, tiles, markers, emit, scene.floors, strike=self.strike)
+        hints = self._hints = Hints(hero, markers)
+        self.items = Items(hero, tiles, hints, progress, settings, emit)
+        self.cutscenes = Cutscenes(hero, tiles, markers, settings, emit, self.checkpoint)
+        self.watch = Guards(hero, tiles, hints, progress, settings, emit)
+        self.combat = Combat(hero, tiles, markers, emit, scene.floors, strike=self.items.strike)
         # A click makes one slide at most, so that it solves no puzzle.
         self.steering.planner = lambda _, cell: [
             MoveTo(*cell, arrive=PathGoal.NEAREST, foresee_ice=True, max_slides=1)
         ]
         self.steering.click_bumps = True
-        markers.check(plans, dialogues, self.cutscenes.book.stories, settings.item_names)
         realm.add_hook(on_change_floor=self._changed_floor)
         self._enter_floor()
 
@@ -117,10 +102,10 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
     @property
     def hint(self) -> str:
         """A line of help, or nothing. It may name a control in braces, as in `{undo}`."""
-        if self.won or self.player.is_dead:
+        if self.won or self.player.is_dead or self.in_cutscene or self.talks.active:
             return ""
         is_new = self.counters.steps < _FIRST_STEPS and self.may_act
-        return self.signs.hint or (self.settings.texts.walk if is_new else "")
+        return self._hints.text or (self.settings.texts.walk if is_new else "")
 
     @property
     def counters(self) -> Counters:
@@ -135,7 +120,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
     @property
     def in_cutscene(self) -> bool:
         """Whether a cutscene is playing."""
-        return self.cutscenes.stories.busy
+        return self.cutscenes.playing
 
     @property
     def focus(self) -> DynamicTile | None:
@@ -175,10 +160,6 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         """The kind and entity of all that flies."""
         return self.combat.missiles()
 
-    def markers(self, key: str, floor: str | None = None) -> list[Spawn]:
-        """The markers of a floor, or else of the hero's, that have this metadata."""
-        return self._markers.having(key, floor)
-
     # Where one rule leads to another.
 
     def emit(self, name: str, cell: Cell | None = None) -> None:
@@ -189,10 +170,6 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         if name == Event.CLEARED and not self.player.is_dead:
             self.checkpoint()
 
-    def strike(self, cell: Cell) -> bool:
-        """The sword meets a cell. True if that lights a crystal or breaks a pot."""
-        return self.gates.light(cell) or self.items.smash(cell)
-
     # From floor to floor.
 
     def _changed_floor(self, walker: Walker, *_: object) -> None:
@@ -202,11 +179,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
             self.checkpoint()
 
     def _enter_floor(self) -> None:
-        if below := dict(pairwise(self._titles)).get(self.floor):
-            rule = TileRule(stairs=Stairs(below, self._starts[below], FaceDirection.DOWN))
-            for cell in self.tiles.cells("stairs_down"):
-                self.hero.terrain.set_cell_rule(*cell, rule)
-        self.watch.post()
+        self.watch.enter_floor()
         self.cutscenes.set_stage()
 
     def checkpoint(self) -> None:

@@ -9,6 +9,8 @@ from tilestep import (
     HeroMoveCode,
     HeroMoveTopHandler,
     Jump,
+    PieceKind,
+    Pieces,
     Slide,
     Trigger,
     Walker,
@@ -22,15 +24,18 @@ from .tiles import Tiles
 
 
 class Footing(DefaultHeroMoveTopImpl):
-    """Judges the steps of the hero and the boxes, and tells of the hero's."""
+    """Judges the steps of the hero and the boxes, tells of hers, and lights a box on a plate."""
 
     def __init__(self, hero: Hero, tiles: Tiles, progress: Progress, emit: Emit) -> None:
         super().__init__(hero.realm)
         self._hero, self._tiles, self._progress, self._emit = hero.walker, tiles, progress, emit
+        self._pieces = Pieces.of(hero.world)
         self._hero.mover.use_top_implementation(self)
         self._hero.mover.add_hook(on_step_start=self._step_begins)
         hero.realm.add_hook(on_add_walker=self._adopt, on_blocked=self._bumped)
         hero.realm.on_trigger("hop", self._hop)
+        hero.realm.on_trigger("onto_plate", self._onto_plate, anyone=True)
+        hero.realm.on_trigger("off_plate", self._off_plate, anyone=True)
 
     def can_pass(self, handler: HeroMoveTopHandler) -> bool:
         """As by the tile rules, but no box is lost on a ledge, and no hop lands on something."""
@@ -55,7 +60,18 @@ class Footing(DefaultHeroMoveTopImpl):
 
     def _takes_box(self, cell: Cell) -> bool:
         rule = self._hero.terrain.rule_at(*cell)
-        return rule.stairs is None and not {"hop", "collect"}.intersection(rule.on_enter)
+        pieces = self._pieces.at(self._hero.terrain.floor.name, *cell)
+        is_item = any(it.kind is PieceKind.PICKUP and not it.is_on for it in pieces)
+        return rule.stairs is None and "hop" not in rule.on_enter and not is_item
+
+    def _onto_plate(self, trigger: Trigger) -> None:
+        if trigger.walker.pushable:
+            trigger.walker.tile.set_num(self._tiles.number("box_on_plate"))
+            self._emit(Event.PLATE, trigger.cell)
+
+    def _off_plate(self, trigger: Trigger) -> None:
+        if trigger.walker.pushable:
+            trigger.walker.tile.set_num(self._tiles.number("box"))
 
     def _adopt(self, walker: Walker) -> None:
         if walker.pushable:

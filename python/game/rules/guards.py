@@ -1,88 +1,84 @@
-"""Guards: they walk their plans, and send a hero whom they see back to her last rune."""
+"""Guards: their nodes walk and watch, and the story `caught` sends the hero back to a rune."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from tilestep import Blocked, Cell, Plan, Trigger, Walker
+from tilestep import Blocked, Cell, FaceDirection, Stories, StoryScript, Trigger, Walker, story
 
 from .events import Emit, Event
 from .hero import Hero
-from .markers import Markers
+from .hints import Hints
 from .progress import Progress
 from .settings import Settings
 from .sides import ahead
-from .signs import Signs
 from .tiles import Tiles
 
 
-@dataclass
-class Watch:
-    """What is saved of the guards. The kit saves how far along his patrol each one is."""
+@dataclass(eq=False)
+class Guards:
+    """Those of the hero's floor: all who are shown by the face group `guard`."""
 
     rune: Cell
-    tiles: list[int] = field(default_factory=list)
-    blind_until: int = 0
-    holding: bool = False
-    """Whether the hero has been caught, and is yet to be sent back."""
-
-
-class Guards:
-    """Those of the hero's floor. They are posted when she arrives, and go when she leaves."""
+    """Where a hero who is caught goes back to."""
+    moved: dict[str, tuple[int, int, int]]
+    """From a save that is older than their nodes: each guard's cell and face, by his name."""
 
     def __init__(
         self,
         hero: Hero,
         tiles: Tiles,
-        markers: Markers,
-        signs: Signs,
+        hints: Hints,
         progress: Progress,
-        plans: Mapping[str, Plan],
         settings: Settings,
         emit: Emit,
-        in_story: Callable[[], bool],
     ) -> None:
-        self._hero, self._world, self._tiles, self._markers = hero, hero.world, tiles, markers
-        self._signs, self._progress, self._plans = signs, progress, plans
-        self._settings, self._emit, self._in_story = settings, emit, in_story
-        self._watch = Watch(hero.cell)
+        self._hero, self._tiles, self._hints = hero, tiles, hints
+        self._progress, self._settings, self._emit = progress, settings, emit
+        self._stories = Stories.of(hero.world)
+        self.rune, self.moved = hero.cell, {}
         self.walkers: list[Walker] = []
-        self._world.add_state("guards", self._watch)
-        self._world.add_hook(on_restore=lambda _: self._resume())
-        self._hero.realm.on_trigger("rune", self._touch_rune)
-        self._hero.realm.add_hook(on_blocked=self._bumped)
-        self._hero.walker.mover.add_hook(on_step_end=self._look)
+        hero.world.add_state("guards", self)
+        hero.world.add_hook(on_restore=self._find)
+        hero.realm.on_trigger("rune", self._touch_rune)
+        hero.realm.add_hook(on_blocked=self._bumped)
 
-    def post(self) -> None:
-        """Replace the last floor's guards by those that this floor's markers ask for."""
-        for guard in self.walkers:
-            guard.tile.delete()
-        self._watch.tiles, self._watch.rune, self._watch.holding = [], self._hero.cell, False
-        for marker in self._markers.having("guard"):
-            tile = self._tiles.create("guard", marker.cell, marker.properties.get("face", "down"))
-            self._hero.realm.add(tile).mover.push(self._plans[marker.properties["guard"]]).start()
-            self._watch.tiles.append(tile.id)
-        self._resume()
+        @story
+        async def caught(s: StoryScript) -> None:
+            """Each guard's node names this as its Seen Story. Guards stand still while it runs."""
+            s.do(self._raise_alarm)
+            await s.wait(settings.caught_pause)
+            s.do(self._send_back)
+
+        self._stories.add(caught)
+
+    def enter_floor(self) -> None:
+        """Until she finds a rune, the hero is sent back to where she has arrived."""
+        self.rune = self._hero.cell
+        self._find()
 
     def watched_cells(self) -> list[Cell]:
         """The cells on which the hero would be seen."""
         return [cell for guard in self.walkers for cell in self._seen_by(guard)]
 
-    def _resume(self) -> None:
-        floor = self._hero.walker.terrain.walkers
-        self.walkers = [walker for walker in floor if walker.tile.id in self._watch.tiles]
-        for guard in self.walkers:
-            guard.mover.remove_hook(self)
-            guard.mover.add_hook(self, on_step_end=self._after_step)
-        if self._watch.holding:
-            self._world.spawn(self._send_back())
+    def _raise_alarm(self) -> None:
+        if not self._hero.player.is_dead:
+            self._progress.counters.caught += 1
+            self._hints.notice = self._settings.texts.caught
+            self._emit(Event.CAUGHT)
+            if (run := self._hero.walker.mover.controller) is not None:
+                run.stop()
 
-    async def _after_step(self, *_: object) -> None:
-        self._look()
-        while self._is_off_duty():
-            await self._world.sleep(0.1)
+    def _send_back(self) -> None:
+        if not self._hero.player.is_dead:
+            self._hero.walker.change_floor(self._hero.floor, *self.rune)
 
-    def _is_off_duty(self) -> bool:
-        return self._watch.holding or self._in_story()
+    def _find(self, *_: object) -> None:
+        name_of, walkers = self._tiles.name_of, self._hero.walker.terrain.walkers
+        self.walkers = [it for it in walkers if name_of(it.tile.num).startswith("guard")]
+        for tile in (it.tile for it in self.walkers if it.tile.key in self.moved):
+            x, y, face = self.moved.pop(tile.key)
+            tile.set_pos(x, y)
+            tile.set_face_direction(FaceDirection(face))
 
     def _seen_by(self, guard: Walker) -> Iterator[Cell]:
         terrain, cell = guard.terrain, (guard.tile.x, guard.tile.y)
@@ -94,41 +90,11 @@ class Guards:
                 return
             yield cell
 
-    def _look(self, *_: object) -> None:
-        x, y = cell = self._hero.cell
-        sight = self._settings.guard_sight
-        near = (it for it in self.walkers if max(abs(it.tile.x - x), abs(it.tile.y - y)) <= sight)
-        if any(cell in self._seen_by(guard) for guard in near):
-            self._catch()
-
     def _bumped(self, walker: Walker, blocked: Blocked) -> None:
-        if walker is self._hero.walker and any(
-            blocked.tile is guard.tile for guard in self.walkers
-        ):
-            self._catch()
+        is_guard = any(blocked.tile is guard.tile for guard in self.walkers)
+        if is_guard and walker is self._hero.walker and not self._stories.busy:
+            self._stories.start("caught")
 
     def _touch_rune(self, trigger: Trigger) -> None:
-        if not self._watch.holding:
-            self._watch.rune = trigger.cell
-
-    def _catch(self) -> None:
-        is_blind = self._is_off_duty() or self._world.now < self._watch.blind_until
-        if is_blind or self._hero.player.is_dead:
-            return
-        self._watch.holding = True
-        self._progress.counters.caught += 1
-        self._signs.notice = self._settings.texts.caught
-        self._emit(Event.CAUGHT)
-        if self._hero.walker.mover.controller is not None:
-            self._hero.walker.mover.controller.stop()
-        self._world.spawn(self._send_back())
-
-    async def _send_back(self) -> None:
-        with self._hero.steering.lock():
-            await self._world.sleep(self._settings.caught_pause)
-            await self._hero.at_rest()
-            if self._watch.holding:  # Unless her last step took her down the stairs.
-                self._hero.walker.change_floor(self._hero.floor, *self._watch.rune)
-                grace = round(self._settings.caught_grace * 1e6)
-                self._watch.blind_until = self._world.now + grace
-                self._watch.holding = False
+        if not self._stories.busy:
+            self.rune = trigger.cell

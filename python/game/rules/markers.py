@@ -1,100 +1,46 @@
-"""The floors' markers, whose metadata places signs, guards, loot and cutscenes."""
+"""Finds the floors' markers and pieces by the metadata that their nodes have in the inspector."""
 
 from collections.abc import Collection
 
-from tilestep import Cell, SceneWorld, Spawn
+from tilestep import Cell, Piece, Pieces, SceneWorld, Spawn
 
 from .hero import Hero
 
-Known = dict[str, tuple[Collection[str], str]]
-"""The values that each key may have, and what a message calls them."""
-
 
 class Markers:
-    """Finds markers by their metadata, on the hero's floor unless another is named."""
+    """Looks on the hero's floor, unless another is named."""
 
-    def __init__(self, scene: SceneWorld, hero: Hero, usual_range: int) -> None:
-        self._hero, self._usual_range = hero, usual_range
-        self._floors = {floor: scene.markers(floor) for floor in scene.floors}
+    def __init__(self, scene: SceneWorld, hero: Hero) -> None:
+        self._hero = hero
+        self._markers = {floor: scene.markers(floor) for floor in scene.floors}
+        self._pieces: dict[tuple[str, str], list[Piece]] = {}
+        for piece in Pieces.of(hero.world):
+            for key in piece.properties:
+                self._pieces.setdefault((piece.floor, key), []).append(piece)
 
     @property
     def floors(self) -> Collection[str]:
         """The names of all floors."""
-        return self._floors.keys()
+        return self._markers.keys()
 
     def having(self, key: str, floor: str | None = None) -> list[Spawn]:
-        """Those that have this metadata."""
-        return [it for it in self._floors[floor or self._hero.floor] if key in it.properties]
+        """The `Marker2D`s that have this metadata."""
+        return [it for it in self._markers[floor or self._hero.floor] if key in it.properties]
 
-    def in_range(self, key: str) -> list[Spawn]:
-        """Those of them that the hero is near enough to, the nearest first."""
-        x, y = self._hero.cell
+    def pieces(self, key: str, floor: str | None = None) -> list[Piece]:
+        """The zones and other pieces that have this metadata, in the order of the scene tree."""
+        return self._pieces.get((floor or self._hero.floor, key), [])
 
-        def distance(marker: Spawn) -> int:
-            return max(abs(marker.cell[0] - x), abs(marker.cell[1] - y))
-
-        usual = self._usual_range
-        near = (it for it in self.having(key) if distance(it) <= it.properties.get("range", usual))
-        return sorted(near, key=distance)
-
-    def value_at(self, key: str, cell: Cell) -> str | None:
-        """The metadata of a marker on a cell."""
-        return next((str(it.properties[key]) for it in self.having(key) if it.cell == cell), None)
-
-    def start_of(self, floor: str) -> Cell:
-        """Where the hero arrives on a floor."""
-        for marker in self._floors[floor]:
-            if marker.name == "Start":
+    def entrance_of(self, zone: Piece) -> Cell:
+        """The cell of a zone's child `Entrance`."""
+        path = zone.properties["path"]
+        for marker in self._markers[zone.floor]:
+            if marker.properties["path"] == f"{path}/Entrance":
                 return marker.cell
-        raise LookupError(f'the floor {floor} needs a Marker2D named "Start"')
-
-    def check(
-        self,
-        plans: Collection[str],
-        dialogues: Collection[str],
-        cutscenes: Collection[str],
-        items: Collection[str],
-    ) -> None:
-        """Raise `ValueError` with all that name something unknown, before a player finds them."""
-        known: Known = {
-            "guard": (plans, "a plan in data/plans.yaml"),
-            "sign": (dialogues, "a dialogue in data/dialogues.yaml"),
-            "cutscene": (cutscenes, "a cutscene in data/cutscenes.yaml"),
-            "face": (("left", "up", "right", "down"), "left, up, right or down"),
-        }
-        faults = [
-            f"{marker.properties['path']}: {fault}"
-            for markers in self._floors.values()
-            for marker in markers
-            for fault in _faults(marker, known, items)
-        ]
-        if faults:
-            raise ValueError("\n".join(faults))
+        raise LookupError(f'{path}: a room needs a Marker2D named "Entrance" as its child')
 
 
-def read_loot(text: str) -> tuple[str, int]:
-    """The item and count of a marker's "key" or "coin 5"."""
-    match text.split():
-        case [item]:
-            return item, 1
-        case [item, count] if count.isdecimal() and int(count) > 0:
-            return item, int(count)
-    raise ValueError(f'expected an item and perhaps a count, as in "coin 5", not "{text}"')
-
-
-def _faults(marker: Spawn, known: Known, items: Collection[str]) -> list[str]:
-    faults = []
-    for key, value in marker.properties.items():
-        if key in known and value not in known[key][0]:
-            faults.append(f'its {key} "{value}" is not {known[key][1]}')
-        elif key == "range" and not isinstance(value, int | float):
-            faults.append(f'its range must be a number, not "{value}"')
-        elif key in ("chest", "loot"):
-            try:
-                item, _ = read_loot(str(value))
-            except ValueError as error:
-                faults.append(str(error))
-            else:
-                if item not in items:
-                    faults.append(f'its {key} "{item}" is not in item_names of data/game.yaml')
-    return faults
+def cells_of(zone: Piece) -> tuple[Cell, ...]:
+    """All that a zone covers, row by row."""
+    (left, top), (width, height) = zone.cell, zone.size
+    return tuple((left + x, top + y) for y in range(height) for x in range(width))

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from tilestep import Cell, Conversations, Undo
+from tilestep import Cell, Conversations, Stories, Undo
 
 from .events import Emit, Event
 from .hero import Hero
-from .markers import Markers
+from .markers import Markers, cells_of
 from .tiles import Tiles
 
 _BOXES = "box", "box_on_plate"
@@ -15,7 +15,7 @@ _PLATES = "plate_red", "plate_blue", "plate_green", "plate_gold"
 
 @dataclass(frozen=True, slots=True)
 class Room:
-    """A rectangle of a floor, and the cell by which the hero first comes into it."""
+    """A zone with the metadata `room`, and the cell by which the hero first comes into it."""
 
     cells: frozenset[Cell]
     entrance: Cell
@@ -32,7 +32,13 @@ class Rooms:
 
     def __init__(self, hero: Hero, tiles: Tiles, markers: Markers, emit: Emit) -> None:
         self._hero, self._tiles, self._emit = hero, tiles, emit
-        self._rooms = {floor: _read_rooms(markers, floor) for floor in markers.floors}
+        self._rooms = {
+            floor: [
+                Room(frozenset(cells_of(zone)), markers.entrance_of(zone))
+                for zone in markers.pieces("room", floor)
+            ]
+            for floor in markers.floors
+        }
         self._painted = {floor: self._boxes(floor) for floor in markers.floors}
 
     def of(self, floor: str) -> list[Room]:
@@ -48,18 +54,26 @@ class Rooms:
     def restart(self) -> None:
         """Set her room up again as soon as all is at rest, in a move that can be undone."""
         talks = Conversations.of(self._hero.world)
-        if talks.active or self._hero.may_act:
+        if talks.active or (self._hero.may_act and self._is_moving()):
             talks.leave()
-            self._hero.world.spawn(self._restart(self._hero.floor))
+            self._hero.world.spawn(self._set_up_at_rest(self._hero.floor))
+        elif self._hero.may_act:
+            self._set_up()
 
-    async def _restart(self, floor: str) -> None:
+    async def _set_up_at_rest(self, floor: str) -> None:
         hero, world = self._hero, self._hero.world
         with hero.steering.lock():
             while Conversations.of(world).active or self._is_moving():
                 await world.sleep(1 / world.tick_rate)
-        if (room := self.here) is None or hero.floor != floor or hero.player.is_dead:
+        # Her last step may have led down the stairs, into a cutscene or before a guard.
+        if hero.floor == floor and not (hero.player.is_dead or Stories.of(world).busy):
+            self._set_up()
+
+    def _set_up(self) -> None:
+        hero, floor = self._hero, self._hero.floor
+        if (room := self.here) is None:
             return
-        Undo.of(world).mark()
+        Undo.of(hero.world).mark()
         boxes, things = self._boxes(floor), hero.walker.terrain.floor["Things"]
         kept = self._finished(room, set(boxes))
         for cell in boxes.keys() - kept:
@@ -87,12 +101,3 @@ class Rooms:
     def _boxes(self, floor: str) -> dict[Cell, int]:
         things = self._hero.realm.terrain(floor).floor["Things"]
         return {cell: things.get_block(*cell) for cell in self._tiles.cells(*_BOXES, floor=floor)}
-
-
-def _read_rooms(markers: Markers, floor: str) -> list[Room]:
-    rooms = []
-    for marker in markers.having("room", floor):
-        left, top, width, height = map(int, marker.properties["room"].split())
-        cells = frozenset((left + x, top + y) for x in range(width) for y in range(height))
-        rooms.append(Room(cells, marker.cell))
-    return rooms

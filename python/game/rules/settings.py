@@ -25,6 +25,7 @@ class Texts:
 
     walk: str
     locked: str
+    barred: str
     found: str
     caught: str
     no_potion: str
@@ -49,10 +50,8 @@ class Settings:
 
     floors: tuple[FloorEntry, ...]
     step_time: Annotated[int, range(20, 2001)]
-    marker_range: Cells
     guard_sight: Cells
     caught_pause: Seconds
-    caught_grace: Seconds
     heart: HalfHearts
     potion: HalfHearts
     heart_container: HalfHearts

@@ -8,7 +8,7 @@ Layer = MapLayer[DynamicTile]
 
 
 class Tiles:
-    """Finds and replaces tiles on the hero's floor. A name may stand for several variants."""
+    """Finds tiles on the hero's floor. A name may stand for several variants."""
 
     def __init__(self, realm: Realm, scene: SceneWorld) -> None:
         assert realm.hero is not None
@@ -54,20 +54,8 @@ class Tiles:
         moving = (box.tile for box in terrain.walkers_at(*cell) if box.pushable)
         return terrain.rule_at(*cell).pushable or any((it.x, it.y) == cell for it in moving)
 
-    def replace(self, cell: Cell, old: str, new: str | None) -> None:
-        """Turn a tile into the matching variant of another, or with None into nothing."""
-        for layer in self._hero.terrain.floor.layers:
-            if self.name_at(layer, cell) == old:
-                num = layer.get_block(*cell)
-                layer.set_block(0 if new is None else self._twin(num, old, new), *cell)
-
-    def create(self, name: str, cell: Cell, face: str = "down") -> DynamicTile:
+    def create(self, name: str, cell: Cell) -> DynamicTile:
         """Put a figure of a face group on the hero's layer."""
         tile = self._hero.tile.layer.create_dynamic(self.number(name), *cell)
-        tile.set_face_direction(FaceDirection[face.upper()])
+        tile.set_face_direction(FaceDirection.DOWN)
         return tile
-
-    def _twin(self, num: int, old: str, new: str) -> int:
-        variants = self._numbers.get(new) or (self.number(new),)
-        variant = self._numbers[old].index(num & TILE_MASK) % len(variants)
-        return variants[variant] | (num & ~TILE_MASK)

@@ -9,7 +9,7 @@ from tilestep.nodes import GridLevel
 
 from ..rules.dungeon import Dungeon
 from ..rules.monsters.king import King
-from .places import CELL, rect_of, view_of
+from .places import CELL, middle_of, rect_of, view_of
 
 _CLOSE = 0.05
 """Nearer to its aim than this many pixels, it has arrived."""
@@ -44,9 +44,9 @@ class Camera(Camera2D):
         self._level, self._stage = level, StagePlay.of(level.floor)
         self._floor = rect_of(level.floor).grow_individual(0, _HEADROOM, 0, _HEADROOM)
         self._arena: Vector2 | None = None
-        for marker in self.dungeon.markers("arena"):
-            size = Vector2(*map(int, str(marker.properties["arena"]).split()))
-            self._arena = (Vector2(*marker.cell) + size / 2) * CELL - Vector2(0, _HEADROOM)
+        if (arena := self.dungeon.combat.arena).floor == level.floor.name:
+            corners = middle_of(arena.cells[0]) + middle_of(arena.cells[-1])
+            self._arena = corners / 2 - Vector2(0, _HEADROOM)
         self.cut(hero)
 
     def cut(self, hero: Vector2) -> None:

@@ -1,5 +1,7 @@
 """The change of floors: a circle of light that shuts and opens on the hero, and the title."""
 
+import math
+
 from godot import ColorRect, Control, Label, Tween, exposed, onready
 
 from tilestep import Cell
@@ -25,7 +27,7 @@ class Curtain(Control):
 
     dungeon: Dungeon
     _pace = 1.0
-    _title_is_due = False
+    _title_due_at = math.inf
     _heading_for: Cell | None = None
     _moving: Tween | None = None
     _showing: Tween | None = None
@@ -37,7 +39,8 @@ class Curtain(Control):
         self.number.text = self.tr("Floor {number}").format(number=self.dungeon.floor_number)
         self.title.text = self.dungeon.title
         self.drop_title()
-        self._title_is_due = True
+        # A zone begins its cutscene in the first tick after she has arrived.
+        self._title_due_at = self.dungeon.world.ticks_played + 2
 
     def drop_title(self) -> None:
         """Take the floor's title away at once, if it is showing."""
@@ -47,7 +50,7 @@ class Curtain(Control):
 
     def _show_title(self) -> None:
         """It has waited for the end of any cutscene, and does not come while the King is near."""
-        self._title_is_due, row = False, self.dungeon.cell[1]
+        self._title_due_at, row = math.inf, self.dungeon.cell[1]
         kings = (it for it in self.dungeon.combat.monsters() if isinstance(it, King))
         if any(abs(king.cell[1] - row) <= _ROWS_IN_VIEW for king in kings):
             return
@@ -58,7 +61,7 @@ class Curtain(Control):
     def follow(self, pace: float) -> None:
         """Shut while the hero steps onto the stairs, since the floor changes as she lands."""
         dungeon = self.dungeon
-        if self._title_is_due and not dungeon.in_cutscene:
+        if self._title_due_at <= dungeon.world.ticks_played and not dungeon.in_cutscene:
             self._show_title()
         if pace != self._pace:
             self._pace = pace

@@ -6,11 +6,10 @@ from godot import (
     ColorRect,
     Image,
     ImageTexture,
-    Material,
-    Node,
     PackedVector2Array,
     Polygon2D,
     RemoteTransform2D,
+    ShaderMaterial,
     SubViewport,
     Transform2D,
     Vector2,
@@ -21,7 +20,7 @@ from godot import (
     onready,
 )
 
-from tilestep import TILE_MASK
+from tilestep import TILE_MASK, DynamicTile, HookController
 from tilestep.nodes import GridLayer, GridLevel, TileView
 
 from .places import CELL, rect_of
@@ -33,6 +32,7 @@ _GLOW_PIXELS = 4
 _LONGEST_REACH = 8 * CELL
 """That of a lamp whose colour has an alpha of 1."""
 _WALL, _POST = 255, 128
+_CORNERS = (-1, -1), (1, -1), (1, 1), (-1, 1)
 
 
 @exposed
@@ -55,20 +55,20 @@ class Light(ColorRect):
     """The tiles that cast the shadow of a whole cell."""
     posts = export(list[str])
     """The tiles that cast the shadow of a round post."""
-    lamp_material = export(Material)
+    lamp_material = export(ShaderMaterial)
 
     glow_view = onready(SubViewport, "Glows")
     glow_canvas = onready(ColorRect, "Glows/Canvas")
     lamp_view = onready(SubViewport, "Lamps")
 
-    _figures: Node | None = None
+    _hooks: HookController | None = None
 
     def _ready(self) -> None:
-        self.bearers: dict[TileView, RemoteTransform2D] = {}
+        self.bearers: dict[TileView, tuple[RemoteTransform2D, Polygon2D]] = {}
         self.material.set_shader_parameter("glows", self.glow_view.get_texture())
         self.material.set_shader_parameter("lamps", self.lamp_view.get_texture())
 
-    def enter(self, level: GridLevel, hero: TileView) -> None:
+    def enter(self, level: GridLevel) -> None:
         """Light another floor."""
         layers = [child for child in level.get_children() if isinstance(child, GridLayer)]
         self._layers, self._shown = [layer.map_layer for layer in layers], b""
@@ -83,11 +83,16 @@ class Light(ColorRect):
         self.lamp_view.canvas_transform = Transform2D(0.0, -area.position)
         self.glow_canvas.size = area.size / CELL * _GLOW_PIXELS
         self.glow_view.size = Vector2i(self.glow_canvas.size)
-        self._hand_out_lamps(hero.get_parent())
+        self._leave_floor()
+        self._things = level.child("Things", GridLayer)
+        self._hooks = self._things.dynamic_layer.add_hook(
+            on_create_tile=self._came_or_went, on_delete_tile=self._came_or_went
+        )
         self.refresh()
 
     def refresh(self) -> None:
         """Look at the tiles again, as when a crystal has been lit or a gate has opened."""
+        self._hand_out_lamps()
         cells = np.stack([layer.cells for layer in self._layers]) & TILE_MASK
         index = np.searchsorted(self._numbers, cells)
         index *= self._numbers[index] == cells
@@ -110,39 +115,34 @@ class Light(ColorRect):
         self._pixels = np.array([pixels[number] for number in sorted(pixels)], np.uint8)
         self._lamp_of = {n: color for name, color in self.lamps.items() for n in nums_of(name)}
 
-    def _hand_out_lamps(self, figures: Node) -> None:
-        if self._figures is not None:
-            self._figures.child_entered_tree.disconnect(self._arrived)
-            self._figures.child_exiting_tree.disconnect(self._take_lamp)
-        for bearer in list(self.bearers):
-            self._take_lamp(bearer)
-        self._figures = figures
-        figures.child_entered_tree.connect(self._arrived)
-        figures.child_exiting_tree.connect(self._take_lamp)
-        self._give_lamps()
+    def _exit_tree(self) -> None:
+        self._leave_floor()
 
-    def _arrived(self, node: Node) -> None:
-        self.call_deferred("_give_lamps")
+    def _leave_floor(self) -> None:
+        if self._hooks is not None:
+            self._hooks.unload()
 
-    def _give_lamps(self) -> None:
-        if self._figures is None or not self.is_inside_tree():
+    def _came_or_went(self, tile: DynamicTile, _layer: object) -> None:
+        if tile.num & TILE_MASK in self._lamp_of:
+            self.call_deferred("_hand_out_lamps")
+
+    def _hand_out_lamps(self) -> None:
+        if not self.is_inside_tree():
             return
-        for view in self._figures.get_children():
-            is_new = isinstance(view, TileView) and view not in self.bearers
-            if is_new and (color := self._lamp_of.get(view.tile.num & TILE_MASK)) is not None:
-                lamp, reach = Polygon2D(), color.a * _LONGEST_REACH
-                corners = (-1, -1), (1, -1), (1, 1), (-1, 1)
-                lamp.polygon = PackedVector2Array([Vector2(*it) * reach for it in corners])
-                lamp.color, lamp.material = Color(color, 1.0), self.lamp_material
-                self.lamp_view.add_child(lamp)
-                hand = self.bearers[view] = RemoteTransform2D()
-                view.add_child(hand)
-                hand.remote_path = lamp.get_path()
-                hand.tree_exiting.connect(lamp.queue_free)
-
-    def _take_lamp(self, node: Node) -> None:
-        if isinstance(node, TileView) and (hand := self.bearers.pop(node, None)):
-            hand.queue_free()
+        things, lamp_of = self._things, self._lamp_of
+        tiles = (it for it in things.dynamic_layer if it.num & TILE_MASK in lamp_of)
+        wanted = {view: lamp_of[it.num & TILE_MASK] for it in tiles if (view := things.view_of(it))}
+        for view in self.bearers.keys() - wanted.keys():
+            for node in filter(None, self.bearers.pop(view)):
+                node.queue_free()
+        for view in wanted.keys() - self.bearers.keys():
+            lamp, hand, reach = Polygon2D(), RemoteTransform2D(), wanted[view].a * _LONGEST_REACH
+            lamp.polygon = PackedVector2Array([Vector2(*it) * reach for it in _CORNERS])
+            lamp.color, lamp.material = Color(wanted[view], 1.0), self.lamp_material
+            self.lamp_view.add_child(lamp)
+            view.add_child(hand)
+            hand.remote_path = lamp.get_path()
+            self.bearers[view] = hand, lamp
 
     def _tell(self, uniform: str, value: object) -> None:
         for material in (self.material, self.glow_canvas.material, self.lamp_material):

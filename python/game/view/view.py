@@ -115,7 +115,7 @@ class View(Node2D):
         self.look()
         self.camera.enter(level, hero.position)
         self.motes.enter(self.dungeon.floor)
-        self.light.enter(level, hero)
+        self.light.enter(level)
         self.marks.enter(level)
         self.effects.enter(level)
         self.curtain.enter(hero)

@@ -277,7 +277,16 @@ async def test_lamps_follow_their_bearers_from_floor_to_floor_and_through_a_load
         await frames(20)
         lamps = view.light.lamp_view.get_children()
         assert len(lamps) == count and view.hero in view.light.bearers
-        for bearer, hand in view.light.bearers.items():
+        for bearer, (_, lamp) in view.light.bearers.items():
             # The engine moves a lamp later in the frame than the clock moves its bearer.
-            assert hand.get_node(hand.remote_path).position.distance_to(bearer.position) < 1
+            assert lamp.position.distance_to(bearer.position) < 1
         view.dungeon.world.restore(saved)
+
+
+async def test_a_summoned_monster_has_a_lamp_while_it_lives(view, frames):
+    bat = view.dungeon.combat.summon("bat", (12, 8))
+    await frames(2)
+    assert view.light.lamp_view.get_child_count() == 3
+    bat.vanish()
+    await frames(3)
+    assert view.light.lamp_view.get_child_count() == 2

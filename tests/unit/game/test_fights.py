@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from walker import Player
 from walkthrough_fights import SIDES, cavern, fight, forge, last_fight, shoot
 
-from tilestep import BattleState, Drops, FaceDirection, StagePlay, load_scene
+from tilestep import BattleState, Drops, FaceDirection, Pieces, StagePlay, load_scene
 
 
 @pytest.fixture(scope="module")
 def scene():
     """One world for all the tests, and its state after the opening."""
     built = load_scene("res://scenes/dungeon.tscn").build()
+    built.world.tick()
     Player(built).listen()
     yield built, built.world.snapshot()
     built.world.close()
@@ -196,7 +197,7 @@ def test_a_sword_in_the_air_wins_no_battle_for_a_dead_hero(scene):
 def test_the_king_summons_bats_whatever_lives_outside_his_arena(scene):
     player, dungeon, king = with_the_king(scene)
     for _ in range(2):
-        dungeon.combat.summon("slime", dungeon.markers("cutscene")[0].cell)
+        dungeon.combat.summon("slime", Pieces.of(dungeon.world)["Throne/Showdown"].cell)
     king.take_damage(king.max_hp // 3)
     player.until(king.servants)
     assert [it.monster_id for it in king.servants()] == ["bat", "bat"]
@@ -208,7 +209,7 @@ def test_the_shield_falls_with_the_last_crystal_and_rises_with_the_next_phase(sc
     for cell in crystals:
         king.take_blow(5)
         assert king.shielded and king.hp == king.max_hp
-        dungeon.strike(cell)
+        dungeon.items.strike(cell)
         king.on_crystal()
     king.take_blow(king.max_hp // 3)
     assert (king.phase, king.shielded) == (1, True)
@@ -270,6 +271,7 @@ def test_the_nodes_place_the_games_own_monsters(scene):
 
 def test_a_tap_on_the_tick_after_a_restart_is_heard(scene):
     built = scene[0].scene.build()
+    built.world.tick()
     Player(built).listen()
     world, (x, y) = built.world, built.rules.cell
     world.advance(1)

@@ -212,3 +212,7 @@ def test_the_first_hints_teach_walking_and_then_pushing(baked):
     assert "push" in player.dungeon.hint
     player.walk("2r")
     assert player.dungeon.hint == ""
+
+
+def test_no_node_of_a_floor_has_a_warning(baked):
+    assert not baked.warnings

@@ -41,14 +41,15 @@ def test_gates_open_for_good_when_every_plate_of_their_colour_has_a_box():
 def test_the_hero_is_too_light_for_a_plate():
     game = Game("@rR")
     game.walk("RR")
-    assert game.cell == (1, 0) and game.events == ["step", "bump"]
+    assert game.cell == (1, 0) and game.events == ["step", "locked"]
+    assert "plates" in game.dungeon.hint
 
 
 def test_a_colour_needs_its_crystals_as_well_as_its_plates():
     game = Game("@$rXR")
     game.walk("R")
     assert game.at(4, 0) == "gate_red"
-    assert game.dungeon.strike((3, 0)) and not game.dungeon.strike((3, 0))
+    assert game.dungeon.items.strike((3, 0)) and not game.dungeon.items.strike((3, 0))
     assert (game.at(3, 0), game.at(4, 0)) == ("crystal_lit", "gate_open")
 
 
@@ -66,19 +67,19 @@ def test_a_door_takes_one_key():
     assert game.events == ["step", "key", "door", "step", "locked"]
     assert "key" not in game.bag and game.dungeon.hint.startswith("Locked")
     game.walk("L")
-    assert game.dungeon.hint == ""
+    assert "Locked" not in game.dungeon.hint
 
 
-def test_a_chest_gives_what_its_marker_says_once():
-    game = Game("@C", {(1, 0): {"chest": "coin 5"}})
+def test_a_chest_gives_what_its_node_says_once():
+    game = Game("@C", {(1, 0): {"count": 5}})
     game.walk("RR")
     assert game.bag.count("coin") == game.dungeon.counters.coins == 5
     assert (game.at(1, 0), game.dungeon.hint) == ("chest_open", "You found 5 coins.")
 
 
 def test_a_pot_leaves_its_loot():
-    game = Game("@P", {(1, 0): {"loot": "coin 2"}})
-    assert game.dungeon.strike((1, 0))
+    game = Game("@P", {(1, 0): {"item": "coin", "count": 2}})
+    assert game.dungeon.items.strike((1, 0))
     game.walk("R")
     assert game.bag.snapshot() == {"coin": 2} and game.dungeon.counters.coins == 2
 
@@ -164,7 +165,7 @@ def test_a_click_makes_one_leap_at_most_and_only_to_get_there(picture, click, en
 
 @pytest.mark.parametrize("corner", ".~")
 def test_a_click_uses_a_sign_a_door_or_a_chest(corner):
-    game = Game(f"@k..? {corner}.DC#", {(4, 0): {"sign": "sign"}})
+    game = Game(f"@k..? {corner}.DC#")
     game.click(4, 0)
     assert game.dungeon.talks.prompt.text == "Mind the gap."
     game.answer()
@@ -174,7 +175,7 @@ def test_a_click_uses_a_sign_a_door_or_a_chest(corner):
 
 
 def test_a_key_takes_over_from_a_click():
-    game = Game("@......? ~.......", {(7, 0): {"sign": "sign"}})
+    game = Game("@......? ~.......")
     game.world.send("hero.walk_to", 7, 0)
     game.wait(0.25)
     game.walk("D")
@@ -182,8 +183,8 @@ def test_a_key_takes_over_from_a_click():
     assert game.cell == (2, 1) and not game.dungeon.talks.active
 
 
-def test_the_nearest_hint_in_range_shows():
-    game = Game("@.......", {(3, 0): {"hint": "A"}, (6, 0): {"hint": "B"}})
+def test_the_hint_of_her_zone_shows():
+    game = Game("@.......", {(1, 0): {"hint": "A", "size": (4, 1)}, (5, 0): {"hint": "B"}})
     shown = [game.dungeon.hint]
     for _ in range(5):
         game.walk("R")
@@ -191,7 +192,7 @@ def test_the_nearest_hint_in_range_shows():
     assert shown == ["{walk}: walk", "A", "A", "A", "A", "B"]
 
 
-STARING = "@*..... ##.....", {(6, 0): {"guard": "stare", "face": "left"}}
+STARING = "@*..... ##.....", {(6, 0): {"guard": "stare"}}
 
 
 def test_a_guard_sends_whom_he_sees_back_to_the_rune():
@@ -207,7 +208,7 @@ def test_a_guard_sends_whom_he_sees_back_to_the_rune():
 
 
 def test_a_box_hides_the_hero_and_a_bump_gives_her_away():
-    game = Game("@.$... ......", {(5, 0): {"guard": "stare", "face": "left"}})
+    game = Game("@.$... ......", {(5, 0): {"guard": "stare"}})
     game.walk("RRR")
     assert game.cell == (3, 0) and "caught" not in game.events
     game.walk("DRRU")
@@ -228,7 +229,7 @@ def test_a_guard_keeps_to_his_round_through_undos_and_waits_for_a_box():
     game = Game("..$.. ##### ..@..", {(0, 0): {"guard": "pace"}})
     game.wait(2)
     assert game.dungeon.guards[0].tile.x == 1
-    game.dungeon.tiles.replace((2, 0), "box", None)
+    game.dungeon.hero.terrain.floor["Things"].set_block(0, 2, 0)
     game.wait(0.55)
     assert game.dungeon.guards[0].tile.x == 3
 
@@ -250,7 +251,7 @@ def test_stairs_lead_on_with_no_way_back_and_a_restart_outlasts_a_load():
 
 OPENING = (
     "..... ..... ..... ..... ..... @....",
-    {(2, 3): {"cast": "king"}, (3, 5): {"cutscene": "opening"}},
+    {(2, 3): {"cast": "king"}, (1, 5): {"cutscene": "opening", "size": (4, 1)}},
 )
 
 
@@ -324,15 +325,10 @@ def test_the_ember_ends_the_game():
     assert game.events.count("won") == 1
 
 
-def test_a_wrong_marker_is_reported_at_the_start():
-    with pytest.raises(ValueError, match=r'(?s)It: its guard "pase" is not a plan.*not "coin x"'):
-        Game("@.C", {(1, 0): {"guard": "pase"}, (2, 0): {"chest": "coin x"}})
-
-
-@pytest.mark.parametrize("key", ["chest", "loot"])
-def test_loot_that_is_no_item_is_reported_at_the_start(key):
-    with pytest.raises(ValueError, match=rf'its {key} "coins" is not in item_names'):
-        Game("@C", {(1, 0): {key: "coins 5"}})
+@pytest.mark.parametrize("thing", "CP")
+def test_loot_that_is_no_item_is_reported_at_the_start(thing):
+    with pytest.raises(ValueError, match='It: "coins" is not in item_names'):
+        Game(f"@{thing}", {(1, 0): {"item": "coins"}})
 
 
 def test_a_wrong_number_is_reported_with_its_line(project):
@@ -348,9 +344,8 @@ EVERYTHING = (
     "....*.TC ~~$~r.kD @$.>.pRS ~.v..c?. ........",
     {
         (0, 4): {"guard": "pace"},
-        (6, 3): {"sign": "sign"},
         (0, 0): {"cast": "king"},
-        (4, 2): {"cutscene": "opening", "range": 0},
+        (4, 2): {"cutscene": "opening"},
     },
 )
 PLAIN = ["history.undo", "history.redo", "history.restart", "hero.interact", "game.drink"]

@@ -153,7 +153,7 @@ class King(Monster, state=Reign):
 
     def _begin_phase(self) -> None:
         combat = self.combat
-        combat.paint("crystal_gold", combat.arena.crystals)
+        combat.raise_shield()
         self.state.shielded, self.state.attacks_made = True, 0
         self.stun(1.5)
         self.enter_state(MonsterState.CHASE)

@@ -1,8 +1,8 @@
 """Runs each piece of work on both sides by turns, and checks that they end alike."""
 
+import ctypes
 import gc
 import json
-import random
 import tracemalloc
 from time import thread_time
 
@@ -23,34 +23,49 @@ from godot import (
     exposed,
     load,
 )
-from plans import FRAMES_A_STEP, WAYS, random_walks, side_for
+from plans import FRAMES_A_STEP, random_walks, side_for
 
-from tilestep import Dir, FaceDirection, Floor, ObjectMover, World
+from tilestep import FaceDirection, Undo
 from tilestep.nodes import GridLayer
 
-ROUNDS, WALKERS, STEPS, BARE_STEPS, RESTING, SIDE, KINDS = 7, 1000, 10, 100_000, 10_000, 512, 8
+ROUNDS, WALKERS, STEPS, RESTING, SIDE, KINDS = 7, 1000, 13, 10_000, 512, 4
+LARGEST_POOLED = 512
+
+
+class Heap(ctypes.Structure):
+    """glibc's `mallinfo2`. A release build does not count the engine's memory itself."""
+
+    _fields_ = (("sizes", ctypes.c_size_t * 10),)
+
+    @classmethod
+    def in_use(cls):
+        gc.collect()
+        ask = ctypes.CDLL(None).mallinfo2
+        ask.restype = cls
+        mapped, allocated = (ask().sizes[index] for index in (4, 7))
+        return mapped + allocated
+
+
+def make_texture():
+    image = Image.create_empty(16 * KINDS, 16 * KINDS, False, Image.FORMAT_RGBA8)
+    return ImageTexture.create_from_image(image)
 
 
 def make_layer(parent, side, kind=GridLayer):
     atlas, layer = TileSetAtlasSource(), kind()
-    image = Image.create_empty(16 * KINDS, 16, False, Image.FORMAT_RGBA8)
-    atlas.texture = ImageTexture.create_from_image(image)
-    for column in range(KINDS):
-        atlas.create_tile(Vector2i(column, 0))
+    atlas.texture = make_texture()
+    for column, row in np.ndindex(KINDS, KINDS):
+        atlas.create_tile(Vector2i(column, row))
     layer.tile_set = TileSet()
     layer.tile_set.add_source(atlas, 0)
     if kind is GridLayer:
-        layer.bounds = Rect2i(0, 0, side, side)
+        layer.bounds, layer.tiles_file = Rect2i(0, 0, side, side), "res://walker.yaml"
     parent.add_child(layer)
     return layer
 
 
 def tile_numbers(layer):
     return [layer.tiles.num_at((0, column, 0, 0)) for column in range(KINDS)]
-
-
-def is_between_cells(node):
-    return node.position.x % 16 != 8 or node.position.y % 16 != 8
 
 
 def add_rested_tiles(layer, world, num):
@@ -62,28 +77,31 @@ def add_rested_tiles(layer, world, num):
     assert len(layer) == RESTING and all(tile.x and not tile.mover.moving for tile in layer)
 
 
-class Pawn:
-    def __init__(self):
-        self.x = self.y = 0
+class Tiles:
+    """Our walkers, as a game has them: with undo, walk frames and face bindings."""
 
-    def set_pos(self, x, y):
-        self.x, self.y = x, y
+    def __init__(self, parent, starts, plans, hooked):
+        self.layer = layer = make_layer(parent, side_for(WALKERS))
+        self.total = -sum(x for x, _ in starts) * hooked  # Setting the speed is a step too.
+        Undo(layer.world)
+        self.tiles = [layer.dynamic_layer.create_dynamic(layer.tiles["down"], *at) for at in starts]
+        for tile, plan in zip(self.tiles, plans, strict=True):
+            layer.realm.add(tile).mover.speed(200)
+            for way in plan:
+                tile.mover.step(way)
+            if hooked:
+                tile.mover.add_hook(on_step_end=self.add_up)
 
-    def get_current_face_direction(self):
-        return FaceDirection.DOWN
+    def add_up(self, code, step, tile, mover):
+        self.total += tile.x
 
+    def places(self):
+        """Where their sprites end. Asking for a view would put it on its cell in any case."""
+        assert all(tile.grid_sprite.motion() is None for tile in self.tiles)
+        return [self.layer.map_to_local(Vector2i(tile.x, tile.y)) for tile in self.tiles]
 
-async def walk_bare(steps):
-    mover, total = ObjectMover(Pawn()).push(steps), 0
-
-    def add_up(code, step, tile, mover):
-        nonlocal total
-        total += tile.x
-
-    mover.add_hook(on_step_end=add_up)
-    began = thread_time()
-    await mover.run()
-    return thread_time() - began, [mover.tile.x, mover.tile.y, total]
+    def free(self):
+        self.layer.free()
 
 
 @exposed
@@ -92,9 +110,8 @@ class Race(SceneTree):
         try:
             await self.time_frames(30)  # A new engine's first frames are uneven.
             races = {
-                "free": lambda: self.race_walkers(collide=False),
-                "colliding": lambda: self.race_walkers(collide=True),
-                "bare": self.race_bare_movers,
+                "colliding": lambda: self.race_walkers(hooked=False),
+                "hooked": lambda: self.race_walkers(hooked=True),
                 "rest": self.race_rest,
                 "fill": self.race_fill,
                 "memory": self.weigh,
@@ -111,88 +128,67 @@ class Race(SceneTree):
             await self.process_frame
         return (thread_time() - began) / count
 
-    async def race_walkers(self, collide):
+    async def race_walkers(self, hooked):
+        """Frames of our tiles, of sprites with tweens, and of bare canvas items."""
         starts, plans, ends = random_walks(WALKERS, STEPS)
         places = [Vector2(x * 16 + 8, y * 16 + 8) for x, y in ends]
-        times = [], []
+        times, totals = ([], [], []), set()
         for _ in range(ROUNDS):
-            for start, taken in zip((self.start_tiles, self.start_sprites), times, strict=True):
+            for script, taken in zip((None, "walkers.gd", "items.gd"), times, strict=True):
+                if script is None:
+                    side = await self.start_tiles(starts, plans, hooked)
+                else:
+                    side = await self.start_peer(script, starts, plans, hooked)
                 gc.collect()
-                scene, nodes = await start(starts, plans, collide)
                 await self.time_frames(FRAMES_A_STEP)
                 taken.append(await self.time_frames((STEPS - 3) * FRAMES_A_STEP))
-                assert sum(map(is_between_cells, nodes)) >= WALKERS * 0.8
                 await self.time_frames(3 * FRAMES_A_STEP)
-                assert [node.position for node in nodes] == places
-                scene.free()
+                assert list(side.places()) == places, script
+                totals.add(side.total)
+                side.free()
+        assert len(totals) == 1 and bool(totals.pop()) == hooked
         return times
 
-    async def start_tiles(self, starts, plans, collide):
-        layer = make_layer(self.root, side_for(WALKERS))
-        num = tile_numbers(layer)[0]
-        tiles = [layer.dynamic_layer.create_dynamic(num, *cell) for cell in starts]
-        for tile, plan in zip(tiles, plans, strict=True):
-            if collide:
-                layer.realm.add(tile)
-            tile.mover.speed(200)
-            for way in plan:
-                tile.mover.step(way)
+    async def start_tiles(self, starts, plans, hooked):
+        ours = Tiles(self.root, starts, plans, hooked)
         await self.process_frame
         for frame in range(FRAMES_A_STEP):
-            for tile in tiles[frame::FRAMES_A_STEP]:
+            for tile in ours.tiles[frame::FRAMES_A_STEP]:
                 tile.mover.start()
             await self.process_frame
-        return layer, [layer.view_of(tile) for tile in tiles]
+        return ours
 
-    async def start_sprites(self, starts, plans, collide):
-        scene = load("res://walkers.gd").new()
-        scene.set_up(side_for(WALKERS), collide)
-        texture = ImageTexture.create_from_image(Image.create_empty(16, 16, False, Image.FORMAT_L8))
-        sprites = [
-            scene.add(texture, Vector2i(*cell), PackedByteArray(bytes(plan)))
-            for cell, plan in zip(starts, plans, strict=True)
-        ]
+    async def start_peer(self, script, starts, plans, hooked):
+        scene = load(f"res://{script}").new()
+        scene.set_up(side_for(WALKERS), STEPS, make_texture(), hooked)
+        for cell, plan in zip(starts, plans, strict=True):
+            scene.add(Vector2i(*cell), PackedByteArray(bytes(plan)))
         self.root.add_child(scene)
         await self.time_frames(FRAMES_A_STEP)
-        return scene, sprites
-
-    async def race_bare_movers(self):
-        ways, peer = random.Random(1).choices(WAYS, k=BARE_STEPS), load("res://loops.gd").new()
-        peer.plan(PackedByteArray(bytes(ways)))
-        steps, times = [Dir(way) for way in ways], ([], [])
-        for _ in range(2 * ROUNDS + 1):
-            seconds, ours = await walk_bare(steps)
-            times[0].append(seconds / BARE_STEPS)
-            began = thread_time()
-            theirs = peer.walk()
-            times[1].append((thread_time() - began) / BARE_STEPS)
-            assert ours == list(theirs), (ours, theirs)
-        return times
+        return scene
 
     async def race_rest(self):
-        """Frames with the tiles, with their layer and world alone, and with no node at all."""
+        """Frames with the tiles, and with their layer and world alone."""
         full, empty = (make_layer(self.root, side_for(RESTING)) for _ in range(2))
         add_rested_tiles(full.dynamic_layer, full.world, tile_numbers(full)[0])
         self.root.remove_child(full)
         self.root.remove_child(empty)
-        times = [], [], []
+        times = [], []
         for _ in range(2 * ROUNDS + 1):
-            for layer, taken in zip((full, empty, None), times, strict=True):
-                if layer:
-                    self.root.add_child(layer)
+            for layer, taken in zip((full, empty), times, strict=True):
+                self.root.add_child(layer)
                 await self.time_frames(10)
-                before = layer and layer.world.now
+                before = layer.world.now
                 taken.append(await self.time_frames(1000))
-                if layer:
-                    assert layer.world.now > before
-                    self.root.remove_child(layer)
+                assert layer.world.now > before
+                self.root.remove_child(layer)
         full.free()
         empty.free()
         return times
 
     async def race_fill(self):
         columns = np.random.default_rng(1).integers(KINDS, size=(SIDE, SIDE), dtype=np.int32)
-        packed, peer = PackedInt32Array(columns.ravel().tolist()), load("res://loops.gd").new()
+        packed, peer = PackedInt32Array(columns.ravel().tolist()), load("res://fill.gd").new()
         times = [], []
         for _ in range(ROUNDS):
             ours, theirs = make_layer(self.root, SIDE), make_layer(self.root, SIDE, TileMapLayer)
@@ -216,19 +212,20 @@ class Race(SceneTree):
         return times
 
     async def weigh(self):
-        """A tile's bytes: alone, then with its view in Python, and in the engine."""
-        world, shown = World(), make_layer(self.root, side_for(RESTING))
-        bare = Floor(1, 1, world=world).add_layer("tiles")
-        sizes = []
-        for layer in bare, shown.map_layer:
-            gc.collect()
-            engine = OS.get_static_memory_usage()
-            tracemalloc.start()
-            add_rested_tiles(layer.dynamic_layer, layer.floor.world, tile_numbers(shown)[0])
-            await self.time_frames(3)
-            gc.collect()
-            sizes.append(tracemalloc.get_traced_memory()[0] / RESTING)
-            tracemalloc.stop()
-        sizes.append((OS.get_static_memory_usage() - engine) / RESTING)
-        shown.free()
-        return sizes
+        """A tile's bytes in Python's own pools, which are not the heap's, and on the heap."""
+        layers = [make_layer(self.root, side_for(RESTING)) for _ in range(2)]
+        num, heap = layers[0].tiles["down"], Heap.in_use()
+        add_rested_tiles(layers[0].dynamic_layer, layers[0].world, num)
+        await self.time_frames(3)
+        heap = Heap.in_use() - heap
+        # The tracer's own tables are on the heap, so it looks at a second layer.
+        tracemalloc.start()
+        add_rested_tiles(layers[1].dynamic_layer, layers[1].world, num)
+        await self.time_frames(3)
+        gc.collect()
+        sizes = [trace.size for trace in tracemalloc.take_snapshot().traces]
+        tracemalloc.stop()
+        pooled = sum(-(-size // 16) * 16 for size in sizes if size <= LARGEST_POOLED)
+        for layer in layers:
+            layer.free()
+        return pooled / RESTING, heap / RESTING

@@ -63,6 +63,7 @@ class Play:
             walker, mover = tile.walker, tile.mover
             there = [it.id for it in tile.layer.get_dynamic_tiles_at(tile.x, tile.y)]
             rules = walker and (walker.destination, walker.last_blocked, walker.last_turn)
+            there += mover.current_speed, mover.curr_anim_dir, mover.move_direction
             return tile.x, tile.y, tile.num, tile.face_direction, mover.motion, there, repr(rules)
 
         return self.world.now, [of(tile) for tile in self.tiles]
@@ -75,6 +76,7 @@ class Play:
             chance.choice([
                 *[lambda way, count: mover.step(way, count).backward(count)] * 3,
                 mover.step,
+                lambda way, count: mover.anim_dir(count % 2).speed(40 * count).face(way),
                 lambda way, count: mover.step_face(way, UP, count).forward(),
                 lambda way, count: mover.tile.walker and mover.wander(count=count),
             ])(way, count)  # fmt: skip
@@ -144,7 +146,7 @@ class Play:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(6), *(pytest.param(it, marks=pytest.mark.thorough) for it in range(6, 45))]
+    "seed", [*range(6), *(pytest.param(it, marks=pytest.mark.thorough) for it in range(6, 60))]
 )
 def test_a_play_is_the_same_with_the_c_and_without(seed, monkeypatch):
     with_c = Play(seed).run()
@@ -172,7 +174,9 @@ def patrolling_room():
     for tile in tiles[:2]:
         room.realm.add(tile)
     for tile in tiles:
-        tile.mover.step(RIGHT, 2).step(LEFT).backward().step_face(LEFT, UP, 2).patrol().start()
+        tile.mover.speed(100).step(RIGHT, 2).step(LEFT).backward().step_face(
+            LEFT, UP, 2
+        ).patrol().start()
     room.world.advance(1.25)
     return room, tiles
 
@@ -215,3 +219,13 @@ def test_cells_too_far_for_the_c_are_walked_all_the_same(tile, world, x):
     tile.set_pos(x, 0)
     world.run(tile.step(RIGHT, 4))
     assert tile.layer.get_dynamic_tiles_at(x + 4, 0) == (tile,)
+
+
+def test_a_hook_that_is_added_between_two_landings_of_one_instant_hears_the_second():
+    room, tiles = patrolling_room()
+    heard, layer = [], room.things.dynamic_layer
+    tiles[1].mover.add_hook(
+        on_step_end=lambda *_: layer.add_hook(on_move_tile=lambda tile, *_: heard.append(tile))
+    )
+    room.world.advance(0.1)
+    assert heard == [tiles[2]]

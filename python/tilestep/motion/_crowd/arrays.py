@@ -18,6 +18,8 @@ SWEEPS, WALKS, ENDLESS = 1, 2, 4
 WALKER_BIT = 1 << 30
 ROW_BITS = WALKER_BIT - 1
 
+POSES_A_ROW = 512
+"""In the texture that a view makes of them."""
 MAX_MEMBERS = 10_000_000
 MAX_TIME = 3_600_000_000
 """The longest step or pause, in microseconds."""

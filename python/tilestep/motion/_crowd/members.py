@@ -24,6 +24,7 @@ from .arrays import (
     ORDER,
     PAUSING,
     POSE,
+    POSES_A_ROW,
     ROW_BITS,
     STEPPING,
     SWEEPS,
@@ -35,6 +36,11 @@ from .arrays import (
 from .ground import Ground
 
 _SPARE_PLANS = 4
+_NO_EVENTS = np.frombuffer(b"", EVENT)
+
+
+def _room_for(count: int) -> int:
+    return (count // POSES_A_ROW + 1) * POSES_A_ROW
 
 
 class Members:
@@ -65,8 +71,11 @@ class Members:
         order: int,
     ) -> None:
         """Take a copy of a state, at the world's present time. Events not yet told are dropped."""
-        self._stores = poses.copy(), minds.copy()
-        self.poses, self.minds = self._stores
+        self._stores = (
+            np.resize(poses, _room_for(len(poses))),
+            np.resize(minds, _room_for(len(poses))),
+        )
+        self.poses, self.minds = (store[: len(poses)] for store in self._stores)
         self.plans, self.last_id, self.counts[ORDER] = list(plans), last_id, order
         self._plan_places = {plan: place for place, plan in enumerate(plans)}
         self._plan_limit = 2 * len(plans) + _SPARE_PLANS
@@ -93,6 +102,11 @@ class Members:
             self.see_walkers(self.terrain.occupancy.cells())
         return self._ground
 
+    @property
+    def pose_store(self) -> NDArray[np.void]:
+        """`poses`, and after them rows that mean nothing."""
+        return self._stores[0]
+
     def live(self) -> Rows:
         """The rows of all members."""
         return np.flatnonzero(self.poses["state"] != GONE)
@@ -118,8 +132,8 @@ class Members:
     def append(self, poses: NDArray[np.void], minds: NDArray[np.void]) -> Rows:
         """Add members, on cells that are free, and give them ids."""
         old, new = len(self.poses), len(self.poses) + len(poses)
-        if new > len(self._stores[0]):
-            room = max(new, old + old // 4)
+        if new >= len(self._stores[0]):
+            room = _room_for(max(new, old + old // 4))
             self._stores = np.resize(self._stores[0], room), np.resize(self._stores[1], room)
         self.poses, self.minds = (store[:new] for store in self._stores)
         self.poses[old:], self.minds[old:] = poses, minds
@@ -183,7 +197,7 @@ class Members:
     def take_events(self) -> NDArray[np.void]:
         """What has happened since the last call."""
         data, self.untold = self.untold + core.take_events(self.agenda), b""
-        return np.frombuffer(data, EVENT)
+        return np.frombuffer(data, EVENT) if data else _NO_EVENTS
 
     def faces(self) -> NDArray[np.uint32]:
         """For each bound number that a member may come to have: it, and what each turn gives."""

@@ -292,7 +292,7 @@ def _teach_c() -> None:
     named: tuple[Any, ...] = (
         Hookable, Journal, Scheduler, Task, heappush, DynamicLayer, RoleFaceBinder, Dir8FaceHandler,
         DynamicTile, DynamicTileMover, Stepper, MoverController, PlainSteps, Dir, DirFace, Special,
-        Slide, Motion,
+        Slide, Speed, AnimDir, Motion,
     )  # fmt: skip
     core.learn({it.__name__: it for it in named} | {"directions": tuple(FaceDirection)})
 

@@ -28,10 +28,10 @@ from godot import (
 from numpy.typing import NDArray
 
 from ...motion import Crowd
-from ...motion._internal import CHANGES, POSE
+from ...motion._internal import CHANGES, POSE, POSES_A_ROW
 from .._layers.grid_layer import GridLayer
 from .._views.tile_board import grid_of
-from .shader import CODE, MAX_BANDS, POSES_A_ROW, QUADS
+from .shader import CODE, MAX_BANDS, QUADS
 from .sheet import CrowdSheet
 
 _FAR = 1e7
@@ -150,7 +150,10 @@ class CrowdBatch:
         height = len(poses) // POSES_A_ROW + 1
         # The number in view goes up and down, so a texture that is a little too large is kept.
         height = self._height if height <= self._height <= 2 * height else height
-        data = PackedByteArray(poses.view(np.uint8).data)
+        # The crowd's own store has room to the end of the last row, which saves a second copy.
+        members = self._crowd.member_arrays
+        store = members.pose_store if poses is members.poses else poses
+        data = PackedByteArray(store[: height * POSES_A_ROW].view(np.uint8).data)
         data.resize(height * POSES_A_ROW * POSE.itemsize)
         image = Image.create_from_data(POSES_A_ROW * 8, height, False, Image.FORMAT_RGBA8, data)
         if height == self._height:

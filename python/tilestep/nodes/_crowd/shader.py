@@ -1,10 +1,9 @@
 """The shader that places a crowd's members, from their poses as the crowd keeps them."""
 
 from ...motion import ObjectAnimDirection
-from ...motion._internal import STEPPING
+from ...motion._internal import POSES_A_ROW, STEPPING
 
 MAX_BANDS = 128
-POSES_A_ROW = 512
 QUADS = 16
 """The members of each instance of the mesh, since an instance costs 32 bytes."""
 

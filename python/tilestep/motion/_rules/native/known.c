@@ -12,7 +12,8 @@ static bool find_slot(PyObject *class, const char *name, Py_ssize_t *offset) {
     }
     *offset = 0;
     for (Py_ssize_t i = 0; i < PyTuple_Size(bases) && !*offset; i++) {
-        PyMemberDef *member = PyType_GetSlot((PyTypeObject *)PyTuple_GetItem(bases, i), Py_tp_members);
+        PyTypeObject *base = (PyTypeObject *)PyTuple_GetItem(bases, i);
+        PyMemberDef *member = PyType_GetSlot(base, Py_tp_members);
         for (; member && member->name; member++) {
             if (member->type == T_OBJECT_EX && !strcmp(member->name, name)) {
                 *offset = member->offset;

@@ -14,7 +14,7 @@
     X(Hookable) X(Journal) X(Scheduler) X(Task) X(heappush) \
     X(DynamicLayer) X(RoleFaceBinder) X(Dir8FaceHandler) X(directions) \
     X(DynamicTile) X(DynamicTileMover) X(Stepper) X(MoverController) X(PlainSteps) \
-    X(Dir) X(DirFace) X(Special) X(Slide) X(Motion) \
+    X(Dir) X(DirFace) X(Special) X(Slide) X(Speed) X(AnimDir) X(Motion) \
     X(HeroMover) X(HeroSteps) X(HeroMoverConfig) X(Referee) X(Turns) X(Triggers) X(PlayerMoves) \
     X(Walker) X(Occupancy) X(RuleMap) X(Verdict) X(Claim) X(STEP) X(REAL_TIME)
 
@@ -27,6 +27,7 @@
     X(DynamicLayer, _by_cell) \
     X(DynamicTile, _layer) X(DynamicTile, _num) X(DynamicTile, _x) X(DynamicTile, _y) \
     X(DynamicTile, _face) X(DynamicTile, _deleted) X(DynamicTile, _sprite) \
+    X(DynamicTile, _mover) X(DynamicTile, _walker) \
     X(DynamicTileMover, tile) X(DynamicTileMover, face_handler) \
     X(Stepper, mover) X(Stepper, face) X(Stepper, move) X(Stepper, speed) X(Stepper, anim) \
     X(Stepper, timing) X(Stepper, rules) X(Stepper, may_rest) X(Stepper, run) \
@@ -36,6 +37,7 @@
     X(PlainSteps, scheduler) X(PlainSteps, time) X(PlainSteps, _done) X(PlainSteps, _waiter) \
     X(PlainSteps, _run) X(PlainSteps, _tile) X(PlainSteps, _cell) \
     X(Dir, move) X(DirFace, move) X(DirFace, face) X(Special, direction) \
+    X(Speed, value) X(AnimDir, dir) \
     X(Motion, step) X(Motion, origin) X(Motion, target) X(Motion, start) X(Motion, duration) \
     X(HeroSteps, walker) X(HeroSteps, referee) X(HeroSteps, top) X(HeroSteps, config) \
     X(HeroSteps, verdict) X(HeroMoverConfig, ignore_terrain) \
@@ -55,7 +57,8 @@
 #define KNOWN_NAMES(X) \
     X(on_step_start) X(on_step_end) X(settle) X(on_move_tile) X(on_update_tile) \
     X(on_tile_motion) X(on_move_dynamic_tile) X(on_update_dynamic_tile) \
-    X(on_dynamic_tile_motion) X(take_turn) X(land) X(moved) X(show) X(tell) X(map_layer) X(motion_begun) X(append) X(path_map) \
+    X(on_dynamic_tile_motion) X(take_turn) X(land) X(moved) X(show) X(tell) X(map_layer) \
+    X(motion_begun) X(append) X(path_map) \
     X(is_crowded) X(is_slippery) X(see_walkers) X(step_ended) X(_turned) X(turned)
 
 #define AS_OBJECT(name) PyObject *name;

@@ -15,6 +15,7 @@ typedef struct {
     PyObject *self, *run, *task, *stepper, *mover, *tile, *layer;
     PyObject *rules, *walker, *turns; /* NULL for a tile that follows no rules */
     Sprite *sprite;
+    bool is_unheard; /* if it is known already that nobody follows the layer */
 } Parts;
 
 /* One half of a step. It owns `origin` and `target`. */
@@ -78,8 +79,8 @@ static Py_ssize_t count_hooks(PyObject *owner, PyObject *name) {
 
 /* The view of a tile that has a sprite is one of the layer's hooks, and need not be called. */
 static bool has_hooks(const Parts *it, PyObject *of_layer, PyObject *of_floor) {
-    return count_hooks(it->layer, of_layer) > (it->sprite != NULL) ||
-           count_hooks(SLOT(it->layer, DynamicLayer, _floor), of_floor);
+    return !it->is_unheard && (count_hooks(it->layer, of_layer) > (it->sprite != NULL) ||
+                               count_hooks(SLOT(it->layer, DynamicLayer, _floor), of_floor));
 }
 
 static bool is_journalled(const Parts *it) {
@@ -98,9 +99,14 @@ static bool is_move_heard(const Parts *it) {
            has_hooks(it, known.names.on_move_tile, known.names.on_move_dynamic_tile);
 }
 
+static bool sprite_needs_python(const Parts *it, PyObject *num, int signal) {
+    return !sprite_knows(it->sprite, num) ||
+           (!it->is_unheard && sprite_is_heard(it->sprite, signal));
+}
+
 static bool is_motion_heard(const Parts *it, const Half *half, int signal) {
     return has_hooks(it, known.names.on_tile_motion, known.names.on_dynamic_tile_motion) ||
-           (it->sprite && sprite_needs_python(it->sprite, half->num, signal));
+           (it->sprite && sprite_needs_python(it, half->num, signal));
 }
 
 /* Telling */
@@ -249,7 +255,8 @@ static bool is_unbound(const Parts *it, Half *half) {
                   SLOT(it->run, MoverController, patrols) != Py_False;
     if (half->waits) {
         /* Such a one prepares its step again, from the facing with which it last landed. */
-        bool changes_way = IS(half->step, Special) && half->face != SLOT(it->tile, DynamicTile, _face);
+        bool changes_way =
+            IS(half->step, Special) && half->face != SLOT(it->tile, DynamicTile, _face);
         PyObject *waits = SLOT(walker, Walker, waits);
         if (changes_way || SLOT(it->run, MoverController, _reason) != Py_None ||
             (waits != Py_True && waits != Py_False)) {
@@ -356,7 +363,7 @@ static bool show_start(const Parts *it, const Half *half) {
 }
 
 static bool announce_start(const Parts *it, const Half *half) {
-    bool is_shown = it->sprite && !sprite_needs_python(it->sprite, half->num, STEP_STARTED);
+    bool is_shown = it->sprite && !sprite_needs_python(it, half->num, STEP_STARTED);
     if (is_shown && !show_start(it, half)) {
         return false;
     }
@@ -541,7 +548,7 @@ static bool announce_end(const Parts *before, const Half *half) {
         return succeeded(CALL_METHOD(before->stepper, show));
     }
     PyObject *num = SLOT(it.tile, DynamicTile, _num);
-    bool is_shown = it.sprite && !sprite_needs_python(it.sprite, num, STEP_ENDED);
+    bool is_shown = it.sprite && !sprite_needs_python(&it, num, STEP_ENDED);
     return (!is_shown || sprite_land(it.sprite, num, half->to)) &&
            tell_of_motion(&it, Py_None, is_shown);
 }
@@ -621,9 +628,6 @@ static bool is_at_alarm(const Parts *it) {
 }
 
 static int land_quietly(const Parts *it) {
-    if (count_hooks(it->mover, known.names.on_step_end)) {
-        return NOT_PLAIN;
-    }
     Half half = {.step = SLOT(it->run, MoverController, _current)};
     int found = judge_landing(it, &half);
     if (found == PLAIN) {
@@ -685,54 +689,162 @@ static bool wait_for_alarm(const Parts *it) {
     return is_listed && succeeded(PyObject_CallFunctionObjArgs(known.heappush, dues, due, NULL));
 }
 
-static bool take_step(const Parts *it, const Half *half) {
-    PyObject *queue = SLOT(it->run, MoverController, queue);
-    PyObject *cycle = SLOT(it->run, MoverController, _cycle);
-    if (!PyObject_Size(queue) && !succeeded(PySequence_InPlaceConcat(queue, cycle))) {
-        return false;
-    }
-    PUT(it->run, MoverController, _current, half->step);
-    PUT(it->stepper, Stepper, move, half->move);
-    PUT(it->stepper, Stepper, face, half->face);
-    return !PySequence_DelItem(queue, 0);
-}
-
-static int begin_quietly(const Parts *it) {
+/* A new reference, or NULL if the run has no more steps. */
+static PyObject *next_step(const Parts *it) {
     PyObject *steps = SLOT(it->run, MoverController, queue);
     if (!PyObject_Size(steps)) {
         steps = SLOT(it->run, MoverController, _cycle);
     }
-    if (!PyObject_Size(steps) || may_rest(it) ||
-        count_hooks(it->mover, known.names.on_step_start)) {
+    return PyObject_Size(steps) ? PySequence_GetItem(steps, 0) : NULL;
+}
+
+static bool drop_next_step(const Parts *it) {
+    PyObject *queue = SLOT(it->run, MoverController, queue);
+    PyObject *cycle = SLOT(it->run, MoverController, _cycle);
+    return (PyObject_Size(queue) || succeeded(PySequence_InPlaceConcat(queue, cycle))) &&
+           !PySequence_DelItem(queue, 0);
+}
+
+/* A plan that loops often sets its speed in every round. That moves and turns nothing. */
+static int set_quietly(const Parts *it, PyObject *step) {
+    if (is_motion_heard(it, &(Half){.num = SLOT(it->tile, DynamicTile, _num)}, STEP_STARTED)) {
         return NOT_PLAIN;
     }
-    Half half = {.step = PySequence_GetItem(steps, 0)};
-    if (!half.step) {
-        return FAILED;
+    if (IS(step, Speed)) {
+        PUT(it->stepper, Stepper, speed, SLOT(step, Speed, value));
+    } else {
+        PUT(it->stepper, Stepper, anim, SLOT(step, AnimDir, dir));
     }
+    return drop_next_step(it) ? PLAIN : FAILED;
+}
+
+static int walk_quietly(const Parts *it, PyObject *step) {
+    Half half = {.step = step};
     int found = find_way(it, &half) ? judge_start(it, &half) : NOT_PLAIN;
     if (found == PLAIN && is_motion_heard(it, &half, STEP_STARTED)) {
         found = NOT_PLAIN;
     }
-    if (found == PLAIN && !(take_step(it, &half) && set_out(it, &half) && show_start(it, &half) &&
-                            wait_for_alarm(it))) {
-        found = FAILED;
+    if (found == PLAIN) {
+        PUT(it->run, MoverController, _current, step);
+        PUT(it->stepper, Stepper, move, half.move);
+        PUT(it->stepper, Stepper, face, half.face);
+        bool is_fine = drop_next_step(it) && set_out(it, &half) && show_start(it, &half) &&
+                       wait_for_alarm(it);
+        found = is_fine ? PLAIN : FAILED;
     }
-    Py_DECREF(half.step);
     release_half(&half);
     return found;
 }
 
+/* It follows a quiet landing, which has shown that nobody hears of a step's end. */
+static int begin_quietly(const Parts *it) {
+    if (may_rest(it) || count_hooks(it->mover, known.names.on_step_start)) {
+        return NOT_PLAIN;
+    }
+    /* More settings in a row are left to Python, which notices a loop that takes no time. */
+    for (int settings = 0; settings < 4; settings++) {
+        PyObject *step = next_step(it);
+        if (!step) {
+            return PyErr_Occurred() ? FAILED : NOT_PLAIN;
+        }
+        bool is_setting = IS(step, Speed) || IS(step, AnimDir);
+        int found = is_setting ? set_quietly(it, step) : walk_quietly(it, step);
+        Py_DECREF(step);
+        if (found != PLAIN || !is_setting) {
+            return found;
+        }
+    }
+    return NOT_PLAIN;
+}
+
+static void fetch(const void *object) {
+    __builtin_prefetch(object, 1);
+    __builtin_prefetch((const char *)object + 64, 1);
+}
+
+/* A borrowed reference to an entry of the queue, or NULL if that is no `PlainSteps`. */
+static PyObject *waiting_at(PyObject *ready, Py_ssize_t place) {
+    if (place >= PyObject_Size(ready)) {
+        return NULL;
+    }
+    PyObject *entry = PySequence_GetItem(ready, place);
+    Py_DECREF(entry);
+    return IS(entry, PlainSteps) ? entry : NULL;
+}
+
+/* A step touches some twenty objects, and waiting for memory is most of its time. So ask early
+   for those of the next two in the queue, each a link further down than `expire` did. */
+static void look_ahead(PyObject *later, PyObject *next) {
+    if (later) {
+        PyObject *run = SLOT(later, PlainSteps, _run);
+        PyObject *tile = SLOT(later, PlainSteps, _tile);
+        fetch(SLOT(run, MoverController, _stepper));
+        fetch(SLOT(run, MoverController, queue));
+        fetch(SLOT(tile, DynamicTile, _mover));
+        fetch(SLOT(tile, DynamicTile, _walker));
+        fetch(SLOT(tile, DynamicTile, _sprite));
+    }
+    if (next) {
+        PyObject *stepper = SLOT(SLOT(next, PlainSteps, _run), MoverController, _stepper);
+        PyObject *walker = SLOT(SLOT(next, PlainSteps, _tile), DynamicTile, _walker);
+        fetch(SLOT(stepper, Stepper, rules));
+        fetch(SLOT(stepper, Stepper, timing));
+        if (IS(walker, Walker)) {
+            fetch(SLOT(walker, Walker, claim));
+            fetch(SLOT(walker, Walker, _size));
+        }
+    }
+}
+
+/* While quiet turns follow one another no game's code runs, so nobody can begin to listen. These
+   addresses are only compared. */
+static struct {
+    const PyObject *next, *unheard_layer;
+    bool has_sprite;
+} streak;
+
+static bool is_layer_unheard(const Parts *it) {
+    if (streak.unheard_layer == it->layer && streak.has_sprite == (it->sprite != NULL)) {
+        return true;
+    }
+    if (is_move_heard(it) ||
+        has_hooks(it, known.names.on_update_tile, known.names.on_update_dynamic_tile) ||
+        has_hooks(it, known.names.on_tile_motion, known.names.on_dynamic_tile_motion) ||
+        (it->sprite &&
+         (sprite_is_heard(it->sprite, STEP_STARTED) || sprite_is_heard(it->sprite, STEP_ENDED)))) {
+        return false;
+    }
+    streak.unheard_layer = it->layer;
+    streak.has_sprite = it->sprite;
+    return true;
+}
+
 static PyObject *take_turn(PyObject *self, PyObject *Py_UNUSED(nothing)) {
+    PyObject *ready = SLOT(SLOT(self, PlainSteps, scheduler), Scheduler, ready);
+    PyObject *next = waiting_at(ready, 0);
+    look_ahead(waiting_at(ready, 1), next);
+    if (streak.next != self) {
+        streak.unheard_layer = NULL;
+    }
+    streak.next = NULL;
     Parts it;
-    int found = find_parts(self, &it) && is_at_alarm(&it) ? land_quietly(&it) : NOT_PLAIN;
+    int found = find_parts(self, &it) && is_at_alarm(&it) &&
+                !count_hooks(it.mover, known.names.on_step_end);
+    if (found == PLAIN) {
+        it.is_unheard = is_layer_unheard(&it);
+        found = land_quietly(&it);
+    }
     if (found == PLAIN) {
         found = begin_quietly(&it);
     }
     if (found == NOT_PLAIN) {
         return CALL_METHOD(it.task, take_turn);
     }
-    return found == PLAIN ? Py_NewRef(Py_None) : NULL;
+    if (found == FAILED) {
+        return NULL;
+    }
+    streak.next = next;
+    Py_RETURN_NONE;
 }
 
 /* As `Alarm.expire`, but it takes the task's place in the queue. A step's end is never before
@@ -743,6 +855,10 @@ static PyObject *expire(PyObject *self, PyObject *Py_UNUSED(nothing)) {
     if (task == Py_None) {
         Py_RETURN_NONE;
     }
+    /* All timers of an instant expire before the first takes its turn, so these arrive in time. */
+    fetch(SLOT(self, PlainSteps, _run));
+    fetch(SLOT(self, PlainSteps, _tile));
+    fetch(SLOT(self, PlainSteps, _cell));
     PUT(task, Task, _awaiting, Py_None);
     PUT(task, Task, depth, known.one);
     PUT(task, Task, time, SLOT(self, PlainSteps, time));

@@ -106,10 +106,11 @@ static bool take_stride(Sprite *sprite, const Stride *stride) {
     return make_busy(sprite);
 }
 
-bool sprite_needs_python(Sprite *sprite, PyObject *num, int signal) {
-    if (!PyDict_GetItem(sprite->easel->looks, num)) {
-        return true;
-    }
+bool sprite_knows(Sprite *sprite, PyObject *num) {
+    return PyDict_GetItem(sprite->easel->looks, num);
+}
+
+bool sprite_is_heard(Sprite *sprite, int signal) {
     int is_heard = truth_of(PyObject_CallNoArgs(sprite->easel->is_heard[signal]));
     if (is_heard < 0) {
         PyErr_Clear(); /* The node is being freed, and Python knows what to do. */
@@ -170,8 +171,11 @@ static bool show_picture(Sprite *sprite, const Picture *picture) {
     static const uint8_t clips = true;
     Easel *easel = sprite->easel;
     call_engine(&easel->clear, (const void *[]){&sprite->item});
-    call_engine(&easel->add_region, (const void *[]){&sprite->item, picture->rect, &picture->texture,
-                                                     picture->region, white, &transposes, &clips});
+    const void *arguments[] = {
+        &sprite->item, picture->rect, &picture->texture, picture->region,
+        white,         &transposes,   &clips,
+    };
+    call_engine(&easel->add_region, arguments);
     if (picture->style == sprite->style) {
         return true;
     }
@@ -219,7 +223,9 @@ static int as_engine_call(PyObject *addresses, EngineCall *it) {
     if (!PyArg_ParseTuple(addresses, "KKK", &call, &method, &object)) {
         return false;
     }
-    *it = (EngineCall){(void *)(uintptr_t)call, (void *)(uintptr_t)method, (void *)(uintptr_t)object};
+    it->call = (void *)(uintptr_t)call;
+    it->method = (void *)(uintptr_t)method;
+    it->object = (void *)(uintptr_t)object;
     return true;
 }
 
@@ -249,6 +255,10 @@ static PyObject *easel_draw(Easel *easel, PyObject *args) {
     for (int place = last; place >= first && place >= 0; place--) {
         if (place >= easel->busy_count) {
             continue;
+        }
+        if (place >= 4) {
+            __builtin_prefetch(easel->busy[place - 4]);
+            __builtin_prefetch(&easel->busy[place - 4]->stride.duration);
         }
         Sprite *sprite = easel->busy[place];
         Py_INCREF((PyObject *)sprite);
@@ -320,8 +330,8 @@ static PyObject *sprite_show(Sprite *sprite, PyObject *args) {
     long long start = 0;
     long long duration = 0;
     int backwards = false;
-    if (!PyArg_ParseTuple(args, "OO&|O&OLLp", &num, as_cell, &stride.origin, as_cell, &stride.target,
-                          &stride.step, &start, &duration, &backwards)) {
+    if (!PyArg_ParseTuple(args, "OO&|O&OLLp", &num, as_cell, &stride.origin, as_cell,
+                          &stride.target, &stride.step, &start, &duration, &backwards)) {
         return NULL;
     }
     stride.start = start;
@@ -390,7 +400,8 @@ static bool make_types(void) {
     };
     easel_type = make_type("tilestep.Easel", sizeof(Easel), easel_free, of_easel, in_easel);
     if (easel_type) {
-        sprite_type = make_type("tilestep.Sprite", sizeof(Sprite), sprite_free, of_sprite, in_sprite);
+        sprite_type =
+            make_type("tilestep.Sprite", sizeof(Sprite), sprite_free, of_sprite, in_sprite);
     }
     return sprite_type;
 }

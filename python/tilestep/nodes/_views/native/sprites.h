@@ -18,8 +18,9 @@ enum { ON_MOVE, ON_MOTION };
 
 extern PyObject *sprite_type;
 
-/* Whether Python must show this: the number is new to the layer, or a script hears the signal. */
-bool sprite_needs_python(Sprite *sprite, PyObject *num, int signal);
+/* Python must show a step if its number is new to the layer, or if a script hears its signal. */
+bool sprite_knows(Sprite *sprite, PyObject *num);
+bool sprite_is_heard(Sprite *sprite, int signal);
 /* The hook by which its layer would tell Python what these two are told. */
 PyObject *sprite_hook(Sprite *sprite, int which);
 /* These two only take note. The engine is told when the world has advanced. */

@@ -1,4 +1,4 @@
-"""Brings older saves up to this version of the game. See docs/patching.md.
+"""Brings older saves up to this version of the game. See docs/guides/patching.md.
 
 Add a step, and raise `save_version` on the History node of scenes/dungeon.tscn, whenever a part of
 the game's own state changes its meaning. Floors, rules, specs and new fields need none.

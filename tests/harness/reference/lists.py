@@ -13,15 +13,16 @@ from tilestep.cli._commands import _parser
 
 # What a newcomer needs, in the order of meeting it. The index begins with these.
 FIRST = {
-    "In the editor": (
+    "A scene": (
         *("GridWorld", "GridLevel", "GridLayer", "GridInput", "GridHistory"),
-        *("PlayerNode", "MonsterNode", "NpcNode", "DialogueBox"),
+        *("DialogueBox", "GameScreens"),
     ),
-    "In a node's script": ("exposed", "export", "signal", "onready"),
-    "In a game's rules": (
-        *("World", "Realm", "Floor", "DynamicTile", "Walker", "HeroMover", "FaceDirection"),
-        *("Trigger", "story", "StoryScript", "Inventory", "load_scene"),
+    "What stands on a floor": (
+        *("DoorNode", "PickupNode", "ChestNode", "PlateNode", "SwitchNode", "StairsNode"),
+        *("SignNode", "ZoneNode", "PlayerNode", "NpcNode", "MonsterNode"),
     ),
+    "In a node's script": ("exposed", "export", "signal"),
+    "In a game's rules and tests": ("World", "Realm", "FaceDirection", "story", "load_scene"),
 }
 # A topic stands in the last of these that its module lies in.
 PARTS = {

@@ -21,7 +21,9 @@ CHAT = """
 @pytest.mark.parametrize("server", ["py", "gd"])
 def test_two_peers_talk(make_project, server):
     files = {
-        each.path: each.text for each in blocks_of(CHECKOUT / "docs/multiplayer.md") if each.path
+        each.path: each.text
+        for each in blocks_of(CHECKOUT / "docs/guides/multiplayer.md")
+        if each.path
     }
     assert '"res://chat.py"' in files["two_peers.py"]
     either = f'"res://chat.{server}" if name == "Server" else "res://chat.py"'

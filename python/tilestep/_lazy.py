@@ -10,6 +10,7 @@ it may need. The exception is data that names a class which nothing has imported
 # ruff: noqa: TID251
 
 import dis
+import gc
 import importlib
 import sys
 from collections.abc import Iterator
@@ -44,10 +45,15 @@ class _Deferred:
         return sorted({*vars(self._module), *self._sources, *self._submodules})
 
     def _import(self, source: str) -> ModuleType:
+        collects = gc.isenabled()
+        gc.disable()  # Imports leave little garbage, and the search for it is slow.
         try:
             return importlib.import_module(f".{source}", self._module.__package__)
         except AttributeError as error:  # Python would take it to mean that there is no such name.
             raise ImportError(f"{self._module.__name__} cannot import {source}") from error
+        finally:
+            if collects:
+                gc.enable()
 
 
 def defer() -> None:

@@ -106,3 +106,9 @@ def test_a_floor_comes_back_as_the_usual_kind_though_only_the_grid_was_imported(
     """
     Floor(2, 2, world=(world := World()))
     assert printed_by(code, json.dumps(world.snapshot())) == "Floor\n"
+
+
+@pytest.mark.parametrize("switch", ["enable", "disable"])
+def test_an_import_leaves_the_collector_as_the_game_set_it(switch):
+    code = f"import gc; gc.{switch}(); from tilestep import World; print(gc.isenabled())"
+    assert printed_by(code) == f"{switch == 'enable'}\n"

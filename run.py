@@ -5,7 +5,7 @@ python3 run.py                        play the game
 python3 run.py test [ARGS]            run the tests; ARGS go to pytest
 python3 run.py bench [NAME] [--json]  run the benchmarks
 python3 run.py docs [--serve]         write the reference, and build the manual in build/site
-python3 run.py wheels [DIR]           build the wheels of all systems, in dist/
+python3 run.py wheels [DIR]           build all wheels and the source package, in dist/
 python3 run.py ARGS                   the same as `tilestep ARGS`; try --help
 
 On Windows, write `py` for `python3`.

@@ -1,4 +1,4 @@
-"""The wheels of all systems, as `run.py wheels` builds them here."""
+"""The source package, and the wheels of all systems that `run.py wheels` builds from it."""
 
 import io
 import subprocess
@@ -8,6 +8,7 @@ import zipfile
 from elftools.elf.elffile import ELFFile
 
 from harness import CHECKOUT
+from harness.packaged import lacking_in
 from tilestep.cli._setup import Target
 
 # How each kit library begins, and on Linux its processor.
@@ -27,10 +28,12 @@ def newest_glibc(content):
 
 def test_each_has_its_own_kit_and_every_systems_libraries(tmp_path):
     printed = subprocess.check_output([sys.executable, CHECKOUT / "run.py", "wheels", tmp_path])
-    wheels = {file.stem.rpartition("-")[2]: file for file in tmp_path.iterdir()}
-    assert wheels.keys() == KITS.keys() and len(printed.splitlines()) == len(KITS)
+    wheels = {file.stem.rpartition("-")[2]: file for file in tmp_path.glob("*.whl")}
+    assert wheels.keys() == KITS.keys() and len(printed.splitlines()) == len(KITS) + 1
+    assert len(list(tmp_path.glob("tilestep-*.tar.gz"))) == 1
     for tag, (name, start, processor) in KITS.items():
         with zipfile.ZipFile(wheels[tag]) as wheel:
+            assert lacking_in(wheel) == []
             kit = wheel.read(f"tilestep/paths/{name}")
             assert kit.startswith(start)
             assert not processor or ELFFile(io.BytesIO(kit))["e_machine"] == processor

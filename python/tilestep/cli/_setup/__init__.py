@@ -32,7 +32,7 @@ from the Microsoft Store, whose library no other program may load.
 - The engine's API is read into `.venv/godot_python/extension_api.json`, and again when the engine
   changes.
 - The [type stubs](outside-editors.md) are written among the packages of `.venv`, and again when the
-  engine or Tilestep changes.
+  engine or Tilestep changes. The cache keeps them for your next project.
 - The assets are imported into `.godot` when a file comes or goes, or when an asset, `project.godot`
   or a named class changes.
 - Where something must draw without a display, Xvfb is taken from the PATH, or else fetched into the
@@ -72,6 +72,8 @@ one message says what to install.
 - If no engine is found, set-up fetches the official editor, 4.6.3, from Godot's releases.
 - On Debian it fetches Godot from Debian's `forky` suite instead, with its Linux templates, a
   software renderer and the C library that these need. That is 200 MB to fetch, and 700 MB on disk.
+  Set-up takes only a 4.6.x from there, since no other version is tested. Once Debian has moved on,
+  set-up says so and fetches nothing, and you name an engine yourself.
 - If an export needs an official template that is not installed, that one template comes from
   Godot's releases, into the editor's own folder of templates.
 - If C must be compiled on Windows or macOS, for another system, or on a Linux with no compiler, the

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -13,6 +14,15 @@ from .steps import SetupError, announce, run
 _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 # The system's hooks would act on the system's own lists and cache.
 _HOOKS = ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success")
+_CANDIDATE = re.compile(r"^Version: (?:\d+:)?(\S+)", re.MULTILINE)
+
+
+class NotOffered(SetupError):
+    """Debian lacks the wanted version of a package. `offered` is the one that it has, if any."""
+
+    def __init__(self, package: str, offered: str | None) -> None:
+        super().__init__(f"Debian has {f'{package} {offered}' if offered else f'no {package}'}.")
+        self.offered = offered
 
 
 class _Apt:
@@ -62,6 +72,19 @@ class _Apt:
         listed = run(*apt, *query, failure="apt-get could not read its sources:")
         return [line for line in listed.splitlines() if ":/" in line and " " not in line]
 
+    def require(self, package: str, version: str) -> None:
+        """Raise unless what would be installed of `package` is `version` or a patch of it."""
+        query = ("apt-cache", *self.command[1:], "show", "--no-all-versions", package)
+        try:
+            found = _CANDIDATE.search(run(*query, failure=""))
+        except SetupError:
+            # Lists that could not be fetched are only a warning to `update`, and are then empty.
+            if not any((self.folder / "lists").glob("*_Packages*")):
+                raise SetupError("apt-get could not reach Debian. Check the network.") from None
+            found = None
+        if not (found and re.match(rf"{re.escape(version)}(?!\d)", found[1])):
+            raise NotOffered(package, found[1] if found else None)
+
     def download(self, *arguments: str) -> list[Path]:
         """Run an `apt-get` command that downloads, showing how far it has come."""
         messages = []
@@ -87,12 +110,18 @@ class _Apt:
 
 
 def unpack(
-    packages: Sequence[str], prefix: Path, *, suite: str | None = None, dependencies: bool = True
+    packages: Sequence[str],
+    prefix: Path,
+    *,
+    suite: str | None = None,
+    dependencies: bool = True,
+    version: str | None = None,
 ) -> None:
     """Unpack `packages` under `prefix`.
 
     From the system's own release, they come with those dependencies that the system lacks. From
-    another `suite` they come with all of them, down to the C library.
+    another `suite` they come with all of them, down to the C library. If the first of them is not
+    of `version`, such as 4.6, this raises `NotOffered` before it downloads any.
     """
     if not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
         raise SetupError("This system has no apt-get to fetch it with.")
@@ -100,6 +129,8 @@ def unpack(
     if suite:
         apt.switch_to(suite)
     apt.update()
+    if version:
+        apt.require(packages[0], version)
     if dependencies:
         files = apt.download("install", "--download-only", "--no-install-recommends", *packages)
     else:

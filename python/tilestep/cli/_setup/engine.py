@@ -15,6 +15,8 @@ from .targets import Target
 
 OLDEST = (4, 6)
 _SUITE = "forky"
+# That suite moves on to newer engines, and only this minor version has been tested.
+_TESTED = ".".join(releases.EDITOR_RELEASE.split(".")[:2])
 _PROGRAMS = ("godot", "godot-template-release", "godot-template-debug")
 _SOFTWARE_RENDERING = ("libgl1", "libegl1", "libgl1-mesa-dri")
 _FONT_SETTINGS = Path("/etc/fonts/fonts.conf")
@@ -57,6 +59,14 @@ def find_engine(root: Path) -> Path:
         return program
     try:
         return _debians(name) if from_debian else _official(name)
+    except debian.NotOffered as error:
+        instead = f"now has Godot {error.offered}" if error.offered else "has no Godot now"
+        raise SetupError(
+            f"Debian's {_SUITE} suite {instead}. Tilestep is tested with Godot {_TESTED}, so "
+            f"set-up fetches no other. Download Godot {_TESTED} from the archive at "
+            "godotengine.org, and name it once: run `tilestep setup --godot PATH`, or set GODOT to "
+            "its path. You can name a newer engine in the same way, though it is untested."
+        ) from None
     except SetupError as error:
         raise SetupError(f"Godot 4.6 was not found. {_ADVICE}\n{error}") from None
 
@@ -154,7 +164,8 @@ def _debians(name: str) -> Path:
 
 def _fetch(prefix: Path) -> None:
     announce(f"fetching Godot from Debian into {prefix} (200 MB, once)")
-    debian.unpack([*_PROGRAMS, *_SOFTWARE_RENDERING, "patchelf"], prefix, suite=_SUITE)
+    packages = [*_PROGRAMS, *_SOFTWARE_RENDERING, "patchelf"]
+    debian.unpack(packages, prefix, suite=_SUITE, version=_TESTED)
     _relocate(prefix)
     if not version_of(prefix / "usr" / "bin" / "godot"):
         raise SetupError("Debian's Godot does not start here, or is too old.")

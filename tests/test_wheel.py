@@ -1,4 +1,4 @@
-"""The wheel, built with no engine at hand and used far from the checkout."""
+"""The wheel, built from a git URL with no engine at hand, and used far from the checkout."""
 
 import os
 import shutil
@@ -12,6 +12,7 @@ from PIL import Image
 
 from harness import CHECKOUT
 from harness.log import problems_in
+from harness.packaged import lacking_in
 
 SETTINGS = """\
 config_version=5
@@ -98,10 +99,25 @@ def run(*command, cwd=None, status=0, **variables):
 
 
 @pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
+def source(tmp_path_factory):
+    """The URL of a repository with the checkout's files or, where git has none, the checkout."""
+    if not (shutil.which("git") and (CHECKOUT / ".git").exists()):
+        return CHECKOUT
+    folder = tmp_path_factory.mktemp("source")
+    for name in run("git", "ls-files", "-coz", "--exclude-standard", cwd=CHECKOUT).split("\0"):
+        if (CHECKOUT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, folder / name)
+    commit(folder)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.fixture(scope="module")
+def wheel(source, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
-    build = ("wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, CHECKOUT)
-    run(*PIP, *build, GODOT="", XDG_CACHE_HOME=str(folder / "cache"))
+    build = ("wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", folder, source)
+    # The checkout's libraries are the optimized ones, and those take much longer to compile.
+    run(*PIP, *build, GODOT="", XDG_CACHE_HOME=str(folder / "cache"), CFLAGS="-O0 -fno-lto")
     assert not list(folder.glob("cache/tilestep/godot*"))
     (built,) = folder.glob("*.whl")
     return built
@@ -114,6 +130,7 @@ def test_one_wheel_serves_every_supported_python(wheel):
 def test_it_holds_the_kit_the_binding_and_the_addons_but_not_the_game(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
+        assert lacking_in(archive) == []
     assert {name.split("/")[0] for name in names if ".dist-info/" not in name} == {
         "godot",
         "tilestep",
@@ -127,13 +144,12 @@ def test_it_holds_the_kit_the_binding_and_the_addons_but_not_the_game(wheel):
         "tilestep/addons/godot_python/bin/linux-x86_64/libgodot_python.so",
         "tilestep/addons/godot_python/bin/linux-x86_64/libgodot_python_core.so",
     }
-    assert any(name.startswith("tilestep/addons/tilestep/") for name in names)
     assert [name for name in names if name.endswith((".pyc", ".stamp"))] == []
     assert all("/cli/_sources/" in name for name in names if name.endswith(".c"))
 
 
 def commit(folder):
-    for command in (("init",), ("add", "."), ("commit", "--no-gpg-sign", "-m", "All")):
+    for command in (("init",), ("add", "."), ("commit", "--no-gpg-sign", "-qm", "All")):
         run(*GIT, *command, cwd=folder)
 
 
@@ -184,21 +200,6 @@ def game(tilestep, tmp_path_factory):
     log = tilestep("new", "my gäme", cwd=folder)
     assert problems_in(log) == [] and "another version" not in log
     return (folder / "my gäme").rename(folder / "it's $moved 游戏")
-
-
-@needs_git
-@pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="this copy is no git clone")
-def test_a_git_url_installs_the_same_files(tools, tmp_path):
-    source = tmp_path / "source"
-    for name in run("git", "ls-files", "-coz", "--exclude-standard", cwd=CHECKOUT).split("\0"):
-        if (CHECKOUT / name).is_file():
-            (source / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(CHECKOUT / name, source / name)
-    commit(source)
-    options = ("--no-deps", "--no-build-isolation", "--no-compile", "--target", tmp_path / "to")
-    run(*PIP, "install", *options, f"git+{source.as_uri()}", CFLAGS="-O0 -fno-lto")
-    (from_wheel,) = tools.glob("lib/*/site-packages/tilestep")
-    assert contents(tmp_path / "to" / "tilestep").keys() == contents(from_wheel).keys()
 
 
 def test_a_moved_game_is_played_by_keys_with_no_command_run(game, launcher, tmp_path):

@@ -73,6 +73,7 @@ class Runner:
             [self, awaiting, fixtures],
         )
         self._config.addinivalue_line("markers", "engine: read by the pytest outside")
+        self._config.addinivalue_line("markers", "thorough: read by the pytest outside")
         self._config._do_configure()
         self._session = pytest.Session.from_config(self._config)
         self._config.hook.pytest_sessionstart(session=self._session)
@@ -104,8 +105,11 @@ class Runner:
 
     async def run(self, path, name, following, timeout):
         """Run one test, and return its reports."""
-        if path != self._collected and (error := self.collect(path)["error"]):
-            raise RuntimeError(error)
+        if path != self._collected:
+            if error := self.collect(path)["error"]:
+                raise RuntimeError(error)
+            gc.collect()
+            gc.freeze()  # the collection after each test need not walk through these imports
         item = self._items[name]
         log = item.stash[fixtures.LOG] = EngineLog(self._log_file, self.log_checked)
         log.allow(DISPLAY_NOISE)

@@ -1,6 +1,7 @@
 """The pytest plugin outside the engine: stand-ins for the tests inside it, and the fixtures."""
 
 import ast
+import gc
 import os
 import re
 import subprocess
@@ -60,7 +61,7 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     for item in items:
         if item.get_closest_marker("thorough") and not config.getoption("thorough"):
-            item.add_marker(pytest.mark.skip("it takes minutes; pass --thorough"))
+            item.add_marker(pytest.mark.skip("it is slow; pass --thorough"))
         if ON_WINDOWS and (reason := reason_to_skip(item.nodeid)):
             item.add_marker(pytest.mark.skip(f"not on Windows: {reason}"))
 
@@ -85,6 +86,7 @@ def pytest_pycollect_makemodule(module_path, parent):
 
 def pytest_collection_finish(session):
     _quit_engine(session.config)
+    gc.freeze()  # or each full collection would walk through thousands of tests and their modules
 
 
 def _ask(config, purpose, options, **request):

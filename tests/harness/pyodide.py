@@ -1,9 +1,9 @@
 """The kit on 32 bits, in Pyodide under Node.js. It needs no long build and no browser."""
 
+import hashlib
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import tilestep
@@ -33,6 +33,13 @@ def _fetch(folder):
     run(*pip, "--target", folder / "site", *_WHEELS, failure=failure)
 
 
+def _kit_library():
+    """Compiled once for each state of its sources."""
+    files = [Path(__file__), Path(zig.__file__), *install.packaged_sources().values()]
+    digest = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
+    return cached(f"libraries/pyodide-{digest}", _compile_kit) / "core.so"
+
+
 def _compile_kit(folder):
     """The kit's C as a side module. WASI and Emscripten have the same C library, musl."""
     headers = Runtime.of(Path(sys.executable)).include_folders()[0]
@@ -48,7 +55,6 @@ def _compile_kit(folder):
     exports = ("--export=PyInit__core", "--export=__wasm_call_ctors", "--import-memory")
     library = folder / "core.so"
     zig.run_zig("wasm-ld", *side_module, *exports, *objects, "-o", library, failure="No link:")
-    return library
 
 
 def run_in_pyodide(code, timeout=600):
@@ -56,20 +62,19 @@ def run_in_pyodide(code, timeout=600):
     home = installed()
     [own] = Path(tilestep.__file__).parent.rglob("_core.abi3.so")
     module = ".".join([*own.parent.relative_to(CHECKOUT / "python").parts, "_core"])
-    with tempfile.TemporaryDirectory() as scratch:
-        library = _compile_kit(Path(scratch))
-        packages = Path(__import__("yaml").__file__).parents[1]
-        path = [home / "site", CHECKOUT / "python", CHECKOUT / "tests", packages]
-        start = _START.format(path=list(map(str, path)), module=module, library=str(library))
-        mounts = (home, CHECKOUT, packages.resolve(), scratch)
-        return subprocess.run(
-            ["node", Path(__file__).with_suffix(".mjs"), *mounts],
-            input=start + code,
-            cwd=CHECKOUT,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=timeout,
-        )
+    library = _kit_library()
+    packages = Path(__import__("yaml").__file__).parents[1]
+    path = [home / "site", CHECKOUT / "python", CHECKOUT / "tests", packages]
+    start = _START.format(path=list(map(str, path)), module=module, library=str(library))
+    mounts = (home, CHECKOUT, packages.resolve(), library.parent)
+    return subprocess.run(
+        ["node", Path(__file__).with_suffix(".mjs"), *mounts],
+        input=start + code,
+        cwd=CHECKOUT,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=timeout,
+    )
 
 
 _START = """

@@ -39,6 +39,7 @@ def test_the_dialog_gives_the_same_files_as_the_command(full_project, full_build
     assert contents(tmp_path) == contents(full_build.folder)
 
 
+@pytest.mark.thorough  # test_data_files.py plays a debug build in every run
 def test_a_debug_build_works_and_is_the_same_by_both_routes(full_project, home, tmp_path):
     build = export(full_project.path, tmp_path / "command", "--debug", home=home)
     export_as_the_dialog_does(full_project, tmp_path / "dialog" / build.executable.name, debug=True)

@@ -15,7 +15,7 @@ GAME = {
         import pkgutil
         from pathlib import Path
 
-        from godot import Node, exposed
+        from godot import OS, Node, exposed
 
         import rules
 
@@ -37,14 +37,14 @@ GAME = {
                 try:
                     Path("res://nothing.txt").read_text()
                 except FileNotFoundError:
-                    print("report", json.dumps(texts))
+                    print("report", json.dumps([*texts, OS.is_debug_build()]))
                 self.get_tree().quit()
     """,
 }
 
 
-def test_data_files_read_alike_in_the_folder_and_in_a_build(make_project, home, tmp_path):
-    project, expected = make_project(GAME), ["på väg"] * 6 + ["loot"]
+def test_data_files_read_alike_in_the_folder_and_in_a_debug_build(make_project, home, tmp_path):
+    project, expected = make_project(GAME), ["på väg"] * 6 + ["loot", True]
     assert f"report {json.dumps(expected)}" in project.run(frames=5).log
-    build = export(project.path, tmp_path / "build", home=home)
+    build = export(project.path, tmp_path / "build", "--debug", home=home)
     assert play(build.executable, home) == expected

@@ -60,7 +60,10 @@ def test_the_dialog_gives_each_fault_its_file_and_line(make_project, plain_build
     assert is_intact(earlier, plain_build)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+# The command turns SIGTERM into the exception that Ctrl+C raises, so the first covers both.
+@pytest.mark.parametrize(
+    "ending", [signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.thorough)]
+)
 def test_an_interrupted_export_leaves_the_earlier_build(
     full_project, plain_build, earlier, home, ending
 ):

@@ -41,6 +41,7 @@ def test_without_the_engine(checkout, run, home):
     assert final in output_of(TILESTEP, "replay", path, cwd=checkout.path, env=env)
 
 
+@pytest.mark.thorough  # every run plays the demo in this build, and this recording in Windows'
 def test_the_playthrough_in_an_exported_build(game_build, tmp_path):
     """tests/unit/game/test_playthrough.py shows that the game is won in this state."""
     final = load_recording(PLAYTHROUGH).hash

@@ -200,7 +200,7 @@ HEIRS = {
 }
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def project(make_project):
     made = make_project(CLASSES)
     made.import_assets()

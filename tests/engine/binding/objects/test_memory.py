@@ -63,7 +63,8 @@ class Mayfly(Node):
         await self.called  # it is freed first
 
 
-async def test_200_000_cycles_of_create_connect_await_and_free(node, frames, flat):
+@pytest.mark.parametrize("thousands", [30, pytest.param(200, marks=pytest.mark.thorough)])
+async def test_cycles_of_create_connect_await_and_free(node, frames, flat, thousands):
     async def batch():
         swarm = [Mayfly() for _ in range(1000)]
         for each in swarm:
@@ -74,8 +75,8 @@ async def test_200_000_cycles_of_create_connect_await_and_free(node, frames, fla
             each.free()
 
     Mayfly.answered = 0
-    assert await flat(batch, 200) == {}
-    assert Mayfly.answered == 203_000
+    assert await flat(batch, thousands) == {}
+    assert Mayfly.answered == (3 + thousands) * 1000
 
 
 async def test_the_census_sees_a_leak(flat):

@@ -33,7 +33,8 @@ def test_the_players_python_settings_are_ignored(make_project, tmp_path):
 @pytest.mark.parametrize(
     ("missing", "cause"),
     [
-        (".venv", "no Python set up"),
+        # editor/test_lacking.py opens the editor without .venv in every run.
+        pytest.param(".venv", "no Python set up", marks=pytest.mark.thorough),
         ("addons/godot_python/bin/linux-x86_64/libgodot_python_core.so", "libgodot_python_core.so"),
         ("addons/godot_python/godot/_scripts/members.py", "members"),
     ],

@@ -2,17 +2,20 @@ extends MultiMeshInstance2D
 ## Colliding walkers by a crowd's own method, in typed GDScript: packed arrays and one MultiMesh.
 ## A frame touches only the walkers whose step ends in it, and a shader slides them all.
 
-const CELL := 16.0
 const STEP := 0.2
-## A pose is a transform of eight numbers, then the step's way in pixels and the time it began.
+## A pose is a fixed transform of eight numbers, then a step's two cells and the time it began.
 const POSE := 12
 const SLIDE := """
 shader_type canvas_item;
 uniform float clock;
 uniform float pace;
+uniform float side;
+vec2 place(float cell) {
+	return vec2(mod(cell, side), floor(cell / side)) * 16.0;
+}
 void vertex() {
 	float part = min((clock - INSTANCE_CUSTOM.z) / pace, 1.0);
-	VERTEX += part * INSTANCE_CUSTOM.xy;
+	VERTEX += mix(place(INSTANCE_CUSTOM.x), place(INSTANCE_CUSTOM.y), part);
 }
 """
 
@@ -26,8 +29,6 @@ var _from := PackedInt32Array()
 var _to := PackedInt32Array()
 var _poses := PackedFloat32Array()
 var _offsets := PackedInt32Array()
-var _way_x := PackedFloat32Array([CELL, -CELL, 0, 0])
-var _way_y := PackedFloat32Array([0, 0, CELL, -CELL])
 
 
 func _ready() -> void:
@@ -50,9 +51,7 @@ func populate(count: int) -> void:
 		if _taken[cell] == 0:
 			_taken[cell] = 1
 			_from.append(cell)
-			@warning_ignore("integer_division")
-			var at := Vector2(cell % _side, cell / _side) * CELL
-			_poses.append_array([1, 0, 0, at.x, 0, 1, 0, at.y, 0, 0, 0, 0])
+			_poses.append_array([1, 0, 0, 0, 0, 1, 0, 0, cell, cell, 0, 0])
 	_to = _from.duplicate()
 	multimesh = MultiMesh.new()
 	multimesh.use_custom_data = true
@@ -63,6 +62,7 @@ func populate(count: int) -> void:
 	material = ShaderMaterial.new()
 	material.shader = shader
 	material.set_shader_parameter(&"pace", STEP)
+	material.set_shader_parameter(&"side", _side)
 	set_process(true)
 
 
@@ -95,29 +95,25 @@ func _step(first: int, last: int) -> void:
 	var to := _to
 	var poses := _poses
 	var offsets := _offsets
-	var way_x := _way_x
-	var way_y := _way_y
 	var clock := _clock
 	var made := 0
+	var luck := 0
 	for i in range(first, last):
-		var pose := i * POSE
 		var cell := to[i]
-		var left := from[i]
-		if cell != left:
-			taken[left] = 0
+		if cell != from[i]:
+			taken[from[i]] = 0
 			from[i] = cell
-			poses[pose + 3] += poses[pose + 8]
-			poses[pose + 7] += poses[pose + 9]
-		var way := randi() & 3
-		var target := cell + offsets[way]
+		# One random number is good for sixteen steps.
+		if luck < 4:
+			luck = randi() | 1 << 32
+		var target := cell + offsets[luck & 3]
+		luck >>= 2
 		if taken[target] == 0:
 			taken[target] = 1
 			to[i] = target
-			poses[pose + 8] = way_x[way]
-			poses[pose + 9] = way_y[way]
+			var pose := i * POSE
+			poses[pose + 8] = cell
+			poses[pose + 9] = target
 			poses[pose + 10] = clock
 			made += 1
-		elif cell != left:
-			poses[pose + 8] = 0.0
-			poses[pose + 9] = 0.0
 	steps += made

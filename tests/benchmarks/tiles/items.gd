@@ -1,4 +1,4 @@
-extends "walkers.gd"
+extends "res://walkers.gd"
 ## The same walkers drawn as the kit draws them: a bare canvas item each, slid in one loop.
 
 var _items: Array[RID] = []

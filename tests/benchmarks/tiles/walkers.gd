@@ -72,7 +72,7 @@ func _process(_delta: float) -> void:
 	var rows := _rows
 	for i in _step():
 		sprites[i].frame = rows[i] + 1
-		create_tween().tween_method(sprites[i].set_position, sprites[i].position, _places[i], SECONDS_A_STEP)
+		create_tween().tween_property(sprites[i], ^"position", _places[i], SECONDS_A_STEP)
 	for column in range(2, COLUMNS):
 		for i in range((_frame + 16 - 4 * column) % FRAMES_A_STEP, rows.size(), FRAMES_A_STEP):
 			sprites[i].frame = rows[i] + column

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grid import Cell, FaceDirection, GridFloor, MapLayer
+from ...grid import Board, Cell, FaceDirection, GridFloor, MapLayer
 from ...paths import Diagonals, PathMap, edge_mask
 from ...paths._internal import Spot, Storeys
 from .._movers.tiles import DynamicTile
@@ -29,6 +29,10 @@ class RuleMap:
 
     # The C of plain steps reads these, by name.
     __slots__ = ("__dict__", "_usual", "may_have_ice", "top")
+
+    board: Board
+    _usual: object
+    """The C's own form of the usual `path_map`, once that is made."""
 
     def __init__(
         self, floor: GridFloor[DynamicTile], rules: RuleBook, diagonals: Callable[[], Diagonals]
@@ -176,7 +180,7 @@ class RuleMap:
     def _reset(self) -> None:
         self._layers = self.floor.layers
         self._maps: dict[tuple[bool, int], PathMap] = {}
-        self._usual: object = None
+        self._usual = None
         self._storeys: dict[bool, Storeys] = {}
         self._raised.survey(self._layers, self.cells)
         self.board, self.top = self.floor.board, self._raised.top

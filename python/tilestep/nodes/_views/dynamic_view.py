@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
+from functools import partial
 from typing import Any
 
 from godot import CanvasItem, Node, Node2D, RenderingServer, TileMapLayer
@@ -272,11 +273,13 @@ class DynamicView:
 
     def _order_later(self, child: Node | None = None) -> None:
         """The engine numbers the nodes by a deferred call. The last of ours comes after that."""
-        self._reorders = count = self._reorders + 1
-        later(self._holder, lambda: count == self._reorders and self._order_views())
+        self._reorders += 1
+        later(self._holder, partial(self._order_views, self._reorders))
 
-    def _order_views(self) -> None:
+    def _order_views(self, reorder: int) -> None:
         """Draw the nodes in their own order, each where it belongs among the sprites."""
+        if reorder != self._reorders:
+            return
         last = -1
         for child in self._holder.get_children():
             if isinstance(child, TileView):

@@ -34,7 +34,6 @@ _PLAIN_TEXTURES = (
     "CanvasTexture", "CompressedTexture2D", "ImageTexture", "PortableCompressedTexture2D"
 )  # fmt: skip
 """Other kinds, such as an `AtlasTexture`, draw themselves in ways of their own."""
-_CALLS = ("set_transform", "clear", "add_texture_rect_region")
 
 
 class Sprites:
@@ -55,12 +54,15 @@ class Sprites:
         self._looks: dict[int, bytes] = {}
         self._styles: list[tuple[Any, ...]] = []
         self._sampling, self._scene_count = _sampling_of(holder), 0
+        emitter: Any = surface.style
         self._easel = core.create_easel(
-            *(_address_of(f"canvas_item_{name}") for name in _CALLS),
+            _address_of(RenderingServer.canvas_item_set_transform),
+            _address_of(RenderingServer.canvas_item_clear),
+            _address_of(RenderingServer.canvas_item_add_texture_rect_region),
             self._looks,
             self._restyle,
-            partial(Node.has_connections, surface.style, StringName("step_started")),
-            partial(Node.has_connections, surface.style, StringName("step_ended")),
+            partial(Node.has_connections, emitter, StringName("step_started")),
+            partial(Node.has_connections, emitter, StringName("step_ended")),
             hooks.callback("on_move_tile"),
             hooks.callback("on_tile_motion"),
         )
@@ -196,8 +198,7 @@ class Sprites:
                 _sample(rid_from_int64(tile.grid_sprite.item), sampling)
 
 
-def _address_of(name: str) -> Any:
-    bound = getattr(RenderingServer, name)
+def _address_of(bound: Any) -> Any:
     return bound.__func__.address_on(bound.__self__)
 
 

@@ -1,4 +1,180 @@
-"""The story file: stories with what they hang on, the item table, and first values."""
+"""## Story files
+
+A story file holds stories as YAML, with the item table and the first values of flags and stats. Its
+stories run as those in Python do, so they too go on after a load, and the two kinds can call each
+other.
+
+```yaml
+# data/stories.yaml
+stats: {hp: 20, gold: 30}
+flags: {price: 10}
+
+items:
+  potion:
+    name: Red potion
+    stack: 9
+    can_use: stats.hp < 50
+    use:
+      - set: stats.hp += 25
+
+stories:
+  pedlar:
+    - say: A map for {flags.price} gold?
+      speaker: Pedlar
+      choices:
+        - text: Buy it
+          enabled: stats.gold >= flags.price
+          give: map
+          set: [stats.gold -= flags.price, flags.price *= 2]
+        - text: Show me your wares
+          shop: {currency: gold, sells: {potion: 5}, buys: {pelt: 2}}
+        - {text: Goodbye, cancel: true}
+    - You have {stats.gold} gold left.
+
+  door:
+    args: [key]
+    steps:
+      - if: bag[key]
+        take: "{key}"
+        remove_tile: here
+        else: It is locked.
+
+  welcome:
+    on: arrive
+    floor: cave
+    once: true
+    steps:
+      - It is dark here.
+```
+
+```python
+from tilestep import Conversations, Stories, World, load_stories
+
+world = World()
+stories, talks = Stories.of(world), Conversations.of(world)
+stories.add(load_stories("data/stories.yaml"))
+stories.start("pedlar")
+world.tick()
+assert talks.prompt.text == "A map for 10 gold?"
+talks.answer(0)
+world.tick()
+assert talks.prompt.text == "You have 20 gold left." and "map" in stories.bag
+```
+
+A file has up to six sections:
+
+- `stories` has each story by name. A story is a list of steps, or a mapping with `steps`, `args`
+  and the fields of `Story`: `on`, `who`, `floor`, `at`, `when`, `once` and `background`. `args` is
+  a list of the names that must be given, or of names with their defaults, as in `{count: 1}`.
+- `items` is the item table. A row has the fields of `Item`: `name`, `picture`, `description`,
+  `stack`, `can_use`, `keep` and `use`. Here `use` is a story's name or a list of steps.
+- `flags` and `stats` give first values. A save holds only the values that play has set, so a patch
+  of a first value reaches old saves. A file that has `stats` must list every stat that it uses.
+- `commands` names the stories from Python or from other files that this file uses.
+- `functions` names those of `stories.functions` that its expressions use.
+
+`load_stories` reads a [dialogue file](dialogue-and-inventory.md#the-dialogue-file) too. Each of its
+dialogues becomes a story of that name.
+
+### Steps
+
+A step is a line to say, or a mapping with some of these keys. The keys act in the order in which
+you write them, except that `then`, `break` and `goto` come last. The methods of `StoryScript` have
+the details of each.
+
+| Key | What it does | Example |
+|---|---|---|
+| `say` | Shows a line, perhaps with a `speaker`, a `portrait` and `choices`. | `{say: Hello., speaker: Ann, portrait: ann}` |
+| `set` | Sets a flag or a stat, or a list of them. `+=`, `-=`, `*=`, `//=` and `%=` work too. | `set: flags.met = true` |
+| `give` | Puts items in the bag. | `give: key`, `give: [key, map]`, `give: {coin: 2 * flags.level}` |
+| `take` | Takes as many of the items as there are, so guard a price with `if`. | `take: {coin: 5}` |
+| `shop` | Trades in a `currency`, at the prices under `sells` and `buys`. | `shop: {currency: gold, sells: {potion: 5}, buys: {pelt: 2}}` |
+| `wait` | Lets seconds pass. | `wait: 0.5` |
+| `move` | Walks a figure by a `plan`, or `to` a cell. A blocked way is a warning. | `{move: smith, plan: to_anvil}`, `{move: smith, plan: [up: 2]}`, `{move: smith, to: [3, 4]}` |
+| `teleport` | Puts the hero on a marker or a piece, or on the cell `to` of a `floor`, with a `face`. | `teleport: Cave/Start`, `teleport: {floor: cave, to: [1, 1], face: down}` |
+| `set_tile` | Paints a tile `here`, on a `layer` if you name one. | `set_tile: open_gate` |
+| `remove_tile` | Takes a tile away, from a `layer` if you name one. | `remove_tile: here`, `remove_tile: [3, 4]` |
+| `add_figure` | Puts a figure `here`. Its `tile` is by default that of its name. | `{add_figure: spook, tile: ghost}` |
+| `remove_figure` | Deletes a figure. | `remove_figure: spook` |
+| `camera` | Shows a figure or a cell. | `camera: smith`, `camera: [3, 4]` |
+| `sound` | Plays a sound. | `sound: bell` |
+| `event` | Tells the game, and runs the story that is `on` that event, perhaps for another `who`. | `event: forged` |
+| `call` | Runs another story to its end, `with` arguments. | `{call: door, with: {key: red_key}}` |
+| `start` | Starts another story, which runs beside this one. | `start: clock` |
+| `goto` | Leaves for the top of a story. `goto: end` ends this story, but not one that called it. | `goto: pedlar` |
+| a name under `commands` | Calls that story with these arguments. | `shake: {seconds: 2}` |
+| `then` | Holds more steps. | `then: [Thank you., give: map]` |
+| `break` | Leaves the innermost `while` or `each`. | `- break` |
+
+Other keys say where, whether and how often a step acts.
+
+- `at` and `floor` give this step, and all within it, another `here`, as in
+  `{at: [3, 4], set_tile: wall}`.
+- `if` and `unless` are conditions, and `else` holds the steps to take if the step is skipped.
+- `while` repeats the step for as long as a condition holds.
+- `each` repeats it with `here` on each `neighbour`, on each `cell` of the floor, or on each of a
+  list of cells. `where` limits that to the cells for which a condition held at the start.
+
+A choice is a text, or a mapping with `text` and any keys of a step. `if` and `unless` hide it,
+`enabled` greys it out while that is false, and `cancel: true` makes it the answer to Escape. After
+a choice's steps, the story goes on below the choices.
+
+To add a command of your own, write it as a story in Python:
+
+```python
+from tilestep import story
+
+
+@story
+async def heal(s, points=10):
+    s.stats.hp += points
+
+
+text = '''
+commands: [heal]
+stories:
+  spring: [heal: {points: "{stats.gold // 4}"}]
+'''
+stories.add(heal, load_stories("spring.yaml", text=text))
+world.run(stories.start("spring"))
+assert stories.stats.hp == 25
+```
+
+### Expressions and text
+
+Conditions, counts, prices, times and coordinates are expressions, written in a small part of
+Python's syntax. They are never given to Python to run.
+
+| Part | What there is |
+|---|---|
+| Values | Numbers, `'text'`, `true` and `false`. 0 and `''` count as false. |
+| Names | `flags.name`, `stats.name`, `bag.item` or `bag['iron ore']`; `hero.x`, `hero.y`, `hero.floor` and `hero.facing`; `here.x`, `here.y` and `here.floor`; `who`; and the story's `args`. |
+| Operators | `+ - * // %`, `== != < <= > >=`, `in (a, b)`, `not in`, `and or not`, and `a if test else b`. |
+| Functions | `min`, `max`, `abs`, `random(low, high)`, `visited(floor)`, `tile()` for the tile here, `tile(x, y)`, `tile(x, y, floor)`, and the game's own. |
+
+A `when` or a `can_use` is asked again and again, so it cannot use `random`.
+
+Everything else is text, in which each `{expression}` is filled in. Write `{{` and `}}` to show a
+brace. This goes for lines, and for the names of items, tiles, floors and stories. The dialogue box
+translates a line before it fills it in, so the key of a translation is the line as you wrote it. An
+argument is a number, `true`, `false`, such a text, or a single `"{expression}"`, which keeps its
+kind of value.
+
+Put a text in double quotes if it begins with a brace or another sign, or has a colon or a `#`.
+Within `[...]` or `{...}`, a text with a comma or a brace needs quotes too.
+
+### Faults and limits
+
+`tilestep check` and `load_stories` report each [fault](data-files.md) with its line, in expressions
+too. Tiles, floors, places, plans, commands and functions are known only to the running game, which
+reports a missing one on its first tick. A flag needs no declaring. If one is read and never set,
+and its name is close to that of another flag, it gets a warning on the first tick.
+
+An expression has at most 2,000 characters, nested at most 50 deep. A story is stopped, with its
+line, if a number passes 10¹⁵, a text passes 10,000 characters, calls nest 40 deep, or it makes
+100,000 steps while no time passes. At most 1,000 stories run at once. The [limits of data
+files](data-files.md#limits) apply too.
+"""  # noqa: E501
 
 from __future__ import annotations
 

@@ -108,7 +108,18 @@ class Bag:
 
 
 class StoryScript:
-    """What a story is given as `s`. It remembers each answer, which is how a story survives."""
+    """What a story is given as `s`. It remembers each answer, so that the story can go on after a
+    load.
+
+    A cell is `(x, y)`, and a `Place` is `(floor, x, y)`.
+
+    A figure is named by `"hero"`, by a name from `add_figure` or `stories.figures`, by the name of
+    an NPC or a monster, or by the tile name of a dynamic tile. If several have that name, the one
+    nearest to `here` is meant.
+
+    A player who presses Escape skips lines as far as the next choice or wait, and loses nothing by
+    it.
+    """
 
     @internal
     def __init__(self, context: Context, run: Run | None, here: Place, who: str = "") -> None:
@@ -126,17 +137,29 @@ class StoryScript:
 
     @property
     def flags(self) -> Values:
-        """The saved flags and variables, as `s.flags.name`. One that was never set is 0."""
+        """The saved flags and variables, read and set as `s.flags.name` or `s.flags["name"]`.
+
+        Each is a number, a text, `True` or `False`. One that was never set is 0.
+        """
         return self._link.flags
 
     @property
     def stats(self) -> Values:
-        """The player's figures, as `s.stats.gold`. Each must have been given a first value."""
+        """The player's figures, such as `s.stats.gold`, read and set as flags are.
+
+        It is an error to use one that the game has not given a first value.
+        """
         return self._link.stats
 
     @property
     def bag(self) -> Bag:
-        """The player's items: `count(item)`, `room(item)`, `give(item, n)` and `take(item, n)`."""
+        """The hero's items.
+
+        `s.bag.count(item)` and `item in s.bag` ask for an item, and `s.bag.room(item)` says how
+        many more its stack takes. `s.bag.give(item, count=1)` gives as many as the stack takes, and
+        returns that number. `s.bag.take(item, count=1)` takes all of them, or takes none and
+        returns `False`.
+        """
         return self._link.bag
 
     @property
@@ -193,7 +216,11 @@ class StoryScript:
         )
 
     def set_tile(self, tile: str | int, layer: str | None = None) -> None:
-        """Paint a tile `here`: in place of the frontmost, or over bare ground."""
+        """Paint a tile `here`, in place of the frontmost one, or on the `layer` that you name.
+
+        If the cell has only walkable ground, the tile goes on the second layer, so that the ground
+        stays below it.
+        """
         key = f"tile {tile} {list(self._here)}"
         self._link.act(key, self._setting.set_tile, self._here, tile, layer)
 
@@ -269,7 +296,11 @@ class StoryScript:
 
     @leaf
     async def move(self, figure: str, way: str | Cell | Iterable[ObjectMoveStep]) -> bool:
-        """Walk a figure by a plan, or its name, or to a cell. False if it did not get through."""
+        """Walk a figure by a plan, by a plan's name, or to a cell. Returns False if it is blocked.
+
+        It ends whatever the figure was doing. It does not wait for a plan that loops, so that is
+        how to send a guard back to his patrol.
+        """
         if not isinstance(figure, str):
             raise TypeError(f'give a figure by its name, such as "hero", not as {figure!r}')
         setting, plan = self._setting, self._plan(way)
@@ -285,7 +316,7 @@ class StoryScript:
     async def teleport(
         self, x: int, y: int, floor: str | None = None, face: FaceDirection = FaceDirection.UNKNOWN
     ) -> None:
-        """Put the hero on a cell, of another `floor` too, whose `arrive` story then runs first."""
+        """Put the hero on a cell, even a solid one. A new floor's `arrive` story runs first."""
         setting, old = self._setting, self.hero.floor
         there = self.at(x, y, old if floor is None else floor)
 
@@ -329,7 +360,10 @@ class StoryScript:
     # Other stories.
 
     async def call(self, story: Story | str, /, **args: Any) -> Any:
-        """Run another story to its end with this `here`, and return what it returns."""
+        """Run another story to its end with this `here`, and return what it returns.
+
+        `await other(s)` works too, for any async function.
+        """
         found = story if isinstance(story, Story) else self._context.library.find(story)
         if self._depth >= MAX_DEPTH:
             raise RecursionError(f"stories call one another {MAX_DEPTH} deep; use a loop or goto")
@@ -340,7 +374,10 @@ class StoryScript:
         return await result if inspect.isawaitable(result) else result
 
     async def event(self, name: str, who: str | None = None) -> bool:
-        """Tell the game, and run the first story that is `on` this event here. False if none is."""
+        """Tell the game's `on_event` hooks, and run the first story that is `on` this event here.
+
+        The hooks are those of `Conversations`. Returns False if no story answers.
+        """
         self._link.act(f"event {name}", self._context.tell, "on_event", name)
         return await self.answer(name, self._who if who is None else who, by_name=False)
 

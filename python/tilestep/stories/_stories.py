@@ -33,8 +33,16 @@ MAX_RUNS = 1000
 class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", order=Order.DIALOGUE):
     """A world's stories, with their flags and stats. A world has one: `Stories.of(world)`.
 
-    Its commands are `story.start(name, args={})` and `story.use(item)`. Its hooks are
-    `on_flag(name, value)` and `on_stat(name, value)`, which a restore does not call.
+    The game fills its tables, such as `tiles`, `plans` and `items`, as it sets the world up. Its
+    hooks are `on_flag(name, value)` and `on_stat(name, value)`. A load or an undo calls neither, so
+    a display should also listen to the world's `on_restore`.
+
+    It carries out these commands:
+
+    - `story.start(name, args)`: Starts a story, from a menu or a key. Unlike `Stories.start`, it is
+      recorded and can be undone. It is ignored while a story or a dialogue holds the player.
+    - `story.use(item)`: Starts the `use` story of an item in the bag, if `Stories.can_use` allows
+      it.
     """
 
     def __init__(self, world: World) -> None:

@@ -23,22 +23,33 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Story:
-    """A script with its `name`, and what it hangs on. Its `function` takes a `StoryScript` first.
+    """A script with a name, and what sets it off. Make one with `@story`.
 
-    It answers the trigger or event `on`, or else that of its own name, if `who`, `floor`, `at` and
-    the condition `when` all fit. With `when` and no `on`, it starts as that comes true. One that is
-    `once` never starts by itself again. One in the `background` leaves the player free to move.
+    A story answers an event or a trigger only if its `who`, `floor`, `at` and `when` all fit.
     """
 
     name: str
+    """Its name in rules and saves. By default it is the function's."""
     function: Callable[..., Any] = field(repr=False)
+    """The async function, which takes a `StoryScript` first."""
     on: str = ""
+    """The trigger or event that it answers, in place of the one of its own name."""
     who: str = ""
+    """If set, it answers only for the NPC, monster or tile of this name."""
     floor: str = ""
+    """If set, it answers only on this floor."""
     at: Cell | None = None
+    """If set, it answers only on this cell."""
     when: Test | None = None
+    """A function of `s` that must be true. With no `on`, the story starts each time that this comes
+    true.
+    """
     once: bool = False
+    """Whether it runs only once. After its first run, nothing sets it off again."""
     background: bool = False
+    """Whether the player stays free while it waits. Any other story locks the steering from its
+    first wait to its end.
+    """
 
     def __post_init__(self) -> None:
         if not callable(self.function):
@@ -67,19 +78,22 @@ def story(function: Callable[..., Any] | None = None, /, *, name: str = "", **op
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A row of the item table: the `name`, `picture` and `description` that a player is shown.
-
-    Stories give no more of it than make a `stack`. Using it, which `can_use` may forbid, starts the
-    story named `use`, and takes one away unless it is to `keep`.
-    """
+    """A row of the item table, `stories.items`. An item needs no row."""
 
     name: str = ""
+    """The name that the player sees."""
     picture: str = ""
+    """The name of the tile that the screens show for it."""
     description: str = ""
+    """What the items screen says about it."""
     stack: int | None = None
+    """The most of it that stories and shops will put in the bag."""
     use: str = ""
+    """The name of the story that `Stories.use` starts."""
     can_use: Test | None = None
+    """A function of `s` that may forbid its use."""
     keep: bool = False
+    """Whether it stays in the bag when it is used. Otherwise each use takes one away."""
 
 
 class Need(NamedTuple):

@@ -12,6 +12,9 @@ class Inventory(Hookable, hooks=("on_change",)):
     """Counts of items by name, in the order of their names. No count is ever negative.
 
     Its hook `on_change(item, old, new)` is told of each count that changes, by a restore too.
+
+    It supports `in`, iteration by name, and `dict(inventory)`. A player's inventory is in the
+    world's snapshot. Put any other one there with `World.add_state`.
     """
 
     def __init__(self, items: Mapping[str, int] | None = None) -> None:

@@ -27,7 +27,7 @@ def fill(template: str, /, **values: object) -> Filled:
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """One answer on offer. One that is not `enabled`, such as a dear ware, is only shown."""
+    """One answer on offer. One that is not `enabled` is greyed out, and cannot be taken."""
 
     text: str
     enabled: bool = True

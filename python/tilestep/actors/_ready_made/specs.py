@@ -139,11 +139,16 @@ class PlayerSpec:
 
 @dataclass(frozen=True, slots=True)
 class NpcSpec:
-    """A kind of NPC. `dialogue` names what it says, and `speaker` is the name shown with that."""
+    """A kind of NPC."""
 
     name: str = "npc"
     dialogue: str | None = None
+    """The name of the dialogue that it says. Prefer `load_stories`.
+
+    A story that is `on: talk`, with this NPC as its `who`, goes on after a load.
+    """
     speaker: str = ""
+    """The name that is shown with its lines."""
     size: tuple[int, int] = (1, 1)
     """The columns and rows that it covers."""
     in_party: bool = False

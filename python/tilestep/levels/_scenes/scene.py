@@ -40,7 +40,11 @@ from .rules_script import maker_of, migrations_of, module_of, rules_of
 
 
 class BakeError(RuntimeError):
-    """A scene could not be read: it is broken, has no single world, or there is no engine."""
+    """A scene could not be read.
+
+    The scene or one of its scripts does not load, it has no single world, or no engine can be had.
+    The message ends with the engine's log.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +132,11 @@ class PlacedInput:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """What `load_scene` gives. It has no state, so any number of worlds can be built from it."""
+    """What `load_scene` gives. It has no state, so any number of worlds can be built from it.
+
+    Its `seed`, `tick_rate`, `timing` and `rest_other_floors` are those of its `GridWorld`, or else
+    the defaults.
+    """
 
     path: str
     seed: int
@@ -139,6 +147,7 @@ class Scene:
     files: Mapping[str, str]
     """The file of each `StageLevel`, `TiledLevel` and `SokobanLevel`, by the node's path."""
     warnings: tuple[Fault, ...] = ()
+    """What is doubtful in the scene, or was left out."""
     _tiles: Mapping[str, Mapping[str, LayerTiles]] = field(default_factory=dict, repr=False)
     # In the order in which the nodes get ready, which decides their ids.
     _placed: tuple[PlacedActor | PlacedCrowd | PlacedFog | PlacedStage, ...] = field(
@@ -305,7 +314,9 @@ class SceneWorld:
     def new_floor(self, name: str, like: str) -> Floor:
         """Make an empty floor with the layers, size, faces and tile rules of the floor `like`.
 
-        In the engine a level draws it, with the same TileSets.
+        In the engine, a new `GridLevel` of that name draws it. That has the same TileSets and layer
+        settings as the model, but none of its scripts or other children. A plain `Floor` is never
+        drawn.
         """
         model = self.floors[self._known(like)]
         if self.world.has_state(f"floor:{name}"):

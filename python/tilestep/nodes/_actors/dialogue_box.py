@@ -52,15 +52,25 @@ class DialogueBox(CanvasLayer):
     leave_action = export(str, default="leave_dialogue", group="Actions")
     """Leaves a shop, or else ends the conversation where it is."""
     portraits_folder = export(str, default="res://data/portraits", group="Stories")
-    """Where the portraits that stories name are."""
+    """Where the portraits that stories name are.
+
+    `portrait: ann` is `ann.png` there, or a `.webp`, `.svg` or `.jpg`. A story may also give a full
+    `res://` path.
+    """
     speaker_portraits = export(dict[str, Texture2D], group="Stories")
     """The portrait of each speaker, by the untranslated name, for lines that name no other."""
     sounds_folder = export(str, default="res://data/sounds", group="Stories")
-    """Where their sounds are. Clear it to play them yourself, from `sound_reached`."""
+    """Where the sounds that stories name are, as `.wav`, `.ogg` or `.mp3`.
+
+    Clear it to play them yourself, from `sound_reached`.
+    """
     sound_bus = export(str, default="Master", group="Stories")
     """The audio bus of those sounds."""
     moves_camera = export(bool, default=True, group="Stories")
-    """Whether a story's `camera` shifts the scene's `Camera2D`."""
+    """Whether it glides the current `Camera2D` to a story's target, and back.
+
+    It does so by the camera's `offset`. Turn it off to follow `Stories.focus` yourself.
+    """
 
     def __init__(self) -> None:
         super().__init__()

@@ -203,9 +203,9 @@ class NpcNode(ActorNode):
     story_name = export(str)
     """A story of the world's `story_files`, or of Python, to run in place of `story_lines`."""
     dialogue_file = export(str, file="*.yaml,*.yml")
-    """The file that has its `dialogue`."""
+    """The file that has its `dialogue`. Prefer `story_lines`."""
     dialogue = export(str)
-    """The name of its dialogue in that file."""
+    """The name of its dialogue in that file. Prefer `story_lines`."""
     speaker = export(str)
     """The name shown with its lines."""
     in_party = export(bool)

@@ -64,7 +64,7 @@ class GridHistory(Node):
     saves_folder = export(str, default="user://saves", group="Saves")
     """Where the slots are kept."""
     save_version = export(int, default=1, range=(1, 100, 1, "or_greater"), group="Saves")
-    """The game's own version, which is written into each save."""
+    """The game's own version, which is written into each save. See `migrations`."""
     quick_slot = export(str, default="quick", group="Saves")
     """The slot of `save_action` and `load_action`."""
     autosave = export(bool, group="Saves")
@@ -74,7 +74,9 @@ class GridHistory(Node):
     recording_file = export(str, default="user://last_run.replay", group="Recording")
     """Where the recording is written when the node leaves the tree. Empty for nowhere."""
     record_in_saves = export(bool, group="Recording")
-    """Whether each save carries the recording so far, which goes on when that save is loaded."""
+    """Whether each save carries the recording so far, so that a run which is continued from a save
+    can be watched from its start.
+    """
     reads_arguments = export(bool, default=True, group="Recording")
     """Whether it follows the game's `--record`, `--watch` and `--verify`."""
     debug_recording = export(bool, group="Recording")

@@ -48,11 +48,17 @@ class GridInput(Node):
     """
 
     hero_tile = export(str, default="hero")
-    """The name of the painted tile, or face group, that becomes the hero if there is none."""
+    """The name of the painted tile, or face group, that becomes the hero if there is none.
+
+    Leave it empty if a script adds the hero later.
+    """
     turn_delay = export(float, range=(0, 1, 0.01))
-    """The seconds for which a key only turns a standing hero. With 0 he walks at once."""
+    """The seconds for which a new direction only turns a standing hero.
+
+    This lets a tap turn him on the spot, for which 0.1 feels right. With 0 he walks at once.
+    """
     diagonal = export(bool)
-    """Whether two directions held together make a diagonal step."""
+    """Whether two directions held together make a diagonal step, and a click's route may too."""
     click_bumps = export(bool)
     """Whether a click on something walks up to it, and runs into it or interacts with it."""
     click_foresees_ice = export(bool)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from harness import api_list
-from harness.reference import pages, source, text
+from harness.reference import lists, pages, source, text
 from tilestep.levels._stage.words import STAGE_COMMANDS
 
 
@@ -61,6 +61,17 @@ def test_what_is_assigned_several_at_a_time_is_read_too(written):
 def test_a_function_has_its_types(written):
     assert "    text: str | bytes | None = None,\n" in section(written, "load_rules()")
     assert ") -> RuleBook\n" in section(written, "load_rules()")
+
+
+def test_every_key_and_command_is_explained(written):
+    assert list(lists.unexplained()) == []
+
+
+def test_a_key_that_only_an_example_shows_is_unexplained(written, monkeypatch):
+    docstring = source.find("tilestep.grid").docstring
+    assert "`walk` lists" in docstring.value and "walk: [" in docstring.value
+    monkeypatch.setattr(docstring, "value", docstring.value.replace("`walk`", "It"))
+    assert list(lists.unexplained()) == ["tilestep.grid does not explain the keys walk"]
 
 
 def test_the_lists_have_the_keys_commands_and_flags(written):

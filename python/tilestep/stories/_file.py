@@ -173,7 +173,7 @@ and its name is close to that of another flag, it gets a warning on the first ti
 An expression has at most 2,000 characters, nested at most 50 deep. A story is stopped, with its
 line, if a number passes 10¹⁵, a text passes 10,000 characters, calls nest 40 deep, or it makes
 100,000 steps while no time passes. At most 1,000 stories run at once. The [limits of data
-files](data-files.md#limits) apply too.
+files](data-files.md) apply too.
 """  # noqa: E501
 
 from __future__ import annotations

@@ -8,7 +8,7 @@ from itertools import groupby
 from harness import api_list
 from harness.reference.names import members
 from harness.reference.source import docstring, godot_twins, public_names, topics
-from harness.reference.text import paragraphs, preferred, summary, table
+from harness.reference.text import paragraphs, preferred, prose, summary, table
 from tilestep.cli._commands import _parser
 
 # What a newcomer needs, in the order of meeting it. The index begins with these.
@@ -205,7 +205,8 @@ def unexplained():
     """A line for each loader with keys, and each command, that no docstring explains."""
     for loader, words in _keys().items():
         topic = _topic_of(loader)
-        code = re.findall(r"`([^`]+)`", topic.overview + docstring(_named(loader).source))
+        told = prose(paragraphs(topic.overview, docstring(_named(loader).source)))
+        code = re.findall(r"`([^`]+)`", told)
         known = {each for (_, word), options in words.items() for each in (word, *options)}
         if lacking := known - set(re.findall(r"\w+", " ".join(code))):
             yield f"{topic.module.path} does not explain the keys {', '.join(sorted(lacking))}"

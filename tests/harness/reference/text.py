@@ -20,6 +20,11 @@ def in_prose(text, change):
     return "".join(part if index % 2 else change(part) for index, part in enumerate(parts))
 
 
+def prose(text):
+    """The text without its fenced blocks."""
+    return _FENCED.sub("", text)
+
+
 def deeper(text, levels):
     """With each heading that many levels lower."""
     return in_prose(text, lambda part: re.sub(r"(?m)^(?=#+ )", "#" * levels, part))

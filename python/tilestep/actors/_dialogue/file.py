@@ -48,7 +48,7 @@ stands for it, or use a story's flags.
 
 `load_dialogues` and `tilestep check` report [faults](data-files.md) with their lines, among them a
 jump that leads nowhere or goes round with nothing said. The [limits of data
-files](data-files.md#limits) apply, and a count or a price is at most 1,000,000,000.
+files](data-files.md) apply, and a count or a price is at most 1,000,000,000.
 """
 
 import os

@@ -145,6 +145,6 @@ step. It has format 2 if one of its snapshots is a difference, and otherwise for
 | `inputs` | Each command, as `[tick, name, arguments...]`. One that a paused world carried out has the name `world.while_paused`, and its own name as the first argument. |
 | `undo` | `[tick, enabled]`, from when the world has an `Undo`. |
 | `loads`, `snapshots` | A load is `[tick, index]`: after that tick, the snapshot at that index is loaded, and its `restart`, if it has one, becomes the restart point. A snapshot with the key `since the last` is the difference from the one before. |
-| `tracks`, `checks` | The names of what is digested, and in base64 each digest that changed. These are pairs of little-endian 32-bit words, stored as eight planes of bytes. The first word is the ticks since the last pair, and the second is track × 65,536 + digest. |
+| `tracks`, `checks` | The names of what is digested, and in base64 each digest that changed. These are pairs of little-endian 32-bit words, stored as eight planes of bytes. The first word is the ticks since the last pair, and the second is `track * 65536 + digest`. |
 | `hash`, `end` | The final hash, and a digest of each part at that time. |
 """  # noqa: E501

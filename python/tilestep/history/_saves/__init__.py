@@ -1,7 +1,7 @@
 """# Saves
 
-`Saves` writes a world to a named slot, and loads it back in place, even after you have [patched the
-game](#patching-a-released-game). None of this needs the engine. In a scene, a `GridHistory` node
+`Saves` writes a world to a named slot, and loads it back in place, even after you have patched the
+game. None of this needs the engine. In a scene, a `GridHistory` node
 makes one for you.
 
 ```python

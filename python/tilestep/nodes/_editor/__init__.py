@@ -22,6 +22,15 @@ none. It is one action of the editor's undo. If the file has been edited elsewhe
 leaves it as it is, and says so. The panel does not edit a level that comes from a file, such as a
 `TiledLevel`.
 
+## Adding and linking pieces
+
+The Add menu above the 2D view places a [piece](pieces.md), an NPC or a monster. Pick one and click
+its cell, and the tool chooses its tile and its layer. Hold Shift to add more. Add > Floor makes a
+walled room beside the other floors, in a scene whose levels lie directly below a `GridWorld`.
+
+To link a plate or a switch to a door, select it, press Link, and click the door. Stairs are linked
+in the same way, to other stairs or a marker. Doing it again takes the link away.
+
 ## Rules on the map
 
 The Rules button marks each cell that is solid, opaque, pushable, slippery, costly or one-way, and

@@ -1,10 +1,10 @@
 """# Pieces
 
 Pieces are the things that you place on a floor with no code: doors, chests, pick-ups, plates,
-switches, stairs, signs and zones. Put a piece's node below a `GridLayer`, move it onto a cell, and
-fill in the inspector. What play does to it is saved, undone and replayed. [The rules of
-pieces](the-rules-of-pieces.md) says how code reaches them. A camera that needs no script,
-`HeroCamera`, is on this page too.
+switches, stairs, signs and zones. Pick one in the editor's [Add menu](the-editors-tools.md) and
+click a cell, or put its node below a `GridLayer` yourself. Then fill in the inspector. What play
+does to it is saved, undone and replayed. [The rules of pieces](the-rules-of-pieces.md) says how
+code reaches them. A camera that needs no script, `HeroCamera`, is on this page too.
 
 A save knows a piece by its floor and its path from the layer, so keep its name once it has shipped.
 A piece that is set up wrongly has a warning in the editor. In the game it is logged and left out,

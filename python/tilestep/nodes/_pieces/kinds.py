@@ -117,7 +117,12 @@ class StairsNode(PicturedNode):
 
 
 class SignNode(PicturedNode):
-    """Something solid whose script runs when the hero walks into it or interacts with it."""
+    """Something solid whose script runs when the hero walks into it or interacts with it.
+
+    Each line of its `story_lines` is said, unless it is a step such as `give: key`. What is
+    indented below `if: flags.paid` or `else:` belongs to it, and a line that begins with a dash and
+    a space is an answer to the line before it. All pieces write their lines in this way.
+    """
 
     story_lines = export(str, multiline=True)
     """What is said and done. Each line is said, unless it is a step such as `give: key`."""

@@ -20,35 +20,7 @@ log = logging.getLogger("tilestep")
 class PieceNode(Node2D):
     """Places a `Piece` on the cell where it stands. It must lie below a `GridLayer`.
 
-    A save knows it by its floor and its path from the layer, so keep its name once it has shipped.
-    One that is set up wrongly has a warning in the editor. In the game it is logged and left out,
-    and the rest plays. A script that extends it needs `tool=True` to be drawn in the editor.
-
-    ## Lines and steps
-
-    Each line of `story_lines` is said, whatever signs it has, unless it begins with a step's key
-    in small letters and a colon. The steps are those of a story file, but for `at` and `floor`.
-
-    ```text
-    Halt: who goes there?
-    if: flags.paid
-      Oh, it is you.
-    else:
-      A coin for the key?
-      - Yes
-        enabled: bag.coin
-        take: coin
-        give: key
-        set: flags.paid = true
-      - No
-    ```
-
-    What is indented below `if`, `unless`, `else`, `while` or `each` belongs to it. A line that
-    begins with `- ` is an answer to the line before it. `speaker`, `portrait`, `to` and the like
-    follow their step on lines of their own. `{flags.name}` is filled in, and `{{` shows a brace.
-    `teleport: Cellar/Start` leads to a marker or a piece. `event: won` and `event: lost` end the
-    game. A line that begins with `# ` is a comment. A line that looks like a misspelt step, such
-    as `Give: key`, is refused; put `say: ` before it to have it said.
+    The package's docstring has what all pieces share, and how their lines are written.
     """
 
     used = signal()

@@ -283,6 +283,12 @@ async def test_lamps_follow_their_bearers_from_floor_to_floor_and_through_a_load
         view.dungeon.world.restore(saved)
 
 
+async def test_the_king_carries_the_ember_in_his_hall(view, visit):
+    dungeon = await visit("Throne")
+    [king] = (it for it in dungeon.combat.monsters() if it.monster_id == "king")
+    assert view_of(view.level, king.walker.tile) in view.light.bearers
+
+
 async def test_a_summoned_monster_has_a_lamp_while_it_lives(view, frames):
     bat = view.dungeon.combat.summon("bat", (12, 8))
     await frames(2)

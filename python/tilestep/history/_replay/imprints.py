@@ -45,15 +45,18 @@ def _reader_of(kind: type) -> _Reader:
     return None
 
 
+def _source_of(part: Part) -> Callable[[], object]:
+    if part.part_shares:
+        return object  # It keeps its own text cheap, and a new `object()` leaves no imprint.
+    return part.snapshot if type(part).state_source is Part.state_source else part.state_source
+
+
 class Imprints:
     """Follows some parts from one look to the next."""
 
     def __init__(self, parts: Mapping[str, Part]) -> None:
         self._names = list(parts)
-        # One that shares keeps its own text cheap. A new `object()` leaves no imprint.
-        self._sources = tuple(
-            object if it.part_shares else it.state_source for it in parts.values()
-        )
+        self._sources = tuple(map(_source_of, parts.values()))
         self._readers = _Readers()
         self._last: list[object] = [None] * len(parts)
 

@@ -62,6 +62,7 @@ class Light(ColorRect):
     lamp_view = onready(SubViewport, "Lamps")
 
     _hooks: HookController | None = None
+    _tile_set: object = None
 
     def _ready(self) -> None:
         self.bearers: dict[TileView, tuple[RemoteTransform2D, Polygon2D]] = {}
@@ -72,7 +73,8 @@ class Light(ColorRect):
         """Light another floor."""
         layers = [child for child in level.get_children() if isinstance(child, GridLayer)]
         self._layers, self._shown = [layer.map_layer for layer in layers], b""
-        self._read_tiles(layers[0])  # The layers of a floor share one TileSet.
+        if layers[0].tile_set != self._tile_set:  # The layers of a floor share one TileSet.
+            self._read_tiles(layers[0])
         area = rect_of(level.floor).grow(_MARGIN * CELL)
         # A small floor leaves more of the screen empty than its light reaches.
         cover = area.grow(self.get_viewport_rect().size.x / 2)
@@ -104,6 +106,7 @@ class Light(ColorRect):
             self.glow_view.render_target_update_mode = SubViewport.UPDATE_ONCE
 
     def _read_tiles(self, layer: GridLayer) -> None:
+        self._tile_set = layer.tile_set
         nums_of, pixels = layer.tiles.nums_of, {0: [0] * 4, TILE_MASK: [0] * 4}
         for name, color in self.glows.items():
             glow = [round(255 * part * color.a) for part in (color.r, color.g, color.b)]

@@ -71,6 +71,9 @@ class View(Node2D):
         dungeon.world.add_hook(on_restore=self.show_restored)
         self.show_floor()
         self.set_process(True)
+        # Each is made on first use, which would be in the busy frame in which its floor is entered.
+        for floor in dungeon.scene.floors:
+            dungeon.realm.terrain(floor).path_map  # noqa: B018
         # All that is loaded by now stays. Left in the collector's sight, it would make each full
         # collection cost several frames.
         gc.collect()

@@ -75,7 +75,8 @@ class Body(Hookable, hooks=("on_blocked", "on_spent")):
     @property
     def entity(self) -> Entity:
         """What it moves."""
-        return self.course.entity
+        entity: Entity = self.course.entity
+        return entity
 
     @property
     def velocity(self) -> Point:

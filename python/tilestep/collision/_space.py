@@ -188,8 +188,8 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
 
     @internal
     def state_source(self) -> object:
-        contacts, things = self.contacts, (*self._bodies.values(), *self.swords.values())
-        rows = [thing.snapshot() for thing in things]
+        things: list[Body | ThrownSword] = [*self._bodies.values(), *self.swords.values()]
+        contacts, rows = self.contacts, [thing.snapshot() for thing in things]
         return contacts.pairs.partners, contacts.solid, self._walls.rects.edits, rows
 
     def restore(self, data: dict[str, Any]) -> None:

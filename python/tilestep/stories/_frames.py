@@ -78,10 +78,10 @@ class _Freezer:
 
     def value(self, it: Any) -> Hashable:
         self._left -= 1
-        kind = type(it)
+        kind: Any = type(it)
         if self._left < 0:
             raise OverflowError
-        if kind in _ATOMS or (kind is not tuple and isinstance(it, _AS_THEY_ARE)):
+        if kind in _ATOMS or isinstance(it, _AS_THEY_ARE):
             return kind, it
         if isinstance(it, _COLLECTIONS):
             return kind, *map(self.value, it)

@@ -89,7 +89,8 @@ class Entity(Thing):
     @property
     def tile(self) -> DynamicTile | None:
         """The tile that carries it, if any."""
-        return self.place.tile
+        tile: DynamicTile | None = self.place.tile
+        return tile
 
     @property
     def actor(self) -> BaseActor | None:

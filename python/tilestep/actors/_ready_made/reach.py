@@ -54,7 +54,7 @@ def by_turns(walker: Walker) -> bool:
 
 def walker_of(actor: BaseActor, entity: Entity | None) -> Walker:
     """The walker that a ready-made actor would have with an entity."""
-    tile = None if entity is None else entity.place.tile
+    tile = None if entity is None else entity.tile
     if tile is None or (walker := tile.walker) is None:
         raise ValueError(f"{actor!r} needs an entity whose tile is a walker; use spawn_actor")
     return walker

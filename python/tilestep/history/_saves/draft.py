@@ -34,7 +34,9 @@ class Draft:
         # With another seed the set-up may be another, and then only the whole will do.
         needs_whole = baseline is None or baseline.is_generated
         self._whole = clock | {"state": parts.capture()} if needs_whole else None
-        self._present = baseline and clock | {"state": parts.baseline_state(with_game=True)}
+        self._present: Snapshot | None = None
+        if baseline is not None:
+            self._present = clock | {"state": parts.baseline_state(with_game=True)}
         self._point, self._floors = restart_moment(world), len(list(parts.of_kind(GridFloor)))
         self._recording = None if recorder is None else recorder.carry()
 
@@ -53,7 +55,9 @@ class Draft:
 
     def _data(self) -> Generator[None, None, dict[str, Any]]:
         world, baseline, data = self._world, self._baseline, dict[str, Any]()
-        point = self._point and self._point.snapshot(None if world.restoring else world)
+        point: Snapshot | None = None
+        if self._point is not None:
+            point = self._point.snapshot(None if world.restoring else world)
         yield
         if self._whole is not None:
             data = self._pair(self._whole, point)

@@ -284,7 +284,7 @@ class Saves(Hookable, hooks=("on_save", "on_load", "on_save_failed")):
             return
         self._settle_bump()
         _, draft = self._gather(self.autosave_slot)
-        self._bump = Bump(tile.walker, lambda changed: changed and self._write_soon(draft))
+        self._bump = Bump(tile.walker, lambda changed: self._write_soon(draft if changed else None))
 
     def _settle_bump(self) -> None:
         if self._bump is not None:

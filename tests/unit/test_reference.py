@@ -58,6 +58,12 @@ def test_what_is_assigned_several_at_a_time_is_read_too(written):
     assert source.definition("_SAFE", source.find("tilestep.levels._stage.runner")).value == "1.0"
 
 
+def test_check_boxes_and_operators_are_shown_as_they_are_used(written):
+    assert "by default Title and Pause)" in section(written, "class SettingsScreen")
+    assert "by default all)" in section(written, "class GameScreens")
+    assert "**`len(it)`** (`int`, `__len__`)" in section(written, "class Crowd")
+
+
 def test_a_function_has_its_types(written):
     assert "    text: str | bytes | None = None,\n" in section(written, "load_rules()")
     assert ") -> RuleBook\n" in section(written, "load_rules()")

@@ -1,5 +1,6 @@
 """A class, a function or a constant as Markdown."""
 
+import ast
 import re
 import textwrap
 
@@ -11,7 +12,17 @@ from harness.reference.text import deeper, paragraphs, preferred
 _WIDTH = 88
 _STARS = {griffe.ParameterKind.var_positional: "*", griffe.ParameterKind.var_keyword: "**"}
 _ZEROS = {"int": "0", "float": "0.0", "bool": "False", "str": "''"}
-_LISTS = ("Exports", "Signals", "Values", "Attributes")
+_OPERATORS = {
+    "__await__": "await it",
+    "__bool__": "bool(it)",
+    "__call__": "it(...)",
+    "__contains__": "x in it",
+    "__getitem__": "it[key]",
+    "__iter__": "for x in it",
+    "__len__": "len(it)",
+    "__or__": "it | other",
+}
+_LISTS = ("Exports", "Signals", "Values", "Attributes", "Operators")
 
 
 def _calls(expression, function):
@@ -111,6 +122,16 @@ def _export_of(name, key):
     return next((mark for mark in marks if _calls(mark, "export")), None)
 
 
+def _flags(titles, default, source):
+    """The check boxes of an export, and those that are ticked at first."""
+    titles = ast.literal_eval(titles)
+    numbers = (_value(word.strip(), source) for word in default.split("|"))
+    bits = sum(int(number, 0) for number in numbers)
+    ticked = [title for place, title in enumerate(titles) if bits >> place & 1]
+    first = "all" if len(ticked) == len(titles) else " and ".join(ticked) or "none"
+    return f"any of {', '.join(titles)}; by default {first}"
+
+
 def _export(call, source):
     placed, named = _arguments(call)
     named = dict(zip(("type", "default"), placed, strict=False)) | named
@@ -122,6 +143,8 @@ def _export(call, source):
         notes.append(f"from {low}" + f" to {high}" * ("'or_greater'" not in rest))
     if isinstance(choices := named.get("choices"), griffe.ExprTuple | griffe.ExprList):
         notes.append("one of " + ", ".join(f"`{each}`" for each in choices.elements))
+    if "flags" in named:
+        notes = [_flags(_value(named["flags"], source), default, source)]
     if "group" in named:
         notes.append("under " + _value(named["group"], source).strip("'"))
     return kind, notes
@@ -199,7 +222,11 @@ def _class(name, links):
     signatures = [_signature(start, name.name)] if is_made else []
     lists, methods = {title: [] for title in _LISTS}, []
     for key, source, text in members(name):
-        if source.is_function:
+        if source.is_function and key in _OPERATORS:
+            kind = _type(source.returns, source)
+            item = _item(_OPERATORS[key], kind, [f"`{key}`"], text, links, name.name)
+            lists["Operators"].append(item)
+        elif source.is_function:
             signatures.append(_function(source, key))
             methods += [f"### {name.name}.{key}".replace("__", r"\_\_"), signatures[-1]]
             methods.append(_told(text, links, name.name, 3))

@@ -20,7 +20,8 @@ def _places():
             found[name.name] = (topic.file, slug(name.heading))
             for key, source, _ in members(name):
                 path = f"{name.name}.{key}"
-                found[path] = (topic.file, slug(path if source.is_function else name.heading))
+                is_method = source.is_function and not key.startswith("__")
+                found[path] = (topic.file, slug(path if is_method else name.heading))
     return found
 
 

@@ -30,7 +30,8 @@ def test_it_has_every_promised_name_and_member(written):
         if title.startswith("tilestep"):
             name, member = re.match(r"(\w+)(?:\.| hook )?(\w*)", line).groups()
             heading = re.search(rf"\[`{name}`\]\(([\w-]+\.md)#", written["names.md"])
-            part = re.search(
+            # The overview may have a heading of the same name, further up.
+            *_, part = re.finditer(
                 rf"(?sm)^## (class )?{name}(\(\))?\n.*?(?=^## |\Z)", written[heading[1]]
             )
             if member != "__init__" and member not in part[0]:
@@ -59,7 +60,7 @@ def test_what_is_assigned_several_at_a_time_is_read_too(written):
 
 
 def test_check_boxes_and_operators_are_shown_as_they_are_used(written):
-    assert "by default Title and Pause)" in section(written, "class SettingsScreen")
+    assert "any of Title, Pause; by default Pause)" in section(written, "class MenuScreen")
     assert "by default all)" in section(written, "class GameScreens")
     assert "**`len(it)`** (`int`, `__len__`)" in section(written, "class Crowd")
 

@@ -1,8 +1,8 @@
 """# Steering, turns and fog
 
-This page has what turns a player's input into the hero's steps, and three things that tactics games
-need: the cells that a unit can reach, turns that go round without a hero, and fog of war. They work
-on every board and storey, and without the engine.
+The steering turns a player's input into the hero's steps. This page also has three things that
+tactics games need: the cells that a unit can reach, turns that go round without a hero, and fog of
+war. They work on every board and storey, and without the engine.
 
 ## Steering
 
@@ -139,7 +139,7 @@ The order is in the world's snapshot. After a load or an undo, the function of `
 again for those whose turn is not over. Give the player's orders as commands, so that they are
 recorded. With no hero, call `Undo.mark` before each order that can be undone.
 
-## Fog
+## Fog of war
 
 Put a `FogNode` anywhere below a `GridLevel` or `GridWorld`, and give walls the rule `opaque`. Cells
 that were never in sight are covered with its `unseen_color`, and those that are only remembered

@@ -33,7 +33,7 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
     - `hero.wait`: Lets a turn pass.
     - `hero.lock`: Locks the hero's input. The kit sends it when a node's script takes a lock, so
       that the lock replays too.
-    - `hero.unlock`: Ends such a lock.
+    - `hero.unlock`: Ends a lock that `hero.lock` began.
     """
 
     def __init__(self, realm: Realm) -> None:

@@ -45,7 +45,7 @@ class Observer:
 
 
 class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
-    """The truth of one game, which depends on its seed and its commands and on nothing else.
+    """The state of one game, which depends on its seed and its commands and on nothing else.
 
     Its hooks are `on_tick(world)`, after a tick's commands, `on_tick_end(world)`, once all
     coroutines wait again, and `on_restore(world)`, in which scripts start their coroutines anew.

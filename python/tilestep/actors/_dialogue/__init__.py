@@ -1,8 +1,8 @@
 """# Dialogue and inventory
 
-This page has what waits for the player's answer, the items that he carries, and the dialogue file.
-`Conversations` holds the line or the choice that is waiting, whether it comes from a
-[story](stories.md) or from a dialogue, and a `DialogueBox` shows it.
+This page is about talks, their answers, and the items that a player carries. `Conversations` holds
+the line or the choice that is waiting, whether it comes from a [story](stories.md) or from a
+dialogue, and a `DialogueBox` shows it.
 
 A dialogue is the older and smaller way to write a talk. For flags, sums, walks, or a talk that goes
 on after a load, write a story. `load_stories` plays a dialogue file as stories, with no change to

@@ -64,12 +64,14 @@ pace. Meanwhile the world ignores `send`, and its saves neither write nor load. 
 `GridHistory.watch`.
 
 A recording names the edition of the kit's rules under which it was played, and is played back under
-that edition. One that names none is of the first edition, which differs from today's in four ways:
+that edition. One that names none is of the first edition, which differs from today's in these ways:
 
 - A bump that sets off a trigger is always a move to undo.
 - An NPC ignores a hero who is not a player's actor.
 - `start()` refuses a mover whose last step is just landing.
 - What a dialogue takes does not come back if the talk is broken off.
+- Keys steer every board as if it were square.
+- A walker who stands on a solid cell finds no route out of it.
 
 When the playback ends, today's rules hold again.
 

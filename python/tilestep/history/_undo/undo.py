@@ -35,8 +35,8 @@ class Undo:
     holds. While `enabled` is false it does none of this.
 
     - `history.undo`: Takes the last move back, as `Undo.undo` does.
-    - `history.redo`: Makes it again, as `Undo.redo` does.
-    - `history.restart`: Does what `Undo.restart` does.
+    - `history.redo`: Makes an undone move again, as `Undo.redo` does.
+    - `history.restart`: Goes to the restart point, as `Undo.restart` does.
     """
 
     def __init__(self, world: World) -> None:

@@ -89,8 +89,8 @@ A game that digs its floors in code paints none. Give the scene one `GridLevel` 
 hero goes to a floor that the world lacks, and when a save has such a floor.
 
 Dig with `world.random`. A save holds its state, so the floors to come are the same after a load.
-`world.seed` is what the world began with, and a load does not change it. For another dungeon in
-each run, set the `seed` of the `GridWorld` in its `_enter_tree`, before the world is made. In a
+`world.seed` is what the world began with, and a load brings that of the save. For another dungeon
+in each run, set the `seed` of the `GridWorld` in its `_enter_tree`, before the world is made. In a
 test, use `load_scene(path).build(seed=3)`.
 
 ## Baking

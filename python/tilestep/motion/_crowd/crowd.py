@@ -42,7 +42,7 @@ Ids = NDArray[np.int32]
 
 
 class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
-    """Members walk by the realm's rules, as walkers with these `groups`, `waits`, `takes_turns`.
+    """Many walkers on one layer, which share their `groups`, `waits` and `takes_turns`.
 
     A member is known by an id that is never used again. Wherever `ids` are asked for, one will do,
     and None means all. Arrays that it returns are copies, in the order of its `ids`.

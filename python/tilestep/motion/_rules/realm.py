@@ -66,7 +66,7 @@ _WALKER_FIELDS = SavedFields(
 class Realm(
     Hookable, Part, hooks=_HOOKS, part="realm", order=Order.REALM, shares=True, form=RealmForm()
 ):
-    """Holds a world's floors and walkers to tile rules. A world has at most one.
+    """Applies the rules of tiles to a world's floors and walkers. A world has at most one.
 
     `load_floor(name)` makes a floor that stairs lead to and the world does not have yet. With
     `rest_other_floors`, monsters and looping plans rest on the floors where the hero is not.

@@ -1,6 +1,6 @@
 """Floors, walls, things to use and furniture."""
 
-from figures.items import item
+from figures.items import item, items
 from figures.maps import recoloured
 from scenery import ground, props, terrain
 from scenery.blob import FULL
@@ -78,7 +78,7 @@ def _things() -> list[Tile]:
 
 def _door(dark: str, middle: str, light: str) -> Canvas:
     door = drawn("low_door").swapped("not", dark + middle * 2).rect(3, 3, 10, 1, light)
-    return door.rect(6, 7, 5, 5, light).rect(7, 8, 3, 2, "k").dot(8, 10, "k")
+    return door.rect(6, 7, 4, 5, light).rect(7, 8, 2, 3, "k")
 
 
 def _items() -> list[Tile]:
@@ -100,7 +100,11 @@ def _items() -> list[Tile]:
 def rows() -> list[list[Tile]]:
     """rooms.png"""
     stores = [tile(it, standing(drawn(it))) for it in ("barrel", "pot")]
-    return [_floors(), _walls() + stores, _things(), _items()]
+    hearts = [
+        tile(name, items().crop((column * CELL, 0, (column + 1) * CELL, CELL)))
+        for name, column in (("heart_half", 6), ("heart_empty", 7))
+    ]
+    return [_floors(), _walls() + stores, _things(), _items(), hearts]
 
 
 def furniture() -> list[list[Tile]]:

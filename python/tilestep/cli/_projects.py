@@ -7,12 +7,14 @@ import unicodedata
 from pathlib import Path
 from string import Template
 
-from ._export import presets_for_all
+from ._export import PLATFORMS, presets_for_all
 from ._setup import SetupError, announce, find_project, prepare
 from ._setup.install import differing_addons
 
 KINDS = {
     "puzzle": "boxes to push onto plates",
+    "rpg": "a town and a cave, with a quest, a shop and a party",
+    "tower": "three floors of keys, gems and fixed fights",
 }
 """The games to start from. The first is the default."""
 
@@ -67,6 +69,8 @@ def project_files(name: str, kind: str = "puzzle") -> dict[Path, bytes]:
         "package": "game" if package in ("", "tilestep") else package,
     }
     files = {Path("export_presets.cfg"): presets_for_all(title).encode()}
+    # The editor's Export dialog cannot make the folder that a preset names.
+    files |= {Path("build", it, ".gdignore"): b"" for it in ("", *PLATFORMS)}
     for folder in (_TEMPLATE / "common", _TEMPLATE / kind):
         for source in filter(Path.is_file, folder.rglob("*")):
             path, content = source.relative_to(folder), source.read_bytes()

@@ -115,12 +115,15 @@ if _typing.TYPE_CHECKING:
     from ._sokoban.level import SokobanLevel
     from ._stage.level import StageLevel
     from ._tiled.level import TiledLevel
+    from ._tower.damage import DamageLabels
+    from ._tower.manual import ManualScreen
     from ._views.tile_table import TileTable
     from ._views.tile_view import TileView
 
 __all__ = [
     "ChestNode",
     "CrowdNode",
+    "DamageLabels",
     "DialogueBox",
     "DoorNode",
     "EndScreen",
@@ -134,6 +137,7 @@ __all__ = [
     "GridWorld",
     "HeroCamera",
     "ItemsScreen",
+    "ManualScreen",
     "MenuScreen",
     "MonsterNode",
     "NpcNode",

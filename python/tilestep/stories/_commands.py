@@ -27,7 +27,7 @@ COMMANDS: dict[str, tuple[str, ...]] = {
     "say": ("speaker", "portrait", "choices"), "set": (), "give": (), "take": (), "wait": (),
     "move": ("plan", "to"), "teleport": (), "set_tile": ("layer",), "remove_tile": ("layer",),
     "add_figure": ("tile",), "remove_figure": (), "camera": (), "sound": (), "event": ("who",),
-    "shop": (), "call": ("with",), "start": ("with",),
+    "join_party": (), "leave_party": (), "shop": (), "call": ("with",), "start": ("with",),
     # These come last, wherever they are written.
     "then": (), "break": (), "goto": ("with",),
 }  # fmt: skip
@@ -276,6 +276,14 @@ class StepReader:
     def _read_remove_figure(self, node: Node, fields: Fields) -> Formula:
         name = self._text(node)
         return lambda s, args: s.remove_figure(name(s, args))
+
+    def _read_join_party(self, node: Node, fields: Fields) -> Formula:
+        name = self._text(node)
+        return lambda s, args: s.join_party(str(name(s, args)))
+
+    def _read_leave_party(self, node: Node, fields: Fields) -> Formula:
+        name = self._text(node)
+        return lambda s, args: s.leave_party(str(name(s, args)))
 
     def _read_camera(self, node: Node, fields: Fields) -> Formula:
         target = self._cell(node) if isinstance(node.value, list) else self._text(node)

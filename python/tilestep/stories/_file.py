@@ -96,6 +96,8 @@ the details of each.
 | `remove_tile` | Takes a tile away, from a `layer` if you name one. | `remove_tile: here`, `remove_tile: [3, 4]` |
 | `add_figure` | Puts a figure `here`. Its `tile` is by default that of its name. | `{add_figure: spook, tile: ghost}` |
 | `remove_figure` | Deletes a figure. | `remove_figure: spook` |
+| `join_party` | Puts a figure at the end of the hero's `Party`. | `join_party: Biscuit` |
+| `leave_party` | Leaves a member of the party where it stands. | `leave_party: Biscuit` |
 | `camera` | Shows a figure or a cell. | `camera: smith`, `camera: [3, 4]` |
 | `sound` | Plays a sound. | `sound: bell` |
 | `event` | Tells the game, and runs the story that is `on` that event, perhaps for another `who`. | `event: forged` |

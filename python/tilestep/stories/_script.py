@@ -236,6 +236,14 @@ class StoryScript:
         """Delete a figure, with its actor if it has one."""
         self._link.act(f"remove {name}", self._setting.remove_figure, name, self._here)
 
+    def join_party(self, name: str) -> None:
+        """Put a figure at the end of the hero's `Party`."""
+        self._link.act(f"join {name}", self._setting.change_party, name, self._here, True)
+
+    def leave_party(self, name: str) -> None:
+        """Leave a member of the party where it stands."""
+        self._link.act(f"leave {name}", self._setting.change_party, name, self._here, False)
+
     def camera(self, target: str | Cell | None) -> None:
         """Have the camera show a figure or a cell, until the story ends or this is given None."""
         focus = target if isinstance(target, str | None) else self.at(*target).here

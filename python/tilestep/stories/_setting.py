@@ -227,6 +227,15 @@ class Setting:
             if not tile.deleted:
                 tile.delete()
 
+    def change_party(self, name: str, near: Place, joins: bool) -> None:
+        """Have a figure trail the hero, or no longer."""
+        tile, party = self.figure(name, near), self.hero.realm.party
+        if joins != (tile in party.members):
+            was = place_of(tile)
+            (party.add if joins else party.remove)(tile)
+            self._note(["place", name, *was])
+            self._note(["party", name, *was, joins])
+
     def note_place(self, name: str, near: Place) -> None:
         """A figure is about to move."""
         if (tile := self.find_figure(name, near)) is not None:
@@ -270,6 +279,8 @@ class Setting:
                 self._take_tile_back(Place(*row[:3]), *row[3:])
             elif kind == "figure" and row[0] in self._added:
                 self.remove_figure(row[0], Place(*row[1:]))
+            elif kind == "party" and self.find_figure(row[0], Place(*row[1:4])):
+                self.change_party(row[0], Place(*row[1:4]), not row[4])
             elif kind == "place" and (moves_hero or row[0] != HERO):
                 self._put_back(row[0], Place(*row[1:]))
         owed = {item: n - self.bag.count(item) for item, n in items.items()}

@@ -6,9 +6,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+import numpy as np
+
 from .._data.words import unknown
-from ..grid import Cell
+from ..grid import TILE_MASK, Cell
 from ..motion import DefaultHeroMoveTopImpl, HeroMoveTopHandler, Realm
+from ..world import World
 from ._script import StoryScript
 from ._stories import Stories
 from ._story import Place, story
@@ -45,7 +48,9 @@ class Tower:
     `wings`, the item `luck` doubles gold, and the flag `immunity` ends all hazards.
 
     It adds the stories `attack`, `fight(monster="", instant=False)`, `set_monster(monster, ...)`
-    and `fly(floor)`, which set off the events `defeat` and `lose`.
+    and `fly(floor)`, which set off the events `defeat` and `lose`. If no story is on `lose`, the
+    event `lost` follows, for an `EndScreen`. An `attack` that the hero would not live through sets
+    off `outmatched` in place of the fight. `DamageLabels` and `ManualScreen` show its monsters.
     """
 
     def __init__(
@@ -69,6 +74,23 @@ class Tower:
             stories.add(story(method, name=method.__name__.removeprefix("_")))
         stories.functions["monster"] = self._figure
         realm.hero.mover.use_top_implementation(_Hazards(realm, self))
+        realm.world.attach_part(Tower, self)
+
+    @staticmethod
+    def of(world: World) -> Tower | None:
+        """The tower of a world, if one has been made."""
+        return world.part(Tower)
+
+    def monsters_here(self) -> dict[Cell, str]:
+        """The name of each monster that is painted on the hero's floor, by its cell."""
+        found: dict[Cell, str] = {}
+        tiles = self._stories.tiles
+        for layer in self._hero.terrain.floor.layers:
+            (left, top), cells = layer.origin, layer.cells & TILE_MASK
+            for name in (it for it in self._monsters if it in tiles):
+                for y, x in np.argwhere(np.isin(cells, tiles[name])).tolist():
+                    found[left + x, top + y] = name
+        return found
 
     def monster(self, name: str) -> TowerMonster:
         """A kind's figures, with all that `set_monster` has changed."""
@@ -131,6 +153,8 @@ class Tower:
         if s.do(self.can_win, s.tile):
             await s.teleport(s.here.x, s.here.y)
             await self._fight(s)
+        else:
+            await s.event("outmatched", s.tile)
 
     async def _fight(self, s: StoryScript, monster: str = "", instant: bool = False) -> None:
         name = monster or s.tile
@@ -157,7 +181,8 @@ class Tower:
             await s.teleport(cell[0], cell[1], str(floor))
 
     async def _game_over(self, s: StoryScript) -> None:
-        await s.event("lose")
+        if not await s.event("lose"):
+            await s.event("lost")
 
 
 def _checked(figure: str) -> str:

@@ -26,6 +26,10 @@ PLAYER = """
                     await self.create_timer(0.4).timeout
                 hero = self.current_scene.realm.hero.tile
                 print("hero at", hero.x, hero.y)
+            if damage := self.current_scene.get_node_or_null("Damage"):
+                print("damage:", damage.texts.get((9, 7)), damage.texts[6, 3])
+                shown = self.current_scene.get_node("Screens/Manual").panel
+                print(*(it.text for it in shown.find_children("*", "Label", True, False)), sep="|")
             self.quit()
 """
 
@@ -58,3 +62,11 @@ def test_the_puzzle_undoes_saves_and_replays(starter, tmp_path):
     log = project.run("--script", "res://player.py", "--", "--record", recording, env=keys).log
     assert "hero at 6 5\nhero at 5 4\nhero at 3 4\nhero at 6 5\nhero at 6 8\n" in log
     assert "ended in the state" in project.run("--", "--verify", recording).log
+
+
+def test_the_towers_numbers_and_manual_follow_the_heros_stats(starter):
+    # Past the title, through the slime at (9, 7), to the gem that adds 3 to the attack.
+    keys = {"KEYS": "Enter Period Up Up Right Right Right Right Right Down Down M"}
+    log = starter("tower").run("--script", "res://player.py", env=keys).log
+    assert "hero at 11 9\ndamage: None 72\n" in log
+    assert "Costs 12 HP|Costs 48 HP|Costs 72 HP|HP 30     Attack 16     Defence 2" in log

@@ -1,16 +1,20 @@
 """`new` and `add`, as far as they go before they need an engine or pip."""
 
+import importlib
 import os
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
+from harness import CHECKOUT
 from tilestep._data.files import _settings
 from tilestep.cli import main
-from tilestep.cli._projects import project_files
+from tilestep.cli._projects import KINDS, project_files
 from tilestep.cli._setup import SetupError
 from tilestep.cli._setup.pyproject import declared
 
@@ -94,3 +98,23 @@ def test_a_wrong_list_is_named(tmp_path, text, cause):
     (tmp_path / "pyproject.toml").write_text(text)
     with pytest.raises(SetupError, match=rf"pyproject\.toml:\d: .*{cause}"):
         declared(tmp_path)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_game_has_under_100_lines_of_python_and_every_file_that_it_names(kind):
+    files = {path.as_posix(): content for path, content in project_files("a", kind).items()}
+    assert sum(it.count(b"\n") for name, it in files.items() if name.startswith("python/")) < 100
+    texts = [it.decode() for name, it in files.items() if not name.endswith((".png", ".wav"))]
+    named = set(re.findall(r'res://([^"]+)"', "".join(texts)))
+    named |= {f"data/sounds/{it}.wav" for it in re.findall(r"sound: (\w+)", "".join(texts))}
+    assert "scenes/main.tscn" in named
+    kit = {it for it in named if it.startswith("addons/") and (CHECKOUT / it).is_file()}
+    assert named - files.keys() - kit == set()
+
+
+def test_the_games_pictures_are_what_their_sources_draw(monkeypatch):
+    monkeypatch.syspath_prepend(CHECKOUT / "data/art")
+    starters = importlib.import_module("starters")
+    for name, picture in starters.pictures().items():
+        with Image.open(starters.DATA / f"images/{name}.png") as stored:
+            assert stored.tobytes() == picture.tobytes(), name

@@ -23,7 +23,7 @@ stories:
 
 
 class Game:
-    def __init__(self, picture, bag=(), hero=(0, 0)):
+    def __init__(self, picture, bag=(), hero=(0, 0), text=TEXT):
         self.world = ts.World()
         rule = ts.TileRule(solid=True, on_hit="attack")
         realm = ts.Realm(self.world, ts.RuleBook(dict.fromkeys(TILES.values(), rule)))
@@ -32,7 +32,7 @@ class Game:
         self.hero = realm.add_hero(layers[0].dynamic_layer.create_dynamic(9, *hero))
         self.stories = ts.Stories.of(self.world)
         self.stories.tiles.update(TILES)
-        self.stories.add(ts.load_stories("t", text=TEXT))
+        self.stories.add(ts.load_stories("t", text=text))
         self.stories.bag.restore(dict.fromkeys(bag, 1))
         landings = dict.fromkeys("123", ((0, 0), (1, 0)))
         self.tower = ts.Tower(realm, MONSTERS, landings=landings, no_flying=["3"])
@@ -81,3 +81,24 @@ def test_he_flies_to_visited_floors_and_lands_by_the_way_that_he_comes():
     assert [game.play("fly", floor=it) for it in "12"] == [("1", 1), ("2", 0)]
     game.hero.change_floor("3", 0, 0)
     assert not game.tower.can_fly("1")
+
+
+def test_the_monsters_of_the_heros_floor_are_found_by_their_cells():
+    game = Game(".b. ..w")
+    assert ts.Tower.of(game.world) is game.tower and ts.Tower.of(ts.World()) is None
+    assert game.tower.monsters_here() == {(1, 0): "b", (2, 1): "w"}
+    game.step()
+    assert game.tower.monsters_here() == {(2, 1): "w"}
+
+
+@pytest.mark.parametrize(("is_answered", "last"), [(True, "lose"), (False, "lost")])
+def test_a_fight_is_refused_aloud_and_a_loss_ends_the_game_unless_a_story_answers(
+    is_answered, last
+):
+    game, events = Game(".b", text=TEXT if is_answered else TEXT.replace("fallen", "#")), []
+    ts.Conversations.of(game.world).add_hook(on_event=events.append)
+    game.stats.hp = 1
+    game.step()
+    assert events == ["outmatched"]
+    game.play("ambush")
+    assert events[-1] == last

@@ -43,6 +43,7 @@ _CONTROLS: dict[str, tuple[_Control, ...]] = {
     "leave": (Key.KEY_ESCAPE, JoyButton.JOY_BUTTON_B),
     "menu": (Key.KEY_ESCAPE, JoyButton.JOY_BUTTON_START),
     "items": (Key.KEY_I, JoyButton.JOY_BUTTON_LEFT_SHOULDER),
+    "manual": (Key.KEY_M, JoyButton.JOY_BUTTON_LEFT_STICK),
     "restart": (Key.KEY_R, JoyButton.JOY_BUTTON_Y),
     "next_level": (Key.KEY_N, Key.KEY_PAGEDOWN, JoyButton.JOY_BUTTON_RIGHT_SHOULDER),
     "previous_level": (Key.KEY_P, Key.KEY_PAGEUP, JoyButton.JOY_BUTTON_LEFT_SHOULDER),

@@ -4,7 +4,7 @@
 with no engine running. `Scene.build` makes a world of that data. It has the same `world.hash()` as
 the live scene's world, both at the start and after the same commands.
 
-```py
+```python
 # tests/test_painted_cellar.py
 from tilestep import Steering, load_scene
 

@@ -14,6 +14,7 @@ change. Attach a script from `addons/tilestep/` to a node, or extend the class o
 | `GameScreens` | It adds a title, a pause menu and the other [screens](screens.md). |
 | `GridHistory` | It saves, undoes and records. |
 | `HeroCamera` | It follows the hero. |
+| `DamageLabels`, `ManualScreen` | They show the figures of a [tower game](nodes-for-towers.md). |
 | `FogNode`, `CrowdNode` | They draw fog of war, and a crowd. |
 | `TiledLevel`, `StageLevel`, `SokobanLevel` | Each shows a level from [a file](levels.md). |
 

@@ -105,6 +105,18 @@ def test_a_new_build_replaces_the_earlier_and_keeps_the_users_files(make_project
     assert not list(folder.rglob("*.uid")), "the editor has looked into the build"
 
 
+def test_the_dialog_refuses_the_projects_own_folder(make_project):
+    project = make_project(PLAIN_GAME)
+    export_as_the_dialog_does(
+        project,
+        project.path / "game.x86_64",
+        exit_code=1,
+        expect=["python export: .* is the project itself"],
+        allow=["(?i)export", "(?i)template"],
+    )
+    assert not list(project.path.glob("game.*")) and not (project.path / "python").exists()
+
+
 def test_a_platform_without_a_python_is_refused_by_both_routes(make_project, home, tmp_path):
     template = tmp_path / "template.exe"
     template.write_bytes(b"MZ")

@@ -61,6 +61,12 @@ def test_a_new_game_and_this_one_have_a_preset_for_each_platform(tmp_path, platf
         assert (tmp_path / "export_presets.cfg").read_text("utf-8") == text
 
 
+@pytest.mark.parametrize("platform", PLATFORMS.values(), ids=PLATFORMS)
+def test_a_new_game_is_exported_to_a_folder_of_its_own(tmp_path, platform):
+    chosen = choose_preset(project(tmp_path, presets_for_all('The "Maze" v1.5')), None, platform)
+    assert chosen.settings["export_path"] == f"build/{platform.name}/{chosen.executable}"
+
+
 def test_a_windows_program_has_the_name_of_the_game(tmp_path):
     chosen = choose_preset(project(tmp_path, TWO), None, PLATFORMS["windows"])
     assert (chosen.name, chosen.executable) == ("Windows", "Åsa's Maze!.exe")

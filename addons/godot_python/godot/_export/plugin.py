@@ -98,6 +98,11 @@ class ExportPlugin(engine_class("EditorExportPlugin")):  # type: ignore[misc]
         # For other systems the engine zips a build after this plugin has seen it as a folder.
         if target.suffix == ".pck" or (target.suffix == ".zip" and known.name != "macos"):
             return
+        if target.parent.resolve() == Path(root).resolve():  # both have a folder called python
+            raise ExportError(
+                f"{target.parent} is the project itself. Pick an empty folder, such as build/"
+                f"{known.name}."
+            )
         official = platforms.official_template(platform, kind, preset)
         template = str(preset.get(f"custom_template/{kind}")).strip() or official
         if not template and target.suffix == ".zip":  # the pack alone, since an app needs one

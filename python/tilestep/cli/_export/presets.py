@@ -28,7 +28,7 @@ runnable=true
 export_filter="all_resources"
 include_filter=""
 exclude_filter=""
-export_path=""
+export_path={path}
 
 [preset.{index}.options]
 
@@ -56,9 +56,15 @@ def platform_named(name: str, asked_by: str) -> type[Platform]:
 
 
 def presets_for_all(game: str) -> str:
-    """The text of a new project's file, for the game of that name."""
+    """The text of a new project's file, for the game of that name.
+
+    Each has a path in `build`, since the Export dialog would offer the project's own folder.
+    """
     numbered = enumerate(PLATFORMS.values())
-    return "\n".join(_new_preset(index, each.title, each, game) for index, each in numbered)
+    return "\n".join(
+        _new_preset(index, it.title, it, game, f"build/{it.name}/{it.file_name('', game, '')}")
+        for index, it in numbered
+    )
 
 
 def choose_preset(root: Path, wanted: str | None, platform: type[Platform] | None = None) -> Preset:
@@ -126,7 +132,8 @@ def _add_preset(file: Path, taken: list[str], platform: type[Platform], game: st
         presets.write(f"\n{text}" if presets.tell() else text)
 
 
-def _new_preset(index: int, name: str, platform: type[Platform], game: str) -> str:
-    head = _NEW_PRESET.format(index=index, name=name, platform=platform.engine_names[0])
+def _new_preset(index: int, name: str, platform: type[Platform], game: str, path: str = "") -> str:
+    quoted, engine_name = json.dumps(path, ensure_ascii=False), platform.engine_names[0]
+    head = _NEW_PRESET.format(index=index, name=name, platform=engine_name, path=quoted)
     options = platform.preset_options(game).items()
     return head + "".join(f"{option}={json.dumps(value)}\n" for option, value in options)

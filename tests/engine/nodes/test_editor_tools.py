@@ -264,6 +264,17 @@ def test_a_new_floor_is_a_walled_room_beside_the_others_with_their_layers_and_fi
     assert seen["new floor"] == ["Floor", (8 + 2) * 16, "res://keep.yaml", layers]
 
 
+def test_the_view_is_filled_with_a_scene_that_is_new_to_the_editor_and_with_a_new_floor(seen):
+    assert seen["first zoom"] >= 3
+    left, right = seen["framed"]
+    assert 0 < left < 0.2 and 0.8 < right < 1
+
+
+def test_a_link_is_drawn_above_the_walls_and_is_not_saved(seen):
+    assert seen["link above"] == [4096]
+    assert "TilestepLinks" not in seen["added"]
+
+
 def test_pieces_are_added_and_linked_by_clicks_and_all_of_it_is_undone(seen):
     saved = {
         "/".join(re.search(r'name="(\w+)".*?parent="(.*?)"', it).groups()[::-1]): it
@@ -276,6 +287,11 @@ def test_pieces_are_added_and_linked_by_clicks_and_all_of_it_is_undone(seen):
     assert seen["still linking"] is True  # Stairs are no door.
     assert seen["unlinked"] == 0
     assert seen["all undone"] == ["Hall", "Ground", "Things"]
+
+
+def test_a_piece_is_selected_and_dragged_by_the_corner_of_its_cell(seen):
+    assert seen["moved"] == ["Door", 88, 56]
+    assert seen["moved back"] == [72, 40]
 
 
 def test_the_hero_tile_is_a_drop_down(seen):

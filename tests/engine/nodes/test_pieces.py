@@ -159,3 +159,65 @@ def test_python_works_pieces_past_a_wrong_actor_and_a_story_with_no_box_says_so(
     log = project.run(frames=120, expect=told).log
     assert "RULES ['Hall/Things/Guard'] True" in log and "USED Hall/Own" in log
     assert log.count("is left out") == 1
+
+
+BOARDS = """\
+import json
+
+from godot import SceneTree, TileSet, Vector2i, exposed, load
+from tilestep import Pieces
+from tilestep.nodes import (
+    DoorNode, GridInput, GridLayer, GridLevel, HeroCamera, PickupNode, ZoneNode,
+)
+
+
+@exposed
+class Boards(SceneTree):
+    async def _initialize(self):
+        await self.process_frame
+        for shape, layout in ("HEXAGON", "STACKED"), ("ISOMETRIC", "DIAMOND_DOWN"):
+            tiles = load("res://tiles.tres").duplicate()
+            tiles.tile_shape = getattr(TileSet, f"TILE_SHAPE_{shape}")
+            tiles.tile_layout = getattr(TileSet, f"TILE_LAYOUT_{layout}")
+            await self.play(shape, tiles)
+        self.quit()
+
+    async def play(self, shape, tiles):
+        level, ground, things, camera = GridLevel(), GridLayer(), GridLayer(), HeroCamera()
+        level.tiles_file, level.rules_file = "res://tiles.yaml", "res://rules.yaml"
+        level.name, ground.name, things.name = "Hall", "Ground", "Things"
+        ground.tile_set = things.tile_set = tiles
+        for x in range(21):
+            for y in range(21):
+                ground.set_cell(Vector2i(x, y), 0, Vector2i(0, 0))
+            things.set_cell(Vector2i(x, 9), 0, Vector2i(1, 0))
+        things.set_cell(Vector2i(10, 6), 0, Vector2i(3, 0))
+        key, door, zone = PickupNode(), DoorNode(), ZoneNode()
+        key.tile_name, door.tile_name, door.key = "key", "door", "key"
+        zone.size, zone.sets_flag = Vector2i(3, 3), "inside"
+        places = {"Key": (key, (9, 7)), "Door": (door, (10, 9)), "Zone": (zone, (9, 11))}
+        for name, (node, cell) in places.items():
+            node.name, node.position = name, things.map_to_local(Vector2i(*cell))
+            things.add_child(node)
+        for child in ground, things, camera, GridInput():
+            level.add_child(child)
+        level.get_child(-1).click_bumps = True
+        self.root.add_child(level)
+        await self.process_frame
+        for cell in (9, 7), (10, 9), (10, 12):
+            level.world.send("hero.walk_to", *cell)
+            await self.create_timer(1.5).timeout
+        hero, on = level.realm.hero.tile, [it.name for it in Pieces.of(level.world) if it.is_on]
+        gap = camera.global_position.distance_to(things.map_to_local(Vector2i(10, 12)))
+        print("SEEN", json.dumps([shape, hero.x, hero.y, sorted(on), gap]))
+        level.free()
+"""
+
+
+def test_pieces_zones_and_the_camera_work_on_hexagons_and_diamonds(make_project):
+    log = make_project(keep.files() | {"boards.py": BOARDS}).run("--script", "res://boards.py").log
+    on = ["Hall/Door", "Hall/Key", "Hall/Zone"]
+    assert [json.loads(it) for it in re.findall("^SEEN (.*)", log, re.MULTILINE)] == [
+        ["HEXAGON", 10, 12, on, 0],
+        ["ISOMETRIC", 10, 12, on, 0],
+    ]

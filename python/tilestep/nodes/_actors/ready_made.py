@@ -202,10 +202,6 @@ class NpcNode(ActorNode):
     """What is said and done. Each line is said, unless it is a step such as `give: key`."""
     story_name = export(str)
     """A story of the world's `story_files`, or of Python, to run in place of `story_lines`."""
-    dialogue_file = export(str, file="*.yaml,*.yml")
-    """The file that has its `dialogue`. Prefer `story_lines`."""
-    dialogue = export(str)
-    """The name of its dialogue in that file. Prefer `story_lines`."""
     speaker = export(str)
     """The name shown with its lines."""
     in_party = export(bool)
@@ -228,6 +224,10 @@ class NpcNode(ActorNode):
     """Lines and steps that run each time that the hero comes into its sight."""
     seen_story = export(str, group="On seeing the hero")
     """The name of a story to run in place of `seen_lines`."""
+    dialogue_file = export(str, file="*.yaml,*.yml", group="From a dialogue file")
+    """The file that has its `dialogue`. Prefer `story_lines`."""
+    dialogue = export(str, group="From a dialogue file")
+    """The name of its dialogue in that file. Prefer `story_lines`."""
 
     @property
     def actor(self) -> NpcActor:

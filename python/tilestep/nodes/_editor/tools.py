@@ -10,8 +10,10 @@ from godot import (
     EditorContextMenuPlugin,
     EditorInterface,
     EditorPlugin,
+    FileAccess,
     HBoxContainer,
     Node,
+    String,
     Timer,
 )
 
@@ -26,6 +28,7 @@ from .view.add_tool import AddTool
 from .view.canvas import Canvas
 from .view.link_tool import LinkTool
 from .view.patrol_tool import PatrolTool
+from .view.pick_tool import PickTool
 from .view.play_tool import PlayTool
 from .view.rules_tool import RulesTool
 from .widgets import box, icon
@@ -44,6 +47,7 @@ class Tools:
         self._plugin, self._scene, self._undo = plugin, EditedScene(), ExitStack()
         self._state: object = None
         self._is_due = False
+        self._shown: set[int] = set()
         self._floor: ShownFloor | None = None
         canvas = self._canvas = Canvas(self._scene)
         self._rules, self._play, self._patrol = (
@@ -52,7 +56,7 @@ class Tools:
             PatrolTool(canvas),
         )
         add, self._link = AddTool(canvas), LinkTool(canvas)
-        canvas.tools = [add, self._link, self._play, self._patrol, self._rules]
+        canvas.tools = [add, self._link, self._play, self._patrol, self._rules, PickTool(canvas)]
         canvas.attach()
         editing = add.menu, self._link.button, self._patrol.button, self._patrol.menu
         self._bar = box(HBoxContainer, *editing, self._rules.button, self._play.button)
@@ -120,6 +124,10 @@ class Tools:
         self._canvas.choose_floors(floor)
         floor = self._floor = floor or next(iter(self._canvas.floors or scene.floors), None)
         self._bar.visible = bool(self._canvas.floors)
+        if scene.root and (key := scene.root.get_instance_id()) not in self._shown:
+            self._shown.add(key)
+            if _is_first_opening(scene.root):
+                later(self._plugin, self._canvas.frame)
         self._rules.refresh()
         self._patrol.select(node)
         self._link.select(node)
@@ -149,6 +157,14 @@ class Tools:
             self._panel.show(floor, layer)
             if place := floor.table(layer).place_of(num):
                 self._panel.choose(place)
+
+
+def _is_first_opening(root: Node) -> bool:
+    """Whether the editor remembers no view of a saved scene, and so shows it tiny, in a corner."""
+    path = String(root.scene_file_path)
+    folder = EditorInterface.get_editor_paths().get_project_settings_dir()
+    state = f"{folder}/{path.get_file()}-editstate-{path.md5_text()}.cfg"
+    return bool(path) and not FileAccess.file_exists(state)
 
 
 class _CellMenu(EditorContextMenuPlugin):

@@ -6,8 +6,11 @@ from typing import Any
 
 from godot import (
     Color,
+    Node,
+    Node2D,
     PackedVector2Array,
     Rect2,
+    RenderingServer,
     ThemeDB,
     TileMapLayer,
     TileSet,
@@ -21,6 +24,7 @@ from .._scenes.preview import Preview, cell_of, from_layer
 from .._scenes.survey import Survey
 
 _LINK, _ZONE, _BLANK = Color(1, 0.8, 0.25), Color(0.35, 0.8, 1), Color(1, 1, 1, 0.7)
+_SHEET = "TilestepLinks"
 _MOST_CELLS = 4096
 _FONT_SIZE = 32
 _SQUARE = ((-2, -2), (2, -2), (2, 2), (-2, 2))
@@ -29,11 +33,21 @@ _HEXAGON = ((0, -2), (2, -1), (2, 1), (0, 2), (-2, 1), (-2, -1))
 
 
 def draw_piece(node: Any, preview: Preview) -> None:
-    """Draw in the node's own `draw` notification."""
-    layer, survey = preview.layer, Survey.of(node)
+    """Draw anew, on a hidden child that lies above the layers in front of the node's own."""
+    if (sheet := node.get_node_or_null(_SHEET)) is None:
+        sheet = Node2D()
+        sheet.name, sheet.z_index, sheet.light_mask = _SHEET, RenderingServer.CANVAS_ITEM_Z_MAX, 0
+        sheet.texture_filter = Node2D.TEXTURE_FILTER_LINEAR  # Or small labels lose strokes.
+        sheet.draw.connect(lambda: _draw_on(sheet, preview))
+        node.add_child(sheet, False, Node.INTERNAL_MODE_BACK)
+    sheet.queue_redraw()
+
+
+def _draw_on(node: Any, preview: Preview) -> None:
+    layer, survey = preview.layer, Survey.of(node.get_parent())
     if not layer or layer.tile_set is None or survey is None:
         return
-    path = survey.path_of(node)
+    path = survey.path_of(node.get_parent())
     if (spec := next((it for it in survey.layout.pieces if it.spot.path == path), None)) is None:
         return
     cell = cell_of(node, layer)

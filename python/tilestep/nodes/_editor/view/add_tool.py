@@ -5,6 +5,7 @@ from __future__ import annotations
 from godot import Color, InputEventMouse, InputEventMouseButton, MenuButton, MouseButton, load
 
 from ..._scenes.edited import is_level, is_world
+from ..._views.tree import later
 from ..new_nodes import FLOOR, OFFERS, Offer, add_floor, add_node
 from ..widgets import icon, toast
 from .canvas import Canvas
@@ -73,5 +74,6 @@ class AddTool:
         head = model.head
         if is_level(head) and head is not scene.root and is_world(head.get_parent()):
             add_floor(model, scene.floors)
+            later(self.menu, self._canvas.frame)  # By then the tools have read the new floor.
         else:
             toast("Floors are GridLevels directly below a GridWorld. Open the scene of the world.")

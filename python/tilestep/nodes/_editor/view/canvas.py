@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from functools import reduce
 from typing import Any, Protocol
 
 from godot import (
@@ -21,6 +23,8 @@ from godot import (
 from ....grid import Cell
 from ..scene import EditedScene, ShownFloor
 from .badges import outline_of
+
+_MARGIN_IN_CELLS = 1.5
 
 
 class ViewTool(Protocol):
@@ -77,6 +81,28 @@ class Canvas(Control):
                     self.floors.append(floor)
                     boxes.append(own)
         self.queue_redraw()
+
+    def frame(self) -> None:
+        """Zoom and scroll the 2D view, so that its floors fill it."""
+        if not self.floors:
+            return
+        box = reduce(lambda one, other: one.merge(other), map(_box_of, self.floors))
+        grid = self.floors[0].grid
+        assert grid is not None
+        box = box.grow(grid.tile_set.tile_size.x * grid.global_scale.x * _MARGIN_IN_CELLS)
+        fitting = min(self.size.x / box.size.x, self.size.y / box.size.y)
+        zoom = math.floor(fitting * 2) / 2 if fitting >= 1 else fitting
+        # The editor lets a script set its view only as a person does, through these controls.
+        view = self.get_parent()
+        view.find_children("*", "EditorZoomWidget", True, False)[0].emit_signal(
+            "zoom_changed", zoom
+        )
+        corner = box.get_center() - self.size / zoom / 2
+        for kind, value in ("HScrollBar", corner.x), ("VScrollBar", corner.y):
+            bar = view.find_children("*", kind, False, False)[0]
+            bar.min_value = min(bar.min_value, value)
+            bar.max_value = max(bar.max_value, value + bar.page)
+            bar.value = value
 
     def view(self) -> Transform2D:
         """From the scene to this sheet."""

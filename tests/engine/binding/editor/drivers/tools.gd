@@ -4,6 +4,7 @@ extends "driver.gd"
 
 var canvas: Control
 var dock: Control
+var off_centre := Vector2.ZERO
 
 
 func steps() -> void:
@@ -135,10 +136,13 @@ func warnings() -> void:
 
 func adding() -> void:
 	await visit("res://keep.tscn")
+	await until(func(): return point_of(Vector2i(7, 0)).x - point_of(Vector2i(0, 0)).x > 300, 5)
+	saw("first zoom", (point_of(Vector2i(1, 0)).x - point_of(Vector2i(0, 0)).x) / 16)
 	await select("Hall")
 	await add("Floor")
 	var cave: Node2D = root.get_child(1)
 	saw("new floor", [cave.name, cave.position.x, cave.tiles_file, cave.get_children().map(func(it): return [it.name, it.get_used_cells().size(), it.y_sort_enabled])])
+	saw("framed", [Vector2i(0, 0), Vector2i(17, 3)].map(func(it): return (point_of(it).x - canvas.global_position.x) / canvas.size.x))
 	await add("Stairs", Vector2i(1, 1))
 	await add("Stairs", Vector2i(12, 1))
 	await link(Vector2i(1, 1))
@@ -147,9 +151,17 @@ func adding() -> void:
 	await link(Vector2i(1, 1))
 	saw("still linking", bar("Link").button_pressed)
 	await drag(Vector2i(4, 2), Vector2i(4, 2))
+	saw("link above", root.get_node("Hall/Ground/Plate").get_children(true).map(func(it): return it.z_index))
 	saw("added", await save_scene())
 	await link(Vector2i(4, 2))
 	saw("unlinked", root.get_node("Hall/Ground/Plate").doors.size())
+	var door: Node2D = root.get_node("Hall/Things/Door")
+	off_centre = Vector2(6, -6)
+	await drag(Vector2i(4, 2), Vector2i(5, 3))
+	saw("moved", [EditorInterface.get_selection().get_selected_nodes()[0].name, door.position.x, door.position.y])
+	off_centre = Vector2.ZERO
+	await undo()
+	saw("moved back", [door.position.x, door.position.y])
 	for step in 8:
 		await undo()
 	saw("all undone", root.find_children("*", "", true, true).map(func(it): return it.name))
@@ -255,7 +267,7 @@ func undo(again := false) -> void:
 func point_of(cell: Vector2i) -> Vector2:
 	var layer: TileMapLayer = root.find_child("Ground")
 	var view := EditorInterface.get_editor_viewport_2d().global_canvas_transform
-	return canvas.get_global_transform() * view * layer.to_global(layer.map_to_local(cell))
+	return canvas.get_global_transform() * view * layer.to_global(layer.map_to_local(cell) + off_centre)
 
 
 func move(cell: Vector2i, mask := 0) -> void:

@@ -83,8 +83,11 @@ class Canvas(Control):
         self.queue_redraw()
 
     def frame(self) -> None:
-        """Zoom and scroll the 2D view, so that its floors fill it."""
-        if not self.floors:
+        """Zoom and scroll the 2D view, so that its floors fill it from the top.
+
+        The room below them is what the TileMap panel will take.
+        """
+        if not (self.floors and self.size.x > 0 and self.size.y > 0):
             return
         box = reduce(lambda one, other: one.merge(other), map(_box_of, self.floors))
         grid = self.floors[0].grid
@@ -97,8 +100,8 @@ class Canvas(Control):
         view.find_children("*", "EditorZoomWidget", True, False)[0].emit_signal(
             "zoom_changed", zoom
         )
-        corner = box.get_center() - self.size / zoom / 2
-        for kind, value in ("HScrollBar", corner.x), ("VScrollBar", corner.y):
+        left = box.get_center().x - self.size.x / zoom / 2
+        for kind, value in ("HScrollBar", left), ("VScrollBar", box.position.y):
             bar = view.find_children("*", kind, False, False)[0]
             bar.min_value = min(bar.min_value, value)
             bar.max_value = max(bar.max_value, value + bar.page)

@@ -56,6 +56,10 @@ class Setting:
             "figures": dict(sorted(self._added.items())),
         }
 
+    def state_source(self) -> object:
+        """What its snapshot is made from."""
+        return self._values, self.floor, self.visited, self.done, self.focus, self._added
+
     def restore(self, data: dict[str, Any]) -> None:
         """Take on a snapshot. What it lacks is as at the start."""
         for group in GROUPS:

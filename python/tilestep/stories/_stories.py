@@ -120,7 +120,7 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
     @property
     def busy(self) -> bool:
         """Whether a story is under way that is not one of the background."""
-        return any(run.holds_player for run in self._runs)
+        return bool(self._runs) and any(run.holds_player for run in self._runs)
 
     @property
     def focus(self) -> Any:
@@ -214,12 +214,13 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
 
     def snapshot(self) -> dict[str, Any]:
         """What play has set, and the log of each running story, as plain data."""
-        return dict(plain(self.state_source()))
+        runs = [run.record.snapshot() for run in self._runs]
+        return dict(plain(self._setting.snapshot() | {"true": sorted(self._true), "runs": runs}))
 
     @internal
     def state_source(self) -> object:
-        runs = [run.record.snapshot() for run in self._runs]
-        return self._setting.snapshot() | {"true": sorted(self._true), "runs": runs}
+        runs = [run.record.snapshot() for run in self._runs] if self._runs else None
+        return self._setting.state_source(), self._true, runs
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take on a snapshot. Its stories go on once the whole world is back."""
@@ -309,9 +310,13 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
             self._check_needs()
         if self._looked_over < len(self._library.stories):
             self._look_over()
-        # One that was cancelled before its first step could not take itself off.
-        for run in [run for run, task in self._runs.items() if task and task.done()]:
-            del self._runs[run]
+        if self._runs:  # One that was cancelled before its first step could not take itself off.
+            for run in [run for run, task in self._runs.items() if task and task.done()]:
+                del self._runs[run]
+        hero = None if self._realm is None else self._realm.hero
+        is_known = hero is None or hero.terrain.floor.name == self._setting.floor
+        if is_known and not self._library.watchers:
+            return
         here = self._arrive()
         for story in self._library.watchers:
             if story.floor not in ("", here.floor) or story.at not in (None, here[1:]):

@@ -9,6 +9,7 @@ from playthrough import FLOORS, RECORDING, SCENE
 from walker import WAYS, Player
 
 from tilestep import Playback, Saves, load_recording, load_scene
+from tilestep.history._replay.imprints import Imprints
 
 RANDOM_TICKS = 100_000
 
@@ -93,12 +94,28 @@ def mash(player, chance, ticks):
         player.send("hero.release", way)
 
 
+def follower_of(world, *names):
+    """Fails if a part has changed and its imprint has not, which would hide that from digests."""
+    parts = {name: world.state_parts[name] for name in names}
+    imprints, last = Imprints(parts), {}
+
+    def follow():
+        if world.ticks_played % 7 == 0:
+            now = {name: repr(part.snapshot()) for name, part in parts.items()}
+            assert {it for it in now if now[it] != last.get(it)} <= set(imprints.changed())
+            last.update(now)
+
+    return follow
+
+
 def test_the_recording_wins_the_game(baked):
     """If this fails after a change of the game, run playthrough.py."""
     player, floors = Player(baked.build()), {}
     playback = Playback(recording := load_recording(RECORDING), player.world)
+    follow = follower_of(player.world, "pieces", "stories", "stage:Cavern")
     while not playback.done:
         player.world.tick()
+        follow()
         floors[player.dungeon.floor] = True
     assert playback.mismatch is None
     assert playback.hash == recording.hash and player.dungeon.won

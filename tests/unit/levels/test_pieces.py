@@ -221,6 +221,24 @@ def test_a_plate_stays_down_as_the_hero_takes_the_place_of_his_box():
     assert changes == [True]
 
 
+def test_a_plate_that_nobody_is_on_follows_edits_of_its_cell_and_of_its_state():
+    game = Game(piece("plate", 2, 0))
+    plate, terrain = game.pieces["Hall/Plate"], Realm.of(game.world).terrain("Hall")
+    layer = terrain.floor.layers[0]
+    ground, empty = layer.get_block(2, 0), game.play(".").world.snapshot()
+    for change, is_on in (
+        (lambda: layer.set_block(3, 2, 0), True),
+        (lambda: layer.set_block(ground, 2, 0), False),
+        (lambda: layer.set_block(3, 2, 0), True),
+        (lambda: plate.set(False), True),
+        (lambda: game.world.restore(empty), False),
+        (lambda: plate.set(True), True),
+        (lambda: plate.set(False), False),
+    ):
+        change()
+        assert game.play(".").on() == ["Plate"] * is_on
+
+
 def test_a_lever_flips_and_a_script_opens_a_door_by_a_flag():
     game = Game(
         piece("switch", 1, 0, opens=["Door"]),

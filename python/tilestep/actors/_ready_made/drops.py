@@ -91,6 +91,8 @@ class Drops(Part, part="drops", order=Order.DROPS, form=_DropsForm()):
 
     def at(self, floor: str, cell: Cell, size: Cell = (1, 1)) -> list[Drop]:
         """Those on a cell, or on a rectangle of cells with that top left."""
+        if not self._drops:
+            return []
         (x, y), (width, height) = cell, size
         near = self._system.interest.in_box(
             floor, x + 0.25, y + 0.25, x + width - 0.25, y + height - 0.25, kind="drop"

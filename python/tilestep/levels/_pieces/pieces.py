@@ -13,7 +13,7 @@ from ...grid import Cell
 from ...motion import Realm, Trigger
 from ...stories import Item, Place, Stories
 from ...world import Hookable, World
-from ...world._internal import Order, Part, expect
+from ...world._internal import Order, Part, adds_nothing, expect
 from .cells import TakenCells
 from .footing import ARRIVE, TOUCH, WEIGH, Footing
 from .rounds import Duty, Rounds
@@ -101,6 +101,9 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         self._by_cell: dict[Place, list[Piece]] = {}
         self._by_kind: dict[tuple[str, PieceKind], list[Piece]] = {}
         self._switches: dict[Piece, list[Piece]] = {}
+        # What each plate that nobody is on was last weighed by, and the zones round the hero.
+        self._weighed: dict[Piece, tuple[int, bool, bool]] = {}
+        self._around: tuple[object, list[Piece]] = None, []
         # Each with where it was as it changed, which a patch may since have altered.
         self._on: dict[str, list[Any]] = {}
         self._kept: set[str] = set()
@@ -108,7 +111,7 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         self._inside: set[str] = set()
         self._has_begun = False
         self._cells = TakenCells(realm, self._on)
-        self._rounds = Rounds(realm, lambda: not self._stories.is_free(), self._sighted)
+        self._rounds = Rounds(realm, self._stories.is_free, self._sighted)
         world.add_state(self.part_name, self)
         world.add_hook(on_tick_end=self._tick, on_restore=self._fit_to_game)
         self._stories.add_hook(on_flag=self._flag_changed)
@@ -133,9 +136,7 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
 
     def at(self, floor: str, x: int, y: int) -> tuple[Piece, ...]:
         """The piece on a cell, if there is one, and then the zones that cover it."""
-        zones = self._by_kind.get((floor, PieceKind.ZONE), ())
-        around = (it for it in zones if self._footings[it].spec.spot.covers((x, y)))
-        return *self._by_cell.get(Place(floor, x, y), ()), *around
+        return *self._by_cell.get(Place(floor, x, y), ()), *self._zones_over(floor, (x, y))
 
     def snapshot(self) -> dict[str, Any]:
         """What play has done to the pieces, and how far the patrols are, as plain data."""
@@ -155,6 +156,13 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         )
         self._has_begun = bool(data.get("begun"))
         self._rounds.restore(data)
+
+    @internal
+    def state_source(self) -> object:
+        if not adds_nothing(type(self), Pieces):
+            return self.snapshot()
+        own = self._on, self._has_begun, self._kept, self._closing, self._inside
+        return own, self._rounds.state_source()
 
     @internal
     def empty_state(self) -> None:
@@ -254,10 +262,11 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         else:
             self._change(door, False)
 
-    def _weigh(self, plate: Piece) -> None:
+    def _weigh(self, plate: Piece) -> bool:
+        """Press or release it, as its load asks. False if it was right as it was."""
         footing, was_on = self._footings[plate], plate.is_on
         if was_on and (footing.spec.stays or plate.name in self._kept):
-            return
+            return False
         terrain, by = footing.terrain, footing.spec.pressed_by
         is_pressed = by is not Presser.HERO and terrain.rule_at(*plate.cell).pushable
         for walker in terrain.walkers_at(*plate.cell):
@@ -268,6 +277,16 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
             is_pressed |= fits and (was_on or plate.cell in walker.cells)
         if is_pressed != was_on:
             self._work(plate) if is_pressed else self._change(plate, False)
+        return is_pressed != was_on
+
+    def _weigh_if_changed(self, plate: Piece) -> None:
+        occupancy, name = self._footings[plate].terrain.occupancy, plate.name
+        if occupancy.at(plate.cell):
+            self._weigh(plate)
+            return
+        inputs = occupancy.map.edits, name in self._on, name in self._kept
+        if self._weighed.get(plate) != inputs and not self._weigh(plate):
+            self._weighed[plate] = inputs
 
     def _has_room(self, piece: Piece) -> bool:
         stack = self._stories.items.get(piece.item, Item()).stack
@@ -333,23 +352,26 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
     def _enter_zones(self) -> None:
         if (hero := self._realm.hero) is None:
             return
-        zones = self._by_kind.get((hero.terrain.floor.name, PieceKind.ZONE), ())
-        if not zones and not self._inside:
+        terrain, cell = hero.terrain, (hero.tile.x, hero.tile.y)
+        if self._around[0] != (terrain, cell):
+            self._around = (terrain, cell), self._zones_over(terrain.floor.name, cell)
+        if not (zones := self._around[1]):
+            self._inside.clear()
             return
-        cell, flags = (hero.tile.x, hero.tile.y), self._stories.flags
-        specs = ((it, self._footings[it].spec) for it in zones)
-        around = [
-            zone
-            for zone, spec in specs
-            if spec.spot.covers(cell) and (not spec.needs_flag or flags[spec.needs_flag])
-        ]
+        flags, footings = self._stories.flags, self._footings
+        around = [it for it in zones if not (flag := footings[it].spec.needs_flag) or flags[flag]]
         self._inside &= {zone.name for zone in around}
         for zone in around:
+            if zone.name in self._inside:
+                continue
             # Its script waits for the end of another, and runs if he is still inside by then.
-            may_run = self._stories.is_free() or not self._footings[zone].spec.words
-            if zone.name not in self._inside and may_run:
+            if self._stories.is_free() or not footings[zone].spec.words:
                 self._inside.add(zone.name)
                 self.use(zone)
+
+    def _zones_over(self, floor: str, cell: Cell) -> list[Piece]:
+        zones = self._by_kind.get((floor, PieceKind.ZONE), ())
+        return [it for it in zones if self._footings[it].spec.spot.covers(cell)]
 
     def _tick(self, world: World) -> None:
         """Notices what sets off no trigger: a start, a teleport, a death on a plate."""
@@ -358,8 +380,8 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
             self._settle()
         if (hero := self._realm.hero) is not None:
             for plate in self._by_kind.get((hero.terrain.floor.name, PieceKind.PLATE), ()):
-                self._weigh(plate)
-        for name in sorted(self._closing):
+                self._weigh_if_changed(plate)
+        for name in sorted(self._closing) if self._closing else ():
             if name in self._pieces:
                 self._shut(self._pieces[name])
         self._enter_zones()
@@ -376,6 +398,7 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
 
     def _index(self) -> None:
         self._by_cell, self._by_kind, self._switches = {}, {}, {}
+        self._weighed, self._around = {}, (None, [])
         for piece, footing in self._footings.items():
             self._by_kind.setdefault((piece.floor, piece.kind), []).append(piece)
             if piece.kind is not PieceKind.ZONE:

@@ -34,13 +34,13 @@ class Duty:
 class Rounds:
     """Steps are chosen one at a time from what the scene says now, so a patch reaches old saves.
 
-    Nobody walks on or sees anything while `is_held()`, as during a talk.
+    Nobody walks on or sees anything unless `is_free()`, so not during a talk.
     """
 
     def __init__(
-        self, realm: Realm, is_held: Callable[[], bool], on_sight: Callable[[Duty], object]
+        self, realm: Realm, is_free: Callable[[], bool], on_sight: Callable[[Duty], object]
     ) -> None:
-        self._realm, self._is_held, self._on_sight = realm, is_held, on_sight
+        self._realm, self._is_free, self._on_sight = realm, is_free, on_sight
         self._duties: list[Duty] = []
         self._walkers: list[Duty] = []
         self._watchers: list[Duty] = []
@@ -64,6 +64,10 @@ class Rounds:
         goals = {name: [goal, *wait] for name, (goal, wait) in sorted(self._goals.items())}
         return {"goals": goals, "seeing": sorted(self._seeing)}
 
+    def state_source(self) -> object:
+        """What its snapshot is made from."""
+        return self._goals, self._seeing
+
     def restore(self, data: dict[str, Any]) -> None:
         """Take on a snapshot."""
         goals = expect(data.get("goals", {}), dict, '"goals"').items()
@@ -74,21 +78,30 @@ class Rounds:
 
     def tick(self) -> None:
         """Look out, and choose the steps that are due."""
-        if not self._duties or self._is_held():
+        if not self._duties or not self._is_free():
             return
+        hero, has_looked = self._realm.hero, False
         for duty in self._watchers:
-            self._look(duty)
+            walker = duty.tile.walker
+            is_near = walker is not None and hero is not None and walker.terrain is hero.terrain
+            if is_near or self._seeing:
+                self._look(duty)
+                hero, has_looked = self._realm.hero, True
+        if has_looked and not self._is_free():
+            return
         awake = self._realm.only_awake()
-        for duty in () if self._is_held() else self._walkers:
-            walker = None if duty.tile.deleted else duty.tile.walker
-            if walker is not None and awake in (None, walker.terrain) and not by_turns(walker):
+        for duty in self._walkers:
+            walker = duty.tile.walker
+            if walker is None or (awake is not None and awake is not walker.terrain):
+                continue
+            if not (duty.tile.deleted or by_turns(walker)):
                 self._walk(duty, walker)
 
     def _look(self, duty: Duty) -> None:
         hero, name = self._realm.hero, duty.spec.spot.name
         if hero is None or not self._sees(duty, hero):
             self._seeing.discard(name)
-        elif name not in self._seeing and not self._is_held():
+        elif name not in self._seeing and self._is_free():
             self._seeing.add(name)
             self._on_sight(duty)
 
@@ -107,7 +120,7 @@ class Rounds:
         return not any(is_between(own, it.destination, (there.x, there.y)) for it in opaque)
 
     def _take_turn(self, realm: Realm) -> None:
-        for duty in self._walkers if realm.hero and not self._is_held() else ():
+        for duty in self._walkers if realm.hero and self._is_free() else ():
             walker = None if duty.tile.deleted else duty.tile.walker
             if walker and realm.hero and walker.terrain is realm.hero.terrain and by_turns(walker):
                 self._walk(duty, walker)
@@ -171,10 +184,10 @@ class Rounds:
             return None
         if _is_fighting(duty):
             run.stop()
-        return self._stand_by(run) if self._is_held() else None
+        return None if self._is_free() else self._stand_by(run)
 
     async def _stand_by(self, run: MoverController) -> None:
-        while self._is_held() and run.end_reason is None:
+        while not self._is_free() and run.end_reason is None:
             await self._realm.world.sleep(_RETRY)
 
 

@@ -58,7 +58,7 @@ class Battles:
 
     def update(self, find_hero: Callable[[], Hero | None]) -> None:
         """End what is won or left, and begin what the hero has entered."""
-        for name in [name for name in self.zones if name in self.enemies]:
+        for name in [name for name in self.zones if name in self.enemies] if self.enemies else ():
             if not self.standing(name):
                 self._win(self.zones[name])
         hero = find_hero()  # Only now: a hook of the battle that was won may have moved him.
@@ -96,6 +96,10 @@ class Battles:
             "enemies": self.enemies,
             "arena": None if self.current is None else [self._core, self._arena],
         }
+
+    def state_source(self) -> object:
+        """What its snapshot is made from."""
+        return self.states, self.enemies, self.current and (self._core, self._arena)
 
     def restore(self, data: dict[str, Any]) -> None:
         """Go back to what `snapshot` gave. The floor and the space have the fence already."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, cast
 
 from ..._data.words import quoted, unknown
@@ -11,7 +12,7 @@ from ...actors import BaseActor, Entity, MonsterSpec, spawn_actor
 from ...grid import Cell
 from ...motion import Floor, Realm, Walker
 from ...world import Hookable, World
-from ...world._internal import Order, Part
+from ...world._internal import Order, Part, adds_nothing
 from .battle import Battles, BattleState, Hero
 from .definition import BattleZone, EnemySpawn, LevelDefinition, StageRect
 from .form import StageForm
@@ -172,6 +173,12 @@ class StagePlay(
                 actor.join_stage(self._ground, lambda: self.runner)
 
     @internal
+    def state_source(self) -> object:
+        if self._runner is not None or not adds_nothing(type(self), StagePlay):
+            return self.snapshot()
+        return self._battles.state_source(), self.definition.id, self.cell_size
+
+    @internal
     def given_floor(self) -> Floor | None:
         """Its floor, unless it has made that itself."""
         return None if self._owns_floor else self.floor
@@ -250,9 +257,11 @@ class StagePlay(
             return Hero(box, box.merged(runner.previous_box()), leaps=True)
         if not isinstance(walker := self.hero, Walker):
             return None
-        width, height = walker.size
-        here, there = (
-            Box(x, y, x + width, y + height)
-            for x, y in ((walker.tile.x, walker.tile.y), walker.destination)
-        )
-        return Hero(here.merged(there), here, leaps=False)
+        return _hero_on_grid((walker.tile.x, walker.tile.y), walker.destination, walker.size)
+
+
+@lru_cache(1)
+def _hero_on_grid(cell: Cell, destination: Cell, size: Cell) -> Hero:
+    """Each tick asks, and few have another answer than the one before."""
+    here, there = (Box(x, y, x + size[0], y + size[1]) for x, y in (cell, destination))
+    return Hero(here.merged(there), here, leaps=False)

@@ -40,6 +40,8 @@ class RuleMap:
         self.floor, self.diagonals = floor, diagonals
         self.on_edit: Callable[[Area | None], object] = bool
         """Hears of an area whose rules may have changed; of None if all is new."""
+        self.edits = 0
+        """Goes up whenever the rule of any cell may have changed."""
         self.use(rules)
         floor.add_hook(
             on_update_layer=lambda layers: self._reset(),
@@ -57,6 +59,7 @@ class RuleMap:
         self.may_have_ice = self._has_ice or any(it.slippery for it in self.cells.values())
         """If not, a step that has landed need not look."""
         self._stacks: dict[tuple[tuple[int, ...], int], TileRule] = {}
+        self._joined: dict[Cell, tuple[TileRule, TileRule, TileRule]] = {}
         self._raised = RaisedCells(rules)
         self._reset()
 
@@ -89,7 +92,12 @@ class RuleMap:
         own = self.cells.get((x, y))
         if own is None or own.storey != storey:
             return rule
-        return own if rule is AIR or rule is ROCK else rule | own
+        if rule is AIR or rule is ROCK:
+            return own
+        known = self._joined.get((x, y))
+        if known is None or known[0] is not rule or known[1] is not own:
+            known = self._joined[x, y] = rule, own, rule | own
+        return known[2]
 
     def has_surface(self, cell: Cell, storey: int) -> bool:
         """Whether a storey has anything on a cell, be it solid."""
@@ -178,6 +186,7 @@ class RuleMap:
         return Storeys([self.path_map(True, storey).native], self.board)
 
     def _reset(self) -> None:
+        self.edits += 1
         self._layers = self.floor.layers
         self._maps: dict[tuple[bool, int], PathMap] = {}
         self._usual = None
@@ -198,6 +207,7 @@ class RuleMap:
         return rule
 
     def _refresh_cell(self, x: int, y: int) -> None:
+        self.edits += 1
         if self.top or self._raised.has_raised_tiles or (x, y) in self.cells:
             self._raised.look_at((x, y), self._layers, self.cells)
             if self._raised.top != self.top:
@@ -207,6 +217,7 @@ class RuleMap:
         self.on_edit((x, y, 1, 1))
 
     def _refresh_area(self, area: Area) -> None:
+        self.edits += 1
         self._raised.survey(self._layers, self.cells)
         if self._raised.top != self.top:
             self._reset()

@@ -279,9 +279,11 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         return self._captured.get(data["id"]) is data
 
     @internal
-    def text(self, encode: Encode) -> bytes:
-        """The list of the tiles' snapshots, as JSON."""
-        return self._texts.rows(self.by_id().values(), encode) if self._listed else b"[]"
+    def text(self, encode: Encode, fingerprints: list[Any] | None = None) -> bytes:
+        """The list of the tiles' snapshots, as JSON, from their `fingerprints` if given."""
+        if not self._listed:
+            return b"[]"
+        return self._texts.rows(self.by_id().values(), encode, fingerprints)
 
     def _can_land(self, tile: TileT) -> bool:
         if not self.holds(tile):

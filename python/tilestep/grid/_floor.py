@@ -328,11 +328,15 @@ class GridFloor(
             layer.dynamic_layer.relist_all()
 
     @internal
-    def text_without_cells(self, encode: Encode) -> bytes:
-        """JSON of a list: its snapshot without cells and tiles, and then each layer's tiles."""
+    def text_without_cells(self, encode: Encode, fingerprint: Any = None) -> bytes:
+        """JSON of a list: its snapshot without cells and tiles, and then each layer's tiles.
+
+        Its present `fingerprint` spares the tiles a second look.
+        """
+        known = dict(zip(self._layers, fingerprint[1], strict=True)) if fingerprint else {}
         layers = self.layers
         head = self._describe(faces_of(self._binder), [layer.outline() for layer in layers])
-        tiles = [layer.dynamic_layer.text(encode) for layer in layers]
+        tiles = [layer.tiles_text(encode, known.get(layer.name)) for layer in layers]
         return b"[%b]" % b",".join([self._texts.data(head), *tiles])
 
     @property

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from .._unpromised import internal
 from ..world import Change, Hookable
+from ..world._internal import Encode
 from ._binder import faces_of
 from ._cells import Cells, checked_cells, checked_num, empty_cells, read_only
 from ._changes import AreaChanged, BlockChanged, LayerReordered, LayerResized
@@ -185,6 +186,11 @@ class MapLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         tiles = [tile.state_fingerprint() for tile in dynamic.by_id().values()]
         faces = faces_of(dynamic.face_binder)
         return (rows, rows.edits, self._z_index, faces, tiles) if all(tiles) else None
+
+    @internal
+    def tiles_text(self, encode: Encode, fingerprint: Any) -> bytes:
+        """Its dynamic tiles as JSON. `fingerprint` is its present one, or None."""
+        return self.dynamic_layer.text(encode, fingerprint and fingerprint[-1])
 
     @internal
     def outline(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import functools
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from operator import attrgetter
 from typing import Any
 
@@ -51,11 +51,18 @@ class Texts:
         self._captures: dict[int, tuple[object, Any]] = {}
         self._data: tuple[object, bytes] = None, b"null"
 
-    def rows(self, things: Iterable[Any], encode: Encode) -> bytes:
-        """The list of their snapshots. `encode` is for those that have no fingerprint."""
+    def rows(
+        self, things: Collection[Any], encode: Encode, fingerprints: list[Any] | None = None
+    ) -> bytes:
+        """The list of their snapshots. `encode` is for those that have no fingerprint.
+
+        A caller that has just taken their `fingerprints` hands them in.
+        """
         old, new, texts = self._rows, {}, []
-        for thing in things:
-            if (fingerprint := thing.state_fingerprint()) is None:
+        if fingerprints is None:
+            fingerprints = [thing.state_fingerprint() for thing in things]
+        for thing, fingerprint in zip(things, fingerprints):  # noqa: B905  # `strict` is slow.
+            if fingerprint is None:
                 texts.append(encode(thing.snapshot()))
                 continue
             known = old.get(key := id(thing))

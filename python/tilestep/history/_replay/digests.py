@@ -56,6 +56,9 @@ class Probe:
         # The parts as they were sorted when the world's had this many edits.
         self._edits: int | None = None
         self._small, self._next_large = Imprints({}), _NEVER
+        self._large_texts: dict[str, tuple[Imprints, bytes]] = {}
+        for name in world.state_parts.names():  # Now, as the game loads, and not in its first tick.
+            _unused(name)
 
     def reset(self) -> None:
         """Forget the past: the next `measure` digests everything."""
@@ -127,14 +130,25 @@ class Probe:
             self._large.discard(name)
         self._small = Imprints({it: parts[it] for it in parts.names() if it not in self._large})
         self._edits = parts.edits
+        self._large_texts.clear()
         self._find_next_large()
         return {_PART + name: 0 for name in gone}
 
     def _find_next_large(self) -> None:
         self._next_large = min([(self._due[name], name) for name in self._large], default=_NEVER)
 
+    def _large_text(self, name: str) -> bytes:
+        imprints, text = self._large_texts.get(name) or (None, b"")
+        imprints = imprints or Imprints({name: self._world.state_parts[name]})
+        if imprints.changed():
+            self._large_texts.pop(name, None)  # If there is no text, the next look tries again.
+            text = _text_of(self._world, name)
+            self._large_texts[name] = imprints, text
+        return text
+
     def _digest(self, name: str, tick: int) -> int:
-        text, was_large = _text_of(self._world, name), name in self._large
+        was_large = name in self._large
+        text = self._large_text(name) if was_large else _text_of(self._world, name)
         if self._exact:
             gap = 1
         elif isinstance(self._world.state_parts[name], GridFloor):

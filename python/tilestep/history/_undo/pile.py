@@ -133,7 +133,8 @@ class _FloorTexts:
         known = self._floors.get(name)
         if known is not None and fingerprint is not None and known[0] == fingerprint:
             return known[1]
-        texts: dict[_Key, bytes] = {("floor", name): floor.text_without_cells(in_order)}
+        text = floor.text_without_cells(in_order, fingerprint)
+        texts: dict[_Key, bytes] = {("floor", name): text}
         for layer in floor.layers_as_added:
             key, written = ("cells", name, layer.name), layer.cells_fingerprint()
             if key not in self._cells or self._cells[key][0] != written:
@@ -141,6 +142,14 @@ class _FloorTexts:
             texts[key] = self._cells[key][1]
         self._floors[name] = fingerprint, texts
         return texts
+
+
+def prepare_moments(world: World) -> None:
+    """Encode the parts that keep their texts, so that the first moment costs what any does."""
+    whole, floors = world.state_parts, _FloorTexts.of(world)
+    for name in whole.in_snapshot():
+        if whole[name].part_shares:
+            _add_part({}, name, whole, floors)
 
 
 def _is_plain_floor(part: object) -> bool:

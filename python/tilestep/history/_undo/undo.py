@@ -10,7 +10,7 @@ from ...motion import Realm, Walker
 from ...world import Restored, World
 from .bump import Bump
 from .move import Move, is_locked_from_outside
-from .pile import Moment, Pile
+from .pile import Moment, Pile, prepare_moments
 
 
 @dataclass(slots=True)
@@ -153,6 +153,12 @@ class Undo:
     def _is_in_mid_move(self) -> bool:
         move = self._history.move
         return move is not None and move.is_under_way()
+
+    @internal
+    def prepare(self) -> None:
+        """While the game loads, do the work that only the first mark has."""
+        if self.enabled:
+            prepare_moments(self.world)
 
     def _present(self) -> Moment:
         return Moment.of(self.world, self._history.point)

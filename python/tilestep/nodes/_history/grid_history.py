@@ -301,6 +301,10 @@ class GridHistory(Node):
         self.undo.enabled = self.undo_enabled
         SetUp.of(world).end()
         self.saves  # noqa: B018 (made now, it keeps all that the scene begins with)
+        # With a baseline, the kit's parts are known to be plain data.
+        if (baseline := SetUp.of(world).baseline()) is not None:
+            baseline.digest  # noqa: B018 (or the first autosave would make it, in one frame)
+            self.undo.prepare()
         # Not the mover's own setting, which is state: a replay has no such node.
         set_auto_saves(world, self.autosave)
         is_asked = self._grid_coming is None and scene and self.reads_arguments

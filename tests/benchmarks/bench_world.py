@@ -1,5 +1,6 @@
 """A crowd of monsters under a hail of swords, beside a frame's budget: see docs/performance.md."""
 
+import gc
 import math
 import time
 from collections import Counter
@@ -86,9 +87,15 @@ class Battle:
 
 def measure(make_project):
     battles = Battle(1), Battle(10)
-    for _ in range(ROUNDS):
-        for battle in battles:
-            battle.time_a_round()
+    # As a game does once it is set up. What play makes from here on is still collected.
+    gc.collect()
+    gc.freeze()
+    try:
+        for _ in range(ROUNDS):
+            for battle in battles:
+                battle.time_a_round()
+    finally:
+        gc.unfreeze()
     small, large = (battle.check() for battle in battles)
     yield Row("1,000 monsters and 200 swords, beside a frame", small, FRAME_MS, "ms", 0.12)
     yield Row("10,000 monsters and 2,000 swords, beside a tenth of them", large, small, "ms", 11)

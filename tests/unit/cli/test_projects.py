@@ -118,3 +118,9 @@ def test_the_games_pictures_are_what_their_sources_draw(monkeypatch):
     for name, picture in starters.pictures().items():
         with Image.open(starters.DATA / f"images/{name}.png") as stored:
             assert stored.tobytes() == picture.tobytes(), name
+
+
+def test_the_folder_of_each_export_preset_exists_and_is_hidden_from_the_editor():
+    files = project_files("maze")
+    paths = re.findall('export_path="(.*)"', files[Path("export_presets.cfg")].decode())
+    assert len(paths) == 4 and all(Path(it).with_name(".gdignore") in files for it in paths)

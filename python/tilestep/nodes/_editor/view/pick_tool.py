@@ -6,8 +6,10 @@ from typing import Any
 
 from godot import (
     EditorInterface,
+    Input,
     InputEventMouse,
     InputEventMouseButton,
+    Key,
     MouseButton,
     Node2D,
     TileMapLayer,
@@ -26,7 +28,7 @@ class PickTool:
     """The editor finds such a node only at its very middle, and elsewhere takes the layer below.
 
     It leaves the mouse to the editor while a layer is being painted, several nodes are selected,
-    a modifier key is down, or another node on that cell is selected.
+    a modifier or the space bar is down, or another node on that cell is selected.
     """
 
     def __init__(self, canvas: Canvas) -> None:
@@ -71,11 +73,12 @@ class PickTool:
         selected = list(selection.get_selected_nodes())
         is_painting = any(isinstance(it, TileMapLayer) or is_painted(it) for it in selected)
         pointed = self._canvas.pointed()
-        if pointed is None or is_painting or len(selected) > 1 or event.get_modifiers_mask():
+        has_key = event.get_modifiers_mask() or Input.is_key_pressed(Key.KEY_SPACE)
+        if pointed is None or is_painting or len(selected) > 1 or has_key:
             return False
         floor, cell = pointed
-        there = [it for it in walk(floor.head) if _is_on(it, floor, cell)]
-        found = [it for it in selected if it in there] or list(filter(self._is_ours, there))[-1:]
+        there: list[Any] = [it for it in walk(floor.head) if _is_on(it, floor, cell)]
+        found = [it for it in there if it in selected] or list(filter(self._is_ours, there))[-1:]
         if not found or not self._is_ours(node := found[0]):
             return False
         if node not in selected:

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from harness.projects import DrivenProject
+from tilestep import load_scene
 from tilestep.cli._projects import KINDS, project_files
 
 PLAYER = """
@@ -40,7 +41,7 @@ def starter(launcher, tmp_path_factory):
     project = DrivenProject.create(launcher, tmp_path_factory.mktemp("starter"), {})
 
     def become(kind):
-        files = {str(path): content for path, content in project_files("game", kind).items()}
+        files = {str(path): content for path, content in project_files(kind, kind).items()}
         del files["pyproject.toml"]  # A bake would install its packages in the checkout's .venv.
         project.write(files | {"player.py": PLAYER})
         return project
@@ -54,6 +55,8 @@ def test_its_own_tests_win_it(starter, kind):
     pytest = [sys.executable, "-m", "pytest", "-q", "-o", "pythonpath=python", "tests"]
     done = subprocess.run(pytest, cwd=starter(kind).path, capture_output=True, text=True)
     assert done.returncode == 0 and "3 passed" in done.stdout, done.stdout
+    # These are what the editor shows as triangles. The tests have left the scene baked.
+    assert not load_scene(starter(kind).path / "scenes/main.tscn").warnings
 
 
 def test_the_puzzle_undoes_saves_and_replays(starter, tmp_path):

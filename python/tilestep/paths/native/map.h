@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#define INLINE static inline __attribute__((always_inline))
+
 /* The values of Diagonals, PathGoal, PathOutcome and FaceDirection. */
 enum { STRAIGHT_ONLY, NO_CORNER_CUTTING, CORNER_CUTTING };
 enum { AT, NEXT_TO, NEAREST };
@@ -116,24 +118,62 @@ static inline bool can_go(const Map *map, const Walker *walker, int cell, int di
     return true;
 }
 
-/* The one definition of a legal step. A diagonal stands for the two ways round its corners, so
-   the same cells can be reached under every rule. */
-static inline bool can_step(const Map *map, const Walker *walker, int cell, int direction) {
-    if (direction <= DOWN) {
-        return can_go(map, walker, cell, direction);
-    }
+/* Why a step is refused. The numbers are those of `REASONS` in motion/_crowd/events.py. */
+enum { FREE, BOUNDS, TERRAIN, OCCUPIED };
+
+/* Tells whether somebody holds a cell against the one who steps. */
+typedef struct {
+    bool (*hold)(const void *index, int cell);
+    const void *index;
+} Holders;
+#define NOBODY ((Holders){NULL, NULL})
+
+INLINE bool is_held_by(Holders holders, int cell) {
+    return holders.hold && holders.hold(holders.index, cell);
+}
+
+INLINE bool can_go_round(const Map *map, const Walker *walker, Holders holders, int cell, int first,
+                         int second) {
+    int corner = cell + map->offsets[first];
+    return can_go(map, walker, cell, first) && can_go(map, walker, corner, second) &&
+           !is_held_by(holders, corner);
+}
+
+/* A diagonal stands for the two ways round its corners, so the same cells can be reached under
+   every rule. */
+INLINE bool can_go_diagonally(const Map *map, const Walker *walker, Holders holders, int cell,
+                              int direction) {
     if (!walker->diagonals) {
         return false;
     }
     int across = DX[direction] < 0 ? LEFT : RIGHT;
     int along = DY[direction] < 0 ? UP : DOWN;
-    bool one_way = can_go(map, walker, cell, across) &&
-                   can_go(map, walker, cell + map->offsets[across], along);
+    bool one_way = can_go_round(map, walker, holders, cell, across, along);
     if (one_way == (walker->diagonals == CORNER_CUTTING)) {
         return one_way;
     }
-    return can_go(map, walker, cell, along) &&
-           can_go(map, walker, cell + map->offsets[along], across);
+    return can_go_round(map, walker, holders, cell, along, across);
+}
+
+/* The one verdict on a step between square cells, for searches, crowds and walkers. The caller
+   sees to BOUNDS, and has holders only for a walker of one cell. It is always inlined, so that
+   a search pays nothing for holders or reasons. */
+INLINE int judge_step(const Map *map, const Walker *walker, Holders holders, int cell,
+                      int direction) {
+    bool is_taken = is_held_by(holders, cell + map->offsets[direction]);
+    if (direction <= DOWN) {
+        return is_taken ? OCCUPIED : can_go(map, walker, cell, direction) ? FREE : TERRAIN;
+    }
+    if (!is_taken && can_go_diagonally(map, walker, holders, cell, direction)) {
+        return FREE;
+    }
+    bool is_open = holders.hold && can_go_diagonally(map, walker, NOBODY, cell, direction);
+    return is_open ? OCCUPIED : TERRAIN;
+}
+
+/* A search has its obstacles in the map, as TAKEN cells. */
+static inline bool can_step(const Map *map, const Walker *walker, int cell, int direction) {
+    return judge_step(map, walker, NOBODY, cell, direction) == FREE;
 }
 
 /* The highest cost under the walker. */

@@ -1,12 +1,16 @@
 /* Who acts next: by time, and at one time in the order of asking, as the world's timers do. */
 #include "crowd.h"
 
+/* A larger slot's memory is not used again, or one burst of dates could bloat every slot. */
+enum { LARGEST_SPARE = 1024 };
+
 void agenda_free(Agenda *agenda) {
     for (int slot = 0; slot < SLOTS; slot++) {
         free(agenda->slots[slot].at);
     }
     free(agenda->open.at);
     free(agenda->late.at);
+    free(agenda->spare.at);
     free(agenda->events);
     free(agenda);
 }
@@ -33,10 +37,14 @@ static bool is_before(const Date *one, const Date *other) {
     return (int32_t)(one->order - other->order) < 0;
 }
 
-void agenda_add(Agenda *agenda, Date date) {
+void agenda_insert(Agenda *agenda, Date date) {
     int64_t slot = date.due >> SLOT_BITS;
     bool is_late = slot <= agenda->opened;
     Dates *dates = is_late ? &agenda->late : &agenda->slots[slot % SLOTS];
+    if (!dates->room) {
+        *dates = agenda->spare;
+        agenda->spare = (Dates){0};
+    }
     if (dates->size == dates->room && !reserve(agenda, dates, dates->size + 1)) {
         return;
     }
@@ -65,6 +73,14 @@ static void spread(const Date *from, Date *to, uint32_t size, int shift) {
     }
 }
 
+static void retire(Agenda *agenda, Dates dates) {
+    if (agenda->spare.room || dates.room > LARGEST_SPARE) {
+        free(dates.at);
+    } else {
+        agenda->spare = (Dates){dates.at, 0, dates.room};
+    }
+}
+
 static void open_next(Agenda *agenda) {
     int64_t number = ++agenda->opened;
     Dates *slot = &agenda->slots[number % SLOTS];
@@ -75,18 +91,23 @@ static void open_next(Agenda *agenda) {
     *slot = (Dates){0};
     agenda->waiting -= all.size;
     uint32_t size = 0;
+    int64_t latest = 0;
+    bool is_sorted = true; /* as it is when all are equally fast */
     for (uint32_t i = 0; i < all.size; i++) {
-        if (all.at[i].due >> SLOT_BITS == number) {
-            all.at[size++] = all.at[i];
+        Date date = all.at[i];
+        if (date.due >> SLOT_BITS == number) {
+            is_sorted &= date.due >= latest;
+            latest = date.due;
+            all.at[size++] = date;
         } else {
-            agenda_add(agenda, all.at[i]); /* for a later round of the wheel */
+            agenda_add(agenda, date); /* for a later round of the wheel */
         }
     }
-    if (size > 1 && reserve(agenda, &agenda->open, size)) {
+    if (!is_sorted && reserve(agenda, &agenda->open, size)) {
         spread(all.at, agenda->open.at, size, 0);
         spread(agenda->open.at, all.at, size, 5);
     }
-    free(agenda->open.at);
+    retire(agenda, agenda->open);
     agenda->open = (Dates){all.at, size, all.room};
     agenda->next = 0;
 }
@@ -126,7 +147,7 @@ void agenda_drop(Agenda *agenda, const Date *first) {
     }
     heap->at[place] = last;
     if (!heap->size) {
-        free(heap->at);
+        retire(agenda, *heap);
         *heap = (Dates){0};
     }
 }

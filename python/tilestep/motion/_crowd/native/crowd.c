@@ -1,8 +1,6 @@
 /* What a crowd's member does when its time has come. The rules are those of motion/_rules. */
 #include "crowd.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
 static const uint8_t OPPOSITE[] = {UNKNOWN,    RIGHT,     DOWN,     LEFT,   UP,
                                    RIGHT_DOWN, LEFT_DOWN, RIGHT_UP, LEFT_UP};
 /* A step that a member chooses for itself takes at least this long, or it might never stop. */
@@ -24,7 +22,8 @@ INLINE int cell_of(const Map *map, int64_t x, int64_t y) {
     return is_on ? (int)((row + 1) * map->stride + column + 1) : -1;
 }
 
-INLINE bool is_held(const Crowd *crowd, int cell) {
+static inline bool is_held(const void *index, int cell) {
+    const Crowd *crowd = index;
     int32_t held = crowd->cells[cell];
     for (int i = 0; i < crowd->other_count; i++) {
         held |= crowd->others[i][cell] & ROW_BITS;
@@ -73,23 +72,6 @@ INLINE void turn_to(const Act *act, unsigned face) {
     }
 }
 
-static int judge_diagonal(const Crowd *crowd, int from, int way) {
-    const Map *map = crowd->map;
-    Walker walker = {1, 1, crowd->diagonals};
-    if (!can_step(map, &walker, from, way)) {
-        return TERRAIN;
-    }
-    int sides[] = {DX[way] < 0 ? LEFT : RIGHT, DY[way] < 0 ? UP : DOWN};
-    int ways_round = 0;
-    for (int i = 0; i < 2; i++) {
-        int corner = from + map->offsets[sides[i]];
-        ways_round += !is_held(crowd, corner) && can_go(map, &walker, from, sides[i]) &&
-                      can_go(map, &walker, corner, sides[!i]);
-    }
-    bool passes = ways_round >= (crowd->diagonals == CORNER_CUTTING ? 1 : 2);
-    return passes && !is_held(crowd, from + map->offsets[way]) ? FREE : OCCUPIED;
-}
-
 INLINE int judge(const Act *act, int way) {
     const Map *map = act->crowd->map;
     int64_t x = act->pose->x;
@@ -99,13 +81,8 @@ INLINE int judge(const Act *act, int way) {
     if ((from | to) < 0) {
         return BOUNDS;
     }
-    if (way > DOWN) {
-        return judge_diagonal(act->crowd, from, way);
-    }
-    if (is_held(act->crowd, to)) {
-        return OCCUPIED;
-    }
-    return can_go(map, &(Walker){1, 1, STRAIGHT_ONLY}, from, way) ? FREE : TERRAIN;
+    Walker walker = {1, 1, act->crowd->diagonals};
+    return judge_step(map, &walker, (Holders){is_held, act->crowd}, from, way);
 }
 
 /* Reserve the target. A step that takes no time is left for the caller to land. */
@@ -452,49 +429,67 @@ INLINE void carry_on(const Act *act) {
     }
 }
 
-/* Members act in no order of memory, so ask early for theirs, and then for the cells by them. */
+/* Members act in no order of memory, so ask early for theirs, and then for the cells by them.
+   A row may lie across two lines of the cache. */
 INLINE void look_ahead(const Crowd *crowd) {
-    const Agenda *agenda = crowd->agenda;
-    uint32_t left = agenda->open.size - agenda->next;
-    if (left > 12) {
-        int row = agenda->open.at[agenda->next + 12].row;
+    int row = agenda_guess(crowd->agenda, 16);
+    if (row >= 0) {
         __builtin_prefetch(&crowd->poses[row], 1);
+        __builtin_prefetch(&crowd->poses[row].move, 1);
         __builtin_prefetch(&crowd->minds[row], 1);
-        __builtin_prefetch(&crowd->minds[row].flags, 1);
+        __builtin_prefetch(&crowd->minds[row].came_y, 1);
     }
-    if (left > 5) {
-        const Pose *pose = &crowd->poses[agenda->open.at[agenda->next + 5].row];
-        int cell = cell_of(crowd->map, (int64_t)pose->x + pose->dx, (int64_t)pose->y + pose->dy);
-        for (int y = -1; cell >= 0 && y <= 1; y++) {
-            __builtin_prefetch(&crowd->cells[cell + y * crowd->map->stride], 1);
-            __builtin_prefetch(&crowd->map->flags[cell + y * crowd->map->stride]);
+    if ((row = agenda_guess(crowd->agenda, 6)) < 0) {
+        return;
+    }
+    const Map *map = crowd->map;
+    const Pose *pose = &crowd->poses[row];
+    int cell = cell_of(map, (int64_t)pose->x + pose->dx, (int64_t)pose->y + pose->dy);
+    if (cell >= 0) {
+        __builtin_prefetch(&crowd->cells[cell - map->stride], 1);
+        __builtin_prefetch(&crowd->cells[cell], 1);
+        __builtin_prefetch(&crowd->cells[cell + map->stride], 1);
+        __builtin_prefetch(&map->flags[cell - map->stride]);
+        __builtin_prefetch(&map->flags[cell]);
+        __builtin_prefetch(&map->flags[cell + map->stride]);
+    }
+}
+
+static void run_crowd(Crowd *crowd, int64_t until) {
+    for (Date date; agenda_take(crowd->agenda, until, &date);) {
+        look_ahead(crowd);
+        Act act = {crowd, &crowd->poses[date.row], &crowd->minds[date.row], date.row, date.due};
+        bool is_due = act.pose->state == STEPPING || act.pose->state == PAUSING;
+        if (is_due && act.mind->order == date.order) {
+            crowd->counts->changes++;
+            carry_on(&act);
         }
     }
 }
 
+/* The crowd that is due first goes on until another is. At one time the earlier in the list acts
+   first. */
 void run_crowds(Crowd *crowds, int count, int64_t until) {
     while (true) {
-        Crowd *crowd = NULL;
-        const Date *first = NULL;
+        Crowd *first = NULL;
+        int64_t first_due = 0;
+        int64_t limit = until;
         for (int i = 0; i < count; i++) {
             const Date *date = agenda_peek(crowds[i].agenda, until);
-            if (date && (!first || date->due < first->due)) {
-                first = date;
-                crowd = &crowds[i];
+            if (!date) {
+                continue;
+            }
+            if (!first || date->due < first_due) {
+                limit = first ? first_due - 1 : until;
+                first = &crowds[i];
+                first_due = date->due;
+            } else if (date->due < limit) {
+                limit = date->due;
             }
         }
         if (!first) {
             return;
         }
-        Date date = *first;
-        agenda_drop(crowd->agenda, first);
-        look_ahead(crowd);
-        Act act = {crowd, &crowd->poses[date.row], &crowd->minds[date.row], date.row, date.due};
-        bool is_due = act.pose->state == STEPPING || act.pose->state == PAUSING;
-        if (!is_due || act.mind->order != date.order) {
-            continue;
-        }
-        crowd->counts->changes++;
-        carry_on(&act);
+        run_crowd(first, limit);
     }
 }

@@ -6,7 +6,6 @@
 enum { IDLE, STEPPING, PAUSING, WAITING, GONE };
 enum { END, LOOP, WALK, FORWARD, BACKWARD, FACE, SPEED, ANIMATE, TELEPORT, JUMP, WANDER, FOLLOW };
 enum { ARRIVED, BLOCKED, ENTERED, LOOPED };
-enum { FREE, BOUNDS, TERRAIN, OCCUPIED };
 
 /* A member's flags: about its step, and about its plan. */
 enum { SWEEPS = 1, WALKS = 2, ENDLESS = 4 };
@@ -61,6 +60,7 @@ typedef struct {
 enum { SLOT_BITS = 10, SLOTS = 1024 };
 typedef struct {
     Dates slots[SLOTS], open, late;
+    Dates spare; /* the memory of a slot that is over, for the next one that needs some */
     uint32_t next;
     int64_t opened, waiting;
     Event *events;
@@ -91,10 +91,47 @@ typedef struct Crowd {
 
 /* agenda.c */
 void agenda_free(Agenda *agenda);
-void agenda_add(Agenda *agenda, Date date);
+void agenda_insert(Agenda *agenda, Date date);
 const Date *agenda_peek(Agenda *agenda, int64_t until);
 void agenda_drop(Agenda *agenda, const Date *first);
 void agenda_report(Agenda *agenda, Event event);
+
+/* Nearly every date goes at the end of a later slot that has room, which takes no call. */
+INLINE void agenda_add(Agenda *agenda, Date date) {
+    int64_t number = date.due >> SLOT_BITS;
+    Dates *slot = &agenda->slots[(uint64_t)number % SLOTS];
+    if (number <= agenda->opened || slot->size == slot->room) {
+        return agenda_insert(agenda, date);
+    }
+    slot->at[slot->size++] = date;
+    agenda->waiting++;
+}
+
+/* Takes the first date off the agenda, unless that is after `until`. */
+INLINE bool agenda_take(Agenda *agenda, int64_t until, Date *date) {
+    if (agenda->next < agenda->open.size && !agenda->late.size) {
+        *date = agenda->open.at[agenda->next];
+        agenda->next += date->due <= until;
+        return date->due <= until;
+    }
+    const Date *first = agenda_peek(agenda, until);
+    if (first) {
+        *date = *first;
+        agenda_drop(agenda, first);
+    }
+    return first;
+}
+
+/* The row that is likely to act after so many others, or -1. */
+INLINE int agenda_guess(const Agenda *agenda, uint32_t others) {
+    uint32_t place = agenda->next + others;
+    if (place < agenda->open.size) {
+        return agenda->open.at[place].row;
+    }
+    const Dates *following = &agenda->slots[(uint64_t)(agenda->opened + 1) % SLOTS];
+    place -= agenda->open.size;
+    return place < following->size ? following->at[place].row : -1;
+}
 
 /* crowd.c */
 void run_crowds(Crowd *crowds, int count, int64_t until);

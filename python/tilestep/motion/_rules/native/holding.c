@@ -70,6 +70,7 @@ bool hold_cells(PyObject *occupancy, PyObject *walker, PyObject *cells) {
     return is_fine;
 }
 
+/* Who holds the target is asked first, since the index of walkers is Python's and can fail. */
 static int is_open(PyObject *ground, Point origin, int side) {
     Map *map;
     if (SLOT(ground, RuleMap, _usual) == Py_None && !succeeded(CALL_METHOD(ground, path_map))) {
@@ -91,7 +92,7 @@ static int is_open(PyObject *ground, Point origin, int side) {
     }
     /* Once the end is known to be on the map, the start is at worst on its border. */
     return inside(map, (Point){at.x + DX[side], at.y + DY[side]}) &&
-           can_go(map, &walker, cell_at(map, at), side);
+           judge_step(map, &walker, NOBODY, cell_at(map, at), side) == FREE;
 }
 
 /* Whether a walker of one cell goes straight onto an open cell that nobody holds: 1, 0, or -1

@@ -1,6 +1,7 @@
 """What the rest of the kit needs of motion, and users are not promised."""
 
 from ._crowd.arrays import CHANGES, POSE, POSES_A_ROW, STEPPING
+from ._crowd.members import Members
 from ._crowd.placing import pick, within
 from ._crowd.tracks import Ways
 from ._movers.plans import plan_reader, read_plans
@@ -21,7 +22,7 @@ from ._rules.rule_file import (
 
 __all__ = [
     "CHANGES", "FLAGS", "MAX_COST", "MAX_SIDE", "ONWARD", "POSE", "POSES_A_ROW", "RULE_KEYS",
-    "RULE_SECTIONS", "SIDES", "STEPPING", "TRIGGERS", "Ways",
+    "RULE_SECTIONS", "SIDES", "STEPPING", "TRIGGERS", "Members", "Ways",
     "cells_ahead", "find_route", "in_trigger", "pick", "plan_reader",
     "read_plans", "read_rule", "read_rules", "read_tile_rule", "set_auto_saves",
     "stray_floors", "within",

@@ -127,6 +127,26 @@ async def test_a_load_shows_in_its_own_frame_though_the_tree_is_paused(stage, tr
     assert bytes(screen.get_texture().get_image().get_data()) == before.tobytes()
 
 
+async def test_steps_show_after_the_crowd_has_grown_and_the_sorting_has_changed(stage):
+    layer = stage(bounds=Rect2i(-4, -4, 80, 80))
+    crowd, box = crowd_node(layer).crowd, layer.tiles["box"]
+    first = crowd.add(box, [(0, 0)], speed=100)
+    changes = [
+        lambda: None,
+        lambda: crowd.scatter(box, 1200, area=(30, 30, 40, 40)),
+        lambda: layer.set_y_sort_enabled(True),
+        lambda: layer.set_y_sort_enabled(False),
+        lambda: crowd.remove(crowd.ids[1:]),
+    ]
+    for x, change in enumerate(changes, 1):
+        change()
+        await stage.pixels()
+        crowd.plan([RIGHT], first)
+        layer.world.advance(0.2)
+        columns = np.nonzero((await stage.pixels()).reshape(320, 448))[1]
+        assert (columns.min(), len(columns)) == (72 + 16 * x, 16 * 16)
+
+
 async def test_those_out_of_view_appear_when_the_view_reaches_them(stage):
     layer = stage(y_sort_enabled=True, position=Vector2(2000, 0))
     node = crowd_node(layer, count=5, tile_names=["box"], area=Rect2i(0, 0, 5, 1), wanders=False)

@@ -107,6 +107,11 @@ class Members:
         """`poses`, and after them rows that mean nothing."""
         return self._stores[0]
 
+    def move_poses(self, store: NDArray[np.void]) -> None:
+        """Keep the poses in a view's copy of `pose_store`, up to the next load or growth."""
+        self._stores = store, self._stores[1]
+        self.poses = store[: len(self.poses)]
+
     def live(self) -> Rows:
         """The rows of all members."""
         return np.flatnonzero(self.poses["state"] != GONE)

@@ -8,12 +8,9 @@ import numpy as np
 from godot import (
     AABB,
     ArrayMesh,
-    Image,
-    ImageTexture,
     Mesh,
     MultiMesh,
     Node2D,
-    PackedByteArray,
     PackedInt32Array,
     PackedVector2Array,
     PackedVector3Array,
@@ -28,9 +25,10 @@ from godot import (
 from numpy.typing import NDArray
 
 from ...motion import Crowd
-from ...motion._internal import CHANGES, POSE, POSES_A_ROW
+from ...motion._internal import CHANGES, POSE
 from .._layers.grid_layer import GridLayer
 from .._views.tile_board import grid_of
+from .pose_texture import PoseTexture
 from .shader import CODE, MAX_BANDS, QUADS
 from .sheet import CrowdSheet
 
@@ -87,19 +85,21 @@ class CrowdBatch:
 
     def __init__(self, node: Node2D, layer: GridLayer, crowd: Crowd) -> None:
         self._node, self._layer, self._crowd = node, layer, crowd
+        self._world = crowd.realm.world
         self._sheet = CrowdSheet(layer, layer.tiles)
         self._bands: list[_Band] = []
-        self._poses, self._height = ImageTexture(), 0
         self._layout, self._faces = -1, np.zeros(0, np.uint32)
         self._shown: object = None
         self._arranged: object = None
-        self._settings: dict[str, object] = {}
+        self._now = -1
+        self._gait: object = None
         self._material = ShaderMaterial()
         self._material.shader = Shader()
         self._material.shader.code = CODE
+        self._poses = PoseTexture(self._material)
         self._grid = grid_of(layer)
         self._cell_height = layer.tile_set.tile_size.y
-        self._set("grid", PackedVector2Array(self._grid))
+        self._material.set_shader_parameter("grid", PackedVector2Array(self._grid))
 
     def close(self) -> None:
         """Draw no more."""
@@ -109,22 +109,31 @@ class CrowdBatch:
     def show(self) -> None:
         """Catch up with the crowd. While no pose changes, this sends only the time."""
         node, layer, members = self._node, self._layer, self._crowd.member_arrays
-        self._set("now", self._crowd.realm.world.now & 0xFFFFFFFF)
-        self._set("jump_height", layer.jump_height * self._cell_height)
-        self._set("steps_per_cycle", max(1, layer.steps_per_walk_cycle))
+        material = self._material
+        if (now := self._world.now) != self._now:
+            self._now = now
+            material.set_shader_parameter("now", now & 0xFFFFFFFF)
+        if (gait := (layer.jump_height, layer.steps_per_walk_cycle)) != self._gait:
+            self._gait = gait
+            material.set_shader_parameter("jump_height", gait[0] * self._cell_height)
+            material.set_shader_parameter("steps_per_cycle", max(1, gait[1]))
         faces = members.faces()
         if members.layout != self._layout or faces is not self._faces:
             self._layout, self._faces = members.layout, faces
             self._sheet.cover(np.union1d(members.poses["num"], faces))
-            self._material.set_shader_parameter("looks", self._sheet.table)
+            material.set_shader_parameter("looks", self._sheet.table)
         own, grid = node.get_global_transform(), layer.get_global_transform()
         seen = self._cells_in_view() if layer.is_y_sort_enabled() else None
         changes = members.counts.item(CHANGES)
         if (state := (members, changes, seen, own, grid)) == self._shown:
             return
         self._shown = state
-        poses, bands = (members.poses, [(0, 0.0)]) if seen is None else self._sorted(seen)
-        self._send(poses)
+        if seen is None:
+            self._poses.show_all(members)
+            poses, bands = members.poses, [(0, 0.0)]
+        else:
+            poses, bands = self._sorted(seen)
+            self._poses.show(poses)
         if (arrangement := (len(poses), bands, own, grid)) != self._arranged and own.determinant():
             self._arranged = arrangement
             self._arrange(len(poses), bands, own.affine_inverse() * grid)
@@ -140,28 +149,6 @@ class CrowdBatch:
             band.show(end - first, placed.translated_local(Vector2(0, height)))
         for band in self._bands[len(bands) :]:
             band.show(0, placed)
-
-    def _set(self, name: str, value: object) -> None:
-        if self._settings.get(name) != value:
-            self._settings[name] = value
-            self._material.set_shader_parameter(name, value)
-
-    def _send(self, poses: NDArray[np.void]) -> None:
-        height = len(poses) // POSES_A_ROW + 1
-        # The number in view goes up and down, so a texture that is a little too large is kept.
-        height = self._height if height <= self._height <= 2 * height else height
-        # The crowd's own store has room to the end of the last row, which saves a second copy.
-        members = self._crowd.member_arrays
-        store = members.pose_store if poses is members.poses else poses
-        data = PackedByteArray(store[: height * POSES_A_ROW].view(np.uint8).data)
-        data.resize(height * POSES_A_ROW * POSE.itemsize)
-        image = Image.create_from_data(POSES_A_ROW * 8, height, False, Image.FORMAT_RGBA8, data)
-        if height == self._height:
-            self._poses.update(image)
-        else:
-            self._height = height
-            self._poses.set_image(image)
-            self._material.set_shader_parameter("poses", self._poses)
 
     def _cells_in_view(self) -> tuple[int, int, int, int]:
         """The least and greatest x, and y, of the cells from which a member may show."""

@@ -1,21 +1,27 @@
 extends MultiMeshInstance2D
 ## Colliding walkers by a crowd's own method, in typed GDScript: packed arrays and one MultiMesh.
 ## A frame touches only the walkers whose step ends in it, and a shader slides them all.
+## That reads the walkers' own two arrays as textures, so a step writes no pose.
 
 const STEP := 0.2
-## A pose is a fixed transform of eight numbers, then a step's two cells and the time it began.
-const POSE := 12
+## The width of the textures, of which the number of walkers must be a multiple.
+const ROW := 1000
 const SLIDE := """
 shader_type canvas_item;
-uniform float clock;
-uniform float pace;
-uniform float side;
-vec2 place(float cell) {
-	return vec2(mod(cell, side), floor(cell / side)) * 16.0;
+uniform sampler2D from : filter_nearest;
+uniform sampler2D to : filter_nearest;
+uniform float steps;
+uniform float count;
+uniform int side;
+vec2 place(sampler2D cells, int walker) {
+	int row = textureSize(cells, 0).x;
+	ivec4 bytes = ivec4(round(texelFetch(cells, ivec2(walker % row, walker / row), 0) * 255.0));
+	int cell = bytes.x | bytes.y << 8 | bytes.z << 16;
+	return vec2(ivec2(cell % side, cell / side)) * 16.0;
 }
 void vertex() {
-	float part = min((clock - INSTANCE_CUSTOM.z) / pace, 1.0);
-	VERTEX += mix(place(INSTANCE_CUSTOM.x), place(INSTANCE_CUSTOM.y), part);
+	float part = fract(steps - float(INSTANCE_ID + 1) / count);
+	VERTEX += mix(place(from, INSTANCE_ID), place(to, INSTANCE_ID), part);
 }
 """
 
@@ -27,7 +33,8 @@ var _clock := 0.0
 var _taken := PackedByteArray()
 var _from := PackedInt32Array()
 var _to := PackedInt32Array()
-var _poses := PackedFloat32Array()
+var _from_texture: ImageTexture
+var _to_texture: ImageTexture
 var _offsets := PackedInt32Array()
 
 
@@ -46,22 +53,27 @@ func lay_out(side: int) -> void:
 
 
 func populate(count: int) -> void:
+	var transforms := PackedFloat32Array()
 	while _from.size() < count:
 		var cell := randi() % _taken.size()
 		if _taken[cell] == 0:
 			_taken[cell] = 1
 			_from.append(cell)
-			_poses.append_array([1, 0, 0, 0, 0, 1, 0, 0, cell, cell, 0, 0])
+			transforms.append_array([1, 0, 0, 0, 0, 1, 0, 0])
 	_to = _from.duplicate()
 	multimesh = MultiMesh.new()
-	multimesh.use_custom_data = true
 	multimesh.mesh = QuadMesh.new()
 	multimesh.instance_count = count
+	multimesh.buffer = transforms
+	_from_texture = ImageTexture.create_from_image(_image_of(_from))
+	_to_texture = ImageTexture.create_from_image(_image_of(_to))
 	var shader := Shader.new()
 	shader.code = SLIDE
 	material = ShaderMaterial.new()
 	material.shader = shader
-	material.set_shader_parameter(&"pace", STEP)
+	material.set_shader_parameter(&"from", _from_texture)
+	material.set_shader_parameter(&"to", _to_texture)
+	material.set_shader_parameter(&"count", count)
 	material.set_shader_parameter(&"side", _side)
 	set_process(true)
 
@@ -84,8 +96,15 @@ func _process(delta: float) -> void:
 		var last := mini(count, first + owed - tries)
 		_step(first, last)
 		tries += last - first
-	material.set_shader_parameter(&"clock", _clock)
-	multimesh.buffer = _poses
+	material.set_shader_parameter(&"steps", _clock / STEP)
+	RenderingServer.texture_2d_update(_from_texture.get_rid(), _image_of(_from), 0)
+	RenderingServer.texture_2d_update(_to_texture.get_rid(), _image_of(_to), 0)
+
+
+func _image_of(places: PackedInt32Array) -> Image:
+	@warning_ignore("integer_division")
+	var height := places.size() / ROW
+	return Image.create_from_data(ROW, height, false, Image.FORMAT_RGBA8, places.to_byte_array())
 
 
 func _step(first: int, last: int) -> void:
@@ -93,9 +112,7 @@ func _step(first: int, last: int) -> void:
 	var taken := _taken
 	var from := _from
 	var to := _to
-	var poses := _poses
 	var offsets := _offsets
-	var clock := _clock
 	var made := 0
 	var luck := 0
 	for i in range(first, last):
@@ -111,9 +128,5 @@ func _step(first: int, last: int) -> void:
 		if taken[target] == 0:
 			taken[target] = 1
 			to[i] = target
-			var pose := i * POSE
-			poses[pose + 8] = cell
-			poses[pose + 9] = target
-			poses[pose + 10] = clock
 			made += 1
 	steps += made

@@ -73,8 +73,9 @@ class Adventure(Node):
         self.history.stop_watching()
         self.watched.emit()
 
-    def _autosave(self) -> None:
+    async def _autosave(self) -> None:
         self._changed()
+        await self.get_tree().process_frame  # This one may have a new floor to show.
         self.screens.autosave()
 
     def _changed(self, *_: object) -> None:

@@ -53,7 +53,8 @@ class Frames(SceneTree):
         saves.add_hook(on_save=lambda _, slot: self.saved.append(slot.name))
         self.dungeon.rules.add_hook(on_checkpoint=lambda: self.call_deferred("autosave"))
 
-    def autosave(self):
+    async def autosave(self):
+        await self.process_frame  # As in python/game/menus/adventure.py.
         self.history.saves.save_soon("autosave")
 
     def time_collection(self, phase, info):

@@ -59,11 +59,12 @@ class Schedule:
             self._wakes, self.stale = np.zeros(len(actors), np.int64), False
         order, wakes, latest = self._order, self._wakes, now + _LONGEST_SLEEP
         realm = Realm.of(world)
-        awake = None if realm is None else realm.only_awake()
+        terrain = None if realm is None else realm.only_awake()
+        awake = None if terrain is None else terrain.occupancy  # Quicker to ask a walker for.
         due, skipping = (wakes <= now).nonzero()[0].tolist(), True
         for place in due:
             ticket, actor, sleep = order[place]
-            if awake and sleep and sleep.walker and sleep.walker.terrain is not awake:
+            if awake and sleep and sleep.walker and sleep.walker.occupancy is not awake:
                 continue
             if not skipping and ticket not in actors:
                 continue

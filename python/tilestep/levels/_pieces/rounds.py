@@ -83,8 +83,7 @@ class Rounds:
         hero, has_looked = self._realm.hero, False
         for duty in self._watchers:
             walker = duty.tile.walker
-            is_near = walker is not None and hero is not None and walker.terrain is hero.terrain
-            if is_near or self._seeing:
+            if self._seeing or (walker and hero and walker.occupancy is hero.occupancy):
                 self._look(duty)
                 hero, has_looked = self._realm.hero, True
         if has_looked and not self._is_free():
@@ -92,7 +91,7 @@ class Rounds:
         awake = self._realm.only_awake()
         for duty in self._walkers:
             walker = duty.tile.walker
-            if walker is None or (awake is not None and awake is not walker.terrain):
+            if walker is None or (awake is not None and awake.occupancy is not walker.occupancy):
                 continue
             if not (duty.tile.deleted or by_turns(walker)):
                 self._walk(duty, walker)

@@ -91,10 +91,16 @@ class StatsBar(ScreenLayer):
         if what == Node.NOTIFICATION_READY:
             self._grid_strays: set[str] = set()
             self.set_process_internal(True)
+            if not Engine.is_editor_hint():  # Its controls are made as the scene loads.
+                later(self, self._grid_look_if_shown)
         elif what == Node.NOTIFICATION_TRANSLATION_CHANGED:
             self._grid_start_afresh()
         elif what == Node.NOTIFICATION_EXIT_TREE:
             self._grid_attach(None)
+
+    def _grid_look_if_shown(self) -> None:
+        if self.is_inside_tree():
+            self._grid_follow()
 
     def _grid_start_afresh(self) -> None:
         self._grid_read = self._grid_layout = self._grid_previewed = None

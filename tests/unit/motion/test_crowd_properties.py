@@ -151,3 +151,34 @@ def test_no_two_share_a_cell_among_members_walkers_boxes_and_the_hero(
         for _ in range(3):
             check_that_none_share(room, crowds)
             room.world.advance(0.004 + number / 1000)
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(
+    st.dictionaries(CELLS, st.sampled_from("#v~$"), max_size=6),
+    st.lists(st.sampled_from([2, 2, 2.1, 1.024, 1.023, 0, 7]), min_size=8, max_size=8),
+    st.integers(1, 2),
+)
+def test_wanderers_go_alike_with_no_radius_and_with_one_that_they_never_reach(marks, speeds, count):
+    """Those with none go through the short loop of roam.c, and the others never do."""
+
+    def states(radius):
+        room = Room(picture(marks, ()), diagonals=ts.Diagonals.NO_CORNER_CUTTING)
+        room.world.random.seed(1)
+        bind_faces(room)
+        crowds = [ts.Crowd(room.realm, room.things, name=str(name)) for name in range(count)]
+        for crowd in crowds:
+            crowd.scatter(20, len(speeds), speed=speeds)
+        for frame in range(30):
+            for crowd in crowds:
+                if frame % 10 == 0:
+                    crowd.wander(radius=radius)
+                elif frame % 10 == 7:
+                    crowd.wander(crowd.ids[:3], radius=SIDE + 1, diagonal=True)
+                members = crowd.member_arrays
+                arrays = members.poses, members.minds, members.counts, members.ground.cells
+                yield [array.tolist() for array in arrays]
+            room.world.advance(0.0057)
+
+    for free, bound in zip(states(None), states(SIDE), strict=True):
+        assert free == bound

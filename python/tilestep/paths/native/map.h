@@ -162,7 +162,8 @@ INLINE int judge_step(const Map *map, const Walker *walker, Holders holders, int
                       int direction) {
     bool is_taken = is_held_by(holders, cell + map->offsets[direction]);
     if (direction <= DOWN) {
-        return is_taken ? OCCUPIED : can_go(map, walker, cell, direction) ? FREE : TERRAIN;
+        /* Without a branch, which would go either way in a crowd. OCCUPIED has TERRAIN's bit. */
+        return is_taken * OCCUPIED | !can_go(map, walker, cell, direction) * TERRAIN;
     }
     if (!is_taken && can_go_diagonally(map, walker, holders, cell, direction)) {
         return FREE;

@@ -1,35 +1,10 @@
 /* What a crowd's member does when its time has come. The rules are those of motion/_rules. */
-#include "crowd.h"
+#include "act.h"
 
 static const uint8_t OPPOSITE[] = {UNKNOWN,    RIGHT,     DOWN,     LEFT,   UP,
                                    RIGHT_DOWN, LEFT_DOWN, RIGHT_UP, LEFT_UP};
 /* A step that a member chooses for itself takes at least this long, or it might never stop. */
 enum { LEAST_TIME = 1000, SECOND = 1000000 };
-
-typedef struct {
-    Crowd *crowd;
-    Pose *pose;
-    Mind *mind;
-    int row;
-    int64_t now;
-} Act;
-
-/* Negative for a cell that is off the map. */
-INLINE int cell_of(const Map *map, int64_t x, int64_t y) {
-    uint64_t column = x - map->origin.x;
-    uint64_t row = y - map->origin.y;
-    bool is_on = (column < (uint64_t)map->width) & (row < (uint64_t)map->height);
-    return is_on ? (int)((row + 1) * map->stride + column + 1) : -1;
-}
-
-static inline bool is_held(const void *index, int cell) {
-    const Crowd *crowd = index;
-    int32_t held = crowd->cells[cell];
-    for (int i = 0; i < crowd->other_count; i++) {
-        held |= crowd->others[i][cell] & ROW_BITS;
-    }
-    return held;
-}
 
 INLINE void let_go(const Act *act, int cell) {
     int32_t *cells = act->crowd->cells;
@@ -47,29 +22,6 @@ INLINE void report(const Act *act, int kind, int x, int y, int detail) {
 /* What happens only once is noted even if nobody listens, since a snapshot holds it until told. */
 INLINE void record(const Act *act, int kind, int x, int y, int detail) {
     agenda_report(act->crowd->agenda, (Event){act->now, act->mind->id, x, y, kind, detail, 1});
-}
-
-INLINE void act_in(const Act *act, int state, int64_t delay) {
-    Mind *mind = act->mind;
-    act->pose->state = state;
-    mind->due = act->now + delay;
-    mind->order = ++act->crowd->counts->order;
-    agenda_add(act->crowd->agenda, (Date){mind->due, mind->order, act->row});
-}
-
-INLINE void turn_to(const Act *act, unsigned face) {
-    Pose *pose = act->pose;
-    const Faces *faces = act->crowd->faces;
-    pose->face = face = face < 9 ? face : UNKNOWN;
-    if (!act->crowd->face_count) {
-        return;
-    }
-    for (int size = act->crowd->face_count; size > 1; size -= size / 2) {
-        faces += faces[size / 2].num <= pose->num ? size / 2 : 0;
-    }
-    if (faces->num == pose->num) {
-        pose->num = faces->turned[face];
-    }
 }
 
 INLINE int judge(const Act *act, int way) {
@@ -198,13 +150,6 @@ INLINE uint32_t own_pace(const Mind *mind) {
     return mind->speed < LEAST_TIME ? LEAST_TIME : mind->speed;
 }
 
-INLINE uint32_t roll(Mind *mind) {
-    uint32_t bits = mind->luck += 0x9E3779B9;
-    bits = (bits ^ bits >> 16) * 0x21F0AAAD;
-    bits = (bits ^ bits >> 15) * 0x735A2D97;
-    return bits ^ bits >> 15;
-}
-
 static int64_t reach(const Mind *mind, int64_t x, int64_t y) {
     int64_t across = llabs(x - mind->home_x);
     int64_t along = llabs(y - mind->home_y);
@@ -239,7 +184,7 @@ INLINE bool wander(const Act *act, const Order *order) {
     }
     mind->count = tries < 0 ? 2 : mind->count + 2;
     act->crowd->counts->tries++;
-    int way = 1 + (roll(mind) >> (order->d ? 29 : 30));
+    int way = roll_way(mind, order->d);
     int x = pose->x + DX[way];
     int y = pose->y + DY[way];
     /* One that was carried too far may walk on, but no farther out. */
@@ -429,40 +374,28 @@ INLINE void carry_on(const Act *act) {
     }
 }
 
-/* Members act in no order of memory, so ask early for theirs, and then for the cells by them.
-   A row may lie across two lines of the cache. */
-INLINE void look_ahead(const Crowd *crowd) {
-    int row = agenda_guess(crowd->agenda, 16);
-    if (row >= 0) {
-        __builtin_prefetch(&crowd->poses[row], 1);
-        __builtin_prefetch(&crowd->poses[row].move, 1);
-        __builtin_prefetch(&crowd->minds[row], 1);
-        __builtin_prefetch(&crowd->minds[row].came_y, 1);
+/* Whether a member wanders straight for ever in real time, with no radius and no pause, and
+   nobody hears of its failures. */
+INLINE bool roams(const Crowd *crowd, const Mind *mind) {
+    if (mind->plan != crowd->plan || (uint32_t)mind->place >= crowd->plan_bytes / sizeof(Order)) {
+        return false;
     }
-    if ((row = agenda_guess(crowd->agenda, 6)) < 0) {
-        return;
-    }
-    const Map *map = crowd->map;
-    const Pose *pose = &crowd->poses[row];
-    int cell = cell_of(map, (int64_t)pose->x + pose->dx, (int64_t)pose->y + pose->dy);
-    if (cell >= 0) {
-        __builtin_prefetch(&crowd->cells[cell - map->stride], 1);
-        __builtin_prefetch(&crowd->cells[cell], 1);
-        __builtin_prefetch(&crowd->cells[cell + map->stride], 1);
-        __builtin_prefetch(&map->flags[cell - map->stride]);
-        __builtin_prefetch(&map->flags[cell]);
-        __builtin_prefetch(&map->flags[cell + map->stride]);
-    }
+    const Order *order = &crowd->orders[mind->place];
+    return order->kind == WANDER && order->a < 0 && order->b < 0 && !order->c && !order->d &&
+           !crowd->by_turns && !crowd->resting && !(crowd->heard >> BLOCKED & 1);
 }
 
 static void run_crowd(Crowd *crowd, int64_t until) {
     for (Date date; agenda_take(crowd->agenda, until, &date);) {
-        look_ahead(crowd);
+        look_ahead(crowd, false);
         Act act = {crowd, &crowd->poses[date.row], &crowd->minds[date.row], date.row, date.due};
         bool is_due = act.pose->state == STEPPING || act.pose->state == PAUSING;
         if (is_due && act.mind->order == date.order) {
             crowd->counts->changes++;
             carry_on(&act);
+            if (roams(crowd, act.mind)) {
+                roam(crowd, act.mind, until);
+            }
         }
     }
 }

@@ -136,5 +136,8 @@ INLINE int agenda_guess(const Agenda *agenda, uint32_t others) {
 /* crowd.c */
 void run_crowds(Crowd *crowds, int count, int64_t until);
 
+/* roam.c */
+void roam(Crowd *crowd, const Mind *example, int64_t until);
+
 /* crowd_module.c */
 void read_plan(Crowd *crowd, int plan);

@@ -57,7 +57,10 @@ class Adventure(Node):
     def follow(self) -> None:
         """Listen to a dungeon that has just started."""
         history = self.history
-        Stories.of(self.dungeon.world).items.update(load_stories("res://data/items.yaml").items)
+        table = Stories.of(self.dungeon.world).items
+        for name, row in load_stories("res://data/items.yaml").items.items():
+            table.pop(name, None)  # A pick-up may have put it in, out of the file's order.
+            table[name] = row
         self.dungeon.add_hook(
             on_event=self._changed, on_checkpoint=lambda: self.call_deferred("_autosave")
         )

@@ -11,7 +11,7 @@ from tilestep.levels._stage.play import StagePlay
 @pytest.fixture
 def save(tmp_path):
     def save(*more, **changed):
-        written = files(f"{tmp_path}/", *more) | {
+        written = files(f"{tmp_path.as_posix()}/", *more) | {
             name.replace("_", "."): text for name, text in changed.items()
         }
         for name, text in written.items():
@@ -77,7 +77,7 @@ async def test_a_crowd_is_built_as_it_is_alive(save, start):
 
 async def test_level_files_are_floors_of_it(save, start, tmp_path, engine_log):
     def from_file(name, kind, file, *lines):
-        return node(name, "Node2D", ".", kind, f'file = "{tmp_path / file}"', *lines)
+        return node(name, "Node2D", ".", kind, f'file = "{tmp_path.as_posix()}/{file}"', *lines)
 
     # The stairs lead into the stage, whose battle zone the hero then enters.
     stage = write_stage(whitebox_stage())
@@ -103,7 +103,12 @@ async def test_level_files_are_floors_of_it(save, start, tmp_path, engine_log):
 async def test_a_sokoban_level_is_built_in_a_world_of_its_own(save, start, tmp_path):
     boards = "#####\n#@$.#\n#####\n\n#######\n#@ $ .#\n#######\n"
     puzzle = node(
-        "Crates", "Node2D", ".", "sokoban_level", f'file = "{tmp_path}/a.xsb"', "level = 2"
+        "Crates",
+        "Node2D",
+        ".",
+        "sokoban_level",
+        f'file = "{tmp_path.as_posix()}/a.xsb"',
+        "level = 2",
     )
     path = save(puzzle, a_xsb=boards)
     castle, live = load_scene(path), await start(path)
@@ -114,7 +119,9 @@ async def test_a_sokoban_level_is_built_in_a_world_of_its_own(save, start, tmp_p
         game.world.advance(2)
     assert games[0].solved and games[0].world.hash() == games[1].world.hash()
 
-    (tmp_path / "alone.tscn").write_text(scene(f"{tmp_path}/", puzzle.replace(' parent="."', "")))
+    (tmp_path / "alone.tscn").write_text(
+        scene(f"{tmp_path.as_posix()}/", puzzle.replace(' parent="."', ""))
+    )
     alone = load_scene(tmp_path / "alone.tscn")
     assert alone.build_puzzle().puzzle.number == 2
     with pytest.raises(BakeError, match="use build_puzzle"):
@@ -166,7 +173,7 @@ def test_faults_of_its_data_files_keep_their_lines(save):
     ],
 )
 def test_a_scene_needs_one_world(save, tmp_path, nodes, cause):
-    path = save(castle_tscn=scene(f"{tmp_path}/", node("Top", "Node2D", "", ""), *nodes))
+    path = save(castle_tscn=scene(f"{tmp_path.as_posix()}/", node("Top", "Node2D", "", ""), *nodes))
     with pytest.raises(BakeError, match=cause):
         load_scene(path)
 

@@ -8,6 +8,7 @@ from harness.bench import Row
 from harness.release_build import ReleaseBuild
 
 SCRIPTS = {file.name: file.read_bytes() for file in Path(__file__).with_name("crowds").glob("*.*")}
+SCRIPTS["walker.yaml"] = (Path(__file__).with_name("tiles") / "walker.yaml").read_bytes()
 
 
 def measure(make_project):

@@ -1,7 +1,8 @@
-"""The same walkers as a crowd, drawn by its node."""
+"""The same walkers as a crowd, drawn by its node: with undo, walk frames and face bindings."""
 
 from godot import Image, ImageTexture, Rect2i, TileSet, TileSetAtlasSource, Vector2i, exposed
 
+from tilestep import Undo
 from tilestep.motion._crowd.arrays import STEPS, TRIES
 from tilestep.nodes import CrowdNode, GridLayer
 
@@ -10,21 +11,23 @@ from tilestep.nodes import CrowdNode, GridLayer
 class Ours(GridLayer):
     def lay_out(self, side: int) -> None:
         atlas, self.tile_set = TileSetAtlasSource(), TileSet()
-        image = Image.create_empty(16, 16, False, Image.FORMAT_RGBA8)
+        image = Image.create_empty(64, 64, False, Image.FORMAT_RGBA8)
         atlas.texture = ImageTexture.create_from_image(image)
-        atlas.create_tile(Vector2i())
+        for place in range(16):
+            atlas.create_tile(Vector2i(*divmod(place, 4)))
         self.tile_set.add_source(atlas, 0)
-        self.bounds = Rect2i(0, 0, side, side)
+        self.bounds, self.tiles_file = Rect2i(0, 0, side, side), "res://walker.yaml"
 
     def _ready(self) -> None:
         self.realm.add_floor(self.floor).path_map.is_solid(0, 0)
 
     def populate(self, count: int) -> None:
+        Undo(self.world)
         node = CrowdNode()
         node.count = 0
         self.add_child(node)
         self._crowd = node.crowd
-        self._crowd.scatter(self.tiles.num_at((0, 0, 0, 0)), count, speed=200)
+        self._crowd.scatter(self.tiles["down"], count, speed=200)
         self._crowd.wander()
 
     def counts(self) -> list[int]:

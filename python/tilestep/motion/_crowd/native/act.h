@@ -36,18 +36,28 @@ INLINE void act_in(const Act *act, int state, int64_t delay) {
     agenda_add(act->crowd->agenda, (Date){mind->due, mind->order, act->row});
 }
 
+INLINE int search_faces(const Crowd *crowd, uint32_t num) {
+    int place = 0;
+    for (int size = crowd->face_count; size > 1; size -= size / 2) {
+        place += crowd->faces[place + size / 2].num <= num ? size / 2 : 0;
+    }
+    return place;
+}
+
 INLINE void turn_to(const Act *act, unsigned face) {
+    const Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
-    const Faces *faces = act->crowd->faces;
+    uint32_t num = pose->num;
     pose->face = face = face < 9 ? face : UNKNOWN;
-    if (!act->crowd->face_count) {
+    if (!crowd->face_count) {
         return;
     }
-    for (int size = act->crowd->face_count; size > 1; size -= size / 2) {
-        faces += faces[size / 2].num <= pose->num ? size / 2 : 0;
+    int *hint = &crowd->face_hints[num * 0x9E3779B1u >> (32 - HINT_BITS)];
+    if (*hint >= crowd->face_count || crowd->faces[*hint].num != num) {
+        *hint = search_faces(crowd, num);
     }
-    if (faces->num == pose->num) {
-        pose->num = faces->turned[face];
+    if (crowd->faces[*hint].num == num) {
+        pose->num = crowd->faces[*hint].turned[face];
     }
 }
 

@@ -403,6 +403,10 @@ static void run_crowd(Crowd *crowd, int64_t until) {
 /* The crowd that is due first goes on until another is. At one time the earlier in the list acts
    first. */
 void run_crowds(Crowd *crowds, int count, int64_t until) {
+    int face_hints[1 << HINT_BITS] = {0};
+    for (int i = 0; i < count; i++) {
+        crowds[i].face_hints = face_hints;
+    }
     while (true) {
         Crowd *first = NULL;
         int64_t first_due = 0;

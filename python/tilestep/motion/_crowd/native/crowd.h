@@ -68,6 +68,8 @@ typedef struct {
     bool out_of_memory;
 } Agenda;
 
+enum { HINT_BITS = 8 };
+
 typedef struct Crowd {
     Agenda *agenda;
     const Map *map;
@@ -77,6 +79,7 @@ typedef struct Crowd {
     int32_t *cells;
     const uint16_t *marks; /* ice in the lowest bit, and above it the cell's set of triggers */
     const Faces *faces;
+    int *face_hints; /* by the hash of a number: where in `faces` it was last found */
     int face_count, diagonals, waits, by_turns, resting, turn, heard;
     int64_t turn_time, tick;
     /* The cells of the other crowds that it collides with. */

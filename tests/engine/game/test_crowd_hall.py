@@ -12,9 +12,8 @@ A, B, LB, RB = 0, 1, 9, 10
 
 @pytest.fixture
 async def hall(player):  # noqa: F811
-    await player.sees("Title")
     await player.click("Crowd")
-    await player.sees(None, "Crowd")
+    await player.sees("10,000 walkers", "Crowd")
     hall = player.main.get_node("CrowdHall")
     hall.player = player
     return hall
@@ -39,7 +38,7 @@ async def test_keys_gamepad_and_mouse_set_the_count(hall):
     assert len(crowd) == 100_000
     assert hall.get_node("%Count").text == "100,000 walkers"
     await user.pad(B)
-    await user.sees("Title")
+    await user.sees("New game")
     assert crowd.closed
 
 
@@ -48,7 +47,7 @@ async def test_they_flee_from_the_hero_and_gather_round_her(hall):
     usual = near_the_hero(hall, 6)
     await user.pad(A, A)
     world.advance(8)
-    await user.sees(None, "Flee")
+    await user.sees("10,000 walkers", "Flee")
     assert near_the_hero(hall, 6) == 0 < usual
     await user.keys("Left")
     await user.frames(4)
@@ -58,5 +57,5 @@ async def test_they_flee_from_the_hero_and_gather_round_her(hall):
     assert hall.people.crowd.moving.all()
     await user.keys("Space")
     world.advance(8)
-    await user.sees(None, "Follow")
+    await user.sees("10,000 walkers", "Follow")
     assert near_the_hero(hall, 6) > 2 * usual

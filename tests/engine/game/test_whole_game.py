@@ -100,8 +100,11 @@ async def test_a_hint_looks_the_same_each_time_that_it_shows(game, dungeon, fram
         send(key, False)
         await frames(10)
         assert list(layout_faults(game)) == []
-        seen += [hint.get_rect()] if hint.visible else []
-    assert seen == seen[:1] * 3
+        seen.append((hint.label.get_parsed_text(), hint.get_rect()) if hint.visible else None)
+    talk, walk = seen[:2]
+    assert "talk" in talk[0] and "Arrow keys" in walk[0]
+    # It comes back once after another hint, and once after none.
+    assert seen == [talk, walk, talk, None, talk]
 
 
 async def test_random_keys_buttons_and_clicks_log_no_error(dungeon, frames):

@@ -6,6 +6,7 @@ from godot import OS, AudioServer, InputMap, load
 from harness.menu_player import DOWN, PICTURES, START, A, B, MenuPlayer
 
 pytestmark = pytest.mark.engine(assets=True, fps=20, display=bool(PICTURES), timeout=90)
+RB = 10
 
 
 class Player(MenuPlayer):
@@ -102,6 +103,22 @@ async def test_a_potion_is_drunk_in_a_pause_and_death_offers_a_retry(player):
     await player.pad(B, A)
     await player.plays()
     assert hero.hp == hero.max_hp
+
+
+async def test_a_key_chosen_in_the_first_release_wins_over_the_inventorys(player, tmp_path):
+    (tmp_path / "settings.yaml").write_text("music: 7\ncontrols:\n  potion: [key I, button 10]\n")
+    await player.launch(tmp_path)
+    await player.click("New game")
+    await player.skip_talk()
+    hero = player.adventure.dungeon.player
+    hero.inventory.add("potion", 2)
+    hero.take_damage(3)
+    await player.keys("I")
+    assert (hero.inventory.count("potion"), player.entries) == (1, [])
+    await player.pad(RB)
+    assert player.entries == []
+    await player.keys("Q")
+    await player.sees("Potions")
 
 
 async def test_the_title_has_the_games_name_volumes_and_controls(player):

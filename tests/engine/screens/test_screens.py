@@ -24,7 +24,7 @@ from hypothesis import strategies as st
 
 from harness.menu_player import DOWN, PICTURES, START, A, B, MenuPlayer
 from tilestep.nodes import PauseScreen, StatsBar
-from tilestep.nodes._screens.preferences import rebound
+from tilestep.nodes._screens.preferences import rebound, without_clashes
 
 pytestmark = pytest.mark.engine(assets=True, fps=20, display=bool(PICTURES), timeout=90)
 USER = Path(OS.get_user_data_dir())
@@ -281,6 +281,23 @@ BINDINGS = {"up": ("key W", "key Up", "button 1"), "undo": ("key Z",), "use": ("
 def test_an_action_keeps_its_only_key():
     with pytest.raises(LookupError, match="undo"):
         rebound(BINDINGS, "use", None, "key Z")
+
+
+@pytest.mark.parametrize(
+    ("chosen", "undo"),
+    [
+        ({"use": ("key Z", "button 0")}, ("key E",)),
+        ({"use": ("key E", "key Z", "button 0")}, ()),
+        ({"use": ("key Z", "button 0"), "up": ("key E",), "gone": ("key Q",)}, ()),
+    ],
+)
+def test_a_chosen_key_is_taken_from_an_action_that_came_later(chosen, undo):
+    assert without_clashes(chosen, BINDINGS) == chosen | {"undo": undo}
+
+
+def test_a_key_that_the_project_shares_stays_shared():
+    chosen = {"use": ("key E", "key F")}
+    assert without_clashes(chosen, BINDINGS | {"open": ("key E",)}) == chosen
 
 
 @settings(max_examples=40, derandomize=True, database=None, deadline=None)

@@ -84,6 +84,25 @@ def rebound(bindings: Bindings, action: str, old: str | None, new: str) -> Bindi
     return changed
 
 
+def without_clashes(chosen: Bindings, usual: Bindings) -> Bindings:
+    """The player's controls, and new ones for each other action that they take a control from.
+
+    That happens when a game has gained an action since the player chose. As in `rebound`, the
+    action gets a control that the taker gave up, if one is free.
+    """
+    bindings = {action: chosen.get(action, it) for action, it in usual.items()}
+    for taker in (it for it in usual if it in chosen):
+        # What two actions share in the project, they share on purpose.
+        for taken in (it for it in chosen[taker] if it not in usual[taker]):
+            used = {it for controls in bindings.values() for it in controls}
+            free = [it for it in of_kind(usual[taker], is_key(taken)) if it not in used]
+            for action, controls in bindings.items():
+                if action not in chosen and taken in controls:
+                    at = controls.index(taken)
+                    bindings[action] = (*controls[:at], *free[:1], *controls[at + 1 :])
+    return {**{action: it for action, it in bindings.items() if it != usual[action]}, **chosen}
+
+
 def is_key(control: str) -> bool:
     """Whether it is on the keyboard, and not on a gamepad."""
     return control.startswith("key ")

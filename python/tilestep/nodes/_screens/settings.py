@@ -14,7 +14,14 @@ from ...world import DataError
 from .bindings import bind, event_name, event_of, usual_controls
 from .controls import ControlsScreen
 from .game import in_words
-from .preferences import LOUDEST, Bindings, Preferences, load_preferences, save_preferences
+from .preferences import (
+    LOUDEST,
+    Bindings,
+    Preferences,
+    load_preferences,
+    save_preferences,
+    without_clashes,
+)
 from .screen import LISTS, ON_PAUSE, ON_TITLE, MenuScreen
 
 _FIXED = ("ui_", "replay_", "leave_dialogue")
@@ -35,6 +42,10 @@ class SettingsScreen(MenuScreen):
     An action can be given two keys and a button or trigger. A control that another action has is
     swapped, and no action is left without a key or button that it had. The mouse, the sticks and
     the keys that work the menus cannot be changed.
+
+    If a later version of the game gives an action a control that the player has chosen for another,
+    the player's choice holds. That action gets the control that the player gave up, or none if
+    there is no such control free.
     """
 
     heading = export(str, default="Settings")
@@ -78,6 +89,8 @@ class SettingsScreen(MenuScreen):
             self._grid_preferences = replace(self._grid_preferences, controls={})
             self._grid_complain("The settings file is wrong: {cause}", cause)
         self._grid_is_file_wrong = bool(self._grid_problem)
+        settled = without_clashes(self._grid_preferences.controls, self._grid_usual())
+        self._grid_preferences = replace(self._grid_preferences, controls=settled)
         for cause in self._grid_warnings():
             push_warning(f"{self.name}: {cause}")
         self._grid_apply()
@@ -118,6 +131,9 @@ class SettingsScreen(MenuScreen):
             it: in_words(it) for it in ordered if not it.startswith(_FIXED) and usual_controls(it)
         }
 
+    def _grid_usual(self) -> Bindings:
+        return {action: usual_controls(action) for action in self._grid_titles()}
+
     def _grid_apply(self) -> None:
         for bus, level in self._grid_levels().items():
             index = AudioServer.get_bus_index(bus)
@@ -144,7 +160,7 @@ class SettingsScreen(MenuScreen):
     def _grid_open_controls(self) -> None:
         screen, chosen = ControlsScreen(), self._grid_preferences.controls
         screen.titles, screen.on_change = self._grid_titles(), self._grid_set_controls
-        screen.usual = {action: usual_controls(action) for action in screen.titles}
+        screen.usual = self._grid_usual()
         screen.bindings = {action: chosen.get(action, it) for action, it in screen.usual.items()}
         self._grid_pop_up(screen, "Keys and buttons", "")
 

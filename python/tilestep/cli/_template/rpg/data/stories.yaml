@@ -19,8 +19,8 @@ stories:
     floor: Town
     once: true
     steps:
-      - {move: hero, plan: [speed: 260, up: 3, speed: 170]}
-      - {move: Biscuit, plan: [speed: 120, down: 1, right: 1, face: right]}
+      - {move: hero, plan: [cells_per_second: 4, up: 3, cells_per_second: 6]}
+      - {move: Biscuit, plan: [cells_per_second: 8, down: 1, right: 1, face: right]}
       - {say: Woof! Woof!, speaker: Biscuit}
       - {move: Biscuit, plan: [left: 1, up: 1, face: down]}
       - {say: "A traveller, and with a sword! Do you see that cave?", speaker: Elder}

@@ -21,7 +21,10 @@ class EndReason(Enum):
     FINISHED = "finished"
     """It ran out of steps."""
     STOPPED = "stopped"
-    """`stop()` was called."""
+    """`stop()` was called, a walker's step was blocked, or the walker changed floors.
+
+    A blocked route looks for another way or waits, and has reasons of its own below.
+    """
     CANCELLED = "cancelled"
     """`cancel()` was called, its tile was deleted, or the task that awaited it was cancelled."""
     FAILED = "failed"

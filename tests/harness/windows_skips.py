@@ -14,6 +14,8 @@ SKIPS = {
     ],
     "Windows always has a display": [
         "tests/unit/cli/test_commands.py::test_the_editor_needs_a_display",
+        "tests/engine/setup/test_commands.py::test_with_no_display",
+        "tests/engine/setup/test_commands.py::test_a_scene_without_a_demo",
     ],
     "it needs a named pipe among files": [
         "tests/unit/levels/test_tiled_file.py::test_a_pipe_is_never_opened",

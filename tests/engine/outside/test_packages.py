@@ -1,11 +1,12 @@
 """A package that pip installs in the project's environment is imported by a script."""
 
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
 
-from tilestep.cli._setup import prepare
+from tilestep.cli._setup import host, prepare
 
 WHEEL = {
     "loot_table/__init__.py": "PRIZE = 'a brass key'\n",
@@ -30,12 +31,13 @@ def test_a_local_wheel_is_imported_by_a_script(make_project, tmp_path):
         for name, text in WHEEL.items():
             archive.writestr(name, text)
     project = make_project({"main.py": SCRIPT})
-    (project.path / ".venv").unlink()  # the checkout's, which the test must not change
-    subprocess.run([sys.executable, "-m", "venv", project.path / ".venv"], check=True, timeout=120)
+    venv = project.path / ".venv"  # the checkout's, which the test must not change
+    venv.unlink() if venv.is_symlink() else shutil.rmtree(venv)
+    subprocess.run([sys.executable, "-m", "venv", venv], check=True, timeout=120)
     prepare(project.path, import_assets=False)
-    assert list(project.path.glob(".venv/lib/*/site-packages/godot-stubs/__init__.pyi"))
+    assert list(venv.glob(f"{host.VENV_PACKAGES}/godot-stubs/__init__.pyi"))
 
     env = {**os.environ, "PIP_NO_INDEX": "1"}
-    subprocess.run([".venv/bin/pip", "install", wheel], cwd=project.path, env=env, check=True)
+    subprocess.run([venv / host.VENV_COMMANDS / "pip", "install", wheel], env=env, check=True)
 
     assert "found a brass key" in project.run("--script", "res://main.py", frames=2).log

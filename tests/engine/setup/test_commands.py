@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from harness import CHECKOUT
+from harness.launcher import ON_WINDOWS
 from harness.log import problems_in
 
 TILESTEP = Path(sys.executable).with_name("tilestep")
@@ -82,7 +83,7 @@ def test_play_opens_the_given_scene_on_the_display(hello, shell, launcher):
     hello.write({"hello.py": HELLO.format(status=0)})
     screen = launcher.display.environment
     done = shell(TILESTEP, "play", "hello.tscn", cwd=hello.path / "scenes", **screen)
-    assert "on X11 with []" in done.stdout
+    assert f"on {'Windows' if ON_WINDOWS else 'X11'} with []" in done.stdout
     assert done.returncode == 0
 
 

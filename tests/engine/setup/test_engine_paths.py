@@ -46,12 +46,13 @@ def test_both_find_the_same_files(make_project, tmp_path, monkeypatch, settings)
     files = {"a.txt": "tiles: {bat: 4}", "b.txt": "faces: {bat: {up: cat}}", "main.py": SCRIPT}
     header = f"config_version=5\n[application]\n{settings}\n"
     project = make_project(files | {"project.godot": header.encode()})
-    env = {"XDG_DATA_HOME": str(tmp_path)}
+    env = dict.fromkeys(("XDG_DATA_HOME", "APPDATA"), str(tmp_path))
     log = project.run("--script", "res://main.py", frames=2, env=env).log
     assert "['saved'] {'bat': 4}" in log
     assert 'res://packed/faces.yaml:1: unknown tile "cat"' in log
 
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    for name, folder in env.items():
+        monkeypatch.setenv(name, folder)
     monkeypatch.delenv("TILESTEP_PROJECT", raising=False)
     monkeypatch.chdir(project.path / "addons")
     assert list(load_plans("user://plans.yaml")) == ["saved"]

@@ -80,6 +80,9 @@ def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:
             return summarise_scene(path)
         except BakeError as error:
             raise DataError([Fault(os.fspath(path), 1, str(error))]) from None
+    if suffix in (".py", ".gd"):
+        cause = "this is a script, and no data file; the editor marks its faults as you type"
+        raise DataError([Fault(os.fspath(path), 1, cause)])
     refuse_foreign(path)
     if suffix in TILED_PARTS:
         return summarise_as(Format.TILED, path)

@@ -70,7 +70,7 @@ class StepReader:
     def need(self, kind: str, node: Node) -> None:
         """Have the running game check a name, unless it is worked out or is a tile's number."""
         name = str(node.value).strip()
-        name = "*" if kind == "give" and "{" in name else name
+        name = "*" if kind in ("give", "add figure") and "{" in name else name
         if "{" not in name and not (kind == "tile" and name.isdecimal()):
             self.needs.append(Need(kind, name, self._file.name, node.line))
 
@@ -218,7 +218,7 @@ class StepReader:
         return lambda s, args: s.wait(seconds(s, args))
 
     def _read_move(self, node: Node, fields: Fields) -> Formula:
-        figure = self._text(node)
+        figure = self._figure(node)
         way: Formula = _nothing
         if ("plan" in fields) == ("to" in fields):
             self._file.fault(node, '"move" needs either "plan" or "to" in the same step')
@@ -271,22 +271,23 @@ class StepReader:
     def _read_add_figure(self, node: Node, fields: Fields) -> Formula:
         name, tile = self._text(node), self._text(fields.get("tile", node))
         self.need("tile", fields.get("tile", node))
+        self.need("add figure", node)
         return lambda s, args: s.add_figure(str(name(s, args)), str(tile(s, args)))
 
     def _read_remove_figure(self, node: Node, fields: Fields) -> Formula:
-        name = self._text(node)
+        name = self._figure(node)
         return lambda s, args: s.remove_figure(name(s, args))
 
     def _read_join_party(self, node: Node, fields: Fields) -> Formula:
-        name = self._text(node)
+        name = self._figure(node)
         return lambda s, args: s.join_party(str(name(s, args)))
 
     def _read_leave_party(self, node: Node, fields: Fields) -> Formula:
-        name = self._text(node)
+        name = self._figure(node)
         return lambda s, args: s.leave_party(str(name(s, args)))
 
     def _read_camera(self, node: Node, fields: Fields) -> Formula:
-        target = self._cell(node) if isinstance(node.value, list) else self._text(node)
+        target = self._cell(node) if isinstance(node.value, list) else self._figure(node)
         return lambda s, args: s.camera(target(s, args))
 
     def _read_sound(self, node: Node, fields: Fields) -> Formula:
@@ -370,6 +371,10 @@ class StepReader:
         if may_be_empty and node.value == "":
             return lambda s, args: ""
         return self._compiled(self._compiler.template, node, "text")
+
+    def _figure(self, node: Node) -> Formula:
+        self.need("figure", node)
+        return self._text(node)
 
     def _optional(self, fields: Fields, key: str) -> Formula:
         if key not in fields:

@@ -172,6 +172,9 @@ too. Tiles, floors, places, plans, commands and functions are known only to the 
 reports a missing one on its first tick. A flag needs no declaring. If one is read and never set,
 and its name is close to that of another flag, it gets a warning on the first tick.
 
+Given the scene that names the file, `tilestep check` also warns of the figures, places, tiles,
+items and flags that this scene lacks. The editor shows the same on the world's node.
+
 An expression has at most 2,000 characters, nested at most 50 deep. A story is stopped, with its
 line, if a number passes 10¹⁵, a text passes 10,000 characters, calls nest 40 deep, or it makes
 100,000 steps while no time passes. At most 1,000 stories run at once. The [limits of data
@@ -285,10 +288,13 @@ class _Reader:
         steps = self._steps.story(fields["steps"], defaults) if "steps" in fields else ()
         if "floor" in fields:
             self._steps.need("floor", fields["floor"])
+        on = self._word(fields, "on")
+        if on == "talk" and "who" in fields:
+            self._steps.need("figure", fields["who"])
         return Story(
             name,
             story_function(name, steps, defaults),
-            on=self._word(fields, "on"),
+            on=on,
             who=self._word(fields, "who"),
             floor=self._word(fields, "floor"),
             at=file.point(fields["at"], '"at"', -_FAR, _FAR) if "at" in fields else None,

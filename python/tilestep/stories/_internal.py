@@ -2,6 +2,7 @@
 
 from ._file import STORY_SECTIONS, read_stories
 from ._lines import read_lines
+from ._setting import HERO
 from ._story import Need, TileSource, Unheard
 
-__all__ = ["STORY_SECTIONS", "Need", "TileSource", "Unheard", "read_lines", "read_stories"]
+__all__ = ["HERO", "STORY_SECTIONS", "Need", "TileSource", "Unheard", "read_lines", "read_stories"]

@@ -412,6 +412,26 @@ def test_a_wrong_set_up_is_told_once(cause):
     assert cause in told
 
 
+@pytest.mark.parametrize(
+    "step", ["move: %s\nto: [0, 0]", "camera: %s", "join_party: %s", "leave_party: %s",
+             "remove_figure: %s"],
+)  # fmt: skip
+def test_a_figure_that_the_scene_lacks_is_told(step):
+    def told(name, before="", words=()):
+        return review([npc(1, 0, words=Words(before + step % name))], words)
+
+    assert told("Gaurd") == ['Story Lines, line 1: unknown figure "Gaurd"; did you mean "Guard"?']
+    assert told("Guard") == told("hero") == told("box") == told("{who}") == []
+    assert told("Cat", words=["Cat"]) == told("Cat", "add_figure: Cat\ntile: box\n") == []
+
+
+def test_a_story_for_talking_to_nobody_is_told(tmp_path):
+    file = tmp_path / "stories.yaml"
+    file.write_text("stories:\n  hello:\n    on: talk\n    who: Gaurd\n    steps: [Hi.]\n")
+    told = review([npc(1, 0, words=Words("Hi"))], lores=(Lore(story_files=(str(file),)),))
+    assert told == [f'{file}:4: unknown figure "Gaurd"; did you mean "Guard"?']
+
+
 def test_what_the_games_code_or_its_world_names_is_not_doubted():
     specs = [piece("door", 1, 0), npc(2, 0), piece("zone", 0, 0, lines="{flags.x} {stats.gold}")]
     assert review(specs, ["Door", "Guard", "x"], (Lore(stats={"gold": 1}),)) == []

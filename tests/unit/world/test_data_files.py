@@ -82,6 +82,12 @@ def test_a_missing_file_is_a_fault_too(tmp_path):
         check_file(tmp_path / "gone.yaml")
 
 
+@pytest.mark.parametrize("name", ["rules.py", "Hero.GD"])
+def test_a_script_is_not_taken_for_yaml(write, name):
+    with pytest.raises(DataError, match=":1: this is a script"):
+        check_file(write("import os\n", name))
+
+
 def test_a_flood_of_faults_is_cut_short():
     with pytest.raises(DataError, match="stopped reading after 100 faults") as caught:
         load_plans("x", text="plans:\n  a:\n" + "    - nonsense\n" * 5000)

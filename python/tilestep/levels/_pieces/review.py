@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..._data.words import nearest, quoted, unknown
 from ...motion import Realm
 from ...stories import Place, Stories
+from ...stories._internal import HERO
 from ...world import World
 from .._level.level import Level
 from .footing import TileNames, off_the_map
@@ -46,6 +47,7 @@ class Review:
         self._layout, self._words, self._realm = layout, code.words, realm
         placed = self._placed = Placement(realm, layout, tiles, {}, lambda path: None)
         files = [name for book in placed.scripts.books for name in book.stories]
+        actors = [it.actor_name for it in layout.figures]
         self.names: dict[str, list[str]] = {
             "story": [*files, *code.stories],
             "plan": list(stories.plans),
@@ -55,6 +57,7 @@ class Review:
             "place": list(stories.places),
             "door": [it.spot.name for it in layout.pieces if it.kind is PieceKind.DOOR],
             "flag": self._known("set flag", stories.flags, [it.sets_flag for it in layout.pieces]),
+            "figure": self._known("add figure", [HERO], actors, stories.tiles),
             "item": self._known("give", stories.items, *(it.items for it in layout.figures)),
         }
         """What is known of each kind."""

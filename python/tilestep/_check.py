@@ -14,6 +14,8 @@ import contextlib
 import os
 import re
 import sys
+import sysconfig
+import traceback
 from collections.abc import Mapping
 
 from ._data.datafile import DataFile, Node, keyword
@@ -63,9 +65,23 @@ def try_save(path: str, scene: str) -> tuple[str, tuple[Fault, ...]]:
             with contextlib.closing(built.world):
                 notes = saves.try_file(path)
     except (BakeError, ImportError, LookupError) as error:
-        raise DataError([Fault(scene, 1, str(error))]) from None
+        raise DataError([_blame(error, scene)]) from None
     migrated = f", as version {version}" if version != old else ""
     return f"{summary}; it loads in {scene}{migrated}", tuple(Fault(path, 1, it) for it in notes)
+
+
+def _blame(error: Exception, scene: str) -> Fault:
+    """The game's own line that led to an error, or else the scene."""
+    folders = os.path.dirname(__file__), *map(sysconfig.get_path, ("stdlib", "purelib"))
+    libraries = "<frozen", *(folder + os.sep for folder in folders)
+    own = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(libraries)
+    ]
+    if not own:
+        return Fault(scene, 1, str(error))
+    return Fault(own[-1].filename, own[-1].lineno or 1, f"{type(error).__name__}: {error}")
 
 
 def examine(path: str | os.PathLike[str]) -> tuple[str, tuple[Fault, ...]]:

@@ -2,6 +2,9 @@
 
 import difflib
 from collections.abc import Collection, Iterable
+from typing import NoReturn, TypeVar
+
+T = TypeVar("T")
 
 _LONGEST_QUOTE = 60
 _LONGEST_LIST = 12
@@ -35,3 +38,14 @@ def unknown(what: str, word: str, known: Collection[str]) -> str:
     if 0 < len(known) <= _LONGEST_LIST:
         return f"{message}; use one of {', '.join(known)}"
     return message
+
+
+class Named(dict[str, T]):
+    """Things of one kind by name. The `KeyError` for an unknown one offers the nearest."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__()
+        self._what = what
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise KeyError(unknown(self._what, str(name), self))

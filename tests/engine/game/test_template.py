@@ -1,14 +1,16 @@
 """The games that `tilestep new` writes, in the engine and in their own tests."""
 
+import os
 import subprocess
 import sys
 
 import pytest
 
 from harness.projects import DrivenProject
-from tilestep import load_scene
+from tilestep import Saves, World, load_scene
 from tilestep.cli._projects import KINDS, project_files
 
+PYTEST = "pytest", "-q", "tests"
 PLAYER = """
     from godot import OS, Input, InputEventKey, SceneTree, exposed
 
@@ -50,13 +52,39 @@ def starter(launcher, tmp_path_factory):
     return become
 
 
+def python_in(project, *module):
+    command = [sys.executable, "-m", *module]
+    own = {"TILESTEP_PROJECT": str(project.path), "PYTHONPATH": str(project.path / "python")}
+    return subprocess.run(
+        command, cwd=project.path, env=os.environ | own, capture_output=True, text=True
+    )
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_its_own_tests_win_it(starter, kind):
-    pytest = [sys.executable, "-m", "pytest", "-q", "-o", "pythonpath=python", "tests"]
-    done = subprocess.run(pytest, cwd=starter(kind).path, capture_output=True, text=True)
+    done = python_in(starter(kind), *PYTEST)
     assert done.returncode == 0 and "3 passed" in done.stdout, done.stdout
     # These are what the editor shows as triangles. The tests have left the scene baked.
     assert not load_scene(starter(kind).path / "scenes/main.tscn").warnings
+
+
+def test_a_slip_in_the_rules_is_told_with_its_line(starter, tmp_path):
+    project = starter("rpg")
+    rules = project.path / "python/game/rules.py"
+    right = rules.read_text()
+
+    # The game only logs this one, and the quest can still be won.
+    rules.write_text(right.replace("hero.max_hp", "hero.maxhp"))
+    done = python_in(project, *PYTEST, "-k", "brought_home")
+    assert done.returncode == 1 and "has no attribute 'maxhp'" in done.stdout, done.stdout
+
+    rules.write_text(right.replace("Things/Hero", "Things/Heroine"))
+    Saves(World(), tmp_path).save("one")
+    check = "check", tmp_path / "one.save", "--scene", "scenes/main.tscn"
+    done = python_in(project, "tilestep.cli", *check)
+    line = right[: right.index("Things/Hero")].count("\n") + 1
+    assert done.stdout.startswith(f"{rules}:{line}: KeyError"), done.stdout + done.stderr
+    assert 'did you mean "Town/Things/Hero"?' in done.stdout
 
 
 def test_the_puzzle_undoes_saves_and_replays(starter, tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._data.files import reading_from
-from ..._data.words import counted, quoted, unknown
+from ..._data.words import Named, counted, quoted, unknown
 from ..._unpromised import internal
 from ...actors import Conversations
 from ...grid import FaceGroup, RoleFaceBinder
@@ -275,11 +275,11 @@ class SceneWorld:
         """The realm that it belongs to."""
         self.world = realm.world
         """The world that it belongs to."""
-        self.floors: dict[str, Floor] = {}
+        self.floors: dict[str, Floor] = Named("floor")
         """Its floors by name."""
-        self.actors: dict[str, Any] = {}
+        self.actors: dict[str, Any] = Named("actor")
         """By their nodes' paths from the scene's root."""
-        self.crowds: dict[str, Crowd] = {}
+        self.crowds: dict[str, Crowd] = Named("crowd")
         """Likewise."""
         self.rules: Any = None
         """What the `set_up` of the scene's `rules_script` has returned."""

@@ -7,6 +7,7 @@ from typing import Protocol, runtime_checkable
 
 from godot import Marker2D, Node
 
+from ..._data.words import Named
 from ...levels import SceneWorld, Spawn
 from ...levels._internal import Found, LayerTiles
 from ...motion import Floor
@@ -36,7 +37,8 @@ class LiveScene(SceneWorld):
         self._made: dict[str, Node] = {}
         heads = [it for it in nodes if isinstance(it, FloorNode) and it.grid_binding in hosted]
         self._heads = {node.floor.name: node.grid_binding for node in heads}
-        self.floors = {node.floor.name: node.floor for node in heads}
+        self.floors = Named("floor")
+        self.floors.update({node.floor.name: node.floor for node in heads})
         root = owner if owner.scene_file_path else owner.owner or owner
         surfaces = {
             surface: (name, layer.name)
@@ -46,7 +48,7 @@ class LiveScene(SceneWorld):
         }
         markers = (read_marker(n, root, surfaces, heads) for n in nodes if isinstance(n, Marker2D))
         self._markers = list(filter(None, markers))
-        self.actors, self.crowds = {}, {}
+        self.actors, self.crowds = Named("actor"), Named("crowd")
         self._name_tiles_for_stories()
         for node in walk(owner, children_first=True):
             if isinstance(node, Placing) and owner_of(node) is owner:

@@ -17,6 +17,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Mapping
+from typing import Any
 
 from ._data.datafile import DataFile, Node, keyword
 from ._data.words import counted, nearest, quoted
@@ -25,7 +26,7 @@ from .grid import TILE_MASK
 from .grid._internal import SECTIONS, read_catalog
 from .history import Saves, load_recording
 from .history._internal import SAVE_SUFFIX, kind_of, read_save, summarise_save
-from .levels import BakeError, load_scene
+from .levels import BakeError, Pieces, load_scene
 from .levels._internal import (
     SUFFIXES,
     TILED_PARTS,
@@ -40,7 +41,7 @@ from .levels._internal import (
 )
 from .motion._internal import RULE_SECTIONS, read_plans, read_rules
 from .stories._internal import STORY_SECTIONS, read_stories
-from .world import DataError, Fault
+from .world import DataError, Fault, World
 
 _ALL_SECTIONS = (*SECTIONS, "plans", "dialogues", *RULE_SECTIONS, *ACTOR_SECTIONS, *STORY_SECTIONS)
 _TOP_KEY = re.compile(r"""^["']?(\w[\w -]{0,80})["']?[ \t]{0,80}:(?!\S)""", re.MULTILINE)
@@ -53,7 +54,8 @@ def check_file(path: str | os.PathLike[str]) -> str:
 
 def try_save(path: str, scene: str) -> tuple[str, tuple[Fault, ...]]:
     """Load a save in a scene. The warnings are what that version of the game does to it."""
-    summary, old = summarise_save(path), read_save(path)["game_version"]
+    summary, saved = summarise_save(path), read_save(path)
+    old = saved["game_version"]
     try:
         # What the game's rules print is not the result.
         with contextlib.redirect_stdout(sys.stderr):
@@ -63,11 +65,18 @@ def try_save(path: str, scene: str) -> tuple[str, tuple[Fault, ...]]:
             version = max(migrations, default=old - 1) + 1
             saves = Saves(built.world, version=version, migrations=migrations, autosave_slot=None)
             with contextlib.closing(built.world):
-                notes = saves.try_file(path)
+                notes = [*saves.try_file(path), *_lost_pieces(saved, built.world)]
     except (BakeError, ImportError, LookupError) as error:
         raise DataError([_blame(error, scene)]) from None
     migrated = f", as version {version}" if version != old else ""
     return f"{summary}; it loads in {scene}{migrated}", tuple(Fault(path, 1, it) for it in notes)
+
+
+def _lost_pieces(saved: dict[str, Any], world: World) -> list[str]:
+    data, pieces = saved["world"]["state"].get("pieces"), world.part(Pieces)
+    names = pieces.gone_from(data) if data and pieces is not None else []
+    what = "which play has used, is gone; if it was renamed, it starts afresh"
+    return [f"the piece {quoted(it)}, {what}" for it in names]
 
 
 def _blame(error: Exception, scene: str) -> Fault:

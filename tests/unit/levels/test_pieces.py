@@ -356,6 +356,13 @@ def test_a_patch_moves_an_opened_chest_and_gives_an_open_gate_one_more_switch(tm
     assert new.play("dld").cell() == (0, 2) and new.bag.count("coin") == 1
 
 
+def test_a_used_piece_that_a_patch_renames_is_told_as_gone():
+    old = Game(piece("pickup", 1, 0, "Key"), piece("pickup", 3, 0, "Spare"))
+    data = Pieces.of(old.play("r").world).snapshot()
+    assert Pieces.of(Game(piece("pickup", 2, 0, "Key")).world).gone_from(data) == []
+    assert Pieces.of(Game(piece("pickup", 1, 0, "Pick")).world).gone_from(data) == ["Hall/Key"]
+
+
 def test_a_save_from_before_the_pieces_is_read_from_its_cells(tmp_path):
     def game(*specs):
         made = Game(*specs)

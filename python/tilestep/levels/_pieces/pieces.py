@@ -165,6 +165,13 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         return own, self._rounds.state_source()
 
     @internal
+    def gone_from(self, data: dict[str, Any]) -> list[str]:
+        """The pieces that play has used in a snapshot, and that their floors no longer have."""
+        floors = {it.floor.name for it in self._realm.open_terrains()}
+        used = data.get("on", {}).items()
+        return [name for name, (floor, *_) in used if floor in floors and name not in self]
+
+    @internal
     def empty_state(self) -> None:
         self.restore({})
 

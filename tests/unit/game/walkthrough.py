@@ -74,7 +74,7 @@ def barracks(player):
         player.go(23, 5)
         player.until_guard((21, 5), "U")
         far = player.dungeon.guards[2].tile  # One who was held up is out of step with the other.
-        player.until(lambda: not (far.y == 6 and 27 < far.x < 31))
+        player.until(lambda: not (far.y == 6 and far.x > 27))
         player.go(26, 7)
         player.until_guard((27, 4), "U")
         player.go(29, 5)

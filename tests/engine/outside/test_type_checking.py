@@ -164,6 +164,13 @@ class Wrong(Node2D):
 """
 
 
+def modules_imported_by(script):
+    """Those of the reader's own package, as the script's page shows them."""
+    shown = {block.path: block.text for block in blocks_of(script.page)}
+    paths = [f"game/{it}.py" for it in re.findall(r"^from game\.(\w+) import", script.text, re.M)]
+    return {"game/__init__.py": "", **{path: shown[f"python/{path}"] for path in paths}}
+
+
 @pytest.fixture(scope="module")
 def faults(launcher, tmp_path_factory):
     """mypy's faults in each file, from one run: its name, then line, message and code."""
@@ -181,7 +188,9 @@ def faults(launcher, tmp_path_factory):
         for block in blocks_of(page):
             if block.is_script:
                 files[f"manual_{page.stem.replace('-', '_')}_{block.line}.py"] = block.text
+                files |= modules_imported_by(block)
     for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     command = [sys.executable, "-m", "mypy", "--strict", "--allow-untyped-defs", *files]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=240)
@@ -205,8 +214,10 @@ def test_what_the_run_time_takes_is_accepted(faults, make_project):
 
 
 def test_the_scripts_of_the_manual_are_accepted(faults):
-    of_manual = {name: found for name, found in faults.items() if name.startswith("manual_")}
-    assert len(of_manual) > 2
+    of_manual = {
+        name: found for name, found in faults.items() if name.startswith(("manual_", "game/"))
+    }
+    assert sum(name.startswith("manual_") for name in of_manual) > 2
     assert not (wrong := {name: found for name, found in of_manual.items() if found}), str(wrong)
 
 

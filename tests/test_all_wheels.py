@@ -5,11 +5,14 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from elftools.elf.elffile import ELFFile
 
 from harness import CHECKOUT
 from harness.packaged import lacking_in
 from tilestep.cli._setup import Target
+
+pytestmark = pytest.mark.thorough  # .ci/run asks for it
 
 # How each kit library begins, and on Linux its processor.
 KITS = {

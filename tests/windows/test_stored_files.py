@@ -7,6 +7,8 @@ import pytest
 
 from harness import CHECKOUT
 
+pytestmark = pytest.mark.thorough  # .ci/run asks for it
+
 LEVEL = "Title: Über\n#######\n#@ $ .#\n#######\n"
 PLAY = """
 import sys

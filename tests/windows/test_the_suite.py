@@ -39,7 +39,7 @@ def _add_libraries(clone):
 
 @pytest.mark.parametrize("folder", ["tests/unit", "tests/engine"])
 def test_they_pass_but_for_those_skipped_by_name(clone, wine, editor, folder):
-    command = (windows_python(), "run.py", "test", "-q", folder)
+    command = (windows_python(), "run.py", "test", "-q", "-n0", folder)
     log = wine.run(*command, cwd=clone, env={"GODOT": editor}, timeout=4 * 3600).log
     print(log)
     assert " passed" in log.splitlines()[-1]

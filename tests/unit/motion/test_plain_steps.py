@@ -1,5 +1,6 @@
 """The C that makes plain steps does just what the Python does, and runs no Python unasked."""
 
+import gc
 import random
 import sys
 
@@ -158,6 +159,7 @@ def test_a_play_is_the_same_with_the_c_and_without(seed, monkeypatch):
 
 def python_calls(work):
     calls = []
+    gc.collect()  # Closing the coroutines of an earlier test's world would count as calls.
     sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code.co_name))
     try:
         work()

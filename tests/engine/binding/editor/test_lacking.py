@@ -42,7 +42,8 @@ def without_python(make_project, request):
     # The engine cannot load a list of nodes for a script that declares none.
     scene = SCENE.replace(', "friends"', "").replace(VALUES[2], "")
     project = make_project({"main.py": SCRIPT, "main.tscn": scene})
-    (project.path / ".venv").unlink()
+    venv = project.path / ".venv"
+    venv.unlink() if venv.is_symlink() else shutil.rmtree(venv)
     shutil.rmtree(project.path / ".godot")
     allowed = ["Python scripts are switched off"]
     if request.param != "no .venv":

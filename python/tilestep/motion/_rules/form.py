@@ -57,7 +57,7 @@ class RealmForm(Form):
         return {
             "models": models,
             "tiles": {
-                name: difference(_keyed(old["floors"][name]["tiles"]), _keyed(terrain["tiles"]))
+                name: _changed_rules(old["floors"][name]["tiles"], terrain["tiles"])
                 for name, terrain in terrains.items()
                 if terrain["tiles"] != old["floors"][name]["tiles"]
             },
@@ -225,6 +225,13 @@ def _with_terrains(realm: dict[str, Any], models: dict[str, str | None]) -> dict
             name, {"tiles": tiles, "cells": book["cells"].get(name, []), "walkers": []}
         )
     return realm | {"floors": floors}
+
+
+def _changed_rules(old: list[Any], new: list[Any]) -> Any:
+    """A floor has hundreds of tile rules, so only the few that differ are looked into."""
+    rules = dict(old)
+    same = {num for num, rule in new if rules.get(num) == rule}
+    return difference(*(_keyed([row for row in it if row[0] not in same]) for it in (old, new)))
 
 
 def _keyed(rows: list[Any]) -> Table:

@@ -43,28 +43,29 @@ def draw_piece(node: Any, preview: Preview) -> None:
     sheet.queue_redraw()
 
 
-def _draw_on(node: Any, preview: Preview) -> None:
-    layer, survey = preview.layer, Survey.of(node.get_parent())
+def _draw_on(sheet: Any, preview: Preview) -> None:
+    piece = sheet.get_parent()
+    layer, survey = preview.layer, Survey.of(piece)
     if not layer or layer.tile_set is None or survey is None:
         return
-    path = survey.path_of(node.get_parent())
+    path = survey.path_of(piece)
     if (spec := next((it for it in survey.layout.pieces if it.spot.path == path), None)) is None:
         return
-    cell = cell_of(node, layer)
-    node.draw_set_transform_matrix(from_layer(node, layer))
+    cell = cell_of(sheet, layer)
+    sheet.draw_set_transform_matrix(from_layer(sheet, layer))
     if spec.kind is PieceKind.ZONE:
-        _draw_cells(node, layer, cell, spec.spot.size, _ZONE)
+        _draw_cells(sheet, layer, cell, spec.spot.size, _ZONE)
     elif not preview.has_picture:
-        _draw_cells(node, layer, cell, (1, 1), _BLANK)
-    labels = [str(node.name)] if spec.kind is PieceKind.ZONE else []
+        _draw_cells(sheet, layer, cell, (1, 1), _BLANK)
+    labels = [str(piece.name)] if spec.kind is PieceKind.ZONE else []
     for name in survey.layout.targets_of(spec):
         target = survey.spot_named(name)
         if target is not None and target.floor == spec.spot.floor:
             ends = layer.map_to_local(cell), layer.map_to_local(Vector2i(*target.cell))
-            _draw_arrow(node, *ends, layer.tile_set.tile_size.y / 16)
+            _draw_arrow(sheet, *ends, layer.tile_set.tile_size.y / 16)
         else:
             labels.append(f"\N{RIGHTWARDS ARROW} {name}")
-    _draw_labels(node, layer, cell, labels, _ZONE if spec.kind is PieceKind.ZONE else _LINK)
+    _draw_labels(sheet, layer, cell, labels, _ZONE if spec.kind is PieceKind.ZONE else _LINK)
 
 
 def _draw_cells(node: Any, layer: TileMapLayer, first: Vector2i, size: Any, colour: Color) -> None:

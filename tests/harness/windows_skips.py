@@ -37,6 +37,10 @@ SKIPS = {
     "it needs Crypto, which those engines lack": [
         "tests/engine/binding/objects/test_whole_api.py::test_every_property_reads",
     ],
+    "it counts the classes of a whole engine, and those engines lack many": [
+        "tests/engine/outside/test_stubs_match_the_engine.py::test_every_class",
+        "tests/engine/outside/test_stubs_match_the_engine.py::test_every_enum",
+    ],
     "it runs Wine": ["tests/windows/"],
 }
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from godot import DisplayServer, Engine, FileAccess, Node
 
@@ -59,4 +61,4 @@ def test_the_log_can_be_read_at_once(engine_log):
 
 @pytest.mark.engine(display=True)
 def test_the_mark_gives_a_display():
-    assert DisplayServer.get_name() == "X11"
+    assert DisplayServer.get_name() == ("Windows" if sys.platform == "win32" else "X11")

@@ -31,6 +31,7 @@ SKIPS = {
     ],
     "it needs the multiplayer modules, which those engines lack": [
         "tests/engine/binding/mixed/test_multiplayer.py",
+        "tests/engine/outside/test_type_checking.py::test_the_scripts_of_the_manual",
         "tests/engine/binding/mixed/test_gdscript_habits.py::test_a_method_has_what_a_callable_has",
         "tests/engine/binding/scripts/test_callbacks.py::test_a_remote_call_reaches_a_method",
     ],

@@ -9,7 +9,7 @@ import pytest
 
 from harness import CHECKOUT
 from harness.examples import blocks_of
-from tilestep.cli._setup import stubs
+from tilestep.cli._setup import host, stubs
 
 RIGHT = """
     import asyncio
@@ -230,7 +230,7 @@ def test_each_mistake_is_refused_at_its_line(faults):
 def test_a_second_set_up_leaves_the_stubs_alone(launcher, capsys):
     engine = launcher.engine
     capsys.readouterr()
-    (file,) = CHECKOUT.glob(".venv/lib/*/site-packages/godot-stubs/__init__.pyi")
+    (file,) = CHECKOUT.glob(f".venv/{host.VENV_PACKAGES}/godot-stubs/__init__.pyi")
     before = file.stat().st_mtime_ns
     stubs.write_if_stale(CHECKOUT / ".venv", engine)
     assert (capsys.readouterr().err, file.stat().st_mtime_ns) == ("", before)

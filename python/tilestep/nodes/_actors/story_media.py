@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import time
 from typing import Any
 
 from godot import (
+    AudioServer,
     AudioStreamPlayer,
     Camera2D,
     Node,
@@ -28,6 +30,7 @@ SOUNDS = (".wav", ".ogg", ".mp3")
 _EAGERNESS = 6.0
 """The camera closes in on its aim by a factor of e in the inverse of this, in seconds."""
 _CLOSE = 0.25
+_LONGEST_MIX = 0.3
 
 
 def find_media(folder: str, name: str, suffixes: tuple[str, ...]) -> Any:
@@ -45,8 +48,21 @@ def play_sound(parent: Node, stream: Any, bus: str) -> None:
     player = AudioStreamPlayer()
     player.stream, player.bus = stream, bus
     player.finished.connect(player.queue_free)
+    player.tree_exiting.connect(lambda: _cut_short(player))
     parent.add_child(player, False, Node.INTERNAL_MODE_BACK)
     player.play()
+
+
+def _cut_short(player: AudioStreamPlayer) -> None:
+    """The mixer lets go of a stopped sound on its next round. Quitting before that leaks it."""
+    if not player.has_stream_playback():
+        return
+    player.stop()
+    stopped = time.monotonic()
+    while (waited := time.monotonic() - stopped) < _LONGEST_MIX:
+        time.sleep(0.02)
+        if AudioServer.get_time_since_last_mix() < waited:
+            break
 
 
 class CameraGlide:

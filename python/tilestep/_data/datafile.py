@@ -6,11 +6,11 @@ import os
 import re
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import yaml
 
+from .._dataclass import dataclass
 from .faults import DataError, FaultLog
 from .words import quoted, unknown
 

@@ -1,8 +1,8 @@
 """What is wrong in a data or level file, and how every reader collects it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
+from .._dataclass import dataclass
 from .files import read_file
 
 MAX_FAULTS = 100

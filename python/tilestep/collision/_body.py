@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
 from math import inf
 from operator import index
 from typing import Any
 
+from .._dataclass import dataclass
 from .._unpromised import Internal, internal
 from ..actors import Entity
 from ..actors._internal import Point, checked_pair

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
+from .._dataclass import dataclass
 from .._unpromised import internal
 from ..world._internal import expect, pair
 from ._cells import TILE_MASK, checked_num

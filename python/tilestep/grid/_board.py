@@ -7,10 +7,11 @@ layout is only a way of numbering that lattice. `paths/native/board.h` has the s
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import Any
 
+from .._dataclass import dataclass
 from .._unpromised import Internal, internal
 from ._direction import BY_OFFSET, OFFSETS, Cell, FaceDirection
 

@@ -3,10 +3,11 @@
 import os
 from collections import deque
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from .._data.datafile import DataFile, Node
 from .._data.words import quoted, unknown
+from .._dataclass import dataclass
 from ._binder import FaceGroup, RoleFaceBinder
 from ._cells import MAX_NUM, TILE_MASK
 from ._direction import DIRECTION_WORDS, Cell, FaceDirection

@@ -5,9 +5,9 @@ Recordings digest the names of these classes and the values of their fields.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from .._dataclass import dataclass
 from ..world import Change
 from ._cells import Cells
 from ._direction import Cell, FaceDirection

@@ -1,10 +1,9 @@
 """A floor as data only: what a painted scene or a level file turns into."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._dataclass import dataclass
 from ._binder import FaceGroup
 from ._board import SQUARE, Board
 from ._cells import Cells, checked_cells, read_only

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from operator import index
 from typing import Any
 
+from .._dataclass import dataclass
 from .._unpromised import internal
 from ..world import Hookable, Task, World
 from ..world._internal import Order, Part

@@ -1,13 +1,14 @@
 """What a search is asked, and what it answers. The enums' values are those of `native/map.h`."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._dataclass import dataclass
 from ..grid import Board, Cell, FaceDirection
 from ..grid._internal import BY_OFFSET, SQUARE
 

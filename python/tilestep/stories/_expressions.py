@@ -6,11 +6,12 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from .._data.syntax import parse_expression
 from .._data.words import quoted, unknown
+from .._dataclass import dataclass
 from ..actors._internal import BLANK, fill
 from ._script import StoryScript
 from ._values import checked_value

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from .._data.datafile import MAX_BYTES, MAX_DEPTH, DataFile, Node, keyword
 from .._data.words import nearest, quoted
+from .._dataclass import dataclass
 from ..world import DataError
 from ._commands import COMMANDS, KEYS, StepReader
 from ._steps import story_function

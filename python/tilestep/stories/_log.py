@@ -8,9 +8,10 @@ So a patch of the words changes nothing here, and one of the logic makes a key d
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from .._dataclass import dataclass
 from ..world._internal import expect, plain
 from ._setting import Row
 from ._story import Place

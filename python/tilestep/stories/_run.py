@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Coroutine, Generator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from typing import Any
 
 from .._data.words import quoted
+from .._dataclass import dataclass
 from ..actors import Conversations
 from ..motion import Realm, Steering
 from ..motion._internal import in_trigger

@@ -5,10 +5,10 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from .._data.words import quoted, unknown
+from .._dataclass import dataclass
 from ..actors import Choice, Dialogue
 from ..actors._internal import Event, Goto, Hand, Say, Shop
 from ..world import DataError, Fault

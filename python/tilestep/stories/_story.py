@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple, overload
 
+from .._dataclass import dataclass
 from .._unpromised import internal
 from ..grid import Cell
 

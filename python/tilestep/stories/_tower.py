@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
 from .._data.words import unknown
+from .._dataclass import dataclass
 from ..grid import TILE_MASK, Cell
 from ..motion import DefaultHeroMoveTopImpl, HeroMoveTopHandler, Realm
 from ..world import World

@@ -7,9 +7,10 @@ load gives each thing the id that it had in the save.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from .._dataclass import dataclass
 from ._differences import Table, applied, difference
 
 State = dict[str, Any]

@@ -5,9 +5,10 @@ Recordings digest it, and a game may read it. Views follow hooks instead, and un
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from .._dataclass import dataclass
 from ._scheduler import Scheduler
 
 

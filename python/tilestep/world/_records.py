@@ -7,11 +7,12 @@ import math
 import operator
 from collections import abc
 from collections.abc import Callable, Mapping
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum, Flag
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from .._dataclass import dataclass
 from .._unpromised import internal
 from ._forms import REFERENCE
 from ._plain import canonical

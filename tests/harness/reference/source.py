@@ -76,6 +76,9 @@ def _add_unpacked(owner, statements, prefix=""):
 class _Additions(griffe.Extension):
     def on_module_members(self, *, node, mod, **_):
         _add_unpacked(mod, node.body)
+        # Griffe knows a dataclass by the path of its decorator.
+        if mod.imports.get("dataclass") == "tilestep._dataclass.dataclass":
+            mod.members["dataclass"].target_path = "dataclasses.dataclass"
 
     def on_class_members(self, *, node, cls, **_):
         """Also give a named tuple its constructor, as Griffe does for a dataclass."""

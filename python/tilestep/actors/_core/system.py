@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache, cached_property
 from inspect import getattr_static, iscoroutinefunction
 from math import floor as round_down
@@ -16,6 +16,7 @@ from operator import index
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
+from ..._dataclass import dataclass
 from ..._unpromised import Internal, internal
 from ...grid import Cell
 from ...motion import DynamicTile

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import operator
 from contextlib import nullcontext
-from dataclasses import dataclass
 from typing import Any
 
 from ..._data.words import quoted
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...motion import Realm, Steering
 from ...world import Hookable, TimeLoopError, World

@@ -1,7 +1,8 @@
 """A dialogue as data: a flat list of steps, so that a place in it is one number."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from .inventory import Inventory
 from .shop import Shop

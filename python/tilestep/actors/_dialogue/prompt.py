@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from ..._dataclass import dataclass
 
 BLANK = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 

@@ -1,7 +1,6 @@
 """A shop: what it trades, and at what prices."""
 
-from dataclasses import dataclass
-
+from ..._dataclass import dataclass
 from .inventory import Inventory
 from .prompt import Choice, fill
 

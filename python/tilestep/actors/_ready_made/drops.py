@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from operator import index
 from typing import Any
 
+from ..._dataclass import dataclass
 from ...grid import Cell, DynamicLayer
 from ...motion import DynamicTile
 from ...world import World

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from enum import Enum
 
 from ..._data.words import unknown
+from ..._dataclass import dataclass
 from ...grid import Cell
 
 MAX_AMOUNT = 1_000_000_000

@@ -5,10 +5,10 @@ from __future__ import annotations
 import inspect
 import logging
 import sys
-from dataclasses import dataclass
 from types import FrameType
 
 from ..._data.words import quoted
+from ..._dataclass import dataclass
 from ...world import Change, Command, Restored, World
 from ...world._internal import Observer
 from .digests import place_of, whole_state

@@ -6,13 +6,14 @@ import base64
 import os
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..._data.files import disk_path
+from ..._dataclass import dataclass
 from ..._unpromised import Internal
 from ...world._internal import EDITION, SECOND, expect, whole
 from .._store import fault, read_stored, write_stored

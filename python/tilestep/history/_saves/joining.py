@@ -9,10 +9,10 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from ..._data.words import quoted
+from ..._dataclass import dataclass
 from ...grid import TILE_MASK
 from ...motion import Realm
 from ...world import World

@@ -7,11 +7,12 @@ import os
 import posixpath
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import UTC, datetime
 from typing import Any
 
 from ..._data.words import quoted
+from ..._dataclass import dataclass
 from ...world import DataError, Fault
 from .._store import read_header, read_stored, real_path
 from .writing import finish_writes

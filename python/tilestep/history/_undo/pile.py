@@ -6,11 +6,11 @@ import copy
 import json
 import struct
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from ..._dataclass import dataclass
 from ...grid import GridFloor
 from ...motion import Realm, Terrain
 from ...world import World

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...motion import Realm, Walker
 from ...world import Restored, World

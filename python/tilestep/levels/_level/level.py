@@ -1,9 +1,10 @@
 """What every reader of a grid level gives: plain data, from which any number of floors are made."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from ..._dataclass import dataclass
 from ...grid import Cell, FloorDefinition
 from ...motion import Floor, Realm, RuleBook
 from ...world import Fault

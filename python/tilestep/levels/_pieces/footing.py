@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..._data.words import quoted, unknown
+from ..._dataclass import dataclass
 from ...grid import TILE_MASK, Cell, MapLayer
 from ...motion import DynamicTile, Stairs, Terrain, TileRule
 from .specs import PieceKind, PieceSpec, Spot

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 
 from ..._data.words import nearest, quoted, unknown
+from ..._dataclass import dataclass
 from ...motion import Realm
 from ...stories import Place, Stories
 from ...stories._internal import HERO

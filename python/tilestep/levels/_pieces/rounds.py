@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from operator import index
 from typing import Any
 
+from ..._dataclass import dataclass
 from ...actors import BaseMonster, MonsterState
 from ...actors._internal import MonsterWalk, Wait, by_turns
 from ...grid import Cell

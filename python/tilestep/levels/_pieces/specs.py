@@ -1,10 +1,11 @@
 """What the inspector says of a scene's pieces, figures and stories, as data that can be baked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import Any
 
+from ..._dataclass import dataclass
 from ...grid import Cell, FaceDirection
 
 

@@ -1,9 +1,8 @@
 """How a scene's crowds come into a world, for the node and for `Scene.build` alike."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from ..._dataclass import dataclass
 from ...grid import Cell, MapLayer
 from ...motion import Crowd, DynamicTile, Realm
 from ...motion._internal import pick, within

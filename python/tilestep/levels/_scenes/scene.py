@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..._data.files import reading_from
 from ..._data.words import Named, counted, quoted, unknown
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...actors import Conversations
 from ...grid import FaceGroup, RoleFaceBinder

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import takewhile
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from ..._data.datafile import MAX_DEPTH
 from ..._data.faults import FaultLog
 from ..._data.words import quoted
+from ..._dataclass import dataclass
 from ...world import DataError, Fault
 from .._level.limits import MAX_CELLS
 from .puzzle import REACHED, SokobanPuzzle, flood

@@ -1,11 +1,12 @@
 """Sokoban puzzles and collections, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from types import MappingProxyType
 
 import numpy as np
 
+from ..._dataclass import dataclass
 from ...grid import Cell, FaceDirection, FaceGroup, FloorDefinition, LayerDefinition
 from ...motion import RuleBook, TileRule
 from ...world import DataError, Fault

@@ -5,10 +5,10 @@ import io
 import os
 import posixpath
 from contextlib import ExitStack
-from dataclasses import dataclass
 from typing import Self
 
 from ..._data.files import disk_path, files_for, read_file
+from ..._dataclass import dataclass
 from .._level.limits import MAX_FILE_BYTES
 from .._level.paths import ENGINE_PATH, IMAGE_SUFFIXES, join, suffix_of
 from .archives import Archive

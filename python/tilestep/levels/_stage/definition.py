@@ -1,9 +1,10 @@
 """A stage seen from the side, as plain data. Lengths are pixels, and y points down."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import NamedTuple
 
+from ..._dataclass import dataclass
 from ...world import Fault
 
 

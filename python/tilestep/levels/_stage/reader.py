@@ -131,12 +131,13 @@ texture do not stop a stage from loading. They are in its `warnings`.
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from ..._data.faults import FaultLog
 from ..._data.words import nearest, quoted, unknown
+from ..._dataclass import dataclass
 from .._level.limits import MAX_CELLS
 from .definition import (
     BattleZone,

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...actors import BasePlayer, Damageable, Entity
 from .battle import Battles

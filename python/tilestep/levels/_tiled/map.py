@@ -5,10 +5,11 @@ A tile's number is its global id in the map. Tiled's three flip bits are the kit
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import Any
 
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...grid import TILE_MASK, BoardLayout, Cell, LayerDefinition
 from ...world import Fault

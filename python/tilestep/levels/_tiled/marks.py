@@ -35,12 +35,12 @@ meant. If a map needs no walls, give the map itself the property `solid`, and le
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
 from ..._data.datafile import DataFile
 from ..._data.words import nearest, quoted
+from ..._dataclass import dataclass
 from ...motion import TileRule
 from ...motion._internal import read_tile_rule
 from ...world import DataError, Fault

@@ -3,10 +3,11 @@
 import json
 import re
 from codecs import BOM_UTF8
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from ..._data.words import quoted, unknown
+from ..._dataclass import dataclass
 from ...world import DataError, Fault
 from .._level.foreign import refuse_foreign
 from .._level.limits import MAX_CELLS

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._dataclass import dataclass
 from ...world._internal import Hook, Scheduler, log
 from .._rules.top import BlockReason
 from .arrays import ARRIVED, BLOCKED, ENTERED, LOOPED

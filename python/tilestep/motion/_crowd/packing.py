@@ -8,13 +8,13 @@ change to one member changes few bytes, which keeps an undo small.
 from __future__ import annotations
 
 import base64
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._data.words import quoted
+from ..._dataclass import dataclass
 from ...grid import FaceDirection
 from ...world._internal import expect, whole
 from .arrays import (

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from ..._data.datafile import DataFile, Node, keyword
 from ..._data.words import quoted, unknown
+from ..._dataclass import dataclass
 from ...grid import FaceDirection
 from ...grid._internal import DIRECTION_WORDS
 from .route_entries import DECIMAL, ROUTE_OPTIONS, read_route

@@ -1,10 +1,11 @@
 """The steps that find their own way, as data for plans. `_journeys` carries them out."""
 
 import math
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from enum import Enum
 from operator import index
 
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...grid import GridTile
 from ...paths import PathGoal

@@ -1,12 +1,13 @@
 """The kinds of step, and what a view reads of the one in progress."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from enum import Enum, IntEnum
 from numbers import Real
 from operator import index
 from typing import Any, ClassVar
 
+from ..._dataclass import dataclass
 from ...grid import Cell, FaceDirection, GridTile
 
 MAX_PAUSE = 86_400

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import singledispatch
 from typing import Any, Protocol
 
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from .endings import EndReason
 from .steps import Dir, ObjectMoveStep, ObjectMoveType

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from operator import index
 from typing import Protocol
 
+from ..._dataclass import dataclass
 from ..._unpromised import Internal, internal
 from ...grid import Cell, DynamicLayer, FaceDirection, MapLayer
 from ...paths._internal import Spot, core

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, field
 from functools import cache
 from operator import attrgetter, index
 from typing import Any, cast
 
 from ..._data.words import quoted, unknown
+from ..._dataclass import dataclass
 from ..._unpromised import Internal, internal
 from ...grid import Cell, FaceDirection, FaceHandler, GridFloor, MapLayer
 from ...paths import Diagonals, PathMap, Route

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from functools import cache, lru_cache, reduce
 from operator import index, or_
 from typing import Any
 
+from ..._dataclass import dataclass
 from ...grid import TILE_MASK, Cell, FaceDirection
 from ...paths._internal import MAX_STOREY
 from ...world._internal import canonical

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable
-from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import Protocol
 
+from ..._dataclass import dataclass
 from ...grid import Cell, FaceDirection
 from ...world import World
 from .._movers.tiles import DynamicTile

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from ..._dataclass import dataclass
 from ...grid import Cell, FaceDirection
 from ...paths import Diagonals
 from ...paths._internal import core

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from godot import (
@@ -18,6 +17,7 @@ from godot import (
     load,
 )
 
+from ..._dataclass import dataclass
 from ...grid import TILE_MASK, Cell
 from .._scenes.edited import is_layer
 from .scene import ShownFloor

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol, runtime_checkable
 
@@ -20,6 +19,7 @@ from godot import (
     signal,
 )
 
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...world import DataError, Fault
 from .world_host import WorldNode

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from godot import Node, PackedScene, ResourceLoader
 
+from ..._dataclass import dataclass
 from ...levels import Level
 from ...levels._internal import Layout, Review, Spot
 from ...world import DataError

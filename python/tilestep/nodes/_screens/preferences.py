@@ -5,13 +5,14 @@ from __future__ import annotations
 import errno
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Annotated
 
 import yaml
 
 from ..._data.files import disk_path
+from ..._dataclass import dataclass
 from ...world import load_data
 
 LOUDEST = 10

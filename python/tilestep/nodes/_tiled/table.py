@@ -1,7 +1,6 @@
 """The TileSet of a Tiled map, in which a tile's number is its global id."""
 
 import math
-from dataclasses import dataclass
 
 from godot import (
     Geometry2D,
@@ -16,6 +15,7 @@ from godot import (
     Vector2i,
 )
 
+from ..._dataclass import dataclass
 from ...grid import TILE_MASK, BoardLayout, BoardShape
 from ...levels import (
     TiledImage,

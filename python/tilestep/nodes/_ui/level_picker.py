@@ -1,7 +1,6 @@
 """A screen from which the player chooses a level: by keys, gamepad or mouse, a page at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from godot import (
@@ -27,6 +26,7 @@ from godot import (
     signal,
 )
 
+from ..._dataclass import dataclass
 from .key_repeat import KeyRepeat
 from .widgets import (
     DIM,

@@ -1,6 +1,5 @@
 """How the engine draws a tile, worked out once for each number."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from godot import (
@@ -13,6 +12,7 @@ from godot import (
     Vector2i,
 )
 
+from ..._dataclass import dataclass
 from .tile_table import _FLAGS, Place, TileTable
 
 

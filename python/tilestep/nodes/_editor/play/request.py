@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from urllib.parse import quote_plus, unquote_plus
 
+from ...._dataclass import dataclass
 from ....grid import Cell
 
 LAUNCHER = "res://addons/tilestep/play_from.tscn"

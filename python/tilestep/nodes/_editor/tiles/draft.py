@@ -5,7 +5,6 @@ from __future__ import annotations
 import itertools
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,7 @@ from godot import ProjectSettings, TileMapLayer, TileSetAtlasSource, Vector2i
 
 from ...._data.datafile import keyword
 from ...._data.words import quoted
+from ...._dataclass import dataclass
 from ....grid import FaceDirection, load_tiles
 from ....motion import TileRule, load_rules
 from ....motion._internal import FLAGS

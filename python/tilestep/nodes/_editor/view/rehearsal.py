@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ...._dataclass import dataclass
 from ....grid import Cell, FaceDirection
 from ....motion import Blocked, BlockReason, Plan, Walker
 from ....motion._internal import find_route

@@ -222,9 +222,41 @@ def imprints(sources: tuple[Callable[[], object], ...], readers: object, /) -> l
 def generator_imprint(generator: object, /) -> bytes:
     """Equal while a `random.Random` keeps its words and its place in them."""
 
+# Of motion/_rules/native and nodes/_views/native.
+
+_Box = tuple[int, int, int, int]
+
+class Holder:
+    """A walker or a crowd as `Holdings` know it."""
+
+    def __init__(self, owner: object, is_crowd: bool, /) -> None: ...
+    def set_groups(self, groups: tuple[object, ...], /) -> None:
+        """Equal names must be one object."""
+    def collides_with(self, other: Holder, /) -> bool: ...
+    def lend_bits(self, bits: NDArray[np.uint64], box: _Box, /) -> None:
+        """A crowd holds the cells of a box whose bits are set, whenever it is asked."""
+    def drop_bits(self) -> None:
+        """Whoever next needs them asks for the owner's `ground`, which must lend new ones."""
+
+class Holdings:
+    """Who holds which cells of a floor. An `asker` of None is a static box; a storey of -1 any."""
+
+    def hold(self, walker: Holder, cells: _Cells, storeys: tuple[int, ...], /) -> None:
+        """From now on it holds these cells and no others. Without `storeys`, on the ground."""
+    def admit(self, crowd: Holder, /) -> None: ...
+    def forget(self, holder: Holder, /) -> None: ...
+    def walkers_at(self, cell: Cell, /) -> list[Any]:
+        """In no order."""
+    def is_held(self, asker: Holder | None, whom: int, storey: int, cell: Cell, /) -> bool: ...
+    def held_cells(self, asker: Holder, whom: int, storey: int, near: _Box, /) -> set[Cell]:
+        """All that are held against the asker; of crowds, only those in `near`."""
+    def held_pairs(self, asker: Holder, whom: int, storey: int, near: _Box, /) -> bytes:
+        """The same as pairs of int32, perhaps with repeats."""
+
 def learn(known: Mapping[str, object], /) -> None: ...
-def hold_cells(occupancy: object, walker: object, cells: _Cells, /) -> None: ...
-def is_plain_step(walker: object, origin: Cell, target: Cell, direction: int, /) -> bool: ...
+def judge_walk(walker: object, origin: Cell, target: Cell, direction: int, /) -> int | None:
+    """The verdict of `judge_step`; None for a step that only the rules in Python can judge."""
+
 def create_easel(
     set_transform: tuple[int, int, int],
     clear: tuple[int, int, int],

@@ -176,8 +176,9 @@ def test_wanderers_go_alike_with_no_radius_and_with_one_that_they_never_reach(ma
                 elif frame % 10 == 7:
                     crowd.wander(crowd.ids[:3], radius=SIDE + 1, diagonal=True)
                 members = crowd.member_arrays
-                arrays = members.poses, members.minds, members.counts, members.ground.cells
-                yield [array.tolist() for array in arrays]
+                arrays = members.poses, members.minds, members.counts, members.ground.bits
+                rows = members.ground.cells.ravel()[members.ground.held()]
+                yield [array.tolist() for array in (*arrays, rows)]
             room.world.advance(0.0057)
 
     for free, bound in zip(states(None), states(SIDE), strict=True):

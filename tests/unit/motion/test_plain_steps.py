@@ -127,7 +127,7 @@ class Play:
             for _ in range(self.chance.choice([0, 1, 1, 3])):
                 self.meddle()
             self.world.advance(self.chance.choice([1 / 60, 0.05, 0.12]))
-            self.log.append((self.look(), {cell: len(it) for cell, it in self.holders().items()}))
+            self.log.append((self.look(), self.holders()))
             if frame % 25 == 0:
                 self.log.append(self.world.hash())
             if frame == 60:
@@ -140,10 +140,7 @@ class Play:
         return self.log
 
     def holders(self):
-        return {
-            cell: self.room.terrain.walkers_at(*cell)
-            for cell in self.room.terrain.occupancy.cells()
-        }
+        return {cell: {it.tile.id for it in all} for cell, all in held(self.room.terrain).items()}
 
 
 @pytest.mark.parametrize(

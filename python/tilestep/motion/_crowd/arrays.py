@@ -14,9 +14,6 @@ Rows = NDArray[np.int64]
 IDLE, STEPPING, PAUSING, WAITING, GONE = range(5)
 # Its `flags`: its step holds two corners; its step is a walk; its plan rests with its floor.
 SWEEPS, WALKS, ENDLESS = 1, 2, 4
-# A cell holds a member's row plus one, and this bit if an ordinary walker holds it.
-WALKER_BIT = 1 << 30
-ROW_BITS = WALKER_BIT - 1
 
 POSES_A_ROW = 512
 """In the texture that a view makes of them."""

@@ -290,15 +290,14 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
             SavedCrowds(world)
         world.state_parts.things[members.key] = self
         clock.add(self)
-        members.terrain.occupancy.crowds += (members,)
+        members.terrain.occupancy.add_crowd(members)
         members.see_edit(None)
         self._closed = False
 
     @internal
     def leave_world(self) -> None:
         """Leave the world, with its members as they are."""
-        occupancy = self.terrain.occupancy
-        occupancy.crowds = tuple(it for it in occupancy.crowds if it is not self._members)
+        self.terrain.occupancy.remove_crowd(self._members)
         if clock := self.realm.world.part(CrowdClock):
             clock.remove(self)
         self._closed = True

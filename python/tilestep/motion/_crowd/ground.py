@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...grid import Cell
 from ...paths._internal import core
 from .._rules.rule_book import TileRule
 from .._rules.rule_map import RuleMap
-from .arrays import ROW_BITS, WALKER_BIT
 
 
 class Ground:
     """Arrays of rows with a border of one cell, like those of the terrain's path map.
 
-    A mark has ice in its lowest bit, and above it a place in `triggers`.
+    `bits` are the cells that members hold, and are lent to the floor's holdings. Where one is set,
+    `cells` has the holder's row. A mark has ice in its lowest bit, and above it a place in
+    `triggers`.
     """
 
     def __init__(self, rules: RuleMap, triggers: list[tuple[str, ...]]) -> None:
@@ -25,6 +26,7 @@ class Ground:
         self.map = rules.path_map()
         self.left, self.top, self.width, self.height = rules.box
         self.cells = np.zeros((self.height + 2, self.width + 2), np.int32)
+        self.bits = np.zeros(self.cells.size // 64 + 1, np.uint64)
         self.marks: NDArray[np.uint16] | None = None
         self.mark_area(*rules.box)
 
@@ -42,25 +44,33 @@ class Ground:
         """The row of the member that holds a cell, or -1."""
         x, y = x - self.left, y - self.top
         if 0 <= x < self.width and 0 <= y < self.height:
-            return (self.cells.item(y + 1, x + 1) & ROW_BITS) - 1
+            place = (y + 1) * (self.width + 2) + x + 1
+            if self.bits.item(place // 64) >> place % 64 & 1:
+                return int(self.cells.item(place))
         return -1
 
-    def held(self, centre: Cell, reach: int) -> list[Cell]:
-        """The cells that members hold, at most `reach` columns and rows from a cell."""
-        x, y = centre[0] - self.left + 1, centre[1] - self.top + 1
-        left, top, right, bottom = (
-            max(0, edge) for edge in (x - reach, y - reach, x + reach + 1, y + reach + 1)
-        )
-        rows, columns = np.nonzero(self.cells[top:bottom, left:right] & ROW_BITS)
-        xs, ys = (columns + left + self.left - 1).tolist(), (rows + top + self.top - 1).tolist()
-        return list(zip(xs, ys, strict=True))
+    def rows_along(self, place: int, count: int) -> Iterator[int]:
+        """The rows of the members that hold so many places from one on."""
+        words = self.bits[place // 64 : (place + count) // 64 + 1].tobytes()
+        held = int.from_bytes(words, "little") >> place % 64 & (1 << count) - 1
+        while held:
+            last = held.bit_length() - 1
+            held ^= 1 << last
+            yield self.cells.item(place + last)
 
-    def set_walker(self, cell: Cell, *, is_there: bool) -> None:
-        """Note whether an ordinary walker holds a cell against the crowd."""
-        x, y = cell[0] - self.left, cell[1] - self.top
-        if 0 <= x < self.width and 0 <= y < self.height:
-            row = self.cells.item(y + 1, x + 1) & ROW_BITS
-            self.cells[y + 1, x + 1] = row | WALKER_BIT if is_there else row
+    def held(self) -> NDArray[np.bool_]:
+        """For each place in the flattened arrays, whether a member holds it."""
+        bits = np.unpackbits(self.bits.view(np.uint8), count=self.cells.size, bitorder="little")
+        return bits.view(np.bool_)
+
+    def take(self, places: NDArray[np.int64], rows: NDArray[np.int64]) -> None:
+        """Members take some places."""
+        np.bitwise_or.at(self.bits, places >> 6, _bits_of(places))
+        self.cells.ravel()[places] = rows
+
+    def let_go(self, places: NDArray[np.int64]) -> None:
+        """No member holds these places any more."""
+        np.bitwise_and.at(self.bits, places >> 6, ~_bits_of(places))
 
     def mark_cell(self, x: int, y: int) -> None:
         """Follow an edit of one cell."""
@@ -90,3 +100,7 @@ class Ground:
         if rule.on_enter not in self._triggers:
             self._triggers.append(rule.on_enter)
         return self._triggers.index(rule.on_enter) << 1 | rule.slippery
+
+
+def _bits_of(places: NDArray[np.int64]) -> NDArray[np.uint64]:
+    return np.uint64(1) << (places & 63).astype(np.uint64)

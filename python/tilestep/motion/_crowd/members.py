@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import cast
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...grid import Cell, FaceDirection, MapLayer
+from ...grid import FaceDirection, MapLayer
 from ...paths._internal import core
 from .._movers.tiles import DynamicTile
-from .._rules.occupancy import Occupant
+from .._rules.occupancy import interned_groups
 from .._rules.realm import Terrain
 from .._rules.rule_map import Area
 from .arrays import (
@@ -25,11 +22,9 @@ from .arrays import (
     PAUSING,
     POSE,
     POSES_A_ROW,
-    ROW_BITS,
     STEPPING,
     SWEEPS,
     WAITING,
-    WALKER_BIT,
     Rows,
     whole_numbers,
 )
@@ -54,6 +49,8 @@ class Members:
         self, key: str, terrain: Terrain, layer: MapLayer[DynamicTile], groups: frozenset[str]
     ) -> None:
         self.key, self.terrain, self.layer, self.groups = key, terrain, layer, groups
+        self.holder = core.Holder(self, True)
+        self.holder.set_groups(interned_groups(groups))
         self.waits, self.takes_turns = False, True
         self.counts = np.zeros(4, np.int64)
         self.triggers: list[tuple[str, ...]] = [()]
@@ -82,7 +79,7 @@ class Members:
         self.gone = int(np.count_nonzero(poses["state"] == GONE))
         self.layout += 1
         self.counts[CHANGES] += 1
-        self._ground: Ground | None = None
+        self._drop_ground()
         self._bindings: object = ()
         self._faces = np.zeros((0, 10), np.uint32)
         self.untold = b""
@@ -99,7 +96,7 @@ class Members:
         if self._ground is None:
             self._ground = Ground(self.terrain.occupancy.map, self.triggers)
             self.hold(self.live())
-            self.see_walkers(self.terrain.occupancy.cells())
+            self.holder.lend_bits(self._ground.bits, self.terrain.occupancy.map.box)
         return self._ground
 
     @property
@@ -153,9 +150,7 @@ class Members:
     def drop(self, rows: Rows) -> None:
         """Remove members. Other rows may move."""
         rows = np.unique(rows)
-        cells = self.ground.cells.ravel()
-        places, owners = self._held_by(rows)
-        cells[places[cells[places] & ROW_BITS == owners + 1]] &= WALKER_BIT
+        self.ground.let_go(self._held_by(rows)[0])
         for name, value in (("state", GONE), ("num", 0), ("dx", 0), ("dy", 0)):
             self.poses[name][rows] = value
         self.minds["plan"][rows] = -1
@@ -232,40 +227,14 @@ class Members:
         """Numbers from the world's random source."""
         return np.frombuffer(self.terrain.realm.world.random.randbytes(4 * count), "<u4")
 
-    def blocks(self, walker: Occupant) -> bool:
-        """Whether its members and a walker block each other."""
-        if walker.lifted:
-            return bool(self.groups and walker.groups)
-        return not self.groups.isdisjoint(walker.groups)
-
-    def rivals(self) -> list[Members]:
-        """The floor's other crowds that it collides with."""
-        crowds = cast("tuple[Members, ...]", self.terrain.occupancy.crowds)
-        return [other for other in crowds if other is not self and other.groups & self.groups]
-
-    def see_walkers(self, cells: Iterable[Cell]) -> None:
-        """Ordinary walkers have taken or left these cells."""
-        if (ground := self._ground) is not None:
-            at = self.terrain.occupancy.on_storey
-            for cell in cells:
-                ground.set_walker(cell, is_there=any(map(self.blocks, at(cell, 0))))
-
     def see_edit(self, area: Area | None) -> None:
         """The rules of an area have changed, or with None those of the whole floor."""
         if area is None:
-            self._ground = None
+            self._drop_ground()
         elif self._ground is not None and area[2:] == (1, 1):
             self._ground.mark_cell(*area[:2])
         elif self._ground is not None:
             self._ground.mark_area(*area)
-
-    def holds(self, cell: Cell) -> bool:
-        """Whether a member stands on a cell or has reserved it."""
-        return self.ground.row_at(*cell) >= 0
-
-    def held_near(self, centre: Cell, reach: int) -> list[Cell]:
-        """The cells that members hold, at most `reach` columns and rows from a cell."""
-        return self.ground.held(centre, reach)
 
     def is_astray(self) -> bool:
         """Whether its layer has left its floor, or its floor the world."""
@@ -274,9 +243,11 @@ class Members:
 
     def hold(self, rows: Rows) -> None:
         """Write the cells of some members into the ground."""
-        cells = self.ground.cells.ravel()
-        places, owners = self._held_by(rows)
-        cells[places] = cells[places] & WALKER_BIT | owners + 1
+        self.ground.take(*self._held_by(rows))
+
+    def _drop_ground(self) -> None:
+        self._ground: Ground | None = None
+        self.holder.drop_bits()
 
     def _place_of(self, plan: bytes) -> int:
         if plan not in self._plan_places:

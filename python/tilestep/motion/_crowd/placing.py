@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._rules.occupancy import CROWDS, WALKERS
 from .arrays import (
     MAX_MEMBERS,
     MIND,
     POSE,
-    ROW_BITS,
     facings,
     microseconds,
     one_each,
@@ -24,11 +24,11 @@ _INT32 = -(2**31), 2**31 - 1
 
 def open_places(members: Members, places: Any = slice(None)) -> NDArray[np.bool_]:
     """For some places in the ground, or for all, whether a member could be put there."""
-    ground = members.ground
-    closed = ground.solid()[places] | (ground.cells.ravel()[places] != 0)
-    for other in members.rivals():
-        closed |= other.ground.cells.ravel()[places] & ROW_BITS != 0
-    return np.asarray(~closed, np.bool_)
+    ground, floor = members.ground, members.terrain.occupancy
+    pairs = floor.holdings.held_pairs(members.holder, WALKERS | CROWDS, 0, floor.map.box)
+    closed = ground.solid() | ground.held()
+    closed[ground.places(*np.frombuffer(pairs, np.int32).reshape(-1, 2).T)] = True
+    return np.asarray(~closed[places], np.bool_)
 
 
 def free_cells(members: Members) -> Pairs:

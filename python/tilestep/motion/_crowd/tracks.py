@@ -6,7 +6,7 @@ from math import floor
 
 import numpy as np
 
-from .arrays import ROW_BITS, STEPPING, WALKS
+from .arrays import STEPPING, WALKS
 from .members import Members
 
 # A member reaches a cell beyond those that it holds, and may have left another in this tick.
@@ -26,11 +26,13 @@ class Ways:
         members = self._members
         ground = members.ground
         x, y = 1 - ground.left, 1 - ground.top
-        held = ground.cells[
-            max(0, floor(top) + y - _MARGIN) : max(0, floor(bottom) + y + _MARGIN + 1),
-            max(0, floor(left) + x - _MARGIN) : max(0, floor(right) + x + _MARGIN + 1),
-        ]
-        rows = set(((held[held != 0] & ROW_BITS) - 1).tolist())
+        height, width = ground.cells.shape
+        lines = range(
+            max(0, floor(top) + y - _MARGIN), min(height, floor(bottom) + y + _MARGIN + 1)
+        )
+        first = min(width, max(0, floor(left) + x - _MARGIN))
+        count = max(0, min(width, floor(right) + x + _MARGIN + 1) - first)
+        rows = {row for line in lines for row in ground.rows_along(line * width + first, count)}
         if self._leapers:
             rows.update(members.find(np.array(self._leapers)).tolist())
         return sorted(rows - {-1})

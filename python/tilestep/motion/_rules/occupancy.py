@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
+from functools import cache, lru_cache
 from operator import index
 from typing import Protocol
 
@@ -16,6 +17,11 @@ from .._movers.tiles import DynamicTile, DynamicTileMover
 from .footprints import Size, footprint
 from .rule_map import Area, RuleMap, Source
 from .top import Blocked, HeroMoveCode
+
+# Whom a question is about, as in native/holdings.h.
+WALKERS, CROWDS = 1, 2
+_ANY_STOREY = -1
+_FAR = 2**31 - 1
 
 
 class Pushing(Enum):
@@ -52,8 +58,8 @@ class Occupant:
 
     # The C of plain steps reads these, by name.
     __slots__ = (
-        "__dict__", "__weakref__", "_size", "claim", "last_turn", "occupancy", "takes_turns",
-        "turn_keeper", "waits",
+        "__dict__", "__weakref__", "_size", "claim", "holder", "last_turn", "lifted", "occupancy",
+        "takes_turns", "turn_keeper", "waits",
     )  # fmt: skip
 
     tile: DynamicTile
@@ -73,6 +79,7 @@ class Occupant:
         self.takes_turns = True
         """Whether it moves by turns when its realm does."""
         self.claim: Internal[Claim | None] = None
+        self.holder: Internal[core.Holder] = core.Holder(self, False)
         # A static tile on loan: it blocks every group, and turns static again when it can.
         self.lifted: Internal[bool] = False
         # One that could not do so where it came to rest.
@@ -126,9 +133,7 @@ class Occupant:
 
     def collides_with(self, other: Occupant) -> bool:
         """Whether the two block each other: they do if they share a group."""
-        if self.lifted or other.lifted:
-            return other is not self and bool(self._groups and other._groups)
-        return other is not self and not self._groups.isdisjoint(other._groups)
+        return self.holder.collides_with(other.holder)
 
     def obstacles(self) -> set[Cell]:
         """The cells that others hold against it, for a path's `obstacles`."""
@@ -194,7 +199,7 @@ class Occupant:
     def regroup(self, groups: Iterable[str]) -> None:
         """Take other collision groups."""
         self._groups = frozenset(groups)
-        self.occupancy.hold(self)
+        self.holder.set_groups(interned_groups(self._groups))
 
     @internal
     def end_step(self) -> bool:
@@ -326,18 +331,10 @@ class Claim:
 
 
 class Throng(Protocol):
-    """A crowd as its floor knows it. It keeps its own cells."""
+    """A crowd as its floor knows it."""
 
-    groups: frozenset[str]
+    holder: core.Holder
     takes_turns: bool
-
-    def holds(self, cell: Cell) -> bool: ...
-
-    def held_near(self, centre: Cell, reach: int) -> list[Cell]: ...
-
-    def blocks(self, walker: Occupant) -> bool: ...
-
-    def see_walkers(self, cells: Iterable[Cell]) -> None: ...
 
     def see_edit(self, area: Area | None) -> None: ...
 
@@ -347,10 +344,10 @@ class Throng(Protocol):
 
 
 class Occupancy:
-    """The index of one floor's walkers and crowds, over the `map` of its rules."""
+    """One floor's walkers and crowds, over the `map` of its rules. `holdings` has their cells."""
 
-    # native/holding.c keeps the index, and reads these by name.
-    __slots__ = ("__dict__", "_held", "_holders", "crowds", "map")
+    # The C of plain steps reads these, by name.
+    __slots__ = ("__dict__", "holdings", "map")
 
     def __init__(self, rule_map: RuleMap, on_step_end: Callable[[], object]) -> None:
         self.map, self.on_step_end = rule_map, on_step_end
@@ -358,12 +355,12 @@ class Occupancy:
         self._had_storeys = bool(rule_map.top)
         self.edits = 0
         """Grows with each edit of the floor's rules."""
-        self._holders: dict[Cell, list[Occupant]] = {}
-        self._held: dict[Occupant, tuple[Cell, ...]] = {}
+        self.holdings = core.Holdings()
+        self._walkers: set[Occupant] = set()
         rule_map.on_edit = self._tell_of_edit
 
     def __contains__(self, walker: Occupant) -> bool:
-        return walker in self._held
+        return walker in self._walkers
 
     def claim(self, walker: Occupant, verdict: Verdict) -> Claim:
         """Begin a step that a verdict allows: hold its cells, and lift what it pushes."""
@@ -381,7 +378,9 @@ class Occupancy:
         held, claim = walker.cells, walker.claim
         if claim is not None and claim.target is not None:
             held = tuple(dict.fromkeys(held + footprint(claim.target, walker.size) + claim.swept))
-        core.hold_cells(self, walker, held)
+        self._walkers.add(walker)
+        storeys = tuple(map(walker.storey_held, held)) if self.map.top else ()
+        self.holdings.hold(walker.holder, held, storeys)
 
     def arrive(self, walker: Occupant) -> None:
         """A walker has been put on another cell, so its claim has no target any more."""
@@ -391,25 +390,31 @@ class Occupancy:
 
     def forget(self, walker: Occupant) -> None:
         """A walker holds nothing."""
-        core.hold_cells(self, walker, ())
+        self._walkers.discard(walker)
+        self.holdings.forget(walker.holder)
 
     def clear(self) -> None:
         """Forget all walkers."""
-        cells, self._holders, self._held = self._holders, {}, {}
-        for crowd in self.crowds:
-            crowd.see_walkers(cells)
+        while self._walkers:
+            self.holdings.forget(self._walkers.pop().holder)
+
+    def add_crowd(self, crowd: Throng) -> None:
+        """From now on its members hold their cells against the others here."""
+        self.crowds += (crowd,)
+        self.holdings.admit(crowd.holder)
+
+    def remove_crowd(self, crowd: Throng) -> None:
+        """Its members are in nobody's way any more."""
+        self.crowds = tuple(it for it in self.crowds if it is not crowd)
+        self.holdings.forget(crowd.holder)
 
     def walkers(self) -> tuple[Occupant, ...]:
         """All, oldest tile first."""
-        return tuple(sorted(self._held, key=_age))
-
-    def cells(self) -> Iterable[Cell]:
-        """Those that any walker holds."""
-        return self._holders.keys()
+        return tuple(sorted(self._walkers, key=_age))
 
     def at(self, cell: Cell) -> tuple[Occupant, ...]:
         """Those that hold a cell, oldest tile first."""
-        holders = self._holders.get(cell, ())
+        holders = self.holdings.walkers_at(cell)
         return tuple(sorted(holders, key=_age) if len(holders) > 1 else holders)
 
     def on_storey(self, cell: Cell, storey: int) -> tuple[Occupant, ...]:
@@ -421,60 +426,66 @@ class Occupancy:
 
     def sources(self, x: int, y: int, storey: int = 0) -> Iterator[Source]:
         """Each rule on a storey of a cell, with those of walkers who only reach into it."""
-        every = self.map.sources(x, y, [walker.tile for walker in self._holders.get((x, y), ())])
+        every = self.map.sources(x, y, [walker.tile for walker in self.holdings.walkers_at((x, y))])
         return (it for it in every if _storey_of(it, (x, y)) == storey) if self.map.top else every
 
     def is_crowded(self, cell: Cell, walker: Occupant | None = None) -> bool:
         """Whether a crowd's member holds a cell against a walker, or else against a static box."""
-        if walker and self.map.top and walker.storey_at(cell):  # Crowds keep to the ground.
-            return False
-        return any(
-            crowd.holds(cell) and (crowd.blocks(walker) if walker else crowd.groups)
-            for crowd in self.crowds
-        )
+        if walker is None:
+            return self.holdings.is_held(None, CROWDS, 0, cell)
+        return self.holdings.is_held(walker.holder, CROWDS, walker.storey_at(cell), cell)
 
     def among(self, cells: Iterable[Cell], walker: Occupant) -> list[Cell]:
         """Those of some cells that are held by anyone whom a walker collides with."""
-        holders, crowds = self._holders, self.crowds
+        is_held, holder, storey_at = self.holdings.is_held, walker.holder, walker.storey_at
         if self.map.top:
-            return [
-                cell
-                for cell in cells
-                if any(map(walker.collides_with, self.on_storey(cell, walker.storey_at(cell))))
-                or self.is_crowded(cell, walker)
-            ]
-        return [
-            cell
-            for cell in cells
-            if (cell in holders and any(map(walker.collides_with, holders[cell])))
-            or (crowds and self.is_crowded(cell, walker))
-        ]
+            return [it for it in cells if is_held(holder, WALKERS | CROWDS, storey_at(it), it)]
+        return [it for it in cells if is_held(holder, WALKERS | CROWDS, 0, it)]
 
     def against(self, walker: Occupant) -> set[Cell]:
         """All such cells of the floor."""
-        taken = self.walkers_against(walker)
-        taken = taken | self.members_against(walker, 2**32) if self.crowds else taken
+        taken = self.on_any_storey(walker)
         return set(self.among(taken, walker)) if self.map.top else taken
+
+    def on_any_storey(self, walker: Occupant) -> set[Cell]:
+        """The cells that others hold against a walker, were it on their storey."""
+        box = self.map.box if self.crowds else (0, 0, 0, 0)
+        return self.holdings.held_cells(walker.holder, WALKERS | CROWDS, _ANY_STOREY, box)
 
     def walkers_against(self, walker: Occupant) -> set[Cell]:
         """Those of them that other walkers hold."""
-        held = self._held.items()
-        return {cell for other, cells in held if walker.collides_with(other) for cell in cells}
+        return self.holdings.held_cells(walker.holder, WALKERS, _ANY_STOREY, (0, 0, 0, 0))
 
     def members_against(self, walker: Occupant, reach: int) -> set[Cell]:
         """Those of them that crowds hold, at most `reach` columns and rows from its cell."""
-        centre = walker.tile.x, walker.tile.y
-        crowds = (crowd for crowd in self.crowds if crowd.blocks(walker))
-        return {cell for crowd in crowds for cell in crowd.held_near(centre, reach)}
+        left, top, side = walker.tile.x - reach, walker.tile.y - reach, 2 * reach + 1
+        if max(abs(left), abs(top)) > _FAR:
+            return set()
+        return self.holdings.held_cells(walker.holder, CROWDS, 0, (left, top, side, side))
 
     def _tell_of_edit(self, area: Area | None) -> None:
         self.edits += 1
-        if self._had_storeys or self.map.top:  # Those on a bridge that is gone fall.
-            self._had_storeys = bool(self.map.top)
-            for walker in self.walkers():
-                walker.put_on_storey(walker.storey)
         for crowd in self.crowds:
             crowd.see_edit(area)
+        if self._had_storeys or self.map.top:  # Those on a bridge that is gone fall.
+            if self._had_storeys != bool(self.map.top):
+                self._had_storeys = bool(self.map.top)
+                for walker in self._walkers:
+                    self.hold(walker)
+            for walker in self.walkers():
+                walker.put_on_storey(walker.storey)
+
+
+@lru_cache(maxsize=256)
+def interned_groups(groups: frozenset[str]) -> tuple[object, ...]:
+    """Groups as a `Holder` takes them."""
+    return tuple(map(_interned, groups))
+
+
+@cache
+def _interned(name: str) -> object:
+    """The first of all equal names. `sys.intern` would refuse a member of an enum."""
+    return name
 
 
 def _storey_of(source: Source, cell: Cell) -> int:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, field
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter, index
 from typing import Any, cast
 
@@ -383,7 +383,7 @@ class Terrain:
         self.floor = floor
         """The floor that it gives a meaning to."""
         _teach_c()
-        self._map = RuleMap(floor, rules, lambda: realm.diagonals)
+        self._map = RuleMap(floor, rules, partial(getattr, realm, "diagonals"))
         self.occupancy: Internal[Occupancy] = Occupancy(self._map, realm.referee.turns.step_ended)
         self._texts = Texts()
 
@@ -746,7 +746,8 @@ class Walker(Occupant):
 
     def _enter(self, terrain: Terrain, shape: tuple[Size, frozenset[str]]) -> None:
         """Be its tile's walker, at rest on a terrain."""
-        self._size, self._groups = shape
+        self._size, groups = shape
+        self.regroup(groups)
         self._terrain, self.occupancy, self.claim = terrain, terrain.occupancy, None
         if self._slide_hooks is not None:  # A run that ends before it begins has no closing hooks.
             self._slide_hooks.unload()

@@ -8,7 +8,7 @@ from typing import Any
 from ...grid import Cell
 from ...paths import Diagonals, PathGoal, PathOutcome, Route
 from ...paths._internal import Spot
-from .occupancy import Occupant
+from .occupancy import CROWDS, Occupant
 
 
 def find_route(
@@ -42,7 +42,7 @@ def routes_within(walker: Occupant, cost: float, diagonals: Diagonals) -> dict[C
     if not cost >= 0:
         raise ValueError(f"a cost must be 0 or more, not {cost}")
     occupancy, (cell, own) = walker.occupancy, walker.spot
-    others = occupancy.walkers_against(walker) | occupancy.members_against(walker, 2**32)
+    others = occupancy.on_any_storey(walker)
     each, ground = _by_storey(walker, others), occupancy.map
     if walker.size == (1, 1):
         return ground.storeys().spread((cell, own), cost, each, diagonals, (1, 1))
@@ -55,9 +55,7 @@ def _by_storey(walker: Occupant, obstacles: Iterable[Cell]) -> list[list[Cell]]:
     each: list[list[Cell]] = [[] for _ in range(occupancy.map.top + 1)]
     for cell in obstacles:
         storeys = {it.storey_held(cell) for it in occupancy.at(cell) if walker.collides_with(it)}
-        if occupancy.crowds and any(
-            it.holds(cell) and it.blocks(walker) for it in occupancy.crowds
-        ):
+        if occupancy.holdings.is_held(walker.holder, CROWDS, 0, cell):
             storeys.add(0)
         for storey, cells in enumerate(each):
             if storey in storeys or not storeys:

@@ -54,7 +54,7 @@ def is_walled(walker: Occupant, floor: Occupancy, cell: Cell) -> bool:
 
 def free_cell(walker: Occupant, floor: Occupancy, start: Cell) -> Cell:
     """The nearest cell, on foot, that no walker or box has taken; failing that, `start`."""
-    taken, ground = floor.walkers_against(walker) | floor.members_against(walker, 2**32), floor.map
+    taken, ground = floor.on_any_storey(walker), floor.map
     cells, seen = [start], {start}
     for cell in cells:
         storey = ground.storey_for(cell, 0)

@@ -12,7 +12,7 @@ from .._movers.steps import WALKING_STEPS, Face, Jump, ObjectMoveStep, Slide, Te
 from .._movers.tiles import DynamicTile
 from .footprints import cells_ahead, corners
 from .obstacles import Obstacles, end_storey
-from .occupancy import Occupant, Verdict
+from .occupancy import Occupant, Pushing, Verdict
 from .party import Party
 from .player_moves import PlayerMoves
 from .top import (
@@ -26,6 +26,9 @@ from .top import (
 )
 from .triggers import TriggerEvent, Triggers
 from .turns import Turns
+
+# The verdicts of `judge_step` in paths/native/map.h.
+_FREE, _BOUNDS, _TERRAIN, _OCCUPIED = range(4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +84,7 @@ class Judge:
             return _refused(verdict, HeroMoveCode.STOP, BlockReason.RULE)
         if not walks and not isinstance(step, Teleport | Jump):
             return verdict
-        if (
-            walks
-            and walker
-            and top is self.referee.top
-            and core.is_plain_step(walker, origin, target, direction)
-        ):
+        if walks and walker and top is self.referee.top and self._judge_in_c(walker, verdict, push):
             return verdict
         if walker:
             verdict.direction = walker.occupancy.map.board.way(origin, direction)
@@ -126,6 +124,29 @@ class Judge:
             return not is_usual or referee.hits_trigger(walker, verdict.origin, verdict.target)
         moves = verdict.origin != verdict.target
         return verdict.code is HeroMoveCode.STEP and (moves or isinstance(step, Face))
+
+    def _judge_in_c(self, walker: Occupant, verdict: Verdict, push: bool) -> bool:
+        """Complete the verdict on a walk by the default rules. False if the C cannot."""
+        origin, target, direction = verdict.origin, verdict.target, verdict.direction
+        reason, ground = core.judge_walk(walker, origin, target, direction), walker.occupancy.map
+        if reason is None or reason == _BOUNDS:
+            return False
+        if verdict.ignores_terrain:
+            return True
+        is_side = direction in ground.board.sides
+        if reason == _FREE:
+            if not is_side and ground.diagonals() is not Diagonals.CORNER_CUTTING:
+                verdict.swept = corners(ground.board, origin, target, walker.size)
+            return True
+        if not is_side or (push and walker.pushing is not Pushing.NONE):
+            return False
+        if reason == _TERRAIN:
+            verdict.blocked = Blocked(BlockReason.TERRAIN, target)
+        else:
+            others = (it.tile for it in walker.occupancy.at(target) if walker.collides_with(it))
+            verdict.blocked = Blocked(BlockReason.OCCUPIED, target, next(others, None))
+        verdict.code = self.referee.code_for(walker, verdict.blocked, origin, target)
+        return True
 
     def _is_inside(self, top: HeroMoveTopImpl, verdict: Verdict) -> bool:
         (x, y), (width, height) = verdict.target, self.walker.size if self.walker else (1, 1)

@@ -306,8 +306,8 @@ int add_forecast(PyObject *);
 
 /* Those of motion/_rules/native and nodes/_views/native. */
 PyObject *py_learn(PyObject *, PyObject *);
-PyObject *py_hold_cells(PyObject *, PyObject *);
-PyObject *py_is_plain_step(PyObject *, PyObject *);
+PyObject *py_judge_walk(PyObject *, PyObject *);
+int add_holdings(PyObject *);
 PyObject *py_create_easel(PyObject *, PyObject *);
 
 /* That of history/_replay/native. */
@@ -337,8 +337,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(run_crowds),
         ENTRY(is_due),
         ENTRY(learn),
-        ENTRY(hold_cells),
-        ENTRY(is_plain_step),
+        ENTRY(judge_walk),
         ENTRY(create_easel),
         {0},
     };
@@ -348,6 +347,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         {Py_mod_exec, add_course},
         {Py_mod_exec, add_forecast},
         {Py_mod_exec, add_imprints},
+        {Py_mod_exec, add_holdings},
         {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions,

@@ -21,11 +21,12 @@ INLINE int cell_of(const Map *map, int64_t x, int64_t y) {
 
 static inline bool is_held(const void *index, int cell) {
     const Crowd *crowd = index;
-    int32_t held = crowd->cells[cell];
-    for (int i = 0; i < crowd->other_count; i++) {
-        held |= crowd->others[i][cell] & ROW_BITS;
-    }
-    return held;
+    return bit_at(crowd->bits, cell) | is_held_by_rivals(&crowd->rivals, cell);
+}
+
+INLINE void take_cell(const Act *act, int cell) {
+    set_bit(act->crowd->bits, cell, true);
+    act->crowd->cells[cell] = act->row;
 }
 
 INLINE void act_in(const Act *act, int state, int64_t delay) {
@@ -100,7 +101,6 @@ INLINE void look_ahead(const Crowd *crowd, bool they_roam) {
     }
     if (they_roam) {
         int target = cell + map->offsets[way_of(crowd->minds[row].luck + LUCK_STEP, false)];
-        __builtin_prefetch(&crowd->cells[cell - sign(pose->dy) * map->stride], 1);
         __builtin_prefetch(&crowd->cells[target], 1);
         __builtin_prefetch(&map->flags[cell]);
         __builtin_prefetch(&map->flags[target]);

@@ -7,9 +7,8 @@ static const uint8_t OPPOSITE[] = {UNKNOWN,    RIGHT,     DOWN,     LEFT,   UP,
 enum { LEAST_TIME = 1000, SECOND = 1000000 };
 
 INLINE void let_go(const Act *act, int cell) {
-    int32_t *cells = act->crowd->cells;
-    if (cell >= 0 && (cells[cell] & ROW_BITS) == act->row + 1) {
-        cells[cell] &= WALKER_BIT;
+    if (cell >= 0) {
+        clear_bit(act->crowd->bits, cell, true);
     }
 }
 
@@ -43,9 +42,10 @@ INLINE bool set_out(const Act *act, int dx, int dy, uint32_t duration, int flags
     Pose *pose = act->pose;
     int from = cell_of(crowd->map, pose->x, pose->y);
     int down = dy * crowd->map->stride;
-    crowd->cells[from + down + dx] |= act->row + 1;
+    take_cell(act, from + down + dx);
     if (flags & SWEEPS) {
-        crowd->cells[from + dx] = crowd->cells[from + down] = act->row + 1;
+        take_cell(act, from + dx);
+        take_cell(act, from + down);
     }
     if (pose->start + pose->duration != act->now) {
         act->mind->came_x = act->mind->came_y = 0;
@@ -302,7 +302,7 @@ static bool leap(const Act *act, const Order *order) {
         return true;
     }
     let_go(act, from);
-    crowd->cells[to] = act->row + 1;
+    take_cell(act, to);
     pose->x = x;
     pose->y = y;
     enter(act, to);

@@ -1,7 +1,7 @@
 /* A crowd's members and their agenda. The layouts and numbers are those of ../arrays.py. */
 #pragma once
 
-#include "map.h"
+#include "held_bits.h"
 
 enum { IDLE, STEPPING, PAUSING, WAITING, GONE };
 enum { END, LOOP, WALK, FORWARD, BACKWARD, FACE, SPEED, ANIMATE, TELEPORT, JUMP, WANDER, FOLLOW };
@@ -9,8 +9,6 @@ enum { ARRIVED, BLOCKED, ENTERED, LOOPED };
 
 /* A member's flags: about its step, and about its plan. */
 enum { SWEEPS = 1, WALKS = 2, ENDLESS = 4 };
-/* A cell holds a member's row plus one, and this bit if an ordinary walker holds it. */
-enum { WALKER_BIT = 1 << 30, ROW_BITS = WALKER_BIT - 1 };
 /* A field's cell has its direction or this, and above it a bit for each side that is nearer. */
 enum { GOAL = 9 };
 
@@ -76,15 +74,14 @@ typedef struct Crowd {
     Pose *poses;
     Mind *minds;
     Counts *counts;
-    int32_t *cells;
+    uint64_t *bits; /* the cells that its members hold */
+    int32_t *cells; /* the row of each one's holder; stale where the bit is clear */
     const uint16_t *marks; /* ice in the lowest bit, and above it the cell's set of triggers */
     const Faces *faces;
     int *face_hints; /* by the hash of a number: where in `faces` it was last found */
     int face_count, diagonals, waits, by_turns, resting, turn, heard;
     int64_t turn_time, tick;
-    /* The cells of the other crowds that it collides with. */
-    const int32_t **others;
-    int other_count;
+    Rivals rivals;
     /* The list of plans, and the one last read from it. */
     void *plans;
     int plan;

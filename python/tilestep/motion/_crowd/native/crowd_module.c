@@ -1,19 +1,12 @@
-/* The crowd's functions of `tilestep.paths._core`. They run no Python code, and rely on
+/* The crowd's functions of `tilestep.paths._core`. They run none of a game's code, and rely on
    motion/_crowd for arrays of the right sizes and for rows that are in them. */
-#define Py_LIMITED_API 0x030B0000
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-
 #include "crowd.h"
+#include "holdings.h"
 
 _Static_assert(sizeof(Pose) == 32 && sizeof(Mind) == 56 && sizeof(Event) == 32, "see arrays.py");
 
 static int as_agenda(PyObject *capsule, Agenda **agenda) {
     return (*agenda = PyCapsule_GetPointer(capsule, "tilestep.agenda")) != NULL;
-}
-
-static int as_map(PyObject *capsule, const Map **map) {
-    return (*map = PyCapsule_GetPointer(capsule, "tilestep.map")) != NULL;
 }
 
 /* The caller's arguments keep the array alive, and a numpy array's memory does not move. */
@@ -100,13 +93,13 @@ FUNCTION(take_events) {
 }
 
 static bool read_crowd(PyObject *row, Crowd *crowd) {
-    PyObject *others;
+    Holder *holder;
     long long turn_time, tick;
-    if (!PyArg_ParseTuple(row, "O&O&O&O&O&O&O&O&iO!O!ipppiiLL", as_agenda, &crowd->agenda, as_map,
+    if (!PyArg_ParseTuple(row, "O&O&O&O&O&O&O&O&iO!O&ipppiiLL", as_agenda, &crowd->agenda, as_map,
                           &crowd->map, as_memory, &crowd->poses, as_memory, &crowd->minds,
                           as_memory, &crowd->counts, as_memory, &crowd->cells, as_memory,
                           &crowd->marks, as_memory, &crowd->faces, &crowd->face_count, &PyList_Type,
-                          &crowd->plans, &PyList_Type, &others, &crowd->diagonals, &crowd->waits,
+                          &crowd->plans, as_holder, &holder, &crowd->diagonals, &crowd->waits,
                           &crowd->by_turns, &crowd->resting, &crowd->heard, &crowd->turn,
                           &turn_time, &tick)) {
         return false;
@@ -114,16 +107,8 @@ static bool read_crowd(PyObject *row, Crowd *crowd) {
     crowd->turn_time = turn_time;
     crowd->tick = tick;
     crowd->plan = -1;
-    crowd->other_count = PyList_Size(others);
-    if (crowd->other_count && !(crowd->others = malloc(crowd->other_count * sizeof(void *)))) {
-        return PyErr_NoMemory();
-    }
-    for (int i = 0; i < crowd->other_count; i++) {
-        if (!as_memory(PyList_GetItem(others, i), (void **)&crowd->others[i])) {
-            return false;
-        }
-    }
-    return true;
+    crowd->bits = holder->bits;
+    return find_rivals(holder, &crowd->rivals);
 }
 
 FUNCTION(run_crowds) {
@@ -148,7 +133,7 @@ FUNCTION(run_crowds) {
         if (read == count && crowds[i].agenda->out_of_memory) {
             PyErr_NoMemory();
         }
-        free(crowds[i].others);
+        free(crowds[i].rivals.crowds);
     }
     free(crowds);
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);

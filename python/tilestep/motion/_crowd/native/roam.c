@@ -14,8 +14,7 @@ INLINE void land_and_try(const Act *act, int from, int cell) {
     Pose *pose = act->pose;
     Mind *mind = act->mind;
     int lands = -(pose->state == STEPPING);
-    int lets_go = -((from != cell) & ((crowd->cells[from] & ROW_BITS) == act->row + 1));
-    crowd->cells[from] &= ~lets_go | WALKER_BIT;
+    clear_bit(crowd->bits, from, from != cell);
     pose->x += pose->dx;
     pose->y += pose->dy;
 
@@ -24,7 +23,7 @@ INLINE void land_and_try(const Act *act, int from, int cell) {
     int why = judge_step(crowd->map, &walker, (Holders){is_held, crowd}, cell, way);
     int goes = (why - 1) >> 31;
     int has_stood = goes & -(pose->start + pose->duration != act->now);
-    crowd->cells[cell + crowd->map->offsets[way]] |= goes & (act->row + 1);
+    take_cell(act, cell + (goes & crowd->map->offsets[way]));
     crowd->counts->steps -= goes;
     mind->came_x = either(lands, pose->dx, mind->came_x) & ~has_stood;
     mind->came_y = either(lands, pose->dy, mind->came_y) & ~has_stood;

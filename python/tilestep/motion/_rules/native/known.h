@@ -45,8 +45,8 @@
     X(Turns, timing) X(Turns, chosen) X(Turns, count) X(Turns, _gates) \
     X(Triggers, for_anyone) X(PlayerMoves, expected) \
     X(Walker, occupancy) X(Walker, _size) X(Walker, claim) X(Walker, waits) \
-    X(Walker, takes_turns) X(Walker, turn_keeper) X(Walker, last_turn) \
-    X(Occupancy, map) X(Occupancy, crowds) X(Occupancy, _holders) X(Occupancy, _held) \
+    X(Walker, takes_turns) X(Walker, turn_keeper) X(Walker, last_turn) X(Walker, holder) \
+    X(Walker, lifted) X(Occupancy, map) X(Occupancy, holdings) \
     X(RuleMap, top) X(RuleMap, may_have_ice) X(RuleMap, _usual) \
     X(Verdict, origin) X(Verdict, target) X(Verdict, direction) X(Verdict, face) \
     X(Verdict, layer) X(Verdict, sliding) X(Verdict, ignores_terrain) X(Verdict, code) \
@@ -59,7 +59,7 @@
     X(on_tile_motion) X(on_move_dynamic_tile) X(on_update_dynamic_tile) \
     X(on_dynamic_tile_motion) X(take_turn) X(land) X(moved) X(show) X(tell) X(map_layer) \
     X(motion_begun) X(append) X(path_map) \
-    X(is_crowded) X(is_slippery) X(see_walkers) X(step_ended) X(_turned) X(turned)
+    X(ground) X(diagonals) X(_value_) X(is_slippery) X(step_ended) X(_turned) X(turned)
 
 #define AS_OBJECT(name) PyObject *name;
 #define AS_OFFSET(class, name) Py_ssize_t class##_##name;
@@ -125,10 +125,6 @@ static inline bool read_cell_tuple(PyObject *pair, Point *cell) {
     return PyTuple_CheckExact(pair) && Py_SIZE(pair) == 2 &&
            read_cell(PyTuple_GetItem(pair, 0), PyTuple_GetItem(pair, 1), cell);
 }
-
-/* holding.c */
-bool hold_cells(PyObject *occupancy, PyObject *walker, PyObject *cells);
-int is_plain_step(PyObject *walker, Point origin, PyObject *target, int direction);
 
 /* plain_steps.c */
 extern PyMethodDef plain_step_methods[];

@@ -3,8 +3,8 @@
    Each half of a step first looks, and changes nothing unless the step is plain. Any other is left
    whole to `MoverController._walk`. A half that somebody hears of is made from inside that
    coroutine, so that hooks run in their task. The rest are made without waking it. */
-#include "known.h"
 #include "sprites.h"
+#include "verdict.h"
 
 #define LONGEST ((int64_t)1 << 52)
 
@@ -279,7 +279,9 @@ static int judge_start(const Parts *it, Half *half) {
         found = find_target(half);
     }
     if (found == PLAIN && it->walker) {
-        found = is_plain_step(it->walker, half->from, half->target, PyLong_AsLong(half->move));
+        Walk walk = {.from = half->from, .direction = PyLong_AsLong(half->move)};
+        int reason = walk.direction <= DOWN ? judge_walk(it->walker, &walk) : UNJUDGED;
+        found = reason == MISJUDGED ? FAILED : reason == FREE;
     }
     return found == PLAIN && it->sprite ? find_num(it, half) : found;
 }
@@ -309,6 +311,15 @@ static bool keep_verdict(const Parts *it, const Half *half) {
     return true;
 }
 
+static bool hold_afresh(const Parts *it, Point at, int room) {
+    Holdings *floor = (Holdings *)SLOT(SLOT(it->walker, Walker, occupancy), Occupancy, holdings);
+    if (!make_room(floor, holder_of(it->walker), room)) {
+        return false;
+    }
+    add_hold(holder_of(it->walker), at, 0);
+    return true;
+}
+
 static bool claim_target(const Parts *it, const Half *half) {
     PyObject *claim = PyType_GenericAlloc((PyTypeObject *)known.Claim, 0);
     if (!claim) {
@@ -328,10 +339,11 @@ static bool claim_target(const Parts *it, const Half *half) {
     if (half->waits) {
         PUT(it->walker, Walker, last_turn, SLOT(it->turns, Turns, count));
     }
-    PyObject *cells = PyTuple_Pack(2, half->origin, half->target);
-    bool is_held = cells && hold_cells(SLOT(it->walker, Walker, occupancy), it->walker, cells);
-    Py_XDECREF(cells);
-    return is_held;
+    if (!hold_afresh(it, half->from, 2)) {
+        return false;
+    }
+    add_hold(holder_of(it->walker), half->to, 0);
+    return true;
 }
 
 /* Leaves the time of the landing in the alarm. */
@@ -494,10 +506,7 @@ static bool arrive(const Parts *it, const Half *half) {
         return true;
     }
     PUT(SLOT(it->walker, Walker, claim), Claim, target, Py_None);
-    PyObject *cells = PyTuple_Pack(1, half->target);
-    bool is_held = cells && hold_cells(SLOT(it->walker, Walker, occupancy), it->walker, cells);
-    Py_XDECREF(cells);
-    return is_held;
+    return hold_afresh(it, half->to, 1);
 }
 
 static bool release_claim(const Parts *it) {

@@ -18,6 +18,10 @@ ACTORS = ts.load_actors(
     text="monsters:\n  slime: {max_hp: 1000000}\nplayers:\n  knight: {max_hp: 1000000}",
 )
 RULES = ts.RuleBook({1: ts.TileRule(solid=True, opaque=True)})
+FACES = ts.FaceGroup(
+    ts.FaceDirection.DOWN,
+    {ts.FaceDirection[way]: num for num, way in enumerate(("DOWN", "LEFT", "UP", "RIGHT"), 2)},
+)
 
 
 class Battle:
@@ -28,7 +32,10 @@ class Battle:
         realm, system = ts.Realm(world, RULES), ts.ActorSystem.of(world)
         chance, side = np.random.default_rng(1), round(128 * math.sqrt(scale))
         walls = (chance.random((side, side)) < 0.08).astype(int)
-        layer = ts.Floor(name="field", world=world).add_layer("all", walls).dynamic_layer
+        floor = ts.Floor(name="field", world=world)
+        floor.set_face_binder(ts.RoleFaceBinder([FACES]))
+        layer = floor.add_layer("all", walls).dynamic_layer
+        self.undo = ts.Undo.of(world)
         free = chance.permutation(np.argwhere(walls == 0)).tolist()
 
         def spawn(name):
@@ -76,6 +83,8 @@ class Battle:
         assert len(set(steps)) > 0.8 * crowd, "the monsters do not walk"
         assert states["chase"] > 0.1 * crowd and dealt["bites"] > 0, "the monsters do not hunt"
         assert dealt["hits"] > 0.1 * crowd, "the swords do not hit"
+        assert {tile.num for tile in tiles} == {*FACES.faces.values()}, "the monsters do not turn"
+        assert self.undo.can_undo, "undo is off"
         assert all(sword.flying for sword in self.swords), "a sword lies on the ground"
         print(
             f"{crowd:,} monsters: {states['chase']:,} chase and {states['attack']:,} attack; "

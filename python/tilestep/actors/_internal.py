@@ -7,7 +7,6 @@ from ._dialogue.file import read_dialogues
 from ._dialogue.prompt import BLANK, fill
 from ._dialogue.shop import Shop
 from ._index.places import Box, Point, checked_pair
-from ._index.tile_following import Layer
 from ._ready_made.actor_file import ACTOR_SECTIONS, read_actors
 from ._ready_made.bag import actor_on, bag_of
 from ._ready_made.monster_walk import MonsterWalk
@@ -24,7 +23,6 @@ __all__ = [
     "Event",
     "Goto",
     "Hand",
-    "Layer",
     "MonsterWalk",
     "Point",
     "Say",

@@ -2,13 +2,7 @@
 
 from __future__ import annotations
 
-from ..actors import ActorSystem, Entity
-from ..actors._internal import Layer
-from ..motion import DynamicTile, Motion
-from ..world import HookController
-from ..world._internal import SECOND
-
-_NO_LAYERS = frozenset[Layer]()
+from ..actors import ActorSystem
 
 
 class Landings:
@@ -19,43 +13,21 @@ class Landings:
     """
 
     def __init__(self, system: ActorSystem) -> None:
-        self._system, self._world = system, system.world
-        self._rate = system.world.tick_rate
-        self._longest_tick = SECOND / self._rate + 1
-        self._layers: dict[Layer, HookController] = {}
-        self._by_tick: dict[int, float] = {}
-        system.add_hook(on_add_entity=self._note_entity)
+        self._follower, self._world = system.tile_follower.native, system.world
+        self._by_tick: dict[int, float] | None = None
 
-    def margin(self, needed: bool) -> float:
-        """The cells for this tick. It is asked once on each, and listens only while `needed`."""
-        layers = self._system.tile_follower.layers if needed else _NO_LAYERS
-        if layers != self._layers.keys():
-            for layer in self._layers.keys() - layers:
-                self._layers.pop(layer).unload()
-            if new := [layer for layer in layers if layer not in self._layers]:
-                self._layers |= {layer: layer.add_hook(self) for layer in new}
-                for entity in self._system.entities.values():
-                    self._note_entity(entity)
-        return self._by_tick.pop(self._world.tick_count, 0.0)
+    def margin(self) -> float:
+        """The cells for this tick. From the first call until `reset`, each step is noted."""
+        if (by_tick := self._by_tick) is None:
+            by_tick = self._by_tick = self._follower.begin_landings()
+        tick = self._world.tick_count
+        if by_tick and min(by_tick) < tick:
+            for past in [it for it in by_tick if it < tick]:
+                del by_tick[past]
+        return by_tick.pop(tick, 0.0)
 
     def reset(self) -> None:
-        """Forget all steps, as after a restore."""
-        self.margin(needed=False)
-        self._by_tick.clear()
-
-    def on_tile_motion(self, tile: DynamicTile, motion: Motion | None, layer: Layer) -> None:
-        self._note(motion)
-
-    def _note_entity(self, entity: Entity) -> None:
-        self._note(entity.place.landed)
-        self._note(entity.place.motion)
-
-    def _note(self, step: Motion | None) -> None:
-        if step is None or not step.duration:
-            return
-        duration, (x, y), (to_x, to_y) = step.duration, step.origin, step.target
-        tick = -(-(step.start + duration) * self._rate // SECOND)
-        cells = abs(to_x - x) if abs(to_x - x) > abs(to_y - y) else abs(to_y - y)
-        covered = cells * (self._longest_tick / duration if duration > self._longest_tick else 1.0)
-        if covered > self._by_tick.get(tick, 0.0) and tick >= self._world.tick_count:
-            self._by_tick[tick] = covered
+        """Forget all steps, as after a restore or when nothing flies."""
+        if self._by_tick is not None:
+            self._by_tick = None
+            self._follower.end_landings()

@@ -251,9 +251,10 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
         return entity.place.id
 
     def _update(self, system: ActorSystem) -> None:
-        margin = self._landings.margin(needed=bool(self._bodies))
         if self._bodies:
-            Tick(self.system, self._bodies, self.contacts, self._walls, margin).run()
+            Tick(system, self._bodies, self.contacts, self._walls, self._landings.margin()).run()
+        else:
+            self._landings.reset()
 
     def _forget(self, entity: Entity) -> None:
         if self.world.restoring and self.system.entities.get(entity.id):

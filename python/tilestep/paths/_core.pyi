@@ -116,9 +116,6 @@ class Place:
     """With a tile, the centre on the tile's cell, which a step changes on landing."""
     size: _Pair
     velocity: _Pair
-    motion: Any
-    """The `Motion` of the step in progress, or None. `landed` is the one before."""
-    landed: Any
     spatial: bool
     removed: bool
     listed: bool
@@ -146,10 +143,21 @@ class Place:
         """Be removed, from an index that has been cleared."""
     def leave_tile(self) -> None:
         """Stay where it is now."""
-    def follow_cell(self, tile: object, /) -> None:
-        """Its tile is on another cell."""
-    def follow_motion(self, motion: object, /) -> None:
-        """Its tile has begun a step, or has none any more."""
+    def pace(self) -> _Pair:
+        """The velocity of its tile's step, or else its `velocity`."""
+
+class Follower:
+    """Keeps the `places` of each tile's id with that tile. It must be its layer's first hook."""
+
+    def __init__(self, places: dict[int, tuple[Place, ...]], tick_rate: int, /) -> None: ...
+    def on_move_tile(self, tile: object, from_x: int, from_y: int, layer: object, /) -> None: ...
+    def on_tile_motion(self, tile: object, motion: object, layer: object, /) -> None: ...
+    def settle(self, place: Place, tile: object, /) -> None:
+        """Give a place the cell and the step of a tile."""
+    def begin_landings(self) -> dict[int, float]:
+        """A dict that it keeps up: by tick, the most cells that a step which lands then covers."""
+    def end_landings(self) -> None:
+        """Keep that dict up no longer."""
 
 def places_touching(
     places: SpatialHash[Place], left: float, top: float, right: float, bottom: float, /

@@ -42,6 +42,9 @@ class Play:
             self.tiles.append(tile := room.tile(index + 1, 5 + 2 * (index % 2), 20))
             if index < 7:
                 room.realm.add(tile, waits=index < 2, groups=["ghost" if index == 6 else "default"])
+        self.system = ts.ActorSystem.of(self.world)
+        for tile in self.tiles[2::3] if seed % 2 else ():
+            self.system.spawn("rider", tile=tile, size=(1, 2))
         if seed % 4 == 0:
             crowd = ts.Crowd(room.realm, room.things)
             crowd.scatter(20, 4, speed=70)
@@ -67,7 +70,10 @@ class Play:
             there += mover.current_speed, mover.curr_anim_dir, mover.move_direction
             return tile.x, tile.y, tile.num, tile.face_direction, mover.motion, there, repr(rules)
 
-        return self.world.now, [of(tile) for tile in self.tiles]
+        now, riders = self.world.now, self.system.entities.values()
+        ways = [(it.position, it.position_at(now - 30_000), it.velocity) for it in riders]
+        near = [it.id for it in self.system.interest.query((5, 5), 2.5)]
+        return now, [of(tile) for tile in self.tiles], ways, near
 
     def plan(self, mover):
         chance = self.chance
@@ -185,6 +191,14 @@ def test_steps_that_nobody_hears_of_run_no_python():
     calls = python_calls(lambda: room.world.advance(1.3))
     assert [tile.x for tile in tiles] == [2, 2, 2]
     assert held(room.terrain) == rebuilt(room.terrain)
+    assert not {"take_turn", "_walk", "judge", "land", "hold"} & set(calls)
+
+
+def test_nor_do_steps_that_carry_an_entity():
+    room, tiles = patrolling_room()
+    rider = ts.ActorSystem.of(room.world).spawn("rider", tile=tiles[0])
+    calls = python_calls(lambda: room.world.advance(1.3))
+    assert rider.position == (3.0, 1.5)
     assert not {"take_turn", "_walk", "judge", "land", "hold"} & set(calls)
 
 

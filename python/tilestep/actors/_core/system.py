@@ -149,11 +149,7 @@ class Entity(Thing):
     @property
     def velocity(self) -> Point:
         """Cells a second: that of its tile's step, or else what was set. It moves nothing."""
-        if (motion := self.place.motion) is None:
-            return self.place.velocity
-        (from_x, from_y), (to_x, to_y) = motion.origin, motion.target
-        rate = 1_000_000 / motion.duration
-        return (to_x - from_x) * rate, (to_y - from_y) * rate
+        return self.place.pace()
 
     @velocity.setter
     def velocity(self, velocity: Point) -> None:

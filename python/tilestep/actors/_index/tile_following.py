@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, KeysView
+from collections.abc import Callable
 
 from ...grid import DynamicLayer
-from ...motion import DynamicTile, Motion
+from ...motion import DynamicTile
 from ...paths._internal import core
 from ...world import World
 
@@ -23,17 +23,14 @@ class TileFollower:
         self._places: dict[int, tuple[core.Place, ...]] = {}
         self._layers: dict[Layer, set[int]] = {}
         self._homes: dict[int, Layer] = {}
-
-    @property
-    def layers(self) -> KeysView[Layer]:
-        """Those on which a tile carries a place."""
-        return self._layers.keys()
+        self.native = core.Follower(self._places, world.tick_rate)
+        """Follows the tiles' moves and steps."""
 
     def add(self, place: core.Place, tile: DynamicTile) -> None:
         id = tile.id
         self._places[id] = (*self._places.get(id, ()), place)
         self._listen(tile)
-        _settle(place, tile)
+        self._settle(place, tile)
 
     def discard(self, place: core.Place, tile: DynamicTile) -> None:
         place.leave_tile()
@@ -44,17 +41,9 @@ class TileFollower:
 
     def clear(self) -> None:
         for layer in self._layers:
-            layer.remove_hook(self)
+            self._leave(layer)
         for table in self._places, self._layers, self._homes:
             table.clear()
-
-    def on_move_tile(self, tile: DynamicTile, from_x: int, from_y: int, layer: Layer) -> None:
-        for place in self._places.get(tile.id, ()):
-            place.follow_cell(tile)
-
-    def on_tile_motion(self, tile: DynamicTile, motion: Motion | None, layer: Layer) -> None:
-        for place in self._places.get(tile.id, ()):
-            place.follow_motion(motion)
 
     def on_delete_tile(self, tile: DynamicTile, layer: Layer) -> None:
         if self._world.restoring:  # The system's own restore follows.
@@ -64,7 +53,7 @@ class TileFollower:
                 self._on_lost(place)
             else:  # Another layer has adopted it.
                 self._listen(tile)
-                _settle(place, tile)
+                self._settle(place, tile)
 
     def _listen(self, tile: DynamicTile) -> None:
         id, layer = tile.id, tile.layer
@@ -73,6 +62,7 @@ class TileFollower:
         if layer not in self._layers:
             # First in line, so that the game's own hooks find the entities in their new places.
             layer.add_first_hook(self)
+            layer.add_first_hook(self.native)
         self._layers.setdefault(layer, set()).add(id)
         self._homes[id] = layer
 
@@ -81,12 +71,14 @@ class TileFollower:
         self._layers[layer].remove(tile.id)
         if not self._layers[layer]:
             del self._layers[layer]
-            layer.remove_hook(self)
+            self._leave(layer)
 
+    def _leave(self, layer: Layer) -> None:
+        layer.remove_hook(self)
+        layer.remove_hook(self.native)
 
-def _settle(place: core.Place, tile: DynamicTile) -> None:
-    """Give a place the floor and cell of its tile, which is new to it or to the layer."""
-    place.floor = tile.layer.map_layer.floor.name
-    place.follow_motion(None)
-    place.follow_cell(tile)
-    place.relist()
+    def _settle(self, place: core.Place, tile: DynamicTile) -> None:
+        """Give a place the floor and cell of its tile, which is new to it or to the layer."""
+        place.floor = tile.layer.map_layer.floor.name
+        self.native.settle(place, tile)
+        place.relist()

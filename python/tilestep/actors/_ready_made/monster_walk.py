@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from ...grid import Cell, FaceDirection
-from ...motion import MoverController, Walker
+from ...motion import Walker
 from ...motion._internal import cells_ahead, find_route
 from ...paths import PathGoal
 from .reach import read_cell
@@ -18,19 +18,18 @@ _AROUND = 2
 class MonsterWalk:
     """Feeds steps to a walker's mover, and keeps out of any run that someone else has started."""
 
-    __slots__ = ("_run", "_tick", "goal", "route", "walker")
+    __slots__ = ("_tick", "goal", "route", "walker")
 
     def __init__(self, walker: Walker) -> None:
         self.walker = walker
         self._tick = -(-1_000_000 // walker.realm.world.tick_rate)
-        self._run: MoverController | None = None
         self.goal: Cell | None = None
         self.route: tuple[Cell, ...] = ()
         """The cells that are left, listed from the end."""
 
     def busy_until(self, now: int) -> int:
         """0 if a step may be chosen now; else a time before which there is no need to ask again."""
-        if not self.walker.may_feed(self._run):
+        if not self.walker.may_feed(self):
             return 1
         last_tick = self.walker.tile.step_end - self._tick
         return last_tick if last_tick > now else 0
@@ -38,7 +37,7 @@ class MonsterWalk:
     def step(self, direction: FaceDirection, speed: float, now: int) -> int:
         """Walk a cell, straight after any step in progress. Returns when to choose the next."""
         begins = self.walker.tile.step_end or now
-        self._run = self.walker.feed(direction, speed)
+        self.walker.feed(direction, speed, self)
         return begins + round(1000 / speed * 1000) - self._tick
 
     def is_open(self, direction: FaceDirection, target: Cell) -> bool:
@@ -88,7 +87,7 @@ class MonsterWalk:
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take back the goal and the route of a monster."""
-        self._run, self.route = None, tuple(map(read_cell, data["route"]))
+        self.route = tuple(map(read_cell, data["route"]))
         self.goal = None if data["goal"] is None else read_cell(data["goal"])
 
     def _follow(self) -> FaceDirection | None:

@@ -82,7 +82,7 @@ static double next_bend(const Forecast *self, const Place *place, double time) {
     double next = self->end;
     for (int i = 0; i < 2; i++) {
         double start = strides[i]->start, end = start + strides[i]->duration;
-        if (strides[i]->motion && end > time) {
+        if (strides[i]->is_set && end > time) {
             next = lesser(next, start > time ? start : end);
         }
     }
@@ -93,7 +93,7 @@ static double next_bend(const Forecast *self, const Place *place, double time) {
 static bool passes_through(const Forecast *self, const Place *other, Box box) {
     Pair at = other->point, half = {other->size.x * 0.5, other->size.y * 0.5};
     const Stride *step = &other->current;
-    if (step->motion) {
+    if (step->is_set) {
         /* Its place in the middle of the tick, and how far from there it can have been. */
         double share = ((self->start + self->end) / 2 - step->start) / step->duration;
         double spread = (self->end - self->start) / 2 / step->duration;

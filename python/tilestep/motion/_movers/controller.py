@@ -27,7 +27,7 @@ class MoverController:
 
     __slots__ = (
         "_aborted", "_current", "_cycle", "_mover", "_pause_end", "_reason", "_resting", "_rounds",
-        "_since", "_stepper", "patrols", "queue", "task", "unfolding",
+        "_since", "_stepper", "feeder", "patrols", "queue", "task", "unfolding",
     )  # fmt: skip
 
     def __init__(
@@ -40,6 +40,8 @@ class MoverController:
         self.queue: Internal[deque[ObjectMoveStep]] = deque(steps)
         self.unfolding: Internal[Unfolding | None] = None
         self.patrols: Internal[bool] = False
+        # Who gives it one step at a time. That one does not hold it, so it is freed as it ends.
+        self.feeder: Internal[object] = None
         self._pause_end = 0
         self._reason: EndReason | None = None
         self._aborted = False

@@ -31,7 +31,6 @@ from ...world._internal import (
     mapping,
     plain,
 )
-from .._movers.controller import MoverController
 from .._movers.resuming import Tiles, resume
 from .._movers.steps import DIRS, Slide
 from .._movers.tiles import DynamicTile
@@ -594,22 +593,24 @@ class Walker(Occupant):
         return bool(self.reserved or (run and run.task.queued))
 
     @internal
-    def may_feed(self, own: MoverController | None) -> bool:
-        """Whether it is at rest, or on the last step of the run that `feed` gave."""
+    def may_feed(self, feeder: object) -> bool:
+        """Whether it is at rest, or on the last step of a run that this one has fed."""
         it = self.mover.stepper
-        if it.run is None:
+        if (run := it.run) is None:
             return self.claim is None or self.claim.carrier is None
-        return it.run is own and it.timing is not None and not (it.run.queue or it.run.end_reason)
+        return run.feeder is feeder and it.timing is not None and not (run.queue or run.end_reason)
 
     @internal
-    def feed(self, direction: FaceDirection, cells_per_second: float) -> MoverController | None:
-        """Walk one cell, straight after any step in progress, and return the run that does."""
+    def feed(self, direction: FaceDirection, cells_per_second: float, feeder: object) -> None:
+        """Walk one cell, straight after any step in progress."""
         it = self.mover.stepper
         it.speed = 1000 / cells_per_second
-        if it.run is None or it.timing is None:
-            return self.mover.step(direction).start()
-        it.run.queue.append(DIRS[direction])
-        return it.run
+        if (run := it.run) is None or it.timing is None:
+            run = self.mover.step(direction).start()
+        else:
+            run.queue.append(DIRS[direction])
+        if run is not None:
+            run.feeder = feeder
 
     @internal
     def enter_floor(self, terrain: Terrain, cell: Cell, face: FaceDirection) -> None:

@@ -301,6 +301,7 @@ PyObject *py_is_due(PyObject *, PyObject *);
 /* These add the types of actors/_index/native and collision/native. */
 int add_spatial_hash(PyObject *);
 int add_place(PyObject *);
+int add_follower(PyObject *);
 int add_course(PyObject *);
 int add_forecast(PyObject *);
 
@@ -344,6 +345,7 @@ PyMODINIT_FUNC PyInit__core(void) {
     static PyModuleDef_Slot slots[] = {
         {Py_mod_exec, add_spatial_hash},
         {Py_mod_exec, add_place},
+        {Py_mod_exec, add_follower},
         {Py_mod_exec, add_course},
         {Py_mod_exec, add_forecast},
         {Py_mod_exec, add_imprints},

@@ -2,9 +2,7 @@
 
 PyTypeObject *place_type;
 
-#define NAMES(DO)                                                                                  \
-    DO(buckets_for) DO(clock) DO(drop_if_empty) DO(duration) DO(motion) DO(mover) DO(now)          \
-    DO(origin) DO(size) DO(start) DO(step_end) DO(target) DO(walker) DO(x) DO(y)
+#define NAMES(DO) DO(buckets_for) DO(clock) DO(drop_if_empty) DO(now)
 static struct {
     NAMES(DECLARE_OBJECT)
 } names;
@@ -22,7 +20,7 @@ static bool refile(Place *self) {
     }
     Pair at = self->point, half = {self->size.x * 0.5, self->size.y * 0.5};
     Box box = {at.x - half.x, at.y - half.y, at.x + half.x, at.y + half.y};
-    if (self->current.motion) {
+    if (self->current.is_set) {
         Pair way = self->current.way;
         *(way.x < 0 ? &box.left : &box.right) += way.x;
         *(way.y < 0 ? &box.top : &box.bottom) += way.y;
@@ -57,15 +55,15 @@ static Pair along(const Place *self, const Stride *stride, double share) {
 
 Pair place_at(const Place *place, double time) {
     const Stride *current = &place->current, *landed = &place->landed;
-    if (current->motion && (!landed->motion || time >= current->start)) {
+    if (current->is_set && (!landed->is_set || time >= current->start)) {
         return along(place, current, progress(current, time));
     }
-    return landed->motion ? along(place, landed, progress(landed, time) - 1) : place->point;
+    return landed->is_set ? along(place, landed, progress(landed, time) - 1) : place->point;
 }
 
 static bool read_position(const Place *self, Pair *position) {
     double now;
-    if (!self->current.motion) {
+    if (!self->current.is_set) {
         *position = self->point;
     } else if (double_attribute(self->clock, names.now, &now)) {
         *position = along(self, &self->current, progress(&self->current, now));
@@ -138,79 +136,25 @@ static PyObject *places_touching(PyObject *Py_UNUSED(module), PyObject *args) {
     return found;
 }
 
-static bool follow(Place *self, PyObject *motion) {
-    Stride stride = {0};
-    Pair origin;
-    if (motion != Py_None) {
-        if (!pair_attribute(motion, names.origin, &origin) ||
-            !pair_attribute(motion, names.target, &stride.target) ||
-            !double_attribute(motion, names.start, &stride.start) ||
-            !double_attribute(motion, names.duration, &stride.duration)) {
-            return false;
-        }
-        stride.way = (Pair){stride.target.x - origin.x, stride.target.y - origin.y};
-    }
-    Py_CLEAR(self->current.motion);
-    if (!stride.duration || (!stride.way.x && !stride.way.y)) {
-        return true;
-    }
-    stride.motion = Py_NewRef(motion);
-    self->current = stride;
-    return refile(self);
+bool place_set_out(Place *place, const Stride *step) {
+    place->current = *step;
+    return !step->is_set || refile(place);
 }
 
-static PyObject *follow_motion(Place *self, PyObject *motion) {
-    return none_if(follow(self, motion));
-}
-
-/* The columns and rows that it covers on its tile. */
-static bool read_footprint(const Place *self, PyObject *tile, Pair *cells) {
-    *cells = (Pair){greater(1, nearbyint(self->size.x)), greater(1, nearbyint(self->size.y))};
-    PyObject *walker = PyObject_GetAttr(tile, names.walker);
-    bool is_read = walker && (walker == Py_None || pair_attribute(walker, names.size, cells));
-    Py_XDECREF(walker);
-    return is_read;
-}
-
-static bool follow_mover(Place *self, PyObject *tile) {
-    PyObject *mover = PyObject_GetAttr(tile, names.mover);
-    PyObject *motion = mover ? PyObject_GetAttr(mover, names.motion) : NULL;
-    bool has_followed = motion && follow(self, motion);
-    Py_XDECREF(mover);
-    Py_XDECREF(motion);
-    return has_followed;
-}
-
-static PyObject *follow_cell(Place *self, PyObject *tile) {
-    Pair cell, cells;
-    double now, step_end;
-    if (!read_footprint(self, tile, &cells) || !double_attribute(tile, names.x, &cell.x) ||
-        !double_attribute(tile, names.y, &cell.y) ||
-        !double_attribute(tile, names.step_end, &step_end) ||
-        !double_attribute(self->clock, names.now, &now)) {
-        return NULL;
-    }
-    set_point(self, (Pair){cell.x + cells.x / 2, cell.y + cells.y / 2});
-    Py_CLEAR(self->landed.motion);
+bool place_arrive(Place *place, Pair cell, Pair cells, double now, const Stride *next) {
+    set_point(place, (Pair){cell.x + cells.x / 2, cell.y + cells.y / 2});
     /* Only a step that has just run its time led here; anything else was a teleport. */
-    Stride *step = &self->current;
-    if (step->target.x == cell.x && step->target.y == cell.y &&
-        step->start + step->duration <= now) {
-        self->landed = *step;
-        step->motion = NULL;
-    }
-    Py_CLEAR(step->motion);
-    /* A step that is landing is still the mover's, and would seem to lead one cell further. */
-    if (step_end > now && !follow_mover(self, tile)) {
-        return NULL;
-    }
+    Stride *step = &place->landed;
+    *step = place->current;
+    step->is_set = step->is_set && step->target.x == cell.x && step->target.y == cell.y &&
+                   step->start + step->duration <= now;
     /* The buckets of a step hold its end too, so only a teleport needs new ones. */
-    return none_if(self->landed.motion || refile(self));
+    return place_set_out(place, next) && (step->is_set || refile(place));
 }
 
 static void drop_strides(Place *self) {
-    Py_CLEAR(self->current.motion);
-    Py_CLEAR(self->landed.motion);
+    self->current.is_set = false;
+    self->landed.is_set = false;
 }
 
 static PyObject *leave_tile(Place *self, PyObject *Py_UNUSED(args)) {
@@ -218,7 +162,7 @@ static PyObject *leave_tile(Place *self, PyObject *Py_UNUSED(args)) {
     if (!read_position(self, &position)) {
         return NULL;
     }
-    if (self->current.motion) {
+    if (self->current.is_set) {
         set_point(self, position);
     }
     drop_strides(self);
@@ -276,6 +220,15 @@ static PyObject *position(Place *self, PyObject *Py_UNUSED(args)) {
 static PyObject *position_at(Place *self, PyObject *microseconds) {
     double time;
     return read_double(microseconds, &time) ? pair_object(place_at(self, time)) : NULL;
+}
+
+static PyObject *pace(Place *self, PyObject *Py_UNUSED(args)) {
+    const Stride *step = &self->current;
+    if (!step->is_set) {
+        return pair_object(self->velocity);
+    }
+    double rate = 1e6 / step->duration;
+    return pair_object((Pair){step->way.x * rate, step->way.y * rate});
 }
 
 static PyObject *get_point(Place *self, void *Py_UNUSED(closure)) {
@@ -336,14 +289,11 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(
 static int traverse(Place *self, visitproc visit, void *arg) {
     Py_VISIT(Py_TYPE((PyObject *)self));
     PLACE_OBJECTS(VISIT_OBJECT)
-    Py_VISIT(self->current.motion);
-    Py_VISIT(self->landed.motion);
     return 0;
 }
 
 static int clear(Place *self) {
     PLACE_OBJECTS(CLEAR_OBJECT)
-    drop_strides(self);
     return 0;
 }
 
@@ -358,8 +308,7 @@ int add_place(PyObject *module) {
         METHOD("relist", relist, METH_NOARGS),
         METHOD("forget", forget, METH_NOARGS),
         METHOD("leave_tile", leave_tile, METH_NOARGS),
-        METHOD("follow_cell", follow_cell, METH_O),
-        METHOD("follow_motion", follow_motion, METH_O),
+        METHOD("pace", pace, METH_NOARGS),
         {0},
     };
     static PyMemberDef members[] = {
@@ -368,8 +317,6 @@ int add_place(PyObject *module) {
         {"floor", T_OBJECT_EX, offsetof(Place, floor), 0, NULL},
         {"tile", T_OBJECT_EX, offsetof(Place, tile), READONLY, NULL},
         {"tile_id", T_OBJECT_EX, offsetof(Place, tile_id), 0, NULL},
-        {"motion", T_OBJECT, offsetof(Place, current.motion), READONLY, NULL},
-        {"landed", T_OBJECT, offsetof(Place, landed.motion), READONLY, NULL},
         {"spatial", T_BOOL, offsetof(Place, spatial), 0, NULL},
         {"removed", T_BOOL, offsetof(Place, removed), 0, NULL},
         {"listed", T_BOOL, offsetof(Place, listed), READONLY, NULL},

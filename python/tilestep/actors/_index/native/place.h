@@ -3,9 +3,9 @@
 
 #include "spatial_hash.h"
 
-/* A `Motion`, or NULL, with its numbers. Whole microseconds are exact in a double. */
+/* The numbers of a `Motion`, if it `is_set`. Whole microseconds are exact in a double. */
 typedef struct {
-    PyObject *motion;
+    bool is_set;
     Pair target, way;
     double start, duration;
 } Stride;
@@ -32,6 +32,13 @@ extern PyTypeObject *place_type;
 
 /* Put the centre of one that has no tile on a point. False after an error. */
 bool place_move(Place *place, Pair point);
+
+/* Its tile has begun a step, or has none any more. False after an error. */
+bool place_set_out(Place *place, const Stride *step);
+
+/* Its tile is on another cell, covers so many `cells`, and may be in the middle of a `next` step.
+   False after an error. */
+bool place_arrive(Place *place, Pair cell, Pair cells, double now, const Stride *next);
 
 /* Its centre at a time, along the step in progress and the one before. */
 Pair place_at(const Place *place, double time);

@@ -27,7 +27,7 @@
     X(DynamicLayer, _by_cell) \
     X(DynamicTile, _layer) X(DynamicTile, _num) X(DynamicTile, _x) X(DynamicTile, _y) \
     X(DynamicTile, _face) X(DynamicTile, _deleted) X(DynamicTile, _sprite) \
-    X(DynamicTile, _mover) X(DynamicTile, _walker) \
+    X(DynamicTile, _mover) X(DynamicTile, _walker) X(DynamicTile, _id) \
     X(DynamicTileMover, tile) X(DynamicTileMover, face_handler) \
     X(Stepper, mover) X(Stepper, face) X(Stepper, move) X(Stepper, speed) X(Stepper, anim) \
     X(Stepper, timing) X(Stepper, rules) X(Stepper, may_rest) X(Stepper, run) \

@@ -3,6 +3,7 @@
    Each half of a step first looks, and changes nothing unless the step is plain. Any other is left
    whole to `MoverController._walk`. A half that somebody hears of is made from inside that
    coroutine, so that hooks run in their task. The rest are made without waking it. */
+#include "follower.h"
 #include "sprites.h"
 #include "verdict.h"
 
@@ -77,10 +78,20 @@ static Py_ssize_t count_hooks(PyObject *owner, PyObject *name) {
     return hooks ? Py_SIZE(hooks) : 0;
 }
 
-/* The view of a tile that has a sprite is one of the layer's hooks, and need not be called. */
+/* Two of the layer's hooks need not be called: the view of a tile that has a sprite, and the
+   follower of entities. */
 static bool has_hooks(const Parts *it, PyObject *of_layer, PyObject *of_floor) {
-    return !it->is_unheard && (count_hooks(it->layer, of_layer) > (it->sprite != NULL) ||
-                               count_hooks(SLOT(it->layer, DynamicLayer, _floor), of_floor));
+    if (it->is_unheard) {
+        return false;
+    }
+    PyObject *hooks = PyDict_GetItem(SLOT(it->layer, Hookable, _hooks), of_layer);
+    return Py_SIZE(hooks) > (it->sprite != NULL) + (follower_among(hooks) != NULL) ||
+           count_hooks(SLOT(it->layer, DynamicLayer, _floor), of_floor);
+}
+
+static Follower *follower_of(const Parts *it) {
+    return follower_among(
+        PyDict_GetItem(SLOT(it->layer, Hookable, _hooks), known.names.on_tile_motion));
 }
 
 static bool is_journalled(const Parts *it) {
@@ -374,6 +385,13 @@ static bool show_start(const Parts *it, const Half *half) {
     return sprite_begin(it->sprite, half->num, &stride);
 }
 
+static bool carry_entities(const Parts *it, const Half *half) {
+    Follower *follower = follower_of(it);
+    return !follower || follower_set_out(follower, SLOT(it->tile, DynamicTile, _id),
+                                         half->to.x - half->from.x, half->to.y - half->from.y,
+                                         half->to.x, half->to.y, half->start, half->duration);
+}
+
 static bool announce_start(const Parts *it, const Half *half) {
     bool is_shown = it->sprite && !sprite_needs_python(it, half->num, STEP_STARTED);
     if (is_shown && !show_start(it, half)) {
@@ -381,7 +399,7 @@ static bool announce_start(const Parts *it, const Half *half) {
     }
     if (is_shown == (it->sprite != NULL) &&
         !has_hooks(it, known.names.on_tile_motion, known.names.on_dynamic_tile_motion)) {
-        return true;
+        return carry_entities(it, half);
     }
     PyObject *motion = PyType_GenericAlloc((PyTypeObject *)known.Motion, 0);
     if (!motion) {
@@ -521,7 +539,10 @@ static bool release_claim(const Parts *it) {
 /* The rest of a landing that nobody hears of. */
 static bool settle(const Parts *it, const Half *half) {
     PUT(it->stepper, Stepper, timing, Py_None);
-    return (!it->sprite || sprite_land(it->sprite, half->num, half->to)) && release_claim(it);
+    Follower *follower = follower_of(it);
+    PyObject *id = SLOT(it->tile, DynamicTile, _id);
+    return (!follower || follower_land(follower, id, half->to.x, half->to.y, it->walker)) &&
+           (!it->sprite || sprite_land(it->sprite, half->num, half->to)) && release_claim(it);
 }
 
 /* From inside the coroutine */
@@ -738,7 +759,7 @@ static int walk_quietly(const Parts *it, PyObject *step) {
         PUT(it->stepper, Stepper, move, half.move);
         PUT(it->stepper, Stepper, face, half.face);
         bool is_fine = drop_next_step(it) && set_out(it, &half) && show_start(it, &half) &&
-                       wait_for_alarm(it);
+                       carry_entities(it, &half) && wait_for_alarm(it);
         found = is_fine ? PLAIN : FAILED;
     }
     release_half(&half);

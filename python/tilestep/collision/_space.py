@@ -14,7 +14,7 @@ from ..actors import ActorSystem, Entity
 from ..actors._internal import Box, Point, checked_pair
 from ..grid import FaceDirection, GridFloor, get_face_movement
 from ..world import Hookable, World
-from ..world._internal import Order, Part
+from ..world._internal import Order, Part, made_from
 from ._body import Body, Contact, CrowdMember, Response, SolidRect
 from ._contacts import Contacts, Handler, MemberHandler, PairRules
 from ._form import SpaceForm
@@ -176,6 +176,10 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
         """Remove a rectangle. Doing so twice is harmless."""
         self._walls.rects.discard(rect)
 
+    @made_from(
+        "_walls.rects.edits",
+        inside=["contacts.pairs.partners", "contacts.solid", "_bodies", "swords"],
+    )
     def snapshot(self) -> dict[str, Any]:
         """Its rules, bodies, rectangles and swords as plain data."""
         return {
@@ -185,12 +189,6 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
             "rects": self._walls.rects.snapshot(),
             "swords": [sword.snapshot() for sword in self.swords.values()],
         }
-
-    @internal
-    def state_source(self) -> object:
-        things: list[Body | ThrownSword] = [*self._bodies.values(), *self.swords.values()]
-        contacts, rows = self.contacts, [thing.snapshot() for thing in things]
-        return contacts.pairs.partners, contacts.solid, self._walls.rects.edits, rows
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take back a snapshot, whose entities are in place already. Handlers stay as they are."""
@@ -354,6 +352,15 @@ class ThrownSword(Hookable, hooks=("on_hit", "on_hit_member", "on_land")):
         self._space.system.remove_entity(self._entity)
         self._thrower = None
 
+    @made_from(
+        "_entity.place.id",
+        "_damage",
+        "_speed",
+        "_distance",
+        "_targets",
+        "_thrower.place.id",
+        "_thrower.place.removed",
+    )
     def snapshot(self) -> dict[str, Any]:
         """Its numbers and its thrower as plain data."""
         thrower = self._thrower

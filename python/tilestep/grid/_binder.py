@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from .._dataclass import dataclass
-from .._unpromised import internal
+from .._unpromised import Internal, internal
 from ..world._internal import expect, pair
 from ._cells import TILE_MASK, checked_num
 from ._direction import FaceDirection, degrade_face
@@ -29,6 +29,7 @@ class RoleFaceBinder:
     def __init__(self, groups: Iterable[FaceGroup] = ()) -> None:
         self._bound: dict[int, tuple[FaceDirection, dict[FaceDirection, int]]] = {}
         self._captured: list[list[list[int]]] | None = None
+        self.edits: Internal[int] = 0
         self._turned: dict[int, tuple[int, ...]] = {}
         for group in groups:
             if group.main not in group.faces:
@@ -59,6 +60,7 @@ class RoleFaceBinder:
             raise ValueError(f"tile {num} is already in another group")
         faces[face] = num
         self._captured = None
+        self.edits += 1
         self._turned.clear()
         self._bound.setdefault(num, (face, faces))
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter, index
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .._unpromised import internal
 from ..world import Hookable
-from ..world._internal import Encode, Texts, log, plain
+from ..world._internal import Encode, Texts, log
 from ._binder import RoleFaceBinder
 from ._cells import checked_num
 from ._changes import TileCreated, TileDeleted, TileMoved, TileTransferred, TileUpdated
@@ -59,7 +59,6 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         self._is_sorted = True
         self._by_cell: dict[Cell, list[TileT]] = {}
         self._captured: dict[int, dict[str, Any]] = {}
-        self._spellings: dict[int, object] = {}
         self._texts = Texts()
 
     def __iter__(self) -> Iterator[TileT]:
@@ -263,15 +262,9 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
     @internal
     def capture(self) -> list[dict[str, Any]]:
         """The tiles' snapshots. That of an unchanged tile is the same object as the last time."""
-        last, captured, spellings = self._captured, {}, {}
-        for id, tile in self.by_id().items():
-            # Not by equal data: a speed of 200 equals one of 200.0, and has another hash.
-            spelling = spellings[id] = tile.state_fingerprint() or repr(tile.snapshot())
-            captured[id] = (
-                last[id] if spelling == self._spellings.get(id) else plain(tile.snapshot())
-            )
-        self._captured, self._spellings = captured, spellings
-        return list(captured.values())
+        tiles = self.by_id()
+        self._captured = dict(zip(tiles, self._texts.captures(tiles.values()), strict=True))
+        return list(self._captured.values())
 
     @internal
     def has_captured(self, data: dict[str, Any]) -> bool:
@@ -279,11 +272,14 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         return self._captured.get(data["id"]) is data
 
     @internal
-    def text(self, encode: Encode, fingerprints: list[Any] | None = None) -> bytes:
-        """The list of the tiles' snapshots, as JSON, from their `fingerprints` if given."""
-        if not self._listed:
-            return b"[]"
-        return self._texts.rows(self.by_id().values(), encode, fingerprints)
+    def texts(self, encode: Encode) -> Iterable[bytes]:
+        """The JSON of each tile's snapshot, oldest first."""
+        return self._texts.each(self.by_id().values(), encode)
+
+    @internal
+    def text(self, encode: Encode) -> bytes:
+        """The JSON of the list of the tiles' snapshots."""
+        return b"[%b]" % b",".join(self.texts(encode)) if self._listed else b"[]"
 
     def _can_land(self, tile: TileT) -> bool:
         if not self.holds(tile):

@@ -12,9 +12,21 @@ from numpy.typing import ArrayLike
 
 from .._data.words import quoted, unknown
 from .._lazy import import_rules
+from .._library import core
 from .._unpromised import Internal, internal
 from ..world import Change, Hookable, Journal, World
-from ..world._internal import Encode, Order, Part, Scheduler, Texts, adds_nothing, log, plain
+from ..world._internal import (
+    Encode,
+    Order,
+    Part,
+    Scheduler,
+    adds_nothing,
+    canonical,
+    log,
+    made_from,
+    new_imprint,
+    plain,
+)
 from ._binder import RoleFaceBinder, faces_of
 from ._board import SQUARE, Board, read_board
 from ._cells import checked_cells, empty_cells
@@ -83,7 +95,8 @@ class GridFloor(
             WeakValueDictionary() if world is None else world.state_parts.things
         )
         self._placed: tuple[list[str], list[tuple[TileT, dict[str, Any]]]] | None = None
-        self._texts = Texts()
+        self._imprint = new_imprint()
+        self._head: tuple[object, bytes] = None, b""
         self._captured: tuple[object, Any] = None, {}
         self._listed_in: World | None = None
         self.reopen_part()
@@ -208,6 +221,7 @@ class GridFloor(
             self._listed_in.remove_state(f"floor:{self._name}")
             self._listed_in = None
 
+    @made_from("_size", "_origin", "_board", "_binder", "_binder.edits", inside=["_layers"])
     def snapshot(self) -> dict[str, Any]:
         """Its layers as plain data."""
         faces = [] if self._binder is None else self._binder.snapshot()
@@ -300,22 +314,23 @@ class GridFloor(
     def capture_state(self) -> Any:
         if not adds_nothing(type(self), GridFloor):
             return plain(self.snapshot())
-        return self.capture_with(self.state_fingerprint())
+        return self.capture_with(self.stamp())
 
     @internal
-    def capture_with(self, fingerprint: object) -> Any:
-        """As `capture_state`, for a caller that has just taken its fingerprint."""
-        if fingerprint is None or fingerprint != self._captured[0]:
+    def capture_with(self, stamp: object) -> Any:
+        """As `capture_state`, for a caller that has just taken its stamp."""
+        if stamp is not self._captured[0]:
             layers = [layer.capture() for layer in self.layers]
-            self._captured = fingerprint, self._describe(faces_of(self._binder), layers)
+            self._captured = stamp, self._describe(faces_of(self._binder), layers)
         return self._captured[1]
 
+    def state_imprint(self) -> core.Imprint:
+        return self._imprint
+
     @internal
-    def state_fingerprint(self) -> object:
-        """All that its snapshot is made from, or None if that cannot be told."""
-        layers = [layer.state_fingerprint() for layer in self._layers.values()]
-        own = self._size, self._origin, self._board, faces_of(self._binder)
-        return (own, layers) if all(layers) else None
+    def stamp(self) -> object:
+        """The same object for as long as its snapshot, its layers and its tiles are the same."""
+        return self._imprint.stamp(self)
 
     def baseline_state(self) -> Any:
         if not adds_nothing(type(self), GridFloor):
@@ -328,16 +343,14 @@ class GridFloor(
             layer.dynamic_layer.relist_all()
 
     @internal
-    def text_without_cells(self, encode: Encode, fingerprint: Any = None) -> bytes:
-        """JSON of a list: its snapshot without cells and tiles, and then each layer's tiles.
-
-        Its present `fingerprint` spares the tiles a second look.
-        """
-        known = dict(zip(self._layers, fingerprint[1], strict=True)) if fingerprint else {}
+    def text_without_cells(self, encode: Encode) -> bytes:
+        """JSON of a list: its snapshot without cells and tiles, and then each layer's tiles."""
         layers = self.layers
         head = self._describe(faces_of(self._binder), [layer.outline() for layer in layers])
-        tiles = [layer.tiles_text(encode, known.get(layer.name)) for layer in layers]
-        return b"[%b]" % b",".join([self._texts.data(head), *tiles])
+        if head != self._head[0]:
+            self._head = head, canonical(head)
+        tiles = [layer.dynamic_layer.text(encode) for layer in layers]
+        return b"[%b]" % b",".join([self._head[1], *tiles])
 
     @property
     @internal
@@ -378,8 +391,8 @@ class GridFloor(
 
     def _is_as_captured(self) -> bool:
         """If so, its tiles need at most be told of the restore, and that is noted."""
-        fingerprint, data = self._captured
-        if fingerprint is None or fingerprint != self.state_fingerprint():
+        stamp, data = self._captured
+        if stamp is not self.stamp():
             return False
         tiles = [
             (self._layers[layer["name"]].dynamic_layer.by_id()[row["id"]], row)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .._unpromised import internal
 from ..world import Change, Hookable
-from ..world._internal import Encode
+from ..world._internal import made_from
 from ._binder import faces_of
 from ._cells import Cells, checked_cells, checked_num, empty_cells, read_only
 from ._changes import AreaChanged, BlockChanged, LayerReordered, LayerResized
@@ -152,6 +152,14 @@ class MapLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         change = LayerResized(self, old_origin, read_only(old), self.origin, new)
         self._changed(change, "on_resize", width, height)
 
+    @made_from(
+        "_rows",
+        "_rows.edits",
+        "_z_index",
+        "dynamic_layer._binder",
+        "dynamic_layer._binder.edits",
+        inside=["dynamic_layer._listed"],
+    )
     def snapshot(self) -> dict[str, Any]:
         """Its cells and its dynamic tiles as plain data."""
         dynamic = self.dynamic_layer
@@ -175,22 +183,9 @@ class MapLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         return self._describe(self._cells.copy(), faces_of(dynamic.face_binder), dynamic.capture())
 
     @internal
-    def cells_fingerprint(self) -> object:
+    def cells_stamp(self) -> object:
         """Equal for as long as no cell is written."""
         return self._rows, self._rows.edits
-
-    @internal
-    def state_fingerprint(self) -> object:
-        """All that its snapshot is made from, or None if that cannot be told."""
-        dynamic, rows = self.dynamic_layer, self._rows
-        tiles = [tile.state_fingerprint() for tile in dynamic.by_id().values()]
-        faces = faces_of(dynamic.face_binder)
-        return (rows, rows.edits, self._z_index, faces, tiles) if all(tiles) else None
-
-    @internal
-    def tiles_text(self, encode: Encode, fingerprint: Any) -> bytes:
-        """Its dynamic tiles as JSON. `fingerprint` is its present one, or None."""
-        return self.dynamic_layer.text(encode, fingerprint and fingerprint[-1])
 
     @internal
     def outline(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from .._unpromised import internal
-from ..world._internal import Thing
+from ..world._internal import Thing, made_from
 from ._cells import checked_num
 from ._changes import TileCreated, TileDeleted, TileTransferred, TileUpdated
 from ._direction import Cell, FaceDirection
@@ -115,6 +115,7 @@ class GridTile(Thing):
         """As `to_static`, but only onto an empty cell."""
         return self._layer.transfer_to_static_if_safe(self)
 
+    @made_from("_id", "_num", "_x", "_y", "_face")
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data."""
         face = int(self.face_direction)
@@ -127,11 +128,6 @@ class GridTile(Thing):
     @internal
     def renumber(self, ids: Mapping[int, int]) -> None:
         self._id = ids.get(self._id, self._id)
-
-    @internal
-    def state_fingerprint(self) -> object:
-        """All that its snapshot is made from, or None if that cannot be told."""
-        return self._fingerprint()
 
     @internal
     def is_idle(self, now: int) -> bool:
@@ -207,9 +203,6 @@ class GridTile(Thing):
         layer.unlist(self)
         self._on_removed()
         layer.changed(TileDeleted(self, cell, self._num, self._face))
-
-    def _fingerprint(self) -> object:
-        return None
 
     def _restore(self, data: dict[str, Any]) -> None:
         """Take on what a subclass adds to `snapshot`."""

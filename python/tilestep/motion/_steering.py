@@ -10,7 +10,7 @@ from .._unpromised import internal
 from ..grid import Cell, FaceDirection
 from ..paths import PathGoal
 from ..world import World
-from ..world._internal import SECOND, Form, Order, Part
+from ..world._internal import SECOND, Form, Order, Part, made_from
 from ._keys import way_of_keys
 from ._movers.controller import MoverController
 from ._movers.route_steps import MoveTo
@@ -144,6 +144,18 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
         names = [command.name for command in coming]
         return self._outside_locks + names.count("hero.lock") > names.count("hero.unlock")
 
+    @made_from(
+        "_tap",
+        "_goal",
+        "_deed",
+        "_turn_delay",
+        "_diagonal",
+        "_locks",
+        "_rest_until",
+        "_deaf_through",
+        "_busy",
+        inside=["_held"],
+    )
     def snapshot(self) -> dict[str, Any]:
         """What is pressed and pending, as plain data."""
         return {

@@ -222,11 +222,18 @@ class Forecast:
     def finish(self) -> None:
         """Advance all to the end of the tick."""
 
-# Of history/_replay/native.
+# Of world/native.
 
-def imprints(sources: tuple[Callable[[], object], ...], readers: object, /) -> list[object]:
-    """The imprint of what each source gives. For what leaves none, an object like no other."""
+class Imprint:
+    def __init__(self, plans: dict[type, Any], /) -> None: ...
+    def stamp(self, value: object, /) -> object:
+        """The same object as the last time, if all that it finds in the value is as it was."""
 
+def sorted_json(value: object, /) -> bytes | None:
+    """With no spaces. None for what is not ordinary plain data, as with the next two."""
+
+def ordered_json(value: object, /) -> bytes | None: ...
+def plain_copy(value: object, /) -> Any: ...
 def generator_imprint(generator: object, /) -> bytes:
     """Equal while a `random.Random` keeps its words and its place in them."""
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._library import core
 from .._unpromised import internal
 from ..grid import Board, BoardLayout, Cell, FaceDirection
 from ..grid._internal import MAX_CELLS, SQUARE
@@ -24,7 +25,6 @@ from ._cells import (
     edge_mask,
     entry_flags,
 )
-from ._library import core
 from ._route import Diagonals, DistanceField, PathGoal, PathOutcome, Route
 from ._storeys import Storeys
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from .._library import core
 from ..grid import Board, Cell, FaceDirection
-from ._library import core
 from ._route import Diagonals, PathGoal, PathOutcome, Route
 
 MAX_STOREY = 15

@@ -87,6 +87,10 @@ class Run:
         story = self._context.library.stories.get(self.record.story)
         return story is not None and not story.background
 
+    def snapshot(self) -> dict[str, Any]:
+        """Its record as plain data."""
+        return self.record.snapshot()
+
     # What a script asks of it.
 
     def read(self, key: str, fetch: Callable[[], Any]) -> Any:

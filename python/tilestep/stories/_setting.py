@@ -12,7 +12,7 @@ from ..actors._internal import bag_of
 from ..grid import TILE_MASK, FaceDirection, GridFloor, MapLayer
 from ..motion import DynamicTile, Plan, Realm, Walker
 from ..world import World
-from ..world._internal import expect, whole
+from ..world._internal import expect, made_from, whole
 from ._story import Place
 from ._values import checked_value
 
@@ -46,6 +46,7 @@ class Setting:
         self._added: dict[str, int] = {}
         self._names: tuple[object, dict[int, str]] = None, {}
 
+    @made_from("floor", "focus", inside=["_values", "visited", "done", "_added"])
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data."""
         return {group: dict(sorted(self._values[group].items())) for group in GROUPS} | {
@@ -55,10 +56,6 @@ class Setting:
             "focus": self.focus,
             "figures": dict(sorted(self._added.items())),
         }
-
-    def state_source(self) -> object:
-        """What its snapshot is made from."""
-        return self._values, self.floor, self.visited, self.done, self.focus, self._added
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take on a snapshot. What it lacks is as at the start."""

@@ -15,7 +15,7 @@ from ..grid import TILE_MASK, Cell, GridFloor
 from ..grid._internal import BY_OFFSET
 from ..motion import DynamicTile, Plan, Realm, Terrain, Trigger, Walker
 from ..world import Fault, Hookable, Task, World
-from ..world._internal import Order, Part, expect, log, plain
+from ..world._internal import Order, Part, expect, log, made_from, plain
 from ._doubts import doubts, misspelt_flags
 from ._library import Library
 from ._log import Diverged, Record, stored
@@ -212,15 +212,11 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
         talks = self.world.part(Conversations)
         return not self.busy and not (talks is not None and talks.active)
 
+    @made_from(inside=["_setting", "_true", "_runs"])
     def snapshot(self) -> dict[str, Any]:
         """What play has set, and the log of each running story, as plain data."""
-        runs = [run.record.snapshot() for run in self._runs]
+        runs = [run.snapshot() for run in self._runs]
         return dict(plain(self._setting.snapshot() | {"true": sorted(self._true), "runs": runs}))
-
-    @internal
-    def state_source(self) -> object:
-        runs = [run.record.snapshot() for run in self._runs] if self._runs else None
-        return self._setting.state_source(), self._true, runs
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take on a snapshot. Its stories go on once the whole world is back."""

@@ -4,6 +4,7 @@ from ._baseline import Baseline, SetUp, marks_of, relabelled
 from ._differences import Table, applied, difference
 from ._forms import Form, Joining, Labels, Mark, State, by_id, table
 from ._hooks import Hook
+from ._imprints import Imprints, made_from, new_imprint
 from ._journal import PausedCommand
 from ._part import Order, Part
 from ._parts import Reading
@@ -17,10 +18,10 @@ from ._world import SECOND, Observer, blank_state
 
 __all__ = [
     "EDITION", "LOOP_LIMIT", "SECOND", "Alarm", "Baseline", "Completion", "Encode", "Form", "Hook",
-    "Joining", "Labels", "Mark", "Observer", "Order", "Part", "PausedCommand",
+    "Imprints", "Joining", "Labels", "Mark", "Observer", "Order", "Part", "PausedCommand",
     "Reading", "Record", "SavedFields", "Scheduler", "SetUp",
     "State", "Table", "Texts", "Thing", "adds_nothing", "applied",
     "blank_state", "by_id", "canonical", "current_task", "difference", "expect", "in_order", "log",
-    "mapping", "marks_of", "pair", "plain", "relabelled", "reshaped", "shape_of", "sorted_text",
-    "table", "whole",
+    "made_from", "mapping", "marks_of", "new_imprint", "pair", "plain", "relabelled", "reshaped",
+    "shape_of", "sorted_text", "table", "whole",
 ]  # fmt: skip

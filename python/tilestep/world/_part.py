@@ -6,8 +6,10 @@ import json
 from enum import IntEnum, auto
 from typing import Any, ClassVar, Protocol
 
+from .._library import core
 from .._unpromised import Internal, internal
 from ._forms import Form
+from ._imprints import made_from, new_imprint
 from ._plain import plain
 from ._texts import Encode
 
@@ -104,6 +106,7 @@ class Part:
     def check_new_state(cls, data: Any) -> None:
         """Raise `ValueError` for damaged data, before anything is touched or made."""
 
+    @made_from()
     def snapshot(self) -> Any:
         """Its state as plain data."""
         raise NotImplementedError
@@ -146,12 +149,9 @@ class Part:
         return json.loads(text)
 
     @internal
-    def state_source(self) -> object:
-        """Its snapshot, or anything cheaper to get whose content changes whenever that does.
-
-        Beside plain data it may hold sets, enums, dataclasses and things. It is not kept.
-        """
-        return self.snapshot()
+    def state_imprint(self) -> core.Imprint:
+        """For its world to keep. One that looks at its own stamps gives the imprint that it has."""
+        return new_imprint()
 
     @internal
     def state_shape(self) -> Any:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import copy
 import itertools
-from collections.abc import ItemsView, Iterator, KeysView, Mapping
+from collections.abc import Callable, Collection, ItemsView, Iterator, KeysView, Mapping
 from dataclasses import is_dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from .._data.words import quoted
 from .._lazy import import_rules
+from .._library import core
+from ._imprints import made_from
 from ._part import Order, Part, Stateful
 from ._plain import canonical, expect, plain
 from ._records import Record, Thing, Things
@@ -65,14 +67,12 @@ class _RecordPart(Part):
         self._given, self._things, self._record = given, things, Record.of(given.__class__)
         self._first = self._record.without_things(self.snapshot())
 
+    @made_from(inside=["_given"])
     def snapshot(self) -> Any:
         return self._record.write(self._given)
 
     def capture_state(self) -> Any:
         return self.snapshot()
-
-    def state_source(self) -> object:
-        return self._given
 
     def check_state(self, data: Any) -> None:
         self._record.read_into(copy.copy(self._given), data, self._things, defaults=False)
@@ -98,6 +98,7 @@ class Parts:
         """Goes up when a part comes, goes, is emptied or is used again."""
         self._given: dict[str, Any] = {}
         self._parts: dict[str, Part] = {}
+        self._imprints: dict[str, core.Imprint] = {}
         # Parts that a restore emptied. They stay out of snapshots while they look like this.
         self._emptied: dict[str, Any] = {}
 
@@ -135,12 +136,12 @@ class Parts:
             self._parts[name] = _RecordPart(part, self.things)
         else:
             self._parts[name] = _GamePart(name, part, self.restored_shapes)
-        self._given[name] = part
+        self._given[name], self._imprints[name] = part, self._parts[name].state_imprint()
         self.edits += 1
 
     def remove(self, name: str) -> None:
         """Take a part out."""
-        del self._parts[name], self._given[name]
+        del self._parts[name], self._given[name], self._imprints[name]
         self.use(name)
         self.edits += 1
 
@@ -149,6 +150,16 @@ class Parts:
         if name in self._emptied:
             del self._emptied[name]
             self.edits += 1
+
+    def stamp(self, name: str) -> object:
+        """The same object for as long as a part's snapshot is known to be the same."""
+        return self._imprints[name].stamp(self._parts[name])
+
+    def stamper(self, names: Collection[str]) -> Callable[[], list[object]]:
+        """What gives the stamps of some parts at once, until `edits` goes up."""
+        imprints, parts = [self._imprints[it] for it in names], [self._parts[it] for it in names]
+        stamp = core.Imprint.stamp
+        return lambda: list(map(stamp, imprints, parts))
 
     def emptied_text(self, name: str) -> bytes | None:
         """How a part looked when a restore emptied it, unless it has been used since."""

@@ -4,6 +4,8 @@ import json
 import operator
 from typing import Any, TypeVar
 
+from .._library import core
+
 T = TypeVar("T")
 
 _KINDS = {dict: "a mapping", list: "a list", str: "text", int: "a whole number"}
@@ -11,17 +13,18 @@ _KINDS = {dict: "a mapping", list: "a list", str: "text", int: "a whole number"}
 
 def plain(value: Any) -> Any:
     """A copy as it would come back from a file, so that play and replay see the same."""
-    return json.loads(_encode(value))
+    copy = core.plain_copy(value)
+    return json.loads(_encode(value)) if copy is None else copy
 
 
 def canonical(value: Any) -> bytes:
     """The one spelling of plain data that is hashed."""
-    return _encode_sorted(value).encode()
+    return core.sorted_json(value) or _encode_sorted(value).encode()
 
 
 def in_order(value: Any) -> bytes:
     """As `canonical`, but keys keep their order, which a game may go by."""
-    return _encode_in_order(value).encode()
+    return core.ordered_json(value) or _encode_in_order(value).encode()
 
 
 def expect(value: object, kind: type[T], what: str) -> T:

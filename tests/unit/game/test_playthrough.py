@@ -9,7 +9,6 @@ from playthrough import FLOORS, RECORDING, SCENE
 from walker import WAYS, Player
 
 from tilestep import Playback, Saves, load_recording, load_scene
-from tilestep.history._replay.imprints import Imprints
 
 RANDOM_TICKS = 100_000
 
@@ -94,16 +93,17 @@ def mash(player, chance, ticks):
         player.send("hero.release", way)
 
 
-def follower_of(world, *names):
-    """Fails if a part has changed and its imprint has not, which would hide that from digests."""
-    parts = {name: world.state_parts[name] for name in names}
-    imprints, last = Imprints(parts), {}
+def follower_of(world):
+    """Fails if a part has changed and its stamp has not, which would hide that from digests."""
+    parts, last = world.state_parts, {}
 
     def follow():
-        if world.ticks_played % 7 == 0:
-            now = {name: repr(part.snapshot()) for name, part in parts.items()}
-            assert {it for it in now if now[it] != last.get(it)} <= set(imprints.changed())
-            last.update(now)
+        for name in parts.names() if world.ticks_played % 7 == 0 else ():
+            if not parts[name].part_shares:
+                stamp, text = parts.stamp(name), repr(parts[name].snapshot())
+                old_stamp, old_text = last.get(name, (None, None))
+                assert stamp is not old_stamp or text == old_text, name
+                last[name] = stamp, text
 
     return follow
 
@@ -112,7 +112,7 @@ def test_the_recording_wins_the_game(baked):
     """If this fails after a change of the game, run playthrough.py."""
     player, floors = Player(baked.build()), {}
     playback = Playback(recording := load_recording(RECORDING), player.world)
-    follow = follower_of(player.world, "pieces", "stories", "stage:Cavern")
+    follow = follower_of(player.world)
     while not playback.done:
         player.world.tick()
         follow()

@@ -1,5 +1,6 @@
-"""A recording skips the parts whose imprint is as before, so every change must show in that."""
+"""Digests and undo skip what has kept its stamp, so every change must give a new one."""
 
+import json
 import random
 from collections import Counter
 from dataclasses import dataclass, field
@@ -9,7 +10,6 @@ import numpy as np
 import pytest
 
 import tilestep as ts
-from tilestep.history._replay.imprints import Imprints
 from tilestep.paths._internal import core
 
 
@@ -32,9 +32,15 @@ class Own:
 
 
 def following(part):
-    world = ts.World()
+    """A world with the part, and what tells whether that has changed since it last told."""
+    world, last = ts.World(), [None]
     world.add_state("it", part)
-    return world, Imprints({"it": world.state_parts["it"]})
+
+    def has_changed():
+        last.append(world.state_parts.stamp("it"))
+        return last[-1] is not last[-2]
+
+    return world, has_changed
 
 
 @pytest.mark.parametrize(
@@ -48,13 +54,13 @@ def following(part):
     ids=lambda value: type(value).__name__,
 )  # fmt: skip
 def test_values_that_json_tells_apart_leave_other_imprints(old, new):
-    _, imprints = following(own := Own())
+    _, has_changed = following(own := Own())
     for own.value in old, new:
-        assert list(imprints.changed()) == ["it"]
+        assert has_changed()
 
 
 def test_a_dataclass_is_followed_into_all_that_it_holds():
-    world, imprints = following(hoard := Hoard())
+    world, has_changed = following(hoard := Hoard())
     entity = ts.ActorSystem.of(world).spawn("keeper")
     for change in (
         lambda: None,
@@ -65,14 +71,52 @@ def test_a_dataclass_is_followed_into_all_that_it_holds():
         lambda: entity.system.remove_entity(entity),
     ):
         change()
-        assert list(imprints.changed()) == ["it"] and not imprints.changed()
+        assert has_changed() and not has_changed()
 
 
 def test_data_that_holds_itself_always_counts_as_changed():
-    _, imprints = following(own := Own())
+    _, has_changed = following(own := Own())
     own.value = []
     own.value.append(own.value)
-    assert imprints.changed() and imprints.changed()
+    assert has_changed() and has_changed()
+
+
+def test_equal_data_that_is_made_anew_keeps_its_stamp():
+    _, has_changed = following(own := Own())
+    for expected in True, False:
+        own.value = json.loads('{"a": [1000, 0.5, "some text", {"b": null}]}')
+        assert has_changed() == expected
+
+
+def test_a_change_is_not_lost_when_the_look_at_it_fails():
+    class Failing(dict):
+        def items(self):
+            raise OSError
+
+    _, has_changed = following(own := Own())
+    own.value = [1, 1]
+    has_changed()
+    own.value = [2, Failing()]
+    with pytest.raises(OSError):
+        has_changed()
+    own.value = [2, 1]
+    assert has_changed()
+
+
+def test_a_stamp_is_new_exactly_when_random_data_is_spelt_otherwise():
+    chance, (_, has_changed) = random.Random(1), following(own := Own())
+
+    def data(depth):
+        if not depth or chance.random() < 0.4:
+            return chance.choice([0, 1, 1.0, True, None, "a"])
+        items = [data(depth - 1) for _ in range(chance.randrange(3))]
+        return chance.choice([items, tuple(items), dict(zip("ab", items, strict=False))])
+
+    spelling = None
+    for _ in range(3000):
+        own.value, old = data(2), spelling
+        spelling = repr(own.value)
+        assert has_changed() == (spelling != old)
 
 
 def test_a_generators_imprint_changes_with_each_draw_and_comes_back_with_its_state():

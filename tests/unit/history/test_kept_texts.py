@@ -8,7 +8,7 @@ import tilestep as ts
 from tilestep import FaceDirection as D
 from tilestep.history._replay.digests import _text_of
 from tilestep.history._undo.pile import Moment
-from tilestep.world._plain import canonical
+from tilestep.world._plain import canonical, in_order
 from unit.motion.rooms import Room, build
 
 
@@ -128,9 +128,9 @@ def test_an_undo_reads_an_actors_old_text_right_whatever_has_changed_since():
         for x in range(5)
     ]
     system.spawn("loose")
-    text, then = system.state_text(canonical), json.loads(canonical(system.snapshot()))
+    text, then = system.state_text(in_order), json.loads(canonical(system.snapshot()))
     for change in (lambda: None, lambda: monsters[1].take_damage(1), monsters[2].on_death):
-        for refresh in (change, system.capture_state, lambda: system.state_text(canonical)):
+        for refresh in (change, system.capture_state, lambda: system.state_text(in_order)):
             refresh()
             assert system.read_state_text(text) == then
     assert system.read_state_text(text)["actors"][0] is system.capture_state()["actors"][0]

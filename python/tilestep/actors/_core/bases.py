@@ -7,7 +7,7 @@ from operator import index
 from typing import Any, Final, final
 
 from ..._data.words import unknown
-from ...world._internal import SavedFields
+from ...world._internal import SavedFields, made_from
 from .system import BaseActor
 from .vitals import Vitals, checked_points
 
@@ -160,6 +160,7 @@ class BaseMonster(Vitals):
     def on_dead(self) -> None:
         """Override to act on each tick in `DEAD`, until it is removed."""
 
+    @made_from(*MONSTER.names)
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
         return super().snapshot() | MONSTER.snapshot(self)
@@ -215,6 +216,7 @@ class BaseNPC(BaseActor):
         """Override, plain or async, to answer a player."""
         return None
 
+    @made_from("_npc_id")
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
         return super().snapshot() | {"npc_id": self._npc_id}

@@ -32,6 +32,7 @@ from ...world._internal import (
     Scheduler,
     Texts,
     Thing,
+    made_from,
     mapping,
     plain,
     reshaped,
@@ -172,6 +173,7 @@ class Entity(Thing):
         """Shift it at once, as `move_to` does."""
         self.move_to(self.place.point[0] + dx, self.place.point[1] + dy)
 
+    @made_from(*(f"place.{it}" for it in dict.fromkeys(_ON_TILE.names + _FREE.names)))
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A tile's place is in its floor's snapshot."""
         place = self.place
@@ -190,11 +192,6 @@ class Entity(Thing):
         place.id = ids.get(place.id, place.id)
         if place.tile_id is not None:
             place.tile_id = ids.get(place.tile_id, place.tile_id)
-
-    @internal
-    def state_fingerprint(self) -> object:
-        """See `Texts`. One without a tile has none, since a position of 0.0 equals one of -0.0."""
-        return None if self.place.tile is None else _ON_TILE.fingerprint(self.place)
 
     @internal
     def restore_state(self, data: dict[str, Any]) -> None:
@@ -223,7 +220,6 @@ class Enrolment:
     own_attributes: Callable[[], Set[str]]
     rebind: Callable[[Entity | None], None]
     on_leave: Callable[[], None]
-    state_fingerprint: Callable[[], object]
     sleep: Sleep | None = None
     system: ActorSystem | None = None
     # New at each adding, so that adding it again cannot give it a second update.
@@ -231,6 +227,7 @@ class Enrolment:
     noted: dict[str, Any] = field(default_factory=dict)
     scheduler: Scheduler | None = None
 
+    @made_from("ticket", "noted", inside=["actor"])
     def snapshot(self) -> dict[str, Any]:
         """The actor's."""
         return self.actor.snapshot()
@@ -318,6 +315,8 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
     def update(self) -> None:
         """Act for one tick."""
 
+    # Its enrolment follows the rest. A record cannot be looked into, so such a one always differs.
+    @made_from("_entity.place.id", inside=["_state_record"])
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
         entity, enrolment = self._entity, self.__enrolment or self.enrolment
@@ -357,8 +356,7 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
                 return self.__enrolment
         except AttributeError:
             raise TypeError(f"{type(self).__name__}.__init__ must call super().__init__") from None
-        fingerprint = self._fingerprint if self._state_record is None else lambda: None
-        means = self.__own_attributes, self.__rebind, self._leave, fingerprint
+        means = self.__own_attributes, self.__rebind, self._leave
         self.__enrolment = Enrolment(self, *means)
         return self.__enrolment
 
@@ -390,17 +388,6 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
             entity.hand_to(self)
         self._entity = entity
         self._attach()
-
-    def _fingerprint(self) -> object:
-        """See `Texts`."""
-        return None
-
-    def _identity(self) -> object:
-        """The fingerprint of what this class puts into the snapshot."""
-        # The attributes are the game's, so equal ones may be spelt otherwise.
-        entity, enrolment = self._entity, self.__enrolment or self.enrolment
-        ticket, noted = enrolment.ticket, enrolment.noted
-        return type(self), ticket, entity and entity.place.id, noted and (id(noted), noted)
 
     def _blank(self) -> None:
         """Stand in for the constructor, before a `restore`."""
@@ -695,13 +682,19 @@ class ActorSystem(
 
     def _untouched(self, rows: list[dict[str, Any]]) -> set[int]:
         """The entities that a restore may leave alone, since it has left their tiles alone."""
-        parts, kept = self.world.state_parts, set()
-        for row in rows if parts.untouched else ():
-            entity = self._entities.get(row["id"]) if row.get("tile") in parts.untouched else None
-            is_pinned = entity is not None and parts.things.get(row["id"]) is entity
-            if is_pinned and self._entity_texts.is_as_captured(entity, row):
-                kept.add(row["id"])
-        return kept
+        parts, entities = self.world.state_parts, self._entities
+        if not parts.untouched:
+            return set()
+        captured = dict(
+            zip(entities, self._entity_texts.as_captured(entities.values()), strict=True)
+        )
+        return {
+            row["id"]
+            for row in rows
+            if row.get("tile") in parts.untouched
+            and captured.get(row["id"]) == row
+            and parts.things.get(row["id"]) is entities[row["id"]]
+        }
 
     def _restore_entities(self, rows: list[dict[str, Any]], kept: set[int]) -> None:
         things, entities = self.world.state_parts.things, self._entities
@@ -739,13 +732,16 @@ class ActorSystem(
     def _restore_actors(self, rows: list[dict[str, Any]], entities: set[int]) -> None:
         """An actor on one of these untouched `entities` is left alone if it is as it should be."""
         things, enrolled, made = self.world.state_parts.things, self._enrolled, set()
+        captured = dict(
+            zip(enrolled, self._actor_texts.as_captured(enrolled.values()), strict=True)
+        )
         kept = {
             it.ticket: it
             for row in rows
             if row["entity"] in entities
             and (it := enrolled.get(row["id"])) is not None
             and things.get(-it.ticket) is it.actor
-            and self._actor_texts.is_as_captured(it, row)
+            and (captured[it.ticket] is row or captured[it.ticket] == row)
         }
         # An actor may keep or change what it is given.
         rows = [row if row["id"] in kept else plain(row) for row in rows]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import index
 from typing import Any, Protocol, final, runtime_checkable
 
-from ...world._internal import SavedFields
+from ...world._internal import SavedFields, made_from
 from .listener import ActorListener
 from .system import BaseActor
 
@@ -102,6 +102,7 @@ class Vitals(BaseActor):
     def on_death(self) -> None:
         """Override to settle its death. Called once, after `on_damaged`."""
 
+    @made_from(*VITALS.names)
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
         return super().snapshot() | VITALS.snapshot(self)

@@ -11,7 +11,7 @@ from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...motion import Realm, Steering
 from ...world import Hookable, TimeLoopError, World
-from ...world._internal import LOOP_LIMIT, Completion, Order, Part
+from ...world._internal import LOOP_LIMIT, Completion, Order, Part, made_from
 from .dialogue import Dialogue, Event, Goto, Hand, Say
 from .inventory import Inventory
 from .prompt import Choice, Prompt
@@ -36,6 +36,15 @@ class _Talk:
     events: list[str]
     is_served: bool = False
     """Whether the player has got something since the latest choice."""
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "dialogue": self.dialogue.name,
+            "speaker": self.speaker,
+            "place": self.place,
+            "inventory": self.inventory.snapshot(),
+            "events": self.events.copy(),
+        }
 
 
 class Conversations(
@@ -113,19 +122,10 @@ class Conversations(
         if self._prompt is not None:
             self.world.send("dialogue.leave", self._prompt.id)
 
+    @made_from("_asked", inside=["_talks"])
     def snapshot(self) -> dict[str, Any]:
         """Where each conversation stands, as plain data."""
-        talks = [
-            {
-                "dialogue": t.dialogue.name,
-                "speaker": t.speaker,
-                "place": t.place,
-                "inventory": t.inventory.snapshot(),
-                "events": t.events.copy(),
-            }
-            for t in self._talks
-        ]
-        return {"asked": self._asked, "talks": talks}
+        return {"asked": self._asked, "talks": [talk.snapshot() for talk in self._talks]}
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take back the count of prompts. A restore ends every conversation, and begins none."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from ..._unpromised import internal
 from ...world import Hookable
+from ...world._internal import made_from
 
 
 class Inventory(Hookable, hooks=("on_change",)):
@@ -48,6 +49,7 @@ class Inventory(Hookable, hooks=("on_change",)):
         """Each item's name with its count."""
         return sorted(self._counts.items())
 
+    @made_from(inside=["_counts", "_pledged"])
     def snapshot(self) -> dict[str, int]:
         """The count of each item, as plain data from which `Inventory(...)` makes a copy.
 

@@ -10,7 +10,7 @@ from ..._dataclass import dataclass
 from ...grid import Cell, DynamicLayer
 from ...motion import DynamicTile
 from ...world import World
-from ...world._internal import Form, Labels, Order, Part, State, table
+from ...world._internal import Form, Labels, Order, Part, State, made_from, table
 from .._core.system import ActorSystem, Entity
 from .specs import DropChance
 
@@ -99,6 +99,7 @@ class Drops(Part, part="drops", order=Order.DROPS, form=_DropsForm()):
         )
         return [self._drops[entity.id] for entity in near if entity.id in self._drops]
 
+    @made_from(inside=["_drops"])
     def snapshot(self) -> list[Any]:
         """Each one's entity, item and count as plain data."""
         return [{"entity": id, "item": d.item, "count": d.count} for id, d in self._drops.items()]

@@ -9,7 +9,7 @@ from typing import Any
 from ...grid import Cell, FaceDirection
 from ...motion import Face, Realm
 from ...paths import PathGoal
-from ...world._internal import SECOND, SavedFields, adds_nothing
+from ...world._internal import SECOND, SavedFields, made_from
 from .._core.bases import MONSTER, BaseMonster, MonsterState
 from .._core.schedule import Sleep
 from .._core.system import ActorSystem, BaseActor, Entity
@@ -218,6 +218,7 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         if not tile.deleted:
             tile.delete()
 
+    @made_from(*_SAVED.names)
     def snapshot(self) -> dict[str, Any]:
         """As on any monster, with its spec, its waits and its way."""
         if type(self) is MonsterActor:  # With no mixin in between, one pass will do.
@@ -244,11 +245,6 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         self._aimed = tuple(map(read_cell, data.get("aimed", ())))
         self._held = Wait.read(data["held"]) if "held" in data else None
         self._monster_walk.restore(data)
-
-    def _fingerprint(self) -> object:
-        if type(self) is not MonsterActor and not adds_nothing(type(self), MonsterActor):
-            return None
-        return self._identity(), _WITH_BASES.fingerprint(self)
 
     def _blank(self) -> None:
         MonsterActor.__init__(self, MonsterSpec())

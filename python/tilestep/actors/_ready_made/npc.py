@@ -9,7 +9,7 @@ from typing import Any
 from ..._data.words import unknown
 from ...motion import Walker
 from ...world import HookController, Task
-from ...world._internal import SavedFields, adds_nothing
+from ...world._internal import SavedFields, made_from
 from .._core.bases import BaseNPC, BasePlayer
 from .._core.listener import ActorListener
 from .._core.system import Entity
@@ -83,6 +83,7 @@ class NpcActor(BaseNPC):
                 self._watch.unload()
             self._watch = player.add_hook(on_death=lambda player: task.cancel())
 
+    @made_from(*_SAVED.names)
     def snapshot(self) -> dict[str, Any]:
         """As on any NPC, with its spec, which has only the name of its dialogue."""
         data = super().snapshot() | _SAVED.snapshot(self)
@@ -99,10 +100,6 @@ class NpcActor(BaseNPC):
             raise ValueError(f"{fault} (an NPC needs it in Conversations.of(world).dialogues)")
         self.spec, self._conversation = spec, None
         self._dialogue = None if spec.dialogue is None else known[spec.dialogue]
-
-    def _fingerprint(self) -> object:
-        is_plain = adds_nothing(type(self), NpcActor)
-        return (self._identity(), _SAVED.fingerprint(self)) if is_plain else None
 
     def _blank(self) -> None:
         NpcActor.__init__(self, NpcSpec())

@@ -7,6 +7,7 @@ from typing import Any
 from ...motion import HeroMoveTopImpl
 from ...motion._internal import MAX_SIDE
 from ...world import HookController
+from ...world._internal import made_from
 from .._core.bases import BasePlayer
 from .._core.system import ActorSystem, BaseActor, Entity
 from .._core.vitals import Damageable
@@ -115,6 +116,7 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         self._top = None
         return self._revive()
 
+    @made_from("spec", "_cooldown", "_revival", "_top", inside=["revival_point", "inventory"])
     def snapshot(self) -> dict[str, Any]:
         """As on any player, with its spec, inventory and waits."""
         return super().snapshot() | {

@@ -9,16 +9,18 @@ import dataclasses
 import functools
 import math
 import zlib
+from collections.abc import Callable
+from itertools import compress
+from operator import attrgetter, is_not
 from random import Random
 from typing import Any
 
 import numpy as np
 
+from ..._library import core
 from ...grid import GridFloor, GridTile, MapLayer
-from ...paths._internal import core
 from ...world import Change, Command, Restored, World
 from ...world._internal import blank_state, canonical, sorted_text
-from .imprints import Imprints
 
 SMALL = 256
 """A part of up to this many bytes is digested on every tick."""
@@ -47,16 +49,21 @@ class Probe:
         self._world, self._exact = world, exact
         self._changes: dict[str, int] = {}
         self._last: dict[str, int] = {}
-        self._due: dict[str, int] = {}
-        self._large: set[str] = set()
+        self._digested: set[str] = set()
+        # The tick on which each large part is due.
+        self._large: dict[str, int] = {}
         self._fresh = True
         self._seen: dict[str, int] = {}
         self._seen_before: dict[str, int] = {}
         self._counted: object = None
         # The parts as they were sorted when the world's had this many edits.
         self._edits: int | None = None
-        self._small, self._next_large = Imprints({}), _NEVER
-        self._large_texts: dict[str, tuple[Imprints, bytes]] = {}
+        self._small: list[str] = []
+        self._stamp_small: Callable[[], list[object]] = list
+        self._small_stamps: list[object] = []
+        self._next_large = _NEVER
+        # Each large part's stamp, with the size and the digest that it had then.
+        self._large_digests: dict[str, tuple[object, int, int]] = {}
         for name in world.state_parts.names():  # Now, as the game loads, and not in its first tick.
             _unused(name)
 
@@ -70,33 +77,36 @@ class Probe:
         if self._world.restoring or isinstance(change, (Command, Restored)):
             return
         kind: type = type(change)
-        track, names = _CHANGES + place_of(change), _fields(kind)
-        text = repr([kind.__name__, *[_told(getattr(change, name)) for name in names]])
+        track, values = _CHANGES + place_of(change), _reader_of(kind)(change)
+        text = repr([it if type(it) is int else _told(it) for it in values])
         self._changes[track] = zlib.crc32(text.encode(), self._changes.get(track, 0))
 
     def measure(self, tick: int) -> dict[str, int]:
         """At a tick's end: the digests of its changes, and of the parts that are seen to differ."""
-        world, last, found = self._world, self._last, {}
+        world, found = self._world, {}
         if self._changes:
             found = {track: _short(crc) for track, crc in self._changes.items()}
             self._changes.clear()
         if self._fresh:
             self._fresh, found = False, _all_cells(world)
             self._counted, self._edits = None, None
-            for it in (self._due, last, self._large, self._seen):
+            for it in (self._digested, self._last, self._large, self._seen):
                 it.clear()
         now = self._counters(tick)
         if self._edits != world.state_parts.edits:
             now |= self._regroup()
         # One large part a tick, so that no frame pays for several.
         due, large = self._next_large
-        for name in self._small.changed():
-            now[_PART + name] = self._digest(name, tick)
+        if (stamps := self._stamp_small()) != self._small_stamps:
+            for name in compress(self._small, map(is_not, stamps, self._small_stamps)):
+                now[_PART + name] = self._digest(name, tick)
+            self._small_stamps = stamps
         if due <= tick:
             now[_PART + large] = self._digest(large, tick)
-        for track, digest in now.items():
-            if last.get(track, 0) != digest:
-                last[track] = found[track] = digest
+        if now:
+            for track, digest in now.items():
+                if self._last.get(track, 0) != digest:
+                    self._last[track] = found[track] = digest
         return found
 
     def last_agreed(self, track: str, tick: int) -> int:
@@ -124,46 +134,52 @@ class Probe:
     def _regroup(self) -> dict[str, int]:
         """Sort the parts into small and large ones anew. Returns the digests of those that went."""
         parts = self._world.state_parts
-        gone = sorted(self._due.keys() - parts.names())
+        gone = sorted(self._digested - parts.names())
         for name in gone:
-            del self._due[name]
-            self._large.discard(name)
-        self._small = Imprints({it: parts[it] for it in parts.names() if it not in self._large})
+            self._digested.remove(name)
+            self._large.pop(name, None)
+        self._small = [name for name in parts.names() if name not in self._large]
+        self._stamp_small, self._small_stamps = (
+            parts.stamper(self._small),
+            [None] * len(self._small),
+        )
         self._edits = parts.edits
-        self._large_texts.clear()
+        self._large_digests.clear()
         self._find_next_large()
         return {_PART + name: 0 for name in gone}
 
     def _find_next_large(self) -> None:
-        self._next_large = min([(self._due[name], name) for name in self._large], default=_NEVER)
+        self._next_large = min(zip(self._large.values(), self._large), default=_NEVER)  # noqa: B905
 
-    def _large_text(self, name: str) -> bytes:
-        imprints, text = self._large_texts.get(name) or (None, b"")
-        imprints = imprints or Imprints({name: self._world.state_parts[name]})
-        if imprints.changed():
-            self._large_texts.pop(name, None)  # If there is no text, the next look tries again.
-            text = _text_of(self._world, name)
-            self._large_texts[name] = imprints, text
-        return text
+    def _look_at_large(self, name: str) -> tuple[int, int]:
+        stamp, known = self._world.state_parts.stamp(name), self._large_digests.get(name)
+        if known is None or known[0] is not stamp:
+            known = self._large_digests[name] = stamp, *_size_and_digest(self._world, name)
+        return known[1:]
 
     def _digest(self, name: str, tick: int) -> int:
         was_large = name in self._large
-        text = self._large_text(name) if was_large else _text_of(self._world, name)
+        size, digest = (
+            self._look_at_large(name) if was_large else _size_and_digest(self._world, name)
+        )
         if self._exact:
             gap = 1
         elif isinstance(self._world.state_parts[name], GridFloor):
             gap = LONGEST_GAP  # The journal tells all but the insides of its movers.
         else:
-            gap = 1 if len(text) <= SMALL else min(LONGEST_GAP, len(text) // BYTES_A_TICK)
-        self._due[name] = tick + gap
+            gap = 1 if size <= SMALL else min(LONGEST_GAP, size // BYTES_A_TICK)
+        self._digested.add(name)
         self._seen_before[name] = self._seen[name] if was_large else tick - 1
         self._seen[name] = tick
+        if gap > 1:
+            self._large[name] = tick + gap
+        elif was_large:
+            del self._large[name]
         if was_large != (gap > 1):
-            self._large ^= {name}
             self._edits = None
         elif was_large:
             self._find_next_large()
-        return _short(zlib.crc32(text)) if text else 0
+        return digest
 
 
 def whole_state(world: World) -> dict[str, int]:
@@ -181,6 +197,11 @@ def place_of(change: Change) -> str:
     layer = tile.layer.map_layer if isinstance(tile, GridTile) else getattr(change, "layer", None)
     floor = getattr(layer, "floor", None)
     return f"floor:{floor.name}" if isinstance(floor, GridFloor) else "journal"
+
+
+def _size_and_digest(world: World, name: str) -> tuple[int, int]:
+    text = _text_of(world, name)
+    return len(text), _short(zlib.crc32(text)) if text else 0
 
 
 def _text_of(world: World, name: str) -> bytes:
@@ -218,20 +239,24 @@ def _short(number: int) -> int:
 
 
 @functools.cache
-def _fields(kind: type[Change]) -> tuple[str, ...]:
-    return tuple(field.name for field in dataclasses.fields(kind))
+def _reader_of(kind: type[Change]) -> Callable[[Change], tuple[object, ...]]:
+    """Gives an entry's kind and its fields."""
+    names = [field.name for field in dataclasses.fields(kind)]
+    return attrgetter("__class__.__name__", *names) if names else lambda _: (kind.__name__,)
 
 
 def _told(value: object) -> object:
     """What of a value is the same in every process."""
+    if type(value) in (str, float):
+        return value
+    if isinstance(value, GridTile):
+        return value.id
     if isinstance(value, (int, np.integer)):
         return int(value)
     if isinstance(value, (tuple, list)):
-        return [_told(item) for item in value]
-    if isinstance(value, GridTile):
-        return value.id
+        return [it if type(it) is int else _told(it) for it in value]
     if isinstance(value, MapLayer):
         return value.name
     if isinstance(value, np.ndarray):
         return [*value.shape, zlib.crc32(value.astype("<i4").tobytes())]
-    return value if type(value) in (str, float) else None
+    return None

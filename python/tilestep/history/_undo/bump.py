@@ -73,8 +73,9 @@ def _state(walker: Walker) -> list[object]:
     state += own.num_facing(FaceDirection.DOWN), mover.get_config(), mover.current_speed
     for name, part in world.state_parts.items():
         if isinstance(part, GridFloor):
-            tiles = (tile for layer in part.layers for tile in layer.dynamic_layer)
-            state.append([it.state_fingerprint() or it.snapshot() for it in tiles if it is not own])
+            layers = (layer.dynamic_layer for layer in part.layers)
+            tiles = (pair for it in layers for pair in zip(it, it.texts(in_order), strict=True))
+            state.append([text for tile, text in tiles if tile is not own])
         elif isinstance(part, Realm):
             state.append(part.state_text(in_order, tile_rules=False))
         elif name == "conversations":  # Its count of prompts only tells one answer from the next.

@@ -6,11 +6,13 @@ import copy
 import json
 import struct
 from collections.abc import Hashable
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
 from ..._dataclass import dataclass
+from ..._library import core
 from ...grid import GridFloor
 from ...motion import Realm, Terrain
 from ...world import World
@@ -36,18 +38,13 @@ class Moment:
 
     @classmethod
     def of(cls, world: World, restart: Moment | None) -> Moment:
-        """The present, which shares with earlier moments the layers that are still the same."""
-        whole = world.state_parts
-        whole.check_restorable()
-        version, words, gauss = world.random.getstate()
-        parts: dict[_Key, bytes] = {_RANDOM: struct.pack(_WORDS, *words[:-1])}
-        floors = _FloorTexts.of(world)
-        for name in whole.in_snapshot():
-            with Reading(name):
-                _add_part(parts, name, whole, floors)
-        clock = world.snapshot_with({}, [version, [words[-1]], gauss])
-        parts[_CLOCK] = in_order(clock | whole.shapes())
-        return cls(parts, whole.pin(), restart)
+        """The present, which shares with earlier moments the parts that are still the same."""
+        world.state_parts.check_restorable()
+        parts, things, shapes = (encoder := _Encoder.of(world)).parts()
+        parts[_RANDOM], source = encoder.random_source()
+        parts[_CLOCK] = in_order(world.snapshot_with({}, source) | shapes)
+        world.state_parts.was_pinned = True
+        return cls(parts, things, restart)
 
     @classmethod
     def from_snapshot(cls, snapshot: dict[str, Any], world: World) -> Moment:
@@ -64,7 +61,7 @@ class Moment:
                 continue
             terrains, floors = _terrains(world), {}
             for floor, state in data["floors"].items():
-                kept = terrains[floor].tile_rule_rows() if floor in terrains else None
+                kept = terrains[floor].rule_rows[0] if floor in terrains else None
                 text = kept.text if kept and kept.data == state["tiles"] else None
                 parts["rules", name, floor] = text or in_order(state["tiles"])
                 floors[floor] = state | {"tiles": None}
@@ -97,10 +94,10 @@ class Moment:
         floor: Any = None if world is None else world.get_state(name)
         now: dict[_Key, bytes] = {}
         if world and _is_plain_floor(floor):
-            fingerprint = floor.state_fingerprint()
-            now = _FloorTexts.of(world).get(name, floor, fingerprint)
+            stamp = floor.stamp()
+            now = _Encoder.of(world).part(name, stamp).texts
             if now.items() <= parts.items():
-                return floor.capture_with(fingerprint)
+                return floor.capture_with(stamp)
         data, *tiles = json.loads(parts["floor", name])
         for layer, layer_tiles in zip(data["layers"], tiles, strict=True):
             key, layer["tiles"] = ("cells", name, layer["name"]), layer_tiles
@@ -115,57 +112,91 @@ class Moment:
         return data
 
 
-class _FloorTexts:
-    """Each floor of a world as bytes, which stay the same objects while it does not change."""
+class _Encoded(NamedTuple):
+    """What a moment has of one part."""
 
-    def __init__(self) -> None:
-        self._floors: dict[str, tuple[object, dict[_Key, bytes]]] = {}
+    stamp: object
+    texts: dict[_Key, bytes]
+    things: dict[Any, object]
+    shape: Any
+
+
+class _Encoder:
+    """A world's parts as bytes, which stay the same objects while a part does not change."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._whole = world, world.state_parts
+        self._encoded: dict[str, _Encoded] = {}
         self._cells: dict[_Key, tuple[object, bytes]] = {}
+        self._random: tuple[object, bytes, list[Any]] = None, b"", []
 
     @staticmethod
-    def of(world: World) -> _FloorTexts:
-        if (found := world.part(_FloorTexts)) is None:
-            world.attach_part(_FloorTexts, found := _FloorTexts())
+    def of(world: World) -> _Encoder:
+        if (found := world.part(_Encoder)) is None:
+            world.attach_part(_Encoder, found := _Encoder(world))
         return found
 
-    def get(self, name: str, floor: GridFloor[Any], fingerprint: object) -> dict[_Key, bytes]:
-        """What is long and seldom changes, a layer's cells, stands apart."""
-        known = self._floors.get(name)
-        if known is not None and fingerprint is not None and known[0] == fingerprint:
-            return known[1]
-        text = floor.text_without_cells(in_order, fingerprint)
-        texts: dict[_Key, bytes] = {("floor", name): text}
-        for layer in floor.layers_as_added:
-            key, written = ("cells", name, layer.name), layer.cells_fingerprint()
-            if key not in self._cells or self._cells[key][0] != written:
-                self._cells[key] = written, layer.cells.tobytes()
-            texts[key] = self._cells[key][1]
-        self._floors[name] = fingerprint, texts
-        return texts
+    def parts(self) -> tuple[dict[_Key, bytes], dict[Any, object], dict[str, Any]]:
+        """The texts and the things of all, and what `Parts.shapes` would give."""
+        whole, texts, things, shapes = self._whole, {}, {}, {}
+        for name in self._encoded.keys() - whole.names():
+            del self._encoded[name]
+        for name in whole.in_snapshot():
+            _, own_texts, own_things, shape = self.part(name, whole.stamp(name))
+            texts.update(own_texts)
+            things.update(own_things)
+            if shape:
+                shapes[name] = shape
+        return texts, things, {"shapes": shapes} if shapes else {}
+
+    def part(self, name: str, stamp: object) -> _Encoded:
+        """One of them, whose present stamp this is."""
+        known = self._encoded.get(name)
+        if known is None or known.stamp is not stamp:
+            part = self._whole[name]
+            with Reading(name):
+                known = _Encoded(stamp, self._texts(name), part.living_things(), part.state_shape())
+            self._encoded[name] = known
+        return known
+
+    def random_source(self) -> tuple[bytes, list[Any]]:
+        """Its words, and the rest of its state."""
+        source = self._world.random
+        imprint = core.generator_imprint(source), source.gauss_next  # type: ignore[attr-defined]
+        if imprint != self._random[0] or type(source) is not Random:
+            version, words, gauss = source.getstate()
+            self._random = imprint, struct.pack(_WORDS, *words[:-1]), [version, [words[-1]], gauss]
+        return self._random[1:]
+
+    def _texts(self, name: str) -> dict[_Key, bytes]:
+        """What is long and seldom changes stands apart: a layer's cells, and the rules of tiles."""
+        part = self._whole[name]
+        if _is_plain_floor(part):
+            texts: dict[_Key, bytes] = {("floor", name): part.text_without_cells(in_order)}
+            for layer in part.layers_as_added:
+                key, written = ("cells", name, layer.name), layer.cells_stamp()
+                if key not in self._cells or self._cells[key][0] != written:
+                    self._cells[key] = written, layer.cells.tobytes()
+                texts[key] = self._cells[key][1]
+            return texts
+        if isinstance(part, Realm) and adds_nothing(type(part), Realm):
+            texts = {
+                ("rules", name, it.floor.name): it.rule_rows[0].text for it in part.open_terrains()
+            }
+            return texts | {("realm", name): part.state_text(in_order, tile_rules=False)}
+        return {("part", name): part.state_text(in_order)}
 
 
 def prepare_moments(world: World) -> None:
     """Encode the parts that keep their texts, so that the first moment costs what any does."""
-    whole, floors = world.state_parts, _FloorTexts.of(world)
+    whole, encoder = world.state_parts, _Encoder.of(world)
     for name in whole.in_snapshot():
         if whole[name].part_shares:
-            _add_part({}, name, whole, floors)
+            encoder.part(name, whole.stamp(name))
 
 
-def _is_plain_floor(part: object) -> bool:
+def _is_plain_floor(part: object) -> TypeGuard[GridFloor[Any]]:
     return isinstance(part, GridFloor) and adds_nothing(type(part), GridFloor)
-
-
-def _add_part(parts: dict[_Key, bytes], name: str, whole: Any, floors: _FloorTexts) -> None:
-    part = whole.get(name)
-    if _is_plain_floor(part):
-        parts.update(floors.get(name, part, part.state_fingerprint()))
-    elif isinstance(part, Realm) and adds_nothing(type(part), Realm):
-        parts["realm", name] = part.state_text(in_order, tile_rules=False)
-        for terrain in part.open_terrains():
-            parts["rules", name, terrain.floor.name] = terrain.tile_rule_rows().text
-    else:
-        parts["part", name] = whole[name].state_text(in_order)
 
 
 def _terrains(world: World | None) -> dict[str, Terrain]:
@@ -174,7 +205,7 @@ def _terrains(world: World | None) -> dict[str, Terrain]:
 
 
 def _tile_rules(text: bytes, terrain: Terrain | None) -> Any:
-    kept = None if terrain is None else terrain.tile_rule_rows()
+    kept = None if terrain is None else terrain.rule_rows[0]
     return kept.data if kept is not None and kept.text == text else json.loads(text)
 
 

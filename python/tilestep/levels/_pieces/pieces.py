@@ -13,7 +13,7 @@ from ...grid import Cell
 from ...motion import Realm, Trigger
 from ...stories import Item, Place, Stories
 from ...world import Hookable, World
-from ...world._internal import Order, Part, adds_nothing, expect
+from ...world._internal import Order, Part, expect, made_from
 from .cells import TakenCells
 from .footing import ARRIVE, TOUCH, WEIGH, Footing
 from .rounds import Duty, Rounds
@@ -138,6 +138,7 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         """The piece on a cell, if there is one, and then the zones that cover it."""
         return *self._by_cell.get(Place(floor, x, y), ()), *self._zones_over(floor, (x, y))
 
+    @made_from("_has_begun", inside=["_on", "_kept", "_closing", "_inside", "_rounds"])
     def snapshot(self) -> dict[str, Any]:
         """What play has done to the pieces, and how far the patrols are, as plain data."""
         sets = {"kept": self._kept, "closing": self._closing, "inside": self._inside}
@@ -156,13 +157,6 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         )
         self._has_begun = bool(data.get("begun"))
         self._rounds.restore(data)
-
-    @internal
-    def state_source(self) -> object:
-        if not adds_nothing(type(self), Pieces):
-            return self.snapshot()
-        own = self._on, self._has_begun, self._kept, self._closing, self._inside
-        return own, self._rounds.state_source()
 
     @internal
     def gone_from(self, data: dict[str, Any]) -> list[str]:

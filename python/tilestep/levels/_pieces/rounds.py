@@ -12,7 +12,7 @@ from ...actors._internal import MonsterWalk, Wait, by_turns
 from ...grid import Cell
 from ...motion import DynamicTile, MoverController, Plan, Realm, Walker
 from ...paths import PathGoal
-from ...world._internal import SECOND, expect
+from ...world._internal import SECOND, expect, made_from
 from .sight import is_between, sees
 from .specs import FigureSpec
 
@@ -59,14 +59,11 @@ class Rounds:
         if duty in self._walkers[-1:]:
             duty.tile.mover.add_hook(on_step_end=lambda *_: self._after_step(duty))
 
+    @made_from(inside=["_goals", "_seeing"])
     def snapshot(self) -> dict[str, Any]:
         """Whither each is on its way, and who has the hero in sight."""
         goals = {name: [goal, *wait] for name, (goal, wait) in sorted(self._goals.items())}
         return {"goals": goals, "seeing": sorted(self._seeing)}
-
-    def state_source(self) -> object:
-        """What its snapshot is made from."""
-        return self._goals, self._seeing
 
     def restore(self, data: dict[str, Any]) -> None:
         """Take on a snapshot."""

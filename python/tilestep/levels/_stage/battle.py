@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..._data.words import unknown
 from ...actors import BaseActor, Damageable, Entity
-from ...world._internal import log
+from ...world._internal import log, made_from
 from .definition import BattleZone, EnemySpawn
 from .ground import SLACK, Box, Ground, in_cells
 
@@ -89,6 +89,7 @@ class Battles:
             self.ground.fence(None)
             self._tell("on_battle_interrupted", zone)
 
+    @made_from("current", "_core", "_arena", inside=["states", "enemies"])
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data."""
         return {
@@ -96,10 +97,6 @@ class Battles:
             "enemies": self.enemies,
             "arena": None if self.current is None else [self._core, self._arena],
         }
-
-    def state_source(self) -> object:
-        """What its snapshot is made from."""
-        return self.states, self.enemies, self.current and (self._core, self._arena)
 
     def restore(self, data: dict[str, Any]) -> None:
         """Go back to what `snapshot` gave. The floor and the space have the fence already."""

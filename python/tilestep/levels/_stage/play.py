@@ -12,7 +12,7 @@ from ...actors import BaseActor, Entity, MonsterSpec, spawn_actor
 from ...grid import Cell
 from ...motion import Floor, Realm, Walker
 from ...world import Hookable, World
-from ...world._internal import Order, Part, adds_nothing
+from ...world._internal import Order, Part, made_from
 from .battle import Battles, BattleState, Hero
 from .definition import BattleZone, EnemySpawn, LevelDefinition, StageRect
 from .form import StageForm
@@ -148,6 +148,9 @@ class StagePlay(
         if self._owns_floor:
             self.floor.close()
 
+    @made_from(
+        "definition", "cell_size", "_runner.system", "_runner.entity.id", inside=["_battles"]
+    )
     def snapshot(self) -> dict[str, Any]:
         """Its battles as plain data. Its walls, rectangles and actors are in other parts."""
         runner = self.runner
@@ -171,12 +174,6 @@ class StagePlay(
                 actor.join_stage(self._battles)
             elif isinstance(actor, Prowler):
                 actor.join_stage(self._ground, lambda: self.runner)
-
-    @internal
-    def state_source(self) -> object:
-        if self._runner is not None or not adds_nothing(type(self), StagePlay):
-            return self.snapshot()
-        return self._battles.state_source(), self.definition.id, self.cell_size
 
     @internal
     def given_floor(self) -> Floor | None:

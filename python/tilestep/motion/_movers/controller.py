@@ -165,10 +165,11 @@ class MoverController:
             current = [Pause(max(0, self._pause_end - self._stepper.scheduler.now) / SECOND)]
         return [*current, *self.queue], self._cycle
 
+    @property
     @internal
-    def rest_fingerprint(self) -> object:
-        """What stays the same for as long as its `state` does; None unless it rests."""
-        return self._resting and (self._resting, len(self.queue), self._reason)
+    def rest_stamp(self) -> object:
+        """While it rests, equal for as long as its `state` is. At other times it is always new."""
+        return (self._resting, len(self.queue), self._reason) if self._resting else object()
 
     @internal
     def carry_on(self, step: ObjectMoveStep) -> None:

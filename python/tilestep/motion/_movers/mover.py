@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from ..._unpromised import internal
 from ...grid import Cell, Dir8FaceHandler, FaceDirection, FaceHandler
 from ...world import Hookable, World
-from ...world._internal import Hook, Scheduler
+from ...world._internal import Hook, Scheduler, made_from
 from .controller import MoverController
 from .endings import EndReason
 from .planner import Planner
@@ -215,6 +215,13 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
             return round(it.speed * 1000) * max(1, self._steps_to((x, y)))
         return 0
 
+    @made_from(
+        *(
+            f"stepper.{it}"
+            for it in ("move", "anim", "speed", "loop_from", "patrols", "run.rest_stamp")
+        ),
+        inside=["stepper.planned", "stepper.timing"],
+    )
     def snapshot(self) -> dict[str, Any]:
         """What differs from a new mover, facing aside, as plain data."""
         it = self.stepper

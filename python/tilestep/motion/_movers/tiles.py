@@ -21,7 +21,7 @@ from ...grid import (
 )
 from ...paths._internal import core
 from ...world import Hookable, Journal, Task, World
-from ...world._internal import Scheduler, adds_nothing
+from ...world._internal import Scheduler, made_from
 from .controller import MoverController
 from .mover import ObjectMover
 from .plain_steps import PlainSteps
@@ -86,6 +86,7 @@ class DynamicTile(GridTile):
             mover.controller.land_if_due()
         return None if mover.moving or self._deleted else mover.step(direction, count).start()
 
+    @made_from("_mover.stepper.face", inside=["_mover"])
     def snapshot(self) -> dict[str, Any]:
         """Its state and its mover's as plain data."""
         return super().snapshot() | {"mover": {} if self._mover is None else self._mover.snapshot()}
@@ -133,16 +134,6 @@ class DynamicTile(GridTile):
             if self._deleted:  # By a hook on the turn.
                 return
         self.move_within(layer, (index(cell[0]), index(cell[1])))
-
-    @internal
-    def state_fingerprint(self) -> object:
-        mover = self._mover
-        if not adds_nothing(type(self), DynamicTile):
-            return None
-        if mover is None:
-            return self._id, self._num, self._x, self._y, self._face
-        inner = mover.state_fingerprint()
-        return inner and (self._id, self._num, self._x, self._y, inner)
 
     @internal
     def is_idle(self, now: int) -> bool:
@@ -248,19 +239,6 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
         # Two calls fewer, up to three times a step: see `MoverController._walk`.
         return tile._x + dx, tile._y + dy  # noqa: SLF001
 
-    @internal
-    def state_fingerprint(self) -> object:
-        """All that its facing and snapshot are made from. None if it has steps that may change."""
-        return self._at_rest() if adds_nothing(type(self), DynamicTileMover) else None
-
-    def _at_rest(self) -> object:
-        it = self.stepper
-        if it.planned or it.timing is not None:
-            return None
-        if (waiting := () if it.run is None else it.run.rest_fingerprint()) is None:
-            return None
-        return it.face, it.move, it.anim, it.speed, it.loop_from, waiting
-
     def _steps_to(self, cell: Cell) -> int:
         tile = self.tile
         return tile.layer.map_layer.floor.board.distance((tile.x, tile.y), cell, diagonal=True)
@@ -274,7 +252,7 @@ class DynamicTileMover(ObjectMover[DynamicTile]):
         return super()._refusal()
 
 
-_NOT_IN_A_STEP = frozenset(("create_mover", "snapshot", "_restore", "_fingerprint"))
+_NOT_IN_A_STEP = frozenset(("create_mover", "snapshot", "_restore"))
 
 
 def _steps_as_usual(kind: type) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, Self, cast
 from ..._unpromised import internal
 from ...grid import Cell, FaceDirection
 from ...world import World
-from ...world._internal import adds_nothing
+from ...world._internal import made_from
 from .._movers.controller import MoverController
 from .._movers.endings import finish
 from .._movers.mover import MoverBusyError
@@ -302,6 +302,7 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
                 referee.moves.expect(walker)
         return super().start()
 
+    @made_from("_hero.config", "_hero.walker")
     def snapshot(self) -> dict[str, Any]:
         """As on any mover, with its kind and the settings that are on."""
         data, config = super().snapshot(), self._hero.config
@@ -353,11 +354,6 @@ class HeroMover(DynamicTileMover, hooks=("on_auto_save",)):
     ) -> Awaitable[None] | None:
         """After a real move: `leave`, `enter`, and on with a slide."""
         return self._hero.settle(before, curr, step, controller)
-
-    @internal
-    def state_fingerprint(self) -> object:
-        inner = self._at_rest() if adds_nothing(type(self), HeroMover) else None
-        return inner and (inner, self._hero.config, self._hero.walker is None)
 
     def _become_hero(self) -> None:
         steps = getattr(self, "_hero", None) or HeroSteps(self, self._become_plain)

@@ -22,12 +22,14 @@ from ...paths._internal import core
 from ...world import Change, Hookable, HookController, World
 from ...world._internal import (
     Encode,
+    Imprints,
     Order,
     Part,
     SavedFields,
     Texts,
     adds_nothing,
     canonical,
+    made_from,
     mapping,
     plain,
 )
@@ -98,6 +100,9 @@ class Realm(
         self._terrains: dict[str, Terrain] = {}
         # Those that a restore took away, and that a later one may bring back.
         self._spare_terrains: dict[str, Terrain] = {}
+        # By its stamp, each terrain's name and its text without the rules of tiles.
+        self._texts: dict[object, tuple[str, bytes]] = {}
+        self._imprints = Imprints()
         scheduler = world.scheduler
         self._turns = turns = Turns(
             scheduler,
@@ -290,7 +295,13 @@ class Realm(
     def state_text(self, encode: Encode, *, tile_rules: bool = True) -> bytes:
         if not adds_nothing(type(self), Realm):
             return encode(self.snapshot())
-        floors = mapping({t.floor.name: t.text(tile_rules) for t in self.open_terrains()})
+        terrains = self.open_terrains()
+        if tile_rules:
+            floors = mapping({t.floor.name: t.text(True) for t in terrains})
+        else:
+            old, pairs = self._texts, zip(self._imprints.stamps(terrains), terrains, strict=True)
+            self._texts = {it: old.get(it) or (t.floor.name, t.text(False)) for it, t in pairs}
+            floors = mapping(dict(self._texts.values()))
         return mapping({k: encode(it) for k, it in self._settings().items()} | {"floors": floors})
 
     @internal
@@ -424,6 +435,7 @@ class Terrain:
         if (old := self._map.set_cell_rule((x, y), rule)) != rule:
             self.floor.journal.write(CellRuleChanged(self, x, y, old, rule))
 
+    @made_from("rule_rows", inside=["occupancy._walkers"])
     def snapshot(self) -> dict[str, Any]:
         """Its rules and its walkers as plain data."""
         tiles, cells = (json.loads(rows.text) for rows in self._map.rows())
@@ -440,10 +452,11 @@ class Terrain:
         """Each rule on a cell with its layer, number and dynamic tile."""
         return self.occupancy.sources(x, y)
 
+    @property
     @internal
-    def tile_rule_rows(self) -> RuleRows:
-        """The rules of tiles as its snapshot has them."""
-        return self._map.rows()[0]
+    def rule_rows(self) -> tuple[RuleRows, RuleRows]:
+        """The rules of tiles and of cells, as its snapshot has them."""
+        return self._map.rows()
 
     @internal
     def capture(self) -> dict[str, Any]:
@@ -570,6 +583,7 @@ class Walker(Occupant):
         """Spend its turn without moving. In real time, wait for the length of one tick."""
         await self._steps.pause(self)
 
+    @made_from(*_WALKER_FIELDS.names)
     def snapshot(self) -> dict[str, Any]:
         """Its settings and its reservation as plain data."""
         data = _WALKER_FIELDS.snapshot(self)
@@ -580,11 +594,6 @@ class Walker(Occupant):
         if self.membership is None:
             del data["party"]
         return data
-
-    @internal
-    def state_fingerprint(self) -> object:
-        """All that its snapshot is made from."""
-        return _WALKER_FIELDS.fingerprint(self)
 
     @internal
     def is_stepping(self) -> bool:

@@ -311,8 +311,9 @@ PyObject *py_judge_walk(PyObject *, PyObject *);
 int add_holdings(PyObject *);
 PyObject *py_create_easel(PyObject *, PyObject *);
 
-/* That of history/_replay/native. */
+/* Those of world/native. */
 int add_imprints(PyObject *);
+int add_plain_data(PyObject *);
 
 #define ENTRY(name) {#name, py_##name, METH_VARARGS, NULL}
 
@@ -350,6 +351,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         {Py_mod_exec, add_forecast},
         {Py_mod_exec, add_imprints},
         {Py_mod_exec, add_holdings},
+        {Py_mod_exec, add_plain_data},
         {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions,

@@ -8,9 +8,9 @@ class _Core:
         if name.startswith("__"):  # tools that inspect modules ask for these
             raise AttributeError(name)
         try:
-            from . import _core
+            from .paths import _core
         except ImportError as error:
-            if error.name != __package__:  # It is there, and something else is wrong.
+            if error.name != f"{__package__}.paths":  # It is there, and something else is wrong.
                 raise
             raise ImportError(
                 "Tilestep's pathfinding library is not compiled. Run `python3 run.py setup` in "
@@ -22,7 +22,7 @@ class _Core:
 
 
 if TYPE_CHECKING:
-    from . import _core as core
+    from .paths import _core as core
 else:
     core = _Core()
 

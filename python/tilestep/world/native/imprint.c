@@ -1,0 +1,293 @@
+/* Tells that some state has not changed, far sooner than its JSON would. See _imprints.py. */
+#include "objects.h"
+
+enum { DEEPEST = 100, FIRST_ROOM = 8 };
+enum { PLAN_FIXED, PLAN_INSIDE, PLAN_READER, PLAN_PLANS, PLAN_SIZE };
+
+/* One value that a walk has met; or the type of a container, with its size or its address. */
+typedef struct {
+    PyObject *object;
+    intptr_t number;
+} Token;
+
+typedef struct {
+    PyObject_HEAD
+    PyObject *plans;
+    PyObject *stamp; /* NULL from the first difference until the walk has ended. */
+    Token *tokens;
+    size_t count, room, at;
+    bool is_walking;
+} Imprint;
+
+enum { A_VALUE = -1 };
+
+/* Whether two values that are never changed in place have the same spelling. */
+static bool is_same(PyObject *one, PyObject *other, int depth) {
+    if (one == other) {
+        return true;
+    }
+    if (Py_TYPE(one) != Py_TYPE(other)) {
+        return false;
+    }
+    if (PyLong_CheckExact(one) || PyUnicode_CheckExact(one)) {
+        return PyObject_RichCompareBool(one, other, Py_EQ) == 1;
+    }
+    if (PyFloat_CheckExact(one)) {
+        double numbers[] = {PyFloat_AsDouble(one), PyFloat_AsDouble(other)};
+        return !memcmp(&numbers[0], &numbers[1], sizeof(double));
+    }
+    if (!PyTuple_Check(one) || Py_SIZE(one) != Py_SIZE(other) || depth > DEEPEST) {
+        return false;
+    }
+    for (Py_ssize_t i = 0; i < Py_SIZE(one); i++) {
+        if (!is_same(PyTuple_GetItem(one, i), PyTuple_GetItem(other, i), depth + 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Functions here return false after an error, and also for a value that leaves no imprint. */
+
+static bool put_anew(Imprint *self, PyObject *object, intptr_t number) {
+    if (self->at == self->count) {
+        if (self->count == self->room) {
+            size_t room = self->room ? self->room + self->room / 2 : FIRST_ROOM;
+            Token *larger = realloc(self->tokens, room * sizeof(Token));
+            if (!larger) {
+                return PyErr_NoMemory();
+            }
+            self->tokens = larger;
+            self->room = room;
+        }
+        self->tokens[self->count++].object = NULL;
+    }
+    Token *token = &self->tokens[self->at++];
+    if (!token->object || token->number != number || !is_same(token->object, object, 0)) {
+        Py_CLEAR(self->stamp);
+    }
+    token->number = number;
+    replace_object(&token->object, Py_NewRef(object));
+    return true;
+}
+
+static inline bool put(Imprint *self, PyObject *object, intptr_t number) {
+    if (self->at < self->count && self->tokens[self->at].object == object &&
+        self->tokens[self->at].number == number) {
+        self->at++;
+        return true;
+    }
+    return put_anew(self, object, number);
+}
+
+static bool put_type(Imprint *self, PyObject *value, intptr_t number) {
+    return put(self, (PyObject *)Py_TYPE(value), number);
+}
+
+static bool put_value(Imprint *self, PyObject *value, PyObject *plans, int depth);
+
+/* Takes over the reference, which may be NULL after an error. A reader may run any code, so each
+   value is kept alive while it is looked into. */
+static bool put_owned(Imprint *self, PyObject *value, PyObject *plans, int depth) {
+    bool is_put = value && put_value(self, value, plans, depth + 1);
+    Py_XDECREF(value);
+    return is_put;
+}
+
+static bool put_items(Imprint *self, PyObject *items, PyObject *(*item_at)(PyObject *, Py_ssize_t),
+                      PyObject *plans, int depth) {
+    bool is_put = put_type(self, items, Py_SIZE(items));
+    for (Py_ssize_t i = 0; is_put && i < Py_SIZE(items); i++) {
+        is_put = put_owned(self, Py_XNewRef(item_at(items, i)), plans, depth);
+    }
+    return is_put;
+}
+
+static bool put_dict(Imprint *self, PyObject *dict, PyObject *plans, int depth) {
+    PyObject *key, *value;
+    Py_ssize_t left = PyDict_Size(dict);
+    bool is_put = put_type(self, dict, left);
+    for (Py_ssize_t at = 0; is_put && left-- && PyDict_Next(dict, &at, &key, &value);) {
+        Py_INCREF(value);
+        is_put = put_owned(self, Py_NewRef(key), plans, depth) &&
+                 put_value(self, value, plans, depth + 1);
+        Py_DECREF(value);
+    }
+    return is_put;
+}
+
+static bool put_set(Imprint *self, PyObject *set, PyObject *plans, int depth) {
+    if (!PySet_Size(set)) {
+        return put_type(self, set, 0);
+    }
+    return put_type(self, set, 1) && put_owned(self, PySequence_Tuple(set), plans, depth);
+}
+
+/* What a tuple of names leads to. A None on the way is the answer. */
+static PyObject *follow(PyObject *owner, PyObject *path) {
+    PyObject *value = Py_NewRef(owner);
+    for (Py_ssize_t i = 0; value && value != Py_None && i < Py_SIZE(path); i++) {
+        replace_object(&value, PyObject_GetAttr(value, PyTuple_GetItem(path, i)));
+    }
+    return value;
+}
+
+static bool put_fields(Imprint *self, PyObject *value, PyObject *plan, int depth) {
+    PyObject *fixed = PyTuple_GetItem(plan, PLAN_FIXED);
+    PyObject *inside = PyTuple_GetItem(plan, PLAN_INSIDE);
+    PyObject *plans = PyTuple_GetItem(plan, PLAN_PLANS);
+    bool is_put = true;
+    for (Py_ssize_t i = 0; is_put && i < Py_SIZE(fixed); i++) {
+        PyObject *field = follow(value, PyTuple_GetItem(fixed, i));
+        is_put = field && put(self, field, A_VALUE);
+        Py_XDECREF(field);
+    }
+    for (Py_ssize_t i = 0; is_put && i < Py_SIZE(inside); i++) {
+        is_put = put_owned(self, follow(value, PyTuple_GetItem(inside, i)), plans, depth);
+    }
+    return is_put;
+}
+
+static bool put_planned(Imprint *self, PyObject *value, PyObject *plan, PyObject *plans,
+                        int depth) {
+    if (plan == Py_True) {
+        return put(self, value, A_VALUE);
+    }
+    if (!PyTuple_Check(plan) || Py_SIZE(plan) != PLAN_SIZE) {
+        return false;
+    }
+    PyObject *reader = PyTuple_GetItem(plan, PLAN_READER);
+    PyObject *inner = PyTuple_GetItem(plan, PLAN_PLANS);
+    if (reader != Py_None) {
+        return put_type(self, value, 0) &&
+               put_owned(self, PyObject_CallFunctionObjArgs(reader, value, NULL), inner, depth);
+    }
+    /* Of the kit's own objects it counts which one it is. Data may be made anew for each look. */
+    bool is_own = plans == self->plans && inner == plans;
+    return put_type(self, value, is_own ? (intptr_t)value : 0) &&
+           put_fields(self, value, plan, depth);
+}
+
+static bool put_value(Imprint *self, PyObject *value, PyObject *plans, int depth) {
+    PyTypeObject *type = Py_TYPE(value);
+    if (type == &PyUnicode_Type || type == &PyLong_Type || type == &PyBool_Type ||
+        type == &PyFloat_Type || value == Py_None) {
+        return put(self, value, A_VALUE);
+    }
+    if (depth > DEEPEST) {
+        return false;
+    }
+    if (type == &PyDict_Type) {
+        return put_dict(self, value, plans, depth);
+    }
+    if (type == &PyList_Type) {
+        return put_items(self, value, PyList_GetItem, plans, depth);
+    }
+    if (type == &PyTuple_Type) {
+        return put_items(self, value, PyTuple_GetItem, plans, depth);
+    }
+    if (type == &PySet_Type || type == &PyFrozenSet_Type) {
+        return put_set(self, value, plans, depth);
+    }
+    PyObject *plan = Py_XNewRef(PyDict_GetItemWithError(plans, (PyObject *)type));
+    if (!plan && !PyErr_Occurred()) {
+        plan = PyObject_GetItem(plans, (PyObject *)type);
+    }
+    bool is_put = plan && put_planned(self, value, plan, plans, depth);
+    Py_XDECREF(plan);
+    return is_put;
+}
+
+static void keep_tokens(Imprint *self, size_t count) {
+    while (self->count > count) {
+        Py_CLEAR(self->stamp);
+        Py_XDECREF(self->tokens[--self->count].object);
+    }
+}
+
+static PyObject *new_stamp(void) {
+    return PyObject_CallNoArgs((PyObject *)&PyBaseObject_Type);
+}
+
+static PyObject *imprint_stamp(Imprint *self, PyObject *value) {
+    if (self->is_walking || !self->plans) { /* A game's `snapshot` has asked for the world's. */
+        return new_stamp();
+    }
+    self->is_walking = true;
+    self->at = 0;
+    bool is_put = put_value(self, value, self->plans, 0);
+    keep_tokens(self, self->at);
+    self->is_walking = false;
+    if (!is_put) {
+        Py_CLEAR(self->stamp);
+        return PyErr_Occurred() ? NULL : new_stamp();
+    }
+    if (!self->stamp) {
+        self->stamp = new_stamp();
+    }
+    return Py_XNewRef(self->stamp);
+}
+
+static PyObject *imprint_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
+    PyObject *plans;
+    if (!PyArg_ParseTuple(args, "O!", &PyDict_Type, &plans)) {
+        return NULL;
+    }
+    Imprint *self = (Imprint *)PyType_GenericAlloc(type, 0);
+    if (self) {
+        self->plans = Py_NewRef(plans);
+    }
+    return (PyObject *)self;
+}
+
+static int imprint_traverse(Imprint *self, visitproc visit, void *arg) {
+    Py_VISIT(Py_TYPE((PyObject *)self));
+    Py_VISIT(self->plans);
+    for (size_t i = 0; i < self->count; i++) {
+        Py_VISIT(self->tokens[i].object);
+    }
+    return 0;
+}
+
+static int imprint_clear(Imprint *self) {
+    Py_CLEAR(self->plans);
+    Py_CLEAR(self->stamp);
+    keep_tokens(self, 0);
+    free(self->tokens);
+    self->tokens = NULL;
+    self->room = 0;
+    return 0;
+}
+
+/* Python's own generator, whose objects hold their whole state after their head. */
+static PyObject *generator_type;
+static Py_ssize_t generator_size;
+
+static PyObject *generator_imprint(PyObject *Py_UNUSED(module), PyObject *generator) {
+    if (!PyObject_TypeCheck(generator, (PyTypeObject *)generator_type)) {
+        return PyErr_Format(PyExc_TypeError, "expected a random.Random, not %R", generator);
+    }
+    return PyBytes_FromStringAndSize((char *)(generator + 1), generator_size - sizeof(PyObject));
+}
+
+int add_imprints(PyObject *module) {
+    static PyMethodDef functions[] = {METHOD("generator_imprint", generator_imprint, METH_O), {0}};
+    static PyMethodDef methods[] = {METHOD("stamp", imprint_stamp, METH_O), {0}};
+    static PyType_Slot slots[] = {
+        {Py_tp_new, imprint_new},     {Py_tp_traverse, imprint_traverse},
+        {Py_tp_clear, imprint_clear}, {Py_tp_dealloc, clear_and_free},
+        {Py_tp_methods, methods},     {0},
+    };
+    static PyType_Spec spec = {"tilestep.paths._core.Imprint", sizeof(Imprint), 0, COLLECTED, slots};
+    static PyTypeObject *type;
+    PyObject *random = PyImport_ImportModule("_random");
+    replace_object(&generator_type, random ? PyObject_GetAttrString(random, "Random") : NULL);
+    PyObject *size = generator_type ? PyObject_GetAttrString(generator_type, "__basicsize__") : NULL;
+    generator_size = size ? PyLong_AsSsize_t(size) : -1;
+    Py_XDECREF(random);
+    Py_XDECREF(size);
+    if (generator_size < 0 || add_kept_type(module, &spec, &type) < 0) {
+        return -1;
+    }
+    return PyModule_AddFunctions(module, functions);
+}

@@ -4,7 +4,7 @@ A module that hands names on lists its imports under `if TYPE_CHECKING:`, and th
 That one list serves type checkers, the editor and the running program alike.
 
 The kit itself never imports in the middle of play: each of its modules names at its top all that
-it may need. The exception is data that names a class which nothing has imported.
+it may need. The exception is data that names a class or a part which nothing has imported.
 """
 
 # ruff: noqa: TID251
@@ -14,6 +14,7 @@ import gc
 import importlib
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from types import CodeType, ModuleType
 
 _KIT = __name__.rpartition(".")[0]
@@ -45,15 +46,29 @@ class _Deferred:
         return sorted({*vars(self._module), *self._sources, *self._submodules})
 
     def _import(self, source: str) -> ModuleType:
-        collects = gc.isenabled()
-        gc.disable()  # Imports leave little garbage, and the search for it is slow.
+        name = f"{self._module.__package__}.{source}"
         try:
-            return importlib.import_module(f".{source}", self._module.__package__)
+            with nullcontext() if name in sys.modules else _collector_aside():
+                return importlib.import_module(name)
         except AttributeError as error:  # Python would take it to mean that there is no such name.
             raise ImportError(f"{self._module.__name__} cannot import {source}") from error
-        finally:
-            if collects:
-                gc.enable()
+
+
+@contextmanager
+def _collector_aside() -> Iterator[None]:
+    """Imports leave little garbage, and the search for it is slow."""
+    collects = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collects:
+            # This makes all objects old at a stroke, which spares them the searches among the
+            # young. It would also undo a freeze of the game's own.
+            if not gc.get_freeze_count():
+                gc.freeze()
+                gc.unfreeze()
+            gc.enable()
 
 
 def defer() -> None:

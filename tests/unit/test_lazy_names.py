@@ -39,16 +39,55 @@ def test_a_name_brings_only_what_it_needs_and_play_imports_the_rest_for_a_script
 
         from tilestep import Saves
         from tilestep._lazy import import_what_scripts_may_reach
-        from tilestep.world._internal import Part
-        kinds = set(Part._optional_kinds)
         import_what_scripts_may_reach()
         assert "tilestep.levels._tiled.file" not in sys.modules
 
         import tilestep
         import_what_scripts_may_reach()
         assert set(tilestep.__all__) <= set(vars(tilestep))
-        assert set(Part._optional_kinds) == kinds, "history/__init__.py must import each part"
     """)
+
+
+def test_a_small_game_that_saves_imports_no_feature_that_it_does_not_use():
+    modules = printed_by("""
+        import sys
+        from tilestep import Realm, Recorder, Saves, SceneWorld, Steering, Undo, load_tiles
+        print(*sys.modules)
+    """)
+    unused = ["actors", "collision", "_crowd", "_sokoban", "_stage", "_tiled", "_stories"]
+    assert [it for it in unused if f".{it}" in modules] == []
+    assert {"argparse", "difflib", "uuid"}.isdisjoint(modules.split())
+
+
+@pytest.mark.parametrize("migrations", ["{}", "{1: lambda snapshot: snapshot}"])
+def test_a_save_is_loaded_whole_though_its_parts_were_never_imported(tmp_path, migrations):
+    set_up = f"""
+        from tilestep import Floor, Realm, Saves, World
+        world = World()
+        realm, floor = Realm(world), Floor(4, 4, world=world)
+        layer = floor.add_layer("things")
+        realm.add_floor(floor)
+        def open_saves(**options):
+            saves = Saves(world, folder={str(tmp_path)!r}, **options)
+            world.tick()
+            return saves
+    """
+    saved = printed_by(f"""{set_up}
+        from tilestep import Crowd, MonsterSpec, Space, Stories, spawn_actor
+        saves = open_saves()
+        spawn_actor(realm, layer.dynamic_layer.create_dynamic(1, 1, 1), MonsterSpec(name="bat"))
+        Crowd(realm, layer).add(1, [(3, 3)])
+        Space.of(world)
+        Stories.of(world).flags["met"] = True
+        saves.save("slot")
+        print(world.hash())
+    """)
+    loaded = printed_by(f"""{set_up}
+        migrations = {migrations}
+        open_saves(version=1 + len(migrations), migrations=migrations).load("slot")
+        print(world.hash())
+    """)
+    assert loaded == saved
 
 
 @pytest.mark.parametrize("package", [tilestep, levels, history])
@@ -112,3 +151,8 @@ def test_a_floor_comes_back_as_the_usual_kind_though_only_the_grid_was_imported(
 def test_an_import_leaves_the_collector_as_the_game_set_it(switch):
     code = f"import gc; gc.{switch}(); from tilestep import World; print(gc.isenabled())"
     assert printed_by(code) == f"{switch == 'enable'}\n"
+
+
+def test_an_import_leaves_frozen_what_the_game_froze():
+    code = "import gc; gc.freeze(); from tilestep import World; print(gc.get_freeze_count() > 999)"
+    assert printed_by(code) == "True\n"

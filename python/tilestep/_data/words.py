@@ -1,6 +1,5 @@
 """The wording of messages: quotes, counts, and words that are not among those known."""
 
-import difflib
 from collections.abc import Collection, Iterable
 from typing import NoReturn, TypeVar
 
@@ -24,6 +23,8 @@ def counted(number: int, noun: str) -> str:
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known word that `word` may be a typo of. A `cutoff` nearer to 1 forgives less."""
+    import difflib  # Only a fault needs it.
+
     return next(iter(difflib.get_close_matches(word[:_LONGEST_QUOTE], known, 1, cutoff)), None)
 
 

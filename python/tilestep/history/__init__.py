@@ -2,10 +2,7 @@
 
 import typing as _typing
 
-# A save or a recording may hold any kind of part, and play must not wait for its import.
-from .. import _lazy, collision, stories  # noqa: F401
-from ..levels import Pieces as _Pieces  # noqa: F401
-from ..levels import StagePlay as _StagePlay  # noqa: F401
+from .. import _lazy
 
 if _typing.TYPE_CHECKING:
     from ._replay.outside_changes import OutsideChange

@@ -12,7 +12,6 @@ import json
 import math
 import os
 import re
-import uuid
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -227,7 +226,7 @@ def _replace(file: Path, content: bytes) -> None:
     # What killed processes have left would otherwise fill the disk in time.
     for leftover in file.parent.glob(f".{glob.escape(file.name)}.{'[0-9a-f]' * 8}.part"):
         leftover.unlink(missing_ok=True)
-    draft = file.with_name(f".{file.name}.{uuid.uuid4().hex[:8]}.part")
+    draft = file.with_name(f".{file.name}.{os.urandom(4).hex()}.part")
     try:
         with open(draft, "xb") as stream:
             stream.write(content)

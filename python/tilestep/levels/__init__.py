@@ -76,7 +76,8 @@ if _typing.TYPE_CHECKING:
     from ._pieces.pieces import Piece, Pieces
     from ._pieces.specs import PieceKind, Presser
     from ._scenes.file import load_scene
-    from ._scenes.scene import BakeError, Scene, SceneWorld
+    from ._scenes.scene import BakeError, Scene
+    from ._scenes.scene_world import SceneWorld
     from ._sokoban.file import load_sokoban
     from ._sokoban.game import SokobanGame
     from ._sokoban.puzzle import SokobanCollection, SokobanPuzzle

@@ -25,6 +25,7 @@ if _typing.TYPE_CHECKING:
     from ._pieces.setting_up import set_up_layout
     from ._pieces.sight import round_of, seen_cells
     from ._pieces.specs import FigureSpec, Layout, Lore, PieceSpec, Spot, Words
+    from ._scenes.actors import place_actor
     from ._scenes.bake_codec import encode
     from ._scenes.crowds import CrowdSpec, place_crowd
     from ._scenes.file import BAKING, summarise_scene
@@ -35,19 +36,18 @@ if _typing.TYPE_CHECKING:
         lift_all,
         lift_one,
         merged_nums,
-        place_actor,
         place_hero,
         single_names,
     )
     from ._scenes.rules_script import maker_of, migrations_of, module_of, rules_of
     from ._scenes.scene import (
-        LayerTiles,
         PlacedActor,
         PlacedCrowd,
         PlacedFog,
         PlacedInput,
         PlacedStage,
     )
+    from ._scenes.scene_world import LayerTiles
     from ._scenes.source import install_scene_source
     from ._sokoban.puzzle import FACES, HERO, REACHED, TILES, flood
     from ._stage.assets import StageAsset, read_texture, texture_paths

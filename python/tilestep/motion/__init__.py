@@ -163,9 +163,10 @@ assert (1, 0) in fog.seen("hall") - fog.visible("hall") and (11, 0) not in fog.s
 ```
 """
 
+import typing as _typing
+
+from .. import _lazy
 from . import _journeys  # noqa: F401  It registers how each route step unfolds.
-from ._crowd.crowd import Crowd
-from ._crowd.events import CrowdEvents
 from ._fog import Fog
 from ._movers.controller import MoverController
 from ._movers.endings import EndReason
@@ -210,6 +211,10 @@ from ._rules.triggers import TriggerEvent
 from ._rules.turns import Timing
 from ._steering import Steering
 from ._turn_order import TurnOrder
+
+if _typing.TYPE_CHECKING:
+    from ._crowd.crowd import Crowd
+    from ._crowd.events import CrowdEvents
 
 __all__ = [
     "AnimDir",
@@ -271,3 +276,5 @@ __all__ = [
     "load_plans",
     "load_rules",
 ]
+
+_lazy.defer()

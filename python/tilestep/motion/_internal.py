@@ -1,9 +1,8 @@
 """What the rest of the kit needs of motion, and users are not promised."""
 
-from ._crowd.arrays import CHANGES, POSE, POSES_A_ROW, STEPPING
-from ._crowd.members import Members
-from ._crowd.placing import pick, within
-from ._crowd.tracks import Ways
+import typing as _typing
+
+from .. import _lazy
 from ._movers.plans import plan_reader, read_plans
 from ._rules.footprints import cells_ahead
 from ._rules.hero import set_auto_saves
@@ -20,6 +19,12 @@ from ._rules.rule_file import (
     stray_floors,
 )
 
+if _typing.TYPE_CHECKING:
+    from ._crowd.arrays import CHANGES, POSE, POSES_A_ROW, STEPPING
+    from ._crowd.members import Members
+    from ._crowd.placing import pick, within
+    from ._crowd.tracks import Ways
+
 __all__ = [
     "CHANGES", "FLAGS", "MAX_COST", "MAX_SIDE", "ONWARD", "POSE", "POSES_A_ROW", "RULE_KEYS",
     "RULE_SECTIONS", "SIDES", "STEPPING", "TRIGGERS", "Members", "Ways",
@@ -27,3 +32,5 @@ __all__ = [
     "read_plans", "read_rule", "read_rules", "read_tile_rule", "set_auto_saves",
     "stray_floors", "within",
 ]  # fmt: skip
+
+_lazy.defer()

@@ -220,11 +220,16 @@ compares the state after each with the original engine's, also with saves, loads
 random points. The tower's data is not part of this project.
 """
 
-from ._file import load_stories
-from ._script import StoryScript
-from ._stories import Stories
-from ._story import Item, Place, Story, StoryBook, story
-from ._tower import Tower, TowerMonster
+import typing as _typing
+
+from .. import _lazy
+
+if _typing.TYPE_CHECKING:
+    from ._file import load_stories
+    from ._script import StoryScript
+    from ._stories import Stories
+    from ._story import Item, Place, Story, StoryBook, story
+    from ._tower import Tower, TowerMonster
 
 __all__ = [
     "Item",
@@ -238,3 +243,5 @@ __all__ = [
     "load_stories",
     "story",
 ]
+
+_lazy.defer()

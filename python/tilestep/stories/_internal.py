@@ -1,8 +1,15 @@
 """What the rest of the kit needs of `stories`, and users are not promised."""
 
-from ._file import STORY_SECTIONS, read_stories
-from ._lines import read_lines
-from ._setting import HERO
-from ._story import Need, TileSource, Unheard
+import typing as _typing
+
+from .. import _lazy
+
+if _typing.TYPE_CHECKING:
+    from ._file import STORY_SECTIONS, read_stories
+    from ._lines import read_lines
+    from ._setting import HERO
+    from ._story import Need, TileSource, Unheard
 
 __all__ = ["HERO", "STORY_SECTIONS", "Need", "TileSource", "Unheard", "read_lines", "read_stories"]
+
+_lazy.defer()

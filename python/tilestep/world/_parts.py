@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import itertools
-from collections.abc import Callable, Collection, ItemsView, Iterator, KeysView, Mapping
+from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, KeysView, Mapping
 from dataclasses import is_dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -208,7 +208,7 @@ class Parts:
         """What a save is made from: the kit's parts, and perhaps the game's. Not to be changed."""
         state = {}
         for name in self.in_snapshot():
-            if with_game or Part.optional_part(name) is not None:
+            if with_game or self._parts[name].part_is_optional:
                 with Reading(name):
                     state[name] = self._parts[name].baseline_state()
         return state
@@ -238,13 +238,18 @@ class Parts:
         for part in self._parts.values():
             part.check_restorable()
 
+    def import_kinds(self, names: Iterable[str]) -> None:
+        """Data may name a part of the kit that this game has had no need to import."""
+        strangers = (name for name in names if name not in self._parts and name not in self.things)
+        if not all(map(Part.optional_part, strangers)):
+            import_rules()
+
     def check(self, state: Any) -> None:
         """Refuse what can be seen to be wrong while all parts are still untouched."""
         self.check_restorable()
         for name, data in expect(state, dict, 'the snapshot\'s "state"').items():
             part = self._parts.get(expect(name, str, "the name of a part"))
-            if part is None and name not in self.things and not Part.optional_part(name):
-                import_rules()
+            self.import_kinds([name])
             kind = Part.optional_part(name)
             if part is None and kind is None and name not in self.things:
                 raise ValueError(_lacking(name))

@@ -23,7 +23,8 @@ from tilestep import (
     load_tiles,
 )
 from tilestep.levels._internal import FigureSpec, Layout, Lore, PieceSpec, Spot, Words
-from tilestep.levels._scenes.scene import LayerTiles, PlacedActor
+from tilestep.levels._scenes.scene import PlacedActor
+from tilestep.levels._scenes.scene_world import LayerTiles
 
 DATA = Path(__file__).parents[3] / "data"
 WAYS = {

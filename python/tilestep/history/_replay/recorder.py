@@ -10,9 +10,8 @@ from typing import Any
 
 from ..._data.system import with_slashes
 from ..._unpromised import internal
-from ...levels import SokobanGame, StagePlay
 from ...world import Change, Command, Restored, World
-from ...world._internal import EDITION, PausedCommand, plain
+from ...world._internal import EDITION, Part, PausedCommand, plain
 from .._undo.undo import Undo, load_with_point, restart_moment
 from .digests import Probe, whole_state
 from .loads import LoadedSnapshots
@@ -51,8 +50,7 @@ class Recorder:
         self.world = world
         """The world that it belongs to."""
         self._in_saves = in_saves
-        game = world.get_state("sokoban")
-        if level is None and isinstance(game, SokobanGame):
+        if level is None and (game := _first_part(world, "sokoban")) is not None:
             level = game.puzzle.number
         self._head = Recording(
             name, world.seed, world.tick_rate, 0, None, level, exact, trail=Trail(_stage_of(world))
@@ -265,7 +263,12 @@ def _after(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
 
 def _stage_of(world: World) -> dict[str, Any] | None:
     """How a stage was put into the world, which its file does not say."""
-    for play in world.state_parts.of_kind(StagePlay):
+    if (play := _first_part(world, "stage:")) is not None:
         floor = None if (given := play.given_floor()) is None else given.name
         return {"floor": floor, "cell_size": play.cell_size, "runner": play.runner is not None}
     return None
+
+
+def _first_part(world: World, kind: str) -> Any:
+    """By the name of its kind, since a game that has no such part should not wait for its class."""
+    return next((it for it in world.state_parts.of_kind(Part) if it.part_name == kind), None)

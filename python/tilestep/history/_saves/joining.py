@@ -99,6 +99,8 @@ class _Joiner:
 
     def with_changes(self, described: dict[str, Any], migrate: Migrate | None) -> list[Snapshot]:
         """For a save that holds what play changed."""
+        for it in self._saved:  # A part whose form is not known would be left out.
+            self._world.state_parts.import_kinds([*it["changes"], *it["parts"]])
         self.is_patched = described["digest"] != self._baseline.digest or migrate is not None
         gone_floors = self._missing_floors(described["floors"])
         to_old, to_new = _tile_numbers(described["tiles"], self._baseline.names)
@@ -126,6 +128,7 @@ class _Joiner:
                 raise ValueError("the game no longer has its hero; keep that tile, or its key")
             if migrate is not None:
                 snapshot = migrate(plain(snapshot))
+                self._world.state_parts.import_kinds(snapshot["state"])
             return self._fitted(snapshot, changes, relabelled(base, back), gone_floors)
 
         *restart, world = self._saved

@@ -1,16 +1,14 @@
-"""How a scene's actors and hero come into a world.
+"""How a scene's painted tiles are found, and its hero comes into a world.
 
 The nodes and `Scene.build` both go through here, which is why their worlds are the same.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..._data.words import quoted
-from ...actors import Dialogue, spawn_actor
-from ...actors._internal import ActorSpec
 from ...grid import TILE_MASK, Cell, LayerDefinition, MapLayer
 from ...motion import DynamicTile, Realm
 
@@ -69,28 +67,3 @@ def place_hero(realm: Realm, node: str, name: str, floors: Iterable[tuple[str, F
         f'{node} finds no hero: paint a tile named "{name}", or set its '
         "hero_tile to another name, or to nothing if a script adds the hero later"
     )
-
-
-def place_actor(
-    realm: Realm,
-    node: str,
-    layer: MapLayer[DynamicTile],
-    cell: Cell,
-    num: int,
-    spec: ActorSpec,
-    dialogues: Mapping[str, Dialogue] | None,
-    make_actor: Callable[..., Any] | None = None,
-) -> tuple[Any, DynamicTile]:
-    """Make an actor and its tile. With a `num` of 0 it lifts what is painted on its cell."""
-    tiles = layer.dynamic_layer
-    lifted = tiles.transfer_to_dynamic(*cell) if not num and layer.get_block(*cell) > 0 else None
-    tile = lifted or tiles.create_dynamic(num, *cell)
-    tile.key = node
-    try:
-        if make_actor is not None and (own := make_actor(spec, dialogues)) is not None:
-            return spawn_actor(realm, tile, spec, actor=own), tile
-        return spawn_actor(realm, tile, spec, dialogues=dialogues), tile
-    except Exception as error:
-        tile.delete()
-        error.add_note(f"in the node {node}")
-        raise

@@ -1,4 +1,4 @@
-"""A painted scene as data, and the world that is built from it."""
+"""A painted scene as data, from which worlds are built."""
 
 from __future__ import annotations
 
@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from ..._data.files import reading_from
-from ..._data.words import Named, counted, quoted, unknown
+from ..._data.words import counted, unknown
 from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...actors import Conversations
-from ...grid import FaceGroup, RoleFaceBinder
-from ...grid._internal import empty_cells
-from ...motion import Crowd, DynamicTile, Floor, Fog, Realm, RuleBook, Steering, Timing
-from ...stories._internal import TileSource
+from ...grid import RoleFaceBinder
+from ...motion import Floor, Fog, Realm, Steering, Timing
 from ...world import Fault, World
 from ...world._internal import SetUp
 from .._level.level import Level, Spawn
@@ -26,18 +24,16 @@ from .._sokoban.game import SokobanGame
 from .._sokoban.puzzle import SokobanCollection
 from .._stage.definition import LevelDefinition
 from .._stage.play import StagePlay
+from .actors import place_actor
 from .crowds import CrowdSpec, place_crowd
 from .placing import (
     Found,
     cells_with,
-    lift_all,
-    lift_one,
-    merged_nums,
-    place_actor,
     place_hero,
     single_names,
 )
 from .rules_script import maker_of, migrations_of, module_of, rules_of
+from .scene_world import LayerTiles, SceneWorld
 
 
 class BakeError(RuntimeError):
@@ -46,15 +42,6 @@ class BakeError(RuntimeError):
     The scene or one of its scripts does not load, it has no single world, or no engine can be had.
     The message ends with the engine's log.
     """
-
-
-@dataclass(frozen=True, slots=True)
-class LayerTiles:
-    """What a painted layer calls its tiles. The layers of one floor may differ in that."""
-
-    numbers: Mapping[str, tuple[int, ...]]
-    """All the tiles of each name and of each face group."""
-    faces: tuple[FaceGroup, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -264,87 +251,3 @@ class Scene:
             for layer, tiles in self.layer_tiles(level).items()
             for cell in cells_with(floor[layer], tiles.numbers.get(name, ()))
         ]
-
-
-class SceneWorld:
-    """One world built from a `Scene`, with what the scene's nodes would have made in it."""
-
-    def __init__(self, scene: Scene, realm: Realm) -> None:
-        self.scene = scene
-        """The data that it was built from."""
-        self.realm = realm
-        """The realm that it belongs to."""
-        self.world = realm.world
-        """The world that it belongs to."""
-        self.floors: dict[str, Floor] = Named("floor")
-        """Its floors by name."""
-        self.actors: dict[str, Any] = Named("actor")
-        """By their nodes' paths from the scene's root."""
-        self.crowds: dict[str, Crowd] = Named("crowd")
-        """Likewise."""
-        self.rules: Any = None
-        """What the `set_up` of the scene's `rules_script` has returned."""
-        self._name = scene.path
-        self._name_tiles_for_stories()
-
-    def _name_tiles_for_stories(self) -> None:
-        self.world.attach_part(TileSource, TileSource(lambda: map(self.tile_nums, self.floors)))
-
-    @property
-    def steering(self) -> Steering:
-        """What carries out the hero's commands. Without a `GridInput` it is made on first use."""
-        return Steering.of(self.realm)
-
-    def lift(self, name: str, floor: str | None = None) -> DynamicTile:
-        """Make dynamic the one tile of this name, or face group, on a floor or in the scene."""
-        return lift_one(self._find(name, floor), name, floor or self._name)
-
-    def lift_all(self, name: str, floor: str | None = None) -> list[DynamicTile]:
-        """Make dynamic all tiles of this name, or face group: layer by layer, row by row."""
-        return lift_all(self._find(name, floor))
-
-    def markers(self, floor: str) -> tuple[Spawn, ...]:
-        """A floor's `Marker2D`s, in the order of the scene tree, with their metadata."""
-        spawns = self.scene.levels[self._known(floor)].spawns
-        return tuple(spawn for spawn in spawns if spawn.kind == "marker")
-
-    def tile_nums(self, floor: str) -> dict[str, tuple[int, ...]]:
-        """The numbers of all tiles of each name and face group on a floor, lowest first."""
-        return merged_nums(self._layer_tiles(self._known(floor)))
-
-    def new_floor(self, name: str, like: str) -> Floor:
-        """Make an empty floor with the layers, size, faces and tile rules of the floor `like`.
-
-        In the engine, a new `GridLevel` of that name draws it. That has the same TileSets and layer
-        settings as the model, but none of its scripts or other children. A plain `Floor` is never
-        drawn.
-        """
-        model = self.floors[self._known(like)]
-        if self.world.has_state(f"floor:{name}"):
-            raise ValueError(f"the world has a floor {quoted(name)} already")
-        floor = type(model)(
-            model.width, model.height, name=name, origin=model.origin, world=self.world
-        )
-        floor.use_board(model.board)
-        floor.set_face_binder(model.face_binder)
-        for layer in model.layers_as_added:
-            cells = empty_cells(layer.width, layer.height)
-            made = floor.add_layer(layer.name, cells, z_index=layer.z_index, origin=layer.origin)
-            made.dynamic_layer.set_face_binder(layer.dynamic_layer.face_binder)
-        self.realm.add_floor(floor, RuleBook(self.realm.add_floor(model).rules.tiles))
-        return floor
-
-    def _known(self, floor: str) -> str:
-        if floor not in self.floors:
-            raise KeyError(unknown("floor", floor, self.floors))
-        return floor
-
-    def _layer_tiles(self, floor: str) -> list[LayerTiles]:
-        return list(self.scene.layer_tiles(floor).values())
-
-    def _find(self, name: str, floor: str | None) -> Found:
-        floors = self.floors if floor is None else [self._known(floor)]
-        return [place for each in floors for place in self._find_on(each, name)]
-
-    def _find_on(self, floor: str, name: str) -> Found:
-        return self.scene.find(name, floor, self.floors[floor])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -319,10 +318,14 @@ class GridHistory(Node):
 
     def _grid_follow_command_line(self) -> bool:
         """Whether this instance is on its way out."""
+        if not (arguments := list(OS.get_cmdline_user_args())):
+            return False
+        import argparse  # Players give no arguments, and need not wait for it.
+
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
         for option in ("--record", "--watch", "--verify"):
             parser.add_argument(option, metavar="FILE")
-        options, _ = parser.parse_known_args(list(OS.get_cmdline_user_args()))
+        options, _ = parser.parse_known_args(arguments)
         if options.record:
             self.record, self.recording_file = True, options.record
         if not (path := options.verify or options.watch):

@@ -1,23 +1,29 @@
-"""Places a running scene's pieces, patrols and stories, as `Scene.build` does for a baked one."""
+"""Places a running scene's pieces, patrols and stories, as `Scene.build` does for a baked one.
+
+Every world has a `LiveLayout`, but only some have anything to place. So pieces, stories and actors
+are imported where they are needed. A node of a piece or an actor has imported them already, and a
+world with stories does so as its scene loads.
+"""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from godot import Marker2D, Node, Object
 
 from ..._data.words import quoted
-from ...actors import Conversations
-from ...levels import Piece, Pieces
-from ...levels._internal import merged_nums, module_of, set_up_layout
+from ...levels._internal import merged_nums, module_of
 from ...stories._internal import TileSource, Unheard
 from ...world import DataError
 from .._views.tree import later, walk
 from .floor_binding import FloorBinding
 from .layout import LayoutReader, figure_kind, has_duty, is_piece, read_lore
 from .world_host import WorldHost, host_above, owner_of
+
+if TYPE_CHECKING:
+    from ...levels import Piece
 
 log = logging.getLogger("tilestep")
 
@@ -62,6 +68,8 @@ class LiveLayout:
 
     def piece_of(self, node: Node) -> Piece:
         """The piece of a node. Raises `LookupError` if it was left out."""
+        from ...levels import Pieces
+
         if self._has_begun and node.get_instance_id() not in self._names:
             self._waiting.append(node)
         self.place()
@@ -91,6 +99,9 @@ class LiveLayout:
                 raise
 
     def _set_up(self, root: Node, nodes: list[Any]) -> None:
+        from ...levels import Pieces
+        from ...levels._internal import set_up_layout
+
         host, realm = self._host, self._host.open_realm()
         actors = {node: node.grid_lay() for node in nodes}
         nodes = [it for it in nodes if actors[it] is not None or not figure_kind(it)]
@@ -134,6 +145,8 @@ class LiveLayout:
         return tell
 
     def _wait_for_a_box(self, story: str, prompt_id: int) -> None:
+        from ...actors import Conversations
+
         def warn() -> None:
             talks = self._host.world.part(Conversations) if owner else None
             is_stuck = talks and talks.prompt and talks.prompt.id == prompt_id

@@ -197,7 +197,7 @@ from ._steps import dialogue_function, fault_at, story_function
 from ._story import Item, Story, StoryBook, Test
 from ._values import MAX_NUMBER, checked_value
 
-STORY_SECTIONS = ("stories", "items", "flags", "stats", "commands", "functions")
+STORY_SECTIONS: tuple[str, ...] = ("stories", "items", "flags", "stats", "commands", "functions")
 _STORY_KEYS = ("steps", "args", "on", "who", "floor", "at", "when", "once", "background")
 _ITEM_KEYS = ("name", "picture", "description", "stack", "use", "can_use", "keep")
 _FAR = 2**31 - 1

@@ -80,6 +80,7 @@ def test_with_no_engine_to_be_had_the_error_says_why(make_project, monkeypatch):
     # None is named, none is on the PATH, and there is no cache that one could be fetched into.
     monkeypatch.delenv("GODOT", raising=False)
     monkeypatch.setenv("PATH", str(project.path))
-    monkeypatch.setenv("TILESTEP_CACHE", str(project.path / "project.godot" / "tilestep"))
-    with pytest.raises(BakeError, match=r"(?s)needs baking.*project\.godot[/\\]+tilestep"):
+    (project.path / "in_the_way").touch()
+    monkeypatch.setenv("TILESTEP_CACHE", str(project.path / "in_the_way" / "tilestep"))
+    with pytest.raises(BakeError, match=r"(?s)needs baking.*in_the_way"):
         load_scene(project.path / "castle.tscn")

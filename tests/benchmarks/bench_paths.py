@@ -14,7 +14,7 @@ from harness.scenarios import FOLDER, is_optimal, read_scenarios, scenario_files
 from tilestep.cli._setup import announce
 
 SCRIPTS = {file.name: file.read_bytes() for file in Path(__file__).with_name("paths").glob("*.*")}
-SAMPLE, ROUNDS = 16, 3
+SAMPLE, ROUNDS = 16, 5
 STRAIGHT, DIAGONAL = 5741, 8119  # tcod's graphs take whole numbers; these are as 1 to its root
 TERRAIN, PATCH = (1, 1, 2, 3, 5), 8
 
@@ -27,13 +27,15 @@ def measure(make_project):
         passable, scenarios = read_scenarios(file)
         queries = [each[:2] for each in scenarios[:: math.ceil(len(scenarios) / SAMPLE)]]
         name, plain = file.name.partition(".")[0], passable.astype(np.int8)
-        yield _row(build, f"four directions, {name}", plain, queries)
-        yield _row(build, f"four directions with costs, {name}", _with_terrain(plain), queries)
-        yield _row(build, f"eight directions, {name}", plain, queries, diagonal=True)
+        yield from _rows(build, f"four directions, {name}", plain, queries)
+        yield from _rows(
+            build, f"four directions with costs, {name}", _with_terrain(plain), queries
+        )
+        yield from _rows(build, f"eight directions, {name}", plain, queries, diagonal=True)
     halves = np.ones((1024, 1024), np.int8)
     halves[:, 511:514] = 0
     no_routes = [((9, 9), (1000, 1000)), ((900, 400), (300, 600))]
-    yield _row(build, "four directions, no route", halves, no_routes)
+    yield from _rows(build, "four directions, no route", halves, no_routes)
 
 
 def _with_terrain(plain):
@@ -42,7 +44,7 @@ def _with_terrain(plain):
     return (plain * patches.repeat(PATCH, 0).repeat(PATCH, 1)[:height, :width]).astype(np.int8)
 
 
-def _row(build, name, costs, queries, diagonal=False):
+def _rows(build, name, costs, queries, diagonal=False):
     """The peer is the fastest side whose routes all cost what ours do. A cost of 0 is a wall."""
     edited, file = _sealed_wall(costs > 0), build.project.path / "work.npz"
     np.savez(file, costs=costs, queries=queries, edited=edited, diagonal=diagonal, rounds=ROUNDS)
@@ -57,11 +59,13 @@ def _row(build, name, costs, queries, diagonal=False):
         announce(f"{name}: {side}: {np.median(taken):,.1f} us, {wrong} of another cost")
         if not wrong:
             times[side] = taken
-    ours = times.pop("Tilestep")
-    peer = min(times, key=lambda side: np.median(times[side]))
-    rates = (1e6 / ours, 1e6 / times[peer])
-    name = f"routes in {name}, beside {peer}"
-    return Row(name, *rates, "queries/s", 3, higher_is_better=True, release=True)
+    peers = [side for side in times if not side.startswith("Tilestep")]
+    peer = min(peers, key=lambda side: np.median(times[side]))
+    searches = {"Tilestep": "routes" if diagonal else "fast routes"}
+    searches |= {} if diagonal else {"Tilestep without fast": "the first release's routes"}
+    for side, what in searches.items():
+        rates, title = (1e6 / times[side], 1e6 / times[peer]), f"{what} in {name}, beside {peer}"
+        yield Row(title, *rates, "queries/s", 3, higher_is_better=True, release=True)
 
 
 def _costs_of(routes, queries, costs):

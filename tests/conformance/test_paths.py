@@ -38,6 +38,18 @@ def test_every_scenario(file):
 
 
 @each_file
+def test_a_fast_route_in_four_directions_is_as_short_as_the_field_says(file):
+    passable, scenarios = read_scenarios(file)
+    paths = path_map(passable)
+    for _, goal, _ in scenarios[:: math.ceil(len(scenarios) / 4)]:
+        field = paths.distance_field([goal])
+        for start, _, _ in scenarios[:: math.ceil(len(scenarios) / 100)]:
+            route = paths.find(start, goal, fast=True)
+            assert all(passable[y, x] for x, y in route.cells)
+            assert (len(route.directions) if route.reached else math.inf) == field.cost(*start)
+
+
+@each_file
 def test_forty_scenarios_without_jumping(file):
     passable, scenarios = read_scenarios(file)
     check(passable, scenarios[:: math.ceil(len(scenarios) / 40)], budget=passable.size)

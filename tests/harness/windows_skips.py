@@ -12,6 +12,9 @@ SKIPS = {
     "it loads libraries as Linux names them; run.py compiles the real ones": [
         "tests/unit/cli/test_native.py",
     ],
+    "it needs a C compiler, and zig does not run under Wine": [
+        "tests/engine/binding/test_header.py::test_our_header_agrees_with_the_engines",
+    ],
     "Windows always has a display": [
         "tests/unit/cli/test_commands.py::test_the_editor_needs_a_display",
         "tests/engine/setup/test_commands.py::test_with_no_display",

@@ -101,9 +101,22 @@ the opaque cells that are partly visible, so that a room shows all its walls.
 
 ## Speed
 
-The searches are written in C. The fastest is jump point search. It is used for `NO_CORNER_CUTTING`
-with a walker of one cell, one cell to end on and no `budget`, on a map that has one cost and no
-one-way edges. Everything else uses A*. [Performance](../performance.md) has the figures.
+The searches are written in C, and [Performance](../performance.md) has the figures. A search jumps
+over open ground if the map has one cost and no one-way edges, and the walker has one cell, one cell
+to end on and no `budget`. That needs `NO_CORNER_CUTTING`, or four directions and `fast=True`.
+
+In four directions, `find(..., fast=True)` is about three times as fast on a map with costs, and up
+to fifty times where it jumps. Its route is as cheap as the usual one and always the same for the
+same question, but it is often another of the equally cheap ones. It is not the default because a
+recording replays only with the routes that it was made with. It makes no difference to a search with
+a `budget`, to a larger walker, or on a board that is not square.
+
+```python
+assert paths.find((3, 1), (1, 1), fast=True).cost == paths.find((3, 1), (1, 1)).cost
+```
+
+Walkers search that way in a `Realm(world, fast_routes=True)`, or with that export of a `GridWorld`,
+unless their floor has storeys. The games of `tilestep new` have it on.
 """  # noqa: E501
 
 from ._cells import edge_mask

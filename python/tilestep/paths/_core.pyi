@@ -41,6 +41,7 @@ def find(
     goal_size: Cell,
     obstacles: _Cells,
     budget: int,
+    fast: bool,
     /,
 ) -> tuple[int, _Cells, float]: ...
 def fill_field(

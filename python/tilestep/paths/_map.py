@@ -183,10 +183,12 @@ class PathMap:
         goal_size: Cell = (1, 1),
         obstacles: Iterable[Cell] = (),
         budget: int | None = None,
+        fast: bool = False,
     ) -> Route:
         """The cheapest route. The same map and question always give the same one.
 
         `goal_size` is the size of what `NEXT_TO` touches. `budget` is the most cells to expand.
+        With `fast`, it may be another of the equally cheap routes, which is found sooner.
         """
         most = None if budget is None else int(min(_bound(budget, "budget"), MAX_CELLS))
         rule, end = _value(diagonals, Diagonals), _value(arrive, PathGoal)
@@ -208,6 +210,7 @@ class PathMap:
             goal_size,
             tuple(obstacles),
             -1 if most is None else most,
+            fast,
         )
         return Route(_OUTCOMES[outcome], cells, cost, (int(start[0]), int(start[1])))
 

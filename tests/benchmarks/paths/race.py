@@ -10,7 +10,7 @@ from godot import OS, Array, SceneTree, Vector2i, exposed, load
 from tilestep import Diagonals, PathMap
 
 
-def ours(work):
+def ours(work, fast):
     costs, (x, y) = work["costs"], work["edited"].tolist()
     paths = PathMap(*costs.shape[::-1])
     paths.set_area(0, 0, cost=np.where(costs, costs, math.inf))
@@ -21,7 +21,7 @@ def ours(work):
         routes = []
         for i, (start, goal) in enumerate(queries):
             paths.set_cell(x, y, cost=math.inf if i % 2 else 1)
-            routes.append(paths.find(start, goal, diagonals=diagonals).cells)
+            routes.append(paths.find(start, goal, diagonals=diagonals, fast=fast).cells)
         return routes
 
     return answer
@@ -43,7 +43,9 @@ class Race(SceneTree):
     def _initialize(self):
         self.quit()
         work = dict(np.load(OS.get_cmdline_user_args()[0]))
-        sides = {"Tilestep": ours(work), "AStarGrid2D": engine(work, False)}
+        sides = {"Tilestep": ours(work, True), "AStarGrid2D": engine(work, False)}
+        if not work["diagonal"]:
+            sides["Tilestep without fast"] = ours(work, False)
         if work["costs"].max() == 1:  # jumping pays no heed to costs
             sides["AStarGrid2D, jumping"] = engine(work, True)
         results = {name: [[], None] for name in sides}

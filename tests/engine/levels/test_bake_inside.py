@@ -189,13 +189,13 @@ async def test_the_games_room_has_its_rules_with_and_without_its_nodes(start):
     assert worlds[0].hash() == worlds[1].hash()
 
 
-@pytest.mark.parametrize("rest", [True, False])
-async def test_resting_floors_are_baked_as_the_node_has_them(save, start, tmp_path, rest):
+@pytest.mark.parametrize("setting", ["rest_other_floors", "fast_routes"])
+async def test_a_realms_settings_are_baked_as_the_node_has_them(save, start, tmp_path, setting):
     path, file = save(), tmp_path / "castle.tscn"
-    setting = f"tick_rate = 50\nrest_other_floors = {str(rest).lower()}"
-    file.write_text(file.read_text().replace("tick_rate = 50", setting))
-    assert load_scene(path).build().realm.rest_other_floors is rest
-    assert (await start(path)).realm.rest_other_floors is rest
+    file.write_text(file.read_text().replace("tick_rate = 50", f"tick_rate = 50\n{setting} = true"))
+    for realm in (load_scene(path).build().realm, (await start(path)).realm):
+        assert realm.rest_other_floors is (setting == "rest_other_floors")
+        assert realm.fast_routes is (setting == "fast_routes")
 
 
 async def test_a_rules_script_gets_the_same_markers_and_tile_numbers_in_both(save, start):

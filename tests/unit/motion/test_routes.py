@@ -292,3 +292,13 @@ def test_stairs_into_a_wall_are_refused_and_the_hero_stays():
     with pytest.raises(ValueError, match='solid on floor "below"'):
         m.H.walker.change_floor("below", 0, 0)
     assert m.H.layer is m.layer.dynamic_layer
+
+
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_realm_says_which_of_the_cheapest_routes_its_walkers_take(fast):
+    m, seen = Map("H....", ".....", "..#..", ".....", fast_routes=fast), []
+    paths = m.realm.hero.terrain.path_map
+    assert paths.find((0, 0), (4, 3), fast=True) != paths.find((0, 0), (4, 3))
+    m.H.mover.add_hook(on_step_end=lambda *_: seen.append(at(m.H)))
+    m.world.run(m.H.mover.move_to(4, 3).run())
+    assert tuple(seen) == paths.find((0, 0), (4, 3), fast=fast).cells

@@ -6,7 +6,10 @@ import pytest
 from tilestep import Diagonals, FaceDirection, PathGoal, PathOutcome, get_face_movement
 from unit.paths.reference import DIRECTIONS, Case
 
-pytestmark = pytest.mark.parametrize("diagonals", Diagonals)
+each_rule = pytest.mark.parametrize("diagonals", Diagonals)
+each_search = pytest.mark.parametrize(
+    ("diagonals", "fast"), [*((each, False) for each in Diagonals), (Diagonals.NONE, True)]
+)
 
 
 def check_at(case, best, goal, budget):
@@ -37,10 +40,12 @@ def check_next_to(case, best, goal, budget):
     return route
 
 
-def test_routes_are_legal_and_cheapest_on_500_maps(diagonals):
+@each_search
+def test_routes_are_legal_and_cheapest_on_500_maps(diagonals, fast):
     outcomes = Counter()
     for seed in range(500):
         case = Case(seed, diagonals)
+        case.options["fast"] = fast
         case.taken -= set(case.body(case.start))
         if not case.fits(case.start):
             route = case.map.find(case.start, case.cells[0], **case.options)
@@ -57,6 +62,7 @@ def test_routes_are_legal_and_cheapest_on_500_maps(diagonals):
     assert len(outcomes) == 4 and min(outcomes.values()) > 100
 
 
+@each_rule
 def test_can_step_is_the_rule_from_every_cell_and_from_outside(diagonals):
     for seed in range(1, 25):
         case = Case(seed, diagonals)
@@ -69,6 +75,7 @@ def test_can_step_is_the_rule_from_every_cell_and_from_outside(diagonals):
                 assert case.map.can_step(cell, direction, **case.options) == expected
 
 
+@each_rule
 def test_a_field_gives_the_cheapest_way_from_every_cell(diagonals):
     for seed in range(1, 80):
         case = Case(seed, diagonals)
@@ -89,13 +96,17 @@ def test_a_field_gives_the_cheapest_way_from_every_cell(diagonals):
             assert math.isclose(cost, case.step_cost(cell, dx, dy) + rest)
 
 
-def test_ties_do_not_depend_on_earlier_edits_or_queries(diagonals):
+@each_search
+def test_ties_do_not_depend_on_earlier_edits_or_queries(diagonals, fast):
     for seed in range(100):
         fresh, used = Case(seed, diagonals), Case(seed, diagonals)
         for cell in used.random.choices(used.cells, k=3):
             used.map.set_cell(*cell, cost=0.01, no_enter=DIRECTIONS[:2])
-            used.map.find(cell, used.start, obstacles=used.cells[::3], arrive=PathGoal.NEAREST)
+            for others in (used.cells[::3], ()):
+                used.map.find(
+                    cell, used.start, obstacles=others, arrive=PathGoal.NEAREST, fast=fast
+                )
             used.map.set_cell(*cell, cost=used.costs[cell], no_enter=used.no_enter[cell])
         for goal in fresh.cells[::7]:
-            one, other = (c.map.find(c.start, goal, **c.options) for c in (fresh, used))
+            one, other = (c.map.find(c.start, goal, fast=fast, **c.options) for c in (fresh, used))
             assert one == other

@@ -1,7 +1,8 @@
 """Of equally cheap routes, a search chooses the one that the first release chose.
 
 Recordings hold commands and not routes, so they replay only as long as this does. The digests are
-of the first release's answers to the same seeded questions, and must never be changed.
+of the answers to the same seeded questions in the release that brought each search, and must never
+be changed.
 """
 
 import hashlib
@@ -18,6 +19,7 @@ RECORDED = {
     Diagonals.NO_CORNER_CUTTING: "5309e930fcb9bb24e0223765",
     Diagonals.CORNER_CUTTING: "d37644aee8141f46b630aad4",
 }
+RECORDED_FAST = "46e311a673f32c52d03fabf7"
 TERRAINS = ([1], [1], [2.5], [1, 1, 2, 3], [0.3, 1, 7.1], [1, 1e9], [1e-6, 1])
 
 
@@ -44,7 +46,7 @@ def seeded_map(pick):
     return paths, lambda: (pick.randrange(width), pick.randrange(height))
 
 
-def answers(diagonals, maps):
+def answers(diagonals, maps, **options):
     for seed in range(maps):
         pick = random.Random(seed)
         paths, any_cell = seeded_map(pick)
@@ -58,6 +60,7 @@ def answers(diagonals, maps):
                 goal_size=pick.choice([(1, 1), (1, 1), (2, 3), (14, 14)]),
                 obstacles=[any_cell() for _ in range(pick.choice([0, 9]))],
                 budget=pick.choice([None, None, pick.randrange(70), pick.randrange(700)]),
+                **options,
             )
 
 
@@ -72,3 +75,24 @@ def test_routes_are_those_of_the_first_release(diagonals):
     assert digest_of(routes) == RECORDED[diagonals]
     outcomes = Counter(route.outcome for route in routes)
     assert min(outcomes[each] for each in PathOutcome) >= 10
+
+
+def test_fast_routes_are_as_cheap_and_stay_as_they_are():
+    routes = list(answers(Diagonals.NONE, 120, fast=True))
+    others = 0
+    for route, usual in zip(routes, answers(Diagonals.NONE, 120), strict=True):
+        assert route.outcome is usual.outcome and math.isclose(route.cost, usual.cost)
+        assert len(route.directions) == len(route.cells)
+        others += route.cells != usual.cells
+    assert others > 200
+    assert digest_of(routes) == RECORDED_FAST
+
+
+def test_a_fast_route_is_cheapest_where_no_two_costs_are_alike():
+    pick = random.Random(1)
+    for most in (1.000001, 3, 1e9):
+        paths = PathMap(60, 60)
+        paths.set_area(0, 0, cost=[[pick.uniform(1, most) for _ in range(60)] for _ in range(60)])
+        for _ in range(10):
+            ends = [(pick.randrange(60), pick.randrange(60)) for _ in range(2)]
+            assert math.isclose(paths.find(*ends, fast=True).cost, paths.find(*ends).cost)

@@ -122,8 +122,8 @@ class PlacedInput:
 class Scene:
     """What `load_scene` gives. It has no state, so any number of worlds can be built from it.
 
-    Its `seed`, `tick_rate`, `timing` and `rest_other_floors` are those of its `GridWorld`, or else
-    the defaults.
+    Its `seed`, `tick_rate`, `timing`, `rest_other_floors` and `fast_routes` are those of its
+    `GridWorld`, or else the defaults.
     """
 
     path: str
@@ -148,6 +148,8 @@ class Scene:
     """The module whose `set_up(realm, scene)` each build calls, if any."""
     rest_other_floors: bool = False
     """Whether monsters and looping plans rest on the floors where the hero is not."""
+    fast_routes: bool = False
+    """Whether walkers take whichever of the cheapest routes is found soonest."""
     _project: Path | None = field(default=None, repr=False, compare=False)
     _layout: Layout = field(default_factory=Layout, repr=False)
 
@@ -168,7 +170,12 @@ class Scene:
         world = World(self.seed if seed is None else seed, tick_rate=self.tick_rate)
         if self._talks:
             Conversations.of(world)
-        realm = Realm(world, timing=self.timing, rest_other_floors=self.rest_other_floors)
+        realm = Realm(
+            world,
+            timing=self.timing,
+            rest_other_floors=self.rest_other_floors,
+            fast_routes=self.fast_routes,
+        )
         built, set_up = SceneWorld(self, realm), SetUp.of(world)
         set_up.begin(self.path, lambda: self._place_heroes(built))
         tables = [it.numbers for layers in self._tiles.values() for it in layers.values()]

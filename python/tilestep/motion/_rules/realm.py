@@ -72,6 +72,7 @@ class Realm(
 
     `load_floor(name)` makes a floor that stairs lead to and the world does not have yet. With
     `rest_other_floors`, monsters and looping plans rest on the floors where the hero is not.
+    With `fast_routes`, its walkers search as `PathMap.find` does with `fast`.
     Its hooks, none of them awaited, are `on_turn(realm)`, `on_change_floor(walker, old, new)`,
     `on_blocked(walker, blocked)` and `on_add_walker(walker)`.
     """
@@ -85,6 +86,7 @@ class Realm(
         diagonals: Diagonals = Diagonals.NO_CORNER_CUTTING,
         load_floor: Callable[[str], GridFloor[DynamicTile]] | None = None,
         rest_other_floors: bool = False,
+        fast_routes: bool = False,
     ) -> None:
         if not isinstance(rules, RuleBook | None):
             raise TypeError(f"rules must be a RuleBook, as load_rules gives, not {rules!r}")
@@ -94,6 +96,7 @@ class Realm(
         self._rules = rules or RuleBook()
         self.diagonals = Diagonals(diagonals)
         """Whether a diagonal step is allowed, and may cut a corner."""
+        self._fast_routes = bool(fast_routes)
         self.load_floor = load_floor
         self.floor_order: list[str] = []
         """The floors as `next` and `previous` stairs count them. If empty: as they were made."""
@@ -157,6 +160,11 @@ class Realm(
     def rest_other_floors(self) -> bool:
         """Whether monsters and looping plans rest on the floors where the hero is not."""
         return self._turns.others_rest
+
+    @property
+    def fast_routes(self) -> bool:
+        """Whether its walkers take whichever of the cheapest routes is found soonest."""
+        return self._fast_routes
 
     @property
     def turn(self) -> int:
@@ -393,7 +401,7 @@ class Terrain:
         self.floor = floor
         """The floor that it gives a meaning to."""
         _teach_c()
-        self._map = RuleMap(floor, rules, partial(getattr, realm, "diagonals"))
+        self._map = RuleMap(floor, rules, partial(getattr, realm, "diagonals"), realm.fast_routes)
         self.occupancy: Internal[Occupancy] = Occupancy(self._map, realm.referee.turns.step_ended)
         self._texts = Texts()
 

@@ -28,7 +28,7 @@ def find_route(
             return ground.storeys().find(start, (goal, end), each, **options)
         obstacles = each[own]
     route = ground.path_map(True, own).find(
-        cell, goal, size=walker.size, obstacles=obstacles, **options
+        cell, goal, size=walker.size, obstacles=obstacles, fast=ground.fast_routes, **options
     )
     # In a recording of the first release, a walker who was walled in stays so.
     if route.outcome is PathOutcome.BLOCKED_START and ground.floor.scheduler.edition > 1:

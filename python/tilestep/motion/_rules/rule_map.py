@@ -35,9 +35,13 @@ class RuleMap:
     """The C's own form of the usual `path_map`, once that is made."""
 
     def __init__(
-        self, floor: GridFloor[DynamicTile], rules: RuleBook, diagonals: Callable[[], Diagonals]
+        self,
+        floor: GridFloor[DynamicTile],
+        rules: RuleBook,
+        diagonals: Callable[[], Diagonals],
+        fast_routes: bool,
     ) -> None:
-        self.floor, self.diagonals = floor, diagonals
+        self.floor, self.diagonals, self.fast_routes = floor, diagonals, fast_routes
         self.on_edit: Callable[[Area | None], object] = bool
         """Hears of an area whose rules may have changed; of None if all is new."""
         self.edits = 0

@@ -68,6 +68,9 @@ class GridWorld(StoriedNode):
     """Whether its realm begins in real time or by turns."""
     rest_other_floors = export(bool)
     """Whether monsters and looping plans rest on the floors where the hero is not."""
+    fast_routes = export(bool)
+    """Whether walkers take whichever of the cheapest routes is found soonest. A recording plays
+    only with the setting that it was made with."""
     hide_other_floors = export(bool, default=True)
     """Whether only the level that the hero is on is visible."""
 
@@ -90,7 +93,12 @@ class WorldBinding(NodeBinding):
 
     def create_realm(self) -> Realm:
         node = self.node
-        return Realm(node.world, timing=node.timing, rest_other_floors=node.rest_other_floors)
+        return Realm(
+            node.world,
+            timing=node.timing,
+            rest_other_floors=node.rest_other_floors,
+            fast_routes=node.fast_routes,
+        )
 
     def hides_other_floors(self) -> bool:
         return bool(self.node.hide_other_floors)

@@ -143,6 +143,7 @@ class SceneReader:
             puzzles,
             "" if owner is None else owner.grid_binding.rules_path(),
             bool(own and own.rest_other_floors),
+            bool(own and own.fast_routes),
             _layout=layout if layout else Layout(),
         )
 

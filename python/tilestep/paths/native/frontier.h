@@ -27,7 +27,7 @@ static inline void rise(Entry *heap, size_t hole, Entry entry) {
 /* Whether no way to `cell` is known that is as cheap. */
 static inline bool improves(const Map *map, int cell, double cost) {
     const Node *node = &map->nodes[cell];
-    return node->stamp < map->stamp || (node->stamp == map->stamp && cost < node->cost);
+    return (node->stamp < map->stamp) | ((node->stamp == map->stamp) & (cost < node->cost));
 }
 
 /* Note a way that `improves`. `left` is the least that remains. */
@@ -48,23 +48,29 @@ static inline void offer(Map *map, int cell, int parent, double cost, double lef
     }
 }
 
+/* Take the first entry off a heap that has one, and return its cell. */
+static inline int take_first(Map *map) {
+    Entry *heap = map->heap;
+    int cell = heap[0].cell;
+    size_t size = --map->heap_size;
+    size_t hole = 0;
+    size_t child;
+    for (; (child = 2 * hole + 1) + 1 < size; hole = child) {
+        child += goes_first(&heap[child + 1], &heap[child]);
+        heap[hole] = heap[child];
+    }
+    if (child < size) {
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    rise(heap, hole, heap[size]);
+    return cell;
+}
+
 /* Close the best open cell and return it; 0, which is on the border, if there is none. */
 static inline int close_next(Map *map) {
-    Entry *heap = map->heap;
     while (map->heap_size) {
-        int cell = heap[0].cell;
-        size_t size = --map->heap_size;
-        size_t hole = 0;
-        size_t child;
-        for (; (child = 2 * hole + 1) + 1 < size; hole = child) {
-            child += goes_first(&heap[child + 1], &heap[child]);
-            heap[hole] = heap[child];
-        }
-        if (child < size) {
-            heap[hole] = heap[child];
-            hole = child;
-        }
-        rise(heap, hole, heap[size]);
+        int cell = take_first(map);
         if (map->nodes[cell].stamp == map->stamp) {
             map->nodes[cell].stamp++;
             return cell;

@@ -1,7 +1,7 @@
 /* Jump point search (Harabor and Grastien), scanning 64 cells at a time. It serves a walker of
    one cell that cuts no corners, on a map of one cost with no one-way edges.
    Coordinates here count the border. */
-#include "frontier.h"
+#include "piles.h"
 
 /* Go along `line` from `from`. Return the first place that is `goal`, or where a wall at the
    side has just ended; 0 if a wall comes first. The border ends every scan. */
@@ -120,4 +120,80 @@ bool jump_search(Map *map, int start, int goal) {
         }
     }
     return false;
+}
+
+/* In four directions a way goes up or down first, and leaves a row only where a wall at its side
+   has just ended. A column is followed to the first row that has such a place. */
+typedef struct {
+    Piles piles;
+    Point goal;
+    int parent;
+} Straight;
+
+/* Or this far, lest a column that leads away from the goal is followed across the map. */
+enum { LONGEST_RUN = 32 };
+
+INLINE void reach_straight(const Straight *search, int x, int y, double cost) {
+    int cell = y * search->piles.map->stride + x;
+    if (improves(search->piles.map, cell, cost)) {
+        int left = abs(x - search->goal.x) + abs(y - search->goal.y);
+        pile_node(&search->piles, cell, search->parent, cost, left);
+    }
+}
+
+INLINE void run_across(const Straight *search, int x, int y, int dx, double cost) {
+    const Map *map = search->piles.map;
+    int goal = y == search->goal.y ? search->goal.x : 0;
+    int found = scan(map->rows + y * map->row_words, map->row_words, x, dx, goal);
+    if (found) {
+        reach_straight(search, found, y, cost + abs(found - x));
+    }
+}
+
+static void run_along(const Straight *search, int x, int y, int dy, double cost) {
+    int words = search->piles.map->row_words;
+    const uint64_t *row = search->piles.map->rows + y * words;
+    for (int steps = 1; (row += dy * words)[x >> 6] >> (x & 63) & 1; steps++) {
+        y += dy;
+        if (steps == LONGEST_RUN || y == search->goal.y || scan(row, words, x, -1, 0) ||
+            scan(row, words, x, 1, 0)) {
+            reach_straight(search, x, y, cost + steps);
+            return;
+        }
+    }
+}
+
+bool straight_jump_search(Map *map, int start, int goal) {
+    int stride = map->stride;
+    Straight search = {.goal = {goal % stride, goal / stride}};
+    /* Totals here are whole numbers that differ by twos. */
+    if (!begin_piles(&search.piles, map, start, 2)) {
+        return false;
+    }
+    int cell = 0;
+    while (close_best(&search.piles, &cell, 1) && cell != goal) {
+        search.parent = cell;
+        int x = cell % stride;
+        int y = cell / stride;
+        int came = cell - map->nodes[cell].parent;
+        int way = sign(came);
+        double cost = map->nodes[cell].cost;
+        if (cell == start || abs(came) >= stride) {
+            if (cell == start) {
+                run_along(&search, x, y, -way, cost);
+            }
+            run_along(&search, x, y, way, cost);
+            run_across(&search, x, y, -1, cost);
+            run_across(&search, x, y, 1, cost);
+            continue;
+        }
+        run_across(&search, x, y, way, cost);
+        for (int side = -1; side <= 1; side += 2) {
+            if (map->flags[cell + side * stride - way] & CLOSED) {
+                run_along(&search, x, y, side, cost);
+            }
+        }
+    }
+    end_piles(&search.piles);
+    return cell == goal;
 }

@@ -1,5 +1,5 @@
 /* Making and editing a map. An edit keeps all that is derived from the cell current. */
-#include "map.h"
+#include "piles.h"
 
 Map *map_new(int width, int height) {
     Map *map = calloc(1, sizeof *map);
@@ -44,6 +44,7 @@ Map *map_new(int width, int height) {
 }
 
 void map_free(Map *map) {
+    free_piles(map);
     void *parts[] = {map->costs, map->flags,   map->nodes, map->queue,  map->flooded, map->wanted,
                      map->rows,  map->columns, map->heap,  map->slants, map};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {

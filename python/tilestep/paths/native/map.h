@@ -52,6 +52,7 @@ typedef struct {
     uint32_t left;  /* a float */
     int cell;
 } Entry;
+typedef struct Pile Pile;
 
 /* A cell is an index into arrays with a solid border, so a step needs no check of bounds. */
 typedef struct {
@@ -71,6 +72,7 @@ typedef struct {
     int *queue;
     Entry *heap;
     size_t heap_size, heap_room;
+    Pile *piles;
     bool out_of_memory;
     Board board;
     /* With six sides: the edge bits of the four diagonal directions. */
@@ -82,6 +84,7 @@ typedef struct {
     Point goal, goal_size;
     int start, arrive;
     long long budget; /* negative for none */
+    int is_fast;      /* whether it may choose among equally cheap routes as is quickest */
 } Query;
 
 static inline bool inside(const Map *map, Point at) {
@@ -97,6 +100,11 @@ static inline int sign(int number) {
     return (number > 0) - (number < 0);
 }
 
+static inline int gap(int at, int low, int high) {
+    int nearest = at < low ? low : at;
+    return abs(at - (nearest > high ? high : nearest));
+}
+
 /* The length of the shortest way over an open map. */
 static inline double open_length(int dx, int dy, int diagonals) {
     dx = abs(dx);
@@ -104,13 +112,18 @@ static inline double open_length(int dx, int dy, int diagonals) {
     return dx + dy + (diagonals ? (DIAGONAL - 2) * (dx < dy ? dx : dy) : 0);
 }
 
+/* The flags that bar a straight step from a cell, if any do. */
+INLINE int bars(const Map *map, int cell, int direction) {
+    int bit = 1 << (direction - 1);
+    int entered = map->flags[cell + map->offsets[direction]];
+    return (map->flags[cell] & bit << 4) | (entered & (CLOSED | bit));
+}
+
 /* Whether each cell of the walker can make a straight step. It must stand within the map. */
 static inline bool can_go(const Map *map, const Walker *walker, int cell, int direction) {
-    int bit = 1 << (direction - 1);
-    int offset = map->offsets[direction];
     for (int y = 0; y < walker->height; y++, cell += map->stride) {
         for (int from = cell; from < cell + walker->width; from++) {
-            if (map->flags[from] & bit << 4 || map->flags[from + offset] & (CLOSED | bit)) {
+            if (bars(map, from, direction)) {
                 return false;
             }
         }
@@ -202,6 +215,7 @@ bool can_step_to(const Map *map, const Walker *walker, int cell, int direction);
 /* Each search leaves its way in the nodes' parents, from `*end` back to the start. */
 int find_route(Map *map, const Query *query, int *end);
 bool jump_search(Map *map, int start, int goal);
+bool straight_jump_search(Map *map, int start, int goal);
 void fill_field(Map *map, const Walker *walker, double limit, double *costs, uint8_t *directions);
 
 /* sight.c */

@@ -178,9 +178,9 @@ FUNCTION(find) {
     Point at, size;
     Points taken;
     Points way = {0};
-    if (!PyArg_ParseTuple(args, "O&OOiiO&O&OL", as_map, &map, &start, &goal,
+    if (!PyArg_ParseTuple(args, "O&OOiiO&O&OLp", as_map, &map, &start, &goal,
                           &query.walker.diagonals, &query.arrive, as_size, &size, as_size,
-                          &query.goal_size, &obstacles, &query.budget) ||
+                          &query.goal_size, &obstacles, &query.budget, &query.is_fast) ||
         !read_pair(start, map->origin, &at) || !read_pair(goal, map->origin, &query.goal) ||
         !take(map, obstacles, at, size, &taken)) {
         return NULL;

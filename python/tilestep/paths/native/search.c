@@ -1,7 +1,7 @@
 /* Routes by A*, and distance fields by Dijkstra's algorithm. */
 #include <limits.h>
 
-#include "flood.h"
+#include "fast_search.h"
 #include "frontier.h"
 
 /* The cells where a route may end are the first `count` of the map's queue. */
@@ -32,10 +32,6 @@ static void add_target(Map *map, Targets *targets, Point at) {
     }
     int cell = map->queue[targets->count++] = cell_at(map, at);
     map->wanted[cell] = map->flooded[cell] = map->stamp;
-}
-
-static inline int gap(int at, int low, int high) {
-    return at < low ? low - at : at > high ? at - high : 0;
 }
 
 /* The rectangle round the targets is a last resort: if its near corner is no target, every cell
@@ -148,6 +144,14 @@ expand(Map *map, const Query *query, const Targets *targets, Flood *flood, bool 
     return NO_ROUTE;
 }
 
+static Aim aim_at(const Query *query, const Targets *targets) {
+    if (query->arrive != NEXT_TO) {
+        return (Aim){targets->low, targets->high, 0};
+    }
+    Point high = {query->goal.x + query->goal_size.x - 1, query->goal.y + query->goal_size.y - 1};
+    return (Aim){query->goal, high, 1};
+}
+
 /* With no targets, it makes for the goal's place. If it has a budget and fails, `*end` is the
    nearest cell seen; `is_thorough` keeps it from giving up before it has seen them all. */
 static int search(Map *map, const Query *query, Targets targets, bool is_thorough, int *end) {
@@ -163,15 +167,23 @@ static int search(Map *map, const Query *query, Targets targets, bool is_thoroug
                                              fmin(fmax(query->goal.y, 0), map->height)};
     }
     least_cost(map); /* which counts the cells that have it */
-    if (targets.count == 1 && query->budget < 0 && walker->diagonals == NO_CORNER_CUTTING &&
-        is_small && !map->edged_cells && map->least_cells == map->open_cells) {
+    bool is_simple = is_small && !walker->diagonals;
+    bool is_fast = is_simple && query->is_fast && query->budget < 0;
+    if (targets.count == 1 && query->budget < 0 && is_small && !map->edged_cells &&
+        map->least_cells == map->open_cells &&
+        (is_fast || walker->diagonals == NO_CORNER_CUTTING)) {
         if (finds_pocket(map, walker, &flood, map->open_cells / 4096 + 2)) {
             return NO_ROUTE;
         }
-        return jump_search(map, query->start, *end = map->queue[0]) ? FOUND : NO_ROUTE;
+        *end = map->queue[0];
+        bool is_found = (is_fast ? straight_jump_search : jump_search)(map, query->start, *end);
+        return is_found ? FOUND : NO_ROUTE;
     }
-    return is_small && !walker->diagonals ? expand(map, query, &targets, &flood, true, end)
-                                          : expand(map, query, &targets, &flood, false, end);
+    if (is_fast) {
+        return fast_search(map, query->start, aim_at(query, &targets), &flood, end);
+    }
+    return is_simple ? expand(map, query, &targets, &flood, true, end)
+                     : expand(map, query, &targets, &flood, false, end);
 }
 
 /* Begin a search whose targets are the reachable cells nearest to the goal. */

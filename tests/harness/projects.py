@@ -52,6 +52,11 @@ def share_environment(venv, apart=ON_WINDOWS):
     (venv / packages / "checkout.pth").write_text(line, encoding="ascii")
 
 
+def remove_environment(venv):
+    """Take away what `share_environment` made, and leave the checkout's as it is."""
+    venv.unlink() if venv.is_symlink() else shutil.rmtree(venv)
+
+
 class DrivenProject:
     """The project in `path`, whose every run is checked for its exit code and a clean log."""
 

@@ -1,11 +1,11 @@
 """A package that pip installs in the project's environment is imported by a script."""
 
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
 
+from harness.projects import remove_environment
 from tilestep.cli._setup import host, prepare
 
 WHEEL = {
@@ -32,7 +32,7 @@ def test_a_local_wheel_is_imported_by_a_script(make_project, tmp_path):
             archive.writestr(name, text)
     project = make_project({"main.py": SCRIPT})
     venv = project.path / ".venv"  # the checkout's, which the test must not change
-    venv.unlink() if venv.is_symlink() else shutil.rmtree(venv)
+    remove_environment(venv)
     subprocess.run([sys.executable, "-m", "venv", venv], check=True, timeout=120)
     prepare(project.path, import_assets=False)
     assert list(venv.glob(f"{host.VENV_PACKAGES}/godot-stubs/__init__.pyi"))

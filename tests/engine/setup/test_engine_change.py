@@ -1,10 +1,9 @@
 """A project that is opened in another engine, with no command run."""
 
 import json
-import shutil
 
 from harness import CHECKOUT
-from harness.projects import share_environment
+from harness.projects import remove_environment, share_environment
 
 SCRIPT = """
     from godot import SceneTree, Timer, exposed
@@ -21,7 +20,7 @@ SCRIPT = """
 def test_the_api_is_read_again_once(make_project):
     project = make_project({"main.py": SCRIPT})
     venv = project.path / ".venv"
-    venv.unlink() if venv.is_symlink() else shutil.rmtree(venv)
+    remove_environment(venv)
     share_environment(venv, apart=True)
     api = json.loads((CHECKOUT / ".venv/godot_python/extension_api.json").read_bytes())
     api["header"]["version_minor"] -= 1

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from engine.binding.editor.driving import drive
+from harness.projects import remove_environment
 
 SCRIPT = """
 from godot import Node2D, export, exposed
@@ -43,7 +44,7 @@ def without_python(make_project, request):
     scene = SCENE.replace(', "friends"', "").replace(VALUES[2], "")
     project = make_project({"main.py": SCRIPT, "main.tscn": scene})
     venv = project.path / ".venv"
-    venv.unlink() if venv.is_symlink() else shutil.rmtree(venv)
+    remove_environment(venv)
     shutil.rmtree(project.path / ".godot")
     allowed = ["Python scripts are switched off"]
     if request.param != "no .venv":

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from harness import CHECKOUT
+from harness.windows_skips import reason_to_skip
 from harness.wine import windows_python
 from tilestep.cli._setup import Target, install, native
 from tilestep.cli._setup.steps import Stamp
@@ -37,9 +38,19 @@ def _add_libraries(clone):
         Stamp(folder / f".{part.name}.stamp").record((native._FLAGS, [], part.contents()))
 
 
-@pytest.mark.parametrize("folder", ["tests/unit", "tests/engine"])
-def test_they_pass_but_for_those_skipped_by_name(clone, wine, editor, folder):
-    command = (windows_python(), "run.py", "test", "-q", "-n0", folder)
-    log = wine.run(*command, cwd=clone, env={"GODOT": editor}, timeout=4 * 3600).log
+def parts():
+    """The tests of each folder, so that a run of an hour reports as it goes and can be resumed."""
+    found = {}
+    for file in sorted(CHECKOUT.glob("tests/*/**/test_*.py")):
+        path = file.relative_to(CHECKOUT)
+        if path.parts[1] in ("unit", "engine") and not reason_to_skip(path.as_posix()):
+            found.setdefault("-".join(path.parent.parts[1:]), []).append(path.as_posix())
+    return [pytest.param(files, id=name) for name, files in found.items()]
+
+
+@pytest.mark.parametrize("files", parts())
+def test_they_pass_but_for_those_skipped_by_name(clone, wine, editor, files):
+    command = (windows_python(), "run.py", "test", "-q", "-n0", *files)
+    log = wine.run(*command, cwd=clone, env={"GODOT": editor}, timeout=3600).log
     print(log)
     assert " passed" in log.splitlines()[-1]

@@ -37,24 +37,28 @@ func _process(_delta: float) -> void:
 	var ends := _places
 	var strides := _strides
 	var regions := _regions
-	var count := items.size()
+	var shown := _shown
 	var texture := _texture.get_rid()
 	var rect := Rect2(-CELL / 2, -CELL / 2, CELL, CELL)
-	for i in range(_frame % FRAMES_A_STEP, count, FRAMES_A_STEP):
-		strides[i] = Vector2.ZERO
-		_shown[i] = ends[i]
+	var placed := Transform2D.IDENTITY
+	for i in _wheel[_frame % FRAMES_A_STEP]:
+		shown[i] = ends[i]
 	for i in _step():
-		strides[i] = ends[i] - _shown[i]
+		placed.origin = ends[i]
+		RenderingServer.canvas_item_set_transform(items[i], placed)
+		RenderingServer.canvas_item_clear(items[i])
+		RenderingServer.canvas_item_add_texture_rect_region(items[i], rect, texture, regions[rows[i]])
+	for i in _wheel[_frame % FRAMES_A_STEP]:
+		strides[i] = ends[i] - shown[i]
 	for column in range(1, COLUMNS):
-		for i in range((_frame + 16 - 4 * column) % FRAMES_A_STEP, count, FRAMES_A_STEP):
+		for i in _wheel[(_frame + 16 - 4 * column) % FRAMES_A_STEP]:
 			RenderingServer.canvas_item_clear(items[i])
 			RenderingServer.canvas_item_add_texture_rect_region(
 				items[i], rect, texture, regions[rows[i] + column]
 			)
-	var placed := Transform2D.IDENTITY
 	for first in FRAMES_A_STEP:
 		var to_go := 1.0 - float((_frame + FRAMES_A_STEP - first) % FRAMES_A_STEP) / FRAMES_A_STEP
-		for i in range(first, count, FRAMES_A_STEP):
+		for i in _wheel[first]:
 			placed.origin = ends[i] - strides[i] * to_go
 			RenderingServer.canvas_item_set_transform(items[i], placed)
 	_frame += 1

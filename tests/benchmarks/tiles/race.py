@@ -86,7 +86,7 @@ class Tiles:
         Undo(layer.world)
         self.tiles = [layer.dynamic_layer.create_dynamic(layer.tiles["down"], *at) for at in starts]
         for tile, plan in zip(self.tiles, plans, strict=True):
-            layer.realm.add(tile).mover.speed(200)
+            layer.realm.add(tile, waits=True).mover.speed(200)
             for way in plan:
                 tile.mover.step(way)
             if hooked:
@@ -130,7 +130,8 @@ class Race(SceneTree):
 
     async def race_walkers(self, hooked):
         """Frames of our tiles, of sprites with tweens, and of bare canvas items."""
-        starts, plans, ends = random_walks(WALKERS, STEPS)
+        starts, plans, ends, frames, held_up = random_walks(WALKERS, STEPS)
+        assert held_up > WALKERS * STEPS / 20
         places = [Vector2(x * 16 + 8, y * 16 + 8) for x, y in ends]
         times, totals = ([], [], []), set()
         for _ in range(ROUNDS):
@@ -142,7 +143,7 @@ class Race(SceneTree):
                 gc.collect()
                 await self.time_frames(FRAMES_A_STEP)
                 taken.append(await self.time_frames((STEPS - 3) * FRAMES_A_STEP))
-                await self.time_frames(3 * FRAMES_A_STEP)
+                await self.time_frames(frames - (STEPS - 2) * FRAMES_A_STEP)
                 assert list(side.places()) == places, script
                 totals.add(side.total)
                 side.free()
@@ -160,7 +161,7 @@ class Race(SceneTree):
 
     async def start_peer(self, script, starts, plans, hooked):
         scene = load(f"res://{script}").new()
-        scene.set_up(side_for(WALKERS), STEPS, make_texture(), hooked)
+        scene.set_up(side_for(WALKERS), make_texture(), hooked)
         for cell, plan in zip(starts, plans, strict=True):
             scene.add(Vector2i(*cell), PackedByteArray(bytes(plan)))
         self.root.add_child(scene)

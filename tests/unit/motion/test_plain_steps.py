@@ -9,7 +9,7 @@ import pytest
 import tilestep as ts
 from tilestep.motion._movers import tiles as tiles_module
 from tilestep.world._internal import current_task
-from unit.motion.rooms import NUMS, Room, held, rebuilt
+from unit.motion.rooms import NUMS, Room, held, realm_of, rebuilt
 
 WAYS = list(ts.FaceDirection)
 LEFT, UP, RIGHT, DOWN = SIDES = WAYS[1:5]
@@ -33,6 +33,7 @@ class Play:
         self.chance, self.log, self.undo_hooks = random.Random(seed), [], []
         self.room = room = Room(MAP, rest_other_floors=seed % 3 == 0)
         self.world, self.realm, self.layer = room.world, room.realm, room.things.dynamic_layer
+        room.realm.diagonals = tuple(ts.Diagonals)[(seed + 1) % 3]
         room.floor.set_face_binder(ts.RoleFaceBinder([FACES]))
         room.realm.on_trigger("coin", self.hear("coin"), anyone=seed % 5 == 0)
         for name in "gone", "press", "lift":
@@ -41,7 +42,7 @@ class Play:
         for index in range(9):
             self.tiles.append(tile := room.tile(index + 1, 5 + 2 * (index % 2), 20))
             if index < 7:
-                room.realm.add(tile, waits=index < 2, groups=["ghost" if index == 6 else "default"])
+                room.realm.add(tile, waits=index < 4, groups=["ghost" if index == 6 else "default"])
         self.system = ts.ActorSystem.of(self.world)
         for tile in self.tiles[2::3] if seed % 2 else ():
             self.system.spawn("rider", tile=tile, size=(1, 2))
@@ -67,6 +68,7 @@ class Play:
             walker, mover = tile.walker, tile.mover
             there = [it.id for it in tile.layer.get_dynamic_tiles_at(tile.x, tile.y)]
             rules = walker and (walker.destination, walker.last_blocked, walker.last_turn)
+            there += [mover.controller and mover.controller.route]
             there += mover.current_speed, mover.curr_anim_dir, mover.move_direction
             return tile.x, tile.y, tile.num, tile.face_direction, mover.motion, there, repr(rules)
 
@@ -86,10 +88,16 @@ class Play:
                 lambda way, count: mover.anim_dir(count % 2).speed(40 * count).face(way),
                 lambda way, count: mover.step_face(way, UP, count).forward(),
                 lambda way, count: mover.tile.walker and mover.wander(count=count),
+                lambda way, count: mover.tile.walker and mover.move_to(way, count, diagonal=True),
+                lambda way, count: mover.tile.walker and self.chase(mover, way),
             ])(way, count)  # fmt: skip
         if chance.random() < 0.5:
             chance.choice([mover.loop, mover.patrol])().speed(50).step(RIGHT).step(LEFT)
         mover.start()
+
+    def chase(self, mover, place):
+        if (target := self.tiles[place]) is not mover.tile:
+            mover.follow(target, until_reached=True, timeout=0.3)
 
     def listen(self, tile):
         owner, name = self.chance.choice([
@@ -122,6 +130,8 @@ class Play:
             lambda: tile.set_pos(*cell),
             lambda: tile.set_face_direction(way),
             lambda: tile.mover.set_move_dir(way),
+            lambda: tile.walker and setattr(tile.walker, "waits", not tile.walker.waits),
+            lambda: tile.walker and tile.mover.config(ignore_terrain=chance.random() < 0.3),
             lambda: tile.set_num(chance.choice([20, 21, 30])),
             lambda: self.room.floor["ground"].set_block(chance.choice([0, NUMS["#"]]), *cell),
             lambda: chance.random() < 0.2 and tile.delete(),
@@ -200,6 +210,63 @@ def test_nor_do_steps_that_carry_an_entity():
     calls = python_calls(lambda: room.world.advance(1.3))
     assert rider.position == (3.0, 1.5)
     assert not {"take_turn", "_walk", "judge", "land", "hold"} & set(calls)
+
+
+def quietly(room, seconds):
+    calls = python_calls(lambda: room.world.advance(seconds))
+    assert not {"_walk", "judge", "land", "hold", "sleep", "_decide"} & set(calls)
+
+
+def test_waiting_for_another_to_leave_runs_no_python():
+    room = Room("@... .... ....")
+    slow, quick = room.add(2, 1), room.add(0, 1, waits=True)
+    slow.mover.speed(500).step(UP).step(RIGHT).start()
+    quick.mover.step(RIGHT, 3).start()
+    room.world.advance(0.05)
+    quietly(room, 0.4)
+    assert quick.destination == (1, 1)
+    quietly(room, 0.2)
+    assert quick.destination == (3, 1)
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_the_steps_of_a_way_that_stays_open_run_no_python(diagonal):
+    room = Room("@......... " + ".......... " * 9)
+    walkers = room.add(9, 3), room.add(0, 9)
+    walkers[0].mover.follow(diagonal=diagonal).start()
+    walkers[1].mover.move_to(9, 7, diagonal=diagonal).start()
+    room.world.advance(0.05)
+    quietly(room, 0.6)
+    assert [it.mover.controller.route.steps for it in walkers] == [7, 7]
+    assert held(room.terrain) == rebuilt(room.terrain)
+
+
+@pytest.mark.parametrize("shape", [ts.BoardShape.HEXAGON, ts.BoardShape.ISOMETRIC])
+@pytest.mark.parametrize("vertical", [False, True])
+def test_cells_of_other_shapes_are_walked_the_same_with_the_c(shape, vertical, monkeypatch):
+    def play():
+        chance, realm = random.Random(1), realm_of()
+        board = ts.Board(shape, vertical=vertical)
+        floor = ts.Floor(9, 9, origin=(-3, -4), world=realm.world, board=board)
+        layer = floor.add_layer("things")
+        layer.set_block(NUMS["#"], 1, 1)
+        for index in range(12):
+            tile = layer.dynamic_layer.create_dynamic(20, index % 4 - 1, index // 4 * 2 - 2)
+            realm.add(tile).mover.speed(50 + index)
+            for way in chance.choices(WAYS[1:] if index % 2 else board.sides, k=3):
+                tile.mover.step(way, 2).backward(2)
+            tile.mover.patrol().start()
+        hashes = []
+        calls = python_calls(lambda: realm.world.advance(1))
+        for _ in range(10):
+            realm.world.advance(0.07)
+            hashes.append(realm.world.hash())
+        return hashes, calls.count("judge")
+
+    hashes, verdicts = play()
+    monkeypatch.setattr(tiles_module, "_steps_as_usual", lambda kind: False)
+    without = play()
+    assert hashes == without[0] and verdicts < without[1] / 2
 
 
 def test_a_hook_wakes_only_its_own_tile_and_leaves_the_rules_to_the_c():

@@ -19,10 +19,11 @@ from .journey import PATIENCE, RETRY, Beat, Journey, Move, cell_of
 class FollowJourney(Journey[Follow]):
     """Aims anew whenever its target makes for another cell."""
 
-    _goal: Cell | None = None
+    __slots__ = ("_goal",)
 
     def __init__(self, step: Follow, tile: Any) -> None:
         super().__init__(step, tile)
+        self._goal: Cell | None = None
         hero = self.walker.realm.hero
         if (step.target or (hero and hero.tile)) is tile:
             raise ValueError(f"{tile!r} cannot follow itself")

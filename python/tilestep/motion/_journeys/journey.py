@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Mapping
 from enum import Enum
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from ...grid import Cell, FaceDirection
 from ...paths import Diagonals, Route
+from ...paths._internal import core
 from ...world._internal import SECOND
 from .._movers.endings import EndReason
+from .._movers.route_steps import Follow, MoveTo
 from .._movers.steps import Dir, step_data
 from .._movers.unfolding import RouteReport, RouteStep
 from .._rules.realm import Walker
@@ -42,10 +45,17 @@ Move = FaceDirection | EndReason | Beat
 class Journey(Generic[StepT]):
     """The state of one route step. Its times are microseconds; a turn counts as a second."""
 
+    # route_steps.c makes the steps of a way that stays open, and reads these by name.
+    __slots__ = (
+        "__dict__", "_arrived", "_delay", "_expected", "_reaches", "_steps", "_strikes", "_stuck",
+        "_way", "over", "step",
+    )  # fmt: skip
+
     def __init__(self, step: StepT, tile: Any) -> None:
         walker: Walker | None = getattr(tile, "walker", None)
         if walker is None:
             raise RuntimeError(f"{tile!r} knows no terrain to find a way on; call realm.add(tile)")
+        _teach_c(type(self))
         self._turns = walker.realm.referee.turns
         self.step, self.walker, self._step_data = step, walker, step_data(step)
         self.over = self._arrived = self._reaches = False
@@ -200,6 +210,12 @@ class Journey(Generic[StepT]):
     def _hold_on(self, timeout: float | None) -> Move:
         late = timeout is not None and self._stuck >= timeout * SECOND
         return EndReason.TIMED_OUT if late else Beat.HELD_UP
+
+
+@cache
+def _teach_c(kind: type) -> None:
+    """Show it a class of journeys, as native/known.h lists them."""
+    core.learn({it.__name__: it for it in (kind, Journey, MoveTo, Follow)})
 
 
 def cell_of(data: Any) -> Cell:

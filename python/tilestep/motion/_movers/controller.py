@@ -6,6 +6,7 @@ import asyncio
 import types
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterator
+from functools import partial
 from inspect import isawaitable
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..._unpromised import Internal, internal
 from ...world import DeadlockError, Task, TimeLoopError
 from ...world._internal import LOOP_LIMIT, SECOND, Alarm, Hook, current_task
 from .endings import DEADLOCK, EndReason, OwnEnd, is_work
+from .plain_steps import PlainSteps
 from .stepper import Stepper
 from .steps import Dir, ObjectMoveStep, Pause, Slide, checked_steps, step_data
 from .unfolding import RouteReport, RouteStep, Unfolding, unfold
@@ -241,7 +243,7 @@ class MoverController:
             await self._gather(None, iter(hooks), (mover.tile, mover))
 
     async def _walk(self) -> None:
-        # `plain` takes each half of a step that meets nothing. While this loop sleeps, it also
+        # `plain` takes each half of a step that sets nothing off. While this loop sleeps, it also
         # goes on through the steps that nobody hears of.
         stepper, queue, task = self._stepper, self.queue, self.task
         mover: Any = self._mover
@@ -250,27 +252,28 @@ class MoverController:
         begin, settle = mover.own_method("on_step_start"), mover.own_method("on_step_settled")
         step: Any
         settling: Any
-        while queue or self._go_round():
-            if stepper.may_rest and (rest := self._rest_before(queue[0])):
+        while (waits := plain is not None and plain.tries) or queue or self._go_round():
+            if stepper.may_rest and not waits and (rest := self._rest_before(queue[0])):
                 await rest
                 continue
-            step = self._current = queue.popleft()
-            if type(step) is Dir:
+            step = self._current = self._current if waits else queue.popleft()
+            if type(step) is Dir and not waits:
                 stepper.move = stepper.face = step.move
-            elif (step := await self._prepare(step)) is None:
+            elif not waits and (step := await self._prepare(step)) is None:
                 continue
             if plain is not None and (code := plain.begin(step)) is not None:
                 end = plain.time
-            elif (begun := await self._begin(step, begin)) is not None:
+            elif (begun := await self._begin(step, begin, plain)) is not None:
                 code, end = begun
             else:
                 return
             hooks = mover._hooks["on_step_start"]  # noqa: SLF001
-            if hooks and (work := self._call(hooks, (code, step, tile, mover))):
+            is_heard = hooks and (plain is None or not plain.tries)
+            if is_heard and (work := self._call(hooks, (code, step, tile, mover))):
                 await work
             if end > task.time and not self._aborted:
                 await scheduler.set_alarm(alarm, end)
-                if stepper.timing is None:  # `plain` has landed it, or the run is cancelled.
+                if stepper.timing is None:  # It has landed, or is yet to begin, or is cancelled.
                     continue
                 step = stepper.timing[1]
             if self._aborted:
@@ -283,9 +286,13 @@ class MoverController:
             if hooks and (work := self._call(hooks, (code, step, tile, mover))):
                 await work
 
-    async def _begin(self, step: ObjectMoveStep, judge: Hook | None) -> tuple[int, int] | None:
+    async def _begin(
+        self, step: ObjectMoveStep, judge: Hook | None, plain: PlainSteps | None
+    ) -> tuple[int, int] | None:
         """Judge a step and set out. Gives its code and its end; None if the run was cancelled."""
         stepper = self._stepper
+        if plain is not None and plain.tries and stepper.rules is not None:
+            judge, plain.tries = partial(stepper.rules.go_on_waiting, plain.tries), 0
         code = 0 if judge is None else judge(step, self._mover.tile, self)
         if not isinstance(code, int) and isawaitable(code):
             code = await code

@@ -46,6 +46,11 @@ class Mover(Protocol):
 class StepRules(Protocol):
     """What rules have to do with a run, beside judging its steps in the mover's own methods."""
 
+    def go_on_waiting(
+        self, tries: int, step: ObjectMoveStep, tile: Any, run: Any
+    ) -> Awaitable[int]:
+        """In place of `on_step_start`, for a step that has found its way closed so often."""
+
     def motion_begun(self, start: int, duration: int) -> None: ...
 
     def rest(self) -> Awaitable[None] | None:

@@ -21,12 +21,12 @@ from ...grid import (
 )
 from ...paths._internal import core
 from ...world import Hookable, Journal, Task, World
-from ...world._internal import Scheduler, made_from
+from ...world._internal import SECOND, Scheduler, made_from
 from .controller import MoverController
 from .mover import ObjectMover
 from .plain_steps import PlainSteps
 from .stepper import Stepper
-from .steps import AnimDir, Dir, DirFace, Motion, ObjectMoveStep, Slide, Special, Speed
+from .steps import DIRS, AnimDir, Dir, DirFace, Motion, ObjectMoveStep, Slide, Special, Speed
 
 if TYPE_CHECKING:
     # Only to annotate the released `tile.walker`. The code here knows it as a `CellIndex`.
@@ -188,7 +188,8 @@ class _TileStepper(Stepper[MoverController]):
         if not self.scheduler.timed or not _steps_as_usual(type(tile)):
             return None
         _teach_c()
-        return PlainSteps(self.scheduler, run, tile)
+        world = tile.layer.map_layer.floor.world
+        return PlainSteps(self.scheduler, run, tile, round(1 / world.tick_rate * SECOND))
 
     def land(self, step: ObjectMoveStep, cell: Cell) -> None:
         self.mover.tile.land_step(step, self.face, cell)
@@ -272,7 +273,8 @@ def _teach_c() -> None:
         DynamicTile, DynamicTileMover, Stepper, MoverController, PlainSteps, Dir, DirFace, Special,
         Slide, Speed, AnimDir, Motion,
     )  # fmt: skip
-    core.learn({it.__name__: it for it in named} | {"directions": tuple(FaceDirection)})
+    others = {"directions": tuple(FaceDirection), "BoardFaces": _BoardFaces, "DIRS": DIRS}
+    core.learn({it.__name__: it for it in named} | others)
 
 
 class _BoardFaces(FaceHandler):

@@ -99,13 +99,13 @@ class HeroSteps(Judge):
         return verdict.code
 
     async def begin_in_turn(
-        self, walker: Occupant, step: ObjectMoveStep, run: MoverController
+        self, walker: Occupant, step: ObjectMoveStep, run: MoverController, tried: int = 0
     ) -> int:
         """As `begin`, once it is the walker's turn and, if it waits, its way is free."""
         stepper, turns = self._mover.stepper, self.referee.turns
-        # It does not look the way of a step that it has yet to make.
-        stepper.face = self.tile.landed_face
-        for tries in count():
+        if not tried:  # It does not look the way of a step that it has yet to make.
+            stepper.face = self.tile.landed_face
+        for tries in count(tried):
             await turns.wait(walker)
             if run.end_reason is not None:
                 self.verdict = None
@@ -175,6 +175,12 @@ class HeroSteps(Judge):
         mover, world = self._mover, self.tile.layer.map_layer.floor.world
         if self.config.auto_save or (world is not None and world.part(_AutoSaves) is not None):
             mover.notify_hooks(mover.stepper.scheduler, "on_auto_save", moment, self.tile, mover)
+
+    def go_on_waiting(
+        self, tries: int, step: ObjectMoveStep, tile: DynamicTile, run: MoverController
+    ) -> Awaitable[int]:
+        assert self.walker is not None
+        return self.begin_in_turn(self.walker, step, run, tries)
 
     def motion_begun(self, start: int, duration: int) -> None:
         if (walker := self.walker) and (claim := walker.claim):

@@ -59,7 +59,7 @@ class Occupant:
     # The C of plain steps reads these, by name.
     __slots__ = (
         "__dict__", "__weakref__", "_size", "claim", "holder", "last_turn", "lifted", "occupancy",
-        "takes_turns", "turn_keeper", "waits",
+        "pushing", "takes_turns", "tile", "turn_keeper", "waits",
     )  # fmt: skip
 
     tile: DynamicTile

@@ -806,7 +806,7 @@ def _teach_c() -> None:
         HeroMover, HeroSteps, HeroMoverConfig, Referee, Turns, Triggers, PlayerMoves, Walker,
         Occupancy, RuleMap, Verdict, Claim,
     )  # fmt: skip
-    values = {"STEP": HeroMoveCode.STEP, "REAL_TIME": Timing.REAL_TIME}
+    values = {"STEP": HeroMoveCode.STEP, "REAL_TIME": Timing.REAL_TIME, "NO_PUSHING": Pushing.NONE}
     core.learn({it.__name__: it for it in classes} | values)
 
 

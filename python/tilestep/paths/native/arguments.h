@@ -48,9 +48,9 @@ static inline int as_size(PyObject *pair, Point *size) {
     return false;
 }
 
-static inline PyObject *cell_object(const Map *map, Point at) {
-    PyObject *x = PyLong_FromLong(at.x + map->origin.x);
-    PyObject *y = PyLong_FromLong(at.y + map->origin.y);
+static inline PyObject *cell_tuple(Point at) {
+    PyObject *x = PyLong_FromLong(at.x);
+    PyObject *y = PyLong_FromLong(at.y);
     PyObject *cell = x && y ? PyTuple_Pack(2, x, y) : NULL;
     Py_XDECREF(x);
     Py_XDECREF(y);
@@ -58,6 +58,10 @@ static inline PyObject *cell_object(const Map *map, Point at) {
         PyObject_GC_UnTrack(cell); /* two ints are in no cycle */
     }
     return cell;
+}
+
+static inline PyObject *cell_object(const Map *map, Point at) {
+    return cell_tuple((Point){at.x + map->origin.x, at.y + map->origin.y});
 }
 
 typedef struct {

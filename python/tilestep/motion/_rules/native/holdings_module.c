@@ -93,7 +93,7 @@ static bool prune_far_cells(Holdings *floor) {
 
 static PyObject *cell_of_point(const Holdings *floor, Point at) {
     if (at.x != FAR_COLUMN) {
-        return Py_BuildValue("ii", at.x, at.y);
+        return cell_tuple(at);
     }
     PyObject *number = PyLong_FromLong(at.y);
     PyObject *cell = number ? PyObject_GetItem(floor->far_cells, number) : NULL;

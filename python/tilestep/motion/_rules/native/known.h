@@ -12,14 +12,15 @@
 // clang-format off
 #define KNOWN_OBJECTS(X) \
     X(Hookable) X(Journal) X(Scheduler) X(Task) X(heappush) \
-    X(DynamicLayer) X(RoleFaceBinder) X(Dir8FaceHandler) X(directions) \
+    X(DynamicLayer) X(RoleFaceBinder) X(Dir8FaceHandler) X(directions) X(BoardFaces) X(DIRS) \
     X(DynamicTile) X(DynamicTileMover) X(Stepper) X(MoverController) X(PlainSteps) \
     X(Dir) X(DirFace) X(Special) X(Slide) X(Speed) X(AnimDir) X(Motion) \
     X(HeroMover) X(HeroSteps) X(HeroMoverConfig) X(Referee) X(Turns) X(Triggers) X(PlayerMoves) \
-    X(Walker) X(Occupancy) X(RuleMap) X(Verdict) X(Claim) X(STEP) X(REAL_TIME)
+    X(Walker) X(Occupancy) X(RuleMap) X(Verdict) X(Claim) X(STEP) X(REAL_TIME) X(NO_PUSHING) \
+    X(MoveTo) X(Follow) X(MoveToJourney) X(FollowJourney)
 
 #define KNOWN_SLOTS(X) \
-    X(Hookable, _hooks) X(Journal, active) \
+    X(Hookable, _hooks) X(Hookable, _hook_controllers) X(Journal, active) \
     X(Scheduler, ready) X(Scheduler, _timers) X(Scheduler, _dues) \
     X(Task, time) X(Task, depth) X(Task, _awaiting) X(Task, _queued) X(Task, _on_stack) \
     X(Task, _throw) \
@@ -33,9 +34,14 @@
     X(Stepper, timing) X(Stepper, rules) X(Stepper, may_rest) X(Stepper, run) \
     X(MoverController, _stepper) X(MoverController, task) X(MoverController, queue) \
     X(MoverController, _cycle) X(MoverController, _current) X(MoverController, _aborted) \
-    X(MoverController, _reason) X(MoverController, patrols) \
+    X(MoverController, _reason) X(MoverController, patrols) X(MoverController, unfolding) \
     X(PlainSteps, scheduler) X(PlainSteps, time) X(PlainSteps, _done) X(PlainSteps, _waiter) \
-    X(PlainSteps, _run) X(PlainSteps, _tile) X(PlainSteps, _cell) \
+    X(PlainSteps, _run) X(PlainSteps, _tile) X(PlainSteps, _cell) X(PlainSteps, _claim) \
+    X(PlainSteps, _beat) X(PlainSteps, tries) \
+    X(MoveTo, foresee_ice) X(Follow, target) X(FollowJourney, _goal) \
+    X(Journey, step) X(Journey, over) X(Journey, _way) X(Journey, _expected) X(Journey, _steps) \
+    X(Journey, _arrived) X(Journey, _reaches) X(Journey, _stuck) X(Journey, _delay) \
+    X(Journey, _strikes) \
     X(Dir, move) X(DirFace, move) X(DirFace, face) X(Special, direction) \
     X(Speed, value) X(AnimDir, dir) \
     X(Motion, step) X(Motion, origin) X(Motion, target) X(Motion, start) X(Motion, duration) \
@@ -46,7 +52,8 @@
     X(Triggers, for_anyone) X(PlayerMoves, expected) \
     X(Walker, occupancy) X(Walker, _size) X(Walker, claim) X(Walker, waits) \
     X(Walker, takes_turns) X(Walker, turn_keeper) X(Walker, last_turn) X(Walker, holder) \
-    X(Walker, lifted) X(Occupancy, map) X(Occupancy, holdings) \
+    X(Walker, lifted) X(Walker, pushing) X(Walker, tile) \
+    X(Occupancy, map) X(Occupancy, holdings) \
     X(RuleMap, top) X(RuleMap, may_have_ice) X(RuleMap, _usual) \
     X(Verdict, origin) X(Verdict, target) X(Verdict, direction) X(Verdict, face) \
     X(Verdict, layer) X(Verdict, sliding) X(Verdict, ignores_terrain) X(Verdict, code) \
@@ -87,6 +94,20 @@ static inline void put(PyObject **slot, PyObject *value) {
         *slot = value;
         Py_XDECREF(old);
     }
+}
+
+/* Takes over a new reference. False, and no effect, if that is NULL. */
+static inline bool put_new(PyObject **slot, PyObject *value) {
+    PyObject *old = *slot;
+    if (value) {
+        *slot = value;
+        Py_XDECREF(old);
+    }
+    return value;
+}
+
+static inline bool add_one(PyObject **slot) {
+    return put_new(slot, PyNumber_Add(*slot, known.one));
 }
 
 /* Drops the result of a call, and tells whether there was one. */

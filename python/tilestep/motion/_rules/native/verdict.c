@@ -1,4 +1,4 @@
-/* Puts a walker's step to `judge_step`, whether Python or plain_steps.c is to make it. */
+/* Puts a walker's step to `judge_step`, whether Python or step_start.c is to make it. */
 #include "verdict.h"
 
 bool is_small_on_flat(PyObject *walker) {

@@ -147,6 +147,13 @@ class Place:
     def pace(self) -> _Pair:
         """The velocity of its tile's step, or else its `velocity`."""
 
+class Survey:
+    """Some places by the cells that they have now. A walker counts as where its step ends."""
+
+    def __init__(self, places: dict[Place, None], /) -> None: ...
+    def near(self, walker: object, cells: float, /) -> list[Place]:
+        """All that were at most so many columns and rows from a walker, and perhaps others."""
+
 class Follower:
     """Keeps the `places` of each tile's id with that tile. It must be its layer's first hook."""
 

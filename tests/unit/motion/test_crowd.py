@@ -232,7 +232,7 @@ def test_routes_and_monsters_go_round_members():
     hall.crowd.add(9, [(1, 0), (1, 1)])
     walker = hall.walker(0, 0)
     walk = MonsterWalk(walker)
-    assert not walk.is_open(RIGHT, (1, 0))
+    assert not walk.is_open((0, 0), RIGHT, (1, 0))
     assert walk.towards((2, 0), (1, 1), PathGoal.AT, None) is DOWN
     hall.world.run(walker.mover.move_to(2, 0).run())
     assert (walker.cells, hall.world.now) == (((2, 0),), 600_000)

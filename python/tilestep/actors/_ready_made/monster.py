@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from operator import index
 from typing import Any
 
-from ...grid import Cell, FaceDirection
+from ...grid import Board, Cell, FaceDirection
 from ...motion import Face, Realm
 from ...paths import PathGoal
 from ...world._internal import SECOND, SavedFields, made_from
@@ -36,6 +36,9 @@ _GLANCE = 250_000
 """The microseconds between two looks of a monster that has no step to choose."""
 
 _LONGEST_STROLL = 4
+
+# Reading a member from an enum's class is slow.
+_STAND, _NEXT_TO = Patrol.STAND, PathGoal.NEXT_TO
 
 _SAVED = SavedFields(
     spec="spec",
@@ -123,7 +126,7 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         # Enough for any way round that its eyes and patience allow, and never the whole map.
         budget = max(1000, round(4 * spec.sight) ** 2)
         storey = storey_of(target) if walker.occupancy.map.top else None
-        return self._monster_walk.towards(*place_of(target), PathGoal.NEXT_TO, budget, storey)
+        return self._monster_walk.towards(*place_of(target), _NEXT_TO, budget, storey)
 
     def stun(self, seconds: float, *, keep_aim: bool = False) -> None:
         """Do nothing for at least some seconds; by turns, for as many turns.
@@ -165,8 +168,11 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         ) is not None:
             self.set_target(seen.place.id)
             self._change_to(MonsterState.CHASE)
-        elif self.spec.patrol is not Patrol.STAND and self._may_step():
-            self._walk(self._patrol_step(), self.spec.speed)
+        elif self.spec.patrol is not _STAND and self._may_step():
+            if not self._pause.over(self._walker):
+                self._wake_by(self._pause.time)
+            elif way := self._patrol_step():
+                self._walk(way, self.spec.speed)
 
     def on_chase(self) -> None:
         """Attack a target in reach, give up one that is lost, and walk towards any other."""
@@ -266,7 +272,8 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
             players.forget()
 
     def _wake_by(self, time: int) -> None:
-        self._wake.time = min(self._wake.time, time)
+        if time < (wake := self._wake).time:
+            wake.time = time
 
     def _may_act(self) -> bool:
         if not self._in_turn:
@@ -322,9 +329,10 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
     def _close_in(self, target: Entity) -> None:
         if (way := self.approach(target)) and type(self).approach is not MonsterActor.approach:
             board, own = self._walker.occupancy.map.board, self._walker.destination
-            is_open = self._monster_walk.is_open(board.way(own, way), board.neighbour(own, way))
-            way = way if is_open else None
-        self._walk(way, self.spec.chase_speed or self.spec.speed)
+            if not self._monster_walk.is_open(own, board.way(own, way), board.neighbour(own, way)):
+                return
+        if way is not None:
+            self._walk(way, self.spec.chase_speed or self.spec.speed)
 
     def _may_step(self) -> bool:
         busy = self._monster_walk.busy_until(self._clock.now)
@@ -332,9 +340,7 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
             self._wake_by(busy)
         return not busy
 
-    def _walk(self, direction: FaceDirection | None, speed: float) -> None:
-        if direction is None:
-            return
+    def _walk(self, direction: FaceDirection, speed: float) -> None:
         if self._in_turn and (hero := self._walker.realm.hero) is not None:
             # The hero waits for every step of a turn, so all keep its pace.
             speed = 1000 / max(hero.mover.current_speed, 0.001)
@@ -358,9 +364,6 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         return found if found and is_prey(found) and found.floor == self._body.floor else None
 
     def _patrol_step(self) -> FaceDirection | None:
-        if not self._pause.over(self._walker):
-            self._wake_by(self._pause.time)
-            return None
         points = self.spec.patrol
         if isinstance(points, Patrol) or not points:
             return self._stroll()
@@ -379,14 +382,14 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         walker, roam = self._walker, self.spec.roam
         own, board = walker.destination, walker.occupancy.map.board
         if board.distance(own, self._home, diagonal=True) > roam:
-            if way := self._monster_walk.towards(self._home, (1, 1), PathGoal.NEXT_TO, None):
+            if way := self._monster_walk.towards(self._home, (1, 1), _NEXT_TO, None):
                 return way
             # With the way home cut off, or no further to go, it settles where it is.
             self._home = own
         heading, left = self._strolling
         if left:
             self._strolling = heading, left - 1
-            if left > 1 and self._strolls_to(heading):
+            if left > 1 and self._strolls_to(board, own, heading):
                 return heading
             self._strolling = heading, 0
             if self.spec.pause:
@@ -395,16 +398,15 @@ class MonsterActor(BaseMonster, hooks=("on_wind_up",)):
         random, sides = walker.realm.world.random, board.sides
         first, length = divmod(random.randrange(len(sides) * _LONGEST_STROLL), _LONGEST_STROLL)
         for turn in range(len(sides)):
-            if self._strolls_to(heading := sides[(first + turn) % len(sides)]):
+            if self._strolls_to(board, own, heading := sides[(first + turn) % len(sides)]):
                 self._strolling = heading, length + 1
                 return heading
         return None
 
-    def _strolls_to(self, direction: FaceDirection) -> bool:
-        board = self._walker.occupancy.map.board
-        cell = board.neighbour(self._walker.destination, direction)
+    def _strolls_to(self, board: Board, own: Cell, direction: FaceDirection) -> bool:
+        cell = board.neighbour(own, direction)
         near = board.distance(cell, self._home, diagonal=True) <= self.spec.roam
-        return near and self._monster_walk.is_open(direction, cell)
+        return near and self._monster_walk.is_open(own, direction, cell)
 
     def _rest(self) -> None:
         """Begin its pause, which counts from when the step in progress lands."""

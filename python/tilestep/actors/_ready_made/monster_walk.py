@@ -9,6 +9,7 @@ from ...grid import Cell, FaceDirection
 from ...motion import Walker
 from ...motion._internal import cells_ahead, find_route
 from ...paths import PathGoal
+from ...paths._internal import core
 from .reach import read_cell
 
 _AROUND = 2
@@ -29,10 +30,9 @@ class MonsterWalk:
 
     def busy_until(self, now: int) -> int:
         """0 if a step may be chosen now; else a time before which there is no need to ask again."""
-        if not self.walker.may_feed(self):
+        if (begins := self.walker.feed_time(self)) is None:
             return 1
-        last_tick = self.walker.tile.step_end - self._tick
-        return last_tick if last_tick > now else 0
+        return last_tick if (last_tick := begins - self._tick) > now else 0
 
     def step(self, direction: FaceDirection, speed: float, now: int) -> int:
         """Walk a cell, straight after any step in progress. Returns when to choose the next."""
@@ -40,10 +40,14 @@ class MonsterWalk:
         self.walker.feed(direction, speed, self)
         return begins + round(1000 / speed * 1000) - self._tick
 
-    def is_open(self, direction: FaceDirection, target: Cell) -> bool:
+    def is_open(self, origin: Cell, direction: FaceDirection, target: Cell) -> bool:
         """Whether neither the ground nor another walker is against a step from its destination."""
         walker = self.walker
-        origin, size = walker.destination, walker.size
+        if direction in walker.occupancy.map.board.sides and (
+            (obstacle := core.judge_walk(walker, origin, target, direction)) is not None
+        ):
+            return not obstacle
+        size = walker.size
         if walker.held_among((target,) if size == (1, 1) else cells_ahead(origin, target, size)):
             return False
         if (ground := walker.occupancy.map).top:
@@ -78,7 +82,7 @@ class MonsterWalk:
                 goal_size=size,
                 budget=budget,
             )
-            self.route = tuple(reversed(route.cells))
+            self.route = route.cells[::-1]
             if not self.route:
                 break
             if direction := self._follow():
@@ -94,9 +98,9 @@ class MonsterWalk:
         if not self.route:
             return None
         board, cell = self.walker.occupancy.map.board, self.route[-1]
-        direction = board.step_between(self.walker.destination, cell)
+        direction = board.step_between(own := self.walker.destination, cell)
         # Put back or pushed aside at a bend, it may find the next cell across a corner.
-        if direction is None or direction not in board.sides or not self.is_open(direction, cell):
+        if not (direction and direction in board.sides and self.is_open(own, direction, cell)):
             return None
         self.route = self.route[:-1]
         return direction

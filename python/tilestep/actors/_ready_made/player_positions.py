@@ -8,18 +8,18 @@ from ...grid import GridFloor
 from ...motion import Realm, Walker
 from ...paths._internal import core
 from .._core.system import ActorSystem, Entity
-from .reach import distance_in_sight, place_of
-
-_Player = tuple[int, int, Entity]
+from .reach import distance_in_sight
 
 
 class PlayerPositions:
     """The players of each floor by their cells. It only narrows a search."""
 
     def __init__(self, realm: Realm) -> None:
-        self._realm, self._system = realm, ActorSystem.of(realm.world)
+        self._world, self._turns = realm.world, realm.referee.turns
+        system = ActorSystem.of(realm.world)
+        self._places, self._entities = system.places, system.entities
         self._tick = self._turn = -1
-        self._floors: dict[GridFloor[Any], tuple[core.SpatialHash[_Player], int]] = {}
+        self._floors: dict[GridFloor[Any], core.Survey] = {}
 
     def forget(self) -> None:
         """Look again, though the tick may have the same number."""
@@ -27,37 +27,24 @@ class PlayerPositions:
 
     def nearest_player(self, walker: Walker, sight: float) -> Entity | None:
         """The nearest living player that a walker sees; of several, the oldest."""
-        realm, ground = self._realm, walker.occupancy.map
-        tick, turn = realm.world.tick_count, realm.turn
+        ground, tick, turn = walker.occupancy.map, self._world.tick_count, self._turns.count
         if tick != self._tick or turn != self._turn:
             self._tick, self._turn, self._floors = tick, turn, {}
-        floor = ground.floor
-        players, largest = self._floors.get(floor) or self._survey(floor)
-        (x, y), (width, height), span = walker.destination, walker.size, int(sight)
-        if not ground.board.is_plain:  # A step may change x or y by two.
-            span = 2 * span + 2
-        left, top = x - span - largest + 1, y - span - largest + 1
-        right, bottom = x + width - 1 + span, y + height - 1 + span
-        nearest, least = None, (sight + 1, 0)
-        for at_x, at_y, player in players.near((left, top, right, bottom)):
-            if left <= at_x <= right and top <= at_y <= bottom and is_prey(player):
+        survey = self._floors.get(ground.floor) or self._survey(ground.floor)
+        # Among other cells than squares, a step may change x or y by two.
+        span = sight // 1 if ground.board.is_plain else 2 * (sight // 1) + 2
+        nearest, least = None, None
+        for place in survey.near(walker, span):
+            if place.listed and is_prey(player := self._entities[place.id]):
                 distance = distance_in_sight(walker, player, sight)
-                if distance is not None and (rank := (distance, player.place.id)) < least:
-                    nearest, least = player, rank
+                if distance is not None and (least is None or (distance, place.id) < least):
+                    nearest, least = player, (distance, place.id)
         return nearest
 
-    def _survey(self, floor: GridFloor[Any]) -> tuple[core.SpatialHash[_Player], int]:
-        players: core.SpatialHash[_Player] = core.SpatialHash()
-        largest, entities = 1, self._system.entities
-        for buckets in self._system.places.select(floor.name, "player"):
-            for place in buckets.members:
-                player = entities[place.id]
-                (x, y), size = place_of(player)
-                players.add((x, y, player), (x, y, x, y))
-                if size != (1, 1):
-                    largest = max(largest, *size)
-        self._floors[floor] = players, largest
-        return players, largest
+    def _survey(self, floor: GridFloor[Any]) -> core.Survey:
+        players = self._places.kinds_on(floor.name).get("player")
+        survey = self._floors[floor] = core.Survey({} if players is None else players.members)
+        return survey
 
 
 def is_prey(entity: Entity) -> bool:

@@ -27,7 +27,8 @@ class Wait(NamedTuple):
     def begin(walker: Walker, seconds: float) -> Wait:
         """One that starts now."""
         realm = walker.realm
-        return Wait(realm.world.now + round(seconds * SECOND), realm.turn + math.ceil(seconds))
+        time = realm.world.scheduler.now + round(seconds * SECOND)
+        return tuple.__new__(Wait, (time, realm.referee.turns.count + math.ceil(seconds)))
 
     @staticmethod
     def read(data: list[int]) -> Wait:
@@ -38,7 +39,9 @@ class Wait(NamedTuple):
     def over(self, walker: Walker) -> bool:
         """Whether it has passed."""
         realm = walker.realm
-        return realm.turn >= self.turn if by_turns(walker) else realm.world.now >= self.time
+        if by_turns(walker):
+            return realm.turn >= self.turn
+        return realm.world.scheduler.now >= self.time
 
 
 def read_cell(data: list[int]) -> Cell:
@@ -49,7 +52,8 @@ def read_cell(data: list[int]) -> Cell:
 
 def by_turns(walker: Walker) -> bool:
     """Whether a walker acts once a turn."""
-    return (walker.realm.timing is _TURNS or walker.turn_keeper is not None) and walker.takes_turns
+    timing = walker.realm.referee.turns.timing
+    return (timing is _TURNS or walker.turn_keeper is not None) and walker.takes_turns
 
 
 def walker_of(actor: BaseActor, entity: Entity | None) -> Walker:

@@ -7,6 +7,8 @@ PyTypeObject *course_type;
 
 /* Python's own, since the C libraries of different systems round differently. */
 static PyObject *python_hypot;
+/* The empty `passed`, which all new courses share. */
+static PyObject *nobody;
 
 static bool is_finite_pair(const char *what, Pair pair) {
     if (isfinite(pair.x) && isfinite(pair.y)) {
@@ -152,9 +154,7 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(
     self->left = INFINITY;
     self->seen = place_of(self)->moves;
     make_live(self);
-    if (!(self->passed = PyFrozenSet_New(NULL))) {
-        Py_CLEAR(self);
-    }
+    self->passed = Py_NewRef(nobody);
     return (PyObject *)self;
 }
 
@@ -173,6 +173,7 @@ int add_course(PyObject *module) {
     PyObject *math = PyImport_ImportModule("math");
     replace_object(&python_hypot, math ? PyObject_GetAttrString(math, "hypot") : NULL);
     Py_XDECREF(math);
+    nobody = PyFrozenSet_New(NULL);
     static PyMethodDef methods[] = {
         METHOD("come_alive", come_alive, METH_NOARGS),
         METHOD("holds", holds, METH_NOARGS),
@@ -208,5 +209,5 @@ int add_course(PyObject *module) {
         {0},
     };
     static PyType_Spec spec = {"tilestep.Course", sizeof(Course), 0, COLLECTED, slots};
-    return python_hypot ? add_kept_type(module, &spec, &course_type) : -1;
+    return python_hypot && nobody ? add_kept_type(module, &spec, &course_type) : -1;
 }

@@ -610,12 +610,17 @@ class Walker(Occupant):
         return bool(self.reserved or (run and run.task.queued))
 
     @internal
-    def may_feed(self, feeder: object) -> bool:
-        """Whether it is at rest, or on the last step of a run that this one has fed."""
+    def feed_time(self, feeder: object) -> int | None:
+        """When a step that this one feeds would begin: 0 at rest, or when the last step of its own
+        run lands. None while the walker does anything else.
+        """
         it = self.mover.stepper
         if (run := it.run) is None:
-            return self.claim is None or self.claim.carrier is None
-        return run.feeder is feeder and it.timing is not None and not (run.queue or run.end_reason)
+            if self.claim is not None and self.claim.carrier is not None:
+                return None
+        elif run.feeder is not feeder or it.timing is None or run.queue or run.end_reason:
+            return None
+        return 0 if it.timing is None else it.timing[2] + it.timing[3]
 
     @internal
     def feed(self, direction: FaceDirection, cells_per_second: float, feeder: object) -> None:
@@ -804,7 +809,7 @@ def _teach_c() -> None:
     """Show it the classes of the rules, as native/known.h lists them."""
     classes = (
         HeroMover, HeroSteps, HeroMoverConfig, Referee, Turns, Triggers, PlayerMoves, Walker,
-        Occupancy, RuleMap, Verdict, Claim,
+        Occupancy, RuleMap, Verdict, Claim, DynamicTile,
     )  # fmt: skip
     values = {"STEP": HeroMoveCode.STEP, "REAL_TIME": Timing.REAL_TIME, "NO_PUSHING": Pushing.NONE}
     core.learn({it.__name__: it for it in classes} | values)

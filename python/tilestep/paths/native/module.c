@@ -298,10 +298,11 @@ PyObject *py_take_events(PyObject *, PyObject *);
 PyObject *py_run_crowds(PyObject *, PyObject *);
 PyObject *py_is_due(PyObject *, PyObject *);
 
-/* These add the types of actors/_index/native and collision/native. */
+/* These add the types of the native folders of actors and collision. */
 int add_spatial_hash(PyObject *);
 int add_place(PyObject *);
 int add_follower(PyObject *);
+int add_survey(PyObject *);
 int add_course(PyObject *);
 int add_forecast(PyObject *);
 
@@ -347,6 +348,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         {Py_mod_exec, add_spatial_hash},
         {Py_mod_exec, add_place},
         {Py_mod_exec, add_follower},
+        {Py_mod_exec, add_survey},
         {Py_mod_exec, add_course},
         {Py_mod_exec, add_forecast},
         {Py_mod_exec, add_imprints},

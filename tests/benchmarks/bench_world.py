@@ -96,14 +96,17 @@ class Battle:
 
 def measure(make_project):
     battles = Battle(1), Battle(10)
-    # As a game does once it is set up. What play makes from here on is still collected.
+    # As docs/guides/monsters.md tells a game to. What play makes from here on is still collected.
+    thresholds = gc.get_threshold()
     gc.collect()
     gc.freeze()
+    gc.set_threshold(50_000)
     try:
         for _ in range(ROUNDS):
             for battle in battles:
                 battle.time_a_round()
     finally:
+        gc.set_threshold(*thresholds)
         gc.unfreeze()
     small, large = (battle.check() for battle in battles)
     yield Row("1,000 monsters and 200 swords, beside a frame", small, FRAME_MS, "ms", 0.12)

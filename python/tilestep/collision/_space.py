@@ -234,6 +234,8 @@ class Space(Part, part="space", order=Order.COLLISION, form=SpaceForm()):
     @internal
     def present(self, entity: Entity | int) -> Entity:
         """The entity, which must be in this world."""
+        if type(entity) is Entity and entity.system is self.system and not entity.place.removed:
+            return entity
         found = self._entities.get(self._id_of(entity))
         if found is None:
             raise ValueError(f"the entity {entity!r} was removed, or never was in this world")

@@ -28,8 +28,7 @@ class Tick:
     ) -> None:
         world = system.world
         self._entities, self._scheduler, self._contacts = system.entities, world.scheduler, contacts
-        # As they are now, since one that a handler removes may still have to be told of a stop.
-        self._bodies = bodies.copy()
+        self._bodies = bodies
         self._met: set[tuple[int, int | CrowdMember]] = set()
         start, end = (world.tick_count - 1) * SECOND // world.tick_rate, world.now
         surroundings = Surroundings(system, contacts, walls, start, end)
@@ -69,7 +68,7 @@ class Tick:
     def _spend(self, course: core.Course) -> None:
         self._forecast.bring(course)
         course.left, course.spent, course.place.velocity = 0.0, True, (0.0, 0.0)
-        self._tell_of_halt(course, "on_spent")
+        self._tell_of_halt(self._bodies[course.place.id], "on_spent")
         self._forecast.turn(course)
 
     def _halt(
@@ -80,7 +79,7 @@ class Tick:
             box = edges(wall) if isinstance(wall, SolidRect) else (*wall, wall[0] + 1, wall[1] + 1)
             course.lay_against(box, contact.normal)
         course.block(contact.normal, (0.0, 0.0))
-        self._tell_of_halt(course, "on_blocked", contact)
+        self._tell_of_halt(self._bodies[course.place.id], "on_blocked", contact)
         self._forecast.turn(course)
 
     def _meet_entity(self, course: core.Course, contact: Contact, velocity: Point) -> None:
@@ -98,12 +97,12 @@ class Tick:
             # The handler may have given either a new velocity.
             sides = (course, contact, other.pace()), (other, theirs, course.pace())
             stopped = [
-                (side, seen)
+                (self._bodies[side.place.id], seen)
                 for side, seen, velocity in sides
                 if side.holds() and side.block(seen.normal, velocity)
             ]
-            for side, seen in stopped:
-                self._tell_of_halt(side, "on_blocked", seen)
+            for body, seen in stopped:  # The hooks of the first may remove the second.
+                self._tell_of_halt(body, "on_blocked", seen)
         self._forecast.go_on()
 
     def _may_meet(self, course: core.Course, member: CrowdMember, is_inside: bool) -> bool:
@@ -125,10 +124,9 @@ class Tick:
 
     def _stop(self, course: core.Course, contact: Contact, other_velocity: Point) -> None:
         if course.holds() and course.block(contact.normal, other_velocity):
-            self._tell_of_halt(course, "on_blocked", contact)
+            self._tell_of_halt(self._bodies[course.place.id], "on_blocked", contact)
 
-    def _tell_of_halt(self, course: core.Course, hook: str, *args: object) -> None:
-        body = self._bodies[course.place.id]
+    def _tell_of_halt(self, body: Body, hook: str, *args: object) -> None:
         body.notify_hooks(self._scheduler, hook, body, *args)
-        if course.on_halt is not None and course.live:
+        if (course := body.course).on_halt is not None and course.live:
             course.on_halt()

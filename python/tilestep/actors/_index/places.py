@@ -48,13 +48,12 @@ class PlaceIndex:
             kinds[kind] = core.SpatialHash((floor, kind))
         return kinds[kind]
 
-    def drop_if_empty(self, buckets: core.SpatialHash[core.Place]) -> None:
-        """A place has left them."""
-        if not buckets.members:
-            floor, kind = buckets.key
-            del self._floors[floor][kind]
-            if not self._floors[floor]:
-                del self._floors[floor]
+    def drop(self, buckets: core.SpatialHash[core.Place]) -> None:
+        """The last place has left them."""
+        floor, kind = buckets.key
+        del self._floors[floor][kind]
+        if not self._floors[floor]:
+            del self._floors[floor]
 
     def clear(self) -> None:
         """Hold nothing. Each place is then told to `forget`."""

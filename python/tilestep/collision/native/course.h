@@ -40,6 +40,24 @@ static inline Pair course_pace(const Course *course) {
     return course->left && course->turns < MOST_TURNS ? place_of(course)->velocity : (Pair){0, 0};
 }
 
+/* The course at an index of a list, or NULL beyond its end. */
+static inline Course *course_in(PyObject *courses, Py_ssize_t index) {
+    return index < Py_SIZE(courses) ? (Course *)PyList_GetItem(courses, index) : NULL;
+}
+
+/* The same, for a loop over the list: the courses after it, and their places, are loaded early. */
+static inline Course *next_course(PyObject *courses, Py_ssize_t index) {
+    const Course *later = course_in(courses, index + 8);
+    const Course *sooner = course_in(courses, index + 5);
+    if (later) {
+        load_early(later, sizeof(Course));
+    }
+    if (sooner) {
+        load_early(sooner->place, offsetof(Place, current));
+    }
+    return course_in(courses, index);
+}
+
 /* These return false after an error. */
 
 /* Begin a tick at a time, with the velocity that gravity gives it by the tick's end. */

@@ -156,7 +156,7 @@ static PyObject *go_on(Forecast *self, PyObject *Py_UNUSED(args)) {
 
 static PyObject *finish(Forecast *self, PyObject *Py_UNUSED(args)) {
     for (Py_ssize_t i = 0, count = PyList_Size(self->courses); i < count; i++) {
-        Course *course = (Course *)PyList_GetItem(self->courses, i);
+        Course *course = next_course(self->courses, i);
         bool is_moving = course->velocity.x || course->velocity.y;
         if (is_moving && course_holds(course) && place_of(course)->listed &&
             !course_advance(course, course->free)) {
@@ -166,22 +166,39 @@ static PyObject *finish(Forecast *self, PyObject *Py_UNUSED(args)) {
     return none_if(true);
 }
 
+/* A new list of the courses of all bodies. */
+static PyObject *list_courses(PyObject *bodies) {
+    PyObject *courses = PyList_New(PyDict_Size(bodies));
+    PyObject *body;
+    for (Py_ssize_t at = 0; PyDict_Next(bodies, &at, NULL, &body);) {
+        load_early(body, 48);
+    }
+    for (Py_ssize_t at = 0, i = 0; courses && PyDict_Next(bodies, &at, NULL, &body); i++) {
+        PyObject *course = PyObject_GetAttr(body, names.course);
+        if (!course || PyList_SetItem(courses, i, course) || !is_course(course)) {
+            Py_CLEAR(courses);
+        }
+    }
+    return courses;
+}
+
 /* Start the courses that take part in this tick, and gather their kinds. */
 static bool begin_courses(Forecast *self, PyObject *kinds) {
-    PyObject *body;
-    bool has_worked = true;
-    for (Py_ssize_t at = 0; has_worked && PyDict_Next(self->bodies, &at, NULL, &body);) {
-        PyObject *object = PyObject_GetAttr(body, names.course);
-        Course *course = (Course *)object;
-        has_worked = object && is_course(object);
-        if (has_worked && place_of(course)->spatial && course->born < self->end) {
+    PyObject *all = list_courses(self->bodies);
+    PyObject *kind = NULL;
+    bool has_worked = all;
+    for (Py_ssize_t i = 0; has_worked && i < Py_SIZE(all); i++) {
+        Course *course = next_course(all, i);
+        const Place *place = place_of(course);
+        if (place->spatial && course->born < self->end) {
             double since = greater(0.0, (course->born - self->start) / MICROSECONDS);
-            has_worked = !PyList_Append(self->courses, object) &&
-                         !PyDict_SetItem(kinds, place_of(course)->kind, Py_None) &&
+            has_worked = !PyList_Append(self->courses, (PyObject *)course) &&
+                         (place->kind == kind || !PyDict_SetItem(kinds, place->kind, Py_None)) &&
                          course_begin(course, since, self->span);
+            kind = place->kind;
         }
-        Py_XDECREF(object);
     }
+    Py_XDECREF(all);
     return has_worked;
 }
 

@@ -323,11 +323,26 @@ static bool foresee_one(Forecast *self, Course *course, Setting *setting) {
     return meet_entities(search, solid ? setting->everyone : setting->handled);
 }
 
+/* The next courses most likely have the same setting, and stay in the buckets that they are in. */
+static void load_neighbours(const Setting *setting, PyObject *courses, Py_ssize_t index) {
+    for (Depth depth = SLOTS; depth <= ITEMS; depth++) {
+        const Course *course = course_in(courses, index + 1 + ITEMS - depth);
+        for (Py_ssize_t i = 0; course && i < Py_SIZE(setting->handled); i++) {
+            const SpatialHash *buckets = (SpatialHash *)PyList_GetItem(setting->handled, i);
+            hash_load_early(buckets, place_of(course)->span, depth);
+            load_early(place_of(course)->id, 32);
+        }
+    }
+}
+
 bool foresee(Forecast *forecast, PyObject *courses) {
     Setting setting = {0};
     bool has_worked = true;
     for (Py_ssize_t i = 0, count = PyList_Size(courses); has_worked && i < count; i++) {
-        has_worked = foresee_one(forecast, (Course *)PyList_GetItem(courses, i), &setting);
+        if (i) {
+            load_neighbours(&setting, courses, i);
+        }
+        has_worked = foresee_one(forecast, next_course(courses, i), &setting);
     }
     Py_XDECREF(setting.answer);
     Py_XDECREF(setting.floor);

@@ -83,6 +83,15 @@ static inline bool pair_attribute(PyObject *object, PyObject *name, Pair *pair) 
     return is_read;
 }
 
+/* Begin to load memory that will soon be needed. In a large world it is in no cache, and waiting
+   for one load after another would be most of a tick. */
+static inline void load_early(const void *start, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += 64) {
+        __builtin_prefetch((const char *)start + at);
+    }
+    __builtin_prefetch((const char *)start + bytes - 1);
+}
+
 static inline PyObject *none_if(bool has_worked) {
     return has_worked ? Py_NewRef(Py_None) : NULL;
 }

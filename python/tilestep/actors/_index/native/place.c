@@ -2,7 +2,7 @@
 
 PyTypeObject *place_type;
 
-#define NAMES(DO) DO(buckets_for) DO(clock) DO(drop_if_empty) DO(now)
+#define NAMES(DO) DO(buckets_for) DO(clock) DO(drop) DO(now)
 static struct {
     NAMES(DECLARE_OBJECT)
 } names;
@@ -175,13 +175,14 @@ static bool leave_buckets(Place *self) {
         return true;
     }
     self->buckets = NULL;
-    PyObject *result =
-        hash_remove((SpatialHash *)buckets, (PyObject *)self, self->span)
-            ? PyObject_CallMethodObjArgs(self->index, names.drop_if_empty, buckets, NULL)
-            : NULL;
+    bool has_left = hash_remove((SpatialHash *)buckets, (PyObject *)self, self->span);
+    if (has_left && !PyDict_Size(((SpatialHash *)buckets)->members)) {
+        PyObject *result = PyObject_CallMethodObjArgs(self->index, names.drop, buckets, NULL);
+        has_left = result;
+        Py_XDECREF(result);
+    }
     Py_DECREF(buckets);
-    Py_XDECREF(result);
-    return result;
+    return has_left;
 }
 
 static PyObject *relist(Place *self, PyObject *Py_UNUSED(args)) {

@@ -24,8 +24,8 @@ typedef struct {
     uint64_t moves;
     char spatial, removed, listed;
     PLACE_OBJECTS(DECLARE_OBJECT)
-    Stride current, landed;
     Span span;
+    Stride current, landed;
 } Place;
 
 extern PyTypeObject *place_type;

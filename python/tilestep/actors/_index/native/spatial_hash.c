@@ -4,10 +4,14 @@ PyTypeObject *spatial_hash_type;
 
 enum { FIRST_SLOTS = 8, FIRST_ROOM = 4 };
 
+static Bucket **slot_of(const SpatialHash *hash, int64_t column, int64_t row) {
+    uint64_t mixed = (uint64_t)column * 0x9E3779B97F4A7C15u + (uint64_t)row * 0xC2B2AE3D27D4EB4Fu;
+    return &hash->table[(mixed >> 32) & (hash->slots - 1)];
+}
+
 /* Where the bucket is linked, or would be. */
 static Bucket **link_of(const SpatialHash *hash, int64_t column, int64_t row) {
-    uint64_t mixed = (uint64_t)column * 0x9E3779B97F4A7C15u + (uint64_t)row * 0xC2B2AE3D27D4EB4Fu;
-    Bucket **link = &hash->table[(mixed >> 32) & (hash->slots - 1)];
+    Bucket **link = slot_of(hash, column, row);
     while (*link && ((*link)->column != column || (*link)->row != row)) {
         link = &(*link)->next;
     }
@@ -16,6 +20,24 @@ static Bucket **link_of(const SpatialHash *hash, int64_t column, int64_t row) {
 
 const Bucket *hash_bucket(const SpatialHash *hash, int64_t column, int64_t row) {
     return *link_of(hash, column, row);
+}
+
+void hash_load_early(const SpatialHash *hash, Span span, Depth depth) {
+    for (int64_t column = span.x0; column <= span.x1 && column <= span.x0 + 1; column++) {
+        for (int64_t row = span.y0; row <= span.y1 && row <= span.y0 + 1; row++) {
+            Bucket **slot = slot_of(hash, column, row);
+            if (depth == SLOTS) {
+                load_early(slot, sizeof *slot);
+            } else if (depth == BUCKETS && *slot) {
+                load_early(*slot, sizeof(Bucket) + FIRST_ROOM * sizeof(PyObject *));
+            } else if (depth == ITEMS) {
+                const Bucket *bucket = hash_bucket(hash, column, row);
+                for (int i = 0; bucket && i < bucket->count; i++) {
+                    load_early(bucket->items[i], 64);
+                }
+            }
+        }
+    }
 }
 
 static bool resize(SpatialHash *hash, size_t slots) {

@@ -54,6 +54,10 @@ static inline bool is_huge(Span span) {
 
 const Bucket *hash_bucket(const SpatialHash *hash, int64_t column, int64_t row);
 
+/* Each depth is found through the one before, so that one should have been loaded by now. */
+typedef enum { SLOTS, BUCKETS, ITEMS } Depth;
+void hash_load_early(const SpatialHash *hash, Span span, Depth depth);
+
 /* These four return false after an error. Only a member may be filed. */
 bool hash_admit(SpatialHash *hash, PyObject *item);
 bool hash_file(SpatialHash *hash, PyObject *item, Span span);

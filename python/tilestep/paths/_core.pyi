@@ -154,6 +154,17 @@ class Survey:
     def near(self, walker: object, cells: float, /) -> list[Place]:
         """All that were at most so many columns and rows from a walker, and perhaps others."""
 
+class Wakes:
+    """A row of entries, each with a time. What an entry holds is loaded just before its turn."""
+
+    def append(self, entry: tuple[Any, ...], /) -> int:
+        """Add one that is due, and give its place."""
+    def set_time(self, place: int, time: int, /) -> None: ...
+    def strike(self, place: int, /) -> None:
+        """Drop an entry. The others keep their places."""
+    def due(self, now: int, /) -> Iterator[tuple[Any, ...]]:
+        """Of the present entries, each whose time has come when its turn does."""
+
 class Follower:
     """Keeps the `places` of each tile's id with that tile. It must be its layer's first hook."""
 
@@ -275,6 +286,9 @@ class Holdings:
         """All that are held against the asker; of crowds, only those in `near`."""
     def held_pairs(self, asker: Holder, whom: int, storey: int, near: _Box, /) -> bytes:
         """The same as pairs of int32, perhaps with repeats."""
+
+def held_around(walker: object, reach: int, /) -> list[Cell]:
+    """The ground's cells near a walker's destination that are held against it, if a map has any."""
 
 def learn(known: Mapping[str, object], /) -> None: ...
 def judge_walk(walker: object, origin: Cell, target: Cell, direction: int, /) -> int | None:

@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
+from ..._library import core
 from ...motion import Realm, Walker
 from ...world import World
 from ...world._internal import log
-
-_LONGEST_SLEEP = 1_000_000
 
 
 class Sleep:
@@ -21,18 +18,20 @@ class Sleep:
     The actor's update may set `time`; any other code calls `rouse`.
     """
 
-    __slots__ = ("schedule", "sound", "time", "walker")
+    __slots__ = ("place", "sound", "time", "wakes", "walker")
 
     def __init__(self, sound: bool) -> None:
         self.sound, self.time = sound, 0
         self.walker: Walker | None = None
-        self.schedule: Schedule | None = None
+        # Where its schedule keeps a copy of `time`.
+        self.wakes: core.Wakes | None = None
+        self.place = 0
 
     def rouse(self, time: int) -> None:
         """Set `time`, and have the schedule look at it again."""
         self.time = time
-        if self.schedule is not None:
-            self.schedule.stale = True
+        if self.wakes is not None:
+            self.wakes.set_time(self.place, 0)
 
 
 class Schedule:
@@ -41,38 +40,63 @@ class Schedule:
     Reading thousands of actors on each tick would push all else out of the processor's caches.
     """
 
-    __slots__ = ("_enrolled", "_order", "_wakes", "stale")
+    __slots__ = ("_enrolled", "_gaps", "_places", "_wakes")
 
     def __init__(self, enrolled: Mapping[int, Any]) -> None:
-        """Each of `enrolled`, by ticket, has an `actor` and its `sleep` or None."""
+        """Each of `enrolled`, by ticket, has its `ticket`, an `actor` and its `sleep` or None."""
         self._enrolled = enrolled
-        self._order: list[tuple[int, Any, Sleep | None]] = []
-        self._wakes = np.zeros(0, np.int64)
-        self.stale = True
-        """Set it when the actors change."""
+        self._wakes: core.Wakes | None = None
+        self._places: dict[int, int] = {}
+        self._gaps = 0
+
+    def add(self, enrolment: Any) -> None:
+        """One has been enrolled after all the others."""
+        if self._wakes is None:
+            return
+        actor, sleep = enrolment.actor, enrolment.sleep
+        walker = None if sleep is None else sleep.walker
+        soon_read = (
+            () if walker is None else (walker, walker.tile, walker.mover, walker.mover.stepper)
+        )
+        place = self._places[enrolment.ticket] = self._wakes.append((actor, sleep, *soon_read))
+        if sleep is not None:
+            sleep.wakes, sleep.place = self._wakes, place
+
+    def remove(self, enrolment: Any) -> None:
+        """One is enrolled no longer."""
+        if self._wakes is not None:
+            self._wakes.strike(self._places.pop(enrolment.ticket))
+            self._gaps += 1
+        if enrolment.sleep is not None:
+            enrolment.sleep.wakes = None
+
+    def forget(self) -> None:
+        """All are about to be enrolled anew."""
+        self._wakes = None
+        for enrolment in self._enrolled.values():
+            if enrolment.sleep is not None:
+                enrolment.sleep.wakes = None
 
     def run(self, world: World) -> None:
         """Give each actor its update for this tick."""
-        actors, now = self._enrolled, world.now
-        if self.stale:
-            self._order = [(ticket, it.actor, it.sleep) for ticket, it in actors.items()]
-            self._wakes, self.stale = np.zeros(len(actors), np.int64), False
-        order, wakes, latest = self._order, self._wakes, now + _LONGEST_SLEEP
-        realm = Realm.of(world)
-        terrain = None if realm is None else realm.only_awake()
+        wakes = self._wakes
+        if wakes is None or self._gaps > len(self._places):
+            wakes = self._wakes = core.Wakes()
+            self._places, self._gaps = {}, 0
+            for enrolment in self._enrolled.values():
+                self.add(enrolment)
+        realm = world.get_state(Realm.part_name)
+        terrain = realm.only_awake() if isinstance(realm, Realm) else None
         awake = None if terrain is None else terrain.occupancy  # Quicker to ask a walker for.
-        due, skipping = (wakes <= now).nonzero()[0].tolist(), True
-        for place in due:
-            ticket, actor, sleep = order[place]
+        for entry in wakes.due(world.scheduler.now):
+            actor, sleep = entry[0], entry[1]
             if awake and sleep and sleep.walker and sleep.walker.occupancy is not awake:
                 continue
-            if not skipping and ticket not in actors:
+            if wakes is not self._wakes and actor.system is None:  # By a restore in this round.
                 continue
             try:
                 actor.update()
             except Exception as error:
                 log.exception("%r failed in tick %s: %s", actor, world.tick_count, error)
-            if sleep and sleep.sound and (wake := sleep.time) > now:
-                wakes[place] = wake if wake < latest else latest
-            if self.stale and skipping:  # It may have roused one that is yet to come.
-                due[due.index(place) + 1 :], skipping = range(place + 1, len(order)), False
+            if sleep and sleep.sound and sleep.wakes is not None:
+                sleep.wakes.set_time(sleep.place, sleep.time)

@@ -524,7 +524,8 @@ class ActorSystem(
         enrolment = actor.enrolment
         if enrolment.system is self:
             del self._enrolled[enrolment.ticket]
-            enrolment.system, self._schedule.stale = None, True
+            self._schedule.remove(enrolment)
+            enrolment.system = None
             enrolment.on_leave()
             if actor.entity is not None:
                 self.remove_entity(actor.entity)
@@ -663,9 +664,8 @@ class ActorSystem(
 
     def _enrol(self, enrolment: Enrolment, ticket: int) -> None:
         enrolment.system, enrolment.ticket, enrolment.scheduler = self, ticket, self.world.scheduler
-        if enrolment.sleep is not None:
-            enrolment.sleep.schedule = self._schedule
-        self._enrolled[ticket], self._schedule.stale = enrolment, True
+        self._enrolled[ticket] = enrolment
+        self._schedule.add(enrolment)
         self._classes[type(enrolment.actor).__name__] = type(enrolment.actor)
 
     def _refer(self, value: object) -> list[Any] | None:
@@ -747,8 +747,8 @@ class ActorSystem(
         rows = [row if row["id"] in kept else plain(row) for row in rows]
         for enrolment in enrolled.values():
             enrolment.system = None
+        self._schedule.forget()
         enrolled.clear()
-        self._schedule.stale = True
         for entity in self._entities.values():
             bound = None if entity.actor is None else entity.actor.enrolment
             if bound is not None and bound.ticket and kept.get(bound.ticket) is not bound:

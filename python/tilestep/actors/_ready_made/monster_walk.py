@@ -107,6 +107,8 @@ class MonsterWalk:
 
     def _neighbours(self) -> list[Cell]:
         walker = self.walker
+        if not walker.occupancy.map.top:
+            return core.held_around(walker, _AROUND)
         (left, top), (width, height) = walker.destination, walker.size
         columns = range(left - _AROUND, left + width + _AROUND)
         rows = range(top - _AROUND, top + height + _AROUND)

@@ -114,9 +114,9 @@ def cells_of(entity: Entity) -> list[Cell]:
 
 
 def _nearest_cells(walker: Walker, other: tuple[Cell, Cell]) -> tuple[Cell, Cell]:
-    (x, y), (width, height) = walker.destination, walker.size
-    (left, top), size = other
-    if size == (1, 1) == (width, height):
-        return (x, y), (left, top)
+    own, (cell, size) = walker.destination, other
+    if size == (1, 1) == walker.size:
+        return own, cell
+    (x, y), (width, height), (left, top) = own, walker.size, cell
     x, y = min(max(left, x), x + width - 1), min(max(top, y), y + height - 1)
     return (x, y), (min(max(x, left), left + size[0] - 1), min(max(y, top), top + size[1] - 1))

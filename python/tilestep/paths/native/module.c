@@ -303,10 +303,12 @@ int add_spatial_hash(PyObject *);
 int add_place(PyObject *);
 int add_follower(PyObject *);
 int add_survey(PyObject *);
+int add_wakes(PyObject *);
 int add_course(PyObject *);
 int add_forecast(PyObject *);
 
 /* Those of motion/_rules/native and nodes/_views/native. */
+PyObject *py_held_around(PyObject *, PyObject *);
 PyObject *py_learn(PyObject *, PyObject *);
 PyObject *py_judge_walk(PyObject *, PyObject *);
 int add_holdings(PyObject *);
@@ -339,6 +341,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(take_events),
         ENTRY(run_crowds),
         ENTRY(is_due),
+        ENTRY(held_around),
         ENTRY(learn),
         ENTRY(judge_walk),
         ENTRY(create_easel),
@@ -349,6 +352,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         {Py_mod_exec, add_place},
         {Py_mod_exec, add_follower},
         {Py_mod_exec, add_survey},
+        {Py_mod_exec, add_wakes},
         {Py_mod_exec, add_course},
         {Py_mod_exec, add_forecast},
         {Py_mod_exec, add_imprints},

@@ -1,6 +1,6 @@
 #include "standing.h"
 
-#include "known.h"
+#include "holdings.h"
 
 static bool is_of(PyObject *object, PyObject *class) {
     if (class && PyObject_TypeCheck(object, (PyTypeObject *)class)) {
@@ -49,4 +49,30 @@ bool read_tiles_standing(PyObject *tile, Standing *it) {
     it->width = 1;
     it->height = 1;
     return walker == Py_None ? read_tiles_cell(tile, it) : read_standing(walker, it);
+}
+
+PyObject *py_held_around(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *walker;
+    int reach;
+    Standing it;
+    if (!PyArg_ParseTuple(args, "Oi", &walker, &reach) || !read_standing(walker, &it)) {
+        return NULL;
+    }
+    Holdings *floor = (Holdings *)SLOT(SLOT(walker, Walker, occupancy), Occupancy, holdings);
+    PyObject *cells = lay_crowds(floor) ? PyList_New(0) : NULL;
+    if (!(fabs(it.x) < FAR && fabs(it.y) < FAR)) {
+        return cells;
+    }
+    for (int x = it.x - reach; x < it.x + it.width + reach; x++) {
+        for (int y = it.y - reach; cells && y < it.y + it.height + reach; y++) {
+            if (is_held_against(floor, holder_of(walker), WALKERS | CROWDS, (Point){x, y}, 0)) {
+                PyObject *cell = Py_BuildValue("ii", x, y);
+                if (!cell || PyList_Append(cells, cell)) {
+                    Py_CLEAR(cells);
+                }
+                Py_XDECREF(cell);
+            }
+        }
+    }
+    return cells;
 }

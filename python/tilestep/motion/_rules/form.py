@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 from ..._data.words import quoted
@@ -72,7 +73,7 @@ class RealmForm(Form):
         for name, cells in realm["floors"].items():
             tiles = old["floors"][name]["tiles"]
             if name in changes["tiles"]:
-                tiles = _unkeyed(applied(_keyed(tiles), changes["tiles"][name]))
+                tiles = _with_changed_rules(tiles, changes["tiles"][name] or {})
             floors[name] = {"tiles": tiles, "cells": _unkeyed(cells), "walkers": []}
         for row in by_id(realm.pop("walkers")):
             floors[row["floor"]]["walkers"].append({k: it for k, it in row.items() if k != "floor"})
@@ -232,6 +233,13 @@ def _changed_rules(old: list[Any], new: list[Any]) -> Any:
     rules = dict(old)
     same = {num for num, rule in new if rules.get(num) == rule}
     return difference(*(_keyed([row for row in it if row[0] not in same]) for it in (old, new)))
+
+
+def _with_changed_rules(old: list[Any], changes: dict[str, Any]) -> list[Any]:
+    """The reverse of `_changed_rules`. The other rows stay the same objects."""
+    nums = set(map(int, changes))
+    changed = _unkeyed(applied(_keyed([row for row in old if row[0] in nums]), changes))
+    return sorted([row for row in old if row[0] not in nums] + changed, key=itemgetter(0))
 
 
 def _keyed(rows: list[Any]) -> Table:

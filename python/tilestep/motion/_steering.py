@@ -86,13 +86,15 @@ class Steering(Part, part="steering", order=Order.STEERING, form=Form()):
     @property
     def locked(self) -> bool:
         """Whether any `lock()` is in force."""
+        if self._locks or self._outside_locks:
+            return True
         world = self._world
         # A lock from outside arrives with the next tick, but a step may end before that. So it
         # says when it was sent, and holds from then on, in play and in replay alike.
-        coming = world.command_queue.due_at(world.tick_count + 1)
-        sent = (command.args[0] for command in coming if command.name == "hero.lock")
-        is_held = bool(self._locks or self._outside_locks)
-        return is_held or any(time < world.now or not world.ticking for time in sent)
+        for command in world.command_queue.due_at(world.tick_count + 1):
+            if command.name == "hero.lock" and (command.args[0] < world.now or not world.ticking):
+                return True
+        return False
 
     @contextmanager
     def lock(self) -> Iterator[None]:

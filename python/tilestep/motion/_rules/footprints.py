@@ -14,6 +14,8 @@ def footprint(cell: Cell, size: Size) -> tuple[Cell, ...]:
 
 def cells_ahead(origin: Cell, target: Cell, size: Size) -> tuple[Cell, ...]:
     """The cells that something covers at `target` and not at `origin`."""
+    if size == (1, 1):
+        return () if origin == target else (target,)
     behind = set(footprint(origin, size))
     return tuple(cell for cell in footprint(target, size) if cell not in behind)
 

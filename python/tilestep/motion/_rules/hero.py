@@ -167,7 +167,9 @@ class HeroSteps(Judge):
             return None
         if walker and top is self.referee.top and self._is_unnoticed(walker):
             return None
-        handler = self.handler(replace(verdict, origin=before, target=cell))
+        if (verdict.origin, verdict.target) != (before, cell):
+            verdict = replace(verdict, origin=before, target=cell)
+        handler = self.handler(verdict)
         return self._arrive(top, handler, run, isinstance(step, WALKING_STEPS) and not pushed)
 
     def auto_save(self, moment: AutoSaveMoment) -> None:

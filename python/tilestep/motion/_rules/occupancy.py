@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import cache, lru_cache
 from operator import index
@@ -424,10 +424,10 @@ class Occupancy:
             tuple(it for it in there if it.storey_held(cell) == storey) if self.map.top else there
         )
 
-    def sources(self, x: int, y: int, storey: int = 0) -> Iterator[Source]:
+    def sources(self, x: int, y: int, storey: int = 0) -> list[Source]:
         """Each rule on a storey of a cell, with those of walkers who only reach into it."""
         every = self.map.sources(x, y, [walker.tile for walker in self.holdings.walkers_at((x, y))])
-        return (it for it in every if _storey_of(it, (x, y)) == storey) if self.map.top else every
+        return [it for it in every if _storey_of(it, (x, y)) == storey] if self.map.top else every
 
     def is_crowded(self, cell: Cell, walker: Occupant | None = None) -> bool:
         """Whether a crowd's member holds a cell against a walker, or else against a static box."""

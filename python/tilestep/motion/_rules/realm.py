@@ -7,7 +7,7 @@ the modules below them, which know a walker as an `Occupant` and a terrain as an
 from __future__ import annotations
 
 import json
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import asdict, field
 from functools import cache, partial
 from operator import attrgetter, index
@@ -50,7 +50,7 @@ from .stairs import floor_beside, free_cell, is_walled, other_stairs, stairs_at
 from .top import Blocked, HeroMoveCode, HeroMoverConfig, HeroMoveTopHandler, PassPredicate, may_push
 from .triggers import TriggerEvent, Triggers
 from .turns import Timing, Turns
-from .verdicts import Referee
+from .verdicts import Referee, meets_nothing
 
 MAX_SIDE = 64
 
@@ -194,6 +194,8 @@ class Realm(
 
     def terrain(self, floor: str) -> Terrain:
         """The terrain of the world's floor of this name, or else of the one from `load_floor`."""
+        if (known := self._terrains.get(floor)) is not None and known.floor.is_in_world:
+            return known
         if isinstance(found := self.world.get_state(f"floor:{floor}"), GridFloor):
             return self.add_floor(found)
         if self.load_floor is not None:
@@ -456,7 +458,7 @@ class Terrain:
         return self._map.cells
 
     @internal
-    def sources(self, x: int, y: int) -> Iterator[Source]:
+    def sources(self, x: int, y: int) -> list[Source]:
         """Each rule on a cell with its layer, number and dynamic tile."""
         return self.occupancy.sources(x, y)
 
@@ -911,6 +913,8 @@ def _walker(handler: HeroMoveTopHandler) -> Walker:
 
 def _usual_code(handler: HeroMoveTopHandler) -> HeroMoveCode:
     walker, origin, target = _walker(handler), handler.curr_loc, handler.next_loc
+    if meets_nothing(walker, origin, target, handler.direction):
+        return HeroMoveCode.STEP
     met = Obstacles(walker, origin, target, handler.direction, may_push(handler))
     return walker.realm.referee.code_for(walker, met.obstruction(), origin, target)
 

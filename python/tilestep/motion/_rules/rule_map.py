@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,19 +124,22 @@ class RuleMap:
         """As the cell's rule says. It is asked after every step, and most maps have no ice."""
         return (self._has_ice or cell in self.cells) and self.rule_at(*cell, storey).slippery
 
-    def sources(self, x: int, y: int, others: list[DynamicTile]) -> Iterator[Source]:
+    def sources(self, x: int, y: int, others: list[DynamicTile]) -> list[Source]:
         """Each rule on a cell: of static tiles, of dynamic ones and `others`, and its own."""
-        rule_of = self.rules.rule_of
-        static = [(layer, num) for layer in self._layers if (num := layer.get_block(x, y))]
-        yield from ((rule_of(num), layer, num, None) for layer, num in static)
-        if not static and self.in_bounds(x, y):
-            yield rule_of(0), None, 0, None
-        tiles = [t for layer in self._layers for t in layer.dynamic_layer.unsorted_at((x, y))]
-        for tile in sorted({*tiles, *others}, key=lambda tile: tile.id):
-            if tile.num:
-                yield rule_of(tile.num), tile.layer.map_layer, tile.num, tile
-        if (x, y) in self.cells:
-            yield self.cells[x, y], None, 0, None
+        rule_of, cell, tiles = self.rules.rule_of, (x, y), set(others)
+        found: list[Source] = []
+        for layer in self._layers:
+            tiles.update(layer.dynamic_layer.unsorted_at(cell))
+            if num := layer.get_block(x, y):
+                found.append((rule_of(num), layer, num, None))
+        if not found and self.in_bounds(x, y):
+            found.append((rule_of(0), None, 0, None))
+        for tile in sorted(tiles, key=lambda tile: tile.id) if len(tiles) > 1 else tiles:
+            if num := tile.num:
+                found.append((rule_of(num), tile.layer.map_layer, num, tile))
+        if cell in self.cells:
+            found.append((self.cells[cell], None, 0, None))
+        return found
 
     def boxes_at(self, x: int, y: int, storey: int = 0) -> list[MapLayer[DynamicTile]]:
         """The layers that have a static, pushable tile on a cell."""

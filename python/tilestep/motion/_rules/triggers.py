@@ -57,6 +57,7 @@ class Triggers:
     ) -> list[Found]:
         """Those that a walker sets off. On each cell: static tiles, dynamic ones, then its own."""
         is_hero, seen, found = walker is self._turns.hero, {walker.tile}, []
+        key = event.value
         for cell in cells if is_hero or self.for_anyone else ():
             storey = walker.occupancy.map.top and (
                 walker.storey_left if event is TriggerEvent.LEAVE else walker.storey_at(cell)
@@ -66,7 +67,7 @@ class Triggers:
                     continue
                 if tile is not None:
                     seen.add(tile)
-                for name in getattr(rule, event.value):
+                for name in getattr(rule, key):
                     if is_hero or self.name_in(name) in self.for_anyone:
                         found.append(Found(name, event, walker, cell, direction, layer, num, tile))
         return found

@@ -166,6 +166,10 @@ class Judge:
                 _refused(verdict, HeroMoveCode.HIT, BlockReason.RULE)
         if walker is None:
             return
+        if not (is_usual or verdict.code) and meets_nothing(
+            walker, origin, target, verdict.direction
+        ):
+            return
         met = Obstacles(walker, origin, target, verdict.direction, push and not verdict.sliding)
         if is_usual or verdict.code:
             verdict.blocked = met.obstruction() or verdict.blocked
@@ -179,6 +183,12 @@ class Judge:
         verdict.boxes = met.boxes
         if walker.occupancy.map.diagonals() is not Diagonals.CORNER_CUTTING:
             verdict.swept = corners(walker.occupancy.map.board, origin, target, walker.size)
+
+
+def meets_nothing(walker: Occupant, origin: Cell, target: Cell, direction: FaceDirection) -> bool:
+    """Whether the C can tell that a walk across a side is free, which spares its `Obstacles`."""
+    is_side = direction in walker.occupancy.map.board.sides
+    return is_side and core.judge_walk(walker, origin, target, direction) == _FREE
 
 
 def _refused(verdict: Verdict, code: HeroMoveCode, reason: BlockReason) -> Verdict:

@@ -253,6 +253,9 @@ def sorted_json(value: object, /) -> bytes | None:
 
 def ordered_json(value: object, /) -> bytes | None: ...
 def plain_copy(value: object, /) -> Any: ...
+def shared_ends(one: bytes, other: bytes, /) -> tuple[int, int]:
+    """How many bytes at their start are the same, and how many of the rest at their end."""
+
 def generator_imprint(generator: object, /) -> bytes:
     """Equal while a `random.Random` keeps its words and its place in them."""
 

@@ -209,8 +209,10 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
     @internal
     def is_free(self) -> bool:
         """Whether no story holds the player, and nobody talks."""
-        talks = self.world.part(Conversations)
-        return not self.busy and not (talks is not None and talks.active)
+        talks = self.world.state_parts.get(Conversations.part_name)
+        return not (self._runs and self.busy) and not (
+            isinstance(talks, Conversations) and talks.active
+        )
 
     @made_from(inside=["_setting", "_true", "_runs"])
     def snapshot(self) -> dict[str, Any]:
@@ -301,7 +303,8 @@ class Stories(Hookable, Part, hooks=("on_flag", "on_stat"), part="stories", orde
             self._launch(Record(story.name, {}, self._setting.hero_place(), item, uses=True))
 
     def _look_round(self, world: World) -> None:
-        self._join_realm()
+        if self._realm is None:
+            self._join_realm()
         if self._needs:
             self._check_needs()
         if self._looked_over < len(self._library.stories):

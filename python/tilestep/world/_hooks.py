@@ -40,6 +40,13 @@ class HookController:
         """Its hook of a name, if it has one."""
         return self._callbacks.get(name)
 
+    @internal
+    def add_to(self, hooks: dict[str, tuple[Hook, ...]]) -> None:
+        """Put its hooks after those of the same names. It leaves out a name that is not there."""
+        for name, callback in self._callbacks.items():
+            if name in hooks:
+                hooks[name] += (callback,)
+
 
 class Hookable:
     """Base of all that has hooks. A subclass names them: `class A(Hookable, hooks=(...))`."""
@@ -60,7 +67,9 @@ class Hookable:
     def add_hook(self, hooks: object = None, /, **callbacks: Hook) -> HookController:
         """Add an object's `on_...` methods, or functions by keyword, as hooks."""
         names = self._no_hooks
-        found = {name: getattr(hooks, name) for name in names if hasattr(hooks, name)} | callbacks
+        found = callbacks
+        if hooks is not None:
+            found = {name: getattr(hooks, name) for name in names if hasattr(hooks, name)} | found
         if not found:
             raise TypeError(f"{hooks!r} has none of the hooks {', '.join(names)}")
         for name, callback in found.items():
@@ -106,8 +115,7 @@ class Hookable:
         return controller
 
     def _set_hooks(self, controllers: tuple[HookController, ...]) -> None:
-        self._hook_controllers = controllers
-        self._hooks = {
-            name: tuple(hook for it in controllers if (hook := it.callback(name)) is not None)
-            for name in self._no_hooks
-        }
+        hooks = self._no_hooks.copy()
+        for controller in controllers:
+            controller.add_to(hooks)
+        self._hook_controllers, self._hooks = controllers, hooks

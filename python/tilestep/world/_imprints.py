@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import dataclasses
 import sys
-from collections.abc import Callable, Collection, Iterable
+from collections import ChainMap
+from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum
 from operator import methodcaller
 from typing import Any, NamedTuple, TypeVar
@@ -22,9 +23,8 @@ from ._records import Thing
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_Paths = tuple[tuple[str, ...], ...]
-
-_declared: dict[object, tuple[_Paths, _Paths]] = {}
+_declared: dict[object, dict[str, bool]] = {}
+"""By `snapshot` method, each of its attributes and whether that is fixed."""
 
 
 def made_from(*fixed: str, inside: Iterable[str] = ()) -> Callable[[F], F]:
@@ -35,7 +35,7 @@ def made_from(*fixed: str, inside: Iterable[str] = ()) -> Callable[[F], F]:
     """
 
     def declare(snapshot: F) -> F:
-        _declared[snapshot] = _paths(fixed), _paths(inside)
+        _declared[snapshot] = dict.fromkeys(fixed, True) | dict.fromkeys(inside, False)
         return snapshot
 
     return declare
@@ -44,8 +44,7 @@ def made_from(*fixed: str, inside: Iterable[str] = ()) -> Callable[[F], F]:
 class _Plan(NamedTuple):
     """How the C looks into an object: by its attributes, or else by what `reader` gives."""
 
-    fixed: _Paths
-    inside: _Paths
+    fields: tuple[object, ...]
     reader: Callable[[Any], object] | None
     plans: _DataPlans
     """For what it finds there."""
@@ -62,15 +61,15 @@ class _DataPlans(dict[type, _Plan | bool]):
         if issubclass(kind, Enum):
             return True
         if issubclass(kind, Thing):
-            return _Plan((), (), methodcaller("saved_id"), self)
+            return _Plan((), methodcaller("saved_id"), self)
         if issubclass(kind, tuple | list | set | frozenset):
-            return _Plan((), (), list, self)
+            return _Plan((), list, self)
         if issubclass(kind, dict):
-            return _Plan((), (), lambda items: list(items.items()), self)
+            return _Plan((), lambda items: list(items.items()), self)
         if issubclass(kind, np.generic):
-            return _Plan((), (), methodcaller("item"), self)
+            return _Plan((), methodcaller("item"), self)
         if dataclasses.is_dataclass(kind):
-            return _Plan((), _paths(it.name for it in dataclasses.fields(kind)), None, _DATA)
+            return _Plan(_fields({it.name: False for it in dataclasses.fields(kind)}), None, _DATA)
         return False
 
 
@@ -82,12 +81,11 @@ class _KitPlans(_DataPlans):
         if not methods:
             return super()._plan_for(kind)
         if all(it in _declared for it in methods):
-            fixed, inside = zip(*map(_declared.__getitem__, methods), strict=True)
-            return _Plan(sum(fixed, ()), sum(inside, ()), None, self)
+            return _Plan(_fields(ChainMap(*(_declared[it] for it in methods))), None, self)
         # Their snapshots cost as much to make as to encode, and their holders keep the texts.
         if issubclass(kind, Thing) or getattr(kind, "part_shares", False):
             return False
-        return _Plan((), (), methodcaller("snapshot"), _DATA)
+        return _Plan((), methodcaller("snapshot"), _DATA)
 
 
 _DATA, _KIT = _DataPlans(), _KitPlans()
@@ -115,5 +113,16 @@ class Imprints:
         return list(map(core.Imprint.stamp, self._imprints, members))
 
 
-def _paths(names: Iterable[str]) -> _Paths:
-    return tuple(tuple(map(sys.intern, name.split("."))) for name in names)
+def _fields(attributes: Mapping[str, bool]) -> tuple[object, ...]:
+    """As `put_fields` in the C reads them. Names with the same beginning share it."""
+    fields: list[object] = []
+    inner: dict[str, dict[str, bool]] = {}
+    for path, is_fixed in attributes.items():
+        name, _, rest = path.partition(".")
+        if rest:
+            inner.setdefault(name, {})[rest] = is_fixed
+        else:
+            fields += sys.intern(name), is_fixed
+    for name, paths in inner.items():
+        fields += sys.intern(name), _fields(paths)
+    return tuple(fields)

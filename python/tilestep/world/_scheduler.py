@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import heapq
-import inspect
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
+from types import CoroutineType
 from typing import Any, TypeVar
 
 from ._task import LOOP_LIMIT, Alarm, Completion, Task, current_task, log, running_loop
@@ -108,7 +108,7 @@ class Scheduler:
                 name = getattr(listener, "__qualname__", listener)
                 log.exception("%s failed: %s", name, error)
             else:
-                if result is not None and inspect.iscoroutine(result):
+                if result is not None and isinstance(result, CoroutineType):
                     self.launch(result)
 
     def together(self, work: Iterable[Awaitable[Any]]) -> Awaitable[None]:
@@ -166,19 +166,19 @@ class Scheduler:
         self.deferred.append(_Last(self._end_tick, work))
 
     def _end_tick(self, work: Callable[[], object]) -> None:
-        if not self._has_earlier_work():
+        if not (self.deferred and self._has_earlier_work()):
             self.idle = False
             try:
                 self.run_to(self.now)
             finally:
                 self.idle = True
-        if self._has_earlier_work():
+        if self.deferred and self._has_earlier_work():
             self.at_tick_end(work)
         else:
             work()
 
     def _has_earlier_work(self) -> bool:
-        return bool(self.deferred) and not all(isinstance(it, _Last) for it in self.deferred)
+        return not all(isinstance(it, _Last) for it in self.deferred)
 
     def run_deferred(self) -> None:
         """Do the work that was put off. An error is logged."""
@@ -187,7 +187,7 @@ class Scheduler:
             for _ in range(LOOP_LIMIT // 100):
                 if not self.deferred:
                     return
-                self.notify([self.deferred.popleft()])
+                self.tell((self.deferred.popleft(),), ())
             self.deferred.clear()
             log.error("restores keep asking for further restores; the rest were dropped")
         finally:

@@ -153,7 +153,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
     @internal
     def is_on_tick(self) -> bool:
         """Whether no time has passed since the latest tick."""
-        return self.now == self._time_of(self._tick_count)
+        return self.scheduler.now == self._tick_count * SECOND // self._tick_rate
 
     @property
     @internal
@@ -171,7 +171,7 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         self._fraction = 0.0
         before = self._ticks_played
         while self._ticks_played == before:  # A restore between ticks moves the next one.
-            self._run_for(self._next_tick_time() - self.now, one_tick=True)
+            self._run_for(self._next_tick_time() - self.scheduler.now, one_tick=True)
 
     def advance(self, delta: float) -> int:
         """Let `delta` seconds pass, as in one frame. Returns the number of ticks in them.
@@ -209,10 +209,10 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         end, at_once = scheduler.now + span, self.command_queue.at_once
         try:
             while True:
-                tick_time = self._next_tick_time()
+                tick_time = (self._tick_count + 1) * SECOND // self._tick_rate
                 if at_once and scheduler.run_to(scheduler.now, stop=True):
                     self._run_command(replace(at_once.pop(0), tick=self._tick_count + 1))
-                elif scheduler.run_to(min(tick_time, end), stop=True):
+                elif scheduler.run_to(tick_time if tick_time < end else end, stop=True):
                     if tick_time > end:
                         return
                     self._run_tick(tick_time)
@@ -228,17 +228,19 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
                 observe()
 
     def _run_tick(self, time: int) -> None:
-        scheduler = self.scheduler
+        scheduler, args = self.scheduler, (self,)
         self._tick_count += 1
         self._ticks_played += 1
-        for command in self.command_queue.take(self._tick_count):
-            self._run_command(command)
+        if commands := self.command_queue.take(self._tick_count):
+            for command in commands:
+                self._run_command(command)
+            scheduler.run_to(time)
         for observe in self._before_hooks:
-            scheduler.run_to(time)
             scheduler.tell((observe,), ())
-        for name in ("on_tick", "on_tick_end"):
             scheduler.run_to(time)
-            scheduler.tell(self._hooks[name], (self,))
+        scheduler.tell(self._hooks["on_tick"], args)
+        scheduler.run_to(time)
+        scheduler.tell(self._hooks["on_tick_end"], args)
 
     def _run_command(self, command: Command) -> None:
         self.journal.write(command)

@@ -67,6 +67,10 @@ class Playback(Hookable, hooks=("on_end",)):
         self._probe = Probe(world, exact=recording.exact)
         self._checks = array("I", recording.trail.checks)
         self._next_check = self._next_input = 0
+        trail, given = recording.trail, (it[0] for it in recording.inputs)
+        # The ticks after which something came from outside.
+        self._eventful = {0, *trail.editions, *trail.loads, recording.ticks}
+        self._eventful.update(tick - 1 for tick in (*trail.undo, *given))
         self._snapshots, self._inputs_only = LoadedSnapshots(recording.trail.snapshots), inputs_only
         world.command_queue.play_back(True)
         world.attach_part(Playback, self)
@@ -98,19 +102,13 @@ class Playback(Hookable, hooks=("on_end",)):
                 self._compare()
         except Exception as error:
             self._fail(f"the state cannot be read: {_told(error)}", ["state"])
-        if not self.done:
+        if self.tick in self._eventful and not self.done:
             self._go_on()
 
     def _compare(self) -> None:
-        tick, checks, at, tracks = (
-            self.tick,
-            self._checks,
-            self._next_check,
-            self.recording.trail.tracks,
-        )
-        expected = {}
+        tick, checks, at, expected = self.tick, self._checks, self._next_check, {}
         while at < len(checks) and checks[at] <= tick:
-            expected[tracks[checks[at + 1] >> 16]] = checks[at + 1] & 0xFFFF
+            expected[self.recording.trail.tracks[checks[at + 1] >> 16]] = checks[at + 1] & 0xFFFF
             at += 2
         self._next_check = at
         if (found := self._probe.measure(tick)) != expected:

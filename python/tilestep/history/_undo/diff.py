@@ -2,13 +2,13 @@
 
 import struct
 
-import numpy as np
-
 from ..._data.zstd import zstd
+from ..._library import core
 
 _SETTING = zstd.CompressionParameter
 _SHORTEST_PREFIX = 8
 _SHORTEST_PACKED = 128
+_LONGEST_SMALL = 16_000
 _ENDS = struct.Struct("<II?")
 """How many bytes at the start and at the end are the same, and whether the rest is packed."""
 
@@ -16,20 +16,15 @@ _ENDS = struct.Struct("<II?")
 def difference(source: bytes, target: bytes) -> bytes:
     """What `patched` needs to make `target` from `source`."""
     # Comparing is many times quicker than packing, and a move changes little in one place.
-    old, new = np.frombuffer(source, np.uint8), np.frombuffer(target, np.uint8)
-    shared = min(len(old), len(new))
-    differs = old[:shared] != new[:shared]
-    head = int(differs.argmax()) if differs.any() else shared
-    differs = old[len(old) - shared + head :] != new[len(new) - shared + head :]
-    tail = shared - head - 1 - differs.tobytes().rfind(1)
+    head, tail = core.shared_ends(source, target)
     source, target = source[head : len(source) - tail], target[head : len(target) - tail]
     if len(target) < _SHORTEST_PACKED:
         return _ENDS.pack(head, tail, False) + target
-    # Only the search for long matches finds the old text again throughout a large part.
+    # Only the search for long matches finds the old text again in a large part, and it is slow.
     options: dict[int, int] = {
         _SETTING.compression_level: 1,
         _SETTING.window_log: max(10, (len(source) + len(target)).bit_length()),
-        _SETTING.enable_long_distance_matching: True,
+        _SETTING.enable_long_distance_matching: len(source) > _LONGEST_SMALL,
     }
     packed = zstd.compress(target, options=options, zstd_dict=_prefix(source))
     return _ENDS.pack(head, tail, True) + packed

@@ -233,7 +233,8 @@ class Pile:
 
     def __init__(self) -> None:
         self.top: Moment | None = None
-        self._unpacked: Moment | None = None
+        self.loose: Moment | None = None
+        """The one under the top, until it is packed."""
         self._steps: list[_Step] = []
         self._shared_keys: dict[tuple[_Key, ...], tuple[_Key, ...]] = {}
 
@@ -246,20 +247,20 @@ class Pile:
     def push(self, moment: Moment) -> None:
         """Put a moment on top. The one under it stays whole until `pack` or the next push."""
         self.pack()
-        self._unpacked, self.top = self.top, moment
+        self.loose, self.top = self.top, moment
 
     def pop(self) -> Moment:
         """Take the top moment."""
         top = self.top
         assert top is not None
-        self.top, self._unpacked = self._unpacked, None
+        self.top, self.loose = self.loose, None
         if self.top is None and self._steps:
             self.top = self._steps.pop().under(top)
         return top
 
     def pack(self) -> None:
         """Reduce the moment under the top to its difference."""
-        old, new, self._unpacked = self._unpacked, self.top, None
+        old, new, self.loose = self.loose, self.top, None
         if old is None or new is None:
             return
         changes: dict[_Key, bytes | None] = {key: None for key in new.parts if key not in old.parts}

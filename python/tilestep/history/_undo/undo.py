@@ -54,9 +54,10 @@ class Undo:
         self._restoring = self._has_ticked = False
         self._marked_at: tuple[int, int] | None = None
         self._bump: Bump | None = None
+        self._looking = world.add_hook(on_tick=self._join_realm)
         self._join_realm()
         world.attach_part(Undo, self)
-        world.add_hook(self, on_tick=self._join_realm, on_tick_end=self._tidy)
+        world.add_hook(self, on_tick_end=self._tidy)
         world.restore_listeners.append(self._notice)
         for action in (self.undo, self.redo, self.restart):
             world.on_command(f"history.{action.__name__}", action)
@@ -146,7 +147,9 @@ class Undo:
 
     def forget_moves(self) -> None:
         """Forget all moves, so that nothing before now can be undone. The restart point stays."""
-        self._history.past, self._history.future = Pile(), Pile()
+        history = self._history
+        if history.past.top or history.future.top:
+            history.past, history.future = Pile(), Pile()
 
     def _listens(self) -> bool:
         return self.enabled and not self.world.restoring and not is_locked_from_outside(self.world)
@@ -167,6 +170,7 @@ class Undo:
     def _join_realm(self, *_: object) -> None:
         if self._realm is None and (realm := Realm.of(self.world)) is not None:
             self._realm = realm
+            self._looking.unload()
             realm.referee.moves.listeners.append(self._before_move)
 
     def _before_move(self) -> None:
@@ -189,7 +193,7 @@ class Undo:
             return
         self._settle_bump()
         history = self._history
-        before, top = replace(history), history.past.top
+        before, top = history if bumper is None else replace(history), history.past.top
         if self.enabled:
             self._settle_point()
             present = self._present()
@@ -198,6 +202,9 @@ class Undo:
             if not history.has_moved:
                 history.start, history.has_moved = present, True
         history.future, history.move, history.landed = Pile(), move, None
+        self._bump = None
+        if bumper is None or not self.enabled:
+            return
         pushed = None if history.past.top is top else history.past.top
 
         def take_back(changed: bool) -> None:
@@ -209,7 +216,7 @@ class Undo:
                 history.start, history.has_moved = before.start, before.has_moved
                 history.move = before.move
 
-        self._bump = None if bumper is None or not self.enabled else Bump(bumper, take_back)
+        self._bump = Bump(bumper, take_back)
 
     def _settle_point(self) -> None:
         history = self._history
@@ -232,7 +239,8 @@ class Undo:
         if is_settling:
             self._settle_point()
         # A tick after the mark, so that no one frame pays for both.
-        if history.move is None or history.move.tick + 1 < world.ticks_played:
+        is_loose = history.past.loose or history.future.loose
+        if is_loose and (history.move is None or history.move.tick + 1 < world.ticks_played):
             history.past.pack()
             history.future.pack()
 

@@ -93,8 +93,7 @@ class StagePlay(
         """Who sets off the zones: the runner's entity, or else the realm's hero if here."""
         if (runner := self.runner) is not None:
             return runner.entity
-        walker = self.realm.hero
-        return walker if walker is not None and walker.terrain.floor is self.floor else None
+        return self._walker()
 
     @property
     def battle(self) -> BattleZone | None:
@@ -249,12 +248,16 @@ class StagePlay(
         return self.spawner(self, zone, spawn)
 
     def _find_hero(self) -> Hero | None:
-        if (runner := self.runner) is not None:
+        if self._runner is not None and (runner := self.runner) is not None:
             box = Box.of(runner.body.entity)
             return Hero(box, box.merged(runner.previous_box()), leaps=True)
-        if not isinstance(walker := self.hero, Walker):
+        if (walker := self._walker()) is None:
             return None
         return _hero_on_grid((walker.tile.x, walker.tile.y), walker.destination, walker.size)
+
+    def _walker(self) -> Walker | None:
+        walker = self.realm.hero
+        return walker if walker is not None and walker.terrain.floor is self.floor else None
 
 
 @lru_cache(1)

@@ -2,7 +2,7 @@
 #include "objects.h"
 
 enum { DEEPEST = 100, FIRST_ROOM = 8 };
-enum { PLAN_FIXED, PLAN_INSIDE, PLAN_READER, PLAN_PLANS, PLAN_SIZE };
+enum { PLAN_FIELDS, PLAN_READER, PLAN_PLANS, PLAN_SIZE };
 
 /* One value that a walk has met; or the type of a container, with its size or its address. */
 typedef struct {
@@ -123,27 +123,25 @@ static bool put_set(Imprint *self, PyObject *set, PyObject *plans, int depth) {
     return put_type(self, set, 1) && put_owned(self, PySequence_Tuple(set), plans, depth);
 }
 
-/* What a tuple of names leads to. A None on the way is the answer. */
-static PyObject *follow(PyObject *owner, PyObject *path) {
-    PyObject *value = Py_NewRef(owner);
-    for (Py_ssize_t i = 0; value && value != Py_None && i < Py_SIZE(path); i++) {
-        replace_object(&value, PyObject_GetAttr(value, PyTuple_GetItem(path, i)));
-    }
-    return value;
-}
-
-static bool put_fields(Imprint *self, PyObject *value, PyObject *plan, int depth) {
-    PyObject *fixed = PyTuple_GetItem(plan, PLAN_FIXED);
-    PyObject *inside = PyTuple_GetItem(plan, PLAN_INSIDE);
-    PyObject *plans = PyTuple_GetItem(plan, PLAN_PLANS);
+/* By turns a name, and what to do with that attribute: True to take it as it is, False to look into
+   it, or its own fields. */
+static bool put_fields(Imprint *self, PyObject *owner, PyObject *fields, PyObject *plans,
+                       int depth) {
     bool is_put = true;
-    for (Py_ssize_t i = 0; is_put && i < Py_SIZE(fixed); i++) {
-        PyObject *field = follow(value, PyTuple_GetItem(fixed, i));
-        is_put = field && put(self, field, A_VALUE);
-        Py_XDECREF(field);
-    }
-    for (Py_ssize_t i = 0; is_put && i < Py_SIZE(inside); i++) {
-        is_put = put_owned(self, follow(value, PyTuple_GetItem(inside, i)), plans, depth);
+    for (Py_ssize_t i = 0; is_put && i + 1 < Py_SIZE(fields); i += 2) {
+        PyObject *value = PyObject_GetAttr(owner, PyTuple_GetItem(fields, i));
+        PyObject *how = PyTuple_GetItem(fields, i + 1);
+        if (!value) {
+            return false;
+        }
+        if (how == Py_True || value == Py_None) {
+            is_put = put(self, value, A_VALUE);
+        } else if (how == Py_False) {
+            is_put = put_value(self, value, plans, depth + 1);
+        } else {
+            is_put = put_type(self, value, 0) && put_fields(self, value, how, plans, depth);
+        }
+        Py_DECREF(value);
     }
     return is_put;
 }
@@ -165,7 +163,7 @@ static bool put_planned(Imprint *self, PyObject *value, PyObject *plan, PyObject
     /* Of the kit's own objects it counts which one it is. Data may be made anew for each look. */
     bool is_own = plans == self->plans && inner == plans;
     return put_type(self, value, is_own ? (intptr_t)value : 0) &&
-           put_fields(self, value, plan, depth);
+           put_fields(self, value, PyTuple_GetItem(plan, PLAN_FIELDS), inner, depth);
 }
 
 static bool put_value(Imprint *self, PyObject *value, PyObject *plans, int depth) {

@@ -268,11 +268,33 @@ static PyObject *plain_copy(PyObject *Py_UNUSED(module), PyObject *value) {
     return copy || PyErr_Occurred() ? copy : Py_NewRef(Py_None);
 }
 
+static PyObject *shared_ends(PyObject *Py_UNUSED(module), PyObject *args) {
+    const char *one, *other;
+    Py_ssize_t size, other_size, head = 0, tail = 0;
+    if (!PyArg_ParseTuple(args, "y#y#", &one, &size, &other, &other_size)) {
+        return NULL;
+    }
+    Py_ssize_t most = size < other_size ? size : other_size;
+    for (Py_ssize_t step = 256; step; step /= 16) {
+        while (head + step <= most && !memcmp(one + head, other + head, step)) {
+            head += step;
+        }
+    }
+    for (Py_ssize_t step = 256; step; step /= 16) {
+        while (head + tail + step <= most &&
+               !memcmp(one + size - tail - step, other + other_size - tail - step, step)) {
+            tail += step;
+        }
+    }
+    return Py_BuildValue("nn", head, tail);
+}
+
 int add_plain_data(PyObject *module) {
     static PyMethodDef functions[] = {
         METHOD("sorted_json", sorted_json, METH_O),
         METHOD("ordered_json", ordered_json, METH_O),
         METHOD("plain_copy", plain_copy, METH_O),
+        METHOD("shared_ends", shared_ends, METH_VARARGS),
         {0},
     };
     return PyModule_AddFunctions(module, functions);

@@ -45,8 +45,10 @@ class Combat(Battlefield):
     @property
     def fighting(self) -> bool:
         """Whether the hero is shut in with the King, or in a battle zone."""
-        stage = self._stages.get(self.hero.floor)
-        return self.king is not None or (stage is not None and stage.battle is not None)
+        stage = self._stages.get(floor := self.hero.floor)
+        if stage is not None and stage.battle is not None:
+            return True
+        return floor == self.arena.floor and king_near(self.hero) is not None
 
     def monsters(self) -> list[Monster]:
         """Those on the hero's floor."""
@@ -66,8 +68,10 @@ class Combat(Battlefield):
         return KINDS[name].summon(self, name, cell)
 
     def _update(self, _: ActorSystem) -> None:
-        self.sword.update()
-        self.shots.update()
+        if self.sword.away:
+            self.sword.update()
+        if self.shots.velocities:
+            self.shots.update()
 
     def _join_stages(self, floors: Mapping[str, Floor]) -> None:
         for name, floor in floors.items():

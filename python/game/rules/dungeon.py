@@ -48,7 +48,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         super().__init__()
         self.realm, self.world, self.scene = realm, realm.world, scene
         stories = Stories.of(self.world)
-        hero = self._hero = Hero(realm, is_held=lambda: self.won or stories.busy)
+        hero = self._hero = Hero(realm, is_held=lambda: self.progress.won or stories.busy)
         self.hero, self.player, self.steering = hero.walker, hero.player, hero.steering
         settings = self.settings = load_settings()
         tiles, markers = Tiles(realm, scene), Markers(scene, hero)
@@ -60,7 +60,7 @@ class Dungeon(Hookable, hooks=("on_event", "on_checkpoint")):
         emit = self.emit
         self.rooms = Rooms(hero, tiles, markers, emit)
         progress = self.progress = Progress(
-            hero, self.rooms, emit, lambda: self.fighting, lambda: self.in_cutscene
+            hero, self.rooms, emit, lambda: self.combat.fighting, lambda: self.in_cutscene
         )
         Footing(hero, tiles, progress, emit)
         hints = self._hints = Hints(hero, markers)

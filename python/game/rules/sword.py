@@ -59,9 +59,9 @@ class Sword:
         self._combat.emit(Event.THROW)
 
     def update(self) -> None:
-        """Fly a tick's way back, or be there at once if the hero has left the floor."""
+        """While it is away: fly a tick's way back, or all of it if the hero has left the floor."""
         hero = self._hero.player.entity
-        if not self.away or hero is None:
+        if hero is None:
             return
         if self.entity.floor != hero.floor:
             self._blade.land()

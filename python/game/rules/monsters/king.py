@@ -175,6 +175,6 @@ def king_near(hero: Hero) -> King | None:
     """The King, while his fight is on."""
     floor = hero.floor
     for it in ActorSystem.of(hero.world).actors:
-        if isinstance(it, King) and it.awake and it.entity and it.entity.floor == floor:
+        if type(it) is King and it.awake and it.entity and it.entity.floor == floor:
             return it
     return None

@@ -96,7 +96,7 @@ class Monster(MonsterActor):
 
     def _is_live(self) -> bool:
         """None acts on another floor, or while the hero cannot answer."""
-        return self.entity is not None and self.entity.floor == self.combat.live_floor
+        return (entity := self.entity) is not None and entity.floor == self.combat.live_floor
 
 
 def monsters_near(hero: Hero) -> list[Monster]:

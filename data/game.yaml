@@ -12,7 +12,6 @@ floors:
 
 step_time: 160      # milliseconds for each of the hero's steps
 
-guard_sight: 3      # cells that are marked before a guard; keep it equal to the Sight of their nodes
 caught_pause: 0.8   # seconds until a caught hero is sent back
 
 # In half hearts.

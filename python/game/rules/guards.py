@@ -1,16 +1,24 @@
 """Guards: their nodes walk and watch, and the story `caught` sends the hero back to a rune."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tilestep import Blocked, Cell, FaceDirection, Stories, StoryScript, Trigger, Walker, story
+from tilestep import (
+    Blocked,
+    Cell,
+    FaceDirection,
+    Pieces,
+    Stories,
+    StoryScript,
+    Trigger,
+    Walker,
+    story,
+)
 
 from .events import Emit, Event
 from .hero import Hero
 from .hints import Hints
 from .progress import Progress
 from .settings import Settings
-from .sides import ahead
 from .tiles import Tiles
 
 
@@ -34,7 +42,7 @@ class Guards:
     ) -> None:
         self._hero, self._tiles, self._hints = hero, tiles, hints
         self._progress, self._settings, self._emit = progress, settings, emit
-        self._stories = Stories.of(hero.world)
+        self._stories, self._pieces = Stories.of(hero.world), Pieces.of(hero.world)
         self.rune, self.moved = hero.cell, {}
         self.walkers: list[Walker] = []
         hero.world.add_state("guards", self)
@@ -58,7 +66,7 @@ class Guards:
 
     def watched_cells(self) -> list[Cell]:
         """The cells on which the hero would be seen."""
-        return [cell for guard in self.walkers for cell in self._seen_by(guard)]
+        return self._pieces.watched_cells(self._hero.floor)
 
     def _raise_alarm(self) -> None:
         if not self._hero.player.is_dead:
@@ -79,16 +87,6 @@ class Guards:
             x, y, face = self.moved.pop(tile.key)
             tile.set_pos(x, y)
             tile.set_face_direction(FaceDirection(face))
-
-    def _seen_by(self, guard: Walker) -> Iterator[Cell]:
-        terrain, cell = guard.terrain, (guard.tile.x, guard.tile.y)
-        for _ in range(self._settings.guard_sight):
-            cell = ahead(cell, guard.tile.face_direction)
-            if not terrain.in_bounds(*cell) or terrain.rule_at(*cell).opaque:
-                return
-            if self._tiles.has_box(cell):
-                return
-            yield cell
 
     def _bumped(self, walker: Walker, blocked: Blocked) -> None:
         is_guard = any(blocked.tile is guard.tile for guard in self.walkers)

@@ -50,7 +50,6 @@ class Settings:
 
     floors: tuple[FloorEntry, ...]
     step_time: Annotated[int, range(20, 2001)]
-    guard_sight: Cells
     caught_pause: Seconds
     heart: HalfHearts
     potion: HalfHearts

@@ -334,9 +334,9 @@ def test_loot_that_is_no_item_is_reported_at_the_start(thing):
 def test_a_wrong_number_is_reported_with_its_line(project):
     file = project / "data/game.yaml"
     lines = file.read_text().splitlines()
-    line = next(n for n, text in enumerate(lines) if text.startswith("guard_sight"))
-    file.write_text("\n".join([*lines[:line], "guard_sight: far", *lines[line + 1 :]]))
-    with pytest.raises(DataError, match=rf'game.yaml:{line + 1}: "guard_sight" must be a whole'):
+    line = next(n for n, text in enumerate(lines) if text.startswith("step_time"))
+    file.write_text("\n".join([*lines[:line], "step_time: far", *lines[line + 1 :]]))
+    with pytest.raises(DataError, match=rf'game.yaml:{line + 1}: "step_time" must be a whole'):
         Game("@")
 
 

@@ -1,5 +1,6 @@
 """The rules of pieces, patrols and watches, on drawn rooms."""
 
+import itertools
 import random
 
 import numpy as np
@@ -305,6 +306,31 @@ def test_a_view_is_a_line_a_cone_or_all_round_on_any_board(shape):
         line.append(board.neighbour(line[-1], face))
     views = [set(seen_cells(ground, (7, 7), face, 3, angle)) for angle in (0, 90, 360)]
     assert set(line[1:]) == views[0] < views[1] < views[2]
+
+
+@pytest.mark.parametrize("angle", [0, 90, 360])
+def test_the_watched_cells_are_those_on_which_the_hero_is_seen(angle):
+    game = Game(npc(3, 1, sight=3, sight_angle=angle), rows="....... ....... ..#.... .......")
+    seen, hero = [], game.realm.hero
+    game.actors["Guard"].entity.tile.set_face_direction(FaceDirection.DOWN)
+    game.pieces.add_hook(on_sight=lambda *_: seen.append(game.cell()))
+    for wall in (2, 2), (3, 2):
+        game.things.set_block(2, *wall)
+        seen.clear()
+        for cell in itertools.product(range(7), range(4)):
+            for each in ((0, 3), cell) if cell != (3, 1) and not game.shown(*cell) else ():
+                hero.tile.set_pos(*each)
+                game.world.tick()
+        assert sorted(game.pieces.watched_cells("Hall")) == seen
+    assert not game.pieces.watched_cells("Cellar")
+
+
+def test_a_wall_that_goes_shows_a_hero_who_stands_still():
+    game = Game(npc(2, 0, sight=3, sight_angle=360), rows=".#. .#.")
+    seen = []
+    game.pieces.add_hook(on_sight=lambda name, _: seen.append(name))
+    game.play(".").things.set_block(0, 1, 0)
+    assert not seen and game.play(".") and seen == ["Hall/Guard"]
 
 
 def busy_game(chest=(0, 2), more=()):

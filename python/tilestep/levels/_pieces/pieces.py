@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from operator import index
 from typing import Any
 
 from ..._data.words import quoted, unknown
+from ..._dataclass import dataclass
 from ..._unpromised import internal
 from ...actors import Drops
 from ...grid import Cell
-from ...motion import Realm, Trigger
+from ...motion import Realm, Trigger, Walker
 from ...stories import Item, Place, Stories
 from ...world import Hookable, World
 from ...world._internal import Order, Part, expect, made_from
@@ -74,6 +75,17 @@ class Piece:
         self._pieces.set(self, bool(is_on))
 
 
+@dataclass(frozen=True, slots=True)
+class _Around:
+    """The plates of the hero's floor, and the zones over his cell."""
+
+    place: object = None
+    plates: Sequence[Piece] = ()
+    zones: Sequence[Piece] = ()
+    sure_zones: Set[str] | None = None
+    """The names of the zones, unless one of them needs a flag."""
+
+
 class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
     """The pieces that a scene's nodes have placed. A world has one: `Pieces.of(world)`.
 
@@ -101,9 +113,9 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         self._by_cell: dict[Place, list[Piece]] = {}
         self._by_kind: dict[tuple[str, PieceKind], list[Piece]] = {}
         self._switches: dict[Piece, list[Piece]] = {}
-        # What each plate that nobody is on was last weighed by, and the zones round the hero.
+        # What each plate that nobody is on was last weighed by.
         self._weighed: dict[Piece, tuple[int, bool, bool]] = {}
-        self._around: tuple[object, list[Piece]] = None, []
+        self._last_around = _Around()
         # Each with where it was as it changed, which a patch may since have altered.
         self._on: dict[str, list[Any]] = {}
         self._kept: set[str] = set()
@@ -137,6 +149,13 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
     def at(self, floor: str, x: int, y: int) -> tuple[Piece, ...]:
         """The piece on a cell, if there is one, and then the zones that cover it."""
         return *self._by_cell.get(Place(floor, x, y), ()), *self._zones_over(floor, (x, y))
+
+    def watched_cells(self, floor: str) -> list[Cell]:
+        """The cells of a floor on which a figure with a Sight would see the hero.
+
+        They come figure by figure, the nearest first.
+        """
+        return self._rounds.watched_cells(floor)
 
     @made_from("_has_begun", inside=["_on", "_kept", "_closing", "_inside", "_rounds"])
     def snapshot(self) -> dict[str, Any]:
@@ -280,14 +299,16 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
             self._work(plate) if is_pressed else self._change(plate, False)
         return is_pressed != was_on
 
-    def _weigh_if_changed(self, plate: Piece) -> None:
+    def _may_have_changed(self, plate: Piece) -> bool:
+        """A plate that nobody is on stays right until its floor is edited, or it is set."""
         occupancy, name = self._footings[plate].terrain.occupancy, plate.name
-        if occupancy.at(plate.cell):
-            self._weigh(plate)
-            return
         inputs = occupancy.map.edits, name in self._on, name in self._kept
-        if self._weighed.get(plate) != inputs and not self._weigh(plate):
-            self._weighed[plate] = inputs
+        return self._weighed.get(plate) != inputs or bool(occupancy.holdings.walkers_at(plate.cell))
+
+    def _weigh_and_note(self, plate: Piece) -> None:
+        occupancy, name = self._footings[plate].terrain.occupancy, plate.name
+        if not self._weigh(plate) and not occupancy.at(plate.cell):
+            self._weighed[plate] = occupancy.map.edits, name in self._on, name in self._kept
 
     def _has_room(self, piece: Piece) -> bool:
         stack = self._stories.items.get(piece.item, Item()).stack
@@ -353,13 +374,7 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
     def _enter_zones(self) -> None:
         if (hero := self._realm.hero) is None:
             return
-        terrain, cell = hero.terrain, (hero.tile.x, hero.tile.y)
-        if self._around[0] != (terrain, cell):
-            self._around = (terrain, cell), self._zones_over(terrain.floor.name, cell)
-        if not (zones := self._around[1]):
-            self._inside.clear()
-            return
-        flags, footings = self._stories.flags, self._footings
+        zones, flags, footings = self._around(hero).zones, self._stories.flags, self._footings
         around = [it for it in zones if not (flag := footings[it].spec.needs_flag) or flags[flag]]
         self._inside &= {zone.name for zone in around}
         for zone in around:
@@ -379,14 +394,35 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
         if not self._has_begun:
             self._has_begun = True
             self._settle()
-        if (hero := self._realm.hero) is not None:
-            for plate in self._by_kind.get((hero.terrain.floor.name, PieceKind.PLATE), ()):
-                self._weigh_if_changed(plate)
-        for name in sorted(self._closing) if self._closing else ():
-            if name in self._pieces:
-                self._shut(self._pieces[name])
-        self._enter_zones()
-        self._rounds.tick()
+        hero = self._realm.hero
+        if hero is None or not self._is_calm(hero):
+            if hero is not None:
+                for plate in filter(self._may_have_changed, self._around(hero).plates):
+                    self._weigh_and_note(plate)
+            for name in sorted(self._closing):
+                if name in self._pieces:
+                    self._shut(self._pieces[name])
+            self._enter_zones()
+            hero = self._realm.hero
+        self._rounds.tick(hero)
+
+    def _is_calm(self, hero: Walker) -> bool:
+        """Whether no plate, door or zone has anything to notice, as on most ticks."""
+        around = self._around(hero)
+        if self._closing or self._inside != around.sure_zones:
+            return False
+        return not (around.plates and any(map(self._may_have_changed, around.plates)))
+
+    def _around(self, hero: Walker) -> _Around:
+        place = hero.occupancy, hero.tile.x, hero.tile.y
+        if place != self._last_around.place:
+            floor = hero.terrain.floor.name
+            zones = self._zones_over(floor, place[1:])
+            is_sure = not any(self._footings[it].spec.needs_flag for it in zones)
+            names = {it.name for it in zones} if is_sure else None
+            plates = self._by_kind.get((floor, PieceKind.PLATE), ())
+            self._last_around = _Around(place, plates, zones, names)
+        return self._last_around
 
     def _settle(self) -> None:
         for piece in self:
@@ -399,7 +435,7 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
 
     def _index(self) -> None:
         self._by_cell, self._by_kind, self._switches = {}, {}, {}
-        self._weighed, self._around = {}, (None, [])
+        self._weighed, self._last_around = {}, _Around()
         for piece, footing in self._footings.items():
             self._by_kind.setdefault((piece.floor, piece.kind), []).append(piece)
             if piece.kind is not PieceKind.ZONE:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from operator import index
 from typing import Any
 
@@ -13,7 +13,7 @@ from ...grid import Cell
 from ...motion import DynamicTile, MoverController, Plan, Realm, Walker
 from ...paths import PathGoal
 from ...world._internal import SECOND, expect, made_from
-from .sight import is_between, sees
+from .sight import is_between, seen_cells, sees
 from .specs import FigureSpec
 
 _RETRY = 0.25
@@ -29,6 +29,12 @@ class Duty:
     tile: DynamicTile
     plan: Plan | None
     walk: MonsterWalk | None = None
+    mid_step: tuple[object, int] = None, 0
+    """The timing of a step, and the time until which there is nothing to choose during it."""
+    sighting: tuple[object, bool] = None, False
+    """All that its latest line of sight depended on, and whether that reached the hero."""
+    view: tuple[object, Sequence[Cell]] = None, ()
+    """The same for all the cells that it sees."""
 
 
 class Rounds:
@@ -41,6 +47,7 @@ class Rounds:
         self, realm: Realm, is_free: Callable[[], bool], on_sight: Callable[[Duty], object]
     ) -> None:
         self._realm, self._is_free, self._on_sight = realm, is_free, on_sight
+        self._clock = realm.world.scheduler
         self._duties: list[Duty] = []
         self._walkers: list[Duty] = []
         self._watchers: list[Duty] = []
@@ -71,49 +78,65 @@ class Rounds:
         self._goals = {name: (index(row[0]), Wait.read(row[1:])) for name, row in goals}
         self._seeing = {expect(it, str, "a name") for it in data.get("seeing", ())}
         for duty in self._duties:
-            duty.walk = None
+            duty.walk, duty.mid_step = None, (None, 0)
 
-    def tick(self) -> None:
+    def tick(self, hero: Walker | None) -> None:
         """Look out, and choose the steps that are due."""
-        if not self._duties or not self._is_free():
-            return
-        hero, has_looked = self._realm.hero, False
+        here, has_looked = hero and hero.occupancy, False
         for duty in self._watchers:
             walker = duty.tile.walker
-            if self._seeing or (walker and hero and walker.occupancy is hero.occupancy):
-                self._look(duty)
-                hero, has_looked = self._realm.hero, True
-        if has_looked and not self._is_free():
-            return
-        awake = self._realm.only_awake()
+            if self._seeing or (walker and walker.occupancy is here):
+                if not (has_looked or self._is_free()):
+                    return
+                has_looked = True
+                if self._look(duty, hero):
+                    hero = self._realm.hero
+                    here = hero and hero.occupancy
+        rests, now = self._realm.rest_other_floors and here, self._clock.now
+        is_free = False
         for duty in self._walkers:
             walker = duty.tile.walker
-            if walker is None or (awake is not None and awake.occupancy is not walker.occupancy):
+            if walker is None or (rests and walker.occupancy is not here):
                 continue
+            if now < duty.mid_step[1] and walker.mover.stepper.timing is duty.mid_step[0]:
+                continue
+            if not (is_free := is_free or self._is_free()):
+                return
             if not (duty.tile.deleted or by_turns(walker)):
                 self._walk(duty, walker)
 
-    def _look(self, duty: Duty) -> None:
-        hero, name = self._realm.hero, duty.spec.spot.name
+    def watched_cells(self, floor: str) -> list[Cell]:
+        """As on `Pieces`."""
+        cells: list[Cell] = []
+        for duty in self._watchers:
+            walker = duty.tile.walker
+            if walker and walker.terrain.floor.name == floor and not duty.tile.deleted:
+                cells += _past_boxes(walker, _view_of(duty, walker))
+        return cells
+
+    def _look(self, duty: Duty, hero: Walker | None) -> bool:
+        """Whether it has just caught sight of him, which may have set anything off."""
+        name = duty.spec.spot.name
         if hero is None or not self._sees(duty, hero):
             self._seeing.discard(name)
         elif name not in self._seeing and self._is_free():
             self._seeing.add(name)
             self._on_sight(duty)
+            return True
+        return False
 
     def _sees(self, duty: Duty, hero: Walker) -> bool:
-        tile, spec = duty.tile, duty.spec
-        walker = None if tile.deleted else tile.walker
-        if walker is None or walker.terrain is not hero.terrain or walker.storey != hero.storey:
+        tile, spec, walker = duty.tile, duty.spec, duty.tile.walker
+        if walker is None or walker.occupancy is not hero.occupancy or tile.deleted:
             return False
-        ground, there = walker.occupancy.map.path_map(True, walker.storey), hero.tile
-        own, face = (tile.x, tile.y), tile.face_direction
-        if not sees(ground, own, face, (there.x, there.y), spec.sight, spec.sight_angle):
+        if (storey := walker.storey) != hero.storey:
             return False
-        # A box that is being pushed is no cell of the map, and still hides him.
-        boxes = (it for it in hero.terrain.walkers if it.pushable)
-        opaque = (it for it in boxes if hero.terrain.rules.rule_of(it.tile.num).opaque)
-        return not any(is_between(own, it.destination, (there.x, there.y)) for it in opaque)
+        own, there, face = (tile.x, tile.y), (hero.tile.x, hero.tile.y), tile.face_direction
+        floor = walker.occupancy.map
+        if (inputs := (floor, floor.edits, storey, own, face, there)) != duty.sighting[0]:
+            ground = floor.path_map(True, storey)
+            duty.sighting = inputs, sees(ground, own, face, there, spec.sight, spec.sight_angle)
+        return duty.sighting[1] and bool(_past_boxes(walker, [there]))
 
     def _take_turn(self, realm: Realm) -> None:
         for duty in self._walkers if realm.hero and self._is_free() else ():
@@ -126,7 +149,8 @@ class Rounds:
             return
         if duty.walk is None or duty.walk.walker is not walker:
             duty.walk = MonsterWalk(walker)
-        if duty.walk.busy_until(self._realm.world.now):
+        if until := duty.walk.busy_until(self._clock.now):
+            duty.mid_step = walker.mover.stepper.timing, until
             return
         name, goals = duty.spec.spot.name, duty.spec.goals
         place, wait = self._goals.get(name, (0, Wait()))
@@ -174,7 +198,7 @@ class Rounds:
 
     def _after_step(self, duty: Duty) -> Awaitable[None] | None:
         if duty in self._watchers:  # It may turn away again before the tick ends.
-            self._look(duty)
+            self._look(duty, self._realm.hero)
         run = duty.tile.mover.controller
         if run is None or not run.steps_left(False)[1]:
             return None
@@ -185,6 +209,25 @@ class Rounds:
     async def _stand_by(self, run: MoverController) -> None:
         while not self._is_free() and run.end_reason is None:
             await self._realm.world.sleep(_RETRY)
+
+
+def _view_of(duty: Duty, watcher: Walker) -> Sequence[Cell]:
+    """The cells that the map lets it see, but for walls."""
+    floor, storey, tile, spec = watcher.occupancy.map, watcher.storey, duty.tile, duty.spec
+    own, face = (tile.x, tile.y), tile.face_direction
+    if (inputs := (floor, floor.edits, storey, own, face)) != duty.view[0]:
+        cells = seen_cells(floor.path_map(True, storey), own, face, spec.sight, spec.sight_angle)
+        clear = (it for it in cells if not floor.rule_at(*it, storey).opaque)
+        duty.view = inputs, sorted(clear, key=lambda it: floor.board.length(own, it))
+    return duty.view[1]
+
+
+def _past_boxes(watcher: Walker, cells: Sequence[Cell]) -> list[Cell]:
+    """Those that no box hides. One that is being pushed is no cell of the map."""
+    terrain, own = watcher.terrain, (watcher.tile.x, watcher.tile.y)
+    boxes = [it for it in terrain.walkers if it.pushable]
+    hiding = [it.destination for it in boxes if terrain.rules.rule_of(it.tile.num).opaque]
+    return [it for it in cells if not any(is_between(own, box, it) for box in hiding)]
 
 
 def _is_fighting(duty: Duty) -> bool:

@@ -56,6 +56,6 @@ class Surroundings:
             members = crowd.member_arrays
             ways = self._ways.get(crowd) or self._ways.setdefault(crowd, Ways(members))
             for row in ways.near(*box):
-                if (members.key, id := members.minds["id"].item(row)) not in course.passed:
+                if (members.key, id := members.ids.item(row)) not in course.passed:
                     found.append((CrowdMember(crowd, id), ways.path(row, self._start, self._end)))
         return found

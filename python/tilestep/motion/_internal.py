@@ -20,15 +20,15 @@ from ._rules.rule_file import (
 )
 
 if _typing.TYPE_CHECKING:
-    from ._crowd.arrays import CHANGES, POSE, POSES_A_ROW, STEPPING
+    from ._crowd.arrays import CHANGES, POSE, STEPPING, poses_in
     from ._crowd.members import Members
     from ._crowd.placing import pick, within
     from ._crowd.tracks import Ways
 
 __all__ = [
-    "CHANGES", "FLAGS", "MAX_COST", "MAX_SIDE", "ONWARD", "POSE", "POSES_A_ROW", "RULE_KEYS",
+    "CHANGES", "FLAGS", "MAX_COST", "MAX_SIDE", "ONWARD", "POSE", "RULE_KEYS",
     "RULE_SECTIONS", "SIDES", "STEPPING", "TRIGGERS", "Members", "Ways",
-    "cells_ahead", "find_route", "in_trigger", "pick", "plan_reader",
+    "cells_ahead", "find_route", "in_trigger", "pick", "plan_reader", "poses_in",
     "read_plans", "read_rule", "read_rules", "read_tile_rule", "set_auto_saves",
     "stray_floors", "within",
 ]  # fmt: skip

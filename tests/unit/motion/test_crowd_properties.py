@@ -1,12 +1,15 @@
 """A crowd against ordinary walkers, and among them."""
 
+import random
 from collections import Counter
 
+import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tilestep as ts
-from unit.motion.rooms import Room, rebuilt
+from unit.motion.rooms import NUMS, Room, rebuilt
 
 SIDE = 6
 WAYS = st.sampled_from(list(ts.FaceDirection)[1:5] * 2 + list(ts.FaceDirection)[5:])
@@ -156,7 +159,7 @@ def test_no_two_share_a_cell_among_members_walkers_boxes_and_the_hero(
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(
     st.dictionaries(CELLS, st.sampled_from("#v~$"), max_size=6),
-    st.lists(st.sampled_from([2, 2, 2.1, 1.024, 1.023, 0, 7]), min_size=8, max_size=8),
+    st.lists(st.sampled_from([5, 5, 5.1, 4.096, 4.095, 2, 0, 17]), min_size=8, max_size=8),
     st.integers(1, 2),
 )
 def test_wanderers_go_alike_with_no_radius_and_with_one_that_they_never_reach(marks, speeds, count):
@@ -177,9 +180,76 @@ def test_wanderers_go_alike_with_no_radius_and_with_one_that_they_never_reach(ma
                     crowd.wander(crowd.ids[:3], radius=SIDE + 1, diagonal=True)
                 members = crowd.member_arrays
                 arrays = members.poses, members.minds, members.counts, members.ground.bits
-                rows = members.ground.cells.ravel()[members.ground.held()]
-                yield [array.tolist() for array in (*arrays, rows)]
-            room.world.advance(0.0057)
+                rows = [members.row_on(it) for it in np.flatnonzero(members.ground.held())]
+                yield [array.tolist() for array in arrays], rows
+            room.world.advance(0.0117)
 
     for free, bound in zip(states(None), states(SIDE), strict=True):
         assert free == bound
+
+
+def disturbed_wanderers(seed, radius):
+    """The states of a large crowd now and then, while a game does all kinds of things to it."""
+    rng, side = random.Random(seed), 40
+    marks = "." * 30 + ["#", "#v", "#~c"][seed % 3]
+    room = Room(" ".join("".join(rng.choices(marks, k=side)) for _ in range(side)))
+    bind_faces(room)
+    world, crowd = room.world, ts.Crowd(room.realm, room.things)
+    speeds = [20] if seed % 2 else [4.096, 9, 20, 20.001, 33.3, 1100]
+    crowd.wander(crowd.scatter(20, 400, speed=rng.choices(speeds, k=400)), radius=radius)
+    saved = world.snapshot()
+
+    def some():
+        return rng.sample(crowd.ids.tolist(), rng.choice([1, 30]))
+
+    def add_walker():
+        room.add(*rng.choice(crowd.free_cells().tolist())).mover.speed(30).wander().start()
+
+    def listen():
+        hook = crowd.add_hook(on_blocked=lambda *_: None)
+        world.advance(0.01)
+        crowd.remove_hook(hook)
+
+    edits = [
+        lambda: crowd.set_speed(rng.choice(speeds), some()),
+        lambda: crowd.set_face(ts.FaceDirection.UP, some()),
+        lambda: crowd.remove(some()),
+        lambda: crowd.stop(some()),
+        lambda: crowd.wander(some(), radius=radius),
+        lambda: crowd.wander(crowd.scatter(7, 70, speed=20), radius=radius),
+        lambda: crowd.plan([ts.Jump(1, 2, True), ts.Wander(radius)], some()),
+        lambda: crowd.at(*crowd.cell_of(some()[0])),
+        lambda: room.floor["ground"].set_block(NUMS["#"], rng.randrange(30), rng.randrange(30)),
+        lambda: room.floor.resize(rng.randrange(36, 44), rng.randrange(36, 44)),
+        lambda: world.restore(saved),
+        add_walker,
+        listen,
+    ]
+    for edit in rng.sample(edits, len(edits)):
+        for _ in range(3):
+            world.advance(rng.choice([0.001, 0.017, 0.1, 0.3]))
+            if rng.random() < 0.4:
+                members = crowd.member_arrays
+                arrays = members.poses, members.minds, members.counts, members.ground.bits
+                yield [array.tobytes() for array in arrays]
+        yield edit()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_wanderers_in_the_short_loop_follow_whatever_a_game_does_to_them(seed):
+    """Their minds are written only when they are read, so this reads them seldom."""
+    pairs = zip(disturbed_wanderers(seed, None), disturbed_wanderers(seed, 99), strict=True)
+    assert all(free == bound for free, bound in pairs)
+
+
+def test_many_members_act_by_their_times_and_at_one_time_as_they_were_told():
+    rng, room, arrived = random.Random(1), Room(" ".join(["." * 60] * 50)), []
+    crowd = ts.Crowd(room.realm, room.things)
+    # Some come round again only after more than the second that the agenda's wheel has.
+    times = [rng.choice([0, 8192, 1_056_768, 2_000_000]) + rng.randrange(5000) for _ in range(1500)]
+    cells = [(x, y) for x in range(0, 60, 2) for y in range(50)]
+    ids = crowd.add(20, cells, speed=np.array(times) / 1000).tolist()
+    crowd.add_hook(on_arrive=lambda _, events: arrived.extend(events.ids.tolist()))
+    crowd.plan([ts.Dir(ts.FaceDirection.RIGHT)], told := rng.sample(ids, len(ids)))
+    room.world.advance(2.1)
+    assert arrived == sorted(told, key=lambda id: times[id - 1])

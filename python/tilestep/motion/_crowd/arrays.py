@@ -15,8 +15,6 @@ IDLE, STEPPING, PAUSING, WAITING, GONE = range(5)
 # Its `flags`: its step holds two corners; its step is a walk; its plan rests with its floor.
 SWEEPS, WALKS, ENDLESS = 1, 2, 4
 
-POSES_A_ROW = 512
-"""In the texture that a view makes of them."""
 MAX_MEMBERS = 10_000_000
 MAX_TIME = 3_600_000_000
 """The longest step or pause, in microseconds."""
@@ -49,6 +47,12 @@ ARRIVED, BLOCKED, ENTERED, LOOPED = range(4)
 
 # The places in a crowd's counts: the last `order` given out, and sums that only grow.
 ORDER, TRIES, STEPS, CHANGES = range(4)
+
+
+def poses_in(memory: NDArray[np.uint8]) -> NDArray[np.void]:
+    """Poses in all but 32 of some bytes, placed so that none lies across two lines of the cache."""
+    skipped = -memory.__array_interface__["data"][0] % POSE.itemsize
+    return memory[skipped : skipped - POSE.itemsize].view(POSE)
 
 
 def whole_numbers(values: ArrayLike, what: str, low: int, high: int) -> NDArray[np.int64]:

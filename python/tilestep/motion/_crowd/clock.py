@@ -72,8 +72,8 @@ class CrowdClock(Observer, Generic[CrowdT]):
         ground, faces = members.ground, members.faces()
         by_turns = members.takes_turns and turns.timing is Timing.TURNS
         return (
-            members.agenda, ground.map.native, members.poses, members.minds, members.counts,
-            ground.cells, ground.marks, faces, len(faces), members.plans, members.holder,
+            members.agenda, ground.map.native, *members.stores, members.counts,
+            ground.rows, ground.marks, faces, len(faces), members.plans, members.holder,
             self._realm.diagonals.value, members.waits, by_turns, turns.is_resting(floor),
             heard, turns.count, turns.began_on(floor) if by_turns else -1, self._tick,
         )  # fmt: skip

@@ -125,7 +125,7 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
     @property
     def ids(self) -> Ids:
         """Its members, oldest first."""
-        return self._column(self._members.minds["id"])
+        return self._column(self._members.ids)
 
     @property
     def cells(self) -> NDArray[np.int32]:
@@ -160,8 +160,9 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
 
     def at(self, x: int, y: int) -> int | None:
         """The member that stands on a cell or has reserved it, if any."""
-        row = self._members.ground.row_at(index(x), index(y))
-        return None if row < 0 else int(self._members.minds["id"][row])
+        members = self._members
+        place = members.ground.held_place(index(x), index(y))
+        return None if place is None else int(members.ids[members.row_on(place)])
 
     def cell_of(self, id: int) -> tuple[int, int]:
         """The cell of one member."""
@@ -212,7 +213,8 @@ class Crowd(Hookable, hooks=("on_arrive", "on_blocked", "on_trigger")):
         """
         members = self._open_members()
         rows = members.rows(ids)
-        members.minds["speed"][rows] = one_each(microseconds(speed), len(rows), "speed")
+        speeds = one_each(microseconds(speed), len(rows), "speed")
+        members.minds_to_change(rows)["speed"][rows] = speeds
         members.counts[CHANGES] += 1
 
     def cells_per_second(self, speed: ArrayLike, ids: ArrayLike | None = None) -> None:

@@ -17,16 +17,17 @@ class Ground:
     """Arrays of rows with a border of one cell, like those of the terrain's path map.
 
     `bits` are the cells that members hold, and are lent to the floor's holdings. Where one is set,
-    `cells` has the holder's row. A mark has ice in its lowest bit, and above it a place in
-    `triggers`.
+    `rows` has the holder's row, once somebody has needed that: see `Members.row_on`.
+    A mark has ice in its lowest bit, and above it a place in `triggers`.
     """
 
     def __init__(self, rules: RuleMap, triggers: list[tuple[str, ...]]) -> None:
         self._rules, self._triggers = rules, triggers
         self.map = rules.path_map()
         self.left, self.top, self.width, self.height = rules.box
-        self.cells = np.zeros((self.height + 2, self.width + 2), np.int32)
-        self.bits = np.zeros(self.cells.size // 64 + 1, np.uint64)
+        self.size = (self.height + 2) * (self.width + 2)
+        self.bits = np.zeros(self.size // 64 + 1, np.uint64)
+        self.rows: NDArray[np.int32] | None = None
         self.marks: NDArray[np.uint16] | None = None
         self.mark_area(*rules.box)
 
@@ -40,33 +41,34 @@ class Ground:
         """For each place in the flattened arrays, whether it cannot be entered."""
         return np.frombuffer(core.solid_cells(self.map.native), np.bool_)
 
-    def row_at(self, x: int, y: int) -> int:
-        """The row of the member that holds a cell, or -1."""
+    def held_place(self, x: int, y: int) -> int | None:
+        """The place of a cell, if a member holds it."""
         x, y = x - self.left, y - self.top
         if 0 <= x < self.width and 0 <= y < self.height:
             place = (y + 1) * (self.width + 2) + x + 1
             if self.bits.item(place // 64) >> place % 64 & 1:
-                return int(self.cells.item(place))
-        return -1
+                return place
+        return None
 
-    def rows_along(self, place: int, count: int) -> Iterator[int]:
-        """The rows of the members that hold so many places from one on."""
+    def held_along(self, place: int, count: int) -> Iterator[int]:
+        """Those that members hold, of so many places from one on."""
         words = self.bits[place // 64 : (place + count) // 64 + 1].tobytes()
         held = int.from_bytes(words, "little") >> place % 64 & (1 << count) - 1
         while held:
             last = held.bit_length() - 1
             held ^= 1 << last
-            yield self.cells.item(place + last)
+            yield place + last
 
     def held(self) -> NDArray[np.bool_]:
         """For each place in the flattened arrays, whether a member holds it."""
-        bits = np.unpackbits(self.bits.view(np.uint8), count=self.cells.size, bitorder="little")
+        bits = np.unpackbits(self.bits.view(np.uint8), count=self.size, bitorder="little")
         return bits.view(np.bool_)
 
     def take(self, places: NDArray[np.int64], rows: NDArray[np.int64]) -> None:
         """Members take some places."""
         np.bitwise_or.at(self.bits, places >> 6, _bits_of(places))
-        self.cells.ravel()[places] = rows
+        if self.rows is not None:
+            self.rows[places] = rows
 
     def let_go(self, places: NDArray[np.int64]) -> None:
         """No member holds these places any more."""
@@ -93,7 +95,7 @@ class Ground:
 
     def _marks(self) -> NDArray[np.uint16]:
         if self.marks is None:
-            self.marks = np.zeros(self.cells.shape, np.uint16)
+            self.marks = np.zeros((self.height + 2, self.width + 2), np.uint16)
         return self.marks
 
     def _mark(self, rule: TileRule) -> int:

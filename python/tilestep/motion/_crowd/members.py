@@ -21,21 +21,18 @@ from .arrays import (
     ORDER,
     PAUSING,
     POSE,
-    POSES_A_ROW,
     STEPPING,
     SWEEPS,
     WAITING,
     Rows,
+    poses_in,
     whole_numbers,
 )
 from .ground import Ground
 
 _SPARE_PLANS = 4
+_SPARE_ROWS = 64
 _NO_EVENTS = np.frombuffer(b"", EVENT)
-
-
-def _room_for(count: int) -> int:
-    return (count // POSES_A_ROW + 1) * POSES_A_ROW
 
 
 class Members:
@@ -68,11 +65,8 @@ class Members:
         order: int,
     ) -> None:
         """Take a copy of a state, at the world's present time. Events not yet told are dropped."""
-        self._stores = (
-            np.resize(poses, _room_for(len(poses))),
-            np.resize(minds, _room_for(len(poses))),
-        )
-        self.poses, self.minds = (store[: len(poses)] for store in self._stores)
+        self._store(poses, minds, room=len(poses))
+        self._use(len(poses))
         self.plans, self.last_id, self.counts[ORDER] = list(plans), last_id, order
         self._plan_places = {plan: place for place, plan in enumerate(plans)}
         self._plan_limit = 2 * len(plans) + _SPARE_PLANS
@@ -88,7 +82,7 @@ class Members:
         rows = np.flatnonzero(np.isin(poses["state"], (STEPPING, PAUSING)))
         ages = np.uint32(order & 0xFFFFFFFF) - minds["order"][rows]
         rows = rows[np.argsort(~ages, kind="stable")]
-        core.add_dates(self.agenda, self.minds, np.asarray(rows, np.int64), len(rows))
+        core.add_dates(self.agenda, self._minds, np.asarray(rows, np.int64), len(rows))
 
     @property
     def ground(self) -> Ground:
@@ -100,14 +94,32 @@ class Members:
         return self._ground
 
     @property
-    def pose_store(self) -> NDArray[np.void]:
-        """`poses`, and after them rows that mean nothing."""
-        return self._stores[0]
+    def minds(self) -> NDArray[np.void]:
+        """Current until time passes, and not to be written: see native/roam.c."""
+        core.write_minds(self.agenda, *self.stores)
+        return self._minds_to_read
+
+    def minds_to_change(self, rows: Rows) -> NDArray[np.void]:
+        """`minds`, of which these rows may be written until time passes."""
+        rows = np.ascontiguousarray(rows, np.int64)
+        core.recall(self.agenda, self.minds, len(self.poses), rows, len(rows))
+        return self._minds
+
+    def row_on(self, place: int) -> int:
+        """The row of the member that holds a place in the ground.
+
+        From the first call on, each step notes that, which takes time and four bytes a cell.
+        """
+        if (ground := self.ground).rows is None:
+            places, rows = self._held_by(self.live())
+            ground.rows = np.zeros(ground.size, np.int32)
+            ground.rows[places] = rows
+        return int(ground.rows.item(place))
 
     def move_poses(self, store: NDArray[np.void]) -> None:
-        """Keep the poses in a view's copy of `pose_store`, up to the next load or growth."""
-        self._stores = store, self._stores[1]
-        self.poses = store[: len(self.poses)]
+        """Keep the poses in a view's copy of their store, up to the next load or growth."""
+        self.stores = store, self.stores[1]
+        self._use(len(self.poses))
 
     def live(self) -> Rows:
         """The rows of all members."""
@@ -116,9 +128,8 @@ class Members:
     def find(self, ids: ArrayLike) -> Rows:
         """The rows of some ids; -1 for any that is no member's."""
         wanted = whole_numbers(ids, "ids", -(2**31), 2**31 - 1).ravel().astype(np.int32)
-        if not len(self.minds):
+        if not len(known := self.ids):
             return np.full(len(wanted), -1)
-        known = self.minds["id"]
         rows = np.minimum(np.searchsorted(known, wanted), len(known) - 1)
         return np.where((known[rows] == wanted) & (self.poses["state"][rows] != GONE), rows, -1)
 
@@ -134,12 +145,11 @@ class Members:
     def append(self, poses: NDArray[np.void], minds: NDArray[np.void]) -> Rows:
         """Add members, on cells that are free, and give them ids."""
         old, new = len(self.poses), len(self.poses) + len(poses)
-        if new >= len(self._stores[0]):
-            room = _room_for(max(new, old + old // 4))
-            self._stores = np.resize(self._stores[0], room), np.resize(self._stores[1], room)
-        self.poses, self.minds = (store[:new] for store in self._stores)
-        self.poses[old:], self.minds[old:] = poses, minds
-        self.minds["id"][old:] = np.arange(self.last_id, self.last_id + len(poses)) + 1
+        if new > len(self.stores[0]):
+            self._store(self.poses, self._minds, room=max(new, old + old // 4))
+        self._use(new)
+        self.poses[old:], self._minds[old:] = poses, minds
+        self._minds["id"][old:] = np.arange(self.last_id, self.last_id + len(poses)) + 1
         self.last_id += len(poses)
         self.layout += 1
         self._bindings = ()
@@ -150,10 +160,10 @@ class Members:
     def drop(self, rows: Rows) -> None:
         """Remove members. Other rows may move."""
         rows = np.unique(rows)
+        self.minds_to_change(rows)["plan"][rows] = -1
         self.ground.let_go(self._held_by(rows)[0])
         for name, value in (("state", GONE), ("num", 0), ("dx", 0), ("dy", 0)):
             self.poses[name][rows] = value
-        self.minds["plan"][rows] = -1
         self.gone += len(rows)
         self.counts[CHANGES] += 1
         if self.gone * 4 > len(self.poses):
@@ -167,7 +177,7 @@ class Members:
         self, rows: Rows, plan: bytes | None, *, endless: bool = False, delays: ArrayLike = 0
     ) -> None:
         """Give members a plan, or none. A step in progress is finished first."""
-        minds, states = self.minds, self.poses["state"]
+        minds, states = self.minds_to_change(rows), self.poses["state"]
         minds["plan"][rows] = -1 if plan is None else self._place_of(plan)
         minds["place"][rows] = minds["count"][rows] = minds["skip"][rows] = 0
         minds["flags"][rows] = minds["flags"][rows] & ~np.uint16(ENDLESS) | ENDLESS * endless
@@ -180,11 +190,12 @@ class Members:
 
     def schedule(self, rows: Rows, delays: ArrayLike = 0) -> None:
         """Have members that are not stepping act, in this order, after some microseconds."""
+        minds = self.minds_to_change(rows)
         self.poses["state"][rows] = PAUSING
-        self.minds["due"][rows] = self._scheduler.now + np.asarray(delays, np.int64)
-        self.minds["order"][rows] = (np.arange(len(rows)) + self.counts[ORDER] + 1) & 0xFFFFFFFF
+        minds["due"][rows] = self._scheduler.now + np.asarray(delays, np.int64)
+        minds["order"][rows] = (np.arange(len(rows)) + self.counts[ORDER] + 1) & 0xFFFFFFFF
         self.counts[ORDER] += len(rows)
-        core.add_dates(self.agenda, self.minds, np.ascontiguousarray(rows, np.int64), len(rows))
+        core.add_dates(self.agenda, minds, np.ascontiguousarray(rows, np.int64), len(rows))
 
     def release(self) -> None:
         """Have those who wait for a turn, or for their floor to wake, look again."""
@@ -230,6 +241,8 @@ class Members:
     def see_edit(self, area: Area | None) -> None:
         """The rules of an area have changed, or with None those of the whole floor."""
         if area is None:
+            if self._ground is not None:  # Those who roam know their cells by their places in it.
+                self.minds_to_change(self.live())
             self._drop_ground()
         elif self._ground is not None and area[2:] == (1, 1):
             self._ground.mark_cell(*area[:2])
@@ -244,6 +257,18 @@ class Members:
     def hold(self, rows: Rows) -> None:
         """Write the cells of some members into the ground."""
         self.ground.take(*self._held_by(rows))
+
+    def _store(self, poses: NDArray[np.void], minds: NDArray[np.void], *, room: int) -> None:
+        room += _SPARE_ROWS
+        self.stores = poses_in(np.zeros((room + 1) * POSE.itemsize, np.uint8)), np.zeros(room, MIND)
+        """The poses and the minds as the C has them, and after them rows that mean nothing."""
+        self.stores[0][: len(poses)], self.stores[1][: len(minds)] = poses, minds
+
+    def _use(self, count: int) -> None:
+        self.poses, self._minds = (store[:count] for store in self.stores)
+        self._minds_to_read = self._minds.view()
+        self._minds_to_read.flags.writeable = False
+        self.ids: NDArray[np.int32] = self._minds_to_read["id"]
 
     def _drop_ground(self) -> None:
         self._ground: Ground | None = None
@@ -260,9 +285,9 @@ class Members:
     def _forget_plans(self) -> None:
         # The extra place at the end is that of -1, which stands for no plan.
         is_used = np.zeros(len(self.plans) + 1, bool)
-        is_used[self.minds["plan"]] = True
+        is_used[self._minds["plan"]] = True
         places = np.append(np.cumsum(is_used[:-1]) - 1, -1)
-        self.minds["plan"] = places[self.minds["plan"]]
+        self._minds["plan"] = places[self._minds["plan"]]
         self.plans = [plan for plan, used in zip(self.plans, is_used, strict=False) if used]
         self._plan_places = {plan: place for place, plan in enumerate(self.plans)}
         self._plan_limit = 2 * len(self.plans) + _SPARE_PLANS

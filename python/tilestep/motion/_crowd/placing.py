@@ -81,7 +81,7 @@ def add(
     rows = members.append(poses, minds)
     if faces is not None:
         members.turn(rows, faces)
-    ids: NDArray[np.int32] = members.minds["id"][rows]
+    ids: NDArray[np.int32] = members.ids[rows]
     return ids
 
 

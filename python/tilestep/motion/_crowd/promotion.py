@@ -88,7 +88,7 @@ def demote(members: Members, tile: DynamicTile, add: Callable[..., NDArray[np.in
             occupancy.hold(walker)
         raise
     rows = members.rows(ids)
-    pose, mind = members.poses[rows[0]], members.minds[rows[0]]
+    pose, mind = members.poses[rows[0]], members.minds_to_change(rows)[rows[0]]
     pose["anim"], now = mover.curr_anim_dir, members.terrain.realm.world.now
     if motion is not None and flags is not None:
         members.schedule(rows, max(0, motion.start + motion.duration - now))

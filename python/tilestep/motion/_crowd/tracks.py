@@ -19,20 +19,21 @@ class Ways:
     def __init__(self, members: Members) -> None:
         self._members = members
         leaps = (members.poses["state"] == STEPPING) & (members.minds["flags"] & WALKS == 0)
-        self._leapers: list[int] = members.minds["id"][leaps].tolist()
+        self._leapers: list[int] = members.ids[leaps].tolist()
 
     def near(self, left: float, top: float, right: float, bottom: float) -> list[int]:
         """The rows of those who may have touched a box, oldest first. A jump may pass anywhere."""
         members = self._members
         ground = members.ground
         x, y = 1 - ground.left, 1 - ground.top
-        height, width = ground.cells.shape
+        height, width = ground.height + 2, ground.width + 2
         lines = range(
             max(0, floor(top) + y - _MARGIN), min(height, floor(bottom) + y + _MARGIN + 1)
         )
         first = min(width, max(0, floor(left) + x - _MARGIN))
         count = max(0, min(width, floor(right) + x + _MARGIN + 1) - first)
-        rows = {row for line in lines for row in ground.rows_along(line * width + first, count)}
+        places = (it for line in lines for it in ground.held_along(line * width + first, count))
+        rows = set(map(members.row_on, places))
         if self._leapers:
             rows.update(members.find(np.array(self._leapers)).tolist())
         return sorted(rows - {-1})

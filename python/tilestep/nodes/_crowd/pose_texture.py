@@ -8,11 +8,16 @@ import numpy as np
 from godot import Image, ImageTexture, PackedByteArray, RenderingServer, ShaderMaterial
 from numpy.typing import NDArray
 
-from ...motion._internal import POSE, POSES_A_ROW, Members
+from ...motion._internal import Members, poses_in
+from .shader import WIDTH
 
-_ROW_BYTES = POSES_A_ROW * POSE.itemsize
+_ROW_BYTES = 4 * WIDTH
 # A store has room to spare, which must not make a texture too high for a graphics card.
-_LARGEST_SHARED = 4096 * POSES_A_ROW
+_LARGEST_SHARED = 4096 * _ROW_BYTES
+
+
+def _address(array: NDArray[Any]) -> int:
+    return int(array.__array_interface__["data"][0])
 
 
 class _Writable:
@@ -30,6 +35,7 @@ class PoseTexture:
 
     def __init__(self, material: ShaderMaterial) -> None:
         self._material, self._texture, self._height = material, ImageTexture(), 0
+        self._skipped = 0
         self._rid = self._texture.get_rid()
         self._shared: tuple[NDArray[np.void], Image] | None = None
         # A renderer with a thread of its own reads an image later, while the crowd moves on.
@@ -37,29 +43,39 @@ class PoseTexture:
 
     def show_all(self, members: Members) -> None:
         """Show a whole crowd, which from now on keeps its poses in the image that is uploaded."""
-        store = members.pose_store
+        store = members.stores[0]
         if self._shared is not None and self._shared[0] is store:
             RenderingServer.texture_2d_update(self._rid, self._shared[1], 0)
-        elif self._can_share and len(store) <= _LARGEST_SHARED:
-            data = PackedByteArray(store.view(np.uint8).data)
-            members.move_poses(np.asarray(_Writable(data)).view(POSE))
-            self._shared = members.pose_store, self._upload(data)
+        elif self._can_share and store.nbytes < _LARGEST_SHARED:
+            self._share(members)
         else:
             self.show(members.poses)
 
     def show(self, poses: NDArray[np.void]) -> None:
         """Show a copy of some poses."""
-        height = len(poses) // POSES_A_ROW + 1
+        height = poses.nbytes // _ROW_BYTES + 1
         # The number in view goes up and down, so a texture that is a little too large is kept.
         height = self._height if height <= self._height <= 2 * height else height
         data = PackedByteArray(poses.view(np.uint8).data)
         data.resize(height * _ROW_BYTES)
         self._shared = None
-        self._upload(data)
+        self._upload(data, 0)
 
-    def _upload(self, data: PackedByteArray) -> Image:
+    def _share(self, members: Members) -> None:
+        store, data = members.stores[0], PackedByteArray()
+        data.resize((store.nbytes // _ROW_BYTES + 1) * _ROW_BYTES)
+        memory = np.asarray(_Writable(data))
+        shared = poses_in(memory)
+        shared.view(np.uint8)[: store.nbytes] = store.view(np.uint8)
+        members.move_poses(shared := shared[: len(store)])
+        self._shared = shared, self._upload(data, _address(shared) - _address(memory))
+
+    def _upload(self, data: PackedByteArray, skipped: int) -> Image:
+        if skipped != self._skipped:
+            self._skipped = skipped
+            self._material.set_shader_parameter("skipped", skipped // 4)
         height = len(data) // _ROW_BYTES
-        image = Image.create_from_data(_ROW_BYTES // 4, height, False, Image.FORMAT_RGBA8, data)
+        image = Image.create_from_data(WIDTH, height, False, Image.FORMAT_RGBA8, data)
         if height == self._height:
             self._texture.update(image)
         else:

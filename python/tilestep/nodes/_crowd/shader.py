@@ -1,9 +1,11 @@
 """The shader that places a crowd's members, from their poses as the crowd keeps them."""
 
 from ...motion import ObjectAnimDirection
-from ...motion._internal import POSES_A_ROW, STEPPING
+from ...motion._internal import STEPPING
 
 MAX_BANDS = 128
+WIDTH = 4096
+"""Of the texture of the poses."""
 QUADS = 16
 """The members of each instance of the mesh, since an instance costs 32 bytes."""
 
@@ -11,15 +13,16 @@ _HEAD = f"""
 shader_type canvas_item;
 
 #define MAX_BANDS {MAX_BANDS}
-#define POSES_A_ROW {POSES_A_ROW}
+#define WIDTH {WIDTH}
 #define QUADS {QUADS}
 #define STEPPING {STEPPING}u
 #define BACKWARD {ObjectAnimDirection.BACKWARD.value}u
 """
 
 _BODY = """
-// Eight texels a member: `POSE` in motion/_crowd/_arrays.py.
+// Eight texels a member, after so many skipped ones: `POSE` in motion/_crowd/arrays.py.
 uniform sampler2D poses : filter_nearest;
+uniform int skipped;
 // A row for each tile number, in their order: see `CrowdSheet`.
 uniform sampler2D looks : filter_nearest;
 uniform uint now;
@@ -30,11 +33,12 @@ uniform vec2 grid[5];
 uniform float jump_height;
 uniform int steps_per_cycle = 1;
 
-uvec4 bytes(ivec2 at, int word) {
-    return uvec4(round(texelFetch(poses, at + ivec2(word, 0), 0) * 255.0));
+uvec4 bytes(int at, int word) {
+    int texel = at + word;
+    return uvec4(round(texelFetch(poses, ivec2(texel % WIDTH, texel / WIDTH), 0) * 255.0));
 }
 
-uint word(ivec2 at, int index) {
+uint word(int at, int index) {
     uvec4 b = bytes(at, index);
     return b.x | (b.y << 8u) | (b.z << 16u) | (b.w << 24u);
 }
@@ -53,8 +57,7 @@ vec2 centre(ivec2 cell) {
 void vertex() {
     vec3 band = bands[int(VERTEX.x)];
     int member = int(band.x) + INSTANCE_ID * QUADS + int(VERTEX.y);
-    int kept = min(member, int(band.z));
-    ivec2 at = ivec2(kept % POSES_A_ROW * 8, kept / POSES_A_ROW);
+    int at = skipped + 8 * min(member, int(band.z));
 
     // Tile 0 has no size.
     uint num = member <= int(band.z) ? word(at, 5) : 0u;

@@ -19,11 +19,12 @@ Map *map_new(int width, int height) {
         .queue = malloc(cells * sizeof(int)),
         .flooded = calloc(cells, sizeof(uint32_t)),
         .wanted = calloc(cells, sizeof(uint32_t)),
+        .open = calloc(cells / 64 + 1, sizeof(uint64_t)),
     };
     map->rows = calloc((size_t)map->row_words * (height + 2), sizeof(uint64_t));
     map->columns = calloc((size_t)map->column_words * (width + 2), sizeof(uint64_t));
     if (!(map->costs && map->flags && map->nodes && map->queue && map->flooded && map->wanted &&
-          map->rows && map->columns)) {
+          map->rows && map->columns && map->open)) {
         map_free(map);
         return NULL;
     }
@@ -45,8 +46,9 @@ Map *map_new(int width, int height) {
 
 void map_free(Map *map) {
     free_piles(map);
-    void *parts[] = {map->costs, map->flags,   map->nodes, map->queue,  map->flooded, map->wanted,
-                     map->rows,  map->columns, map->heap,  map->slants, map};
+    void *parts[] = {map->costs,   map->flags,  map->nodes,  map->queue,
+                     map->flooded, map->wanted, map->rows,   map->columns,
+                     map->open,    map->heap,   map->slants, map};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
         free(parts[i]);
     }
@@ -64,6 +66,7 @@ void set_flags(Map *map, Point at, int mask, int flags) {
     int y = at.y + 1;
     map->rows[y * map->row_words + x / 64] ^= 1ull << x % 64;
     map->columns[x * map->column_words + y / 64] ^= 1ull << y % 64;
+    map->open[cell_at(map, at) / 64] ^= 1ull << cell_at(map, at) % 64;
 }
 
 void set_cost(Map *map, Point at, double cost) {

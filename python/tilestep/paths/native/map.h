@@ -60,8 +60,8 @@ typedef struct {
     Point origin;
     double *costs;
     uint16_t *flags;
-    /* A bit for each cell that can be entered: by rows, and again by columns. */
-    uint64_t *rows, *columns;
+    /* A bit for each cell that can be entered: by rows, again by columns, and by its index. */
+    uint64_t *rows, *columns, *open;
     int row_words, column_words;
     /* `least` is the lowest cost as long as some cell has it, which `least_cells` counts. */
     double least;

@@ -294,6 +294,8 @@ PyObject *py_search_across(PyObject *, PyObject *);
 /* Those of motion/_crowd/native, which is compiled into the same library. */
 PyObject *py_create_agenda(PyObject *, PyObject *);
 PyObject *py_add_dates(PyObject *, PyObject *);
+PyObject *py_write_minds(PyObject *, PyObject *);
+PyObject *py_recall(PyObject *, PyObject *);
 PyObject *py_take_events(PyObject *, PyObject *);
 PyObject *py_run_crowds(PyObject *, PyObject *);
 PyObject *py_is_due(PyObject *, PyObject *);
@@ -338,6 +340,8 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(search_across),
         ENTRY(create_agenda),
         ENTRY(add_dates),
+        ENTRY(write_minds),
+        ENTRY(recall),
         ENTRY(take_events),
         ENTRY(run_crowds),
         ENTRY(is_due),

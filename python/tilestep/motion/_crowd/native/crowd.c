@@ -5,25 +5,65 @@ static const uint8_t OPPOSITE[] = {UNKNOWN,    RIGHT,     DOWN,     LEFT,   UP,
                                    RIGHT_DOWN, LEFT_DOWN, RIGHT_UP, LEFT_UP};
 /* A step that a member chooses for itself takes at least this long, or it might never stop. */
 enum { LEAST_TIME = 1000, SECOND = 1000000 };
+/* The cells of a smaller map stay in the processor's cache. */
+enum { SMALL_MAP = 1 << 17 };
 
-INLINE void let_go(const Act *act, int cell) {
+static inline bool is_held(const void *index, int cell) {
+    const Crowd *crowd = index;
+    return bit_at(crowd->bits, cell) || is_held_by_rivals(&crowd->rivals, cell);
+}
+
+INLINE void take_cell(Act *act, int cell) {
+    set_bit(act->crowd->bits, cell, true);
+    if (act->crowd->rows) {
+        act->crowd->rows[cell] = act->row;
+    }
+}
+
+INLINE void act_in(Act *act, int state, int64_t delay) {
+    Mind *mind = act->mind;
+    act->pose->state = state;
+    mind->due = act->now + delay;
+    mind->order = ++act->crowd->counts->order;
+    act->date = agenda_add(act->crowd->agenda, mind->due, mind->order, act->row);
+}
+
+void look_up_faces(const Crowd *crowd, uint32_t num, Faces *found) {
+    int place = 0;
+    for (int size = crowd->face_count; size > 1; size -= size / 2) {
+        place += crowd->faces[place + size / 2].num <= num ? size / 2 : 0;
+    }
+    bool is_bound = crowd->face_count && crowd->faces[place].num == num;
+    found->num = num;
+    for (int face = 0; face < 9; face++) {
+        found->turned[face] = is_bound ? crowd->faces[place].turned[face] : num;
+    }
+}
+
+INLINE void turn_to(Act *act, unsigned face) {
+    Pose *pose = act->pose;
+    pose->face = face = face < 9 ? face : UNKNOWN;
+    pose->num = turns_of(act->crowd, pose->num)[face];
+}
+
+INLINE void let_go(Act *act, int cell) {
     if (cell >= 0) {
         clear_bit(act->crowd->bits, cell, true);
     }
 }
 
-INLINE void report(const Act *act, int kind, int x, int y, int detail) {
+INLINE void report(Act *act, int kind, int x, int y, int detail) {
     if (act->crowd->heard >> kind & 1) {
         agenda_report(act->crowd->agenda, (Event){act->now, act->mind->id, x, y, kind, detail, 0});
     }
 }
 
 /* What happens only once is noted even if nobody listens, since a snapshot holds it until told. */
-INLINE void record(const Act *act, int kind, int x, int y, int detail) {
+INLINE void record(Act *act, int kind, int x, int y, int detail) {
     agenda_report(act->crowd->agenda, (Event){act->now, act->mind->id, x, y, kind, detail, 1});
 }
 
-INLINE int judge(const Act *act, int way) {
+INLINE int judge(Act *act, int way) {
     const Map *map = act->crowd->map;
     int64_t x = act->pose->x;
     int64_t y = act->pose->y;
@@ -37,7 +77,7 @@ INLINE int judge(const Act *act, int way) {
 }
 
 /* Reserve the target. A step that takes no time is left for the caller to land. */
-INLINE bool set_out(const Act *act, int dx, int dy, uint32_t duration, int flags) {
+INLINE bool set_out(Act *act, int dx, int dy, uint32_t duration, int flags) {
     Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
     int from = cell_of(crowd->map, pose->x, pose->y);
@@ -63,14 +103,14 @@ INLINE bool set_out(const Act *act, int dx, int dy, uint32_t duration, int flags
     return duration;
 }
 
-INLINE bool walk(const Act *act, int way, uint32_t duration) {
+INLINE bool walk(Act *act, int way, uint32_t duration) {
     bool sweeps = way > DOWN && act->crowd->diagonals != CORNER_CUTTING;
     act->pose->move = way;
     return set_out(act, DX[way], DY[way], duration, sweeps ? WALKS | SWEEPS : WALKS);
 }
 
 /* Whether the cell is slippery. */
-INLINE bool enter(const Act *act, int cell) {
+INLINE bool enter(Act *act, int cell) {
     int mark = act->crowd->marks && cell >= 0 ? act->crowd->marks[cell] : 0;
     if (mark > 1) {
         record(act, ENTERED, act->pose->x, act->pose->y, mark >> 1);
@@ -79,7 +119,7 @@ INLINE bool enter(const Act *act, int cell) {
 }
 
 /* The way that it slides on, if any. */
-INLINE int land(const Act *act) {
+INLINE int land(Act *act) {
     const Map *map = act->crowd->map;
     Pose *pose = act->pose;
     int flags = act->mind->flags;
@@ -106,14 +146,14 @@ INLINE int land(const Act *act) {
     return is_on_ice && flags & WALKS && way && !judge(act, way) ? way : UNKNOWN;
 }
 
-static void finish(const Act *act, int kind, int x, int y, int detail) {
+static void finish(Act *act, int kind, int x, int y, int detail) {
     act->mind->plan = -1;
     act->mind->place = act->mind->count = act->mind->flags = 0;
     record(act, kind, x, y, detail);
 }
 
 /* Whether it may move now, which spends its turn. If not, it is left waiting. */
-INLINE bool take_turn(const Act *act) {
+INLINE bool take_turn(Act *act) {
     Mind *mind = act->mind;
     if (!act->crowd->by_turns) {
         return true;
@@ -130,7 +170,7 @@ INLINE bool take_turn(const Act *act) {
 }
 
 /* Stand for a while. A turn counts as a second, and one that was tried in is over anyway. */
-INLINE void stand(const Act *act, int64_t step, int64_t pause) {
+INLINE void stand(Act *act, int64_t step, int64_t pause) {
     if (!act->crowd->by_turns) {
         return act_in(act, PAUSING, step + pause);
     }
@@ -138,7 +178,7 @@ INLINE void stand(const Act *act, int64_t step, int64_t pause) {
     act->pose->state = WAITING;
 }
 
-static void refuse(const Act *act, int why, int x, int y) {
+static void refuse(Act *act, int why, int x, int y) {
     if (why == OCCUPIED && act->crowd->waits) {
         stand(act, act->crowd->tick, 0);
     } else {
@@ -159,7 +199,7 @@ static int64_t reach(const Mind *mind, int64_t x, int64_t y) {
 /* Each of these carries out a part of an order, and tells whether the member goes on at once. */
 
 /* `count` is twice the tries so far, plus one while a pause is owed. */
-INLINE bool wander(const Act *act, const Order *order) {
+INLINE bool wander(Act *act, const Order *order) {
     Mind *mind = act->mind;
     Pose *pose = act->pose;
     int radius = order->a;
@@ -184,7 +224,7 @@ INLINE bool wander(const Act *act, const Order *order) {
     }
     mind->count = tries < 0 ? 2 : mind->count + 2;
     act->crowd->counts->tries++;
-    int way = roll_way(mind, order->d);
+    int way = way_of(mind->luck += LUCK_STEP, order->d);
     int x = pose->x + DX[way];
     int y = pose->y + DY[way];
     /* One that was carried too far may walk on, but no farther out. */
@@ -194,7 +234,13 @@ INLINE bool wander(const Act *act, const Order *order) {
     int why = strays ? FREE : judge(act, way);
     if (!why && !strays) {
         mind->count += !!pause;
-        return !walk(act, way, own_pace(mind));
+        walk(act, way, own_pace(mind));
+        bool just_wanders = radius < 0 && tries < 0 && !pause && !order->d;
+        /* With a shorter step, its next date could be in the open slot. */
+        if (just_wanders && act->crowd->may_roam && mind->speed >> SLOT_BITS && act->date) {
+            begin_to_roam(act->crowd, act->date);
+        }
+        return false;
     }
     if (why) {
         report(act, BLOCKED, x, y, why);
@@ -203,7 +249,7 @@ INLINE bool wander(const Act *act, const Order *order) {
     return false;
 }
 
-static bool follow(const Act *act, const Order *order) {
+static bool follow(Act *act, const Order *order) {
     Pose *pose = act->pose;
     uint64_t x = (int64_t)pose->x - order->a;
     uint64_t y = (int64_t)pose->y - order->b;
@@ -240,7 +286,7 @@ static bool follow(const Act *act, const Order *order) {
 }
 
 /* `c` is the number of times over. */
-static bool step(const Act *act, const Order *order) {
+static bool step(Act *act, const Order *order) {
     Pose *pose = act->pose;
     Mind *mind = act->mind;
     if (!take_turn(act)) {
@@ -266,7 +312,7 @@ static bool step(const Act *act, const Order *order) {
     return !way || !walk(act, way, mind->speed);
 }
 
-static bool leap(const Act *act, const Order *order) {
+static bool leap(Act *act, const Order *order) {
     Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
     bool jumps = order->kind == JUMP;
@@ -309,7 +355,7 @@ static bool leap(const Act *act, const Order *order) {
     return true;
 }
 
-INLINE void carry_on(const Act *act) {
+INLINE void carry_on(Act *act) {
     Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
     Mind *mind = act->mind;
@@ -374,38 +420,65 @@ INLINE void carry_on(const Act *act) {
     }
 }
 
-/* Whether a member wanders straight for ever in real time, with no radius and no pause, and
-   nobody hears of its failures. */
-INLINE bool roams(const Crowd *crowd, const Mind *mind) {
-    if (mind->plan != crowd->plan || (uint32_t)mind->place >= crowd->plan_bytes / sizeof(Order)) {
-        return false;
+/* Members act in no order of memory, so ask early for what one who acts soon will need. */
+INLINE void fetch(const Crowd *crowd, const Date *date) {
+    __builtin_prefetch(&crowd->poses[date->row], 1);
+    /* A mind may lie across two lines of the cache. */
+    __builtin_prefetch(&crowd->minds[date->row], 1);
+    __builtin_prefetch(&crowd->minds[date->row].came_y, 1);
+}
+
+/* And somewhat later, for the cells around it. */
+INLINE void fetch_cells(const Crowd *crowd, const Date *date) {
+    const Pose *pose = &crowd->poses[date->row];
+    const Map *map = crowd->map;
+    int cell = cell_of(map, (int64_t)pose->x + pose->dx, (int64_t)pose->y + pose->dy);
+    for (int y = -1; cell >= 0 && y <= 1; y++) {
+        __builtin_prefetch(&map->flags[cell + y * map->stride]);
     }
-    const Order *order = &crowd->orders[mind->place];
-    return order->kind == WANDER && order->a < 0 && order->b < 0 && !order->c && !order->d &&
-           !crowd->by_turns && !crowd->resting && !(crowd->heard >> BLOCKED & 1);
 }
 
 static void run_crowd(Crowd *crowd, int64_t until) {
-    for (Date date; agenda_take(crowd->agenda, until, &date);) {
-        look_ahead(crowd, false);
-        Act act = {crowd, &crowd->poses[date.row], &crowd->minds[date.row], date.row, date.due};
+    Agenda *agenda = crowd->agenda;
+    bool is_large = crowd->map->stride * crowd->map->height >= SMALL_MAP;
+    for (const Date *date; (date = agenda_first(agenda, until));) {
+        if (date->cell && crowd->may_roam && !agenda->late.size && roam(crowd, until)) {
+            continue;
+        }
+        fetch(crowd, agenda->next + AHEAD);
+        if (is_large) {
+            fetch_cells(crowd, agenda->next + AHEAD / 3);
+        }
+        int row = date->row;
+        Act act = {crowd, &crowd->poses[row], &crowd->minds[row], row, date->due, NULL};
+        if (date->cell) {
+            write_mind(date, act.pose, act.mind);
+        }
         bool is_due = act.pose->state == STEPPING || act.pose->state == PAUSING;
-        if (is_due && act.mind->order == date.order) {
+        is_due &= act.mind->order == date->order;
+        agenda_drop(agenda, date);
+        if (is_due) {
             crowd->counts->changes++;
             carry_on(&act);
-            if (roams(crowd, act.mind)) {
-                roam(crowd, act.mind, until);
-            }
         }
     }
 }
 
-/* The crowd that is due first goes on until another is. At one time the earlier in the list acts
+static void prepare(Crowd *crowd) {
+    /* Each empty place claims to know the number 0, but only the first is asked for it. */
+    look_up_faces(crowd, 0, crowd->known);
+    crowd->may_roam = !crowd->by_turns && !crowd->resting && !(crowd->heard >> BLOCKED & 1);
+    prepare_to_roam(crowd);
+}
+
+/* Of crowds that collide, the one that is due first goes on until another is. At one time the earlier in the list acts
    first. */
 void run_crowds(Crowd *crowds, int count, int64_t until) {
-    int face_hints[1 << HINT_BITS] = {0};
     for (int i = 0; i < count; i++) {
-        crowds[i].face_hints = face_hints;
+        prepare(&crowds[i]);
+        if (!crowds[i].rivals.crowd_count) {
+            run_crowd(&crowds[i], until);
+        }
     }
     while (true) {
         Crowd *first = NULL;

@@ -1,6 +1,7 @@
 /* A crowd's members and their agenda. The layouts and numbers are those of ../arrays.py. */
 #pragma once
 
+#include "agenda.h"
 #include "held_bits.h"
 
 enum { IDLE, STEPPING, PAUSING, WAITING, GONE };
@@ -16,8 +17,13 @@ typedef struct {
     int32_t x, y;
     int64_t start;
     uint32_t duration, num;
-    int16_t dx, dy;
-    uint8_t face, anim, state, move;
+    union {
+        struct {
+            int16_t dx, dy;
+            uint8_t face, anim, state, move;
+        };
+        uint64_t doing;
+    };
 } Pose;
 
 typedef struct {
@@ -35,38 +41,17 @@ typedef struct {
     uint32_t num, turned[9];
 } Faces;
 typedef struct {
-    int64_t time;
-    int32_t id, x, y, kind, detail, kept;
-} Event;
-typedef struct {
     int64_t order, tries, steps, changes;
 } Counts;
 
-/* A date is void once its member has another `order`, so none is ever searched for. */
+/* What a try of one who roams does to its pose: see roam.c. */
+enum { OUTCOMES = 8 };
 typedef struct {
-    int64_t due;
-    uint32_t order;
-    int32_t row;
-} Date;
-typedef struct {
-    Date *at;
-    uint32_t size, room;
-} Dates;
+    uint64_t kept[OUTCOMES], set[OUTCOMES]; /* the bits of `doing` */
+    int32_t dx[OUTCOMES], dy[OUTCOMES], offset[OUTCOMES];
+} Outcomes;
 
-/* A wheel of slots of about a millisecond, each sorted when it is opened: the cost of a date
-   does not grow with the crowd. Those made for a slot that is open already go in a heap. */
-enum { SLOT_BITS = 10, SLOTS = 1024 };
-typedef struct {
-    Dates slots[SLOTS], open, late;
-    Dates spare; /* the memory of a slot that is over, for the next one that needs some */
-    uint32_t next;
-    int64_t opened, waiting;
-    Event *events;
-    size_t event_count, event_room;
-    bool out_of_memory;
-} Agenda;
-
-enum { HINT_BITS = 8 };
+enum { KNOWN_BITS = 6 };
 
 typedef struct Crowd {
     Agenda *agenda;
@@ -75,10 +60,9 @@ typedef struct Crowd {
     Mind *minds;
     Counts *counts;
     uint64_t *bits; /* the cells that its members hold */
-    int32_t *cells; /* the row of each one's holder; stale where the bit is clear */
+    int32_t *rows;  /* the row of each one's holder, stale where the bit is clear; or NULL */
     const uint16_t *marks; /* ice in the lowest bit, and above it the cell's set of triggers */
     const Faces *faces;
-    int *face_hints; /* by the hash of a number: where in `faces` it was last found */
     int face_count, diagonals, waits, by_turns, resting, turn, heard;
     int64_t turn_time, tick;
     Rivals rivals;
@@ -87,57 +71,34 @@ typedef struct Crowd {
     int plan;
     const Order *orders;
     size_t plan_bytes;
+    bool may_roam;
+    Outcomes outcomes;
+    Faces known[1 << KNOWN_BITS]; /* by the hash of a number */
 } Crowd;
 
-/* agenda.c */
-void agenda_free(Agenda *agenda);
-void agenda_insert(Agenda *agenda, Date date);
-const Date *agenda_peek(Agenda *agenda, int64_t until);
-void agenda_drop(Agenda *agenda, const Date *first);
-void agenda_report(Agenda *agenda, Event event);
-
-/* Nearly every date goes at the end of a later slot that has room, which takes no call. */
-INLINE void agenda_add(Agenda *agenda, Date date) {
-    int64_t number = date.due >> SLOT_BITS;
-    Dates *slot = &agenda->slots[(uint64_t)number % SLOTS];
-    if (number <= agenda->opened || slot->size == slot->room) {
-        return agenda_insert(agenda, date);
-    }
-    slot->at[slot->size++] = date;
-    agenda->waiting++;
-}
-
-/* Takes the first date off the agenda, unless that is after `until`. */
-INLINE bool agenda_take(Agenda *agenda, int64_t until, Date *date) {
-    if (agenda->next < agenda->open.size && !agenda->late.size) {
-        *date = agenda->open.at[agenda->next];
-        agenda->next += date->due <= until;
-        return date->due <= until;
-    }
-    const Date *first = agenda_peek(agenda, until);
-    if (first) {
-        *date = *first;
-        agenda_drop(agenda, first);
-    }
-    return first;
-}
-
-/* The row that is likely to act after so many others, or -1. */
-INLINE int agenda_guess(const Agenda *agenda, uint32_t others) {
-    uint32_t place = agenda->next + others;
-    if (place < agenda->open.size) {
-        return agenda->open.at[place].row;
-    }
-    const Dates *following = &agenda->slots[(uint64_t)(agenda->opened + 1) % SLOTS];
-    place -= agenda->open.size;
-    return place < following->size ? following->at[place].row : -1;
-}
+typedef struct {
+    Crowd *crowd;
+    Pose *pose;
+    Mind *mind;
+    int row;
+    int64_t now;
+    Date *date; /* its next, once it has one in the wheel */
+} Act;
 
 /* crowd.c */
+__attribute__((cold)) void look_up_faces(const Crowd *crowd, uint32_t num, Faces *found);
 void run_crowds(Crowd *crowds, int count, int64_t until);
 
 /* roam.c */
-void roam(Crowd *crowd, const Mind *example, int64_t until);
+void prepare_to_roam(Crowd *crowd);
+/* For one who has just set out on a straight step at its own speed, and whose date this is. */
+void begin_to_roam(const Crowd *crowd, Date *date);
+/* Go through the open slot while those who are due roam. Tells whether any did. */
+bool roam(Crowd *crowd, int64_t until);
+void write_mind(const Date *date, const Pose *pose, Mind *mind);
+void write_minds(Agenda *agenda, const Pose *poses, Mind *minds);
+/* Have some rows, of `size` whose minds are current, roam no more. False if memory is lacking. */
+bool recall(Agenda *agenda, const Mind *minds, size_t size, const int64_t *rows, size_t count);
 
 /* crowd_module.c */
 void read_plan(Crowd *crowd, int plan);

@@ -43,11 +43,10 @@ FUNCTION(create_agenda) {
     if (!PyArg_ParseTuple(args, "L", &now)) {
         return NULL;
     }
-    Agenda *agenda = calloc(1, sizeof *agenda);
+    Agenda *agenda = agenda_new(now);
     if (!agenda) {
         return PyErr_NoMemory();
     }
-    agenda->opened = (now >> SLOT_BITS) - 1;
     PyObject *capsule = PyCapsule_New(agenda, "tilestep.agenda", destroy);
     if (!capsule) {
         agenda_free(agenda);
@@ -65,9 +64,33 @@ FUNCTION(add_dates) {
         return NULL;
     }
     for (Py_ssize_t i = 0; i < count; i++) {
-        agenda_add(agenda, (Date){minds[rows[i]].due, minds[rows[i]].order, rows[i]});
+        agenda_add(agenda, minds[rows[i]].due, minds[rows[i]].order, rows[i]);
     }
     return agenda->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
+}
+
+FUNCTION(write_minds) {
+    Agenda *agenda;
+    const Pose *poses;
+    Mind *minds;
+    if (!PyArg_ParseTuple(args, "O&O&O&", as_agenda, &agenda, as_memory, &poses, as_memory,
+                          &minds)) {
+        return NULL;
+    }
+    write_minds(agenda, poses, minds);
+    return Py_NewRef(Py_None);
+}
+
+FUNCTION(recall) {
+    Agenda *agenda;
+    const Mind *minds;
+    const int64_t *rows;
+    Py_ssize_t size, count;
+    if (!PyArg_ParseTuple(args, "O&O&nO&n", as_agenda, &agenda, as_memory, &minds, &size, as_memory,
+                          &rows, &count)) {
+        return NULL;
+    }
+    return recall(agenda, minds, size, rows, count) ? Py_NewRef(Py_None) : PyErr_NoMemory();
 }
 
 FUNCTION(is_due) {
@@ -97,7 +120,7 @@ static bool read_crowd(PyObject *row, Crowd *crowd) {
     long long turn_time, tick;
     if (!PyArg_ParseTuple(row, "O&O&O&O&O&O&O&O&iO!O&ipppiiLL", as_agenda, &crowd->agenda, as_map,
                           &crowd->map, as_memory, &crowd->poses, as_memory, &crowd->minds,
-                          as_memory, &crowd->counts, as_memory, &crowd->cells, as_memory,
+                          as_memory, &crowd->counts, as_memory, &crowd->rows, as_memory,
                           &crowd->marks, as_memory, &crowd->faces, &crowd->face_count, &PyList_Type,
                           &crowd->plans, as_holder, &holder, &crowd->diagonals, &crowd->waits,
                           &crowd->by_turns, &crowd->resting, &crowd->heard, &crowd->turn,

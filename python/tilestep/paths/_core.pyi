@@ -298,6 +298,9 @@ def held_around(walker: object, reach: int, /) -> list[Cell]:
     """The ground's cells near a walker's destination that are held against it, if a map has any."""
 
 def learn(known: Mapping[str, object], /) -> None: ...
+def warm_steps(scheduler: object, until: int, /) -> None:
+    """Have the processor fetch what the steps that end by then will touch."""
+
 def judge_walk(walker: object, origin: Cell, target: Cell, direction: int, /) -> int | None:
     """The verdict of `judge_step`; None for a step that only the rules in Python can judge."""
 

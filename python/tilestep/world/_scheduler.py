@@ -44,6 +44,8 @@ class Scheduler:
         self.on_spawn: Callable[[], object] | None = None
         # Called before the clock stops at a time. Crowds make their steps up to it there.
         self.before_time: Callable[[int], object] | None = None
+        # Told how far the clock is about to go, if there are timers on the way. It changes nothing.
+        self.look_ahead: Callable[[Scheduler, int], object] | None = None
         self.halts = 0
         # Work that waits until no other code of the world is under way, and whether it runs now.
         self.deferred: deque[Callable[[], object]] = deque()
@@ -201,6 +203,8 @@ class Scheduler:
         ready, dues = self.ready, self._dues
         if time > self.now:
             self._late.clear()
+            if self.look_ahead is not None and dues and dues[0] <= time:
+                self.look_ahead(self, time)
         while True:
             while ready:
                 ready.popleft().take_turn()

@@ -188,7 +188,7 @@ class _TileStepper(Stepper[MoverController]):
         if not self.scheduler.timed or not _steps_as_usual(type(tile)):
             return None
         _teach_c()
-        world = tile.layer.map_layer.floor.world
+        self.scheduler.look_ahead, world = core.warm_steps, tile.layer.map_layer.floor.world
         return PlainSteps(self.scheduler, run, tile, round(1 / world.tick_rate * SECOND))
 
     def land(self, step: ObjectMoveStep, cell: Cell) -> None:

@@ -826,7 +826,8 @@ def _checked_shape(size: Size, groups: Iterable[str]) -> tuple[Size, frozenset[s
     width, height = map(index, size)
     if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
         raise ValueError(f"a walker has 1 to {MAX_SIDE} cells a side, not {width} by {height}")
-    return (width, height), frozenset([groups] if isinstance(groups, str) else groups)
+    size = (1, 1) if width == height == 1 else (width, height)  # One tuple for most walkers.
+    return size, frozenset([groups] if isinstance(groups, str) else groups)
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ from .turns import Turns
 
 # The verdicts of `judge_step` in paths/native/map.h.
 _FREE, _BOUNDS, _TERRAIN, _OCCUPIED = range(4)
+_USUAL_CONFIG = HeroMoverConfig()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ class Judge:
     """That of the walker's realm, and unset without a walker."""
 
     def __init__(self, tile: DynamicTile) -> None:
-        self.tile, self.config = tile, HeroMoverConfig()
+        self.tile, self.config = tile, _USUAL_CONFIG
         self.top: HeroMoveTopImpl | None = None
         self.walker: Occupant | None = None
 

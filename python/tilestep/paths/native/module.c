@@ -313,6 +313,7 @@ int add_forecast(PyObject *);
 PyObject *py_held_around(PyObject *, PyObject *);
 PyObject *py_learn(PyObject *, PyObject *);
 PyObject *py_judge_walk(PyObject *, PyObject *);
+PyObject *py_warm_steps(PyObject *, PyObject *);
 int add_holdings(PyObject *);
 PyObject *py_create_easel(PyObject *, PyObject *);
 
@@ -348,6 +349,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(held_around),
         ENTRY(learn),
         ENTRY(judge_walk),
+        ENTRY(warm_steps),
         ENTRY(create_easel),
         {0},
     };

@@ -40,7 +40,7 @@ static int cell_in(Box box, Point at) {
 }
 
 /* Rows are spread evenly over the table, and the cells of a row stay side by side. */
-static Hold **bucket_of(const Holdings *floor, Point at) {
+Hold **bucket_of(const Holdings *floor, Point at) {
     uint32_t row = (uint32_t)at.y * 0x9E3779B9u >> (32 - floor->bucket_bits);
     return &floor->buckets[(row + at.x) & ((1u << floor->bucket_bits) - 1)];
 }
@@ -96,7 +96,7 @@ static void drop_holds(Holder *walker) {
 
 static bool grow_table(Holdings *floor, size_t holds) {
     int bits = 3;
-    while (bits < 28 && (size_t)1 << bits < 4 * holds) {
+    while (bits < 28 && (size_t)1 << bits < 6 * holds) {
         bits++;
     }
     Hold **old = floor->buckets;
@@ -134,7 +134,7 @@ bool make_room(Holdings *floor, Holder *walker, int count) {
         walker->room = count;
     }
     size_t holds = floor->hold_count + count;
-    return 2 * holds < bucket_count(floor) || grow_table(floor, holds);
+    return 3 * holds < bucket_count(floor) || grow_table(floor, holds);
 }
 
 /* The walker must have room for it. */

@@ -64,6 +64,7 @@ void add_hold(Holder *walker, Point at, int storey);
 void add_crowd(Holdings *floor, Holder *crowd);
 bool lay_crowds(Holdings *floor);
 bool find_rivals(const Holder *crowd, Rivals *rivals);
+Hold **bucket_of(const Holdings *floor, Point at);
 const Hold *first_hold(const Holdings *floor, Point at);
 const Hold *next_hold(const Hold *hold);
 

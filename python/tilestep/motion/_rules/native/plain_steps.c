@@ -119,43 +119,11 @@ static int begin_quietly(const Parts *it) {
     return NOT_PLAIN;
 }
 
-static void fetch(const void *object) {
-    __builtin_prefetch(object, 1);
-    __builtin_prefetch((const char *)object + 64, 1);
-}
-
-/* A borrowed reference to an entry of the queue, or NULL if that is no `PlainSteps`. */
-static PyObject *waiting_at(PyObject *ready, Py_ssize_t place) {
-    if (place >= PyObject_Size(ready)) {
-        return NULL;
-    }
-    PyObject *entry = PySequence_GetItem(ready, place);
-    Py_DECREF(entry);
-    return IS(entry, PlainSteps) ? entry : NULL;
-}
-
-/* A step touches some twenty objects, and waiting for memory is most of its time. So ask early
-   for those of the next two in the queue, each a link further down than `expire` did. */
-static void look_ahead(PyObject *later, PyObject *next) {
-    if (later) {
-        PyObject *run = SLOT(later, PlainSteps, _run);
-        PyObject *tile = SLOT(later, PlainSteps, _tile);
-        fetch(SLOT(run, MoverController, _stepper));
-        fetch(SLOT(run, MoverController, queue));
-        fetch(SLOT(tile, DynamicTile, _mover));
-        fetch(SLOT(tile, DynamicTile, _walker));
-        fetch(SLOT(tile, DynamicTile, _sprite));
-    }
-    if (next) {
-        PyObject *stepper = SLOT(SLOT(next, PlainSteps, _run), MoverController, _stepper);
-        PyObject *walker = SLOT(SLOT(next, PlainSteps, _tile), DynamicTile, _walker);
-        fetch(SLOT(stepper, Stepper, rules));
-        fetch(SLOT(stepper, Stepper, timing));
-        if (IS(walker, Walker)) {
-            fetch(SLOT(walker, Walker, claim));
-            fetch(SLOT(walker, Walker, _size));
-        }
-    }
+/* A borrowed reference to the first in the queue, or NULL. */
+static PyObject *first_in(PyObject *ready) {
+    PyObject *entry = Py_SIZE(ready) ? PySequence_GetItem(ready, 0) : NULL;
+    Py_XDECREF(entry);
+    return entry;
 }
 
 /* While quiet turns follow one another no game's code runs, so nobody can begin to listen. These
@@ -211,8 +179,8 @@ static int try_again(Parts *it) {
 
 static PyObject *take_turn(PyObject *self, PyObject *Py_UNUSED(nothing)) {
     PyObject *ready = SLOT(SLOT(self, PlainSteps, scheduler), Scheduler, ready);
-    PyObject *next = waiting_at(ready, 0);
-    look_ahead(waiting_at(ready, 1), next);
+    PyObject *next = first_in(ready);
+    warm_queue(ready);
     if (streak.next != self) {
         streak.unheard_layer = NULL;
     }
@@ -228,7 +196,7 @@ static PyObject *take_turn(PyObject *self, PyObject *Py_UNUSED(nothing)) {
     if (found == FAILED || !wait_for_alarm(&it)) {
         return NULL;
     }
-    streak.next = next;
+    streak.next = next && IS(next, PlainSteps) ? next : NULL;
     Py_RETURN_NONE;
 }
 
@@ -240,10 +208,6 @@ static PyObject *expire(PyObject *self, PyObject *Py_UNUSED(nothing)) {
     if (task == Py_None) {
         Py_RETURN_NONE;
     }
-    /* All timers of an instant expire before the first takes its turn, so these arrive in time. */
-    fetch(SLOT(self, PlainSteps, _run));
-    fetch(SLOT(self, PlainSteps, _tile));
-    fetch(SLOT(self, PlainSteps, _cell));
     PUT(task, Task, _awaiting, Py_None);
     PUT(task, Task, depth, known.one);
     PUT(task, Task, time, SLOT(self, PlainSteps, time));

@@ -73,5 +73,8 @@ PyObject *begin_step(PyObject *self, PyObject *step);
 int land_quietly(const Parts *it);
 PyObject *land_step(PyObject *self, PyObject *step);
 
+/* warming.c */
+void warm_queue(PyObject *ready);
+
 /* route_steps.c */
 int walk_route_quietly(const Parts *it, PyObject *step);

@@ -48,6 +48,9 @@ typedef struct {
     PyObject *ease;
 } Moment;
 
+/* How many sprites early each is asked for, since they lie anywhere in memory. */
+enum { AHEAD = 12 };
+
 PyObject *sprite_type;
 static PyObject *easel_type;
 
@@ -204,14 +207,18 @@ static bool draw(Sprite *sprite, const Moment *moment) {
         y += (centre(easel, stride->target, 1) - y) * part;
     }
     /* The bytes of a Python object need not be aligned. */
-    Picture picture;
-    memcpy(&picture, PyBytes_AsString(sprite->look) + index * sizeof picture, sizeof picture);
-    const float *axes = picture.axes;
-    float transform[] = {axes[0], axes[1], axes[2], axes[3], x, y + picture.sort_origin};
+    const char *bytes = PyBytes_AsString(sprite->look) + index * sizeof(Picture);
+    float transform[6], sort_origin;
+    memcpy(transform, bytes + offsetof(Picture, axes), 4 * sizeof(float));
+    memcpy(&sort_origin, bytes + offsetof(Picture, sort_origin), sizeof sort_origin);
+    transform[4] = x;
+    transform[5] = y + sort_origin;
     call_engine(&easel->set_transform, (const void *[]){&sprite->item, transform});
     if (index == sprite->picture) {
         return true;
     }
+    Picture picture;
+    memcpy(&picture, bytes, sizeof picture);
     sprite->picture = index;
     return show_picture(sprite, &picture);
 }
@@ -256,9 +263,11 @@ static PyObject *easel_draw(Easel *easel, PyObject *args) {
         if (place >= easel->busy_count) {
             continue;
         }
-        if (place >= 4) {
-            __builtin_prefetch(easel->busy[place - 4]);
-            __builtin_prefetch(&easel->busy[place - 4]->stride.duration);
+        if (place >= AHEAD) {
+            const Sprite *later = easel->busy[place - AHEAD];
+            __builtin_prefetch(later, 1);
+            __builtin_prefetch(&later->stride.target);
+            __builtin_prefetch(&later->style);
         }
         Sprite *sprite = easel->busy[place];
         Py_INCREF((PyObject *)sprite);

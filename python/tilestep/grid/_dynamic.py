@@ -57,7 +57,8 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         self._binder = self._floor.face_binder
         self._listed: dict[int, TileT] = {}
         self._is_sorted = True
-        self._by_cell: dict[Cell, list[TileT]] = {}
+        # Most tiles are alone on their cell, and need no list.
+        self._by_cell: dict[Cell, TileT | list[TileT]] = {}
         self._captured: dict[int, dict[str, Any]] = {}
         self._texts = Texts()
 
@@ -89,7 +90,7 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
 
     def get_dynamic_tiles_at(self, x: int, y: int) -> tuple[TileT, ...]:
         """The tiles on a cell, oldest first."""
-        return tuple(sorted(self._by_cell.get((x, y), ()), key=attrgetter("id")))
+        return tuple(sorted(self.unsorted_at((x, y)), key=attrgetter("id")))
 
     def create_dynamic(self, num: int, x: int, y: int, *, key: str = "") -> TileT:
         """Make a tile. It faces the way that its number is bound to, or `UNKNOWN`.
@@ -179,8 +180,9 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
 
     @internal
     def unsorted_at(self, cell: Cell) -> Sequence[TileT]:
-        """The tiles on a cell, in a list that is live and not to be changed."""
-        return self._by_cell.get(cell, ())
+        """The tiles on a cell, in a sequence that is not to be kept or changed."""
+        there = self._by_cell.get(cell)
+        return () if there is None else there if isinstance(there, list) else (there,)
 
     @internal
     def is_followed(self) -> bool:
@@ -223,29 +225,19 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         if tile.id < next(reversed(self._listed), 0):
             self._is_sorted = False  # A restore brings many back, and one sort will do.
         self._listed[tile.id] = tile
-        self._by_cell.setdefault((tile.x, tile.y), []).append(tile)
+        self._put_on(tile, (tile.x, tile.y))
 
     @internal
     def relist(self, tile: TileT, old: Cell, new: Cell) -> None:
         """Index a tile under another cell."""
-        # Every step comes through here, so a tile that is alone takes its list along.
-        by_cell = self._by_cell
-        tiles = by_cell.pop(old)
-        if len(tiles) > 1:
-            tiles.remove(tile)
-            by_cell[old], tiles = tiles, [tile]
-        there = by_cell.setdefault(new, tiles)
-        if there is not tiles:
-            there.append(tile)
+        self._take_off(tile, old)
+        self._put_on(tile, new)
 
     @internal
     def unlist(self, tile: TileT) -> None:
         """Forget a tile that is leaving."""
-        cell = tile.x, tile.y
         del self._listed[tile.id]
-        self._by_cell[cell].remove(tile)
-        if not self._by_cell[cell]:
-            del self._by_cell[cell]
+        self._take_off(tile, (tile.x, tile.y))
 
     @internal
     def relist_all(self) -> None:
@@ -280,6 +272,19 @@ class DynamicLayer(Hookable, Generic[TileT], hooks=_HOOKS):
     def text(self, encode: Encode) -> bytes:
         """The JSON of the list of the tiles' snapshots."""
         return b"[%b]" % b",".join(self.texts(encode)) if self._listed else b"[]"
+
+    def _put_on(self, tile: TileT, cell: Cell) -> None:
+        there = self._by_cell.setdefault(cell, tile)
+        if isinstance(there, list):
+            there.append(tile)
+        elif there is not tile:
+            self._by_cell[cell] = [there, tile]
+
+    def _take_off(self, tile: TileT, cell: Cell) -> None:
+        there = self._by_cell.pop(cell)
+        if isinstance(there, list):
+            there.remove(tile)
+            self._by_cell[cell] = there if len(there) > 1 else there[0]
 
     def _can_land(self, tile: TileT) -> bool:
         if not self.holds(tile):

@@ -49,13 +49,12 @@ class CellIndex(Protocol):
 class DynamicTile(GridTile):
     """A tile that can move. It comes from its layer's `create_dynamic` or `transfer_to_dynamic`."""
 
-    __slots__ = ("_former_walker", "_mover", "_sprite", "_walker")
+    __slots__ = ("_mover", "_sprite", "_walker")
 
     def __init__(self, layer: DynamicLayer[Any], id: int, num: int, x: int, y: int) -> None:
         super().__init__(layer, id, num, x, y)
         self._mover: DynamicTileMover | None = None
         self._walker: CellIndex | None = None
-        self._former_walker: CellIndex | None = None
         self._sprite: Any = None
 
     @property
@@ -106,12 +105,6 @@ class DynamicTile(GridTile):
 
     @property
     @internal
-    def former_walker(self) -> CellIndex | None:
-        """The one that a restore took away, and that a later one may bring back."""
-        return self._former_walker
-
-    @property
-    @internal
     def grid_sprite(self) -> Any:
         """What draws it while it has no node, or None. Plain steps tell it of themselves."""
         return self._sprite
@@ -123,7 +116,7 @@ class DynamicTile(GridTile):
     @internal
     def set_walker(self, walker: CellIndex | None) -> None:
         """Tell this of its moves from now on, or nobody."""
-        self._former_walker, self._walker = self._walker or self._former_walker, walker
+        self._walker = walker
 
     @internal
     def land_step(self, step: ObjectMoveStep, face: FaceDirection, cell: Cell) -> None:

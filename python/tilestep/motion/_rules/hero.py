@@ -54,13 +54,15 @@ def set_auto_saves(world: World, on: bool) -> None:
 class HeroSteps(Judge):
     """All that a hero mover has beyond a tile's mover. These are its stepper's rules."""
 
-    __slots__ = ("_mover", "_undo", "saved", "verdict")
+    __slots__ = ("_mover", "_undo", "former_walker", "saved", "verdict")
 
     def __init__(self, mover: DynamicTileMover, undo: Callable[[], object] | None) -> None:
         super().__init__(mover.tile)
         self._mover, self._undo = mover, undo
         self.verdict: Verdict | None = None
         """That of the latest step."""
+        self.former_walker: Occupant | None = None
+        """The one that a restore took away, and that a later one may bring back."""
         self.saved: Mapping[str, Any] | None = None
         """What a restore has left for the realm to start."""
 

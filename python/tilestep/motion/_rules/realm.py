@@ -739,7 +739,8 @@ class Walker(Occupant):
         """The walker of a tile, at rest and as a snapshot says: its old one, if it had one."""
         if tile.layer.map_layer.floor is not terrain.floor:
             raise ValueError(f"{tile!r} is not on the floor that lists it as a walker")
-        old = cast("Walker | None", tile.walker or tile.former_walker)
+        steps = cast(HeroSteps, HeroMover.of(tile).stepper.rules)
+        old = cast("Walker | None", tile.walker or steps.former_walker)
         walker: Walker = old or Walker(terrain, tile, row["size"], row["groups"])
         walker.pushing, walker.pushable = Pushing(row["pushing"]), bool(row["pushable"])
         walker.waits, walker.takes_turns = bool(row["waits"]), bool(row["takes_turns"])
@@ -767,7 +768,7 @@ class Walker(Occupant):
     def withdraw(self) -> None:
         """A restore goes back to a time when its tile was no walker."""
         self.tile.set_walker(None)
-        self._steps.walker = None
+        self._steps.walker, self._steps.former_walker = None, self
 
     def _enter(self, terrain: Terrain, shape: tuple[Size, frozenset[str]]) -> None:
         """Be its tile's walker, at rest on a terrain."""

@@ -53,29 +53,27 @@ static int is_unnoticed(const Parts *it, const Half *half) {
     return is_slippery < 0 ? FAILED : !is_slippery;
 }
 
-/* As `DynamicLayer.relist`. */
-static bool relist(const Parts *it, const Half *half) {
-    PyObject *by_cell = SLOT(it->layer, DynamicLayer, _by_cell);
-    PyObject *there = PyDict_GetItemWithError(by_cell, half->target);
-    PyObject *tiles = PyObject_GetItem(by_cell, half->origin);
-    if (!tiles) {
-        return false;
+/* As `DynamicLayer._take_off`. */
+static bool take_off(PyObject *by_cell, PyObject *tile, PyObject *cell) {
+    PyObject *there = PyDict_GetItemWithError(by_cell, cell);
+    if (!there || !PyList_CheckExact(there)) {
+        return !PyDict_DelItem(by_cell, cell);
     }
-    bool is_fine;
-    if (Py_SIZE(tiles) == 1) {
-        is_fine = !PyDict_DelItem(by_cell, half->origin);
-    } else {
-        Py_ssize_t place = PySequence_Index(tiles, it->tile);
-        is_fine = place >= 0 && !PySequence_DelItem(tiles, place);
-        Py_DECREF(tiles);
-        if (!is_fine || !(tiles = Py_BuildValue("[O]", it->tile))) {
-            return false;
-        }
+    Py_ssize_t place = PySequence_Index(there, tile);
+    return place >= 0 && !PySequence_DelItem(there, place) &&
+           (Py_SIZE(there) > 1 || !PyDict_SetItem(by_cell, cell, PyList_GetItem(there, 0)));
+}
+
+/* As `DynamicLayer._put_on`. */
+static bool put_on(PyObject *by_cell, PyObject *tile, PyObject *cell) {
+    PyObject *there = PyDict_GetItemWithError(by_cell, cell);
+    if (there && PyList_CheckExact(there)) {
+        return !PyList_Append(there, tile);
     }
-    is_fine = is_fine && !(there ? PyList_Append(there, it->tile)
-                                 : PyDict_SetItem(by_cell, half->target, tiles));
-    Py_DECREF(tiles);
-    return is_fine;
+    PyObject *tiles = there ? Py_BuildValue("[OO]", there, tile) : Py_NewRef(tile);
+    bool is_put = tiles && !PyDict_SetItem(by_cell, cell, tiles);
+    Py_XDECREF(tiles);
+    return is_put;
 }
 
 static void start_landing(const Parts *it) {
@@ -89,7 +87,8 @@ static void start_landing(const Parts *it) {
 static bool arrive(const Parts *it, const Half *half) {
     PUT(it->tile, DynamicTile, _num, half->num);
     PUT(it->tile, DynamicTile, _face, half->face);
-    if (!relist(it, half)) {
+    PyObject *by_cell = SLOT(it->layer, DynamicLayer, _by_cell);
+    if (!take_off(by_cell, it->tile, half->origin) || !put_on(by_cell, it->tile, half->target)) {
         return false;
     }
     PUT(it->tile, DynamicTile, _x, PyTuple_GetItem(half->target, 0));

@@ -35,7 +35,7 @@ INLINE void fetch_parts(PyObject *alarm) {
     fetch(SLOT(run, MoverController, task), 160);
     fetch(SLOT(tile, DynamicTile, _mover), 72);
     fetch(SLOT(tile, DynamicTile, _walker), 112);
-    fetch(SLOT(tile, DynamicTile, _sprite), 112);
+    fetch(SLOT(tile, DynamicTile, _sprite), 64);
 }
 
 INLINE void fetch_rules(PyObject *alarm) {
@@ -88,7 +88,7 @@ static void read_next_step(PyObject *alarm) {
 static void read_listing(PyObject *alarm) {
     PyObject *layer = SLOT(SLOT(alarm, PlainSteps, _tile), DynamicTile, _layer);
     PyObject *cell = SLOT(alarm, PlainSteps, _cell);
-    fetch(PyDict_GetItemWithError(SLOT(layer, DynamicLayer, _by_cell), cell), 40);
+    PyDict_GetItemWithError(SLOT(layer, DynamicLayer, _by_cell), cell);
 }
 
 #define FOR_EACH(batch, pass)                \

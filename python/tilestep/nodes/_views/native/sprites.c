@@ -20,6 +20,12 @@ typedef struct {
 
 _Static_assert(sizeof(Picture) == 64, "see sprites.py");
 
+/* What only a sprite needs that walks, or has changed since it was drawn. */
+typedef struct {
+    Sprite *sprite;
+    Stride stride; /* at rest it has no step, and its origin is the tile's cell */
+} Busy;
+
 /* What the sprites of one layer share. */
 typedef struct {
     PyObject_HEAD
@@ -27,8 +33,7 @@ typedef struct {
     /* The centre of cell (0, 0), a cell's step each way, and the shift of odd columns and rows. */
     double grid[5][2];
     PyObject *looks, *restyle, *is_heard[2], *hooks[2];
-    /* Those that walk, or have changed since they were drawn. */
-    Sprite **busy;
+    Busy *busy;
     int busy_count, busy_room;
 } Easel;
 
@@ -37,9 +42,9 @@ struct Sprite {
     Easel *easel;
     PyObject *num, *look;
     unsigned long long item;
-    Stride stride; /* at rest it has no step, and its origin is the tile's cell */
     int order, steps_walked;
-    int place, picture, style; /* among the busy, and as the engine has them; -1 for none */
+    int place;              /* among the busy; -1 for none */
+    int16_t picture, style; /* as the engine has them; -1 for none */
 };
 
 typedef struct {
@@ -54,34 +59,42 @@ enum { AHEAD = 12 };
 PyObject *sprite_type;
 static PyObject *easel_type;
 
-static bool make_busy(Sprite *sprite) {
-    Easel *easel = sprite->easel;
-    if (sprite->place >= 0) {
-        return true;
-    }
-    if (easel->busy_count == easel->busy_room) {
-        int room = 2 * easel->busy_room + 16;
-        Sprite **busy = realloc(easel->busy, room * sizeof(Sprite *));
-        if (!busy) {
-            PyErr_NoMemory();
-            return false;
-        }
+static bool set_room(Easel *easel, int room) {
+    Busy *busy = realloc(easel->busy, room * sizeof(Busy));
+    if (busy) {
         easel->busy = busy;
         easel->busy_room = room;
     }
-    sprite->place = easel->busy_count++;
-    easel->busy[sprite->place] = sprite;
-    return true;
+    return busy;
+}
+
+static Busy *make_busy(Sprite *sprite) {
+    Easel *easel = sprite->easel;
+    if (sprite->place < 0) {
+        if (easel->busy_count == easel->busy_room && !set_room(easel, 2 * easel->busy_room + 16)) {
+            PyErr_NoMemory();
+            return NULL;
+        }
+        sprite->place = easel->busy_count++;
+        easel->busy[sprite->place] = (Busy){.sprite = sprite};
+    }
+    return &easel->busy[sprite->place];
 }
 
 static void make_idle(Sprite *sprite) {
     Easel *easel = sprite->easel;
-    if (sprite->place >= 0) {
-        Sprite *last = easel->busy[--easel->busy_count];
-        easel->busy[sprite->place] = last;
-        last->place = sprite->place;
-        sprite->place = -1;
+    if (sprite->place < 0) {
+        return;
     }
+    Busy gone = easel->busy[sprite->place];
+    Busy *last = &easel->busy[--easel->busy_count];
+    last->sprite->place = sprite->place;
+    easel->busy[sprite->place] = *last;
+    sprite->place = -1;
+    if (easel->busy_room > 4 * easel->busy_count + 256) {
+        set_room(easel, easel->busy_room / 2);
+    }
+    Py_XDECREF(gone.stride.step);
 }
 
 static bool wear(Sprite *sprite, PyObject *num, bool anew) {
@@ -102,11 +115,21 @@ static bool wear(Sprite *sprite, PyObject *num, bool anew) {
 }
 
 static bool take_stride(Sprite *sprite, const Stride *stride) {
-    PyObject *old = sprite->stride.step;
-    sprite->stride = *stride;
+    Busy *busy = make_busy(sprite);
+    if (!busy) {
+        return false;
+    }
+    PyObject *old = busy->stride.step;
+    busy->stride = *stride;
     Py_XINCREF(stride->step);
     Py_XDECREF(old);
-    return make_busy(sprite);
+    return true;
+}
+
+/* NULL unless it shows a step. */
+static const Stride *stride_of(const Sprite *sprite) {
+    const Busy *busy = sprite->place < 0 ? NULL : &sprite->easel->busy[sprite->place];
+    return busy && busy->stride.step ? &busy->stride : NULL;
 }
 
 bool sprite_knows(Sprite *sprite, PyObject *num) {
@@ -143,7 +166,8 @@ static double centre(const Easel *easel, Point cell, int axis) {
 }
 
 /* As `walk_frames` and `Stride.play` in ../step_tween.py. Picture 0 is the tile itself. */
-static int walk_picture(const Sprite *sprite, const Moment *moment, double part) {
+static int walk_picture(const Sprite *sprite, const Stride *stride, const Moment *moment,
+                        double part) {
     int frames = Py_SIZE(sprite->look) / sizeof(Picture) - 1;
     if (!frames || part < 0) {
         return 0;
@@ -156,12 +180,12 @@ static int walk_picture(const Sprite *sprite, const Moment *moment, double part)
         count = (phase + 1) * frames / moment->steps_per_cycle - first;
     }
     int frame = first;
-    double each = (double)sprite->stride.duration / count;
+    double each = (double)stride->duration / count;
     while (frame + 1 < first + count &&
-           sprite->stride.start + (frame + 1 - first) * each <= moment->now) {
+           stride->start + (frame + 1 - first) * each <= moment->now) {
         frame++;
     }
-    return 1 + (sprite->stride.backwards ? frames - 1 - frame : frame);
+    return 1 + (stride->backwards ? frames - 1 - frame : frame);
 }
 
 static void call_engine(const EngineCall *it, const void **arguments) {
@@ -186,15 +210,14 @@ static bool show_picture(Sprite *sprite, const Picture *picture) {
     return succeeded(PyObject_CallFunction(easel->restyle, "Ki", sprite->item, picture->style));
 }
 
-static bool draw(Sprite *sprite, const Moment *moment) {
+static bool draw(Sprite *sprite, const Stride *stride, const Moment *moment) {
     const Easel *easel = sprite->easel;
-    const Stride *stride = &sprite->stride;
     double x = centre(easel, stride->origin, 0);
     double y = centre(easel, stride->origin, 1);
     int index = 0;
     if (stride->duration) {
         double part = (double)(moment->now - stride->start) / stride->duration;
-        index = walk_picture(sprite, moment, part);
+        index = walk_picture(sprite, stride, moment, part);
         part = part < 0 ? 0 : part > 1 ? 1 : part;
         if (moment->ease != Py_None && part < 1) {
             PyObject *eased = PyObject_CallFunction(moment->ease, "d", part);
@@ -264,15 +287,16 @@ static PyObject *easel_draw(Easel *easel, PyObject *args) {
             continue;
         }
         if (place >= AHEAD) {
-            const Sprite *later = easel->busy[place - AHEAD];
+            const Sprite *later = easel->busy[place - AHEAD].sprite;
             __builtin_prefetch(later, 1);
-            __builtin_prefetch(&later->stride.target);
-            __builtin_prefetch(&later->style);
+            __builtin_prefetch(&later->style, 1);
         }
-        Sprite *sprite = easel->busy[place];
+        /* A copy, since drawing may call Python, which may move the busy. */
+        Busy busy = easel->busy[place];
+        Sprite *sprite = busy.sprite;
         Py_INCREF((PyObject *)sprite);
-        bool is_drawn = draw(sprite, &moment);
-        if (!sprite->stride.duration) {
+        bool is_drawn = draw(sprite, &busy.stride, &moment);
+        if (!stride_of(sprite)) {
             make_idle(sprite);
         }
         Py_DECREF(sprite);
@@ -350,8 +374,8 @@ static PyObject *sprite_show(Sprite *sprite, PyObject *args) {
 }
 
 static PyObject *sprite_motion(Sprite *sprite, PyObject *Py_UNUSED(nothing)) {
-    const Stride *it = &sprite->stride;
-    if (!it->step) {
+    const Stride *it = stride_of(sprite);
+    if (!it) {
         Py_RETURN_NONE;
     }
     return Py_BuildValue("O(ii)(ii)LL", it->step, it->origin.x, it->origin.y, it->target.x,
@@ -365,7 +389,6 @@ static PyObject *sprite_close(Sprite *sprite, PyObject *Py_UNUSED(nothing)) {
 
 static void sprite_free(Sprite *sprite) {
     make_idle(sprite);
-    Py_XDECREF(sprite->stride.step);
     Py_XDECREF(sprite->num);
     Py_XDECREF(sprite->look);
     Py_DECREF(sprite->easel);

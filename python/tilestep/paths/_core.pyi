@@ -293,6 +293,8 @@ class Holdings:
         """All that are held against the asker; of crowds, only those in `near`."""
     def held_pairs(self, asker: Holder, whom: int, storey: int, near: _Box, /) -> bytes:
         """The same as pairs of int32, perhaps with repeats."""
+    def packed_obstacles(self, asker: Holder, spared: _Cells, near: _Box, /) -> Any:
+        """Those of walkers, less `spared`, and of crowds in `near`, as the first obstacle."""
 
 def held_around(walker: object, reach: int, /) -> list[Cell]:
     """The ground's cells near a walker's destination that are held against it, if a map has any."""

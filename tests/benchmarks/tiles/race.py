@@ -215,6 +215,7 @@ class Race(SceneTree):
     async def weigh(self):
         """A tile's bytes in Python's own pools, which are not the heap's, and on the heap."""
         layers = [make_layer(self.root, side_for(RESTING)) for _ in range(2)]
+        await self.time_frames(3)  # A world keeps a snapshot of all that its first frame finds.
         num, heap = layers[0].tiles["down"], Heap.in_use()
         add_rested_tiles(layers[0].dynamic_layer, layers[0].world, num)
         await self.time_frames(3)

@@ -6,6 +6,7 @@ import pytest
 
 import tilestep as ts
 from tilestep.motion._rules.obstacles import Obstacles
+from tilestep.motion._rules.routes import Others
 from unit.motion.rooms import Room, build
 
 GROUPS = [(), ("a",), ("b",), ("a", "b")]
@@ -73,6 +74,18 @@ def test_the_verdict_of_the_c_is_that_of_the_rules_in_python(diagonals):
             origin = walker.destination
             met = Obstacles(walker, origin, room.floor.board.neighbour(origin, way), way, False)
             assert walker.blocked(way, push=False) == met.obstruction()
+
+
+@pytest.mark.parametrize("reach", [None, 1, 9])
+def test_a_search_meets_the_same_others_packed_as_listed(reach):
+    chance, room = random.Random(2), Room(OPEN)
+    ts.Crowd(room.realm, room.things).scatter(20, 9)
+    walkers = [room.add(*chance.choice(NEAR * 2 + FAR), size=(2, 1)) for _ in range(12)]
+    for walker in walkers:
+        others = Others(walker, (*chance.choice(walkers).cells, *FAR), reach)
+        fits = room.terrain.path_map.fits
+        for cell in NEAR:
+            assert fits(cell, obstacles=[others.packed()]) == fits(cell, obstacles=others.cells())
 
 
 def test_a_cell_is_found_by_any_numbers_that_equal_its_own():

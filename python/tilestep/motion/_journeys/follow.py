@@ -13,6 +13,7 @@ from .._movers.endings import EndReason
 from .._movers.route_steps import Follow, WhenBlocked
 from .._movers.tiles import DynamicTile
 from .._rules.realm import Walker
+from .._rules.routes import Others
 from .journey import PATIENCE, RETRY, Beat, Journey, Move, cell_of
 
 
@@ -86,8 +87,8 @@ class FollowJourney(Journey[Follow]):
         # The leader holds the cell that it is leaving until its step lands.
         return Beat.IDLE if blocked.tile is target else self._stay(EndReason.GAVE_UP)
 
-    def _foresee(self, route: Route, goal: Cell, obstacles: set[Cell], options: Any) -> Route:
-        if not self.step.foresee_ice or (ice := self._ice(obstacles)).holds(route):
+    def _foresee(self, route: Route, goal: Cell, others: Others | None, options: Any) -> Route:
+        if not self.step.foresee_ice or (ice := self._ice(others)).holds(route):
             return route
         return ice.find(goal, **options)
 
@@ -100,7 +101,7 @@ class FollowJourney(Journey[Follow]):
         step, walker = self.step, self.walker
         self._goal, self._delay = goal, RETRY
         self._searched = walker.realm.world.tick_count
-        others = self._others() - set(leader.cells if leader else ()) - {goal}
+        others = Others(walker, (goal, *(leader.cells if leader else ())))
         size, budget = leader.size if leader else (1, 1), step.budget // 2
         route = self._find(goal, others, arrive=PathGoal.NEXT_TO, goal_size=size, budget=budget)
         possible = route.reached or route.outcome is PathOutcome.BUDGET_SPENT

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import Enum
 from functools import cache
 from typing import Any, Generic, TypeVar
@@ -17,7 +18,7 @@ from .._movers.route_steps import Follow, MoveTo
 from .._movers.steps import Dir, step_data
 from .._movers.unfolding import RouteReport, RouteStep
 from .._rules.realm import Walker
-from .._rules.routes import find_route
+from .._rules.routes import Others, find_route
 from .._rules.top import Blocked, BlockReason
 from .ice import IceSearch
 
@@ -155,46 +156,42 @@ class Journey(Generic[StepT]):
     def _goal_storey(self) -> int | None:
         return None
 
-    def _others(self) -> set[Cell]:
-        return self.walker.occupancy.walkers_against(self.walker)
-
-    def _find(self, goal: Cell, others: set[Cell] | None, **options: Any) -> Route:
+    def _find(self, goal: Cell, others: Others | None, **options: Any) -> Route:
         """A route round `others` and all crowds; with None, one that ignores everybody."""
-        walker, occupancy = self.walker, self.walker.occupancy
-        if others is None or not occupancy.crowds:
-            return self._find_round(goal, others or set(), **options)
+        walker = self.walker
+        if others is None or not walker.occupancy.crowds:
+            return self._find_round(goal, others, **options)
         # Listing a whole crowd takes long, so members count only as far out as the route goes.
         (x, y), reach = self._cell, _NEAR
         while True:
-            route = self._find_round(
-                goal, others | occupancy.members_against(walker, reach), **options
-            )
+            route = self._find_round(goal, replace(others, reach=reach), **options)
             extent = max((max(abs(c[0] - x), abs(c[1] - y)) for c in route.cells), default=0)
             if extent + max(walker.size) <= reach:
                 return route
             reach = extent * 3 // 2 + max(walker.size)
 
-    def _find_round(self, goal: Cell, obstacles: set[Cell], **options: Any) -> Route:
-        start, avoided = (self._cell, self.walker.storey), obstacles | self._avoid
+    def _find_round(self, goal: Cell, others: Others | None, **options: Any) -> Route:
         route = find_route(
             self.walker,
-            start,
+            (self._cell, self.walker.storey),
             goal,
-            avoided,
+            self._avoid,
             self._goal_storey(),
+            others,
             diagonals=self._diagonals,
             **options,
         )
-        return self._foresee(route, goal, obstacles, options)
+        return self._foresee(route, goal, others, options)
 
     @property
     def _diagonals(self) -> Diagonals:
         return self.walker.realm.diagonals if self.step.diagonal else Diagonals.NONE
 
-    def _ice(self, obstacles: set[Cell], max_slides: int | None = None) -> IceSearch:
-        return IceSearch(self.walker, obstacles | self._avoid, self._diagonals, max_slides)
+    def _ice(self, others: Others | None, max_slides: int | None = None) -> IceSearch:
+        obstacles = self._avoid if others is None else others.cells() | self._avoid
+        return IceSearch(self.walker, obstacles, self._diagonals, max_slides)
 
-    def _foresee(self, route: Route, goal: Cell, obstacles: set[Cell], options: Any) -> Route:
+    def _foresee(self, route: Route, goal: Cell, others: Others | None, options: Any) -> Route:
         """The route to take, in place of one that was found with no thought of ice."""
         return route
 

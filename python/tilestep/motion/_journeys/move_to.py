@@ -10,6 +10,7 @@ from ...grid import Cell, FaceDirection
 from ...paths import PathGoal, PathOutcome, Route
 from .._movers.endings import EndReason
 from .._movers.route_steps import MoveTo, WhenBlocked
+from .._rules.routes import Others
 from .journey import PATIENCE, RETRY, Journey, Move
 
 
@@ -51,16 +52,16 @@ class MoveToJourney(Journey[MoveTo]):
         return self.step.storey
 
     def _count_slide(self, way: FaceDirection) -> None:
-        if (ice := self._ice(self._others())).is_slippery(self._ahead(way)):
+        if (ice := self._ice(Others(self.walker))).is_slippery(self._ahead(way)):
             self._slides += 1
             self._passed_goal |= (self.step.x, self.step.y) in ice.move(self._cell, way)
 
-    def _foresee(self, route: Route, goal: Cell, obstacles: set[Cell], options: Any) -> Route:
+    def _foresee(self, route: Route, goal: Cell, others: Others | None, options: Any) -> Route:
         step = self.step
         if not step.foresee_ice:
             return route
         left = None if step.max_slides is None else max(0, step.max_slides - self._slides)
-        if not (ice := self._ice(obstacles, left)).holds(route):
+        if not (ice := self._ice(others, left)).holds(route):
             may_drift = step.arrive is PathGoal.NEAREST and not self._passed_goal
             route = ice.find(goal, may_drift=may_drift, **options)
         if self._passed_goal and route.outcome is PathOutcome.PARTIAL:  # It gets no nearer.
@@ -72,7 +73,7 @@ class MoveToJourney(Journey[MoveTo]):
         if self._delay:
             return self._hold_on(step.timeout)
         waits = step.when_blocked is WhenBlocked.WAIT
-        route = self._search(self._others())
+        route = self._search(Others(self.walker))
         if waits and not route.reached and (past_others := self._search(None)).reached:
             route = past_others
         if not route.reached and route.outcome is not PathOutcome.PARTIAL:
@@ -90,10 +91,10 @@ class MoveToJourney(Journey[MoveTo]):
         self._way.extend(route.directions)
         return None
 
-    def _search(self, obstacles: set[Cell] | None) -> Route:
+    def _search(self, others: Others | None) -> Route:
         step, ground = self.step, self.walker.occupancy.map
         while True:
-            route = self._find((step.x, step.y), obstacles, arrive=step.arrive)
+            route = self._find((step.x, step.y), others, arrive=step.arrive)
             if self.walker is not self.walker.realm.hero:
                 return route
             # Stairs on the way would take the hero off the floor.

@@ -231,7 +231,9 @@ class MoverController:
                 self._reason, error = EndReason.FAILED, raised
             else:
                 error.add_note(f"on_move_end then failed too: {raised!r}")
-        stepper.run, stepper.free_since = None, self.task.time
+        # Those who come to rest together share one number.
+        time, now = self.task.time, stepper.scheduler.now
+        stepper.run, stepper.free_since = None, now if time == now else time
         if error is not None:
             raise error
 

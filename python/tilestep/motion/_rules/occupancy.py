@@ -20,8 +20,8 @@ from .top import Blocked, HeroMoveCode
 
 # Whom a question is about, as in native/holdings.h.
 WALKERS, CROWDS = 1, 2
-_ANY_STOREY = -1
-_FAR = 2**31 - 1
+ANY_STOREY = -1
+NOWHERE = 0, 0, 0, 0
 
 
 class Pushing(Enum):
@@ -449,19 +449,8 @@ class Occupancy:
 
     def on_any_storey(self, walker: Occupant) -> set[Cell]:
         """The cells that others hold against a walker, were it on their storey."""
-        box = self.map.box if self.crowds else (0, 0, 0, 0)
-        return self.holdings.held_cells(walker.holder, WALKERS | CROWDS, _ANY_STOREY, box)
-
-    def walkers_against(self, walker: Occupant) -> set[Cell]:
-        """Those of them that other walkers hold."""
-        return self.holdings.held_cells(walker.holder, WALKERS, _ANY_STOREY, (0, 0, 0, 0))
-
-    def members_against(self, walker: Occupant, reach: int) -> set[Cell]:
-        """Those of them that crowds hold, at most `reach` columns and rows from its cell."""
-        left, top, side = walker.tile.x - reach, walker.tile.y - reach, 2 * reach + 1
-        if max(abs(left), abs(top)) > _FAR:
-            return set()
-        return self.holdings.held_cells(walker.holder, CROWDS, 0, (left, top, side, side))
+        box = self.map.box if self.crowds else NOWHERE
+        return self.holdings.held_cells(walker.holder, WALKERS | CROWDS, ANY_STOREY, box)
 
     def _tell_of_edit(self, area: Area | None) -> None:
         self.edits += 1

@@ -5,10 +5,43 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from ..._dataclass import dataclass
 from ...grid import Cell
 from ...paths import Diagonals, PathGoal, PathOutcome, Route
 from ...paths._internal import Spot
-from .occupancy import CROWDS, Occupant
+from .occupancy import ANY_STOREY, CROWDS, NOWHERE, WALKERS, Occupant
+from .rule_map import Area
+
+_FARTHEST = 2**31 - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Others:
+    """Those whom a walker's search goes round, as its floor's holdings have them when asked."""
+
+    walker: Occupant
+    spared: tuple[Cell, ...] = ()
+    """Cells on which walkers do not count."""
+    reach: int | None = None
+    """Members of crowds count up to so many columns and rows from it; with None not at all."""
+
+    def cells(self) -> set[Cell]:
+        """For the searches that look at them in Python."""
+        held, holder = self.walker.occupancy.holdings.held_cells, self.walker.holder
+        walkers = held(holder, WALKERS, ANY_STOREY, NOWHERE).difference(self.spared)
+        return walkers | held(holder, CROWDS, 0, self._near())
+
+    def packed(self) -> Any:
+        """The same as one obstacle that stands for all, with no object for each cell."""
+        holdings = self.walker.occupancy.holdings
+        return holdings.packed_obstacles(self.walker.holder, self.spared, self._near())
+
+    def _near(self) -> Area:
+        if self.reach is None:
+            return NOWHERE
+        tile, side = self.walker.tile, 2 * self.reach + 1
+        left, top = tile.x - self.reach, tile.y - self.reach
+        return (left, top, side, side) if max(abs(left), abs(top)) <= _FARTHEST else NOWHERE
 
 
 def find_route(
@@ -17,10 +50,13 @@ def find_route(
     goal: Cell,
     obstacles: Iterable[Cell],
     storey: int | None = None,
+    others: Others | None = None,
     **options: Any,
 ) -> Route:
     """As `PathMap.find`. Without a `storey`, the goal is on the highest that can be reached."""
     ground, (cell, own) = walker.occupancy.map, start
+    if others is not None:
+        obstacles = (*others.cells(), *obstacles) if ground.top else (others.packed(), *obstacles)
     if ground.top:
         each = _by_storey(walker, obstacles)
         if walker.size == (1, 1):

@@ -69,16 +69,38 @@ typedef struct {
     Py_ssize_t count;
 } Points;
 
-/* Read those of a tuple's cells that are on the map. The caller frees them, even on failure. */
+/* A capsule of this name has `Points`. Among obstacles it stands for all those cells. */
+#define PACKED_CELLS "tilestep.cells"
+
+static inline const Points *packed_in(PyObject *cell) {
+    return PyCapsule_IsValid(cell, PACKED_CELLS) ? PyCapsule_GetPointer(cell, PACKED_CELLS) : NULL;
+}
+
+static inline void unpack_points(const Map *map, const Points *packed, Points *points) {
+    for (Py_ssize_t i = 0; i < packed->count; i++) {
+        uint64_t x = (int64_t)packed->at[i].x - map->origin.x;
+        uint64_t y = (int64_t)packed->at[i].y - map->origin.y;
+        if (x < (uint64_t)map->width && y < (uint64_t)map->height) {
+            points->at[points->count++] = (Point){x, y};
+        }
+    }
+}
+
+/* Read those of a tuple's cells that are on the map. The first may be packed ones. The caller
+   frees them, even on failure. */
 static inline bool read_points(const Map *map, PyObject *cells, Points *points) {
     Py_ssize_t size = PyTuple_Size(cells);
     if (size <= 0) {
         return size == 0;
     }
-    if (!(points->at = malloc(size * sizeof(Point)))) {
+    const Points *packed = packed_in(PyTuple_GetItem(cells, 0));
+    if (!(points->at = malloc((size + (packed ? packed->count : 0)) * sizeof(Point)))) {
         return PyErr_NoMemory();
     }
-    for (Py_ssize_t i = 0; i < size; i++) {
+    if (packed) {
+        unpack_points(map, packed, points);
+    }
+    for (Py_ssize_t i = packed != NULL; i < size; i++) {
         Point *at = &points->at[points->count];
         if (!read_pair(PyTuple_GetItem(cells, i), map->origin, at)) {
             return false;

@@ -262,7 +262,7 @@ bool is_held_by_walker(const Holder *crowd, int cell) {
 }
 
 static bool append(Points *cells, Point at) {
-    /* Its room is the next power of two. */
+    /* It has room up to the next power of two. */
     if (!(cells->count & (cells->count - 1))) {
         Point *grown = realloc(cells->at, (cells->count ? 2 * cells->count : 1) * sizeof(Point));
         if (!grown) {

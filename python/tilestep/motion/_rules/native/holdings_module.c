@@ -281,6 +281,49 @@ static PyObject *held_pairs(Holdings *self, PyObject *args) {
     return pairs;
 }
 
+static void free_packed(PyObject *capsule) {
+    Points *cells = PyCapsule_GetPointer(capsule, PACKED_CELLS);
+    free(cells->at);
+    free(cells);
+}
+
+static void drop_point(Points *cells, Point at) {
+    for (Py_ssize_t i = cells->count - 1; i >= 0; i--) {
+        if (cells->at[i].x == at.x && cells->at[i].y == at.y) {
+            cells->at[i] = cells->at[--cells->count];
+        }
+    }
+}
+
+static bool list_obstacles(Holdings *self, PyObject *args, Points *cells) {
+    Holder *asker;
+    PyObject *spared;
+    Box near;
+    if (!PyArg_ParseTuple(args, "O&O!O&", as_holder, &asker, &PyTuple_Type, &spared, as_box,
+                          &near) ||
+        !lay_crowds(self) || !list_held(self, asker, WALKERS, ANY_STOREY, near, cells)) {
+        return false;
+    }
+    for (Py_ssize_t i = 0; i < Py_SIZE(spared); i++) {
+        Point at;
+        if (read_near(PyTuple_GetItem(spared, i), &at)) {
+            drop_point(cells, at);
+        }
+    }
+    return list_held(self, asker, CROWDS, 0, near, cells);
+}
+
+static PyObject *packed_obstacles(Holdings *self, PyObject *args) {
+    Points *cells = calloc(1, sizeof(Points));
+    PyObject *packed = cells ? PyCapsule_New(cells, PACKED_CELLS, free_packed) : PyErr_NoMemory();
+    if (!packed) {
+        free(cells);
+    } else if (!list_obstacles(self, args, cells)) {
+        Py_CLEAR(packed);
+    }
+    return packed;
+}
+
 #define METHOD(name, flags) {#name, (PyCFunction)name, flags, NULL}
 
 int add_holdings(PyObject *module) {
@@ -306,6 +349,7 @@ int add_holdings(PyObject *module) {
         METHOD(is_held, METH_VARARGS),
         METHOD(held_cells, METH_VARARGS),
         METHOD(held_pairs, METH_VARARGS),
+        METHOD(packed_obstacles, METH_VARARGS),
         {0},
     };
     static PyType_Slot slots[] = {{Py_tp_dealloc, free_holdings}, {Py_tp_methods, methods}, {0}};

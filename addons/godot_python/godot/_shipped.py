@@ -7,6 +7,7 @@ import sys
 from importlib.machinery import EXTENSION_SUFFIXES, ExtensionFileLoader, FileFinder, ModuleSpec
 from types import ModuleType
 
+from godot import _archives
 from godot._api.singletons import singleton
 
 CHECK = "--check-python"
@@ -25,6 +26,8 @@ def furnish(data_folder: str) -> None:
         _use_private_modules(modules)
     if os.path.isdir(packages := os.path.join(data_folder, "packages")):  # an exported game's
         site.addsitedir(packages)
+        _archives.use_bundles(packages)
+        _archives.use_standard_library()
         _trust(os.path.join(packages, "certifi", "cacert.pem"))
         _imports = os.path.join(data_folder, "imports.txt")
 

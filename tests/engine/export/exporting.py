@@ -92,6 +92,7 @@ FULL_GAME = {
                 saved.close()
                 packed = ["tests/test_rules.py", "rules/__pycache__/old.cpython-311.pyc"]
                 tools = ["pytest", "mypy", "pip", "hypothesis", "tilestep.cli", "tkinter", "test"]
+                archived = ["tilestep.paths", "yaml.reader", "xml.etree", "xml.etree.ElementTree"]
                 maps = Path("/proc/self/maps")
                 mapped = maps.read_text("utf-8").splitlines() if os.name == "posix" else []
                 trusted = ssl.create_default_context().cert_store_stats()["x509_ca"]
@@ -126,6 +127,7 @@ FULL_GAME = {
                     "expat": pyexpat.version_info,
                     "python": sys.version,
                     "path": sys.path,
+                    "files": [sys.modules[name].__file__ for name in archived],
                     "libraries": sorted({m[m.index("/") :] for m in mapped if ".so" in m}),
                 }
     """,

@@ -1,8 +1,10 @@
 """What is in a build, and what works from it."""
 
+import json
 import re
 import shutil
 import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -57,8 +59,22 @@ def test_no_game_code_runs_while_exporting(full_build, home, tmp_path):
 def test_tests_tools_and_caches_stay_out(full_build, report):
     assert report["strays"] == []
     names = {path.name for path in full_build.folder.rglob("*")}
+    for bundle in full_build.folder.rglob("*.modules"):
+        index = json.loads(bundle.read_bytes().partition(b"\n")[0])
+        names |= {part for module in index for part in module.split("/")}
+    assert "_route.pyc" in names
     assert not names & {"tests", "pytest", "_pytest", "pip", "godot-stubs", ".venv", "cli"}
     assert not names & {"_editor", "ruamel", "rewriting.pyc"}
+
+
+def test_modules_from_archives_have_the_paths_that_they_would_have_as_files(full_build, report):
+    files = [Path(it).relative_to(full_build.folder / "python") for it in report["files"]]
+    archive = "lib/python{}{}.zip".format(*sys.version_info)
+    assert [it.as_posix() for it in files] == [
+        *("packages/tilestep/paths/__init__.pyc", "packages/yaml/reader.pyc"),
+        *(f"{archive}/xml/etree/__init__.pyc", f"{archive}/xml/etree/ElementTree.pyc"),
+    ]
+    assert not any((full_build.folder / "python" / it).exists() for it in files)
 
 
 def test_python_and_every_loaded_library_come_from_the_build(full_build, report):

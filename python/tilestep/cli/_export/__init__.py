@@ -142,6 +142,8 @@ Ship `LICENSES/` with the game. A macOS app has `python.arm64/`, `python.x86_64/
 - The engine makes the build's folder the current one, so give absolute paths as arguments.
 - The standard library and the packages are bytecode, so tracebacks give their lines without the
   text. The standard library and numpy have no docstrings or assertions, as under `python -OO`.
+- The modules of the kit are one file, `tilestep.modules`, and so are those of PyYAML. That is
+  quicker to import from, but `pkgutil` does not list them.
 - There is no `python` program, so `sys.executable` cannot be started.
 - OpenSSL and SQLite come only if they may be needed. That is when the game, or a package other than
   numpy and the kit, imports a module such as `ssl`, `hashlib`, `urllib` or `sqlite3`, or when the

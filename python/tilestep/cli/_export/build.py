@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 from .._setup import SetupError, Target, announce
-from . import copying, licences, runtime, wheels
+from . import bundles, copying, licences, runtime, wheels
 from .abi import Abi
 from .staging import LISTING, listed_in, new_folder, write_listing
 
@@ -168,6 +168,8 @@ class Build:
         copying.copy(files, site, abi.version)
         copies = (site / f"{file}c" if file.suffix == ".py" else site / file for file in files)
         self._sizes[name] = self._sizes.get(name, 0) + sum(map(size_of, copies))
+        for package in bundles.PACKAGES & {file.parts[0] for file in files}:
+            bundles.gather(site / package)
 
     def _add_loose_files(self, folder: Path) -> None:
         """`Path(__file__).parent` must be a real folder, which a pack cannot give."""

@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from engine.binding.projects.scenes import game, settings
+from tilestep.cli._setup import Target
 
+CORE = Target.host().file_names.core
 NUMPY = "import numpy; print('product', (numpy.ones((2, 2)) @ numpy.ones((2, 2))).sum())"
 
 
@@ -35,7 +37,7 @@ def test_the_players_python_settings_are_ignored(make_project, tmp_path):
     [
         # editor/test_lacking.py opens the editor without .venv in every run.
         pytest.param(".venv", "no Python set up", marks=pytest.mark.thorough),
-        ("addons/godot_python/bin/linux-x86_64/libgodot_python_core.so", "libgodot_python_core.so"),
+        (f"addons/godot_python/bin/{Target.host().folder}/{CORE}", CORE),
         ("addons/godot_python/godot/_scripts/members.py", "members"),
     ],
 )

@@ -12,7 +12,7 @@ SKIPS = {
     "it loads libraries as Linux names them; run.py compiles the real ones": [
         "tests/unit/cli/test_native.py",
     ],
-    "it needs a C compiler, and zig does not run under Wine": [
+    "it calls cc, and Windows has none": [
         "tests/engine/binding/test_header.py::test_our_header_agrees_with_the_engines",
     ],
     "Windows always has a display": [

@@ -6,6 +6,7 @@ import lzma
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import ExitStack, contextmanager
@@ -14,12 +15,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.request import urlretrieve
 
+import pefile
 import pytest
 
 from harness import CHECKOUT
 from harness.projects import Run
 from tilestep.cli._setup import Target, virtual_display
 from tilestep.cli._setup.steps import cache_folder, cached, identity
+from tilestep.cli._setup.zig import REQUIREMENT as ZIG
 from tilestep.cli._setup.zig import compile_library
 
 ENGINES = Path(os.environ.get("TILESTEP_ENGINES") or CHECKOUT.parent / "shared" / "engines")
@@ -40,6 +43,21 @@ __declspec(dllexport) int ProcessPrng(void *out, unsigned long long size) {
     return SystemFunction036(out, size) & 1;
 }
 """
+# Wine 8 has neither the file locks that zig asks for, nor the newer ways to rename and delete. Told
+# that those are unknown, zig uses the older ones. One zig at a time can do without locks.
+_FOR_ZIG = """
+long NtSetInformationFile(void *, void *, void *, unsigned long, int);
+long succeed(void) { return 0; }
+long set_information(void *file, void *status, void *data, unsigned long size, int kind) {
+    return kind == 64 || kind == 65 ? 0xC000000D
+                                    : NtSetInformationFile(file, status, data, size, kind);
+}
+"""
+_MENDED = {
+    "NtLockFile": "succeed",
+    "NtUnlockFile": "succeed",
+    "NtSetInformationFile": "set_information",
+}
 # Wine's desktop inherits the pipes of the program that wakes it, whose reader then waits for ever.
 _KEEP_DESKTOP = "import ctypes; ctypes.windll.user32.GetDesktopWindow(); print(flush=True); input()"
 _SUBDIRS = ["win-64", "noarch"]
@@ -81,6 +99,30 @@ def windows_python(version="3.11"):
         (folder / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # Wine 8 aborts in it
 
     return cached(f"wine/python-{version}", fetch) / "python.exe"
+
+
+def windows_zig():
+    """A folder for `PYTHONPATH` with the Windows wheel of `ziglang`, made to run under Wine."""
+
+    def fetch(folder):
+        pip = (sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--no-deps")
+        subprocess.run([*pip, "--platform=win_amd64", "--target", folder, ZIG], check=True)
+        program = folder / "ziglang/zig.exe"
+        image = pefile.PE(data=program.read_bytes(), fast_load=True)
+        image.parse_data_directories([pefile.DIRECTORY_ENTRY["IMAGE_DIRECTORY_ENTRY_IMPORT"]])
+        (ntdll,) = (each for each in image.DIRECTORY_ENTRY_IMPORT if each.dll == b"ntdll.dll")
+        names = [each.name.decode() for each in ntdll.imports]
+        exports = [f"{name} = {_MENDED.get(name, 'ntdll.' + name)}" for name in names]
+        (listing := folder / "ntzig.def").write_text("\n".join(["EXPORTS", *exports]), "utf-8")
+        (source := folder / "ntzig.c").write_text(_FOR_ZIG, "utf-8")
+        arguments = ["-shared", source, listing, "-lntdll"]
+        library = compile_library(Target.WINDOWS_X86_64, "ntzig.dll", arguments, None)
+        program.with_name("ntzig.dll").write_bytes(library)
+        with program.open("r+b") as file:
+            file.seek(image.get_offset_from_rva(ntdll.struct.Name))
+            file.write(b"ntzig.dll")
+
+    return cached(f"wine/{ZIG.replace('==', '-')}", fetch)
 
 
 @contextmanager

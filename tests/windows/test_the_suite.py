@@ -1,41 +1,29 @@
 """The unit and engine tests, run by `run.py` in a checkout on Windows."""
 
-import shutil
 import subprocess
 
 import pytest
 
 from harness import CHECKOUT
 from harness.windows_skips import reason_to_skip
-from harness.wine import windows_python
-from tilestep.cli._setup import Target, install, native
-from tilestep.cli._setup.steps import Stamp
+from harness.wine import windows_python, windows_zig
 
 pytestmark = pytest.mark.thorough
 
 
 @pytest.fixture(scope="module")
-def clone(tmp_path_factory):
+def clone(tmp_path_factory, wine, editor):
+    """A checkout that has been set up, as on a machine with no compiler."""
     folder = tmp_path_factory.mktemp("clone")
     listing = ("git", "ls-files", "-coz", "--exclude-standard")
     for name in subprocess.check_output(listing, cwd=CHECKOUT, text=True).split("\0"):
         if (CHECKOUT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes((CHECKOUT / name).read_bytes())
-    _add_libraries(folder)
+    env = {"GODOT": editor, "PYTHONPATH": windows_zig()}
+    log = wine.run(windows_python(), "run.py", "setup", cwd=folder, env=env, timeout=3600).log
+    assert "compiling _core.pyd for windows-x86_64" in log
     return folder
-
-
-def _add_libraries(clone):
-    """Leave them as set-up would have: zig needs file locks that Wine lacks."""
-    target = Target.WINDOWS_X86_64
-    built = native.libraries_for(target).kit.parent
-    binding = native._binding(install.binding_sources(), target)
-    places = dict.fromkeys(binding, clone / "addons" / install.LIBRARIES / target.folder)
-    for part, folder in (places | {native._kit(target): clone / "python/tilestep/paths"}).items():
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(built / part.name, folder)
-        Stamp(folder / f".{part.name}.stamp").record((native._FLAGS, [], part.contents()))
 
 
 def parts():

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import random
-import time
 from pathlib import PurePosixPath
 
 from godot import (
-    AudioServer,
     AudioStream,
     AudioStreamPlayer,
     Engine,
@@ -21,7 +19,6 @@ from godot import (
 
 _VOICES = 8
 _FADE = 0.8
-_LONGEST_WAIT = 0.5
 
 
 @exposed
@@ -58,17 +55,6 @@ class Sound(Node):
         for file in ResourceLoader.list_directory(self.folder):
             if file.endswith((".wav", ".ogg")):
                 self.streams[PurePosixPath(file).stem] = load(f"{self.folder}/{file}")
-
-    def _exit_tree(self) -> None:
-        # The mixer lets go of a stopped sound on its next round. Quitting before that leaks it.
-        if not self._last_played and all(deck.stream is None for deck in self._decks):
-            return
-        self.stop()
-        stopped = time.monotonic()
-        while (waited := time.monotonic() - stopped) < _LONGEST_WAIT:
-            time.sleep(0.02)
-            if AudioServer.get_time_since_last_mix() < waited:
-                break
 
     def stop(self) -> None:
         """Stop every sound, and the music."""

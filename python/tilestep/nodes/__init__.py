@@ -82,6 +82,7 @@ first frame, and a scene tile shows nothing. Promote a member that needs any of 
 import typing as _typing
 
 from .. import _lazy
+from ._ui import mixer as _mixer  # noqa: F401  It registers the wait at quit.
 
 if _typing.TYPE_CHECKING:
     from ._actors.dialogue_box import DialogueBox

@@ -3,6 +3,7 @@
 import pytest
 from godot import AudioStreamPlayer, AudioStreamWAV
 
+import tilestep.nodes  # noqa: F401  As in the game, it waits for the mixer at quit.
 from game.view.sound import Sound
 
 pytestmark = pytest.mark.engine(assets=True)

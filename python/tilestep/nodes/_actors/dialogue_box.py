@@ -22,8 +22,9 @@ from ...world import HookController
 from .._layers.world_host import world_node_above
 from .._scenes.reader import SceneReader
 from .._ui.actions import ensure_action
+from .._ui.media import PICTURES, SOUNDS
 from .dialogue_panel import DialoguePanel
-from .story_media import PICTURES, SOUNDS, CameraGlide, find_media, play_sound
+from .story_media import CameraGlide, find_media, play_sound
 
 
 class DialogueBox(CanvasLayer):

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-import time
 from typing import Any
 
 from godot import (
-    AudioServer,
     AudioStreamPlayer,
     Camera2D,
     Node,
@@ -23,22 +21,19 @@ from godot import (
 from ..._data.words import quoted
 from ...stories import Place
 from .._layers.world_host import host_above
+from .._ui.media import media_paths
 
-# Only these, since a resource of another kind may hold a script, and data is never code.
-PICTURES = (".png", ".webp", ".svg", ".jpg")
-SOUNDS = (".wav", ".ogg", ".mp3")
 _EAGERNESS = 6.0
 """The camera closes in on its aim by a factor of e in the inverse of this, in seconds."""
 _CLOSE = 0.25
-_LONGEST_MIX = 0.3
 
 
 def find_media(folder: str, name: str, suffixes: tuple[str, ...]) -> Any:
     """The resource that a story names. Without one, it logs an error and gives None."""
-    path = name if name.startswith("res://") else f"{folder.removesuffix('/')}/{name}"
-    for each in [path] if path.lower().endswith(suffixes) else [path + it for it in suffixes]:
+    for each in (paths := media_paths(folder, name, suffixes)):
         if ResourceLoader.exists(each):
             return load(each)
+    path = paths[0] if len(paths) == 1 else paths[0].removesuffix(suffixes[0])
     push_error(f"a story names {quoted(name)}, but there is no {path} ({', '.join(suffixes)})")
     return None
 
@@ -48,21 +43,8 @@ def play_sound(parent: Node, stream: Any, bus: str) -> None:
     player = AudioStreamPlayer()
     player.stream, player.bus = stream, bus
     player.finished.connect(player.queue_free)
-    player.tree_exiting.connect(lambda: _cut_short(player))
     parent.add_child(player, False, Node.INTERNAL_MODE_BACK)
     player.play()
-
-
-def _cut_short(player: AudioStreamPlayer) -> None:
-    """The mixer lets go of a stopped sound on its next round. Quitting before that leaks it."""
-    if not player.has_stream_playback():
-        return
-    player.stop()
-    stopped = time.monotonic()
-    while (waited := time.monotonic() - stopped) < _LONGEST_MIX:
-        time.sleep(0.02)
-        if AudioServer.get_time_since_last_mix() < waited:
-            break
 
 
 class CameraGlide:

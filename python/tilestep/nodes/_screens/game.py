@@ -11,10 +11,11 @@ from ...actors import Conversations, Inventory
 from ...actors._internal import actor_on
 from ...motion import Realm
 from ...stories import Item, Stories
-from .._actors.story_media import PICTURES, find_media
+from .._actors.story_media import find_media
 from .._history.grid_history import GridHistory
 from .._layers.floor_binding import PaintedNode
 from .._layers.world_host import WorldNode
+from .._ui.media import PICTURES
 
 T = TypeVar("T")
 

@@ -25,9 +25,10 @@ from godot import (
 from ..._unpromised import Internal, internal
 from ...history import Recording, SaveSlot
 from .._actors.dialogue_box import DialogueBox
-from .._actors.story_media import SOUNDS, play_sound
+from .._actors.story_media import play_sound
 from .._history.grid_history import GridHistory
 from .._layers.grid_input import GridInput
+from .._ui.media import SOUNDS
 from .._ui.widgets import INK, add_over_screen
 from . import flow
 from .editor import NO_HISTORY, NO_WORLD, lacks

@@ -1,1 +1,1 @@
-"""The controls and input actions that the kit's own screens share."""
+"""The controls, input actions and sounds that the kit's own screens and boxes share."""

@@ -180,6 +180,8 @@ class StepReader:
             self._text(fields[key], may_be_empty=True) if key in fields else None
             for key in ("speaker", "portrait")
         )
+        if "portrait" in fields and fields["portrait"].value != "":
+            self.need("portrait", fields["portrait"])
         return Line(self._text(node), speaker, portrait, tuple(map(self._option, items))).play
 
     def _option(self, node: Node) -> Option:
@@ -292,6 +294,7 @@ class StepReader:
 
     def _read_sound(self, node: Node, fields: Fields) -> Formula:
         name = self._text(node)
+        self.need("sound", node)
         return lambda s, args: s.sound(name(s, args))
 
     def _read_event(self, node: Node, fields: Fields) -> Formula:

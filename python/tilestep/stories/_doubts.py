@@ -26,12 +26,21 @@ def misspelt_flags(
     codes = (getattr(it.function, "__code__", None) for it in stories)
     in_python = {word for it in codes if it for word in (*it.co_names, *it.co_consts)}
     for kind, name, file, line in needs:
-        if kind == "flag" and name not in known and name not in in_python and "*" not in known:
-            # Names that differ in a number alone are a series, and no slip.
-            others = (it for it in known if it.strip(digits) != name.strip(digits))
-            if (meant := nearest(name, others, 0.8)) is not None:
-                cause = f"nothing sets the flag {quoted(name)}; did you mean {quoted(meant)}?"
-                yield Fault(file, line, cause)
+        is_unset = kind == "flag" and name not in known and name not in in_python
+        if is_unset and "*" not in known and (meant := slip_of(name, known)):
+            cause = f"nothing sets the flag {quoted(name)}; did you mean {quoted(meant)}?"
+            yield Fault(file, line, cause)
+
+
+def slip_of(name: str, known: Iterable[str]) -> str | None:
+    """The known name of which one that might be meant as it stands is most likely a slip."""
+    # Names that differ in a number alone are a series, and no slip.
+    others = [it for it in known if it.strip(digits) != name.strip(digits)]
+    # In a short name, one capital or one swap is too much of the whole for `nearest`.
+    word = name.lower()
+    swaps = {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}
+    swapped = (it for it in others if it.lower() == word or it.lower() in swaps)
+    return nearest(name, others, 0.8) or min(swapped, default=None)
 
 
 def _doubt(story: Story, names: Collection[str], triggers: Collection[str]) -> str | None:

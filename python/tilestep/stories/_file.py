@@ -173,7 +173,9 @@ reports a missing one on its first tick. A flag needs no declaring. If one is re
 and its name is close to that of another flag, it gets a warning on the first tick.
 
 Given the scene that names the file, `tilestep check` also warns of the figures, places, tiles,
-items and flags that this scene lacks. The editor shows the same on the world's node.
+items, flags, sounds and portraits that this scene lacks. An item needs no declaring, so a `give` gets
+a warning only if nothing else names its item, and a declared item has nearly that name. The editor
+shows the same on the world's node.
 
 An expression has at most 2,000 characters, nested at most 50 deep. A story is stopped, with its
 line, if a number passes 10¹⁵, a text passes 10,000 characters, calls nest 40 deep, or it makes

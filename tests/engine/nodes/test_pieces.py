@@ -46,7 +46,15 @@ WRONG = (
     + keep.piece("Muddled", "Hall/Things", "sign", 3, 4, tile_name="sign",
                  story_lines="Hi\nGive: key")
     + keep.piece("Ghost", "Hall/Things", "npc", 4, 3, tile_name="gost", story_lines="Boo.")
+    + keep.piece("Loud", "Hall/Things", "zone", 5, 3,
+                 story_lines="sound: bell\nsound: bel\nsound: {who}\nHi\nportrait: ann")
 )  # fmt: skip
+DOUBTS = [
+    'Story Lines, line 2: there is no sound "bel" in res://data/sounds; did you mean "bell"?',
+    'Story Lines, line 5: there is no portrait "ann" in res://data/portraits; add res://data/',
+]
+# A check reads only the names of the files.
+BELL = {"data/sounds/bell.wav": "", "data/sounds/.gdignore": ""}
 ERRORS = [
     'Hall/Things/Lost: these stairs lead nowhere: unknown target "Cave/Upp"; did you mean',
     "Hall/Things/Twin: Hall/Things/Key is on the same cell",
@@ -61,7 +69,7 @@ def test_a_game_with_no_code_is_won_past_its_wrong_nodes_and_replays_without_the
     script = '[ext_resource type="Script" path="res://player.py" id="player"]\n'
     files = keep.files(WRONG, in_world=keep.node("Player", ".", "player", kind="Node"))
     files["main.tscn"] = files["main.tscn"].replace(keep.HEAD, keep.HEAD + script)
-    project = make_project(files | {"player.py": PLAYER})
+    project = make_project(files | BELL | {"player.py": PLAYER})
     log = project.run(expect=[re.escape(it) for it in ERRORS]).log
     seen, on, state_hash, camera = json.loads(re.search("^SEEN (.*)", log, re.MULTILINE)[1])
     assert seen == [
@@ -76,8 +84,8 @@ def test_a_game_with_no_code_is_won_past_its_wrong_nodes_and_replays_without_the
     assert camera == [144 - 64, 32]
 
     scene = load_scene(project.path / "main.tscn")
-    assert all(any(it in warning.cause for warning in scene.warnings) for it in ERRORS)
-    assert len(scene.warnings) == len(ERRORS)
+    assert all(any(it in warning.cause for warning in scene.warnings) for it in ERRORS + DOUBTS)
+    assert len(scene.warnings) == len(ERRORS + DOUBTS)
     world = replay(project.path / "won.replay", scene.build().world)
     assert world.hash() == state_hash
     assert [it.name for it in Pieces.of(world) if it.is_on] == on
@@ -89,9 +97,10 @@ def test_a_game_with_no_code_is_won_past_its_wrong_nodes_and_replays_without_the
 
 
 def test_the_editor_warns_suggests_and_snaps_across_scenes(make_project):
-    seen = drive(make_project(keep.files(WRONG)), "pieces")
+    seen = drive(make_project(keep.files(WRONG) | BELL), "pieces")
     warnings = seen["warnings"]
-    assert warnings.keys() == {"Lost", "Twin", "Chatty", "Muddled", "Ghost"}
+    assert warnings.keys() == {"Lost", "Twin", "Chatty", "Muddled", "Ghost", "Loud"}
+    assert all(it in told for it, told in zip(DOUBTS, warnings["Loud"], strict=True))
     assert 'did you mean "Cave/Up"' in warnings["Lost"][0]
     assert "move the text to Story Lines" in warnings["Chatty"][0]
     assert "Cave/Up" in seen["far_target"].split(",")

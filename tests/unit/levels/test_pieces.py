@@ -413,6 +413,9 @@ DOUBTS = {
     'nothing sets the flag "opne"; did you mean "open"': [
         piece("door", 1, 0, needs_flag="opne"), piece("switch", 2, 0, sets_flag="open"),
     ],
+    'nothing defines or uses the item "kye"; did you mean "key"': [
+        piece("zone", 1, 0, lines="give: {kye: 2}"), piece("pickup", 2, 0),
+    ],
     'Tile Name: unknown tile "dor"': [piece("door", 1, 0, tile_name="dor")],
     "(9, 0) is off the floor": [piece("pickup", 9, 0)],
     "the waypoint (0, 9) is off the floor": [npc(1, 0, goals=((0, 9),), words=Words("Hi"))],
@@ -443,6 +446,18 @@ def review(specs, words=(), lores=()):
 def test_a_wrong_set_up_is_told_once(cause):
     [told] = review(DOUBTS[cause])
     assert cause in told
+
+
+def test_a_gift_needs_no_declaring_unless_it_looks_like_a_slip():
+    def told(lines, words=()):
+        lore = Lore(items={"potion": "box", "gem1": "box"}, stats={"gold": 0})
+        return review([piece("zone", 1, 0, lines=lines)], words, [lore])
+
+    for slip, meant in ("potoin", "potion"), ("Potion", "potion"), ("glod", "gold"):
+        [cause] = told(f"give: [map, {slip}]")
+        assert cause.endswith(f'"{slip}"; did you mean "{meant}"?')
+    assert told("give: [potion, gold, map, gem2]") == told('give: "{who}"') == []
+    assert told("give: lotion\ntake: lotion") == told("give: lotion", ["lotion"]) == []
 
 
 @pytest.mark.parametrize(

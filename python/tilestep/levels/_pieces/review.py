@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from ..._data.words import nearest, quoted, unknown
 from ..._dataclass import dataclass
 from ...motion import Realm
 from ...stories import Place, Stories
-from ...stories._internal import HERO
+from ...stories._internal import HERO, slip_of
 from ...world import World
 from .._level.level import Level
 from .footing import TileNames, off_the_map
@@ -38,7 +38,9 @@ class Review:
         code: GameCode,
         *,
         has_box: bool,
+        missing_media: Callable[[str, str], str | None] = lambda kind, name: None,
     ) -> None:
+        """`missing_media(kind, name)` says why a "sound" or a "portrait" will not be found."""
         realm = Realm(World())
         stories = Stories.of(realm.world)
         for name, level in levels.items():
@@ -61,7 +63,11 @@ class Review:
             "item": self._known("give", stories.items, *(it.items for it in layout.figures)),
         }
         """What is known of each kind."""
-        doubts = [*self._unknown_names(), *self._crowded_cells()]
+        declared = [*stories.items, *stories.stats, *(n for it in layout.figures for n in it.items)]
+        doubts = [*self._unknown_names(), *self._misspelt_gifts(declared), *self._crowded_cells()]
+        for path, where, (kind, name, _, _) in placed.scripts.needs:
+            if kind in ("sound", "portrait") and (missing := missing_media(kind, name)):
+                doubts.append(Problem(path, f"{where}: {missing}"))
         for footing in placed.footings.values():
             causes = footing.doubt(), *self._piece_doubts(footing.spec)
             doubts += [Problem(footing.spec.spot.path, it) for it in causes if it]
@@ -112,6 +118,15 @@ class Review:
             for item, tile in lore.items.items():
                 if not tile.startswith("res://") and self._lacks("tile", tile):
                     yield Problem(lore.path, f"Story Items, {item}: {self._about('tile', tile)}")
+
+    def _misspelt_gifts(self, declared: list[str]) -> Iterator[Problem]:
+        """An item needs no declaring, so only a likely slip counts, for which nothing asks."""
+        keys = (it.key for it in self._layout.pieces)
+        meaningful = {"*", *self._known("item", declared, keys), *self._words}
+        for path, where, (kind, name, _, _) in self._placed.scripts.needs:
+            if kind == "give" and name not in meaningful and (meant := slip_of(name, declared)):
+                cause = f"nothing defines or uses the item {quoted(name)}"
+                yield Problem(path, f"{where}: {cause}; did you mean {quoted(meant)}?")
 
     def _crowded_cells(self) -> Iterator[Problem]:
         solid = (PieceKind.DOOR, PieceKind.CHEST, PieceKind.SWITCH, PieceKind.SIGN)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Protocol, runtime_checkable
 
 from godot import (
@@ -42,6 +43,7 @@ from .._layers.live_scene import Placing
 from .._layers.markers import read_marker
 from .._layers.tile_rules import stray_cells
 from .._layers.world_host import WorldNode, owner_of, world_node_above
+from .._ui.media import media_folders, missing_media
 from .._views.tree import ancestors, walk
 from .game_code import code_files, read_code
 
@@ -166,7 +168,9 @@ class SceneReader:
             return self.tiles[floor][layer].numbers if layer in self.tiles[floor] else {}
 
         code = read_code(code_files(nodes, layout.lores))
-        for problem in Review(self.levels, tiles, layout, code, has_box=self.talks).problems:
+        missing = partial(missing_media, media_folders(nodes))
+        review = Review(self.levels, tiles, layout, code, has_box=self.talks, missing_media=missing)
+        for problem in review.problems:
             self.warn(str(problem))
 
     def find_owner(self) -> WorldNode | None:

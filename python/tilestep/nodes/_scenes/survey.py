@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
+from functools import partial
 from typing import Any
 
 from godot import Node, PackedScene, ResourceLoader
@@ -16,6 +17,7 @@ from ...levels._internal import Layout, Review, Spot
 from ...world import DataError
 from .._layers.layout import LayoutReader, figure_kind
 from .._layers.level_file import stamp_of
+from .._ui.media import Folders, media_folders, missing_media
 from .._views.tree import walk
 from .edited import EditedFloor, is_layer, is_level, is_world, noting, owner_in_editor, path_in
 from .game_code import code_files, read_code
@@ -35,7 +37,8 @@ class Sketch:
     levels: dict[str, Level] = field(default_factory=dict)
     tiles: dict[tuple[str, str], Mapping[str, Sequence[int]]] = field(default_factory=dict)
     code: list[str] = field(default_factory=list)
-    has_box: bool = False
+    folders: Folders = ()
+    """Those of its dialogue boxes, each of which has at least one."""
 
 
 class Survey:
@@ -124,8 +127,9 @@ class Survey:
             files = [
                 *code,
                 *(p for it in layout.lores for p in (*it.story_files, it.plans_file) if p),
+                *(folder for _, folder in outer.folders + own.folders),
             ]
-            seen: Any = layout, own.has_box, [*map(stamp_of, files)], _looks(nodes), self._outer[0]
+            seen: Any = layout, own.folders, [*map(stamp_of, files)], _looks(nodes), self._outer[0]
             if seen == self._seen:
                 return
             self._seen, self._fault = seen, ""
@@ -138,8 +142,15 @@ class Survey:
 
     def _review(self, layout: Layout, outer: Sketch, own: Sketch, code: list[str]) -> None:
         tiles, levels = outer.tiles | own.tiles, outer.levels | own.levels
-        has_box = outer.has_box or own.has_box
-        review = Review(levels, lambda *key: tiles[key], layout, read_code(code), has_box=has_box)
+        folders = outer.folders + own.folders
+        review = Review(
+            levels,
+            lambda *key: tiles[key],
+            layout,
+            read_code(code),
+            has_box=bool(folders),
+            missing_media=partial(missing_media, folders),
+        )
         self.layout, self.names, self._problems = layout, review.names, {}
         for problem in review.problems:
             self._problems.setdefault(problem.path, []).append(problem.cause)
@@ -203,8 +214,7 @@ def _sketch(
 ) -> Sketch:
     surfaces = {it: (floor.name, name) for floor in floors for it, name in floor.layers.items()}
     layout = LayoutReader(root, surfaces, path_of).read(nodes)
-    has_box = any(it.get("portraits_folder") is not None for it in nodes)
-    return Sketch(layout, code=code_files(nodes, layout.lores), has_box=has_box)
+    return Sketch(layout, code=code_files(nodes, layout.lores), folders=media_folders(nodes))
 
 
 def _paint(sketch: Sketch, floors: list[EditedFloor]) -> None:

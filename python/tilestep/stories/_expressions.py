@@ -68,9 +68,11 @@ class Compiler:
         try:
             return self._formula(parse_expression(text))
         except ValueError as error:
-            hint = (
-                '; compare with "=="' if _ASSIGNMENT.fullmatch(re.sub("[<>!=]=", "", text)) else ""
-            )
+            hint = ""
+            if _ASSIGNMENT.fullmatch(re.sub("[<>!=]=", "", text)):
+                hint = '; compare with "=="'
+            elif re.search(r"\d,\d", text) and "(" not in text:
+                hint = "; write a number with no comma, as in 0.5 or 1000"
             raise ValueError(f"in {quoted(text)}: {error}{hint}") from None
 
     def template(self, text: str) -> Formula:

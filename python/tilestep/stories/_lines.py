@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import field
 from typing import Any
@@ -23,6 +24,13 @@ _BLOCKS = ("if", "unless", "while", "each")
 _CALLS = ("call", "start", "goto")
 _PARTNERS = {key for keys in COMMANDS.values() for key in keys} | {"else", "where", *_OF_A_CHOICE}
 _KEYED = re.compile(r"([\w ]+?)\s*:\s*(.*)")
+# The values of these may hold speech, which is shown, and translated, as it was typed.
+_SPOKEN = ("say", "speaker", "choices", "then", "else", "with")
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_MARGIN = re.compile(rf"(?:\s|{_UNSEEN.pattern})*")
+_COMMENT = re.compile(r"#(\s|$)")
+_STEP = re.compile(r"([\w\s]+?)\s*[:\uff1a]\s*(.*)")
+_BULLET = re.compile(r"[\u2013\u2014\u2022*]\s|-\w")
 _FLOW = re.compile(r"\[|\{\s*[^{}:]+:")
 _QUOTED = re.compile(r'"([^"]*)"')
 _NO_SENTENCE = re.compile(r"\w+|(not )?(flags|stats|bag)[.\[].*|[\d.]*\d|[\[{].*")
@@ -58,17 +66,41 @@ def _outline(file: DataFile, text: str) -> list[_Line]:
     """The lines, each with those that are indented below it."""
     top = _Line(0, "")
     open_lines = [(-1, top)]
-    for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        if not raw.strip() or raw.lstrip().startswith("# "):
+    for number, raw in enumerate(text.splitlines(), 1):
+        margin, rest = _margin_and_rest(raw)
+        if not rest or _COMMENT.match(rest):
             continue
-        depth = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+        depth = len(_UNSEEN.sub("", margin).expandtabs(4))
         while open_lines[-1][0] >= depth:
             open_lines.pop()
         if len(open_lines) > MAX_DEPTH:
             raise file.fatal(number, f"indented more than {MAX_DEPTH} deep")
-        open_lines[-1][1].below.append(line := _Line(number, raw.strip()))
+        open_lines[-1][1].below.append(line := _Line(number, _tidied(rest)))
         open_lines.append((depth, line))
     return top.below
+
+
+def _margin_and_rest(text: str) -> tuple[str, str]:
+    rest = _MARGIN.sub("", text, 1)
+    return text.removesuffix(rest), rest.rstrip()
+
+
+def _tidied(text: str) -> str:
+    """A line with its dash and its step spelt plainly, though a web page or an IME had a hand."""
+    dash = ""
+    if text[:1] == "-" and text[1:2].isspace():
+        dash, text = "- ", _margin_and_rest(text[1:])[1]
+    found = _STEP.fullmatch(text)
+    if found is None or (key := "_".join(found[1].split())) not in _KEYS:
+        return dash + text
+    return f"{dash}{key}: {found[2] if key in _SPOKEN else _plain_words(found[2])}".rstrip()
+
+
+def _plain_words(text: str) -> str:
+    """Names that look alike must be alike. A comment ends a step, as in a story file."""
+    text = re.sub(r"\s", " ", unicodedata.normalize("NFC", _UNSEEN.sub("", text)))
+    before, _, _ = text.partition(" # ")
+    return (text if re.search("['\"]", before) else before).strip()
 
 
 def _called(node: Node) -> Iterator[Node]:
@@ -118,6 +150,9 @@ class _Parser:
         else:
             if key in ("at", "floor"):
                 self._file.fault(head, f'to use "{key}", write this step in a story file')
+            if _BULLET.match(line.text) and any(map(_is_of_an_answer, line.below)):
+                cause = 'begin an answer with "- ", a hyphen and a space, or speech with "say:"'
+                self._file.fault(head, cause)
             steps.append([(head, self._value(line, key, text))])
             self._read(line.below if text else [], steps)
 
@@ -180,7 +215,12 @@ class _Parser:
 
     def _entry(self, line: _Line) -> tuple[Node, Node]:
         key, _, text = line.text.partition(":")
-        return Node(line.number, key.strip()), self._value(line, "", text.strip())
+        return Node(line.number, _plain_words(key)), self._value(line, "", text.strip())
+
+
+def _is_of_an_answer(line: _Line) -> bool:
+    """Whether a line would have no reason to be indented below speech."""
+    return not line.text.startswith(("- ", "speaker:", "portrait:", "choices:"))
 
 
 def _meant(text: str, found: re.Match[str] | None) -> str | None:

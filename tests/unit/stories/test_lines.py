@@ -25,6 +25,7 @@ def play(text, *answers):
         "Halt: who goes there?", "Ann: Hello", "Wait: I know you!", "note: it is 12:30",
         '"Run," she said.', '"Run!"', "*sigh*", "[The door creaks]", "#1 fan", "yes", "end",
         "100% sure & more", "take care of yourself", "Set: a fine word.", "¿Qué tal? 你好",
+        "\u2014 Bonjour\xa0!", "Ann\uff1aHello", "Room # 5", "cre\u0300me",
     ],
 )  # fmt: skip
 def test_a_line_is_said_as_it_was_typed(line):
@@ -52,11 +53,26 @@ You have {bag.coin}.
 @pytest.mark.parametrize(
     "text",
     [SCRIPT, SCRIPT.replace("  ", "\t"), "\ufeff" + SCRIPT.replace("\n", " \r\n\r\n"),
-     SCRIPT.replace("  ", "\xa0\xa0")],
+     SCRIPT.replace("  ", "\xa0\xa0"), SCRIPT.replace("- ", "-\xa0").replace("# ", "#\t"),
+     SCRIPT.replace("give: ", "give\uff1a").replace("enabled: ", "enabled\uff1a"),
+     SCRIPT.replace("give: key", "\u200bgive: key\u200b"), "#\n" + SCRIPT,
+     SCRIPT.replace("give: key", "give: key  # It's her spare.")],
 )  # fmt: skip
 def test_steps_branch_by_their_indentation(text):
     assert play(text, 0) == (["Ann> A coin for the key?", "You have 1."], {"coin": 1, "key": 1})
     assert play(text, 1)[0][1:] == ["Suit yourself.", "You have 2."]
+
+
+def test_names_that_look_alike_are_alike():
+    text = "give: cre\u0300me\ngive: iron\xa0ore\nif: bag.crème\xa0and bag['iron ore']\n  Both."
+    assert play(text) == (["Both."], {"crème": 1, "iron ore": 1})
+
+
+def test_speech_with_a_dash_may_have_a_speaker_and_answers():
+    assert play("\u2014 Well?\n  speaker: Ann\n  - Yes\n    give: key", 0) == (
+        ["Ann> \u2014 Well?"],
+        {"key": 1},
+    )
 
 
 def test_steps_may_have_the_dashes_of_a_story_file():
@@ -78,6 +94,10 @@ def test_steps_may_have_the_dashes_of_a_story_file():
         ("give: 3 coins", "write a count as in"),
         ("give: [key", "not valid YAML"),
         ("A lone { brace", "has a lone brace"),
+        ("\u2013 Yes\n  give: key", 'begin an answer with "- "'),
+        ("\u2022 Yes\n  Thanks.", 'begin an answer with "- "'),
+        ("-Yes\n  give: key", 'begin an answer with "- "'),
+        ("wait: 0,5", "write a number with no comma"),
         ("else: Bye", '"else" needs "if"'),
     ],
 )

@@ -238,8 +238,9 @@ class World(Hookable, hooks=("on_tick", "on_tick_end", "on_restore")):
         for observe in self._before_hooks:
             scheduler.tell((observe,), ())
             scheduler.run_to(time)
-        scheduler.tell(self._hooks["on_tick"], args)
-        scheduler.run_to(time)
+        if hooks := self._hooks["on_tick"]:
+            scheduler.tell(hooks, args)
+            scheduler.run_to(time)
         scheduler.tell(self._hooks["on_tick_end"], args)
 
     def _run_command(self, command: Command) -> None:

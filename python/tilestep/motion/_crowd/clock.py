@@ -8,7 +8,7 @@ from ...paths._internal import core
 from ...world._internal import SECOND, Observer
 from .._rules.realm import Realm
 from .._rules.turns import Timing
-from .events import Listened, heard, tell
+from .events import Listened, tell
 from .members import Members
 
 
@@ -23,6 +23,8 @@ class Clocked(Listened, Protocol):
 
     def close(self) -> None: ...
 
+
+_BY_TURNS = Timing.TURNS  # Finding an enum's member takes as long as several tries.
 
 CrowdT = TypeVar("CrowdT", bound=Clocked)
 
@@ -52,8 +54,8 @@ class CrowdClock(Observer, Generic[CrowdT]):
         for crowd in self.crowds:
             if crowd.closed:  # Its layer or its floor may have gone.
                 crowd.close()
-            else:
-                tell(crowd, crowd.member_arrays)
+            elif (members := crowd.member_arrays).untold or core.has_events(members.agenda):
+                tell(crowd, members)
 
     def _release(self) -> None:
         for crowd in self.crowds:
@@ -62,18 +64,22 @@ class CrowdClock(Observer, Generic[CrowdT]):
     def _run_to(self, time: int) -> None:
         for crowd in self.crowds:
             if core.is_due(crowd.member_arrays.agenda, time):
-                awake = (it for it in self.crowds if not it.member_arrays.is_astray())
-                core.run_crowds([self._describe(it.member_arrays, heard(it)) for it in awake], time)
+                rows = [
+                    self._describe(it) for it in self.crowds if not it.member_arrays.is_astray()
+                ]
+                core.run_crowds(rows, time)
                 return
 
-    def _describe(self, members: Members, heard: int) -> tuple[object, ...]:
+    def _describe(self, crowd: CrowdT) -> tuple[object, ...]:
         """The arguments of `read_crowd` in native/crowd_module.c."""
-        turns, floor = self._turns, members.terrain.occupancy
-        ground, faces = members.ground, members.faces()
-        by_turns = members.takes_turns and turns.timing is Timing.TURNS
+        members, turns = crowd.member_arrays, self._turns
+        ground, faces, floor = members.ground, members.faces(), members.terrain.occupancy
+        poses, minds = members.stores
+        by_turns = members.takes_turns and turns.timing is _BY_TURNS
         return (
-            members.agenda, ground.map.native, *members.stores, members.counts,
-            ground.rows, ground.marks, faces, len(faces), members.plans, members.holder,
-            self._realm.diagonals.value, members.waits, by_turns, turns.is_resting(floor),
-            heard, turns.count, turns.began_on(floor) if by_turns else -1, self._tick,
+            members.agenda, ground.map.native, poses, minds, members.counts, ground.rows,
+            ground.marks, faces, len(faces), members.plans, members.holder,
+            self._realm.diagonals._value_, members.waits, by_turns, turns.is_resting(floor),
+            crowd.hooks_named("on_blocked"), turns.count,
+            turns.began_on(floor) if by_turns else -1, self._tick,
         )  # fmt: skip

@@ -45,21 +45,9 @@ def batch(events: NDArray[np.void]) -> CrowdEvents:
     return CrowdEvents(*(events[name].copy() for name in ("id", "x", "y", "time")))
 
 
-def heard(crowd: Listened) -> int:
-    """A bit for each kind of event that is worth noting."""
-    return (
-        bool(crowd.hooks_named("on_arrive")) << ARRIVED
-        | bool(crowd.hooks_named("on_blocked")) << BLOCKED
-        | bool(crowd.hooks_named("on_trigger")) << ENTERED
-        | 1 << LOOPED
-    )
-
-
 def tell(crowd: Listened, members: Members) -> None:
     """Call a crowd's hooks, each with its part of what has happened since the last call."""
-    if not len(events := members.take_events()):
-        return
-    scheduler = members.terrain.floor.scheduler
+    events, scheduler = members.take_events(), members.terrain.floor.scheduler
     kinds, details = events["kind"], events["detail"]
     named: dict[str, list[int]] = {}
     for place in np.unique(details[kinds == ENTERED]).tolist():

@@ -32,7 +32,6 @@ from .ground import Ground
 
 _SPARE_PLANS = 4
 _SPARE_ROWS = 64
-_NO_EVENTS = np.frombuffer(b"", EVENT)
 
 
 class Members:
@@ -208,7 +207,7 @@ class Members:
     def take_events(self) -> NDArray[np.void]:
         """What has happened since the last call."""
         data, self.untold = self.untold + core.take_events(self.agenda), b""
-        return np.frombuffer(data, EVENT) if data else _NO_EVENTS
+        return np.frombuffer(data, EVENT)
 
     def faces(self) -> NDArray[np.uint32]:
         """For each bound number that a member may come to have: it, and what each turn gives."""

@@ -296,6 +296,7 @@ PyObject *py_create_agenda(PyObject *, PyObject *);
 PyObject *py_add_dates(PyObject *, PyObject *);
 PyObject *py_write_minds(PyObject *, PyObject *);
 PyObject *py_recall(PyObject *, PyObject *);
+PyObject *py_has_events(PyObject *, PyObject *);
 PyObject *py_take_events(PyObject *, PyObject *);
 PyObject *py_run_crowds(PyObject *, PyObject *);
 PyObject *py_is_due(PyObject *, PyObject *);
@@ -343,6 +344,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(add_dates),
         ENTRY(write_minds),
         ENTRY(recall),
+        ENTRY(has_events),
         ENTRY(take_events),
         ENTRY(run_crowds),
         ENTRY(is_due),

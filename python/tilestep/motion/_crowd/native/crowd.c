@@ -52,9 +52,9 @@ INLINE void let_go(Act *act, int cell) {
     }
 }
 
-INLINE void report(Act *act, int kind, int x, int y, int detail) {
-    if (act->crowd->heard >> kind & 1) {
-        agenda_report(act->crowd->agenda, (Event){act->now, act->mind->id, x, y, kind, detail, 0});
+INLINE void report_failure(Act *act, int x, int y, int why) {
+    if (act->crowd->hears) {
+        agenda_report(act->crowd->agenda, (Event){act->now, act->mind->id, x, y, BLOCKED, why, 0});
     }
 }
 
@@ -243,7 +243,7 @@ INLINE bool wander(Act *act, const Order *order) {
         return false;
     }
     if (why) {
-        report(act, BLOCKED, x, y, why);
+        report_failure(act, x, y, why);
     }
     stand(act, own_pace(mind), pause);
     return false;
@@ -280,7 +280,7 @@ static bool follow(Act *act, const Order *order) {
     if (way) {
         return !walk(act, way, own_pace(act->mind));
     }
-    report(act, BLOCKED, pose->x + DX[best], pose->y + DY[best], why);
+    report_failure(act, pose->x + DX[best], pose->y + DY[best], why);
     stand(act, own_pace(act->mind), 0);
     return false;
 }
@@ -467,7 +467,7 @@ static void run_crowd(Crowd *crowd, int64_t until) {
 static void prepare(Crowd *crowd) {
     /* Each empty place claims to know the number 0, but only the first is asked for it. */
     look_up_faces(crowd, 0, crowd->known);
-    crowd->may_roam = !crowd->by_turns && !crowd->resting && !(crowd->heard >> BLOCKED & 1);
+    crowd->may_roam = !crowd->by_turns && !crowd->resting && !crowd->hears;
     prepare_to_roam(crowd);
 }
 

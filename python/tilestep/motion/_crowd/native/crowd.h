@@ -63,7 +63,8 @@ typedef struct Crowd {
     int32_t *rows;  /* the row of each one's holder, stale where the bit is clear; or NULL */
     const uint16_t *marks; /* ice in the lowest bit, and above it the cell's set of triggers */
     const Faces *faces;
-    int face_count, diagonals, waits, by_turns, resting, turn, heard;
+    int face_count, diagonals, waits, by_turns, resting, turn;
+    int hears; /* whether a hook listens for failed tries */
     int64_t turn_time, tick;
     Rivals rivals;
     /* The list of plans, and the one last read from it. */

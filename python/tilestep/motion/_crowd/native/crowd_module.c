@@ -102,6 +102,14 @@ FUNCTION(is_due) {
     return PyBool_FromLong(agenda_peek(agenda, until) || agenda->out_of_memory);
 }
 
+FUNCTION(has_events) {
+    Agenda *agenda;
+    if (!PyArg_ParseTuple(args, "O&", as_agenda, &agenda)) {
+        return NULL;
+    }
+    return PyBool_FromLong(agenda->event_count > 0);
+}
+
 FUNCTION(take_events) {
     Agenda *agenda;
     if (!PyArg_ParseTuple(args, "O&", as_agenda, &agenda)) {
@@ -118,12 +126,12 @@ FUNCTION(take_events) {
 static bool read_crowd(PyObject *row, Crowd *crowd) {
     Holder *holder;
     long long turn_time, tick;
-    if (!PyArg_ParseTuple(row, "O&O&O&O&O&O&O&O&iO!O&ipppiiLL", as_agenda, &crowd->agenda, as_map,
+    if (!PyArg_ParseTuple(row, "O&O&O&O&O&O&O&O&iO!O&ippppiLL", as_agenda, &crowd->agenda, as_map,
                           &crowd->map, as_memory, &crowd->poses, as_memory, &crowd->minds,
                           as_memory, &crowd->counts, as_memory, &crowd->rows, as_memory,
                           &crowd->marks, as_memory, &crowd->faces, &crowd->face_count, &PyList_Type,
                           &crowd->plans, as_holder, &holder, &crowd->diagonals, &crowd->waits,
-                          &crowd->by_turns, &crowd->resting, &crowd->heard, &crowd->turn,
+                          &crowd->by_turns, &crowd->resting, &crowd->hears, &crowd->turn,
                           &turn_time, &tick)) {
         return false;
     }

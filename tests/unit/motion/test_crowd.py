@@ -422,7 +422,7 @@ def test_a_member_takes_under_200_bytes():
         size = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    dates = 40  # The agenda's, which Python does not see.
+    dates = 28  # The agenda's, which Python does not see.
     assert 88 < size / 10_000 < 200 - dates
 
 

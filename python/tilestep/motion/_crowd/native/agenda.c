@@ -54,7 +54,7 @@ static void rewind_open(Agenda *agenda) {
         after[i] = i < known ? page->dates[i] : (Date){0};
         after[i].due = NEVER;
     }
-    agenda->next = agenda->open.at;
+    agenda->fetched = agenda->next = agenda->open.at;
 }
 
 Agenda *agenda_new(int64_t now) {

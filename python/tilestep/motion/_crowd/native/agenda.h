@@ -11,9 +11,10 @@ typedef struct {
 /* A date is void once its member has another `order`, so none is searched for to cancel it. */
 typedef struct {
     int64_t due;
-    uint32_t order, row;
-    /* `cell` is zero unless the member roams: see roam.c. */
-    uint32_t cell, luck, latest, former;
+    uint32_t order;
+    /* All but `row` are for one who roams, and `cell` is zero for any other: see roam.c. */
+    uint32_t latest : 3, former : 3, is_written : 2, row : 24;
+    uint32_t cell, luck;
 } Date;
 
 /* A wheel of slots of about 4 ms, each sorted when it is opened: the cost of a date does not grow
@@ -49,6 +50,7 @@ typedef struct {
     size_t pages; /* in all slots */
     Dates open, sorting, late;
     Date *next;     /* in `open` */
+    const Date *fetched; /* in `open`: how far its reader has looked ahead */
     int64_t opened; /* the number of that slot */
     Event *events;
     size_t event_count, event_room;

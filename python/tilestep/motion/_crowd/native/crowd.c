@@ -5,12 +5,11 @@ static const uint8_t OPPOSITE[] = {UNKNOWN,    RIGHT,     DOWN,     LEFT,   UP,
                                    RIGHT_DOWN, LEFT_DOWN, RIGHT_UP, LEFT_UP};
 /* A step that a member chooses for itself takes at least this long, or it might never stop. */
 enum { LEAST_TIME = 1000, SECOND = 1000000 };
-/* The cells of a smaller map stay in the processor's cache. */
-enum { SMALL_MAP = 1 << 17 };
 
 static inline bool is_held(const void *index, int cell) {
     const Crowd *crowd = index;
-    return bit_at(crowd->bits, cell) || is_held_by_rivals(&crowd->rivals, cell);
+    bool is_own = bit_at(crowd->bits, cell);
+    return is_own | is_held_by_rivals(&crowd->rivals, cell);
 }
 
 INLINE void take_cell(Act *act, int cell) {
@@ -72,6 +71,10 @@ INLINE int judge(Act *act, int way) {
     if ((from | to) < 0) {
         return BOUNDS;
     }
+    if (way <= DOWN && !map->edged_cells) { /* Bits stay in the cache, where flags do not. */
+        return is_held(act->crowd, to) * OCCUPIED | !bit_at(map->open, to) * TERRAIN;
+    }
+    act->crowd->reads_flags = true;
     Walker walker = {1, 1, act->crowd->diagonals};
     return judge_step(map, &walker, (Holders){is_held, act->crowd}, from, way);
 }
@@ -420,17 +423,27 @@ INLINE void carry_on(Act *act) {
     }
 }
 
-/* Members act in no order of memory, so ask early for what one who acts soon will need. */
-INLINE void fetch(const Crowd *crowd, const Date *date) {
-    __builtin_prefetch(&crowd->poses[date->row], 1);
-    /* A mind may lie across two lines of the cache. */
-    __builtin_prefetch(&crowd->minds[date->row], 1);
-    __builtin_prefetch(&crowd->minds[date->row].came_y, 1);
+/* Members act in no order of memory, so ask early for the rows of those who do not roam: of all
+   who are soon due, and of at least one more. */
+INLINE void look_ahead(const Crowd *crowd) {
+    Agenda *agenda = crowd->agenda;
+    const Date *date = agenda->fetched > agenda->next ? agenda->fetched : agenda->next;
+    const Date *end = agenda->open.at + agenda->open.size + AHEAD;
+    for (bool has_found = false; date < end && (!has_found || date < agenda->next + AHEAD); date++) {
+        if (!date->cell) {
+            has_found = true;
+            __builtin_prefetch(&crowd->poses[date->row], 1);
+            /* A mind may lie across two lines of the cache. */
+            __builtin_prefetch(&crowd->minds[date->row], 1);
+            __builtin_prefetch(&crowd->minds[date->row].came_y, 1);
+        }
+    }
+    agenda->fetched = date;
 }
 
-/* And somewhat later, for the cells around it. */
-INLINE void fetch_cells(const Crowd *crowd, const Date *date) {
-    const Pose *pose = &crowd->poses[date->row];
+/* And for the flags around one whose pose has arrived by now. */
+INLINE void fetch_flags(const Crowd *crowd) {
+    const Pose *pose = &crowd->poses[crowd->agenda->next[AHEAD / 3].row];
     const Map *map = crowd->map;
     int cell = cell_of(map, (int64_t)pose->x + pose->dx, (int64_t)pose->y + pose->dy);
     for (int y = -1; cell >= 0 && y <= 1; y++) {
@@ -440,14 +453,13 @@ INLINE void fetch_cells(const Crowd *crowd, const Date *date) {
 
 static void run_crowd(Crowd *crowd, int64_t until) {
     Agenda *agenda = crowd->agenda;
-    bool is_large = crowd->map->stride * crowd->map->height >= SMALL_MAP;
     for (const Date *date; (date = agenda_first(agenda, until));) {
         if (date->cell && crowd->may_roam && !agenda->late.size && roam(crowd, until)) {
             continue;
         }
-        fetch(crowd, agenda->next + AHEAD);
-        if (is_large) {
-            fetch_cells(crowd, agenda->next + AHEAD / 3);
+        look_ahead(crowd);
+        if (crowd->reads_flags) {
+            fetch_flags(crowd);
         }
         int row = date->row;
         Act act = {crowd, &crowd->poses[row], &crowd->minds[row], row, date->due, NULL};

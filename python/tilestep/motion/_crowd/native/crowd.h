@@ -73,6 +73,7 @@ typedef struct Crowd {
     const Order *orders;
     size_t plan_bytes;
     bool may_roam;
+    bool reads_flags; /* whether a verdict of this run has needed those of the map */
     Outcomes outcomes;
     Faces known[1 << KNOWN_BITS]; /* by the hash of a number */
 } Crowd;

@@ -7,10 +7,7 @@
    and may not be changed until `recall`. */
 #include "act.h"
 
-/* An outcome's number is twice the side that was tried, counted from LEFT, plus one if it was free.
-   This is in place of the `former` one once the mind is current. */
-enum { WRITTEN = OUTCOMES };
-
+/* An outcome's number is twice the side that was tried, counted from LEFT, plus one if it was free. */
 INLINE size_t outcome_of(size_t side, size_t goes) {
     return 2 * side + goes;
 }
@@ -37,7 +34,7 @@ void begin_to_roam(const Crowd *crowd, Date *date) {
     date->cell = cell_of(crowd->map, pose->x + pose->dx, pose->y + pose->dy);
     date->luck = crowd->minds[date->row].luck;
     date->latest = outcome_of(pose->move - LEFT, true);
-    date->former = WRITTEN;
+    date->is_written = true;
 }
 
 /* What a floor has for a crowd to heed, beside its walls. Each kind has its own copy of the loop. */
@@ -98,9 +95,9 @@ INLINE void go_round(Crowd *crowd, int64_t until, Heed heed) {
         pose->num = known->turned[LEFT + side];
         agenda->ends[slot] = next + 1;
         next->order = ++order;
-        next->row = date->row;
 
-        size_t landed = next->former = date->latest;
+        size_t landed = date->latest;
+        uint32_t row = date->row;
         uint32_t left = cell - outcomes->offset[landed];
         bits[left / 64] ^= (uint64_t)landed % 2 << left % 64;
         pose->x += outcomes->dx[landed];
@@ -114,12 +111,16 @@ INLINE void go_round(Crowd *crowd, int64_t until, Heed heed) {
         bits[target / 64] = word | goes << target % 64;
         steps += goes;
 
-        size_t outcome = next->latest = outcome_of(side, goes);
+        size_t outcome = outcome_of(side, goes);
+        next->latest = outcome;
+        next->former = landed;
+        next->is_written = false;
+        next->row = row;
         next->cell = cell + outcomes->offset[outcome];
         pose->doing = (pose->doing & outcomes->kept[outcome]) | outcomes->set[outcome];
         pose->start += (date->due - pose->start) * goes;
         if (heed == ANYTHING && crowd->rows) {
-            crowd->rows[next->cell] = next->row;
+            crowd->rows[next->cell] = row;
         }
     }
     int64_t count = date - agenda->next;
@@ -151,7 +152,7 @@ __attribute__((noinline)) bool roam(Crowd *crowd, int64_t until) {
 }
 
 void write_mind(const Date *date, const Pose *pose, Mind *mind) {
-    if (date->former == WRITTEN) {
+    if (date->is_written) {
         return;
     }
     bool goes = date->latest % 2;
@@ -178,7 +179,7 @@ static void write_some(Date *first, Date *end, void *context) {
     for (Date *date = first; date < end; date++) {
         if (date->cell) {
             write_mind(date, &rows->poses[date->row], &rows->minds[date->row]);
-            date->former = WRITTEN;
+            date->is_written = true;
         }
     }
 }

@@ -1,15 +1,16 @@
 extends MultiMeshInstance2D
 ## Colliding walkers by a crowd's own method, in typed GDScript: packed arrays and one MultiMesh.
 ## A frame touches only the walkers whose step ends in it, and a shader slides them all.
-## That reads the walkers' own two arrays as textures, so a step writes no pose.
+## Two arrays have each walker's last two cells. A round writes the new cell over the older one,
+## and the shader reads both as textures, so a try writes one number and no pose.
 
 const STEP := 0.2
 ## The width of the textures, of which the number of walkers must be a multiple.
 const ROW := 1000
 const SLIDE := """
 shader_type canvas_item;
-uniform sampler2D from : filter_nearest;
-uniform sampler2D to : filter_nearest;
+uniform sampler2D even : filter_nearest;
+uniform sampler2D odd : filter_nearest;
 uniform float steps;
 uniform float count;
 uniform int side;
@@ -20,21 +21,19 @@ vec2 place(sampler2D cells, int walker) {
 	return vec2(ivec2(cell % side, cell / side)) * 16.0;
 }
 void vertex() {
-	float part = fract(steps - float(INSTANCE_ID + 1) / count);
-	VERTEX += mix(place(from, INSTANCE_ID), place(to, INSTANCE_ID), part);
+	float towards_odd = abs(mod(steps - float(INSTANCE_ID + 1) / count, 2.0) - 1.0);
+	VERTEX += mix(place(even, INSTANCE_ID), place(odd, INSTANCE_ID), towards_odd);
 }
 """
 
-var steps := 0
-var tries := 0
-
+var _tries := 0
+var _failures := 0
 var _side: int
 var _clock := 0.0
 var _taken := PackedByteArray()
-var _from := PackedInt32Array()
-var _to := PackedInt32Array()
-var _from_texture: ImageTexture
-var _to_texture: ImageTexture
+var _older := PackedInt32Array()
+var _newer := PackedInt32Array()
+var _textures: Array[ImageTexture] = []
 var _offsets := PackedInt32Array()
 
 
@@ -54,51 +53,56 @@ func lay_out(side: int) -> void:
 
 func populate(count: int) -> void:
 	var transforms := PackedFloat32Array()
-	while _from.size() < count:
+	while _older.size() < count:
 		var cell := randi() % _taken.size()
 		if _taken[cell] == 0:
 			_taken[cell] = 1
-			_from.append(cell)
+			_older.append(cell)
 			transforms.append_array([1, 0, 0, 0, 0, 1, 0, 0])
-	_to = _from.duplicate()
+	_newer = _older.duplicate()
 	multimesh = MultiMesh.new()
 	multimesh.mesh = QuadMesh.new()
 	multimesh.instance_count = count
 	multimesh.buffer = transforms
-	_from_texture = ImageTexture.create_from_image(_image_of(_from))
-	_to_texture = ImageTexture.create_from_image(_image_of(_to))
-	var shader := Shader.new()
-	shader.code = SLIDE
 	material = ShaderMaterial.new()
-	material.shader = shader
-	material.set_shader_parameter(&"from", _from_texture)
-	material.set_shader_parameter(&"to", _to_texture)
+	material.shader = Shader.new()
+	material.shader.code = SLIDE
+	for uniform in [&"even", &"odd"]:
+		var texture := ImageTexture.create_from_image(_image_of(_older))
+		material.set_shader_parameter(uniform, texture)
+		_textures.append(texture)
 	material.set_shader_parameter(&"count", count)
 	material.set_shader_parameter(&"side", _side)
 	set_process(true)
 
 
 func counts() -> Array[int]:
-	return [tries, steps]
+	return [_tries, _tries - _failures]
 
 
 func cells() -> PackedInt32Array:
-	return _to
+	var next := _tries % _older.size()
+	return _older.slice(0, next) + _newer.slice(next)
 
 
 func _process(delta: float) -> void:
 	_clock += delta
 	# All steps take as long, so the walkers come due in the order of the arrays.
-	var count := _from.size()
+	var count := _older.size()
 	var owed := int(_clock / STEP * count)
-	while tries < owed:
-		var first := tries % count
-		var last := mini(count, first + owed - tries)
+	while _tries < owed:
+		var first := _tries % count
+		var last := mini(count, first + owed - _tries)
 		_step(first, last)
-		tries += last - first
+		@warning_ignore("integer_division")
+		var texture := _textures[_tries / count % 2]
+		RenderingServer.texture_2d_update(texture.get_rid(), _image_of(_older), 0)
+		_tries += last - first
+		if last == count:
+			var written := _older
+			_older = _newer
+			_newer = written
 	material.set_shader_parameter(&"steps", _clock / STEP)
-	RenderingServer.texture_2d_update(_from_texture.get_rid(), _image_of(_from), 0)
-	RenderingServer.texture_2d_update(_to_texture.get_rid(), _image_of(_to), 0)
 
 
 func _image_of(places: PackedInt32Array) -> Image:
@@ -110,23 +114,20 @@ func _image_of(places: PackedInt32Array) -> Image:
 func _step(first: int, last: int) -> void:
 	# Locals are quicker than members, and share the same arrays.
 	var taken := _taken
-	var from := _from
-	var to := _to
+	var older := _older
+	var newer := _newer
 	var offsets := _offsets
-	var made := 0
-	var luck := 0
+	var failures := 0
 	for i in range(first, last):
-		var cell := to[i]
-		if cell != from[i]:
-			taken[from[i]] = 0
-			from[i] = cell
-		# One random number is good for sixteen steps.
-		if luck < 4:
-			luck = randi() | 1 << 32
-		var target := cell + offsets[luck & 3]
-		luck >>= 2
-		if taken[target] == 0:
-			taken[target] = 1
-			to[i] = target
-			made += 1
-	steps += made
+		var cell := newer[i]
+		# The two are one cell if it has stood. Taking that again is quicker than asking.
+		taken[older[i]] = 0
+		taken[cell] = 1
+		var target := cell + offsets[randi() & 3]
+		if taken[target]:
+			older[i] = cell
+			failures += 1
+			continue
+		taken[target] = 1
+		older[i] = target
+	_failures += failures

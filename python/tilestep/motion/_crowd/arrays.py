@@ -16,7 +16,7 @@ IDLE, STEPPING, PAUSING, WAITING, GONE = range(5)
 SWEEPS, WALKS, ENDLESS = 1, 2, 4
 
 MAX_MEMBERS = 10_000_000
-"""With those that are gone there are up to a third more rows, and the agenda has 24 bits for one."""
+"""Those that are gone add up to a third more rows. The agenda has 24 bits for a row."""
 MAX_TIME = 3_600_000_000
 """The longest step or pause, in microseconds."""
 

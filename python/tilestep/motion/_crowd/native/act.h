@@ -1,4 +1,4 @@
-/* One act of one member: what crowd.c and roam.c have in common. */
+/* What crowd.c and roam.c have in common. */
 #pragma once
 
 #include "crowd.h"

@@ -13,7 +13,7 @@ typedef struct {
     int64_t due;
     uint32_t order;
     /* All but `row` are for one who roams, and `cell` is zero for any other: see roam.c. */
-    uint32_t latest : 3, former : 3, is_written : 2, row : 24;
+    uint32_t was : 8, row : 24;
     uint32_t cell, luck;
 } Date;
 
@@ -26,7 +26,7 @@ enum { SLOT_BITS = 12, SLOTS = 256 };
 enum { PAGE_DATES = 64 };
 typedef struct Page {
     struct Page *next;
-    _Alignas(16) Date dates[PAGE_DATES];
+    Date dates[PAGE_DATES];
 } Page;
 typedef struct {
     Page *first, *last;
@@ -49,9 +49,9 @@ typedef struct {
     Page *spare;
     size_t pages; /* in all slots */
     Dates open, sorting, late;
-    Date *next;     /* in `open` */
+    Date *next;          /* in `open` */
     const Date *fetched; /* in `open`: how far its reader has looked ahead */
-    int64_t opened; /* the number of that slot */
+    int64_t opened;      /* the number of that slot */
     Event *events;
     size_t event_count, event_room;
     bool has_roamed, out_of_memory;
@@ -81,18 +81,12 @@ INLINE bool agenda_make_room(Agenda *agenda, unsigned slot) {
     return agenda->ends[slot] != agenda->limits[slot] || agenda_turn_page(agenda, slot);
 }
 
-/* Gives the new date, or NULL if that is not in the wheel. */
-INLINE Date *agenda_add(Agenda *agenda, int64_t due, uint32_t order, uint32_t row) {
+INLINE void agenda_add(Agenda *agenda, int64_t due, uint32_t order, uint32_t row) {
     if (due >> SLOT_BITS <= agenda->opened) {
         agenda_add_late(agenda, due, order, row);
-        return NULL;
+    } else if (agenda_make_room(agenda, slot_of(due))) {
+        *agenda->ends[slot_of(due)]++ = (Date){.due = due, .order = order, .row = row};
     }
-    if (!agenda_make_room(agenda, slot_of(due))) {
-        return NULL;
-    }
-    Date *date = agenda->ends[slot_of(due)]++;
-    *date = (Date){.due = due, .order = order, .row = row};
-    return date;
 }
 
 /* As `agenda_peek`, which nearly always takes no call. */

@@ -6,25 +6,33 @@ static const uint8_t OPPOSITE[] = {UNKNOWN,    RIGHT,     DOWN,     LEFT,   UP,
 /* A step that a member chooses for itself takes at least this long, or it might never stop. */
 enum { LEAST_TIME = 1000, SECOND = 1000000 };
 
+typedef struct {
+    Crowd *crowd;
+    Pose *pose;
+    Mind *mind;
+    int row;
+    int64_t now;
+} Act;
+
 static inline bool is_held(const void *index, int cell) {
     const Crowd *crowd = index;
     bool is_own = bit_at(crowd->bits, cell);
     return is_own | is_held_by_rivals(&crowd->rivals, cell);
 }
 
-INLINE void take_cell(Act *act, int cell) {
+INLINE void take_cell(const Act *act, int cell) {
     set_bit(act->crowd->bits, cell, true);
     if (act->crowd->rows) {
         act->crowd->rows[cell] = act->row;
     }
 }
 
-INLINE void act_in(Act *act, int state, int64_t delay) {
+INLINE void act_in(const Act *act, int state, int64_t delay) {
     Mind *mind = act->mind;
     act->pose->state = state;
     mind->due = act->now + delay;
     mind->order = ++act->crowd->counts->order;
-    act->date = agenda_add(act->crowd->agenda, mind->due, mind->order, act->row);
+    agenda_add(act->crowd->agenda, mind->due, mind->order, act->row);
 }
 
 void look_up_faces(const Crowd *crowd, uint32_t num, Faces *found) {
@@ -39,30 +47,30 @@ void look_up_faces(const Crowd *crowd, uint32_t num, Faces *found) {
     }
 }
 
-INLINE void turn_to(Act *act, unsigned face) {
+INLINE void turn_to(const Act *act, unsigned face) {
     Pose *pose = act->pose;
     pose->face = face = face < 9 ? face : UNKNOWN;
     pose->num = turns_of(act->crowd, pose->num)[face];
 }
 
-INLINE void let_go(Act *act, int cell) {
+INLINE void let_go(const Act *act, int cell) {
     if (cell >= 0) {
         clear_bit(act->crowd->bits, cell, true);
     }
 }
 
-INLINE void report_failure(Act *act, int x, int y, int why) {
+INLINE void report_failure(const Act *act, int x, int y, int why) {
     if (act->crowd->hears) {
         agenda_report(act->crowd->agenda, (Event){act->now, act->mind->id, x, y, BLOCKED, why, 0});
     }
 }
 
 /* What happens only once is noted even if nobody listens, since a snapshot holds it until told. */
-INLINE void record(Act *act, int kind, int x, int y, int detail) {
+INLINE void record(const Act *act, int kind, int x, int y, int detail) {
     agenda_report(act->crowd->agenda, (Event){act->now, act->mind->id, x, y, kind, detail, 1});
 }
 
-INLINE int judge(Act *act, int way) {
+INLINE int judge(const Act *act, int way) {
     const Map *map = act->crowd->map;
     int64_t x = act->pose->x;
     int64_t y = act->pose->y;
@@ -80,7 +88,7 @@ INLINE int judge(Act *act, int way) {
 }
 
 /* Reserve the target. A step that takes no time is left for the caller to land. */
-INLINE bool set_out(Act *act, int dx, int dy, uint32_t duration, int flags) {
+INLINE bool set_out(const Act *act, int dx, int dy, uint32_t duration, int flags) {
     Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
     int from = cell_of(crowd->map, pose->x, pose->y);
@@ -106,14 +114,14 @@ INLINE bool set_out(Act *act, int dx, int dy, uint32_t duration, int flags) {
     return duration;
 }
 
-INLINE bool walk(Act *act, int way, uint32_t duration) {
+INLINE bool walk(const Act *act, int way, uint32_t duration) {
     bool sweeps = way > DOWN && act->crowd->diagonals != CORNER_CUTTING;
     act->pose->move = way;
     return set_out(act, DX[way], DY[way], duration, sweeps ? WALKS | SWEEPS : WALKS);
 }
 
 /* Whether the cell is slippery. */
-INLINE bool enter(Act *act, int cell) {
+INLINE bool enter(const Act *act, int cell) {
     int mark = act->crowd->marks && cell >= 0 ? act->crowd->marks[cell] : 0;
     if (mark > 1) {
         record(act, ENTERED, act->pose->x, act->pose->y, mark >> 1);
@@ -122,7 +130,7 @@ INLINE bool enter(Act *act, int cell) {
 }
 
 /* The way that it slides on, if any. */
-INLINE int land(Act *act) {
+INLINE int land(const Act *act) {
     const Map *map = act->crowd->map;
     Pose *pose = act->pose;
     int flags = act->mind->flags;
@@ -149,14 +157,14 @@ INLINE int land(Act *act) {
     return is_on_ice && flags & WALKS && way && !judge(act, way) ? way : UNKNOWN;
 }
 
-static void finish(Act *act, int kind, int x, int y, int detail) {
+static void finish(const Act *act, int kind, int x, int y, int detail) {
     act->mind->plan = -1;
     act->mind->place = act->mind->count = act->mind->flags = 0;
     record(act, kind, x, y, detail);
 }
 
 /* Whether it may move now, which spends its turn. If not, it is left waiting. */
-INLINE bool take_turn(Act *act) {
+INLINE bool take_turn(const Act *act) {
     Mind *mind = act->mind;
     if (!act->crowd->by_turns) {
         return true;
@@ -173,7 +181,7 @@ INLINE bool take_turn(Act *act) {
 }
 
 /* Stand for a while. A turn counts as a second, and one that was tried in is over anyway. */
-INLINE void stand(Act *act, int64_t step, int64_t pause) {
+INLINE void stand(const Act *act, int64_t step, int64_t pause) {
     if (!act->crowd->by_turns) {
         return act_in(act, PAUSING, step + pause);
     }
@@ -181,7 +189,7 @@ INLINE void stand(Act *act, int64_t step, int64_t pause) {
     act->pose->state = WAITING;
 }
 
-static void refuse(Act *act, int why, int x, int y) {
+static void refuse(const Act *act, int why, int x, int y) {
     if (why == OCCUPIED && act->crowd->waits) {
         stand(act, act->crowd->tick, 0);
     } else {
@@ -202,7 +210,7 @@ static int64_t reach(const Mind *mind, int64_t x, int64_t y) {
 /* Each of these carries out a part of an order, and tells whether the member goes on at once. */
 
 /* `count` is twice the tries so far, plus one while a pause is owed. */
-INLINE bool wander(Act *act, const Order *order) {
+INLINE bool wander(const Act *act, const Order *order) {
     Mind *mind = act->mind;
     Pose *pose = act->pose;
     int radius = order->a;
@@ -239,9 +247,8 @@ INLINE bool wander(Act *act, const Order *order) {
         mind->count += !!pause;
         walk(act, way, own_pace(mind));
         bool just_wanders = radius < 0 && tries < 0 && !pause && !order->d;
-        /* With a shorter step, its next date could be in the open slot. */
-        if (just_wanders && act->crowd->may_roam && mind->speed >> SLOT_BITS && act->date) {
-            begin_to_roam(act->crowd, act->date);
+        if (just_wanders && act->crowd->may_roam) {
+            begin_to_roam(act->crowd, pose, mind);
         }
         return false;
     }
@@ -252,7 +259,7 @@ INLINE bool wander(Act *act, const Order *order) {
     return false;
 }
 
-static bool follow(Act *act, const Order *order) {
+static bool follow(const Act *act, const Order *order) {
     Pose *pose = act->pose;
     uint64_t x = (int64_t)pose->x - order->a;
     uint64_t y = (int64_t)pose->y - order->b;
@@ -289,7 +296,7 @@ static bool follow(Act *act, const Order *order) {
 }
 
 /* `c` is the number of times over. */
-static bool step(Act *act, const Order *order) {
+static bool step(const Act *act, const Order *order) {
     Pose *pose = act->pose;
     Mind *mind = act->mind;
     if (!take_turn(act)) {
@@ -315,7 +322,7 @@ static bool step(Act *act, const Order *order) {
     return !way || !walk(act, way, mind->speed);
 }
 
-static bool leap(Act *act, const Order *order) {
+static bool leap(const Act *act, const Order *order) {
     Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
     bool jumps = order->kind == JUMP;
@@ -358,7 +365,7 @@ static bool leap(Act *act, const Order *order) {
     return true;
 }
 
-INLINE void carry_on(Act *act) {
+INLINE void carry_on(const Act *act) {
     Crowd *crowd = act->crowd;
     Pose *pose = act->pose;
     Mind *mind = act->mind;
@@ -429,7 +436,8 @@ INLINE void look_ahead(const Crowd *crowd) {
     Agenda *agenda = crowd->agenda;
     const Date *date = agenda->fetched > agenda->next ? agenda->fetched : agenda->next;
     const Date *end = agenda->open.at + agenda->open.size + AHEAD;
-    for (bool has_found = false; date < end && (!has_found || date < agenda->next + AHEAD); date++) {
+    const Date *soon = agenda->next + AHEAD;
+    for (bool has_found = false; date < end && (!has_found || date < soon); date++) {
         if (!date->cell) {
             has_found = true;
             __builtin_prefetch(&crowd->poses[date->row], 1);
@@ -462,7 +470,7 @@ static void run_crowd(Crowd *crowd, int64_t until) {
             fetch_flags(crowd);
         }
         int row = date->row;
-        Act act = {crowd, &crowd->poses[row], &crowd->minds[row], row, date->due, NULL};
+        Act act = {crowd, &crowd->poses[row], &crowd->minds[row], row, date->due};
         if (date->cell) {
             write_mind(date, act.pose, act.mind);
         }
@@ -483,8 +491,8 @@ static void prepare(Crowd *crowd) {
     prepare_to_roam(crowd);
 }
 
-/* Of crowds that collide, the one that is due first goes on until another is. At one time the earlier in the list acts
-   first. */
+/* Of crowds that collide, the one that is due first goes on until another is. At one time the
+   earlier in the list acts first. */
 void run_crowds(Crowd *crowds, int count, int64_t until) {
     for (int i = 0; i < count; i++) {
         prepare(&crowds[i]);

@@ -48,10 +48,10 @@ typedef struct {
 enum { OUTCOMES = 8 };
 typedef struct {
     uint64_t kept[OUTCOMES], set[OUTCOMES]; /* the bits of `doing` */
-    int32_t dx[OUTCOMES], dy[OUTCOMES], offset[OUTCOMES];
+    int32_t offset[OUTCOMES];               /* of its cell */
 } Outcomes;
 
-enum { KNOWN_BITS = 6 };
+enum { KNOWN_BITS = 8 };
 
 typedef struct Crowd {
     Agenda *agenda;
@@ -78,23 +78,14 @@ typedef struct Crowd {
     Faces known[1 << KNOWN_BITS]; /* by the hash of a number */
 } Crowd;
 
-typedef struct {
-    Crowd *crowd;
-    Pose *pose;
-    Mind *mind;
-    int row;
-    int64_t now;
-    Date *date; /* its next, once it has one in the wheel */
-} Act;
-
 /* crowd.c */
 __attribute__((cold)) void look_up_faces(const Crowd *crowd, uint32_t num, Faces *found);
 void run_crowds(Crowd *crowds, int count, int64_t until);
 
 /* roam.c */
 void prepare_to_roam(Crowd *crowd);
-/* For one who has just set out on a straight step at its own speed, and whose date this is. */
-void begin_to_roam(const Crowd *crowd, Date *date);
+/* For one who has just set out on a straight step at its own speed, and has the newest date. */
+void begin_to_roam(const Crowd *crowd, const Pose *pose, const Mind *mind);
 /* Go through the open slot while those who are due roam. Tells whether any did. */
 bool roam(Crowd *crowd, int64_t until);
 void write_mind(const Date *date, const Pose *pose, Mind *mind);

@@ -150,7 +150,7 @@ FUNCTION(run_crowds) {
     }
     int count = PyList_Size(rows);
     int read = 0;
-    Crowd *crowds = calloc(count + 1, sizeof(Crowd));
+    Crowd *crowds = calloc(count ? count : 1, sizeof(Crowd));
     if (!crowds) {
         return PyErr_NoMemory();
     }

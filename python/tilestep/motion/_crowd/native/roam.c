@@ -2,12 +2,16 @@
    `land`, `wander` and `set_out` of crowd.c would, and a test holds the two equal.
 
    Members act in no order of memory, so what a try needs of a roaming member's mind travels in its
-   date: the `cell` on which it lands, its `luck`, and the outcomes of its `latest` try and of the
-   `former`. The pose is always current, for the view. The mind falls behind until `write_minds`,
-   and may not be changed until `recall`. */
+   date: the `cell` on which it lands, its `luck`, and the state that it `was` in before its latest
+   try. Its speed is its pose's `duration`. The pose is always current, for the view. The mind falls
+   behind until `write_minds`, and may not be changed until `recall`. */
 #include "act.h"
 
-/* An outcome's number is twice the side that was tried, counted from LEFT, plus one if it was free. */
+/* What a date has for `was` while the mind is current. */
+enum { WRITTEN = IDLE };
+_Static_assert(STEPPING % 2 == 1 && PAUSING % 2 == 0, "the loop tells them by this bit");
+
+/* An outcome's number is twice the side that was tried, from LEFT on, plus one if it was free. */
 INLINE size_t outcome_of(size_t side, size_t goes) {
     return 2 * side + goes;
 }
@@ -23,21 +27,24 @@ void prepare_to_roam(Crowd *crowd) {
         set.dy = goes * DY[way];
         outcomes->kept[number] = kept.doing;
         outcomes->set[number] = set.doing;
-        outcomes->dx[number] = set.dx;
-        outcomes->dy[number] = set.dy;
         outcomes->offset[number] = goes * crowd->map->offsets[way];
     }
 }
 
-void begin_to_roam(const Crowd *crowd, Date *date) {
-    const Pose *pose = &crowd->poses[date->row];
+void begin_to_roam(const Crowd *crowd, const Pose *pose, const Mind *mind) {
+    Agenda *agenda = crowd->agenda;
+    /* After a step that is shorter than a slot, a date may go in the heap. */
+    bool is_in_wheel = mind->speed >> SLOT_BITS && mind->due >> SLOT_BITS > agenda->opened;
+    if (!is_in_wheel || agenda->out_of_memory) {
+        return;
+    }
+    Date *date = agenda->ends[slot_of(mind->due)] - 1;
     date->cell = cell_of(crowd->map, pose->x + pose->dx, pose->y + pose->dy);
-    date->luck = crowd->minds[date->row].luck;
-    date->latest = outcome_of(pose->move - LEFT, true);
-    date->is_written = true;
+    date->luck = mind->luck;
+    date->was = WRITTEN;
 }
 
-/* What a floor has for a crowd to heed, beside its walls. Each kind has its own copy of the loop. */
+/* What a crowd must heed beside walls. Each kind has its own copy of the loop. */
 typedef enum { NOTHING, WALKERS_ONLY, ANYTHING } Heed;
 
 /* Ask early for the memory that a member who acts soon will need. */
@@ -70,6 +77,7 @@ INLINE void go_round(Crowd *crowd, int64_t until, Heed heed) {
     uint64_t *bits = crowd->bits;
     const uint64_t *open = crowd->map->open;
     const uint64_t *walkers = crowd->rivals.walkers;
+    int stride = crowd->map->stride;
     uint32_t order = crowd->counts->order;
     uint64_t steps = 0;
     Date *date = agenda->next;
@@ -94,14 +102,16 @@ INLINE void go_round(Crowd *crowd, int64_t until, Heed heed) {
         }
         pose->num = known->turned[LEFT + side];
         agenda->ends[slot] = next + 1;
-        next->order = ++order;
-
-        size_t landed = date->latest;
+        uint64_t state = pose->state;
         uint32_t row = date->row;
-        uint32_t left = cell - outcomes->offset[landed];
-        bits[left / 64] ^= (uint64_t)landed % 2 << left % 64;
-        pose->x += outcomes->dx[landed];
-        pose->y += outcomes->dy[landed];
+        next->order = ++order;
+        next->was = state;
+        next->row = row;
+
+        uint32_t left = cell - pose->dy * stride - pose->dx;
+        pose->x += pose->dx;
+        pose->y += pose->dy;
+        bits[left / 64] ^= state % 2 << left % 64;
 
         uint64_t word = bits[target / 64];
         uint64_t goes = (open[target / 64] & ~word) >> target % 64 & 1;
@@ -112,10 +122,6 @@ INLINE void go_round(Crowd *crowd, int64_t until, Heed heed) {
         steps += goes;
 
         size_t outcome = outcome_of(side, goes);
-        next->latest = outcome;
-        next->former = landed;
-        next->is_written = false;
-        next->row = row;
         next->cell = cell + outcomes->offset[outcome];
         pose->doing = (pose->doing & outcomes->kept[outcome]) | outcomes->set[outcome];
         pose->start += (date->due - pose->start) * goes;
@@ -136,7 +142,7 @@ __attribute__((noinline)) bool roam(Crowd *crowd, int64_t until) {
     Agenda *agenda = crowd->agenda;
     const Date *first = agenda->next;
     const Pose *pose = &crowd->poses[first->row];
-    turns_of(crowd, pose->num);
+    turns_of(crowd, pose->num); /* The loop only reads what is known. */
     if (!agenda_make_room(agenda, slot_of(first->due + pose->duration))) {
         return false;
     }
@@ -152,12 +158,13 @@ __attribute__((noinline)) bool roam(Crowd *crowd, int64_t until) {
 }
 
 void write_mind(const Date *date, const Pose *pose, Mind *mind) {
-    if (date->is_written) {
+    if (date->was == WRITTEN) {
         return;
     }
-    bool goes = date->latest % 2;
+    bool goes = pose->state == STEPPING;
     /* One that stands came by its latest step, and one that has set out after standing by none. */
-    int came = date->former % 2 ? LEFT + date->former / 2 : goes ? UNKNOWN : pose->move;
+    int before = date->was == STEPPING ? way_of(date->luck - LUCK_STEP, false) : UNKNOWN;
+    int came = goes ? before : pose->move;
     mind->due = date->due;
     mind->order = date->order;
     mind->luck = date->luck;
@@ -173,13 +180,15 @@ typedef struct {
 
 static void write_some(Date *first, Date *end, void *context) {
     const Rows *rows = context;
-    for (const Date *date = first; date < end && date < first + PAGE_DATES; date++) {
-        __builtin_prefetch(&rows->minds[date->row], 1);
-    }
+    const Date *fetched = first;
     for (Date *date = first; date < end; date++) {
+        for (; fetched < end && fetched - date < AHEAD; fetched++) {
+            __builtin_prefetch(&rows->poses[fetched->row]);
+            __builtin_prefetch(&rows->minds[fetched->row], 1);
+        }
         if (date->cell) {
             write_mind(date, &rows->poses[date->row], &rows->minds[date->row]);
-            date->is_written = true;
+            date->was = WRITTEN;
         }
     }
 }

@@ -33,6 +33,8 @@ void system_start(void);
 void pause_for(int milliseconds); /* needs no GIL */
 
 #define UNUSED __attribute__((unused))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define FUNCTION(name) static PyObject *name(PyObject *module UNUSED, PyObject *args UNUSED)
 #define CALL(function, ...) PyObject_CallFunctionObjArgs(function, __VA_ARGS__, NULL)
@@ -265,10 +267,13 @@ void post_initialize(void *pointer);
 static inline bool is_object(PyObject *object) { return PyType_IsSubtype(Py_TYPE(object), ObjectType); }
 static inline bool is_counted(uint64_t id) { return id >> 63; }
 static inline void *object_alive(Object *object) {
-    if (object->instance || object->counted) return object->pointer;
-    if (object->dead) return NULL;
-    if (object->life) return object->life->ended ? NULL : object->pointer;
-    return gd.object_get_instance_from_id(object->id);
+    if (LIKELY(!object->instance && object->life && !object->dead && !object->life->ended)) {
+        return object->pointer;
+    }
+    if (object->instance || object->counted) {
+        return object->pointer;
+    }
+    return object->dead || object->life ? NULL : gd.object_get_instance_from_id(object->id);
 }
 
 /* These four need no GIL. */

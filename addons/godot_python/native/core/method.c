@@ -14,7 +14,7 @@ typedef struct {
     const void *address;
     PyObject *label, *owner;
     int kind, value_type, is_static, is_vararg, gil;
-    PyObject *last_class; /* of its receiver, if `call_plain` may be tried */
+    PyObject *last_class; /* of its receiver, once `way_of` has chosen its `vectorcall` */
     Py_ssize_t count;
     Parameter result, *parameters;
 } Method;
@@ -156,11 +156,15 @@ static inline PyObject *call_typed(Method *m, PyObject *self, const void **point
 
 /* The call may have let go of a scripted RefCounted, which a long loop must not pile up. */
 static inline PyObject *after_call(PyObject *returned) {
-    if (drain_wanted && on_main_thread && returned) references_settle();
+    if (UNLIKELY(drain_wanted) && on_main_thread && returned) references_settle();
     return returned;
 }
 
-static __attribute__((noinline)) PyObject *call_any(Method *m, PyObject *const *args, size_t count, PyObject *keywords) {
+static Vectorcall way_of(const Method *m);
+
+static __attribute__((noinline)) PyObject *call_any(PyObject *method, PyObject *const *args, size_t count,
+                                                    PyObject *keywords) {
+    Method *m = (Method *)method;
     park_if_ending(); /* now, while it holds no argument that would count as leaked */
     if (!m->address && !bind(m)) return NULL;
     Py_ssize_t given = ARGUMENT_COUNT(count);
@@ -172,6 +176,7 @@ static __attribute__((noinline)) PyObject *call_any(Method *m, PyObject *const *
         if (m->kind == OF_OBJECT && !m->is_vararg && m->last_class != (PyObject *)Py_TYPE(self)) {
             PyObject *old = m->last_class;
             m->last_class = Py_NewRef((PyObject *)Py_TYPE(self));
+            m->vectorcall = way_of(m);
             Py_XDECREF(old);
         }
         given--;
@@ -194,54 +199,89 @@ static __attribute__((noinline)) PyObject *call_any(Method *m, PyObject *const *
 }
 
 /* Most calls are of an object's method, on the same class as last time, with numbers and vectors
- * of exactly the right types. Those need no conversion and no cleaning up. */
-static inline bool is_as_before(Method *m, PyObject *const *args, size_t count, PyObject *keywords) {
-    return !keywords && ARGUMENT_COUNT(count) == m->count + 1 && (PyObject *)Py_TYPE(*args) == m->last_class &&
-           m->gil + engine_threads_seen < RELEASE_GIL && on_main_thread;
+ * of exactly the right types. Those need no conversion and no cleaning up. Such a call is so short
+ * that each jump shows, so a method gets a straight way that fits its signature: see `way_of`. */
+static inline bool is_as_before(Method *m, PyObject *const *args, size_t count, PyObject *keywords, Py_ssize_t taken) {
+    return LIKELY(!keywords) && LIKELY(ARGUMENT_COUNT(count) == taken + 1) &&
+           LIKELY((PyObject *)Py_TYPE(*args) == m->last_class) &&
+           LIKELY(m->gil + engine_threads_seen < RELEASE_GIL) && LIKELY(on_main_thread);
 }
 
-static __attribute__((noinline)) PyObject *call_for_any_result(Method *m, void *receiver, const void **pointers) {
+static inline __attribute__((always_inline)) PyObject *call_plain(Method *m, PyObject *self, const void **pointers,
+                                                                  int result_type) {
+    void *receiver = object_alive((Object *)self);
+    if (UNLIKELY(!receiver)) {
+        return raise_freed((Object *)self);
+    }
+    if (result_type == V_FLOAT) {
+        double result = 0;
+        gd.object_method_bind_ptrcall(m->address, receiver, pointers, &result);
+        return PyFloat_FromDouble(result);
+    }
+    if (result_type == V_VOID) {
+        gd.object_method_bind_ptrcall(m->address, receiver, pointers, NULL);
+        return after_call(Py_NewRef(Py_None));
+    }
     Storage result;
     result_prepare(&result, m->result.type);
     gd.object_method_bind_ptrcall(m->address, receiver, pointers, &result);
     return after_call(result_take(&result, &m->result));
 }
 
-static inline PyObject *call_plain(Method *m, Object *self, const void **pointers) {
-    void *receiver = object_alive(self);
-    if (!receiver) return raise_freed(self);
-    if (m->result.type == V_FLOAT) {
-        double result = 0;
-        gd.object_method_bind_ptrcall(m->address, receiver, pointers, &result);
-        return PyFloat_FromDouble(result);
+static PyObject *call_for_float(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
+    Method *m = (Method *)method;
+    if (!is_as_before(m, args, count, keywords, 0)) {
+        return call_any(method, args, count, keywords);
     }
-    if (m->result.type != V_VOID) return call_for_any_result(m, receiver, pointers);
-    gd.object_method_bind_ptrcall(m->address, receiver, pointers, NULL);
-    return after_call(Py_NewRef(Py_None));
+    return call_plain(m, *args, NULL, V_FLOAT);
 }
 
-static __attribute__((noinline)) PyObject *call_with_arguments(Method *m, PyObject *const *args) {
+static PyObject *call_without_arguments(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
+    Method *m = (Method *)method;
+    if (!is_as_before(m, args, count, keywords, 0)) {
+        return call_any(method, args, count, keywords);
+    }
+    return call_plain(m, *args, NULL, m->result.type);
+}
+
+static PyObject *call_with_arguments(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
+    Method *m = (Method *)method;
+    if (!is_as_before(m, args, count, keywords, m->count)) {
+        return call_any(method, args, count, keywords);
+    }
     union { uint8_t boolean; int64_t integer; double real; } numbers[MOST_PARAMETERS];
     const void *pointers[MOST_PARAMETERS];
     for (Py_ssize_t i = 0; i < m->count; i++) {
         PyObject *value = args[i + 1];
         int type = m->parameters[i].type, overflow = 0;
         pointers[i] = &numbers[i];
-        if (type == V_FLOAT && PyFloat_CheckExact(value)) numbers[i].real = PyFloat_AsDouble(value);
-        else if (type == V_BOOL && PyBool_Check(value)) numbers[i].boolean = value == Py_True;
-        else if (type == V_INT && PyLong_CheckExact(value)) numbers[i].integer = PyLong_AsLongLongAndOverflow(value, &overflow);
-        else if (type <= V_COLOR && Py_TYPE(value) == value_types[type]) pointers[i] = ((Value *)value)->data;
-        else overflow = 1;
-        if (overflow) return call_any(m, args, m->count + 1, NULL);
+        if (type == V_FLOAT && LIKELY(PyFloat_CheckExact(value))) {
+            numbers[i].real = PyFloat_AsDouble(value);
+        } else if (type == V_BOOL && LIKELY(PyBool_Check(value))) {
+            numbers[i].boolean = value == Py_True;
+        } else if (type == V_INT && LIKELY(PyLong_CheckExact(value))) {
+            numbers[i].integer = PyLong_AsLongLongAndOverflow(value, &overflow);
+        } else if (LIKELY(type <= V_COLOR && Py_TYPE(value) == value_types[type])) {
+            pointers[i] = ((Value *)value)->data;
+        } else {
+            overflow = 1;
+        }
+        if (UNLIKELY(overflow)) {
+            return call_any(method, args, count, NULL);
+        }
     }
-    return call_plain(m, (Object *)*args, pointers);
+    return call_plain(m, *args, pointers, m->result.type);
 }
 
-/* Each other way is a function of its own, so that a getter does not pay for their stack frames. */
+static Vectorcall way_of(const Method *m) {
+    if (m->count) {
+        return call_with_arguments;
+    }
+    return m->result.type == V_FLOAT ? call_for_float : call_without_arguments;
+}
+
 PyObject *method_call(PyObject *method, PyObject *const *args, size_t count, PyObject *keywords) {
-    Method *m = (Method *)method;
-    if (!is_as_before(m, args, count, keywords)) return call_any(m, args, count, keywords);
-    return m->count ? call_with_arguments(m, args) : call_plain(m, (Object *)*args, NULL);
+    return ((Method *)method)->vectorcall(method, args, count, keywords);
 }
 
 static PyObject *method_call_with_tuple(PyObject *method, PyObject *args, PyObject *keywords) {
@@ -267,7 +307,7 @@ static PyObject *method_new(PyTypeObject *class, PyObject *args, PyObject *keywo
     if (!PyArg_ParseTuple(args, "UO", &name, &description)) return NULL;
     Method *m = (Method *)PyType_GenericAlloc(class, 0);
     if (!m) return NULL;
-    m->vectorcall = method_call;
+    m->vectorcall = call_any;
     m->name = Py_NewRef(name);
     m->description = Py_NewRef(description);
     return (PyObject *)m;

@@ -192,3 +192,19 @@ def test_signals_and_callables_of_a_freed_object_raise(use):
     assert not signal.is_connected(print)
     with pytest.raises(FreedObjectError):
         use(signal, method)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"), [("get_rotation", ()), ("is_visible", ()), ("rotate", (0.5,))]
+)
+def test_a_method_that_was_called_before_still_checks_each_call(name, arguments):
+    method, body = getattr(Node2D, name), Node2D()
+    assert method(body, *arguments) == method(body, *arguments)
+    for wrong in ((), (godot.Resource(), *arguments), (body, *arguments, 1)):
+        with pytest.raises(TypeError):
+            method(*wrong)
+    with pytest.raises(TypeError, match="no argument 'speed'"):
+        method(body, *arguments, speed=1)
+    body.free()
+    with pytest.raises(FreedObjectError):
+        method(body, *arguments)

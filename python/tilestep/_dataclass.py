@@ -1,36 +1,23 @@
 """`dataclasses.dataclass` for the kit's own classes, in a fraction of its time.
 
 The standard decorator compiles up to six methods for each class, which would be a third of the time
-that the kit takes to import. Here a method is compiled once for all classes of a shape, with
-numbered fields, and each class gets a copy of that code with its own names. The result is a real
-dataclass, and its methods run as fast. Type checkers see the standard decorator, which also takes
-over for an option that is rare in the kit.
+that the kit takes to import. Here it makes only the fields and the slots. A method is compiled once
+for all classes of a shape, with numbered fields, and each class gets a copy of that code with its
+own names, which runs as fast. Type checkers see the standard decorator.
 """
 
 import dataclasses
 import sys
 from collections.abc import Callable, Sequence
-from copy import copy
-from dataclasses import KW_ONLY, MISSING, Field, FrozenInstanceError, InitVar
+from dataclasses import MISSING, Field, FrozenInstanceError, InitVar
 from functools import cache, partial
 from reprlib import recursive_repr
-from types import CodeType, FunctionType, MemberDescriptorType
-from typing import TYPE_CHECKING, Any, ClassVar
+from types import CodeType, FunctionType
+from typing import TYPE_CHECKING, Any
 
 __all__ = ["dataclass"]
 
-_USUAL = {"init": True, "repr": True, "eq": True, "frozen": False, "slots": False}
-
-
-@dataclasses.dataclass(init=False, repr=False, eq=False, frozen=True, slots=True)
-class _Sample:
-    """Lends what the standard library gives each dataclass, but has no public way to make."""
-
-    value: int
-
-
-_ORDINARY_FIELD = dataclasses.fields(_Sample)[0]._field_type  # type: ignore[attr-defined]  # noqa: SLF001
-_PICKLING = {name: vars(_Sample)[name] for name in ("__getstate__", "__setstate__")}
+_USUAL = {"init": True, "repr": True, "eq": True, "frozen": False}
 
 
 class _FromFactory:
@@ -43,29 +30,29 @@ class _FromFactory:
 _FROM_FACTORY = _FromFactory()
 
 
-def _dataclass(cls: type | None = None, /, **options: bool) -> Any:
+def _dataclass(cls: Any = None, /, **given: bool) -> Any:
     if cls is None:
-        return partial(_dataclass, **options)
-    own = _own_fields(cls) if options.keys() <= _USUAL.keys() else None
-    if own is None:
+        return partial(_dataclass, **given)
+    options = _USUAL | given
+    if options.get("order") or options.get("unsafe_hash"):
         return dataclasses.dataclass(cls, **options)
-    options = _USUAL | options
-    named: dict[str, Field[Any]] = {}
-    for base in reversed(cls.__mro__[1:]):
-        named |= getattr(base, "__dataclass_fields__", {})
-    named |= own
-    fields = [it for it in named.values() if it._field_type is _ORDINARY_FIELD]  # type: ignore[attr-defined]  # noqa: SLF001
-    members = _members(cls, fields, options)
-    members |= {"__dataclass_fields__": named, "__dataclass_params__": _parameters(**options)}
-    if options["slots"]:
-        cls = _with_slots(cls, fields, members)
-    else:
-        for name in own.keys() & vars(cls).keys():
-            delattr(cls, name)
-        members |= {name: it.default for name, it in own.items() if it.default is not MISSING}
-        for name, member in members.items():
-            setattr(cls, name, member)
-    if options["frozen"]:
+    # Python sets `__hash__` to None in a class that has only written `__eq__`.
+    written = {name for name, member in vars(cls).items() if member is not None}
+    if options["init"] and "__init__" not in written:
+        cls.__init__ = lambda self: None  # Python 3.14.1 makes no slots without one.
+    # Freezing compiles two methods, but the standard decorator insists on it below a frozen class.
+    freezes = options["frozen"] and dataclasses.is_dataclass(cls)
+    bare = {"init": False, "repr": False, "eq": False, "frozen": freezes}
+    cls = dataclasses.dataclass(cls, **options | bare)
+    for name in _USUAL:
+        setattr(cls.__dataclass_params__, name, options[name])
+    if any(map(_is_rare, cls.__dataclass_fields__.values())):
+        raise TypeError(f"{cls.__name__} has a kind of field that needs `dataclasses.dataclass`")
+    fields = dataclasses.fields(cls)
+    for name, method in _methods(cls, fields, options).items():
+        if name not in written:
+            setattr(cls, name, method)
+    if options["frozen"] and not freezes:
         _freeze(cls, frozenset(it.name for it in fields))
     return cls
 
@@ -76,37 +63,13 @@ else:
     dataclass = _dataclass
 
 
-def _own_fields(cls: type) -> dict[str, Field[Any]] | None:
-    """The fields that a class declares, or None if one is of a rare kind."""
-    found, by_name_only = {}, False
-    for name, hint in cls.__annotations__.items():
-        text = hint.partition("[")[0].rpartition(".")[2] if isinstance(hint, str) else ""
-        if hint is KW_ONLY or text == "KW_ONLY":
-            by_name_only = True
-            continue
-        if getattr(hint, "__origin__", hint) is ClassVar or text == "ClassVar":
-            continue
-        field: Any = getattr(cls, name, MISSING)
-        if not isinstance(field, Field):
-            is_slot = isinstance(field, MemberDescriptorType)
-            field = dataclasses.field(default=MISSING if is_slot else field)
-        if isinstance(hint, InitVar) or text == "InitVar":
-            return None
-        if field.hash is not None or (not field.init and _default_of(field) is not MISSING):
-            return None
-        field.name, field.type = name, hint
-        field.kw_only = by_name_only if field.kw_only is MISSING else field.kw_only
-        field._field_type = _ORDINARY_FIELD  # noqa: SLF001 (`fields` gives only those so marked)
-        found[name] = field
-    return found
+def _is_rare(field: Field[Any]) -> bool:
+    is_preset = not field.init and _default_of(field) is not MISSING
+    return is_preset or field.hash is not None or isinstance(field.type, InitVar)
 
 
-def _members(cls: type, fields: list[Field[Any]], options: dict[str, bool]) -> dict[str, Any]:
-    """What the options ask for, and the class has not written itself."""
-    written = vars(cls)
-    made: dict[str, Any] = {
-        "__match_args__": tuple(it.name for it in fields if it.init and not it.kw_only)
-    }
+def _methods(cls: type, fields: Sequence[Field[Any]], options: dict[str, bool]) -> dict[str, Any]:
+    made: dict[str, Any] = {}
     if options["init"]:
         made["__init__"] = _init(cls, [it for it in fields if it.init], options["frozen"])
     if options["repr"]:
@@ -115,31 +78,18 @@ def _members(cls: type, fields: list[Field[Any]], options: dict[str, bool]) -> d
         names = [it.name for it in fields if it.compare]
         equals, hashes = (_method(cls, it, names) for it in _comparisons(len(names)))
         made |= {"__eq__": equals, "__hash__": hashes if options["frozen"] else None}
-    if options["frozen"] and options["slots"]:
-        made |= _PICKLING
-    if sys.version_info >= (3, 13):
-        made["__replace__"] = dataclasses.replace
-    # Python sets `__hash__` to None in a class that has only written `__eq__`.
-    return {name: it for name, it in made.items() if written.get(name) is None}
+    if options["frozen"] and options.get("slots"):  # `copy` and `pickle` would assign each slot.
+        made |= {"__getstate__": _get_state, "__setstate__": _set_state}
+    return made
 
 
-@cache
-def _parameters(**options: bool) -> object:
-    parameters = copy(vars(_Sample)["__dataclass_params__"])
-    for name in options.keys() & parameters.__slots__:
-        setattr(parameters, name, options[name])
-    return parameters
+def _get_state(self: Any) -> list[object]:
+    return [getattr(self, it.name) for it in dataclasses.fields(self)]
 
 
-def _with_slots(cls: type, fields: list[Field[Any]], members: dict[str, Any]) -> type:
-    """A class gets slots only as it is made, so this makes it again."""
-    inherited = {name for base in cls.__mro__[1:] for name in vars(base).get("__slots__", ())}
-    names = [it.name for it in fields]
-    slots = tuple(name for name in names if name not in inherited)
-    namespace = {**vars(cls), **members, "__slots__": slots, "__qualname__": cls.__qualname__}
-    for name in (*names, "__dict__", "__weakref__"):
-        namespace.pop(name, None)
-    return type(cls)(cls.__name__, cls.__bases__, namespace)
+def _set_state(self: Any, state: list[object]) -> None:
+    for field, value in zip(dataclasses.fields(self), state, strict=False):
+        object.__setattr__(self, field.name, value)
 
 
 def _freeze(cls: Any, names: frozenset[str]) -> None:

@@ -67,7 +67,7 @@ def conduct_of(kind):
     seen = [repr(one), pprint.pformat(one, width=5), one == twin, one == 0, outcome(hash_of, one)]
     seen += [dataclasses.asdict(one), copy.deepcopy(one) == one, outcome(kind, *range(4))]
     seen += [outcome(kind), outcome(kind, **given, unknown=1)]
-    seen += [repr(typing.get_type_hints(kind.__init__))]
+    seen += [typing.get_type_hints(kind.__init__)]
     for name in (it.name for it in dataclasses.fields(kind) if it.init):
         other = dataclasses.replace(one, **{name: (9,)})
         seen += [repr(other), other == one, outcome(hash_of, other)]
@@ -114,9 +114,9 @@ def test_any_class_is_what_the_standard_decorator_would_make():
 
 
 @pytest.mark.parametrize("declaration", RARE)
-def test_a_rare_kind_of_field_works_too(declaration):
-    ours, standard = made_both_ways(f"@dataclass\nclass Base:\n a: int\n b: {declaration}")
-    assert ours == standard
+def test_a_rare_kind_of_field_is_refused(declaration):
+    with pytest.raises(TypeError, match="Base has a kind of field that needs"):
+        next(made_both_ways(f"@dataclass\nclass Base:\n b: {declaration}"))
 
 
 def test_a_rare_option_works_too():
@@ -132,13 +132,13 @@ def test_a_game_derives_from_the_kits_classes_with_the_standard_decorator():
     class Rest(tilestep.Pause):
         heals: int = 1
 
-    class Noted(tilestep.Pause):
+    class Noted(tilestep.Fault):
         pass
 
     match Rest(0.5, 3):
         case Rest(seconds, heals):
             assert (seconds, heals) == (0.5, 3)
-    (noted := Noted(1)).note = "a plain subclass has room for more"
+    (noted := Noted("a.yaml", 1, "wrong")).note = "a plain subclass has room for more"
     assert vars(noted) == {"note": "a plain subclass has room for more"}
     with pytest.raises(TypeError, match="frozen"):
         dataclasses.dataclass(type("Thawed", (tilestep.Pause,), {}))

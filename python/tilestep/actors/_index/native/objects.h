@@ -84,12 +84,14 @@ static inline bool pair_attribute(PyObject *object, PyObject *name, Pair *pair) 
 }
 
 /* Begin to load memory that will soon be needed. In a large world it is in no cache, and waiting
-   for one load after another would be most of a tick. */
+   for one load after another would be most of a tick. The empty statement keeps the compiler from
+   dropping the call of a function that does nothing else. */
 static inline void load_early(const void *start, size_t bytes) {
     for (size_t at = 0; at < bytes; at += 64) {
         __builtin_prefetch((const char *)start + at);
     }
     __builtin_prefetch((const char *)start + bytes - 1);
+    __asm__ volatile("");
 }
 
 static inline PyObject *none_if(bool has_worked) {

@@ -1,3 +1,4 @@
+/* Reads where a walker stands, and who stands around it, for those who decide its steps. */
 #include "standing.h"
 
 #include "holdings.h"

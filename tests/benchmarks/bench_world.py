@@ -86,10 +86,14 @@ class Battle:
         assert {tile.num for tile in tiles} == {*FACES.faces.values()}, "the monsters do not turn"
         assert self.undo.can_undo, "undo is off"
         assert all(sword.flying for sword in self.swords), "a sword lies on the ground"
+        began = time.process_time()
+        self.undo.mark()
+        mark = (time.process_time() - began) * 1000
         print(
             f"{crowd:,} monsters: {states['chase']:,} chase and {states['attack']:,} attack; "
             f"each second has {len(steps) / seconds:,.0f} of their steps, "
-            f"{dealt['bites'] / seconds:,.0f} bites and {dealt['hits'] / seconds:,.0f} sword hits"
+            f"{dealt['bites'] / seconds:,.0f} bites and {dealt['hits'] / seconds:,.0f} sword hits; "
+            f"a mark for undo takes {mark:,.0f} ms"
         )
         return self.times
 
@@ -109,5 +113,6 @@ def measure(make_project):
         gc.set_threshold(*thresholds)
         gc.unfreeze()
     small, large = (battle.check() for battle in battles)
-    yield Row("1,000 monsters and 200 swords, beside a frame", small, FRAME_MS, "ms", 0.12)
-    yield Row("10,000 monsters and 2,000 swords, beside a tenth of them", large, small, "ms", 11)
+    tuned = "(garbage collector set as the manual says)"
+    yield Row(f"1,000 monsters and 200 swords, beside a frame {tuned}", small, FRAME_MS, "ms", 0.12)
+    yield Row(f"ten times as many, beside those {tuned}", large, small, "ms", 11)

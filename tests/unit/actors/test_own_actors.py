@@ -83,3 +83,17 @@ def test_copies_of_a_prototype_are_actors_of_their_own():
     rows = system.snapshot()["actors"]
     assert [(row["id"], row["attributes"]) for row in rows] == [(1, own), (2, own)]
     assert prototype.system is None
+
+
+def test_a_ready_made_npc_wakes_for_an_on_idle_that_it_is_given_at_any_time():
+    world = World()
+    layer = Floor(3, 1, name="f", world=world).add_layer("a").dynamic_layer
+    realm, idled = Realm(world), []
+    early, late = (spawn_actor(realm, layer.create_dynamic(1, x, 0), NpcSpec("A")) for x in (0, 1))
+    early.on_idle = lambda: idled.append("early")
+    for _ in range(2):
+        world.tick()
+    late.on_idle = lambda: idled.append("late")
+    for _ in range(2):
+        world.tick()
+    assert idled == ["early", "early", "early", "late", "early", "late"]

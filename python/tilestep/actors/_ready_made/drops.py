@@ -7,6 +7,7 @@ from operator import index
 from typing import Any
 
 from ..._dataclass import dataclass
+from ..._unpromised import internal
 from ...grid import Cell, DynamicLayer
 from ...motion import DynamicTile
 from ...world import World
@@ -43,6 +44,7 @@ class Drops(Part, part="drops", order=Order.DROPS, form=_DropsForm()):
     def __init__(self, world: World) -> None:
         self._world, self._system = world, ActorSystem.of(world)
         self._drops: dict[int, Drop] = {}
+        self._edits = 0
         world.add_state(self.part_name, self)
         self._system.add_hook(on_remove_entity=self._forget)
 
@@ -74,6 +76,7 @@ class Drops(Part, part="drops", order=Order.DROPS, form=_DropsForm()):
         floor = layer.map_layer.floor.name
         entity = self._system.spawn("drop", cell[0] + 0.5, cell[1] + 0.5, floor=floor, tile=shown)
         drop = self._drops[entity.id] = Drop(item, count, entity)
+        self._edits += 1
         return drop
 
     def roll(
@@ -89,17 +92,20 @@ class Drops(Part, part="drops", order=Order.DROPS, form=_DropsForm()):
             return None
         return self.place(row.item, random.randint(*row.count), layer, cell, num=row.num)
 
+    @internal
+    def any_on(self, floor: str) -> bool:
+        """Whether a floor may have one. Each player asks on each tick."""
+        return bool(self._drops) and "drop" in self._system.places.kinds_on(floor)
+
     def at(self, floor: str, cell: Cell, size: Cell = (1, 1)) -> list[Drop]:
         """Those on a cell, or on a rectangle of cells with that top left."""
-        if not self._drops:
-            return []
         (x, y), (width, height) = cell, size
         near = self._system.interest.in_box(
             floor, x + 0.25, y + 0.25, x + width - 0.25, y + height - 0.25, kind="drop"
         )
-        return [self._drops[entity.id] for entity in near if entity.id in self._drops]
+        return [self._drops[it.id] for it in near if it.id in self._drops] if near else []
 
-    @made_from(inside=["_drops"])
+    @made_from("_edits")
     def snapshot(self) -> list[Any]:
         """Each one's entity, item and count as plain data."""
         return [{"entity": id, "item": d.item, "count": d.count} for id, d in self._drops.items()]
@@ -111,6 +117,7 @@ class Drops(Part, part="drops", order=Order.DROPS, form=_DropsForm()):
         self._drops = {
             d.entity.id: old[d.entity.id] if old.get(d.entity.id) == d else d for d in drops
         }
+        self._edits += 1
 
     def empty_state(self) -> None:
         self.restore([])
@@ -119,5 +126,6 @@ class Drops(Part, part="drops", order=Order.DROPS, form=_DropsForm()):
         if self._world.restoring:
             return
         drop = self._drops.pop(entity.id, None)
+        self._edits += drop is not None
         if drop is not None and entity.tile is not None and not entity.tile.deleted:
             entity.tile.delete()

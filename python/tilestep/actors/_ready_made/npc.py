@@ -12,6 +12,7 @@ from ...world import HookController, Task
 from ...world._internal import SavedFields, made_from
 from .._core.bases import BaseNPC, BasePlayer
 from .._core.listener import ActorListener
+from .._core.schedule import Sleep
 from .._core.system import Entity
 from .._dialogue.conversations import Conversations
 from .._dialogue.dialogue import Dialogue
@@ -20,6 +21,8 @@ from .bag import actor_on, bag_of
 from .reach import turn_to, walker_of
 from .spec_data import SpecData
 from .specs import NpcSpec
+
+_NEVER = 2**62
 
 _SAVED = SavedFields(npc_id="_npc_id", spec="spec")
 
@@ -53,6 +56,12 @@ class NpcActor(BaseNPC):
         self._dialogue = None if spec.dialogue is None else dialogues[spec.dialogue]
         self._conversation: Task[tuple[str, ...]] | None = None
         self._watch: HookController | None = None
+
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, value)
+        if name == "on_idle" and type(self) is NpcActor and (sleep := self.enrolment.sleep):
+            sleep.sound = False
+            sleep.rouse(0)
 
     @property
     def conversation(self) -> Task[tuple[str, ...]] | None:
@@ -105,6 +114,10 @@ class NpcActor(BaseNPC):
         NpcActor.__init__(self, NpcSpec())
 
     def _attach(self) -> None:
+        # It has nothing to do on a tick, until a script gives it an `on_idle`.
+        if type(self) is NpcActor and "on_idle" not in vars(self) and not self.enrolment.sleep:
+            self.enrolment.sleep = Sleep(True)
+            self.enrolment.sleep.time = _NEVER
         walker = self._walker = walker_of(self, self._entity)
         walker.interact_handler = self._answer
         # A replay may send an answer before the first conversation has begun.

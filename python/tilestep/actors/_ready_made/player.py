@@ -170,10 +170,10 @@ class PlayerActor(BasePlayer, hooks=("on_pick_up",)):
         return board.ahead(walker.destination, face, place_of(entity)[0]) <= 0, distance, entity.id
 
     def _pick_up(self) -> None:
-        if not self._drops or self._world.restoring:
+        walker, floor = self._walker, self._body.place.floor
+        if not self._drops.any_on(floor) or self._world.restoring:
             return
-        walker = self._walker
-        for drop in self._drops.at(self._body.floor, (walker.tile.x, walker.tile.y), walker.size):
+        for drop in self._drops.at(floor, (walker.tile.x, walker.tile.y), walker.size):
             if not (self.is_dead or self._body.removed or drop.entity.removed):
                 ActorSystem.of(self._world).remove_entity(drop.entity)
                 self.inventory.add(drop.item, drop.count)

@@ -28,6 +28,8 @@ class Duty:
     actor: Any
     tile: DynamicTile
     plan: Plan | None
+    walker: Walker | None = None
+    """That of its tile, which only a restore can take away."""
     walk: MonsterWalk | None = None
     mid_step: tuple[object, int] = None, 0
     """The timing of a step, and the time until which there is nothing to choose during it."""
@@ -35,6 +37,11 @@ class Duty:
     """All that its latest line of sight depended on, and whether that reached the hero."""
     view: tuple[object, Sequence[Cell]] = None, ()
     """The same for all the cells that it sees."""
+
+    def find_walker(self) -> Walker | None:
+        """Ask its tile."""
+        self.walker = self.tile.walker
+        return self.walker
 
 
 class Rounds:
@@ -78,24 +85,23 @@ class Rounds:
         self._goals = {name: (index(row[0]), Wait.read(row[1:])) for name, row in goals}
         self._seeing = {expect(it, str, "a name") for it in data.get("seeing", ())}
         for duty in self._duties:
-            duty.walk, duty.mid_step = None, (None, 0)
+            duty.walker, duty.walk, duty.mid_step = None, None, (None, 0)
 
     def tick(self, hero: Walker | None) -> None:
         """Look out, and choose the steps that are due."""
-        here, has_looked = hero and hero.occupancy, False
+        here = hero and hero.occupancy
         for duty in self._watchers:
-            walker = duty.tile.walker
+            walker = duty.walker or duty.find_walker()
             if self._seeing or (walker and walker.occupancy is here):
-                if not (has_looked or self._is_free()):
-                    return
-                has_looked = True
-                if self._look(duty, hero):
+                is_seen = hero is not None and self._sees(duty, hero)
+                if is_seen != (duty.spec.spot.name in self._seeing):
+                    self._look_again()
                     hero = self._realm.hero
                     here = hero and hero.occupancy
-        rests, now = self._realm.rest_other_floors and here, self._clock.now
-        is_free = False
+                    break
+        rests, now, is_free = here and self._realm.rest_other_floors, self._clock.now, False
         for duty in self._walkers:
-            walker = duty.tile.walker
+            walker = duty.walker or duty.find_walker()
             if walker is None or (rests and walker.occupancy is not here):
                 continue
             if now < duty.mid_step[1] and walker.mover.stepper.timing is duty.mid_step[0]:
@@ -114,19 +120,21 @@ class Rounds:
                 cells += _past_boxes(walker, _view_of(duty, walker))
         return cells
 
-    def _look(self, duty: Duty, hero: Walker | None) -> bool:
-        """Whether it has just caught sight of him, which may have set anything off."""
-        name = duty.spec.spot.name
+    def _look_again(self) -> None:
+        """Someone has caught sight of the hero, or lost it."""
+        for duty in self._watchers if self._is_free() else ():
+            self._look(duty)
+
+    def _look(self, duty: Duty) -> None:
+        hero, name = self._realm.hero, duty.spec.spot.name
         if hero is None or not self._sees(duty, hero):
             self._seeing.discard(name)
         elif name not in self._seeing and self._is_free():
             self._seeing.add(name)
             self._on_sight(duty)
-            return True
-        return False
 
     def _sees(self, duty: Duty, hero: Walker) -> bool:
-        tile, spec, walker = duty.tile, duty.spec, duty.tile.walker
+        tile, spec, walker = duty.tile, duty.spec, duty.walker or duty.find_walker()
         if walker is None or walker.occupancy is not hero.occupancy or tile.deleted:
             return False
         if (storey := walker.storey) != hero.storey:
@@ -198,7 +206,7 @@ class Rounds:
 
     def _after_step(self, duty: Duty) -> Awaitable[None] | None:
         if duty in self._watchers:  # It may turn away again before the tick ends.
-            self._look(duty, self._realm.hero)
+            self._look(duty)
         run = duty.tile.mover.controller
         if run is None or not run.steps_left(False)[1]:
             return None

@@ -23,6 +23,9 @@ class BattleState(StrEnum):
     WON = "won"
 
 
+_WON = BattleState.WON  # Reading a member from its class is slow, and each tick would.
+
+
 class Hero(NamedTuple):
     """Where the hero is in this tick."""
 
@@ -66,7 +69,7 @@ class Battles:
             self._hold(hero)
         elif hero is not None:
             for name, trigger in self._triggers.items():
-                if self.states[name] is not BattleState.WON and hero.passed.overlaps(trigger):
+                if self.states[name] is not _WON and hero.passed.overlaps(trigger):
                     self._begin(self.zones[name], hero.held)
                     break
 

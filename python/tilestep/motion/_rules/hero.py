@@ -167,7 +167,7 @@ class HeroSteps(Judge):
         top, walker, verdict = self.top, self.walker, self.verdict
         if before == cell or top is None or verdict is None or verdict.ignores_terrain:
             return None
-        if walker and top is self.referee.top and self._is_unnoticed(walker):
+        if walker and top is self.referee.top and self._is_unnoticed(walker, before, cell):
             return None
         if (verdict.origin, verdict.target) != (before, cell):
             verdict = replace(verdict, origin=before, target=cell)
@@ -215,9 +215,9 @@ class HeroSteps(Judge):
         if self._undo is not None:
             self._undo()
 
-    def _is_unnoticed(self, walker: Occupant) -> bool:
+    def _is_unnoticed(self, walker: Occupant, before: Cell, cell: Cell) -> bool:
         """Whether, by the default rules, no trigger, stairs or slide can follow its step."""
-        if self.referee.triggers.for_anyone or walker is self.referee.turns.chosen:
+        if walker is self.referee.turns.chosen or self.referee.triggers.meet(walker, before, cell):
             return False
         ground = walker.occupancy.map
         if not ground.may_have_ice:

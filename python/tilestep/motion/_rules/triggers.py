@@ -12,6 +12,7 @@ from ...grid import Cell, FaceDirection, MapLayer
 from ...world._internal import log
 from .._movers.endings import finish
 from .._movers.tiles import DynamicTile
+from .footprints import cells_ahead
 from .occupancy import Occupant
 from .player_moves import in_trigger
 from .trigger_calls import NO_ARGUMENTS, split_trigger, trigger_name
@@ -71,6 +72,14 @@ class Triggers:
                     if is_hero or self.name_in(name) in self.for_anyone:
                         found.append(Found(name, event, walker, cell, direction, layer, num, tile))
         return found
+
+    def meet(self, walker: Occupant, old: Cell, new: Cell) -> bool:
+        """Whether a step of one who is not the hero sets any off."""
+        size, way = walker.size, FaceDirection.UNKNOWN
+        return bool(self.for_anyone) and bool(
+            self.at(walker, TriggerEvent.LEAVE, cells_ahead(new, old, size), way)
+            or self.at(walker, TriggerEvent.ENTER, cells_ahead(old, new, size), way)
+        )
 
     def name_in(self, text: str) -> str:
         """Whose handler a rule's text calls. A handler's own name may have brackets."""

@@ -193,6 +193,11 @@ class MapLayer(Hookable, Generic[TileT], hooks=_HOOKS):
         return self._describe(None, faces_of(self.dynamic_layer.face_binder), None)
 
     @internal
+    def cell_rows(self) -> list[list[int]]:
+        """Its cells as `capture` has them."""
+        return self._rows.lists()
+
+    @internal
     def differing_rows(self, rows: list[Any]) -> list[int]:
         """The indices of those of as many rows as it has that are not as here."""
         return self._rows.differing(rows)

@@ -18,27 +18,42 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from .._dataclass import dataclass
 from .._library import core
 from ._records import Thing
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_declared: dict[object, dict[str, bool]] = {}
-"""By `snapshot` method, each of its attributes and whether that is fixed."""
+_How = bool | None
+_FIXED, _INSIDE, _EMPTY = True, False, None
+
+_declared: dict[object, dict[str, _How]] = {}
+"""By `snapshot` method, each of its attributes."""
 
 
-def made_from(*fixed: str, inside: Iterable[str] = ()) -> Callable[[F], F]:
+def made_from(
+    *fixed: str, inside: Iterable[str] = (), while_empty: Iterable[str] = ()
+) -> Callable[[F], F]:
     """Above a `snapshot` method: all the attributes that it reads, beside those of its bases.
 
-    The `fixed` ones are never changed in place. Those `inside` are looked into. A name may have
-    dots, and ends at a None. Without this, an imprint has to call the method.
+    The `fixed` ones are never changed in place, and those `inside` are looked into. Anything in
+    one of `while_empty` counts as a change, which is quicker where it nearly always is one.
+    A name may have dots, and ends at a None. Without this, an imprint has to call the method.
     """
 
     def declare(snapshot: F) -> F:
-        _declared[snapshot] = dict.fromkeys(fixed, True) | dict.fromkeys(inside, False)
+        kinds = (while_empty, _EMPTY), (fixed, _FIXED), (inside, _INSIDE)
+        _declared[snapshot] = {name: how for names, how in kinds for name in names}
         return snapshot
 
     return declare
+
+
+@dataclass(slots=True)
+class GameData:
+    """Has a value looked into as a game's data, in which a `snapshot` method means nothing."""
+
+    value: object
 
 
 class _Plan(NamedTuple):
@@ -69,7 +84,9 @@ class _DataPlans(dict[type, _Plan | bool]):
         if issubclass(kind, np.generic):
             return _Plan((), methodcaller("item"), self)
         if dataclasses.is_dataclass(kind):
-            return _Plan(_fields({it.name: False for it in dataclasses.fields(kind)}), None, _DATA)
+            return _Plan(
+                _fields({it.name: _INSIDE for it in dataclasses.fields(kind)}), None, _DATA
+            )
         return False
 
 
@@ -113,16 +130,16 @@ class Imprints:
         return list(map(core.Imprint.stamp, self._imprints, members))
 
 
-def _fields(attributes: Mapping[str, bool]) -> tuple[object, ...]:
+def _fields(attributes: Mapping[str, _How]) -> tuple[object, ...]:
     """As `put_fields` in the C reads them. Names with the same beginning share it."""
     fields: list[object] = []
-    inner: dict[str, dict[str, bool]] = {}
-    for path, is_fixed in attributes.items():
+    inner: dict[str, dict[str, _How]] = {}
+    for path, how in attributes.items():
         name, _, rest = path.partition(".")
         if rest:
-            inner.setdefault(name, {})[rest] = is_fixed
+            inner.setdefault(name, {})[rest] = how
         else:
-            fields += sys.intern(name), is_fixed
+            fields += sys.intern(name), how
     for name, paths in inner.items():
         fields += sys.intern(name), _fields(paths)
     return tuple(fields)

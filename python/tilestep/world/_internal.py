@@ -1,10 +1,11 @@
 """What the rest of the kit needs of `world`, and users are not promised."""
 
 from ._baseline import Baseline, SetUp, marks_of, relabelled
+from ._chance import WORDS, packed_random
 from ._differences import Table, applied, difference
 from ._forms import Form, Joining, Labels, Mark, State, by_id, table
 from ._hooks import Hook
-from ._imprints import Imprints, made_from, new_imprint
+from ._imprints import GameData, Imprints, made_from, new_imprint
 from ._journal import PausedCommand
 from ._part import Order, Part
 from ._parts import Reading
@@ -17,11 +18,55 @@ from ._texts import Encode, SavedFields, Texts, adds_nothing, mapping, sorted_te
 from ._world import SECOND, Observer, blank_state
 
 __all__ = [
-    "EDITION", "LOOP_LIMIT", "SECOND", "Alarm", "Baseline", "Completion", "Encode", "Form", "Hook",
-    "Imprints", "Joining", "Labels", "Mark", "Observer", "Order", "Part", "PausedCommand",
-    "Reading", "Record", "SavedFields", "Scheduler", "SetUp",
-    "State", "Table", "Texts", "Thing", "adds_nothing", "applied",
-    "blank_state", "by_id", "canonical", "current_task", "difference", "expect", "in_order", "log",
-    "made_from", "mapping", "marks_of", "new_imprint", "pair", "plain", "relabelled", "reshaped",
-    "shape_of", "sorted_text", "table", "whole",
+    "EDITION",
+    "LOOP_LIMIT",
+    "SECOND",
+    "WORDS",
+    "Alarm",
+    "Baseline",
+    "Completion",
+    "Encode",
+    "Form",
+    "GameData",
+    "Hook",
+    "Imprints",
+    "Joining",
+    "Labels",
+    "Mark",
+    "Observer",
+    "Order",
+    "Part",
+    "PausedCommand",
+    "Reading",
+    "Record",
+    "SavedFields",
+    "Scheduler",
+    "SetUp",
+    "State",
+    "Table",
+    "Texts",
+    "Thing",
+    "adds_nothing",
+    "applied",
+    "blank_state",
+    "by_id",
+    "canonical",
+    "current_task",
+    "difference",
+    "expect",
+    "in_order",
+    "log",
+    "made_from",
+    "mapping",
+    "marks_of",
+    "new_imprint",
+    "packed_random",
+    "pair",
+    "plain",
+    "relabelled",
+    "reshaped",
+    "shape_of",
+    "sorted_text",
+    "table",
+    "whole",
 ]  # fmt: skip

@@ -50,6 +50,8 @@ class _Codec:
     write: Callable[[Any], Any]
     read: Callable[[Any, Things], Any]
     holds_things: bool = False
+    as_it_is: type | None = None
+    """A type whose values `write` would leave alone."""
 
 
 class Record:
@@ -87,8 +89,9 @@ class Record:
         """An instance as plain data."""
         data = {}
         for name, codec in self._codecs.items():
+            item = getattr(value, name)
             try:
-                data[name] = codec.write(getattr(value, name))
+                data[name] = item if type(item) is codec.as_it_is else codec.write(item)
             except _MisfitError as error:
                 raise TypeError(f"{self._kind.__name__}.{name} cannot be saved: {error}") from None
         return data
@@ -146,7 +149,7 @@ def _codec(kind: Any) -> _Codec:
         return _either(parts)
     if kind in (bool, int, float, str, NoneType):
         check = functools.partial(_scalar, kind)
-        return _Codec(check, lambda data, _: check(data))
+        return _Codec(check, lambda data, _: check(data), as_it_is=None if kind is float else kind)
     if origin is dict:
         return _mapping(*(parts or (str, Any)))
     if origin is tuple and parts and parts[-1] is not ...:

@@ -163,19 +163,21 @@ class Scheduler:
         if self.deferred:
             self.settle()
 
-    def at_tick_end(self, work: Callable[[], object]) -> None:
-        """From inside a tick: call `work` last, after any restore and all that it has started."""
-        self.deferred.append(_Last(self._end_tick, work))
+    def at_tick_end(self, work: Callable[[], object]) -> Callable[..., None]:
+        """A tick's hook that has `work` called last: after any restore and what that starts."""
+        last = _Last(self._end_tick, work)
+        return lambda *_: self.deferred.append(last)
 
     def _end_tick(self, work: Callable[[], object]) -> None:
-        if not (self.deferred and self._has_earlier_work()):
+        is_due = self.ready or self.before_time or (self._dues and self._dues[0] <= self.now)
+        if is_due and not (self.deferred and self._has_earlier_work()):
             self.idle = False
             try:
                 self.run_to(self.now)
             finally:
                 self.idle = True
         if self.deferred and self._has_earlier_work():
-            self.at_tick_end(work)
+            self.deferred.append(_Last(self._end_tick, work))
         else:
             work()
 

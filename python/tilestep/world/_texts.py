@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import functools
 import json
+import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
-from operator import attrgetter
 from typing import Any
 
+from .._library import core
 from ._imprints import Imprints
 from ._plain import canonical, in_order, plain
 
@@ -20,22 +21,23 @@ class SavedFields:
     """The one list of a thing's saved fields, from which its snapshot and its imprint come.
 
     Each keyword is a key of the snapshot. Its value names an attribute of the thing, alone or with
-    a function that makes plain data of it. No such attribute may be changed in place.
+    a function that makes plain data of it. A name may have dots, and ends at a None. No such
+    attribute may be changed in place.
     """
 
     def __init__(self, **fields: str | tuple[str, Callable[[Any], Any]]) -> None:
         self.fields = fields
-        self._converted = [(key, it[1]) for key, it in fields.items() if not isinstance(it, str)]
-        self.names = [it if isinstance(it, str) else it[0] for it in fields.values()]
+        rows = {key: (it, None) if isinstance(it, str) else it for key, it in fields.items()}
+        self.names = [name for name, _ in rows.values()]
         """The attributes, for `made_from`."""
-        self._read = attrgetter(*self.names)
+        self._rows = tuple(
+            (key, tuple(map(sys.intern, name.split("."))), convert)
+            for key, (name, convert) in rows.items()
+        )
 
     def snapshot(self, thing: object) -> dict[str, Any]:
         """The fields of a thing as plain data."""
-        data = dict(zip(self.fields, self._read(thing)))  # noqa: B905  # `strict` is slow.
-        for key, convert in self._converted:
-            data[key] = convert(data[key])
-        return data
+        return core.read_fields(thing, self._rows, plain)
 
 
 class Texts:

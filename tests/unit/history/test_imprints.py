@@ -2,6 +2,7 @@
 
 import json
 import random
+import zlib
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import Flag
@@ -10,7 +11,9 @@ import numpy as np
 import pytest
 
 import tilestep as ts
+from tilestep.history._replay.digests import Probe, _entry_text, _short
 from tilestep.paths._internal import core
+from tilestep.world._internal import WORDS, packed_random
 
 
 class Mood(Flag):
@@ -127,3 +130,32 @@ def test_a_generators_imprint_changes_with_each_draw_and_comes_back_with_its_sta
         source.getrandbits(1)
     source.setstate(state)
     assert len(set(seen)) == 1300 and core.generator_imprint(source) == seen[0]
+
+
+def test_a_packed_random_source_says_what_getstate_does():
+    class Own(random.Random):
+        pass
+
+    for source in random.Random(1), Own(1):
+        for _ in range(200):
+            version, words, place, gauss = packed_random(source)
+            assert (version, (*WORDS.unpack(words), place), gauss) == source.getstate()
+            source.gauss()
+            source.random()
+
+
+def test_the_entries_of_steps_are_digested_as_any_others():
+    world = ts.World()
+    tile = (
+        ts.Floor(4, 4, name="f", world=world).add_layer("a").dynamic_layer.create_dynamic(1, 0, 0)
+    )
+    probe = Probe(world, exact=False)
+    probe.measure(0)
+    with world.journal.collect() as changes:
+        tile.set_pos(-1, 2)
+        tile.set_num(2**31)
+        tile.set_face_direction(ts.FaceDirection.UP)
+    assert {type(it) for it in changes} == {ts.TileMoved, ts.TileUpdated}
+    for change in changes:
+        probe.note(change)
+        assert probe.measure(0) == {"changes floor:f": _short(zlib.crc32(_entry_text(change)))}

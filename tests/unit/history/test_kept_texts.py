@@ -1,6 +1,7 @@
 """What marks, digests and hashes keep from the last time is never stale, not even in spelling."""
 
 import json
+from dataclasses import dataclass, field
 
 import pytest
 
@@ -99,6 +100,45 @@ def test_what_a_mixin_adds_to_a_monster_is_seen():
             ]
             == troll.mood
         )
+
+
+@dataclass
+class Grudge:
+    against: list[int] = field(default_factory=list)
+
+    def snapshot(self):
+        return "the game's own, which the kit never asks for"
+
+
+class Troll(ts.MonsterActor, state=Grudge):
+    pass
+
+
+def test_changes_of_players_drops_swords_and_records_are_seen():
+    room = Room("@...")
+    world, system, spec = room.world, ts.ActorSystem.of(room.world), ts.MonsterSpec()
+    troll = ts.spawn_actor(room.realm, room.tile(3, 0, 20), spec, actor=Troll(spec))
+    player = ts.spawn_actor(room.realm, room.tile(2, 0, 20), ts.PlayerSpec())
+    loose, sword, drops = system.spawn("loose"), ts.ThrownSword(system), ts.Drops.of(world)
+    seen = {}
+    for change in (
+        lambda: None,
+        lambda: troll.state.against.append(1),
+        lambda: player.inventory.add("coin"),
+        lambda: player.take_damage(1),
+        lambda: setattr(player, "revival_point", ("cellar", 1, 1)),
+        lambda: loose.move(0.5, 0),
+        lambda: setattr(loose, "velocity", (-0.0, 0.0)),
+        lambda: setattr(loose, "floor", "cellar"),
+        lambda: setattr(troll.entity, "spatial", False),
+        lambda: drops.place("coin", 1, troll.entity.tile.layer, (1, 0)),
+        lambda: system.remove_entity(next(iter(drops)).entity),
+        lambda: sword.throw(loose, D.RIGHT),
+        lambda: system.remove_entity(loose),
+    ):
+        change()
+        assert_nothing_is_stale(world)
+        assert seen.setdefault(world.hash(), change) is change
 
 
 def test_emptying_the_snapshot_of_a_part_leaves_the_world_alone():

@@ -24,6 +24,7 @@ from ...paths._internal import core
 from ...world import Hookable, World
 from ...world._internal import (
     Encode,
+    GameData,
     Labels,
     Order,
     Part,
@@ -173,7 +174,7 @@ class Entity(Thing):
         """Shift it at once, as `move_to` does."""
         self.move_to(self.place.point[0] + dx, self.place.point[1] + dy)
 
-    @made_from(*(f"place.{it}" for it in dict.fromkeys(_ON_TILE.names + _FREE.names)))
+    @made_from(*(f"place.{it}" for it in _ON_TILE.names), "_own_course")
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A tile's place is in its floor's snapshot."""
         place = self.place
@@ -181,6 +182,12 @@ class Entity(Thing):
         if place.spatial:
             del data["spatial"]
         return data
+
+    @property
+    def _own_course(self) -> object:
+        """What its snapshot has in place of a tile."""
+        place = self.place
+        return None if place.tile is not None else (place.floor, place.point, place.velocity)
 
     @internal
     def saved_id(self) -> int | None:
@@ -255,6 +262,7 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
     # The attributes that `_attach` sets.
     _attached: ClassVar[tuple[str, ...]] = ()
     _state_record: ClassVar[Record | None] = None
+    _recorded_state: ClassVar[object] = None
 
     def __init_subclass__(cls, state: type | None = None, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -262,6 +270,7 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
             cls._state_record, made = Record.of(state), cached_property(lambda _: state())
             made.__set_name__(cls, "state")
             cls.state = made  # type: ignore[attr-defined]
+            cls._recorded_state = property(lambda actor: GameData(actor.state))
         cls._blank_is_whole = vars(cls).get("_blank_is_whole", False)
         # By what the name resolves to, since a mixin can override without this class saying so.
         for base in cls.__mro__[1:]:
@@ -315,8 +324,8 @@ class BaseActor(Hookable, Thing, ABC, hooks=_HOOKS):
     def update(self) -> None:
         """Act for one tick."""
 
-    # Its enrolment follows the rest. A record cannot be looked into, so such a one always differs.
-    @made_from("_entity.place.id", inside=["_state_record"])
+    # Its enrolment follows the rest.
+    @made_from("_entity.place.id", inside=["_recorded_state"])
     def snapshot(self) -> dict[str, Any]:
         """Its state as plain data. A subclass with state of its own adds that."""
         entity, enrolment = self._entity, self.__enrolment or self.enrolment

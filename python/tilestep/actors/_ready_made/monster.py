@@ -9,7 +9,7 @@ from typing import Any
 from ...grid import Board, Cell, FaceDirection
 from ...motion import Face, Realm
 from ...paths import PathGoal
-from ...world._internal import SECOND, SavedFields, made_from
+from ...world._internal import SECOND, SavedFields, made_from, plain
 from .._core.bases import MONSTER, BaseMonster, MonsterState
 from .._core.schedule import Sleep
 from .._core.system import ActorSystem, BaseActor, Entity
@@ -48,11 +48,11 @@ _SAVED = SavedFields(
     pause=("_pause", list),
     home=("_home", list),
     waypoint="_waypoint",
-    stroll=("_strolling", lambda it: [int(it[0]), it[1]]),
-    goal=("_monster_walk.goal", lambda goal: goal and [*goal]),
-    route=("_monster_walk.route", lambda route: list(map(list, route))),
-    aimed=("_aimed", lambda cells: list(map(list, cells))),
-    held=("_held", lambda wait: wait and list(wait)),
+    stroll=("_strolling", plain),
+    goal=("_monster_walk.goal", plain),
+    route=("_monster_walk.route", plain),
+    aimed=("_aimed", plain),
+    held=("_held", plain),
 )
 _WITH_BASES = SavedFields(**VITALS.fields, **MONSTER.fields, **_SAVED.fields)
 

@@ -8,19 +8,20 @@ from __future__ import annotations
 import dataclasses
 import functools
 import math
+import sys
 import zlib
 from collections.abc import Callable
 from itertools import compress
-from operator import attrgetter, is_not
+from operator import is_not
 from random import Random
 from typing import Any
 
 import numpy as np
 
 from ..._library import core
-from ...grid import GridFloor, GridTile, MapLayer
+from ...grid import GridFloor, GridTile, MapLayer, TileMoved, TileUpdated
 from ...world import Change, Command, Restored, World
-from ...world._internal import blank_state, canonical, sorted_text
+from ...world._internal import blank_state, canonical, packed_random, sorted_text
 
 SMALL = 256
 """A part of up to this many bytes is digested on every tick."""
@@ -29,6 +30,8 @@ BYTES_A_TICK = 64
 LONGEST_GAP = 300
 
 _CHANGES, _PART, _CELLS = "changes ", "part ", "cells "
+# As `_entry_text` spells these two.
+_MOVED, _UPDATED = b"['TileMoved', %d, [%d, %d], [%d, %d]]", b"['TileUpdated', %d, %d, %d, %d, %d]"
 _NEVER: tuple[float, str] = math.inf, ""
 
 
@@ -76,10 +79,16 @@ class Probe:
         # How a restore gets to its state depends on what the garbage collector has left.
         if self._world.restoring or isinstance(change, (Command, Restored)):
             return
-        kind: type = type(change)
-        track, values = _CHANGES + place_of(change), _reader_of(kind)(change)
-        text = repr([it if type(it) is int else _told(it) for it in values])
-        self._changes[track] = zlib.crc32(text.encode(), self._changes.get(track, 0))
+        if type(change) is TileMoved:  # Each step makes one, and many the next kind too.
+            tile = change.tile
+            text = _MOVED % (tile.id, *change.old, *change.new)
+        elif type(change) is TileUpdated:
+            tile, faces = change.tile, (change.old_face, change.new_face)
+            text = _UPDATED % (tile.id, change.old_num, change.new_num, *faces)
+        else:
+            tile, text = None, _entry_text(change)
+        place = place_of(change) if tile is None else "floor:" + tile.layer.map_layer.floor.name
+        self._changes[_CHANGES + place] = zlib.crc32(text, self._changes.get(_CHANGES + place, 0))
 
     def measure(self, tick: int) -> dict[str, int]:
         """At a tick's end: the digests of its changes, and of the parts that are seen to differ."""
@@ -126,9 +135,9 @@ class Probe:
         if counted == self._counted and type(source) is Random:
             return {}
         self._counted = counted
-        _, words, gauss = source.getstate()
+        _, words, place, gauss = packed_random(source)
         # Any draw moves the place in the words, or makes them all anew.
-        drawn = words[-1] + 625 * (words[1] + (gauss is not None))
+        drawn = place + 625 * (int.from_bytes(words[4:8], sys.byteorder) + (gauss is not None))
         return {"random": _short(drawn), "ids": _short(last_id), "clock": _short(lag)}
 
     def _regroup(self) -> dict[str, int]:
@@ -238,11 +247,15 @@ def _short(number: int) -> int:
     return number % 65_521 + 1
 
 
+def _entry_text(change: Change) -> bytes:
+    """What is digested of an entry of the journal."""
+    kind: type = type(change)
+    return repr([kind.__name__, *[_told(getattr(change, name)) for name in _fields(kind)]]).encode()
+
+
 @functools.cache
-def _reader_of(kind: type[Change]) -> Callable[[Change], tuple[object, ...]]:
-    """Gives an entry's kind and its fields."""
-    names = [field.name for field in dataclasses.fields(kind)]
-    return attrgetter("__class__.__name__", *names) if names else lambda _: (kind.__name__,)
+def _fields(kind: type[Change]) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
 
 
 def _told(value: object) -> object:

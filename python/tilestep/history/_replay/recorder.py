@@ -63,6 +63,7 @@ class Recorder:
         self._watch = Watch(world) if debug else None
         self._attach(self, self._watch)
         self._unsubscribe = world.journal.subscribe(self._read)
+        self._end_later = world.scheduler.at_tick_end(self._end_tick)
         self._hooks = world.add_hook(on_tick=self._on_tick)
         if begun:
             world.scheduler.when_idle(self._reload)
@@ -233,7 +234,7 @@ class Recorder:
         undo = world.part(Undo)
         if undo is not None and undo.enabled != self._undo_is_on:
             self._undo[self._tick] = self._undo_is_on = undo.enabled
-        world.scheduler.at_tick_end(self._end_tick)
+        self._end_later()
 
     def _end_tick(self) -> None:
         if self._stopped is not None:

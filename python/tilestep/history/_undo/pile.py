@@ -4,24 +4,20 @@ from __future__ import annotations
 
 import copy
 import json
-import struct
 from collections.abc import Hashable
-from random import Random
 from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
 from ..._dataclass import dataclass
-from ..._library import core
 from ...grid import GridFloor
 from ...motion import Realm, Terrain
 from ...world import World
-from ...world._internal import Part, Reading, adds_nothing, in_order
+from ...world._internal import WORDS, Part, Reading, adds_nothing, in_order, packed_random
 from .diff import difference, patched
 
 _Key = tuple[str, ...]
 _CLOCK, _RANDOM = ("clock",), ("random",)
-_WORDS = "624I"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +36,9 @@ class Moment:
     def of(cls, world: World, restart: Moment | None) -> Moment:
         """The present, which shares with earlier moments the parts that are still the same."""
         world.state_parts.check_restorable()
-        parts, things, shapes = (encoder := _Encoder.of(world)).parts()
-        parts[_RANDOM], source = encoder.random_source()
-        parts[_CLOCK] = in_order(world.snapshot_with({}, source) | shapes)
+        parts, things, shapes = _Encoder.of(world).parts()
+        version, parts[_RANDOM], place, gauss = packed_random(world.random)
+        parts[_CLOCK] = in_order(world.snapshot_with({}, [version, [place], gauss]) | shapes)
         world.state_parts.was_pinned = True
         return cls(parts, things, restart)
 
@@ -53,7 +49,7 @@ class Moment:
         clock = snapshot | {"random": [version, [words[-1]], gauss], "state": {}}
         parts: dict[_Key, bytes] = {
             _CLOCK: in_order(clock),
-            _RANDOM: struct.pack(_WORDS, *words[:-1]),
+            _RANDOM: WORDS.pack(*words[:-1]),
         }
         for name, data in snapshot["state"].items():
             if name != Realm.part_name:
@@ -75,7 +71,7 @@ class Moment:
         """
         parts = self.parts
         snapshot: dict[str, Any] = json.loads(parts[_CLOCK])
-        snapshot["random"][1][:0] = struct.unpack(_WORDS, parts[_RANDOM])
+        snapshot["random"][1][:0] = WORDS.unpack(parts[_RANDOM])
         for name, kind in sorted((key[1], key[0]) for key in parts if len(key) == 2):
             if kind == "floor":
                 snapshot["state"][name] = self._floor(name, world)
@@ -106,7 +102,7 @@ class Moment:
             if live is None or live.cells.shape != cells.shape:
                 layer["cells"] = cells.tolist()
                 continue
-            rows = layer["cells"] = live.capture()["cells"].copy()
+            rows = layer["cells"] = live.cell_rows().copy()
             for y in np.flatnonzero((live.cells != cells).any(axis=1)).tolist():
                 rows[y] = cells[y].tolist()
         return data
@@ -128,7 +124,6 @@ class _Encoder:
         self._world, self._whole = world, world.state_parts
         self._encoded: dict[str, _Encoded] = {}
         self._cells: dict[_Key, tuple[object, bytes]] = {}
-        self._random: tuple[object, bytes, list[Any]] = None, b"", []
 
     @staticmethod
     def of(world: World) -> _Encoder:
@@ -158,15 +153,6 @@ class _Encoder:
                 known = _Encoded(stamp, self._texts(name), part.living_things(), part.state_shape())
             self._encoded[name] = known
         return known
-
-    def random_source(self) -> tuple[bytes, list[Any]]:
-        """Its words, and the rest of its state."""
-        source = self._world.random
-        imprint = core.generator_imprint(source), source.gauss_next  # type: ignore[attr-defined]
-        if imprint != self._random[0] or type(source) is not Random:
-            version, words, gauss = source.getstate()
-            self._random = imprint, struct.pack(_WORDS, *words[:-1]), [version, [words[-1]], gauss]
-        return self._random[1:]
 
     def _texts(self, name: str) -> dict[_Key, bytes]:
         """What is long and seldom changes stands apart: a layer's cells, and the rules of tiles."""

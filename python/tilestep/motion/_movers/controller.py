@@ -147,17 +147,15 @@ class MoverController:
     @internal
     def state(self) -> dict[str, Any]:
         """What is left of the run, as plain data."""
-        route = {} if self.unfolding is None else {"route": self.unfolding.snapshot()}
-        steps, cycle = self.steps_left(with_current=not self._aborted)
-        return (
-            route
-            | ({"patrols": True} if self.patrols else {})
-            | {
-                "queue": list(map(step_data, steps)),
-                "loop": list(map(step_data, cycle)),
-                "end": self._reason and self._reason.value,
-            }
-        )
+        data: dict[str, Any] = {}
+        if self.unfolding is not None:
+            data["route"] = self.unfolding.snapshot()
+        if self.patrols:
+            data["patrols"] = True
+        steps, cycle = self.steps_left(not self._aborted)
+        data["queue"], data["loop"] = list(map(step_data, steps)), list(map(step_data, cycle))
+        data["end"] = self._reason and self._reason.value
+        return data
 
     @internal
     def steps_left(self, with_current: bool) -> tuple[list[ObjectMoveStep], list[ObjectMoveStep]]:

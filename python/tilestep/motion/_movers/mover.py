@@ -220,23 +220,27 @@ class ObjectMover(Planner, Hookable, Generic[MovableT], hooks=_HOOKS + _SETTER_H
             f"stepper.{it}"
             for it in ("move", "anim", "speed", "loop_from", "patrols", "run.rest_stamp")
         ),
-        inside=["stepper.planned", "stepper.timing"],
+        while_empty=["stepper.timing", "stepper.planned"],
     )
     def snapshot(self) -> dict[str, Any]:
         """What differs from a new mover, facing aside, as plain data."""
         it = self.stepper
-        run, timing = it.run, it.timing
-        state = {
-            "move": int(it.move),
-            "anim": int(it.anim),
-            "planned": [step_data(step) for step in it.planned],
-            "loop_from": it.loop_from is not None and [it.loop_from],
-            "patrols": it.patrols,
-            "run": run is not None and run.state(),
-            "step": timing is not None and [int(timing[0]), step_data(timing[1]), *timing[2:]],
-        }
-        state = {key: value for key, value in state.items() if value}
-        return state if it.speed == 100 else state | {"speed": float(it.speed)}
+        state: dict[str, Any] = {"move": int(it.move)} if it.move else {}
+        if it.anim:
+            state["anim"] = int(it.anim)
+        if it.planned:
+            state["planned"] = list(map(step_data, it.planned))
+        if it.loop_from is not None:
+            state["loop_from"] = [it.loop_from]
+        if it.patrols:
+            state["patrols"] = it.patrols
+        if it.run is not None:
+            state["run"] = it.run.state()
+        if (timing := it.timing) is not None:
+            state["step"] = [int(timing[0]), step_data(timing[1]), *timing[2:]]
+        if it.speed != 100:
+            state["speed"] = float(it.speed)
+        return state
 
     def restore(self, data: Mapping[str, Any]) -> None:
         """Take the state of a `snapshot`. Its run goes on only if it loops, or is a slide."""

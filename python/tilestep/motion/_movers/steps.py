@@ -222,6 +222,8 @@ def checked_steps(steps: tuple[Any, ...]) -> tuple[ObjectMoveStep, ...]:
 
 def step_data(step: ObjectMoveStep) -> list[Any]:
     """A step as plain data."""
+    if type(step) is Dir:  # Most are, and each undo mark asks for those of all who walk.
+        return ["Dir", int(step.move)]
     kind = type(step)
     if (names := _FIELDS.get(kind)) is None:
         names = _FIELDS[kind] = listed_fields(kind)

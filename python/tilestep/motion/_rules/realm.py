@@ -30,7 +30,6 @@ from ...world._internal import (
     adds_nothing,
     canonical,
     made_from,
-    mapping,
     plain,
 )
 from .._movers.resuming import Tiles, resume
@@ -56,12 +55,10 @@ MAX_SIDE = 64
 
 _HOOKS = ("on_turn", "on_change_floor", "on_blocked", "on_add_walker")
 _WALKER_FIELDS = SavedFields(
-    tile="tile.id", size="_size", groups=("_groups", sorted),
-    pushing=("pushing", attrgetter("value")), pushable=("pushable", bool), waits=("waits", bool),
-    takes_turns=("takes_turns", bool), lifted="lifted", target="reserved",
-    load=("pushed_boxes", lambda boxes: [box.tile.id for box in boxes]), last_turn="last_turn",
-    storey="_storey",
-    stranded="stranded", party=("membership", lambda it: it and plain(asdict(it))),
+    tile="tile._id", size="_size", groups=("_groups", sorted),
+    pushing=("pushing", attrgetter("_value_")), pushable=("pushable", bool), waits=("waits", bool),
+    takes_turns=("takes_turns", bool), lifted="lifted", target="claim.target", load="claim.boxes",
+    last_turn="last_turn", storey="_storey", stranded="stranded", party="membership",
 )  # fmt: skip
 
 
@@ -103,8 +100,8 @@ class Realm(
         self._terrains: dict[str, Terrain] = {}
         # Those that a restore took away, and that a later one may bring back.
         self._spare_terrains: dict[str, Terrain] = {}
-        # By its stamp, each terrain's name and its text without the rules of tiles.
-        self._texts: dict[object, tuple[str, bytes]] = {}
+        # By their stamps, the `texts` of the terrains.
+        self._texts: dict[object, tuple[str, bytes, bytes, bytes]] = {}
         self._imprints = Imprints()
         scheduler = world.scheduler
         self._turns = turns = Turns(
@@ -305,14 +302,15 @@ class Realm(
     def state_text(self, encode: Encode, *, tile_rules: bool = True) -> bytes:
         if not adds_nothing(type(self), Realm):
             return encode(self.snapshot())
-        terrains = self.open_terrains()
-        if tile_rules:
-            floors = mapping({t.floor.name: t.text(True) for t in terrains})
-        else:
-            old, pairs = self._texts, zip(self._imprints.stamps(terrains), terrains, strict=True)
-            self._texts = {it: old.get(it) or (t.floor.name, t.text(False)) for it, t in pairs}
-            floors = mapping(dict(self._texts.values()))
-        return mapping({k: encode(it) for k, it in self._settings().items()} | {"floors": floors})
+        terrains, old = self.open_terrains(), self._texts
+        pairs = zip(self._imprints.stamps(terrains), terrains, strict=True)
+        self._texts = {stamp: old.get(stamp) or terrain.texts() for stamp, terrain in pairs}
+        # The rules of tiles are long, so they are copied only once.
+        start, end = canonical(self._settings() | {"floors": {}}).split(b"{}")
+        pieces: list[bytes] = []
+        for _, head, rules, tail in sorted(self._texts.values()):
+            pieces += b",", head, rules if tile_rules else b"null", tail
+        return b"".join([start, b"{", *pieces[1:], b"}", end])
 
     @internal
     def empty_state(self) -> None:
@@ -475,14 +473,11 @@ class Terrain:
         return {"tiles": tiles.data, "cells": cells.data, "walkers": walkers}
 
     @internal
-    def text(self, tile_rules: bool) -> bytes:
-        """Its snapshot as JSON, perhaps without the rules of tiles."""
-        tiles, cells = self._map.rows()
-        return b'{"cells":%b,"tiles":%b,"walkers":%b}' % (
-            cells.text,
-            tiles.text if tile_rules else b"null",
-            self._texts.rows(self.walkers, canonical),
-        )
+    def texts(self) -> tuple[str, bytes, bytes, bytes]:
+        """Its name, and its entry in the realm's JSON: before, in and after the rules of tiles."""
+        (tiles, cells), name = self._map.rows(), self.floor.name
+        head = b'%b:{"cells":%b,"tiles":' % (canonical(name), cells.text)
+        return name, head, tiles.text, b',"walkers":%b}' % self._texts.rows(self.walkers, canonical)
 
     @internal
     def restore_rules(self, data: Mapping[str, Any]) -> None:
@@ -597,12 +592,15 @@ class Walker(Occupant):
     def snapshot(self) -> dict[str, Any]:
         """Its settings and its reservation as plain data."""
         data = _WALKER_FIELDS.snapshot(self)
+        data["load"] = [box.tile.id for box in data["load"]] if data["load"] else []
         if not self.stranded:
             del data["stranded"]
         if not self._storey:
             del data["storey"]
         if self.membership is None:
             del data["party"]
+        else:
+            data["party"] = plain(asdict(self.membership))
         return data
 
     @internal

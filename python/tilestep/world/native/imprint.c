@@ -124,7 +124,7 @@ static bool put_set(Imprint *self, PyObject *set, PyObject *plans, int depth) {
 }
 
 /* By turns a name, and what to do with that attribute: True to take it as it is, False to look into
-   it, or its own fields. */
+   it, None to give up unless it is empty, or its own fields. */
 static bool put_fields(Imprint *self, PyObject *owner, PyObject *fields, PyObject *plans,
                        int depth) {
     bool is_put = true;
@@ -136,6 +136,8 @@ static bool put_fields(Imprint *self, PyObject *owner, PyObject *fields, PyObjec
         }
         if (how == Py_True || value == Py_None) {
             is_put = put(self, value, A_VALUE);
+        } else if (how == Py_None) {
+            is_put = PyObject_IsTrue(value) == 0 && put(self, Py_None, A_VALUE);
         } else if (how == Py_False) {
             is_put = put_value(self, value, plans, depth + 1);
         } else {

@@ -268,6 +268,47 @@ static PyObject *plain_copy(PyObject *Py_UNUSED(module), PyObject *value) {
     return copy || PyErr_Occurred() ? copy : Py_NewRef(Py_None);
 }
 
+/* What a tuple of names leads to. A None on the way is the answer. */
+static PyObject *follow(PyObject *owner, PyObject *path) {
+    PyObject *value = Py_NewRef(owner);
+    for (Py_ssize_t i = 0; value && value != Py_None && i < PyTuple_Size(path); i++) {
+        replace_object(&value, PyObject_GetAttr(value, PyTuple_GetItem(path, i)));
+    }
+    return value;
+}
+
+/* A field is a key, a path, and a function that converts it or None. The work of the function
+   `plain` is done here, as far as can be. */
+static PyObject *read_field(PyObject *thing, PyObject *field, PyObject *plain) {
+    PyObject *path = PyTuple_GetItem(field, 1), *convert = path ? PyTuple_GetItem(field, 2) : NULL;
+    PyObject *value = convert ? follow(thing, path) : NULL;
+    if (!value || convert == Py_None) {
+        return value;
+    }
+    PyObject *data = convert == plain ? copy_value(value, 0) : NULL;
+    if (!data && !PyErr_Occurred()) {
+        data = PyObject_CallFunctionObjArgs(convert, value, NULL);
+    }
+    Py_DECREF(value);
+    return data;
+}
+
+static PyObject *read_fields(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *thing, *fields, *plain;
+    if (!PyArg_ParseTuple(args, "OO!O", &thing, &PyTuple_Type, &fields, &plain)) {
+        return NULL;
+    }
+    PyObject *data = PyDict_New();
+    for (Py_ssize_t i = 0; data && i < Py_SIZE(fields); i++) {
+        PyObject *field = PyTuple_GetItem(fields, i), *value = read_field(thing, field, plain);
+        if (!value || PyDict_SetItem(data, PyTuple_GetItem(field, 0), value)) {
+            Py_CLEAR(data);
+        }
+        Py_XDECREF(value);
+    }
+    return data;
+}
+
 static PyObject *shared_ends(PyObject *Py_UNUSED(module), PyObject *args) {
     const char *one, *other;
     Py_ssize_t size, other_size, head = 0, tail = 0;
@@ -294,6 +335,7 @@ int add_plain_data(PyObject *module) {
         METHOD("sorted_json", sorted_json, METH_O),
         METHOD("ordered_json", ordered_json, METH_O),
         METHOD("plain_copy", plain_copy, METH_O),
+        METHOD("read_fields", read_fields, METH_VARARGS),
         METHOD("shared_ends", shared_ends, METH_VARARGS),
         {0},
     };

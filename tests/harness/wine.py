@@ -43,20 +43,35 @@ __declspec(dllexport) int ProcessPrng(void *out, unsigned long long size) {
     return SystemFunction036(out, size) & 1;
 }
 """
-# Wine 8 has neither the file locks that zig asks for, nor the newer ways to rename and delete. Told
-# that those are unknown, zig uses the older ones. One zig at a time can do without locks.
+# Wine 8 lacks the file locks that zig asks for, and one zig at a time can do without. It lacks the
+# newer ways to rename and delete, and zig uses the older ones if it is told that those are invalid.
+# And it looks for a file's attributes in the wrong folder, unless the file is opened first.
 _FOR_ZIG = """
 long NtSetInformationFile(void *, void *, void *, unsigned long, int);
+long NtQueryInformationFile(void *, void *, void *, unsigned long, int);
+long NtOpenFile(void **, unsigned long, void *, void *, unsigned long, unsigned long);
+long NtClose(void *);
 long succeed(void) { return 0; }
 long set_information(void *file, void *status, void *data, unsigned long size, int kind) {
-    return kind == 64 || kind == 65 ? 0xC000000D
-                                    : NtSetInformationFile(file, status, data, size, kind);
+    int is_newer = kind == 64 || kind == 65;
+    return is_newer ? 0xC000000D : NtSetInformationFile(file, status, data, size, kind);
+}
+long query_attributes(void *name, void *attributes) {
+    enum { READ_ATTRIBUTES = 0x80, SHARE_ALL = 7, BASIC = 4, BASIC_BYTES = 40 };
+    void *file, *status[2];
+    long error = NtOpenFile(&file, READ_ATTRIBUTES, name, status, SHARE_ALL, 0);
+    if (!error) {
+        error = NtQueryInformationFile(file, status, attributes, BASIC_BYTES, BASIC);
+        NtClose(file);
+    }
+    return error;
 }
 """
 _MENDED = {
     "NtLockFile": "succeed",
     "NtUnlockFile": "succeed",
     "NtSetInformationFile": "set_information",
+    "NtQueryAttributesFile": "query_attributes",
 }
 # Wine's desktop inherits the pipes of the program that wakes it, whose reader then waits for ever.
 _KEEP_DESKTOP = "import ctypes; ctypes.windll.user32.GetDesktopWindow(); print(flush=True); input()"

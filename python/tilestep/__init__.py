@@ -276,7 +276,8 @@ if _typing.TYPE_CHECKING:
 # The kit is put together here, and nothing else asks where it runs. The engine loads its binding
 # before any script, and a script may import the rules alone.
 if "_godot" in _sys.modules:  # noqa: TID251
-    from . import _engine  # noqa: F401
+    with _lazy.collector_aside():
+        from . import _engine  # noqa: F401
 
 __all__ = [
     "TILE_MASK",

@@ -18,6 +18,12 @@ from contextlib import contextmanager, nullcontext
 from types import CodeType, ModuleType
 
 _KIT = __name__.rpartition(".")[0]
+# From Python 3.15, the number of an imported name has bits of flags below it.
+_IMPORT_FLAGS = next(
+    (it.arg or 0).bit_length() - 1
+    for it in dis.get_instructions("first; import second")
+    if it.opname == "IMPORT_NAME"
+)
 
 
 class _Deferred:
@@ -48,14 +54,14 @@ class _Deferred:
     def _import(self, source: str) -> ModuleType:
         name = f"{self._module.__package__}.{source}"
         try:
-            with nullcontext() if name in sys.modules else _collector_aside():
+            with nullcontext() if name in sys.modules else collector_aside():
                 return importlib.import_module(name)
         except AttributeError as error:  # Python would take it to mean that there is no such name.
             raise ImportError(f"{self._module.__name__} cannot import {source}") from error
 
 
 @contextmanager
-def _collector_aside() -> Iterator[None]:
+def collector_aside() -> Iterator[None]:
     """Imports leave little garbage, and the search for it is slow."""
     collects = gc.isenabled()
     gc.disable()
@@ -106,16 +112,20 @@ def _imports_in(code: CodeType) -> Iterator[tuple[str, tuple[str, str]]]:
     """Each name that a module imports, with its source and its name there.
 
     An exported game has no source text, but lines that did not run are still in its bytecode.
+    `dis` would take five times as long over it.
     """
-    source = original = ""
-    for instruction in dis.get_instructions(code):
-        match instruction.opname:
+    source, original, high, names = "", "", 0, code.co_names
+    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        argument, high = high | low, 0
+        match dis.opname[operation]:
+            case "EXTENDED_ARG":
+                high = argument << 8
             case "IMPORT_NAME":
-                source = instruction.argval
+                source = names[argument >> _IMPORT_FLAGS]
             case "IMPORT_FROM":
-                original = instruction.argval
+                original = names[argument]
             case "STORE_NAME" if original:
-                yield instruction.argval, (source, original)
+                yield names[argument], (source, original)
                 original = ""
 
 

@@ -167,7 +167,6 @@ import typing as _typing
 
 from .. import _lazy
 from . import _journeys  # noqa: F401  It registers how each route step unfolds.
-from ._fog import Fog
 from ._movers.controller import MoverController
 from ._movers.endings import EndReason
 from ._movers.mover import MoverBusyError, ObjectMovable, ObjectMover
@@ -210,11 +209,12 @@ from ._rules.top import (
 from ._rules.triggers import TriggerEvent
 from ._rules.turns import Timing
 from ._steering import Steering
-from ._turn_order import TurnOrder
 
 if _typing.TYPE_CHECKING:
     from ._crowd.crowd import Crowd
     from ._crowd.events import CrowdEvents
+    from ._fog import Fog
+    from ._turn_order import TurnOrder
 
 __all__ = [
     "AnimDir",

@@ -1,14 +1,20 @@
 /* Tells that some state has not changed, far sooner than its JSON would. See _imprints.py. */
 #include "objects.h"
 
-enum { DEEPEST = 100, FIRST_ROOM = 8 };
+enum { DEEPEST = 100, FIRST_ROOM = 32 };
 enum { PLAN_FIELDS, PLAN_READER, PLAN_PLANS, PLAN_SIZE };
 
-/* One value that a walk has met; or the type of a container, with its size or its address. */
-typedef struct {
-    PyObject *object;
-    intptr_t number;
-} Token;
+/* A reference to a value or a type that a walk has met. If it is odd, it is a size or an address
+   instead, and keeps nothing alive. */
+typedef uintptr_t Token;
+
+static inline PyObject *object_of(Token token) {
+    return token & 1 ? NULL : (PyObject *)token;
+}
+
+static inline Token size_token(Py_ssize_t size) {
+    return (Token)size << 1 | 1;
+}
 
 typedef struct {
     PyObject_HEAD
@@ -18,8 +24,6 @@ typedef struct {
     size_t count, room, at;
     bool is_walking;
 } Imprint;
-
-enum { A_VALUE = -1 };
 
 /* Whether two values that are never changed in place have the same spelling. */
 static bool is_same(PyObject *one, PyObject *other, int depth) {
@@ -49,39 +53,42 @@ static bool is_same(PyObject *one, PyObject *other, int depth) {
 
 /* Functions here return false after an error, and also for a value that leaves no imprint. */
 
-static bool put_anew(Imprint *self, PyObject *object, intptr_t number) {
-    if (self->at == self->count) {
-        if (self->count == self->room) {
-            size_t room = self->room ? self->room + self->room / 2 : FIRST_ROOM;
-            Token *larger = realloc(self->tokens, room * sizeof(Token));
-            if (!larger) {
-                return PyErr_NoMemory();
-            }
-            self->tokens = larger;
-            self->room = room;
-        }
-        self->tokens[self->count++].object = NULL;
+static bool set_room(Imprint *self, size_t room) {
+    Token *tokens = realloc(self->tokens, room * sizeof(Token));
+    if (tokens) {
+        self->tokens = tokens;
+        self->room = room;
     }
-    Token *token = &self->tokens[self->at++];
-    if (!token->object || token->number != number || !is_same(token->object, object, 0)) {
+    return tokens;
+}
+
+static bool put_anew(Imprint *self, Token token) {
+    if (self->at == self->count) {
+        if (self->count == self->room && !set_room(self, 2 * self->room + FIRST_ROOM)) {
+            return PyErr_NoMemory();
+        }
+        self->tokens[self->count++] = 0;
+    }
+    PyObject *old = object_of(self->tokens[self->at]), *met = object_of(token);
+    if (!old || !met || !is_same(old, met, 0)) {
         Py_CLEAR(self->stamp);
     }
-    token->number = number;
-    replace_object(&token->object, Py_NewRef(object));
+    self->tokens[self->at++] = token;
+    Py_XINCREF(met);
+    Py_XDECREF(old);
     return true;
 }
 
-static inline bool put(Imprint *self, PyObject *object, intptr_t number) {
-    if (self->at < self->count && self->tokens[self->at].object == object &&
-        self->tokens[self->at].number == number) {
+static inline bool put(Imprint *self, Token token) {
+    if (self->at < self->count && self->tokens[self->at] == token) {
         self->at++;
         return true;
     }
-    return put_anew(self, object, number);
+    return put_anew(self, token);
 }
 
-static bool put_type(Imprint *self, PyObject *value, intptr_t number) {
-    return put(self, (PyObject *)Py_TYPE(value), number);
+static inline bool put_type(Imprint *self, PyObject *value, Token number) {
+    return put(self, (Token)Py_TYPE(value)) && put(self, number);
 }
 
 static bool put_value(Imprint *self, PyObject *value, PyObject *plans, int depth);
@@ -96,7 +103,7 @@ static bool put_owned(Imprint *self, PyObject *value, PyObject *plans, int depth
 
 static bool put_items(Imprint *self, PyObject *items, PyObject *(*item_at)(PyObject *, Py_ssize_t),
                       PyObject *plans, int depth) {
-    bool is_put = put_type(self, items, Py_SIZE(items));
+    bool is_put = put_type(self, items, size_token(Py_SIZE(items)));
     for (Py_ssize_t i = 0; is_put && i < Py_SIZE(items); i++) {
         is_put = put_owned(self, Py_XNewRef(item_at(items, i)), plans, depth);
     }
@@ -106,7 +113,7 @@ static bool put_items(Imprint *self, PyObject *items, PyObject *(*item_at)(PyObj
 static bool put_dict(Imprint *self, PyObject *dict, PyObject *plans, int depth) {
     PyObject *key, *value;
     Py_ssize_t left = PyDict_Size(dict);
-    bool is_put = put_type(self, dict, left);
+    bool is_put = put_type(self, dict, size_token(left));
     for (Py_ssize_t at = 0; is_put && left-- && PyDict_Next(dict, &at, &key, &value);) {
         Py_INCREF(value);
         is_put = put_owned(self, Py_NewRef(key), plans, depth) &&
@@ -117,10 +124,9 @@ static bool put_dict(Imprint *self, PyObject *dict, PyObject *plans, int depth) 
 }
 
 static bool put_set(Imprint *self, PyObject *set, PyObject *plans, int depth) {
-    if (!PySet_Size(set)) {
-        return put_type(self, set, 0);
-    }
-    return put_type(self, set, 1) && put_owned(self, PySequence_Tuple(set), plans, depth);
+    Py_ssize_t size = PySet_Size(set);
+    return put_type(self, set, size_token(size)) &&
+           (!size || put_owned(self, PySequence_Tuple(set), plans, depth));
 }
 
 /* By turns a name, and what to do with that attribute: True to take it as it is, False to look into
@@ -135,13 +141,13 @@ static bool put_fields(Imprint *self, PyObject *owner, PyObject *fields, PyObjec
             return false;
         }
         if (how == Py_True || value == Py_None) {
-            is_put = put(self, value, A_VALUE);
+            is_put = put(self, (Token)value);
         } else if (how == Py_None) {
-            is_put = PyObject_IsTrue(value) == 0 && put(self, Py_None, A_VALUE);
+            is_put = PyObject_IsTrue(value) == 0 && put(self, (Token)Py_None);
         } else if (how == Py_False) {
             is_put = put_value(self, value, plans, depth + 1);
         } else {
-            is_put = put_type(self, value, 0) && put_fields(self, value, how, plans, depth);
+            is_put = put(self, size_token(0)) && put_fields(self, value, how, plans, depth);
         }
         Py_DECREF(value);
     }
@@ -151,7 +157,7 @@ static bool put_fields(Imprint *self, PyObject *owner, PyObject *fields, PyObjec
 static bool put_planned(Imprint *self, PyObject *value, PyObject *plan, PyObject *plans,
                         int depth) {
     if (plan == Py_True) {
-        return put(self, value, A_VALUE);
+        return put(self, (Token)value);
     }
     if (!PyTuple_Check(plan) || Py_SIZE(plan) != PLAN_SIZE) {
         return false;
@@ -159,12 +165,12 @@ static bool put_planned(Imprint *self, PyObject *value, PyObject *plan, PyObject
     PyObject *reader = PyTuple_GetItem(plan, PLAN_READER);
     PyObject *inner = PyTuple_GetItem(plan, PLAN_PLANS);
     if (reader != Py_None) {
-        return put_type(self, value, 0) &&
+        return put_type(self, value, size_token(0)) &&
                put_owned(self, PyObject_CallFunctionObjArgs(reader, value, NULL), inner, depth);
     }
     /* Of the kit's own objects it counts which one it is. Data may be made anew for each look. */
     bool is_own = plans == self->plans && inner == plans;
-    return put_type(self, value, is_own ? (intptr_t)value : 0) &&
+    return put_type(self, value, is_own ? (Token)value | 1 : size_token(0)) &&
            put_fields(self, value, PyTuple_GetItem(plan, PLAN_FIELDS), inner, depth);
 }
 
@@ -172,7 +178,7 @@ static bool put_value(Imprint *self, PyObject *value, PyObject *plans, int depth
     PyTypeObject *type = Py_TYPE(value);
     if (type == &PyUnicode_Type || type == &PyLong_Type || type == &PyBool_Type ||
         type == &PyFloat_Type || value == Py_None) {
-        return put(self, value, A_VALUE);
+        return put(self, (Token)value);
     }
     if (depth > DEEPEST) {
         return false;
@@ -201,7 +207,8 @@ static bool put_value(Imprint *self, PyObject *value, PyObject *plans, int depth
 static void keep_tokens(Imprint *self, size_t count) {
     while (self->count > count) {
         Py_CLEAR(self->stamp);
-        Py_XDECREF(self->tokens[--self->count].object);
+        PyObject *object = object_of(self->tokens[--self->count]);
+        Py_XDECREF(object);
     }
 }
 
@@ -215,8 +222,12 @@ static PyObject *imprint_stamp(Imprint *self, PyObject *value) {
     }
     self->is_walking = true;
     self->at = 0;
+    bool is_first = !self->room;
     bool is_put = put_value(self, value, self->plans, 0);
     keep_tokens(self, self->at);
+    if (is_first && self->count) { /* Most never grow, and a world has thousands. */
+        set_room(self, self->count);
+    }
     self->is_walking = false;
     if (!is_put) {
         Py_CLEAR(self->stamp);
@@ -244,7 +255,8 @@ static int imprint_traverse(Imprint *self, visitproc visit, void *arg) {
     Py_VISIT(Py_TYPE((PyObject *)self));
     Py_VISIT(self->plans);
     for (size_t i = 0; i < self->count; i++) {
-        Py_VISIT(self->tokens[i].object);
+        PyObject *object = object_of(self->tokens[i]);
+        Py_VISIT(object);
     }
     return 0;
 }

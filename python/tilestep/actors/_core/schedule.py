@@ -54,11 +54,11 @@ class Schedule:
         if self._wakes is None:
             return
         actor, sleep = enrolment.actor, enrolment.sleep
-        walker = None if sleep is None else sleep.walker
-        soon_read = (
-            () if walker is None else (walker, walker.tile, walker.mover, walker.mover.stepper)
-        )
-        place = self._places[enrolment.ticket] = self._wakes.append((actor, sleep, *soon_read))
+        entry: tuple[Any, ...] = actor, sleep
+        if sleep is not None and (walker := sleep.walker) is not None:
+            # Only so that they are in the cache when its update reads them.
+            entry += walker, walker.tile, walker.mover, walker.mover.stepper
+        place = self._places[enrolment.ticket] = self._wakes.append(entry)
         if sleep is not None:
             sleep.wakes, sleep.place = self._wakes, place
 

@@ -230,8 +230,8 @@ def disturbed_wanderers(seed, radius):
             world.advance(rng.choice([0.001, 0.017, 0.1, 0.3]))
             if rng.random() < 0.4:
                 members = crowd.member_arrays
-                arrays = members.poses, members.minds, members.counts, members.ground.bits
-                yield [array.tobytes() for array in arrays]
+                [state] = world.snapshot()["state"]["crowds"]
+                yield state["members"], members.counts.tolist(), members.ground.bits.tolist()
         yield edit()
 
 

@@ -94,7 +94,10 @@ class Members:
 
     @property
     def minds(self) -> NDArray[np.void]:
-        """Current until time passes, and not to be written: see native/roam.c."""
+        """Current until time passes, and not to be written: see native/roam.c.
+
+        The `duration` in the pose of one who stands is right only after this has been asked for.
+        """
         core.write_minds(self.agenda, *self.stores)
         return self._minds_to_read
 
@@ -159,7 +162,8 @@ class Members:
     def drop(self, rows: Rows) -> None:
         """Remove members. Other rows may move."""
         rows = np.unique(rows)
-        self.minds_to_change(rows)["plan"][rows] = -1
+        minds = self.minds_to_change(rows)
+        minds["plan"][rows] = -1
         self.ground.let_go(self._held_by(rows)[0])
         for name, value in (("state", GONE), ("num", 0), ("dx", 0), ("dy", 0)):
             self.poses[name][rows] = value
@@ -167,9 +171,7 @@ class Members:
         self.counts[CHANGES] += 1
         if self.gone * 4 > len(self.poses):
             live, untold, order = self.live(), self.take_events().tobytes(), self.counts.item(ORDER)
-            self.load(
-                self.poses[live], self.minds[live], self.plans, last_id=self.last_id, order=order
-            )
+            self.load(self.poses[live], minds[live], self.plans, last_id=self.last_id, order=order)
             self.untold = untold
 
     def assign(

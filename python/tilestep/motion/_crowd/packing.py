@@ -71,7 +71,7 @@ class Unpacked:
 def pack(members: Members) -> dict[str, Any]:
     """The same for the same state, whatever rows and plans are left over from its past."""
     live = members.live() if members.gone else slice(None)
-    poses, minds = members.poses[live], members.minds[live].copy()
+    minds, poses = members.minds[live].copy(), members.poses[live]
     used = [place for place in np.unique(minds["plan"]).tolist() if place >= 0]
     used.sort(key=members.plans.__getitem__)
     places = np.full(len(members.plans) + 1, -1)

@@ -40,7 +40,7 @@ class Ways:
 
     def path(self, row: int, start: int, end: int) -> list[tuple[int, float, float]]:
         """The times at which a member's centre changes course, with its x and y then."""
-        pose, mind = self._members.poses[row], self._members.minds[row]
+        mind, pose = self._members.minds[row], self._members.poses[row]
         x, y, began = int(pose["x"]) + 0.5, int(pose["y"]) + 0.5, int(pose["start"])
         lands, came = began + int(pose["duration"]), (int(mind["came_x"]), int(mind["came_y"]))
         if pose["state"] == STEPPING:

@@ -246,16 +246,15 @@ INLINE bool wander(const Act *act, const Order *order) {
     if (!why && !strays) {
         mind->count += !!pause;
         walk(act, way, own_pace(mind));
-        bool just_wanders = radius < 0 && tries < 0 && !pause && !order->d;
-        if (just_wanders && act->crowd->may_roam) {
-            begin_to_roam(act->crowd, pose, mind);
+    } else {
+        if (why) {
+            report_failure(act, x, y, why);
         }
-        return false;
+        stand(act, own_pace(mind), pause);
     }
-    if (why) {
-        report_failure(act, x, y, why);
+    if (radius < 0 && tries < 0 && !pause && !order->d && act->crowd->may_roam) {
+        begin_to_roam(act->crowd, pose, mind);
     }
-    stand(act, own_pace(mind), pause);
     return false;
 }
 

@@ -84,12 +84,13 @@ void run_crowds(Crowd *crowds, int count, int64_t until);
 
 /* roam.c */
 void prepare_to_roam(Crowd *crowd);
-/* For one who has just set out on a straight step at its own speed, and has the newest date. */
-void begin_to_roam(const Crowd *crowd, const Pose *pose, const Mind *mind);
+/* For one who has just tried a straight step at its own speed, and so has the newest date. */
+void begin_to_roam(const Crowd *crowd, Pose *pose, Mind *mind);
 /* Go through the open slot while those who are due roam. Tells whether any did. */
 bool roam(Crowd *crowd, int64_t until);
-void write_mind(const Date *date, const Pose *pose, Mind *mind);
-void write_minds(Agenda *agenda, const Pose *poses, Mind *minds);
+/* Tells whether the member can roam on. */
+bool write_mind(const Date *date, Pose *pose, Mind *mind);
+void write_minds(Agenda *agenda, Pose *poses, Mind *minds);
 /* Have some rows, of `size` whose minds are current, roam no more. False if memory is lacking. */
 bool recall(Agenda *agenda, const Mind *minds, size_t size, const int64_t *rows, size_t count);
 

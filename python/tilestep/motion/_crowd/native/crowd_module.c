@@ -71,7 +71,7 @@ FUNCTION(add_dates) {
 
 FUNCTION(write_minds) {
     Agenda *agenda;
-    const Pose *poses;
+    Pose *poses;
     Mind *minds;
     if (!PyArg_ParseTuple(args, "O&O&O&", as_agenda, &agenda, as_memory, &poses, as_memory,
                           &minds)) {

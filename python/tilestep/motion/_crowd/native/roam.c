@@ -3,12 +3,17 @@
 
    Members act in no order of memory, so what a try needs of a roaming member's mind travels in its
    date: the `cell` on which it lands, its `luck`, and the state that it `was` in before its latest
-   try. Its speed is its pose's `duration`. The pose is always current, for the view. The mind falls
-   behind until `write_minds`, and may not be changed until `recall`. */
+   try. The mind falls behind until `write_minds`, and may not be changed until `recall`.
+
+   Its speed is its pose's `duration`, which is that of its latest step. One that begins by standing
+   has none such, so it borrows the field, of which a view reads nothing while it stands. The rest
+   of a pose is always current. */
 #include "act.h"
 
 /* What a date has for `was` while the mind is current. */
 enum { WRITTEN = IDLE };
+/* A flag of a mind that is behind: its `luck` keeps the `duration` that was in the pose. */
+enum { HAS_BORROWED = 2 * ENDLESS };
 _Static_assert(STEPPING % 2 == 1 && PAUSING % 2 == 0, "the loop tells them by this bit");
 
 /* An outcome's number is twice the side that was tried, from LEFT on, plus one if it was free. */
@@ -31,17 +36,27 @@ void prepare_to_roam(Crowd *crowd) {
     }
 }
 
-void begin_to_roam(const Crowd *crowd, const Pose *pose, const Mind *mind) {
+void begin_to_roam(const Crowd *crowd, Pose *pose, Mind *mind) {
     Agenda *agenda = crowd->agenda;
+    int cell = cell_of(crowd->map, (int64_t)pose->x + pose->dx, (int64_t)pose->y + pose->dy);
     /* After a step that is shorter than a slot, a date may go in the heap. */
     bool is_in_wheel = mind->speed >> SLOT_BITS && mind->due >> SLOT_BITS > agenda->opened;
-    if (!is_in_wheel || agenda->out_of_memory) {
+    bool stands = pose->state == PAUSING;
+    /* Only a save can give one that stands a latest step that ends in the future. */
+    bool is_odd = stands && pose->start + pose->duration >= mind->due;
+    if (cell < 0 || !is_in_wheel || is_odd || agenda->out_of_memory) {
         return;
     }
     Date *date = agenda->ends[slot_of(mind->due)] - 1;
-    date->cell = cell_of(crowd->map, pose->x + pose->dx, pose->y + pose->dy);
+    date->cell = cell;
     date->luck = mind->luck;
-    date->was = WRITTEN;
+    date->was = stands ? PAUSING : WRITTEN;
+    if (stands) {
+        mind->flags |= HAS_BORROWED;
+        mind->luck = pose->duration;
+        pose->duration = mind->speed;
+        agenda->has_roamed = true;
+    }
 }
 
 /* What a crowd must heed beside walls. Each kind has its own copy of the loop. */
@@ -157,24 +172,29 @@ __attribute__((noinline)) bool roam(Crowd *crowd, int64_t until) {
     return agenda->next != first;
 }
 
-void write_mind(const Date *date, const Pose *pose, Mind *mind) {
+bool write_mind(const Date *date, Pose *pose, Mind *mind) {
     if (date->was == WRITTEN) {
-        return;
+        return true;
     }
     bool goes = pose->state == STEPPING;
-    /* One that stands came by its latest step, and one that has set out after standing by none. */
-    int before = date->was == STEPPING ? way_of(date->luck - LUCK_STEP, false) : UNKNOWN;
-    int came = goes ? before : pose->move;
+    bool still_borrows = mind->flags & HAS_BORROWED && pose->start < mind->due;
+    if (still_borrows) {
+        pose->duration = mind->luck;
+    } else {
+        /* One that stands came by its latest step; one that set out after standing, by none. */
+        int before = date->was == STEPPING ? way_of(date->luck - LUCK_STEP, false) : UNKNOWN;
+        mind->came_x = DX[goes ? before : pose->move];
+        mind->came_y = DY[goes ? before : pose->move];
+    }
     mind->due = date->due;
     mind->order = date->order;
     mind->luck = date->luck;
     mind->flags = (mind->flags & ENDLESS) | goes * WALKS;
-    mind->came_x = DX[came];
-    mind->came_y = DY[came];
+    return !still_borrows;
 }
 
 typedef struct {
-    const Pose *poses;
+    Pose *poses;
     Mind *minds;
 } Rows;
 
@@ -186,14 +206,14 @@ static void write_some(Date *first, Date *end, void *context) {
             __builtin_prefetch(&rows->poses[fetched->row]);
             __builtin_prefetch(&rows->minds[fetched->row], 1);
         }
-        if (date->cell) {
-            write_mind(date, &rows->poses[date->row], &rows->minds[date->row]);
-            date->was = WRITTEN;
+        if (date->cell && !write_mind(date, &rows->poses[date->row], &rows->minds[date->row])) {
+            date->cell = 0;
         }
+        date->was = WRITTEN;
     }
 }
 
-void write_minds(Agenda *agenda, const Pose *poses, Mind *minds) {
+void write_minds(Agenda *agenda, Pose *poses, Mind *minds) {
     if (agenda->has_roamed) {
         agenda_visit_new(agenda, write_some, &(Rows){poses, minds});
         agenda->has_roamed = false;

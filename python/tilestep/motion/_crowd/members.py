@@ -41,6 +41,13 @@ class Members:
     `layout` when rows come or move.
     """
 
+    poses: NDArray[np.void]
+    ids: NDArray[np.int32]
+    stores: tuple[NDArray[np.void], NDArray[np.void]]
+    """The poses and the minds as the C has them, and after them rows that mean nothing."""
+    _minds: NDArray[np.void]
+    _ground: Ground | None
+
     def __init__(
         self, key: str, terrain: Terrain, layer: MapLayer[DynamicTile], groups: frozenset[str]
     ) -> None:
@@ -262,17 +269,16 @@ class Members:
     def _store(self, poses: NDArray[np.void], minds: NDArray[np.void], *, room: int) -> None:
         room += _SPARE_ROWS
         self.stores = poses_in(np.zeros((room + 1) * POSE.itemsize, np.uint8)), np.zeros(room, MIND)
-        """The poses and the minds as the C has them, and after them rows that mean nothing."""
         self.stores[0][: len(poses)], self.stores[1][: len(minds)] = poses, minds
 
     def _use(self, count: int) -> None:
         self.poses, self._minds = (store[:count] for store in self.stores)
         self._minds_to_read = self._minds.view()
         self._minds_to_read.flags.writeable = False
-        self.ids: NDArray[np.int32] = self._minds_to_read["id"]
+        self.ids = self._minds_to_read["id"]
 
     def _drop_ground(self) -> None:
-        self._ground: Ground | None = None
+        self._ground = None
         self.holder.drop_bits()
 
     def _place_of(self, plan: bytes) -> int:

@@ -53,6 +53,11 @@ INLINE void turn_to(const Act *act, unsigned face) {
     pose->num = turns_of(act->crowd, pose->num)[face];
 }
 
+/* That of one who acts soon, which was asked for some acts ago and has arrived by now. */
+INLINE const Pose *coming_pose(const Crowd *crowd) {
+    return &crowd->poses[crowd->agenda->next[AHEAD / 3].row];
+}
+
 INLINE void let_go(const Act *act, int cell) {
     if (cell >= 0) {
         clear_bit(act->crowd->bits, cell, true);
@@ -258,13 +263,21 @@ INLINE bool wander(const Act *act, const Order *order) {
     return false;
 }
 
-static bool follow(const Act *act, const Order *order) {
-    Pose *pose = act->pose;
+/* The byte of a field for the cell of a pose, or NULL. */
+INLINE const uint8_t *code_at(const Act *act, const Order *order, const Pose *pose) {
     uint64_t x = (int64_t)pose->x - order->a;
     uint64_t y = (int64_t)pose->y - order->b;
     uint64_t place = (act->mind->place + 1) * sizeof(Order) + y * (uint32_t)order->c + x;
     bool is_on = x < (uint32_t)order->c && y < (uint32_t)order->d && place < act->crowd->plan_bytes;
-    int code = is_on ? ((const uint8_t *)act->crowd->orders)[place] : 0;
+    return is_on ? (const uint8_t *)act->crowd->orders + place : NULL;
+}
+
+static bool follow(const Act *act, const Order *order) {
+    Pose *pose = act->pose;
+    /* Whoever acts soon is likely to follow the same field. */
+    __builtin_prefetch(code_at(act, order, coming_pose(act->crowd)));
+    const uint8_t *found = code_at(act, order, pose);
+    int code = found ? *found : 0;
     int best = code & 15;
     if (best == GOAL) {
         finish(act, ARRIVED, pose->x, pose->y, 0);
@@ -448,9 +461,8 @@ INLINE void look_ahead(const Crowd *crowd) {
     agenda->fetched = date;
 }
 
-/* And for the flags around one whose pose has arrived by now. */
 INLINE void fetch_flags(const Crowd *crowd) {
-    const Pose *pose = &crowd->poses[crowd->agenda->next[AHEAD / 3].row];
+    const Pose *pose = coming_pose(crowd);
     const Map *map = crowd->map;
     int cell = cell_of(map, (int64_t)pose->x + pose->dx, (int64_t)pose->y + pose->dy);
     for (int y = -1; cell >= 0 && y <= 1; y++) {

@@ -64,9 +64,10 @@ func populate(count: int) -> void:
 	multimesh.mesh = QuadMesh.new()
 	multimesh.instance_count = count
 	multimesh.buffer = transforms
+	var shader := Shader.new()
+	shader.code = SLIDE
 	material = ShaderMaterial.new()
-	material.shader = Shader.new()
-	material.shader.code = SLIDE
+	material.shader = shader
 	for uniform in [&"even", &"odd"]:
 		var texture := ImageTexture.create_from_image(_image_of(_older))
 		material.set_shader_parameter(uniform, texture)

@@ -27,7 +27,8 @@ INLINE Step *list_steps(const Map *map, int cell, Step *steps) {
     for (int way = LEFT; way <= DOWN; way++) {
         int next = cell + map->offsets[way];
         *steps = (Step){cell, way};
-        steps += improves(map, next, cost + map->costs[next]) & !bars(map, cell, way);
+        bool is_open = !bars(map, cell, way);
+        steps += is_open & improves(map, next, cost + map->costs[next]);
     }
     return steps;
 }

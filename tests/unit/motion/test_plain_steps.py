@@ -88,6 +88,7 @@ class Play:
                 lambda way, count: mover.anim_dir(count % 2).speed(40 * count).face(way),
                 lambda way, count: mover.step_face(way, UP, count).forward(),
                 lambda way, count: mover.tile.walker and mover.wander(count=count),
+                lambda way, count: mover.tile.walker and mover.wander(1, count=9, diagonal=True),
                 lambda way, count: mover.tile.walker and mover.move_to(way, count, diagonal=True),
                 lambda way, count: mover.tile.walker and self.chase(mover, way),
             ])(way, count)  # fmt: skip
@@ -239,6 +240,21 @@ def test_the_steps_of_a_way_that_stays_open_run_no_python(diagonal):
     quietly(room, 0.6)
     assert [it.mover.controller.route.steps for it in walkers] == [7, 7]
     assert held(room.terrain) == rebuilt(room.terrain)
+
+
+@pytest.mark.parametrize("options", [{}, {"radius": 1}, {"radius": 2, "diagonal": True}])
+def test_wanderers_run_no_python_and_draw_what_python_would(options, monkeypatch):
+    def wandering():
+        room = Room("@......... " + "..#....... " * 9)
+        for cell in (0, 8), (4, 4), (9, 9):
+            room.add(*cell).mover.wander(**options).start()
+        room.world.advance(0.05)
+        return room
+
+    quietly(with_c := wandering(), 3)
+    monkeypatch.setattr(tiles_module, "_steps_as_usual", lambda kind: False)
+    (without := wandering()).world.advance(3)
+    assert with_c.world.hash() == without.world.hash()
 
 
 @pytest.mark.parametrize("shape", [ts.BoardShape.HEXAGON, ts.BoardShape.ISOMETRIC])

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum
 from functools import cache
+from random import Random
 from typing import Any, Generic, TypeVar
 
 from ...grid import Cell, FaceDirection
@@ -14,7 +15,7 @@ from ...paths import Diagonals, Route
 from ...paths._internal import core
 from ...world._internal import SECOND
 from .._movers.endings import EndReason
-from .._movers.route_steps import Follow, MoveTo
+from .._movers.route_steps import Follow, MoveTo, Wander
 from .._movers.steps import Dir, step_data
 from .._movers.unfolding import RouteReport, RouteStep
 from .._rules.realm import Walker
@@ -46,10 +47,10 @@ Move = FaceDirection | EndReason | Beat
 class Journey(Generic[StepT]):
     """The state of one route step. Its times are microseconds; a turn counts as a second."""
 
-    # route_steps.c makes the steps of a way that stays open, and reads these by name.
+    # route_steps.c makes the steps that need no search, and reads these by name.
     __slots__ = (
         "__dict__", "_arrived", "_delay", "_expected", "_reaches", "_steps", "_strikes", "_stuck",
-        "_way", "over", "step",
+        "_way", "home", "over", "step",
     )  # fmt: skip
 
     def __init__(self, step: StepT, tile: Any) -> None:
@@ -212,7 +213,7 @@ class Journey(Generic[StepT]):
 @cache
 def _teach_c(kind: type) -> None:
     """Show it a class of journeys, as native/known.h lists them."""
-    core.learn({it.__name__: it for it in (kind, Journey, MoveTo, Follow)})
+    core.learn({it.__name__: it for it in (kind, Journey, MoveTo, Follow, Wander, Random)})
 
 
 def cell_of(data: Any) -> Cell:

@@ -14,7 +14,11 @@ from .journey import RETRY, Beat, Journey, Move
 class WanderJourney(Journey[Wander]):
     """Picks among the open ways with the world's random source."""
 
-    _tries = 0
+    __slots__ = ("_tries", "_world")
+
+    def __init__(self, step: Wander, tile: Any) -> None:
+        super().__init__(step, tile)
+        self._tries, self._world = 0, self.walker.realm.world
 
     def snapshot(self) -> dict[str, Any]:
         return super().snapshot() | {"tries": self._tries}
@@ -45,7 +49,7 @@ class WanderJourney(Journey[Wander]):
         self._tries += 1
         self._delay = round(step.pause * SECOND)
         if ways:
-            return walker.realm.world.random.choice(ways)
+            return self._world.random.choice(ways)
         self._delay += RETRY
         return Beat.HELD_UP
 

@@ -17,7 +17,7 @@
     X(Dir) X(DirFace) X(Special) X(Slide) X(Speed) X(AnimDir) X(Motion) \
     X(HeroMover) X(HeroSteps) X(HeroMoverConfig) X(Referee) X(Turns) X(Triggers) X(PlayerMoves) \
     X(Walker) X(Occupancy) X(RuleMap) X(Verdict) X(Claim) X(STEP) X(REAL_TIME) X(NO_PUSHING) \
-    X(MoveTo) X(Follow) X(MoveToJourney) X(FollowJourney)
+    X(MoveTo) X(Follow) X(Wander) X(MoveToJourney) X(FollowJourney) X(WanderJourney) X(Random)
 
 #define KNOWN_SLOTS(X) \
     X(Hookable, _hooks) X(Hookable, _hook_controllers) X(Journal, active) \
@@ -41,12 +41,13 @@
     X(MoveTo, foresee_ice) X(Follow, target) X(FollowJourney, _goal) \
     X(Journey, step) X(Journey, over) X(Journey, _way) X(Journey, _expected) X(Journey, _steps) \
     X(Journey, _arrived) X(Journey, _reaches) X(Journey, _stuck) X(Journey, _delay) \
-    X(Journey, _strikes) \
+    X(Journey, _strikes) X(Journey, home) X(WanderJourney, _tries) X(WanderJourney, _world) \
+    X(Wander, radius) X(Wander, count) X(Wander, pause) X(Wander, diagonal) \
     X(Dir, move) X(DirFace, move) X(DirFace, face) X(Special, direction) \
     X(Speed, value) X(AnimDir, dir) \
     X(Motion, step) X(Motion, origin) X(Motion, target) X(Motion, start) X(Motion, duration) \
     X(HeroSteps, walker) X(HeroSteps, referee) X(HeroSteps, top) X(HeroSteps, config) \
-    X(HeroSteps, verdict) X(HeroMoverConfig, ignore_terrain) \
+    X(HeroSteps, verdict) X(HeroMoverConfig, ignore_terrain) X(HeroMoverConfig, allow_out_bound) \
     X(Referee, turns) X(Referee, moves) X(Referee, triggers) X(Referee, top) \
     X(Turns, timing) X(Turns, chosen) X(Turns, count) X(Turns, _gates) \
     X(Triggers, for_anyone) X(PlayerMoves, expected) \
@@ -65,7 +66,7 @@
     X(on_step_start) X(on_step_end) X(settle) X(on_move_tile) X(on_update_tile) \
     X(on_tile_motion) X(on_move_dynamic_tile) X(on_update_dynamic_tile) \
     X(on_dynamic_tile_motion) X(take_turn) X(land) X(moved) X(show) X(tell) X(map_layer) \
-    X(motion_begun) X(append) X(path_map) \
+    X(motion_begun) X(random) X(getrandbits) X(append) X(path_map) \
     X(ground) X(diagonals) X(_value_) X(is_slippery) X(step_ended) X(_turned) X(turned)
 
 #define AS_OBJECT(name) PyObject *name;

@@ -19,10 +19,11 @@ static bool is_at_alarm(const Parts *it) {
            start + duration == now;
 }
 
-/* Whether a plan that loops may have to rest, because the hero is on another floor. */
+/* Whether a loop or a wander may have to rest, because the hero is on another floor. */
 static bool may_rest(const Parts *it) {
     if (SLOT(it->stepper, Stepper, may_rest) == Py_False || !it->walker ||
-        !Py_SIZE(SLOT(it->run, MoverController, _cycle))) {
+        !(Py_SIZE(SLOT(it->run, MoverController, _cycle)) ||
+          IS(SLOT(it->run, MoverController, unfolding), WanderJourney))) {
         return false;
     }
     PyObject *hero = SLOT(it->turns, Turns, chosen);

@@ -77,4 +77,8 @@ PyObject *land_step(PyObject *self, PyObject *step);
 void warm_queue(PyObject *ready);
 
 /* route_steps.c */
+int judge_route_step(const Parts *it, PyObject *way, Half *half);
 int walk_route_quietly(const Parts *it, PyObject *step);
+
+/* wander_steps.c */
+int choose_wander_way(const Parts *it, PyObject *journey, PyObject *step, PyObject **way);

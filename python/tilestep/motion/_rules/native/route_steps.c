@@ -1,5 +1,5 @@
-/* The next step of a `move_to` or a `follow` whose way is chosen and still open. Choosing a way,
-   and all that is done when it closes, is left to ../../_journeys. */
+/* The next step of a route that has only to go on. Searching, and all that is done when its way
+   is closed, is left to ../../_journeys. */
 #include "plain_steps.h"
 
 static bool is_at(PyObject *cell, PyObject *x, PyObject *y) {
@@ -34,20 +34,50 @@ static bool keeps_aim(const Parts *it, PyObject *journey, PyObject *step) {
                           : is_at(goal, PyTuple_GetItem(aim, 0), PyTuple_GetItem(aim, 1));
 }
 
-/* Whether the journey would do nothing but take the next step of its way, if that is open. */
-static bool goes_on(const Parts *it, PyObject *journey, PyObject *step) {
-    if (!it->walker || !(IS(journey, MoveToJourney) || IS(journey, FollowJourney)) ||
-        SLOT(journey, Journey, step) != step || SLOT(journey, Journey, over) != Py_False ||
-        SLOT(it->run, MoverController, _reason) != Py_None ||
-        !PyObject_Size(SLOT(it->run, MoverController, queue)) ||
-        !PyObject_Size(SLOT(journey, Journey, _way)) ||
-        !is_on_tile(SLOT(journey, Journey, _expected), it->tile)) {
-        return false;
+/* Whether the step that is next in line is under way, and its walker where it expects. */
+static bool is_under_way(const Parts *it, PyObject *journey, PyObject *step) {
+    bool is_known =
+        IS(journey, MoveToJourney) || IS(journey, FollowJourney) || IS(journey, WanderJourney);
+    return it->walker && is_known && SLOT(journey, Journey, step) == step &&
+           SLOT(journey, Journey, over) == Py_False &&
+           SLOT(it->run, MoverController, _reason) == Py_None &&
+           PyObject_Size(SLOT(it->run, MoverController, queue)) &&
+           is_on_tile(SLOT(journey, Journey, _expected), it->tile);
+}
+
+/* Fills in a new `half`, which the caller releases. It is PLAIN only if nobody would hear. */
+int judge_route_step(const Parts *it, PyObject *way, Half *half) {
+    if (!way || !(half->step = PyDict_GetItemWithError(known.DIRS, way))) {
+        return PyErr_Occurred() ? FAILED : NOT_PLAIN;
     }
-    if (IS(journey, MoveToJourney)) {
-        return IS(step, MoveTo) && SLOT(step, MoveTo, foresee_ice) == Py_False;
+    find_way(it, half);
+    int found = judge_start(it, half);
+    bool is_heard = found == PLAIN && is_motion_heard(it, half, STEP_STARTED);
+    return found == HELD_UP || is_heard ? NOT_PLAIN : found;
+}
+
+/* For a `move_to` or a `follow`: takes the next step off its way, if that is all there is to do. */
+static int keep_to_way(const Parts *it, PyObject *journey, PyObject *step, Half *half) {
+    PyObject *ways = SLOT(journey, Journey, _way);
+    bool keeps = IS(journey, FollowJourney)
+                     ? IS(step, Follow) && keeps_aim(it, journey, step)
+                     : IS(step, MoveTo) && SLOT(step, MoveTo, foresee_ice) == Py_False;
+    if (!keeps || !PyObject_Size(ways)) {
+        return NOT_PLAIN;
     }
-    return IS(step, Follow) && keeps_aim(it, journey, step);
+    PyObject *way = PySequence_GetItem(ways, 0);
+    int found = judge_route_step(it, way, half);
+    Py_XDECREF(way);
+    if (found == PLAIN && IS(journey, FollowJourney)) {
+        PUT(journey, Journey, _delay, known.zero);
+    }
+    return found == PLAIN && PySequence_DelItem(ways, 0) ? FAILED : found;
+}
+
+static int wander(const Parts *it, PyObject *journey, PyObject *step, Half *half) {
+    PyObject *way;
+    int found = choose_wander_way(it, journey, step, &way);
+    return found == PLAIN ? judge_route_step(it, way, half) : found;
 }
 
 /* As `Journey.advance`. */
@@ -57,30 +87,17 @@ static bool note_step(PyObject *journey, const Half *half) {
     if (SLOT(journey, Journey, _reaches) == Py_True) {
         PUT(journey, Journey, _stuck, known.zero);
     }
-    if (IS(journey, FollowJourney)) {
-        PUT(journey, Journey, _delay, known.zero);
-    }
-    return add_one(&SLOT(journey, Journey, _steps)) &&
-           !PySequence_DelItem(SLOT(journey, Journey, _way), 0);
+    return add_one(&SLOT(journey, Journey, _steps));
 }
 
 /* `step` is next in line, and stays so. */
 int walk_route_quietly(const Parts *it, PyObject *step) {
     PyObject *journey = SLOT(it->run, MoverController, unfolding);
-    if (!goes_on(it, journey, step)) {
+    if (!is_under_way(it, journey, step)) {
         return NOT_PLAIN;
     }
-    PyObject *way = PySequence_GetItem(SLOT(journey, Journey, _way), 0);
-    Half half = {.step = way ? PyDict_GetItemWithError(known.DIRS, way) : NULL};
-    Py_XDECREF(way);
-    if (!half.step) {
-        return PyErr_Occurred() ? FAILED : NOT_PLAIN;
-    }
-    find_way(it, &half);
-    int found = judge_start(it, &half);
-    if (found == HELD_UP || (found == PLAIN && is_motion_heard(it, &half, STEP_STARTED))) {
-        found = NOT_PLAIN;
-    }
+    Half half = {0};
+    int found = (IS(journey, WanderJourney) ? wander : keep_to_way)(it, journey, step, &half);
     if (found == PLAIN && !(note_step(journey, &half) && set_out_quietly(it, &half))) {
         found = FAILED;
     }

@@ -2,13 +2,17 @@
    of many steps are asked for together, a link further down in each pass. It changes nothing. */
 #include "plain_steps.h"
 
-/* So many steps' objects fit in the processor's cache; for fewer than FEW it is not worth it. */
+/* The sizes below are about those of the objects. One that is off costs only time.
+   So many steps' objects fit in the processor's cache; for fewer than FEW it is not worth it. */
 enum { MANY = 256, FEW = 3, BATCH = 64 };
 
 typedef struct {
     PyObject *alarms[MANY];
     int count;
 } Batch;
+
+/* Freeing a tuple reads the collector's two words before it. */
+#define TUPLE(tuple, size) (const char *)(tuple) - 16, 40 + 8 * (size)
 
 /* The compiler drops the call of a function that only fetches, unless it is inlined. */
 INLINE void fetch(const void *object, int bytes) {
@@ -23,7 +27,7 @@ INLINE void fetch_own(PyObject *alarm) {
     fetch(SLOT(alarm, PlainSteps, _tile), 112);
     fetch(SLOT(alarm, PlainSteps, _waiter), 160);
     fetch(SLOT(alarm, PlainSteps, _claim), 88);
-    fetch(SLOT(alarm, PlainSteps, _cell), 40);
+    fetch(TUPLE(SLOT(alarm, PlainSteps, _cell), 2));
     fetch(SLOT(alarm, PlainSteps, time), 1);
 }
 
@@ -43,7 +47,7 @@ INLINE void fetch_rules(PyObject *alarm) {
     PyObject *stepper = SLOT(run, MoverController, _stepper);
     PyObject *walker = SLOT(SLOT(alarm, PlainSteps, _tile), DynamicTile, _walker);
     fetch(SLOT(stepper, Stepper, rules), 88);
-    fetch(SLOT(stepper, Stepper, timing), 56);
+    fetch(TUPLE(SLOT(stepper, Stepper, timing), 4));
     fetch(SLOT(SLOT(run, MoverController, task), Task, time), 1);
     if (IS(walker, Walker)) {
         PyObject *claim = SLOT(walker, Walker, claim);

@@ -230,6 +230,21 @@ def test_waiting_for_another_to_leave_runs_no_python():
     assert quick.destination == (3, 1)
 
 
+def test_one_who_has_waited_long_and_becomes_the_hero_is_as_slow_to_spend_turns(monkeypatch):
+    def turns():
+        room = Room("@... ...#")
+        walker = room.add(2, 1)
+        walker.mover.step(RIGHT).patrol().start()
+        room.world.advance(2)
+        room.realm.add_hero(walker.tile)
+        room.realm.timing = ts.Timing.TURNS
+        return [room.world.advance(0.05) and room.realm.turn for _ in range(6)]
+
+    with_c = turns()
+    monkeypatch.setattr(tiles_module, "_steps_as_usual", lambda kind: False)
+    assert with_c == turns() and with_c[0] == 0 < with_c[-1]
+
+
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_the_steps_of_a_way_that_stays_open_run_no_python(diagonal):
     room = Room("@......... " + ".......... " * 9)

@@ -108,6 +108,9 @@ class HeroSteps(Judge):
         if not tried:  # It does not look the way of a step that it has yet to make.
             stepper.face = self.tile.landed_face
         for tries in count(tried):
+            if tries > _PATIENCE and walker is turns.hero and turns.binds(walker):
+                # If nobody else moves, his turns take no time, and the tick would never end.
+                await walker.occupancy.map.floor.world.sleep(_BREATH)  # type: ignore[union-attr]
             await turns.wait(walker)
             if run.end_reason is not None:
                 self.verdict = None
@@ -119,9 +122,6 @@ class HeroSteps(Judge):
             if blocked is None or not (run.patrols or blocked.reason is BlockReason.OCCUPIED):
                 break
             await self.pause(walker)
-            if tries >= _PATIENCE and walker is turns.hero and turns.binds(walker):
-                # If nobody else moves, his turns take no time, and the tick would never end.
-                await walker.occupancy.map.floor.world.sleep(_BREATH)  # type: ignore[union-attr]
         code = self.begin(step)
         # A bump costs the player no turn, and a hit's turn begins when the hit is over.
         if code is HeroMoveCode.STEP or walker is not turns.hero:

@@ -267,7 +267,7 @@ def generator_imprint(generator: object, /) -> bytes:
 
 # Of motion/_rules/native and nodes/_views/native.
 
-_Box = tuple[int, int, int, int]
+_Area = tuple[int, int, int, int]
 
 class Holder:
     """A walker or a crowd as `Holdings` know it."""
@@ -276,7 +276,7 @@ class Holder:
     def set_groups(self, groups: tuple[object, ...], /) -> None:
         """Equal names must be one object."""
     def collides_with(self, other: Holder, /) -> bool: ...
-    def lend_bits(self, bits: NDArray[np.uint64], box: _Box, /) -> None:
+    def lend_bits(self, bits: NDArray[np.uint64], box: _Area, /) -> None:
         """A crowd holds the cells of a box whose bits are set, whenever it is asked."""
     def drop_bits(self) -> None:
         """Whoever next needs them asks for the owner's `ground`, which must lend new ones."""
@@ -291,11 +291,11 @@ class Holdings:
     def walkers_at(self, cell: Cell, /) -> list[Any]:
         """In no order."""
     def is_held(self, asker: Holder | None, whom: int, storey: int, cell: Cell, /) -> bool: ...
-    def held_cells(self, asker: Holder, whom: int, storey: int, near: _Box, /) -> set[Cell]:
+    def held_cells(self, asker: Holder, whom: int, storey: int, near: _Area, /) -> set[Cell]:
         """All that are held against the asker; of crowds, only those in `near`."""
-    def held_pairs(self, asker: Holder, whom: int, storey: int, near: _Box, /) -> bytes:
+    def held_pairs(self, asker: Holder, whom: int, storey: int, near: _Area, /) -> bytes:
         """The same as pairs of int32, perhaps with repeats."""
-    def packed_obstacles(self, asker: Holder, spared: _Cells, near: _Box, /) -> Any:
+    def packed_obstacles(self, asker: Holder, spared: _Cells, near: _Area, /) -> Any:
         """Those of walkers, less `spared`, and of crowds in `near`, as the first obstacle."""
 
 def held_around(walker: object, reach: int, /) -> list[Cell]:

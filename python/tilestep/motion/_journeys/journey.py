@@ -8,7 +8,7 @@ from dataclasses import replace
 from enum import Enum
 from functools import cache
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from ...grid import Cell, FaceDirection
 from ...paths import Diagonals, Route
@@ -57,7 +57,7 @@ class Journey(Generic[StepT]):
         walker: Walker | None = getattr(tile, "walker", None)
         if walker is None:
             raise RuntimeError(f"{tile!r} knows no terrain to find a way on; call realm.add(tile)")
-        _teach_c(type(self))
+        _teach_c(cast(type, type(self)))
         self._turns = walker.realm.referee.turns
         self.step, self.walker, self._step_data = step, walker, step_data(step)
         self.over = self._arrived = self._reaches = False

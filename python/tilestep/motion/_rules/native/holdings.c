@@ -198,6 +198,10 @@ bool lay_crowds(Holdings *floor) {
         if (!crowd->bits && !succeeded(PyObject_GetAttr(crowd->owner, known.names.ground))) {
             return false;
         }
+        if (!crowd->bits) {
+            PyErr_SetString(PyExc_RuntimeError, "an earlier error has left a crowd without cells");
+            return false;
+        }
     }
     return true;
 }

@@ -132,7 +132,7 @@ class Play(RuleBasedStateMachine):
     def moved(self):
         view, pile = self.game.view(), self.undo._history.past
         # Two equal marks in a row count as one. Views leave out too much to tell if they are.
-        kept = len(pile._steps) + (pile._unpacked is not None) + (pile.top is not None)
+        kept = len(pile._steps) + (pile.loose is not None) + (pile.top is not None)
         if self.past[-1:] != [view] or kept > len(self.past):
             self.past.append(view)
         self.start = self.start or self.past[-1]

@@ -246,7 +246,7 @@ class Forecast:
     def finish(self) -> None:
         """Advance all to the end of the tick."""
 
-# Of world/native.
+# Of world/native and history/_undo/native.
 
 class Imprint:
     def __init__(self, plans: dict[type, Any], /) -> None: ...

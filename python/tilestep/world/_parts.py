@@ -153,7 +153,11 @@ class Parts:
 
     def stamp(self, name: str) -> object:
         """The same object for as long as a part's snapshot is known to be the same."""
-        return self._imprints[name].stamp(self._parts[name])
+        try:
+            return self._imprints[name].stamp(self._parts[name])
+        except Exception:
+            with Reading(name):  # Only now, since each mark asks for every part.
+                raise
 
     def stamper(self, names: Collection[str]) -> Callable[[], list[object]]:
         """What gives the stamps of some parts at once, until `edits` goes up."""

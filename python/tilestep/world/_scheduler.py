@@ -163,7 +163,7 @@ class Scheduler:
         if self.deferred:
             self.settle()
 
-    def at_tick_end(self, work: Callable[[], object]) -> Callable[..., None]:
+    def tick_end_hook(self, work: Callable[[], object]) -> Callable[..., None]:
         """A tick's hook that has `work` called last: after any restore and what that starts."""
         last = _Last(self._end_tick, work)
         return lambda *_: self.deferred.append(last)

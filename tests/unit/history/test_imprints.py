@@ -100,8 +100,9 @@ def test_a_change_is_not_lost_when_the_look_at_it_fails():
     own.value = [1, 1]
     has_changed()
     own.value = [2, Failing()]
-    with pytest.raises(OSError):
+    with pytest.raises(OSError) as raised:
         has_changed()
+    assert raised.value.__notes__ == ['in the snapshot of "it"']
     own.value = [2, 1]
     assert has_changed()
 

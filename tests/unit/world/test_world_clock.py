@@ -157,7 +157,7 @@ def test_two_may_ask_to_be_last_in_one_tick():
 
     def on_tick(_):
         for name in "ab":
-            world.scheduler.at_tick_end(lambda name=name: calls.append(name))
+            world.scheduler.tick_end_hook(lambda name=name: calls.append(name))()
         world.scheduler.when_idle(lambda: calls.append("restore"))
 
     world.add_hook(on_tick=on_tick)

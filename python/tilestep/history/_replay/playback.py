@@ -75,7 +75,7 @@ class Playback(Hookable, hooks=("on_end",)):
         world.command_queue.play_back(True)
         world.attach_part(Playback, self)
         self._unsubscribe = world.journal.subscribe(self._probe.note)
-        self._ticks = world.add_hook(on_tick=world.scheduler.at_tick_end(self._end_tick))
+        self._ticks = world.add_hook(on_tick=world.scheduler.tick_end_hook(self._end_tick))
         self._go_on()
 
     @staticmethod

@@ -63,7 +63,7 @@ class Recorder:
         self._watch = Watch(world) if debug else None
         self._attach(self, self._watch)
         self._unsubscribe = world.journal.subscribe(self._read)
-        self._end_later = world.scheduler.at_tick_end(self._end_tick)
+        self._end_later = world.scheduler.tick_end_hook(self._end_tick)
         self._hooks = world.add_hook(on_tick=self._on_tick)
         if begun:
             world.scheduler.when_idle(self._reload)

@@ -318,9 +318,11 @@ PyObject *py_warm_steps(PyObject *, PyObject *);
 int add_holdings(PyObject *);
 PyObject *py_create_easel(PyObject *, PyObject *);
 
-/* Those of world/native. */
+/* Those of world/native and history/_undo/native. */
 int add_imprints(PyObject *);
-int add_plain_data(PyObject *);
+int add_plain_text(PyObject *);
+int add_plain_copy(PyObject *);
+PyObject *py_shared_ends(PyObject *, PyObject *);
 
 #define ENTRY(name) {#name, py_##name, METH_VARARGS, NULL}
 
@@ -350,6 +352,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         ENTRY(is_due),
         ENTRY(held_around),
         ENTRY(learn),
+        ENTRY(shared_ends),
         ENTRY(judge_walk),
         ENTRY(warm_steps),
         ENTRY(create_easel),
@@ -365,7 +368,8 @@ PyMODINIT_FUNC PyInit__core(void) {
         {Py_mod_exec, add_forecast},
         {Py_mod_exec, add_imprints},
         {Py_mod_exec, add_holdings},
-        {Py_mod_exec, add_plain_data},
+        {Py_mod_exec, add_plain_text},
+        {Py_mod_exec, add_plain_copy},
         {0},
     };
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_core", .m_methods = functions,

@@ -290,11 +290,13 @@ int add_imprints(PyObject *module) {
         {Py_tp_clear, imprint_clear}, {Py_tp_dealloc, clear_and_free},
         {Py_tp_methods, methods},     {0},
     };
-    static PyType_Spec spec = {"tilestep.paths._core.Imprint", sizeof(Imprint), 0, COLLECTED, slots};
+    static PyType_Spec spec = {"tilestep.paths._core.Imprint", sizeof(Imprint), 0, COLLECTED,
+                               slots};
     static PyTypeObject *type;
     PyObject *random = PyImport_ImportModule("_random");
     replace_object(&generator_type, random ? PyObject_GetAttrString(random, "Random") : NULL);
-    PyObject *size = generator_type ? PyObject_GetAttrString(generator_type, "__basicsize__") : NULL;
+    PyObject *size =
+        generator_type ? PyObject_GetAttrString(generator_type, "__basicsize__") : NULL;
     generator_size = size ? PyLong_AsSsize_t(size) : -1;
     Py_XDECREF(random);
     Py_XDECREF(size);

@@ -1,5 +1,6 @@
 """The one index of a floor's cells answers as a look at every walker and member would."""
 
+import enum
 import random
 
 import pytest
@@ -86,6 +87,12 @@ def test_a_search_meets_the_same_others_packed_as_listed(reach):
         fits = room.terrain.path_map.fits
         for cell in NEAR:
             assert fits(cell, obstacles=[others.packed()]) == fits(cell, obstacles=others.cells())
+
+
+def test_a_group_is_the_same_by_any_name_that_equals_it():
+    room, side = Room(OPEN), enum.StrEnum("Side", ["foes"])
+    one, two = room.add(0, 0, groups=[side.foes, "a"]), room.add(1, 0, groups=["foes"])
+    assert one.collides_with(two) and two.obstacles() == {(0, 0)}
 
 
 def test_a_cell_is_found_by_any_numbers_that_equal_its_own():

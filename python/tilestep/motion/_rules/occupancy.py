@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 from operator import index
 from typing import Protocol
 
@@ -22,6 +22,8 @@ from .top import Blocked, HeroMoveCode
 WALKERS, CROWDS = 1, 2
 ANY_STOREY = -1
 NOWHERE = 0, 0, 0, 0
+# The first of all equal names. `sys.intern` would refuse a member of an enum.
+_GROUP_NAMES: dict[str, str] = {}
 
 
 class Pushing(Enum):
@@ -468,13 +470,7 @@ class Occupancy:
 @lru_cache(maxsize=256)
 def interned_groups(groups: frozenset[str]) -> tuple[object, ...]:
     """Groups as a `Holder` takes them."""
-    return tuple(map(_interned, groups))
-
-
-@cache
-def _interned(name: str) -> object:
-    """The first of all equal names. `sys.intern` would refuse a member of an enum."""
-    return name
+    return tuple(_GROUP_NAMES.setdefault(name, name) for name in groups)
 
 
 def _storey_of(source: Source, cell: Cell) -> int:

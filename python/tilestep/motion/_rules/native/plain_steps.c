@@ -122,7 +122,7 @@ static int begin_quietly(const Parts *it) {
 
 /* A borrowed reference to the first in the queue, or NULL. */
 static PyObject *first_in(PyObject *ready) {
-    PyObject *entry = Py_SIZE(ready) ? PySequence_GetItem(ready, 0) : NULL;
+    PyObject *entry = PyObject_Size(ready) ? PySequence_GetItem(ready, 0) : NULL;
     Py_XDECREF(entry);
     return entry;
 }

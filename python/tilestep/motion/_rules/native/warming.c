@@ -84,7 +84,7 @@ INLINE void fetch_cells(PyObject *alarm) {
 /* These lie behind calls, so they are read. The reads of several steps still overlap. */
 static void read_next_step(PyObject *alarm) {
     PyObject *queue = SLOT(SLOT(alarm, PlainSteps, _run), MoverController, queue);
-    if (Py_SIZE(queue)) {
+    if (PyObject_Size(queue)) {
         Py_XDECREF(PySequence_GetItem(queue, 0));
     }
 }
@@ -160,7 +160,8 @@ PyObject *py_warm_steps(PyObject *Py_UNUSED(module), PyObject *args) {
 
 /* For the next few of a long queue, once in so many turns. */
 void warm_queue(PyObject *ready) {
-    if (Py_SIZE(ready) < BATCH || Py_SIZE(ready) % BATCH) {
+    Py_ssize_t count = PyObject_Size(ready);
+    if (count < BATCH || count % BATCH) {
         return;
     }
     Batch batch;

@@ -30,3 +30,5 @@ def measure(make_project):
     yield Row("filling 512 x 512 cells", *race("fill") * 1e3, "ms", 1, **told)
     name = "a tile at rest, with what draws it"
     yield Row(name, race("memory").sum(), 1.5 * KILOBYTE, "bytes", 1, release=True)
+    name = "the same, if it was there at set-up, with what saves keep of it"
+    yield Row(name, race("memory at set-up").sum(), 1.5 * KILOBYTE, "bytes", 1, release=True)

@@ -114,7 +114,8 @@ class Race(SceneTree):
                 "hooked": lambda: self.race_walkers(hooked=True),
                 "rest": self.race_rest,
                 "fill": self.race_fill,
-                "memory": self.weigh,
+                "memory": lambda: self.weigh(at_set_up=False),
+                "memory at set-up": lambda: self.weigh(at_set_up=True),
             }
             wanted = OS.get_cmdline_user_args() or races
             print("RESULTS", json.dumps({name: await races[name]() for name in wanted}))
@@ -212,18 +213,26 @@ class Race(SceneTree):
             theirs.free()
         return times
 
-    async def weigh(self):
-        """A tile's bytes in Python's own pools, which are not the heap's, and on the heap."""
-        layers = [make_layer(self.root, side_for(RESTING)) for _ in range(2)]
-        await self.time_frames(3)  # A world keeps a snapshot of all that its first frame finds.
-        num, heap = layers[0].tiles["down"], Heap.in_use()
-        add_rested_tiles(layers[0].dynamic_layer, layers[0].world, num)
-        await self.time_frames(3)
-        heap = Heap.in_use() - heap
+    async def weigh(self, at_set_up):
+        """A tile's bytes in Python's own pools, which are not the heap's, and on the heap.
+
+        A world keeps a snapshot of all that its first frame finds, so tiles cost more `at_set_up`.
+        """
+        layers = []
+
+        async def add_tiles(begin_weighing):
+            layers.append(layer := make_layer(self.root, side_for(RESTING)))
+            if not at_set_up:
+                await self.time_frames(3)
+            before = begin_weighing()
+            add_rested_tiles(layer.dynamic_layer, layer.world, layer.tiles["down"])
+            await self.time_frames(3)
+            return before
+
+        before = await add_tiles(Heap.in_use)
+        heap = Heap.in_use() - before
         # The tracer's own tables are on the heap, so it looks at a second layer.
-        tracemalloc.start()
-        add_rested_tiles(layers[1].dynamic_layer, layers[1].world, num)
-        await self.time_frames(3)
+        await add_tiles(tracemalloc.start)
         gc.collect()
         sizes = [trace.size for trace in tracemalloc.take_snapshot().traces]
         tracemalloc.stop()

@@ -21,7 +21,7 @@ _KIT = __name__.rpartition(".")[0]
 # From Python 3.15, the number of an imported name has bits of flags below it.
 _IMPORT_FLAGS = next(
     (it.arg or 0).bit_length() - 1
-    for it in dis.get_instructions("first; import second")
+    for it in dis.Bytecode("first; import second")
     if it.opname == "IMPORT_NAME"
 )
 
@@ -62,7 +62,7 @@ class _Deferred:
 
 @contextmanager
 def collector_aside() -> Iterator[None]:
-    """Imports leave little garbage, and the search for it is slow."""
+    """For an import, which leaves little garbage, while the search for it is slow."""
     collects = gc.isenabled()
     gc.disable()
     try:

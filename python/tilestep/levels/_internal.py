@@ -21,10 +21,11 @@ if _typing.TYPE_CHECKING:
     from ._level.limits import MAX_FILE_BYTES
     from ._level.paths import suffix_of
     from ._pieces.footing import find_footing
+    from ._pieces.lore import Lore
     from ._pieces.review import GameCode, Review
     from ._pieces.setting_up import set_up_layout
     from ._pieces.sight import round_of, seen_cells
-    from ._pieces.specs import FigureSpec, Layout, Lore, PieceSpec, Spot, Words
+    from ._pieces.specs import FigureSpec, Layout, PieceSpec, Spot, Words
     from ._scenes.actors import place_actor
     from ._scenes.bake_codec import encode
     from ._scenes.crowds import CrowdSpec, place_crowd

@@ -8,8 +8,9 @@ if _typing.TYPE_CHECKING:
     from ._doubts import slip_of
     from ._file import STORY_SECTIONS, read_stories
     from ._lines import read_lines
+    from ._scene import TileSource, Unheard
     from ._setting import HERO
-    from ._story import Need, TileSource, Unheard
+    from ._story import Need
 
 __all__ = [
     "HERO",

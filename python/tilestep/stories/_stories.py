@@ -20,9 +20,10 @@ from ._doubts import doubts, misspelt_flags
 from ._library import Library
 from ._log import Diverged, Record, stored
 from ._run import Context, Run
+from ._scene import TileSource
 from ._script import StoryScript, page_for
 from ._setting import Setting, place_of
-from ._story import Item, Need, Place, Story, StoryBook, TileSource
+from ._story import Item, Need, Place, Story, StoryBook
 from ._values import Values, checked_value
 from ._waits import begin_move
 from ._watch import Watch

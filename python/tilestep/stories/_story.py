@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import field
 from typing import Any, NamedTuple, overload
 
@@ -120,20 +120,3 @@ class StoryBook:
     def needs(self) -> tuple[Need, ...]:
         """The names that the game has to provide."""
         return self._needs
-
-
-@dataclass(frozen=True, slots=True)
-class TileSource:
-    """How stories learn the tile names of a scene, which lies above them. See `World.attach_part`.
-
-    `tables()` gives the numbers of each name, floor by floor.
-    """
-
-    tables: Callable[[], Iterable[Mapping[str, Sequence[int]]]]
-
-
-@dataclass(frozen=True, slots=True)
-class Unheard:
-    """Likewise attached by a running scene: `tell(story, prompt_id)` of a line that none shows."""
-
-    tell: Callable[[str, int], object]

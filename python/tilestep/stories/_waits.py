@@ -11,8 +11,8 @@ from ..actors._internal import Seat
 from ..motion import DynamicTile, EndReason, MoveTo, ObjectMoveStep, Plan, Realm
 from ..world import World
 from ..world._internal import SECOND
+from ._scene import Unheard
 from ._setting import place_of
-from ._story import Unheard
 
 Progress = dict[str, Any]
 

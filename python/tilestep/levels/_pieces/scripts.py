@@ -13,8 +13,9 @@ from ...motion import load_plans
 from ...stories import Item, Stories, StoryBook, load_stories
 from ...stories._internal import Need, read_lines
 from ...world import DataError
+from .lore import Lore
 from .pieces import LOCKED, SEEN
-from .specs import Layout, Lore, PieceKind, Problem, Spot, Words
+from .specs import Layout, PieceKind, Problem, Spot, Words
 
 Importer = Callable[[str], ModuleType | None]
 """Gives the module at a `res://` path, or None where no Python may run."""

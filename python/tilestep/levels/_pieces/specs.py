@@ -7,6 +7,7 @@ from typing import Any
 
 from ..._dataclass import dataclass
 from ...grid import Cell, FaceDirection
+from .lore import Lore
 
 
 class PieceKind(Enum):
@@ -130,20 +131,6 @@ class FigureSpec:
 
     def _is_on_duty(self) -> bool:
         return bool(self.goals or self.sight)
-
-
-@dataclass(frozen=True, slots=True)
-class Lore:
-    """What a `GridWorld` or a `GridLevel` says of its world's stories."""
-
-    path: str = "."
-    story_files: tuple[str, ...] = ()
-    plans_file: str = ""
-    items: Mapping[str, str] = field(default_factory=dict)
-    stats: Mapping[str, int] = field(default_factory=dict)
-
-    def __bool__(self) -> bool:
-        return bool(self.story_files or self.plans_file or self.items or self.stats)
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ from ...actors import (
 )
 from ...grid import Cell
 from ...levels._internal import round_of
-from .._layers.layout import stray_line
+from .._layers.roles import stray_line
 from .._views.tree import cell_under, nearest
 from .actor_node import ActorNode
 

@@ -15,8 +15,9 @@ from ...motion import Realm, Stairs, Terrain
 from ...world import DataError, World
 from .._layers.floor_binding import FloorNode
 from .._layers.grid_layer import GridLayer
-from .._layers.layout import LayoutReader, is_piece
+from .._layers.layout import LayoutReader
 from .._layers.level_file import FileNode, stamp_of
+from .._layers.roles import is_piece
 from .._scenes.edited import EditedFloor, is_layer, is_level, is_painted, node_of, noting, path_in
 from .._views.tile_table import TileTable, in_project
 from .._views.tree import ancestors, walk

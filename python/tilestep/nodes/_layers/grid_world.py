@@ -14,9 +14,9 @@ from ...motion import Floor, Realm, Timing
 from ...world import World
 from .floor_binding import FloorBinding, FloorNode, PaintedNode
 from .grid_layer import GridLayer
-from .layout import read_lore
 from .live_layout import LiveLayout
 from .live_scene import LiveScene
+from .roles import read_lore
 from .world_host import NodeBinding, RuledNode, WorldNode
 
 log = logging.getLogger("tilestep")

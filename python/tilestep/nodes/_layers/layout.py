@@ -8,14 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from godot import Marker2D, Node, ResourceUID, TileMapLayer
+from godot import Marker2D, Node, TileMapLayer
 
 from ...grid import Cell, FaceDirection
 from ...levels import PieceKind, Presser
-from ...levels._internal import FigureSpec, Layout, Lore, PieceSpec, Spot, Words, round_of
-from .._views.tile_table import in_project
+from ...levels._internal import FigureSpec, Layout, PieceSpec, Spot, Words, round_of
 from .._views.tree import ancestors, cell_under
 from .markers import Surfaces, properties
+from .roles import figure_kind, is_piece, kit_export, read_lore, stray_line, text_of
 
 # An export that only this kind has, of those after it.
 _KINDS = {
@@ -40,50 +40,7 @@ _STAYS = {
     PieceKind.SWITCH: "stays_on",
     PieceKind.ZONE: "once",
 }
-_DUTIES = ("story_lines", "story_name", "seen_lines", "seen_story", "plan_name")
 _SIGNALS = ("used", "changed", "refused", "interacted", "saw_hero")
-
-
-def is_piece(node: Node) -> bool:
-    """Whether a node is that of a piece."""
-    return node.get("sets_flag") is not None and node.get("story_lines") is not None
-
-
-def figure_kind(node: Node) -> str:
-    """The kind of actor that a node makes, or nothing."""
-    if node.get("actors_file") is None:
-        return ""
-    if node.get("dialogue_file") is not None:
-        return "npc"
-    return "player" if node.get("wind_up") is None else "monster"
-
-
-def has_duty(node: Node) -> bool:
-    """Whether an actor's node may need more than its actor. It is much quicker than reading it."""
-    if any(_text(node, it) for it in _DUTIES):
-        return True
-    is_npc = figure_kind(node) == "npc"
-    return is_npc and bool(_own(node, "waypoints") or _own(node, "sight") or stray_line(node))
-
-
-def stray_line(node: Node) -> str:
-    """What was typed into an NPC's `dialogue` though it has no file to find that in."""
-    return "" if node.get("dialogue_file") else _text(node, "dialogue")
-
-
-def read_lore(node: Node, path: str = "") -> Lore:
-    """What a world's or a level's node says of stories. Of any other node, nothing."""
-    if (named := node.get("story_files")) is None:
-        return Lore()
-    files = [*named, _text(node, "plans_file")]
-    *stories, plans = (it and in_project(str(ResourceUID.ensure_path(it))) for it in files)
-    return Lore(
-        path,
-        tuple(filter(None, dict.fromkeys(stories))),
-        plans,
-        {str(k): str(it) for k, it in node.get("story_items").items() if k},
-        {str(k): int(it) for k, it in node.get("story_stats").items() if k},
-    )
 
 
 class LayoutReader:
@@ -166,7 +123,7 @@ class LayoutReader:
         return tuple(filter(None, dict.fromkeys([*names, *(it.strip() for it in far or ())])))
 
     def _figure(self, node: Node, kind: str, spot: Spot) -> FigureSpec:
-        points = [_cell(it) for it in _own(node, "waypoints") or ()]
+        points = [_cell(it) for it in kit_export(node, "waypoints") or ()]
         talk = _words(node, "story_lines", "story_name")
         if not talk and kind == "npc" and (line := stray_line(node)):
             talk = Words("say: " + line.replace("{", "{{").replace("}", "}}"))
@@ -174,16 +131,16 @@ class LayoutReader:
         return FigureSpec(
             kind,
             spot,
-            _text(node, "actor_name") if node.get("actors_file") else str(node.name),
+            text_of(node, "actor_name") if node.get("actors_file") else str(node.name),
             talk,
-            _text(node, "speaker"),
+            text_of(node, "speaker"),
             bool(node.get("dialogue_file") and (node.get("dialogue") or node.get("actors_file"))),
             node.get("in_party") is True,
             round_of(spot.cell, points, back_and_forth=node.get("back_and_forth") is True),
-            _text(node, "plan_name"),
+            text_of(node, "plan_name"),
             _number(node.get("pause"), 1.0),
             max(0.01, _number(node.get("speed"), 2.0)),
-            _number(_own(node, "sight"), 0.0),
+            _number(kit_export(node, "sight"), 0.0),
             _number(node.get("sight_angle"), 360.0),
             _words(node, "seen_lines", "seen_story"),
             tuple(map(str, items or ())),
@@ -196,19 +153,8 @@ def piece_kind(node: Node) -> PieceKind:
     return next((it for name, it in _KINDS.items() if node.get(name) is not None), PieceKind.SIGN)
 
 
-def _own(node: Node, name: str) -> Any:
-    """An NPC's subclass that declares this name itself means something else by it."""
-    declaring = next((it for it in type(node).__mro__ if name in vars(it)), None)
-    is_the_games = declaring is not None and not declaring.__module__.startswith("tilestep.")
-    return None if is_the_games and figure_kind(node) == "npc" else node.get(name)
-
-
-def _text(node: Node, name: str) -> str:
-    return value.strip() if isinstance(value := node.get(name), str) else ""
-
-
 def _words(node: Node, lines: str, story: str) -> Words:
-    return Words(text if isinstance(text := node.get(lines), str) else "", _text(node, story))
+    return Words(text if isinstance(text := node.get(lines), str) else "", text_of(node, story))
 
 
 def _number(value: object, usual: float) -> float:

@@ -19,7 +19,7 @@ from ...stories._internal import TileSource, Unheard
 from ...world import DataError
 from .._views.tree import later, walk
 from .floor_binding import FloorBinding
-from .layout import LayoutReader, figure_kind, has_duty, is_piece, read_lore
+from .roles import figure_kind, has_duty, is_piece, read_lore
 from .world_host import WorldHost, host_above, owner_of
 
 if TYPE_CHECKING:
@@ -101,6 +101,7 @@ class LiveLayout:
     def _set_up(self, root: Node, nodes: list[Any]) -> None:
         from ...levels import Pieces
         from ...levels._internal import set_up_layout
+        from .layout import LayoutReader
 
         host, realm = self._host, self._host.open_realm()
         actors = {node: node.grid_lay() for node in nodes}

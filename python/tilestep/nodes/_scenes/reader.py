@@ -37,10 +37,11 @@ from ...world import Fault
 from .._layers.floor_binding import FloorBinding, FloorNode
 from .._layers.grid_input import GridInput
 from .._layers.grid_world import GridWorld, LevelBinding
-from .._layers.layout import LayoutReader, figure_kind, is_piece
+from .._layers.layout import LayoutReader
 from .._layers.level_file import FileNode
 from .._layers.live_scene import Placing
 from .._layers.markers import read_marker
+from .._layers.roles import figure_kind, is_piece
 from .._layers.tile_rules import stray_cells
 from .._layers.world_host import WorldNode, owner_of, world_node_above
 from .._ui.media import media_folders, missing_media

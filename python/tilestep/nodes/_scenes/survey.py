@@ -15,8 +15,9 @@ from ..._dataclass import dataclass
 from ...levels import Level
 from ...levels._internal import Layout, Review, Spot
 from ...world import DataError
-from .._layers.layout import LayoutReader, figure_kind
+from .._layers.layout import LayoutReader
 from .._layers.level_file import stamp_of
+from .._layers.roles import figure_kind
 from .._ui.media import Folders, media_folders, missing_media
 from .._views.tree import walk
 from .edited import EditedFloor, is_layer, is_level, is_world, noting, owner_in_editor, path_in

@@ -13,18 +13,8 @@ from godot import (
 )
 
 from ...levels import SokobanGame, SokobanPuzzle
-from .._ui.widgets import (
-    DIM,
-    GOLD,
-    INK,
-    add,
-    add_button,
-    add_over_screen,
-    add_title,
-    one_line,
-    plain_theme,
-    text_size,
-)
+from .._ui.plain_controls import add_button, add_title, plain_theme
+from .._ui.widgets import DIM, GOLD, INK, add, add_over_screen, one_line, text_size
 
 
 def name_of(puzzle: SokobanPuzzle) -> str:

@@ -28,17 +28,8 @@ from godot import (
 
 from ..._dataclass import dataclass
 from .key_repeat import KeyRepeat
-from .widgets import (
-    DIM,
-    GOLD,
-    add,
-    add_button,
-    add_over_screen,
-    add_title,
-    one_line,
-    plain_theme,
-    text_size,
-)
+from .plain_controls import add_button, add_title, plain_theme
+from .widgets import DIM, GOLD, add, add_over_screen, one_line, text_size
 
 _COLUMNS, _ROWS = 6, 3
 _PAGE = _COLUMNS * _ROWS

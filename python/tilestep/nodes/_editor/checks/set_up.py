@@ -10,8 +10,8 @@ from godot import AudioServer, FileAccess, Node, TileMapLayer
 from ...._data.words import quoted, unknown
 from ....levels._internal import cells_with
 from ....motion._internal import ONWARD
-from ..._layers.layout import figure_kind, is_piece, read_lore
 from ..._layers.level_file import FileNode
+from ..._layers.roles import figure_kind, is_piece, read_lore
 from ..._scenes.edited import is_layer, is_level, is_painted, is_world, node_of, owner_in_editor
 from ..._scenes.survey import Survey
 from ..._views.painted_cells import distinct

@@ -16,7 +16,8 @@ from godot import (
 )
 
 from ....levels import PieceKind
-from ..._layers.layout import is_piece, piece_kind
+from ..._layers.layout import piece_kind
+from ..._layers.roles import is_piece
 from ..._views.tree import walk
 from ..widgets import scaled, toast, tool_button
 from .canvas import Canvas

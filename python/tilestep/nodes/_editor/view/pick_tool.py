@@ -17,7 +17,7 @@ from godot import (
 )
 
 from ....grid import Cell
-from ..._layers.layout import figure_kind, is_piece
+from ..._layers.roles import figure_kind, is_piece
 from ..._scenes.edited import is_painted
 from ..._views.tree import walk
 from ..scene import ShownFloor

@@ -4,7 +4,7 @@ A module that hands names on lists its imports under `if TYPE_CHECKING:`, and th
 That one list serves type checkers, the editor and the running program alike.
 
 The kit itself never imports in the middle of play: each of its modules names at its top all that
-it may need. The exception is data that names a class or a part which nothing has imported.
+play may need. The exception is data that names a class or a part which nothing has imported.
 """
 
 # ruff: noqa: TID251

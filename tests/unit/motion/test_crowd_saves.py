@@ -255,3 +255,14 @@ def test_any_wrong_byte_is_refused_or_harmless(data):
     yard.world.advance(0.3)
     assert len(set(map(tuple, yard.crowd.cells.tolist()))) == len(yard.crowd) == 10
     yard.world.restore(yard.world.snapshot())
+
+
+@pytest.mark.parametrize("made_with", [None, "default", "ghost"])
+@pytest.mark.parametrize("saved_with", ["default", "ghost"])
+def test_a_loaded_crowd_blocks_by_the_groups_that_it_was_saved_with(saved_with, made_with):
+    saved, loaded = Room("@.."), Room("@..")
+    ts.Crowd(saved.realm, saved.things, groups=saved_with).add(7, [(1, 0)])
+    if made_with:
+        ts.Crowd(loaded.realm, loaded.things, groups=made_with)
+    loaded.world.restore(saved.world.snapshot())
+    assert loaded.walk(RIGHT) == ((1, 0) if saved_with == "ghost" else (0, 0))

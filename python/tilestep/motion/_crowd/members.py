@@ -51,9 +51,9 @@ class Members:
     def __init__(
         self, key: str, terrain: Terrain, layer: MapLayer[DynamicTile], groups: frozenset[str]
     ) -> None:
-        self.key, self.terrain, self.layer, self.groups = key, terrain, layer, groups
+        self.key, self.terrain, self.layer = key, terrain, layer
         self.holder = core.Holder(self, True)
-        self.holder.set_groups(interned_groups(groups))
+        self.groups = groups
         self.waits, self.takes_turns = False, True
         self.counts = np.zeros(4, np.int64)
         self.triggers: list[tuple[str, ...]] = [()]
@@ -89,6 +89,16 @@ class Members:
         ages = np.uint32(order & 0xFFFFFFFF) - minds["order"][rows]
         rows = rows[np.argsort(~ages, kind="stable")]
         core.add_dates(self.agenda, self._minds, np.asarray(rows, np.int64), len(rows))
+
+    @property
+    def groups(self) -> frozenset[str]:
+        """Its collision groups, of which its holder has a copy."""
+        return self._groups
+
+    @groups.setter
+    def groups(self, groups: frozenset[str]) -> None:
+        self._groups = groups
+        self.holder.set_groups(interned_groups(groups))
 
     @property
     def ground(self) -> Ground:

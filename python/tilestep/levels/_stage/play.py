@@ -148,7 +148,7 @@ class StagePlay(
             self.floor.close()
 
     @made_from(
-        "definition", "cell_size", "_runner.system", "_runner.entity.id", inside=["_battles"]
+        "definition", "cell_size", "_runner.system", "_runner.body.entity.id", inside=["_battles"]
     )
     def snapshot(self) -> dict[str, Any]:
         """Its battles as plain data. Its walls, rectangles and actors are in other parts."""

@@ -588,7 +588,7 @@ class Walker(Occupant):
         """Spend its turn without moving. In real time, wait for the length of one tick."""
         await self._steps.pause(self)
 
-    @made_from(*_WALKER_FIELDS.names)
+    @made_from(*_WALKER_FIELDS.names, inside=["claim.boxes"])
     def snapshot(self) -> dict[str, Any]:
         """Its settings and its reservation as plain data."""
         data = _WALKER_FIELDS.snapshot(self)

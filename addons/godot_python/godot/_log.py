@@ -128,8 +128,12 @@ class _Lines(io.RawIOBase):
 
 class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if record.exc_info and record.exc_info[1]:
-            report(record.exc_info[1], record.getMessage(), was_caught=True)
+        if record.exc_info and (error := record.exc_info[1]):
+            context = record.getMessage()
+            # The report tells the error itself, so a message that ends with it would say it twice.
+            if isinstance(record.args, tuple) and record.args and record.args[-1] is error:
+                context = context.removesuffix(f": {error}")
+            report(error, context, was_caught=True)
         elif record.levelno < logging.WARNING:
             print(record.getMessage())
         else:

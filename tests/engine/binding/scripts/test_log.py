@@ -65,6 +65,14 @@ def test_print_and_logging_reach_the_log(engine_log, monkeypatch):
     assert "two words é\n" in engine_log.text
 
 
+def test_a_logged_exception_is_told_once(engine_log, monkeypatch):
+    monkeypatch.setattr(logger := logging.getLogger("game"), "propagate", False)
+    engine_log.expect(r"the sale failed: KeyError: 'bread'\s", r"no 'bread' today: KeyError")
+    error = KeyError("bread")
+    logger.error("%s failed: %s", "the sale", error, exc_info=error)
+    logger.error("no %s today", error, exc_info=error)
+
+
 def test_a_handler_with_the_wrong_arguments_is_located(node, engine_log):
     engine_log.expect(r"TypeError: .*positional.*\s+at: <lambda> \(res://\S+test_log.py:\d+\)")
     node.child_entered_tree.connect(lambda: None)

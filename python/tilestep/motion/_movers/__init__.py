@@ -96,7 +96,8 @@ no loop, when it is awaited.
 The first four may be plain, may be async, or may return any awaitable. Hooks of one kind start in
 the order of adding and are awaited together, and the first error cancels the others. A step's own
 time passes while its `on_step_start` hooks wait, and the step lands when both are over. So a hook
-that returns the end of a tween makes the step last at least as long as the tween.
+that returns the end of a tween makes the step last at least as long as the tween. Of steps
+that land at one instant, one whose hook has waited may lose its place in their order.
 
 ```python
 trail = []
@@ -114,6 +115,7 @@ the movers that need them.
 A tile in a realm can find its own way. A route chains, starts and stops like any step, and hooks
 and views see the `Dir` steps that it unfolds into. It pushes nothing, and goes in four directions
 unless you give `diagonal=True`. Its times are seconds, or turns for a walker that moves by turns.
+[Fast routes](paths-and-sight.md#speed) make the searches of many walkers faster.
 
 - `move_to(x, y)` walks the cheapest way. By its `arrive`, it ends `AT` the cell, `NEXT_TO` it, or
   on the `NEAREST` cell that it can reach.

@@ -47,5 +47,14 @@ layer.view_of(tile).animate_with(bounce)
 
 The mover awaits that tween, and the step lands when both the tween and the step's own time are
 over. Such a tween runs on the engine's frames, so a step that it makes longer is not the same at
-every frame rate.
+every frame rate. Even a short tween changes which of two walkers that land at one instant goes on
+first, so a [recording](recordings.md) of such a game may not replay.
+
+For an effect that leaves the game as it is, return `None`. The step is then shown as usual, and
+nothing waits for your tween:
+
+```py
+def squash(view, motion):
+    view.create_tween().tween_property(view, "scale", Vector2.ONE, 0.2).from_(Vector2(1.2, 0.8))
+```
 """

@@ -1,6 +1,7 @@
 """Scripts import and extend each other, and serve as autoloads, resources and named classes."""
 
 import codecs
+import re
 
 import pytest
 
@@ -179,4 +180,10 @@ def test_fifty_scripted_scenes_load_on_the_engines_threads(make_project):
         print("worth", sum(room.get_meta("item").worth for room in self.get_children()))
     """
     files |= {**game(ready, "from godot import ResourceLoader"), **ZOO, "shared.py": "WORTH = 100"}
-    assert f"worth {sum(range(100, 150))}" in make_project(files).run(frames=5).log
+    # Now and then the engine's loader drops its own token of a load without freeing it (Godot's
+    # pull request 118824). That is a plain RefCounted that nobody holds, and no other leak passes.
+    token = r"Leaked instance: RefCounted:\d+ - Reference count: 0"
+    allowed = [token, "ObjectDB instances leaked", "Hint: Leaked instances"]
+    log = make_project(files).run("--verbose", frames=5, allow=allowed).log
+    assert f"worth {sum(range(100, 150))}" in log
+    assert len(re.findall(token, log)) == log.count("Leaked instance:")

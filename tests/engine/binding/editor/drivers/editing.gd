@@ -210,7 +210,7 @@ func resources() -> void:
 	var picker: Node = all("EditorResourcePicker", (await controls(root)).loot)[0]
 	for button: Button in picker.get_children(true).filter(func(c): return c is Button and c.toggle_mode):
 		button.pressed.emit()
-	await frames(2)
+	# In the same frame, since a late refresh of the Inspector frees its controls.
 	await choose("Loot", picker)
 	var loot: Resource = root.get("loot")
 	loot.set("worth", 5)

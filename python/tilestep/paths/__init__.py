@@ -105,11 +105,11 @@ The searches are written in C, and [Performance](../performance.md) has the figu
 over open ground if the map has one cost and no one-way edges, and the walker has one cell, one cell
 to end on and no `budget`. That needs `NO_CORNER_CUTTING`, or four directions and `fast=True`.
 
-In four directions, `find(..., fast=True)` is about three times as fast on a map with costs, and up
+In four directions, `find(..., fast=True)` is two or three times as fast on a map with costs, and up
 to fifty times where it jumps. Its route is as cheap as the usual one and always the same for the
 same question, but it is often another of the equally cheap ones. It is not the default because a
-recording replays only with the routes that it was made with. It makes no difference to a search with
-a `budget`, to a larger walker, or on a board that is not square.
+recording replays only with the routes that it was made with. It makes no difference to a search
+with a `budget`, to a larger walker, or on a board that is not square.
 
 ```python
 assert paths.find((3, 1), (1, 1), fast=True).cost == paths.find((3, 1), (1, 1)).cost

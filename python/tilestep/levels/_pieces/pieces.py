@@ -299,16 +299,20 @@ class Pieces(Hookable, Part, hooks=_HOOKS, part="pieces", order=Order.LEVELS):
             self._work(plate) if is_pressed else self._change(plate, False)
         return is_pressed != was_on
 
-    def _may_have_changed(self, plate: Piece) -> bool:
+    def _weighed_by(self, plate: Piece) -> tuple[int, bool, bool]:
         """A plate that nobody is on stays right until its floor is edited, or it is set."""
-        occupancy, name = self._footings[plate].terrain.occupancy, plate.name
-        inputs = occupancy.map.edits, name in self._on, name in self._kept
-        return self._weighed.get(plate) != inputs or bool(occupancy.holdings.walkers_at(plate.cell))
+        edits = self._footings[plate].terrain.occupancy.map.edits
+        return edits, plate.name in self._on, plate.name in self._kept
+
+    def _may_have_changed(self, plate: Piece) -> bool:
+        if self._weighed.get(plate) != self._weighed_by(plate):
+            return True
+        return bool(self._footings[plate].terrain.occupancy.holdings.walkers_at(plate.cell))
 
     def _weigh_and_note(self, plate: Piece) -> None:
-        occupancy, name = self._footings[plate].terrain.occupancy, plate.name
+        occupancy = self._footings[plate].terrain.occupancy
         if not self._weigh(plate) and not occupancy.at(plate.cell):
-            self._weighed[plate] = occupancy.map.edits, name in self._on, name in self._kept
+            self._weighed[plate] = self._weighed_by(plate)
 
     def _has_room(self, piece: Piece) -> bool:
         stack = self._stories.items.get(piece.item, Item()).stack

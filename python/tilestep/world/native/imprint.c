@@ -286,9 +286,9 @@ int add_imprints(PyObject *module) {
     static PyMethodDef functions[] = {METHOD("generator_imprint", generator_imprint, METH_O), {0}};
     static PyMethodDef methods[] = {METHOD("stamp", imprint_stamp, METH_O), {0}};
     static PyType_Slot slots[] = {
-        {Py_tp_new, imprint_new},     {Py_tp_traverse, imprint_traverse},
-        {Py_tp_clear, imprint_clear}, {Py_tp_dealloc, clear_and_free},
-        {Py_tp_methods, methods},     {0},
+        LIFE_SLOTS(imprint_new, imprint_traverse, imprint_clear),
+        {Py_tp_methods, methods},
+        {0},
     };
     static PyType_Spec spec = {"tilestep.paths._core.Imprint", sizeof(Imprint), 0, COLLECTED,
                                slots};

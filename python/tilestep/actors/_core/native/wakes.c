@@ -162,10 +162,7 @@ int add_wakes(PyObject *module) {
         {0},
     };
     static PyType_Slot slots[] = {
-        {Py_tp_new, create},
-        {Py_tp_traverse, traverse},
-        {Py_tp_clear, clear},
-        {Py_tp_dealloc, clear_and_free},
+        LIFE_SLOTS(create, traverse, clear),
         {Py_tp_iter, PyObject_SelfIter},
         {Py_tp_iternext, next_entry},
         {Py_tp_methods, methods},

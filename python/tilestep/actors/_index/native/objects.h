@@ -116,6 +116,10 @@ static inline int add_kept_type(PyObject *module, PyType_Spec *spec, PyTypeObjec
 }
 
 #define COLLECTED (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC)
+/* The slots with which such a type is made, collected and freed. */
+#define LIFE_SLOTS(create, traverse, clear)                                                        \
+    {Py_tp_new, create}, {Py_tp_traverse, traverse}, {Py_tp_clear, clear},                         \
+        {Py_tp_dealloc, clear_and_free}
 #define METHOD(name, function, flags) {name, (PyCFunction)(void (*)(void))function, flags, NULL}
 
 /* For lists of the form `#define NAMES(DO) DO(first) DO(second)`. */

@@ -330,10 +330,7 @@ int add_place(PyObject *module) {
         {0},
     };
     static PyType_Slot slots[] = {
-        {Py_tp_new, create},
-        {Py_tp_traverse, traverse},
-        {Py_tp_clear, clear},
-        {Py_tp_dealloc, clear_and_free},
+        LIFE_SLOTS(create, traverse, clear),
         {Py_tp_methods, methods},
         {Py_tp_members, members},
         {Py_tp_getset, pairs},

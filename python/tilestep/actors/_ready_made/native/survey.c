@@ -115,10 +115,7 @@ static int clear(Survey *self) {
 int add_survey(PyObject *module) {
     static PyMethodDef methods[] = {METHOD("near", near_walker, METH_FASTCALL), {0}};
     static PyType_Slot slots[] = {
-        {Py_tp_new, create},
-        {Py_tp_traverse, traverse},
-        {Py_tp_clear, clear},
-        {Py_tp_dealloc, clear_and_free},
+        LIFE_SLOTS(create, traverse, clear),
         {Py_tp_methods, methods},
         {0},
     };

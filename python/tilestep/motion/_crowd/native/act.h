@@ -5,10 +5,7 @@
 
 /* Negative for a cell that is off the map. */
 INLINE int cell_of(const Map *map, int64_t x, int64_t y) {
-    uint64_t column = x - map->origin.x;
-    uint64_t row = y - map->origin.y;
-    bool is_on = (column < (uint64_t)map->width) & (row < (uint64_t)map->height);
-    return is_on ? (int)((row + 1) * map->stride + column + 1) : -1;
+    return cell_within(x - map->origin.x, y - map->origin.y, map->width, map->height);
 }
 
 INLINE Faces *known_faces(Crowd *crowd, uint32_t num) {

@@ -60,7 +60,7 @@ INLINE const Pose *coming_pose(const Crowd *crowd) {
 
 INLINE void let_go(const Act *act, int cell) {
     if (cell >= 0) {
-        clear_bit(act->crowd->bits, cell, true);
+        clear_bit(act->crowd->bits, cell);
     }
 }
 

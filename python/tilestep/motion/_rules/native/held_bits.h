@@ -6,6 +6,12 @@
 
 typedef struct Holder Holder;
 
+/* The number of a cell that is counted from the top left of so many; negative outside them. */
+INLINE int cell_within(uint64_t column, uint64_t row, int width, int height) {
+    bool is_on = (column < (uint64_t)width) & (row < (uint64_t)height);
+    return is_on ? (int)((row + 1) * (width + 2) + column + 1) : -1;
+}
+
 INLINE bool bit_at(const uint64_t *bits, int cell) {
     return bits[(unsigned)cell / 64] >> (unsigned)cell % 64 & 1;
 }
@@ -14,8 +20,8 @@ INLINE void set_bit(uint64_t *bits, int cell, bool is_set) {
     bits[(unsigned)cell / 64] |= (uint64_t)is_set << (unsigned)cell % 64;
 }
 
-INLINE void clear_bit(uint64_t *bits, int cell, bool is_cleared) {
-    bits[(unsigned)cell / 64] &= ~((uint64_t)is_cleared << (unsigned)cell % 64);
+INLINE void clear_bit(uint64_t *bits, int cell) {
+    bits[(unsigned)cell / 64] &= ~((uint64_t)1 << (unsigned)cell % 64);
 }
 
 /* All who may hold a cell against a crowd, beside its own members. */

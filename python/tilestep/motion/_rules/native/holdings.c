@@ -33,10 +33,7 @@ static bool is_same(Point one, Point other) {
 
 /* A cell's number in the Map of a box; negative outside it. */
 static int cell_in(Box box, Point at) {
-    uint64_t column = (int64_t)at.x - box.left;
-    uint64_t row = (int64_t)at.y - box.top;
-    bool is_in = column < (uint64_t)box.width && row < (uint64_t)box.height;
-    return is_in ? (int)((row + 1) * (box.width + 2) + column + 1) : -1;
+    return cell_within((int64_t)at.x - box.left, (int64_t)at.y - box.top, box.width, box.height);
 }
 
 /* Rows are spread evenly over the table, and the cells of a row stay side by side. */
@@ -70,7 +67,7 @@ const Hold *next_hold(const Hold *hold) {
 static void update_bit(Holdings *floor, Point at) {
     int cell = floor->walker_bits ? cell_in(floor->box, at) : -1;
     if (cell >= 0) {
-        clear_bit(floor->walker_bits, cell, true);
+        clear_bit(floor->walker_bits, cell);
         set_bit(floor->walker_bits, cell, first_hold(floor, at));
     }
 }

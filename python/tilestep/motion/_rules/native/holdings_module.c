@@ -21,12 +21,6 @@ static int as_box(PyObject *area, Box *box) {
     return PyArg_Parse(area, "(iiii)", &box->left, &box->top, &box->width, &box->height);
 }
 
-static void free_object(PyObject *self) {
-    PyTypeObject *type = Py_TYPE(self);
-    ((freefunc)PyType_GetSlot(type, Py_tp_free))(self);
-    Py_DECREF(type);
-}
-
 /* Cells. As in a dict, (1.0, 2) is the cell (1, 2), and nobody is on (1.5, 2). */
 
 static bool read_coordinate(PyObject *number, int *coordinate) {
@@ -137,7 +131,7 @@ static void free_holder(Holder *self) {
     Py_XDECREF(self->array);
     Py_XDECREF(self->groups);
     Py_XDECREF(self->owner);
-    free_object((PyObject *)self);
+    free_object(self);
 }
 
 static PyObject *set_groups(Holder *self, PyObject *groups) {
@@ -184,7 +178,7 @@ static void free_holdings(Holdings *self) {
     free(self->buckets);
     free(self->walker_bits);
     Py_XDECREF(self->far_cells);
-    free_object((PyObject *)self);
+    free_object(self);
 }
 
 static PyObject *hold(Holdings *self, PyObject *args) {

@@ -111,6 +111,13 @@ static inline bool add_one(PyObject **slot) {
     return put_new(slot, PyNumber_Add(*slot, known.one));
 }
 
+/* The end of a `tp_dealloc`. */
+static inline void free_object(void *object) {
+    PyTypeObject *type = Py_TYPE((PyObject *)object);
+    ((freefunc)PyType_GetSlot(type, Py_tp_free))(object);
+    Py_DECREF(type);
+}
+
 /* Drops the result of a call, and tells whether there was one. */
 static inline bool succeeded(PyObject *result) {
     Py_XDECREF(result);

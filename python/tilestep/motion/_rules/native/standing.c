@@ -67,7 +67,7 @@ PyObject *py_held_around(PyObject *Py_UNUSED(module), PyObject *args) {
     for (int x = it.x - reach; x < it.x + it.width + reach; x++) {
         for (int y = it.y - reach; cells && y < it.y + it.height + reach; y++) {
             if (is_held_against(floor, holder_of(walker), WALKERS | CROWDS, (Point){x, y}, 0)) {
-                PyObject *cell = Py_BuildValue("ii", x, y);
+                PyObject *cell = cell_tuple((Point){x, y});
                 if (!cell || PyList_Append(cells, cell)) {
                     Py_CLEAR(cells);
                 }

@@ -323,12 +323,6 @@ static PyObject *easel_add(Easel *easel, PyObject *args) {
     return (PyObject *)sprite;
 }
 
-static void free_object(void *object) {
-    PyObject *class = (PyObject *)Py_TYPE((PyObject *)object);
-    PyObject_Free(object);
-    Py_DECREF(class);
-}
-
 /* Its callables lead back to it, and the collector does not see that. */
 static PyObject *easel_close(Easel *easel, PyObject *Py_UNUSED(nothing)) {
     put(&easel->restyle, Py_None);
